@@ -1,9 +1,8 @@
 // Builds programs for this machine from the whole C core, with the compiler of the shipped modules.
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { onACore } from '../cores.js';
 import { ROOT } from '../run.js';
+import { Maker } from '../wasm/make.js';
 import {
   CURVES,
   type Curve,
@@ -56,45 +55,10 @@ const SHIPPED = [
 const WASM_ONLY = ['wasm/base/thread.c', 'wasm/exports/exports.c'];
 
 const tools = await toolchain();
-const underWay = new Map<string, Promise<string>>();
-mkdirSync(join(ROOT, FOLDER), { recursive: true });
+const maker = new Maker(tools, FOLDER);
 
-const changed = (path: string): number =>
-  statSync(resolve(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY;
-
-/** The file that a recipe makes, which is made again only if what it reads has changed. */
-function make(
-  name: string,
-  recipe: string[],
-  inputs: (output: string) => string[],
-  work: (output: string) => Promise<void>,
-): Promise<string> {
-  const hash = createHash('sha256')
-    .update([tools.sysroot, ...recipe].join())
-    .digest('hex')
-    .slice(0, 8);
-  const output = `${FOLDER}/${hash}-${name}`;
-  const isFresh = (): boolean =>
-    existsSync(join(ROOT, output)) &&
-    inputs(output).every((path) => changed(path) <= changed(output));
-  const made =
-    underWay.get(output) ??
-    (isFresh() ? Promise.resolve(output) : onACore(() => work(output)).then(() => output));
-  underWay.set(output, made);
-  return made;
-}
-
-export function compile(source: string, flags: string[]): Promise<string> {
-  const recipe = [...flags, '-MMD', '-c', source];
-  return make(
-    `${basename(source, '.c')}.o`,
-    recipe,
-    (object) =>
-      readFileSync(join(ROOT, object.replace(/o$/, 'd')), 'utf8').match(/\S+\.(c|h|inc)(?!\S)/g) ??
-      [],
-    (object) => tools.run('clang', [...recipe, '-o', object]),
-  );
-}
+export const compile = (source: string, flags: string[]): Promise<string> =>
+  maker.compile('clang', source, flags);
 
 /** Whether the choice of kernel reaches a file, so that the others are compiled only once. */
 function dependsOnKernel(path: string): boolean {
@@ -124,7 +88,7 @@ function objects(sources: string[], flavour: Flavour, extra: string[] = []): Pro
 async function sealedCurve(curve: Curve, core: string[], flavour: Flavour): Promise<string> {
   const sources = core.filter((path) => isForEachCurve(path) || curveOf(path) === curve);
   const parts = await Promise.all(objects(sources, flavour, [curveFlag(curve)]));
-  return make(
+  return maker.make(
     `${curve}.o`,
     parts,
     () => parts,
@@ -184,7 +148,7 @@ export async function build({
     ...objects(sources, flavour, [...VALGRIND_HEADERS, ...compileFlags]),
   ]);
   const recipe = [...(flavour.isChecked ? SANITIZERS : []), '-fuse-ld=lld', ...parts, ...linkWith];
-  return make(
+  return maker.make(
     `${name}-${flavour.kernel}`,
     recipe,
     () => parts,

@@ -2,11 +2,13 @@
 //
 // Arguments make it a quick build, for use while working: only the files whose names hold one of
 // them (`dlog-`, `modp.simd`), from objects that are compiled again only if their sources changed.
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+// It keeps the names of functions for a profiler, and is not to be committed.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { onACore } from '../cores.js';
 import { ROOT } from '../run.js';
 import { adaptGlue } from './glue.js';
+import { Maker } from './make.js';
 import {
   CURVES,
   curveFlag,
@@ -69,38 +71,22 @@ const TARGETS: Target[] = [
 ];
 
 const tools = await toolchain();
-const scratch = join(ROOT, '.cache/wasm');
+const scratch = '.cache/wasm';
 const only = process.argv.slice(2);
+const isQuick = only.length > 0;
 
-/** Whether an object is newer than every file that the compiler read for it. */
-function isFresh(object: string): boolean {
-  if (!existsSync(object)) return false;
-  const changed = (path: string): number =>
-    statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY;
-  const sources = readFileSync(object.replace(/o$/, 'd'), 'utf8').match(/\S+\.(c|h|inc)\b(?!\S)/g);
-  return sources?.every((source) => changed(resolve(ROOT, source)) < changed(object)) ?? false;
+for (const folder of [scratch, modules.folder, probe.folder]) {
+  if (!isQuick) rmSync(join(ROOT, folder), { recursive: true, force: true });
+  mkdirSync(join(ROOT, folder), { recursive: true });
 }
-
-const underWay = new Map<string, Promise<void>>();
-
-/** The object of a source, which is compiled once however many modules ask for it. */
-async function compile(source: string, flags: string[]): Promise<string> {
-  const object = join(scratch, `${source.replaceAll('/', '-')}${flags.join('')}.o`);
-  if (!underWay.has(object) && !isFresh(object)) {
-    const recipe = [...ALWAYS, ...COMPILE, ...flags, '-MMD', '-c', source, '-o', object];
-    underWay.set(
-      object,
-      onACore(() => tools.run('emcc', recipe)),
-    );
-  }
-  await underWay.get(object);
-  return object;
-}
+const maker = new Maker(tools, scratch);
+const compile = (source: string, flags: string[]): Promise<string> =>
+  maker.compile('emcc', source, [...ALWAYS, ...COMPILE, ...flags]);
 
 /** Glue for both Node and the web fails in bundlers, so the same module is linked for each. */
 async function linkThreaded(output: string, linkArguments: string[]): Promise<void> {
   const name = basename(output);
-  const linked = join(scratch, name);
+  const linked = join(ROOT, scratch, name);
   let wasm: Buffer | undefined;
   for (const [platform, environment] of [
     ['node', 'node'],
@@ -117,24 +103,21 @@ async function linkThreaded(output: string, linkArguments: string[]): Promise<vo
   }
 }
 
-for (const folder of [scratch, join(ROOT, modules.folder), join(ROOT, probe.folder)]) {
-  if (only.length === 0) rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-}
 // The linker drops what a module does not reach, so each is given the whole core, on one curve.
 const core = filesIn(['wasm'], /\.c$/).filter((path) => !modules.entries.includes(path));
 const common = core.filter((path) => !isForEachCurve(path) && !curveOf(path));
 
 async function build(entry: string, { folder, variant, flags }: Target): Promise<void> {
   const output = join(ROOT, folder, `${basename(entry, '.c')}.${variant}`);
-  if (only.length > 0 && !only.some((part) => basename(output).includes(part))) return;
+  if (isQuick && !only.some((part) => basename(output).includes(part))) return;
   const curve = curveOf(entry) ?? CURVES[0];
   const onCurve = core.filter((path) => isForEachCurve(path) || curveOf(path) === curve);
   const objects = await Promise.all([
     ...common.map((source) => compile(source, flags)),
     ...[...onCurve, entry].map((source) => compile(source, [...flags, curveFlag(curve)])),
   ]);
-  const linkArguments = [...ALWAYS, ...LINK, ...flags, ...objects];
+  const names = isQuick ? ['--profiling-funcs'] : [];
+  const linkArguments = [...ALWAYS, ...LINK, ...names, ...flags, ...objects];
   await onACore(() =>
     variant === 'threads'
       ? linkThreaded(output, linkArguments)
@@ -144,4 +127,4 @@ async function build(entry: string, { folder, variant, flags }: Target): Promise
 }
 
 await Promise.all(TARGETS.flatMap((target) => target.entries.map((entry) => build(entry, target))));
-if (only.length === 0) writeFileSync(join(ROOT, HASH_FILE), `${sourceHash()}\n`);
+if (!isQuick) writeFileSync(join(ROOT, HASH_FILE), `${sourceHash()}\n`);

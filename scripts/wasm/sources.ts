@@ -43,7 +43,9 @@ export function curveFlag(curve: Curve): string {
 
 /** A hash of everything that decides the bytes of the prebuilt modules. */
 export function sourceHash(): string {
-  const recipe = ['build', 'glue', 'sources', 'toolchain'].map((name) => `scripts/wasm/${name}.ts`);
+  const recipe = ['build', 'glue', 'make', 'sources', 'toolchain'].map(
+    (name) => `scripts/wasm/${name}.ts`,
+  );
   const hash = createHash('sha256');
   for (const path of [...cFiles(), ...filesIn(['wasm'], /\.js$/), ...recipe]) {
     hash

@@ -5,7 +5,7 @@ const OPCODES = [
   ...['read', 'readLittle', 'write', 'random', 'require'],
   ...['add', 'sub', 'mul', 'slice', 'isBelow', 'isEqual', 'select'],
   ...['enter', 'leave', 'product', 'square', 'power', 'comb', 'combPower'],
-  ...['quotient', 'remainder', 'gcd', 'inverse', 'jacobi', 'ring', 'babies', 'log'],
+  ...['quotient', 'remainder', 'gcd', 'inverse', 'jacobi', 'ring', 'squareRing', 'babies', 'log'],
 ] as const;
 export type Opcode = (typeof OPCODES)[number];
 

@@ -3,7 +3,7 @@ import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Cell, type Opcode, Recorder } from './formula.js';
 import { sizesFor } from './module.js';
-import { Natural, type Operand } from './natural.js';
+import { Natural, type Operand, raised } from './natural.js';
 import type { Workspace } from './workspace.js';
 
 export const MAX_RING_BITS = 32768;
@@ -16,7 +16,13 @@ export class Ring {
   readonly cell: Cell;
   readonly residueBits: number;
 
-  constructor(modulus: Natural) {
+  /** The ring modulo base^exponent. Where that is a square, products take about a third less time. */
+  static ofPower(base: Natural, exponent: number): Ring {
+    const root = exponent % 2 === 0 ? raised(base, exponent / 2) : undefined;
+    return new Ring(raised(base, exponent), root);
+  }
+
+  constructor(modulus: Natural, squareRoot?: Natural) {
     if (modulus.bits > MAX_RING_BITS) {
       const reason = `The key needs a modulus of ${modulus.bits} bits, and ${MAX_RING_BITS} is the most. Use a smaller key.`;
       throw new BlindsumError('LIMIT_EXCEEDED', reason);
@@ -29,7 +35,9 @@ export class Ring {
     const { ringBytes, residueBytes } = sizesFor(modulus.workspace.engine, modulus.bits);
     this.modulus = modulus;
     this.workspace = modulus.workspace;
-    this.cell = this.workspace.apply('ring', 8 * ringBytes, [modulus.cell]);
+    this.cell = squareRoot
+      ? this.workspace.apply('squareRing', 8 * ringBytes, [squareRoot.cell])
+      : this.workspace.apply('ring', 8 * ringBytes, [modulus.cell]);
     this.residueBits = 8 * residueBytes;
   }
 

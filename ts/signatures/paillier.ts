@@ -42,7 +42,7 @@ export const paillier: SignatureDescriptor = {
 
   verifyVartime(parts, w, [s1, s2]) {
     const n = parts.get('n');
-    const ring = new Ring(n.times(n));
+    const ring = Ring.ofPower(n, 2);
     const opened = onePlusToThe(ring, n, 1, s1).times(ring.of(s2).power(n));
     return s1
       .isBelow(n)

@@ -4,14 +4,19 @@
 
 #include "bignum/ring.h"
 
-// Montgomery's radix R is 2 to this power.
-size_t kernel_radix_bits(size_t modulus_bits);
+// Whether it keeps the residues of a square as two digits.
+extern const bool KERNEL_USES_ROOTS;
+
+static inline bool ring_has_two_digits(const ring *r) { return r->digit_bits != r->bits; }
+
+// Montgomery's radix R is 2 to this power. A residue's digits stand for its value times R.
+size_t kernel_radix_bits(size_t digit_bits);
 size_t kernel_residue_bytes(size_t modulus_bits);
 // A multiple of 16. The kernel's constants are the first of a ring's parts.
 size_t kernel_constant_bytes(size_t modulus_bits);
 
-// minus_inverse is -1/modulus modulo R.
-void kernel_prepare(ring *r, natural minus_inverse, arena scratch);
+// `base` is the modulus of a digit, and minus_inverse is -1/base modulo R.
+void kernel_prepare(ring *r, natural base, natural minus_inverse, arena scratch);
 
-// The number below the modulus that a's limbs are congruent to. `a` is a product.
+// The number below the modulus that a's digits are congruent to. `a` is a product.
 void kernel_store(natural out, const ring *r, const residue *a, arena scratch);

@@ -5,7 +5,9 @@
 
 #ifndef BLINDSUM_SIMD
 
-size_t kernel_radix_bits(size_t modulus_bits) { return 32 * words_for(modulus_bits); }
+const bool KERNEL_USES_ROOTS = false;
+
+size_t kernel_radix_bits(size_t digit_bits) { return 32 * words_for(digit_bits); }
 size_t kernel_residue_bytes(size_t modulus_bits) { return 4 * words_for(modulus_bits); }
 
 size_t kernel_constant_bytes(size_t modulus_bits) {
@@ -17,7 +19,8 @@ static natural words_of(const ring *r, const residue *a) {
   return (natural){(uint32_t *)a, words_for(r->bits)};
 }
 
-void kernel_prepare(ring *r, natural minus_inverse, arena scratch) {
+void kernel_prepare(ring *r, natural base, natural minus_inverse, arena scratch) {
+  (void)base;
   (void)scratch;
   *(uint32_t *)r->parts = minus_inverse.words[0];
 }

@@ -89,6 +89,24 @@ void limbs_add_product(int32_t *columns, const int16_t *a, const limb_pair *b, s
   }
 }
 
+void limbs_add_twice_the_product(int32_t *columns, const int16_t *a, const limb_pair *b, size_t n) {
+  for (size_t column = 0; column < 2 * n; column += BLOCK_COLUMNS) {
+    add_block(columns, column, a, b, first_row(column, n), MIN(column + BLOCK_COLUMNS, n), 1);
+  }
+}
+
+void limbs_add_multiple(int32_t *columns, const int16_t *a, int16_t sign, size_t n) {
+  for (size_t j = 0; j < n; j += 8) {
+    const i16x8 limbs = (i16x8)simd_load(a + j) * sign;
+    const i16x8 halves[2] = {__builtin_shufflevector(limbs, limbs, 0, 0, 1, 1, 2, 2, 3, 3),
+                             __builtin_shufflevector(limbs, limbs, 4, 4, 5, 5, 6, 6, 7, 7)};
+    UNROLLED for (size_t h = 0; h < 2; h++) {
+      int32_t *to = columns + j + (4 * h);
+      simd_store(to, simd_load(to) + (u32x4)((i32x4)halves[h] >> 16));
+    }
+  }
+}
+
 // The block at twice `middle` has the terms a[i] * a[j] with i < middle, those with j < middle,
 // which mirror them, and this triangle, where both are at least `middle`. Masks hide the limbs of a
 // that lie below it.

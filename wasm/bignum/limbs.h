@@ -32,6 +32,12 @@ void limbs_lay_out(limb_pair *out, const int16_t *b, size_t n);
 void limbs_add_product(int32_t *columns, const int16_t *a, const limb_pair *b, size_t n,
                        size_t first, size_t end);
 
+// Adds all columns of 2 * a * b.
+void limbs_add_twice_the_product(int32_t *columns, const int16_t *a, const limb_pair *b, size_t n);
+
+// Adds sign * a, for a sign of 1 or -1.
+void limbs_add_multiple(int32_t *columns, const int16_t *a, int16_t sign, size_t n);
+
 // Adds all columns of a * a, given a's own layout.
 void limbs_add_square(int32_t *columns, const int16_t *a, const limb_pair *pairs, size_t n);
 

@@ -48,7 +48,7 @@ export class PaillierGroup {
     this.modulus = this.N.toBigInt();
     this.g = Natural.of(workspace, g);
     this.isSimple = g === n + 1n;
-    this.ciphertexts = new Ring(this.N.times(this.n));
+    this.ciphertexts = Ring.ofPower(this.n, s + 1);
     this.roots = new Ring(this.n);
     this.plaintexts = s === 1 ? this.roots : new Ring(this.N);
     this.challengeBytes = Math.max(MIN_CHALLENGE_BITS, sizeOf(this.n.bits).security) / 8;

@@ -121,6 +121,6 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
 
   isZero(parts, ciphertext) {
     const p = parts.get('p');
-    return new Ring(p.times(p)).of(only(ciphertext)).power(p.minus(1)).isOne();
+    return Ring.ofPower(p, 2).of(only(ciphertext)).power(p.minus(1)).isOne();
   },
 });

@@ -103,7 +103,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
     const n = parts.get('n');
     checkModulus(n, insecure);
     const s = degreeOf(parts);
-    const [N, ring] = [raised(n, s), new Ring(raised(n, s + 1))];
+    const [N, ring] = [raised(n, s), Ring.ofPower(n, s + 1)];
     const g = unit(ring, n, parts.get('g'), 'g');
     const gToThe = isSimple(parts)
       ? (m: Natural) => onePlusToThe(ring, n, s, m)
@@ -162,5 +162,9 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
 
 async function toTheN(parts: Parts, base: Natural, activity: Activity): Promise<Natural> {
   const [n, s] = [parts.get('n'), degreeOf(parts)];
-  return (await new Ring(raised(n, s + 1)).of(base).powerLater(raised(n, s), activity)).value();
+  return (
+    await Ring.ofPower(n, s + 1)
+      .of(base)
+      .powerLater(raised(n, s), activity)
+  ).value();
 }

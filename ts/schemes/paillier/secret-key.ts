@@ -23,7 +23,7 @@ export class PaillierSecretKey extends ResidueSecretKey<
       const r = nonce(ring, bits, formula);
       const half = (name: 'p' | 'q'): Residue => {
         const prime = parts.get(name);
-        const wide = new Ring(raised(prime, s + 1));
+        const wide = Ring.ofPower(prime, s + 1);
         if (parts.has('hs')) return wide.combPower(wide.of(parts.get('hs')).comb(bits), r, bits);
         // The n^s-th powers modulo p^(s+1) are its p^s-th powers.
         return wide.of(new Ring(prime).random(formula).value()).power(raised(prime, s));

@@ -81,7 +81,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
       member.lengths(wanted, options); // checks the options before the long wait
       if (parameters === undefined) {
         const { n } = await twoPrimes(parts.workspace, wanted.bits, activity, true);
-        const square = new Ring(n.times(n)).random().squared();
+        const square = Ring.ofPower(n, 2).random().squared();
         parts.set({
           n,
           g: (await square.powerLater(member.generatorExponent(n), activity)).value(),
@@ -101,7 +101,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
       // With its top bit set, the length of x is no secret.
       const x = Natural.random(parts.workspace, secretBits).plus(1n << BigInt(secretBits));
       parts.set({
-        h: (await new Ring(n.times(n)).of(g).powerLater(x, activity)).value(),
+        h: (await Ring.ofPower(n, 2).of(g).powerLater(x, activity)).value(),
         nonceBits,
         x,
       });
@@ -118,7 +118,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
       const n = parts.get('n');
       checkModulus(n, insecure);
       const bits = checkShortBits(parts.count('nonceBits', 32, 2 * n.bits), insecure);
-      const ring = new Ring(n.times(n));
+      const ring = Ring.ofPower(n, 2);
       const powers = ['g', 'h'].map((name) => fixedBase(hidingUnit(ring, n, parts, name), bits));
       return {
         ring,

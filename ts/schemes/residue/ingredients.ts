@@ -1,6 +1,6 @@
 // Pieces of keys and equations that several schemes use.
 import type { Recorder } from '../../bignum/formula.js';
-import { Natural, type Operand, raised } from '../../bignum/natural.js';
+import { Natural, type Operand } from '../../bignum/natural.js';
 import { findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
@@ -150,7 +150,7 @@ export function classModulo(
   gToThe: (ring: Ring, exponent: Natural) => Residue,
   c: Natural,
 ): { m: Residue; exists: Natural } {
-  const [small, wide] = [new Ring(raised(p, s)), new Ring(raised(p, s + 1))];
+  const [small, wide] = [Ring.ofPower(p, s), Ring.ofPower(p, s + 1)];
   const scale = small.of(logarithm(gToThe(wide, order), p, s)).inverseVartime();
   const stripped = wide.of(c).power(order);
   return {

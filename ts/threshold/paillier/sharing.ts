@@ -31,7 +31,7 @@ export async function shareNewKey(
 ): Promise<Sharing> {
   const { p, q, n } = await twoPrimes(workspace, size.bits, activity, true);
   const N = raised(n, s);
-  const ring = new Ring(N.times(n));
+  const ring = Ring.ofPower(n, s + 1);
   const hidden = p.slice(1).times(q.slice(1));
   const exponents = new Ring(N.times(hidden));
   const d = hidden.times(hidden.inverseVartime(N));

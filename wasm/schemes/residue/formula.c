@@ -88,6 +88,7 @@ static status in_vartime(opcode code, const step *s) {
   case OP_INVERSE_VARTIME: natural_invert_vartime(out, a, b, s->scratch); break;
   case OP_JACOBI_VARTIME: out.words[0] = 1 + natural_jacobi_vartime(a, b, s->scratch); break;
   case OP_RING_VARTIME: ring_init_vartime((ring *)out.words, a, s->scratch); break;
+  case OP_SQUARE_RING_VARTIME: ring_init_square_vartime((ring *)out.words, a, s->scratch); break;
   case OP_BABIES_VARTIME:
     return small_log_fill_vartime(store_in(out), r, b.words, s->n[0], s->scratch);
   default: {

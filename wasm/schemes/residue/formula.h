@@ -35,6 +35,7 @@ typedef enum {
   OP_INVERSE_VARTIME,   // (a, modulus), or 0
   OP_JACOBI_VARTIME,    // (a, n), plus 1
   OP_RING_VARTIME,      // (modulus)
+  OP_SQUARE_RING_VARTIME, // (the modulus's root)
   OP_BABIES_VARTIME,    // (r, base): a store of n[0] baby steps
   OP_LOG_VARTIME,       // (r, a, base, 1 / base, store of n[0] steps), within n[1] giant steps
 } opcode;
