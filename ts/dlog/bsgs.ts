@@ -37,6 +37,7 @@ interface Stretch {
 
 export class Bsgs extends Searcher {
   readonly #states = new Map<Shard, Block>();
+  #lastAsked: (Interval & { rounds: number }) | undefined;
 
   get #stepsEach(): number {
     return this.plan.entries / this.plan.shards;
@@ -65,10 +66,12 @@ export class Bsgs extends Searcher {
 
   /** How many chunks it takes to search a whole interval for one point. */
   #rounds({ min, max }: Interval): number {
+    if (this.#lastAsked?.min === min && this.#lastAsked.max === max) return this.#lastAsked.rounds;
     const [first] = this.shards;
     const inputs = [this.#states.get(first), integers(min, max)];
     const call = { operation: 'count_rounds', inputs, output: 4, read: asWords };
-    return first.engine.call(call)[0] as number;
+    this.#lastAsked = { min, max, rounds: first.engine.call(call)[0] as number };
+    return this.#lastAsked.rounds;
   }
 
   /** A page ends with its slowest point, so long searches get short pages: a miss is then told soon. */

@@ -49,11 +49,13 @@ export class Shard {
   readonly engine: Engine;
   readonly lines: Block;
   readonly #group: Group;
+  readonly #elementBytes: number;
 
   private constructor(engine: Engine, group: Group, lineBytes: number) {
     this.engine = engine;
     this.#group = group;
     this.lines = engine.heap.reserve(lineBytes);
+    this.#elementBytes = this.sizes('sizes', 2)[1] as number;
   }
 
   static async create(name: GroupName, lineBytes: number): Promise<Shard> {
@@ -100,7 +102,7 @@ export class Shard {
       operation: 'decode',
       count: points.length,
       inputs: [pointWriter(points, this.#group)],
-      output: points.length * (this.sizes('sizes', 2)[1] as number),
+      output: points.length * this.#elementBytes,
       read: copied,
     };
     const elements = await this.engine.run(call, { activity });

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/compiler.h"
+#include "base/simd.h"
 
 enum { BLOCK_BYTES = 64, LENGTH_BYTES = 8 };
 
@@ -20,52 +21,28 @@ static const uint32_t ROUND_CONSTANTS[64] = {
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
 
-ALWAYS_INLINE uint32_t rotate(uint32_t x, unsigned by) { return __builtin_rotateright32(x, by); }
+#define ROTATE(x, by) ((x) >> (by) | (x) << (32 - (by)))
 
-static NEVER_INLINE void compress(uint32_t state[8], const uint8_t block[BLOCK_BYTES]) {
-  uint32_t w[64];
-  for (size_t t = 0; t < 16; t++) {
-    w[t] = load_big_endian(block + (4 * t));
-  }
-  for (int t = 16; t < 64; t++) {
-    w[t] = w[t - 16] + (rotate(w[t - 15], 7) ^ rotate(w[t - 15], 18) ^ (w[t - 15] >> 3)) +
-           w[t - 7] + (rotate(w[t - 2], 17) ^ rotate(w[t - 2], 19) ^ (w[t - 2] >> 10));
-  }
+#define WORD uint32_t
+#define WIDTH 1
+#define LANE(word, lane) (word)
+#define NAME(name) name##_of_one
+#include "base/sha256.inc"
+#undef WORD
+#undef WIDTH
+#undef LANE
+#undef NAME
 
-  uint32_t v[8]; // a to h
-  UNROLLED for (int i = 0; i < 8; i++) { v[i] = state[i]; }
-#pragma clang loop unroll_count(8)
-  for (int t = 0; t < 64; t++) {
-    const uint32_t choice = v[6] ^ (v[4] & (v[5] ^ v[6]));
-    const uint32_t majority = (v[0] & v[1]) | (v[2] & (v[0] | v[1]));
-    const uint32_t t1 = v[7] + ROUND_CONSTANTS[t] + w[t] + choice +
-                        (rotate(v[4], 6) ^ rotate(v[4], 11) ^ rotate(v[4], 25));
-    const uint32_t t2 = majority + (rotate(v[0], 2) ^ rotate(v[0], 13) ^ rotate(v[0], 22));
-    UNROLLED for (int i = 7; i > 0; i--) { v[i] = v[i - 1]; }
-    v[4] += t1;
-    v[0] = t1 + t2;
-  }
-  UNROLLED for (int i = 0; i < 8; i++) { state[i] += v[i]; }
-}
+#define WORD u32x4
+#define WIDTH 4
+#define LANE(word, lane) (word)[lane]
+#define NAME(name) name##_of_four
+#include "base/sha256.inc"
 
 void sha256(uint8_t out[SHA256_BYTES], const uint8_t *message, size_t length) {
-  uint32_t state[8];
-  memcpy(state, INITIAL_STATE, sizeof state);
-  const size_t left = length % BLOCK_BYTES;
-  for (size_t at = 0; at < length - left; at += BLOCK_BYTES) {
-    compress(state, message + at);
-  }
+  hash_of_one(out, message, length);
+}
 
-  uint8_t tail[2 * BLOCK_BYTES] = {0};
-  const size_t tail_length = DIVIDE_UP(left + 1 + LENGTH_BYTES, BLOCK_BYTES) * BLOCK_BYTES;
-  memcpy(tail, message + length - left, left);
-  tail[left] = 0x80;
-  store_big_endian(tail + tail_length - 8, (uint32_t)(length >> 29));
-  store_big_endian(tail + tail_length - 4, (uint32_t)(length << 3));
-  for (size_t at = 0; at < tail_length; at += BLOCK_BYTES) {
-    compress(state, tail + at);
-  }
-  for (size_t i = 0; i < 8; i++) {
-    store_big_endian(out + (4 * i), state[i]);
-  }
+void sha256_four(uint8_t out[4 * SHA256_BYTES], const uint8_t *messages, size_t length) {
+  hash_of_four(out, messages, length);
 }

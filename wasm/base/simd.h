@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/compiler.h"
+#include "base/mask.h"
 
 #if defined(__wasm_simd128__) || !(defined(__wasm__) || defined(BLINDSUM_SERIAL))
 #define BLINDSUM_SIMD 1
@@ -44,6 +45,16 @@ ALWAYS_INLINE i16x8 simd_narrow(i32x4 low, i32x4 high) {
   return (i16x8)wasm_i16x8_narrow_i32x4((v128_t)low, (v128_t)high);
 #else
   return __builtin_shufflevector((i16x8)low, (i16x8)high, 0, 2, 4, 6, 8, 10, 12, 14);
+#endif
+}
+
+// A mask in each lane, set where the two are equal.
+ALWAYS_INLINE u32x4 simd_is_equal(u32x4 a, u32x4 b) {
+#ifdef __wasm_simd128__
+  return (u32x4)wasm_i32x4_eq((v128_t)a, (v128_t)b);
+#else
+  return (u32x4){mask_is_zero(a[0] ^ b[0]), mask_is_zero(a[1] ^ b[1]), mask_is_zero(a[2] ^ b[2]),
+                 mask_is_zero(a[3] ^ b[3])};
 #endif
 }
 

@@ -4,9 +4,15 @@
 
 #include "base/compiler.h"
 #include "base/sha256.h"
+#include "base/simd.h"
 #include "dlog/bsgs.h"
 
 enum { DIGEST_PIECE_BYTES = 256 * 1024 };
+#ifdef BLINDSUM_SIMD
+enum { DIGEST_GRAIN = 4 };
+#else
+enum { DIGEST_GRAIN = 1 };
+#endif
 
 // () -> the sizes of a bsgs and of an element
 static status sizes(chunk *work) {
@@ -36,9 +42,18 @@ static status fill_vartime(chunk *work) {
 // (bytes) -> the SHA-256 of each piece; an item is a piece
 static status digest(chunk *work) {
   const buffer lines = work->job->inputs[0];
-  const size_t start = work->first * DIGEST_PIECE_BYTES;
-  sha256((uint8_t *)chunk_output(work) + (work->first * SHA256_BYTES),
-         (const uint8_t *)lines.data + start, MIN(DIGEST_PIECE_BYTES, lines.length - start));
+  const uint8_t *piece = (const uint8_t *)lines.data + (work->first * DIGEST_PIECE_BYTES);
+  uint8_t *out = (uint8_t *)chunk_output(work) + (work->first * SHA256_BYTES);
+  size_t left = lines.length - (work->first * DIGEST_PIECE_BYTES);
+  if (DIGEST_GRAIN == 4 && left / DIGEST_PIECE_BYTES >= 4) {
+    sha256_four(out, piece, DIGEST_PIECE_BYTES);
+    return STATUS_OK;
+  }
+  for (size_t i = 0; i < work->count; i++) {
+    const size_t length = MIN(DIGEST_PIECE_BYTES, left);
+    sha256(out + (i * SHA256_BYTES), piece + (i * DIGEST_PIECE_BYTES), length);
+    left -= length;
+  }
   return STATUS_OK;
 }
 
@@ -110,7 +125,7 @@ const operation dlog_operations[] = {
     {"sizes", 1, sizes, DETERMINISTIC},
     {"prepare", 1, prepare, DETERMINISTIC},
     {"fill_vartime", BSGS_FILL_STEPS, fill_vartime, DETERMINISTIC},
-    {"digest", 1, digest, DETERMINISTIC},
+    {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
     {"decode", 128, decode, DETERMINISTIC},
     {"count_rounds", 1, count_rounds, DETERMINISTIC},
     {"search_vartime", 1, search_vartime, DETERMINISTIC},
@@ -121,7 +136,7 @@ const operation wide_dlog_operations[] = {
     {"sizes", 1, sizes, DETERMINISTIC},
     {"prepare", 1, prepare, DETERMINISTIC},
     {"fill_vartime", WALK_MAX_HASHES, fill_vartime, DETERMINISTIC},
-    {"digest", 1, digest, DETERMINISTIC},
+    {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
     {"decode", 8, decode, DETERMINISTIC},
     {"count_rounds", 1, count_rounds, DETERMINISTIC},
     {"search_vartime", 1, search_vartime, DETERMINISTIC},

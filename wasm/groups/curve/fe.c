@@ -85,6 +85,20 @@ NEVER_INLINE void fe_scale(fe *out, const fe *a, int factor) {
   settle(out, columns, 0);
 }
 
+// Every limb hands on its own carry, of 3 at most, so none waits for another. The last one wraps to
+// less than 2^17.
+NEVER_INLINE void fe_carry(fe *out, const fe *a) {
+  CHECK(a->magnitude <= MAX_CARRY_MAGNITUDE);
+  const int32_t overflow = (a->limbs[FE_LIMBS - 1] + HALF_LIMB) >> FE_LIMB_BITS;
+  int32_t carry = overflow * WRAP_0;
+  UNROLLED for (int k = 0; k < FE_LIMBS; k++) {
+    const int32_t raised = a->limbs[k] + HALF_LIMB;
+    out->limbs[k] = (raised & LIMB_MASK) - HALF_LIMB + carry + (k == 1 ? overflow * WRAP_1 : 0);
+    carry = raised >> FE_LIMB_BITS;
+  }
+  SET_MAGNITUDE(out, 1);
+}
+
 void fe_add(fe *out, const fe *a, const fe *b) {
   SET_MAGNITUDE(out, a->magnitude + b->magnitude);
   UNROLLED for (int k = 0; k < FE_LIMBS; k++) { out->limbs[k] = a->limbs[k] + b->limbs[k]; }

@@ -21,6 +21,7 @@ void fe_move_if(fe *out, const fe *a, const mask choice[1]);
 void fe_mul(fe *out, const fe *a, const fe *b);
 void fe_square(fe *out, const fe *a);
 void fe_scale(fe *out, const fe *a, int factor);
+void fe_carry(fe *out, const fe *a);
 
 // Zero gives zero and a clear mask.
 mask fe_invert(fe *out, const fe *a);

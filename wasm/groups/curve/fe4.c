@@ -187,6 +187,27 @@ NEVER_INLINE void fe4_scale(fe4 *out, const fe4 *a, int factor) {
   settle(out, columns, 0);
 }
 
+// Every limb hands on its own carry, so none waits for another, and all stays in 16 bits. The last
+// limb's carry, of 3 at most, is wrapped first: no limb then passes 5 * 4352 + 3 * WRAP_2 < 2^15 - 2^12.
+NEVER_INLINE void fe4_carry(fe4 *out, const fe4 *a) {
+  CHECK(a->magnitude <= MAX_CARRY_MAGNITUDE);
+  enum { WRAP_1 = (WRAP_0 + HALF_LIMB) >> FE4_LIMB_BITS };
+  const u32x4 top = (u32x4)((a->pairs[FE4_PAIRS - 1] + HALF_LIMB) >> FE4_LIMB_BITS) >> 16;
+  const i16x8 overflow = (i16x8)(top | top << 16);
+  const i16x8 wrapped[FE4_PAIRS] = {
+      overflow * repeat_pair(WRAP_0 - (WRAP_1 << FE4_LIMB_BITS), WRAP_1),
+      overflow * repeat_pair(WRAP_2, 0),
+  };
+  u32x4 below = {0};
+  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) {
+    const i16x8 raised = a->pairs[k] + wrapped[k] + HALF_LIMB;
+    const u32x4 carries = (u32x4)(raised >> FE4_LIMB_BITS);
+    out->pairs[k] = (raised & LIMB_MASK) - HALF_LIMB + (i16x8)(carries << 16 | below >> 16);
+    below = carries;
+  }
+  SET_MAGNITUDE(out, 1);
+}
+
 void fe4_add(fe4 *out, const fe4 *a, const fe4 *b) {
   SET_MAGNITUDE(out, a->magnitude + b->magnitude);
   UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { out->pairs[k] = a->pairs[k] + b->pairs[k]; }

@@ -24,6 +24,7 @@ void fe4_move_if(fe4 *out, const fe4 *a, const mask choice[4]);
 void fe4_mul(fe4 *out, const fe4 *a, const fe4 *b);
 void fe4_square(fe4 *out, const fe4 *a);
 void fe4_scale(fe4 *out, const fe4 *a, int factor);
+void fe4_carry(fe4 *out, const fe4 *a);
 
 // Inverts all four lanes at the price of one. If any is zero, all give zero and the mask is clear.
 // Needs magnitude 2 at most.

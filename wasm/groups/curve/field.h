@@ -23,12 +23,10 @@ typedef fe lanes;
 #define field_mul(out, a, b) KERNEL(out, mul)(out, a, b)
 #define field_square(out, a) KERNEL(out, square)(out, a)
 #define field_scale(out, a, factor) KERNEL(out, scale)(out, a, factor)
+#define field_carry(out, a) KERNEL(out, carry)(out, a)
 #define field_move_if(out, a, choice) KERNEL(out, move_if)(out, a, choice)
 #define field_invert(out, a) KERNEL(out, invert)(out, a)
 #define field_rotate(out, a) KERNEL(out, rotate)(out, a)
-
-// Back to magnitude 1.
-#define field_carry(out, a) field_scale(out, a, 1)
 
 // The same value in every lane.
 #define field_broadcast(out, value) field_load(out, ((const u256 *[]){value, value, value, value}))

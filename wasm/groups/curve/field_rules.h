@@ -8,6 +8,7 @@
 //   add, sub     ma + mb <= 7           ma + mb
 //   mul, square  ma * mb <= 4           1
 //   scale        1 <= factor <= 24      1
+//   carry        ma <= 5                1
 //   move_if      -                      the larger of the two
 //   store        -                      the canonical value, below p
 //
@@ -19,7 +20,7 @@
 #include "base/compiler.h"
 #include "groups/curve/parameters.h"
 
-enum { MAX_MAGNITUDE = 7, MAX_PRODUCT_MAGNITUDE = 4, MAX_SCALE_FACTOR = 24 };
+enum { MAX_MAGNITUDE = 7, MAX_PRODUCT_MAGNITUDE = 4, MAX_CARRY_MAGNITUDE = 5, MAX_SCALE_FACTOR = 24 };
 
 #ifdef BLINDSUM_CHECKED
 #define MAGNITUDE_MEMBER int magnitude;

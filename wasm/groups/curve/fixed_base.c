@@ -2,6 +2,7 @@
 
 #include "base/declassify.h"
 #include "base/simd.h"
+#include "groups/curve/jacobian.h"
 #include "groups/curve/totals.h"
 
 // From this many sums on, each is best given a lane: chords need that many to repay an inversion
@@ -23,9 +24,10 @@ void curve_build_table(void *table, const element *base, arena scratch) {
 static void look_up(affine *out, const affine row[ROW_ENTRIES], int32_t digit) {
   const mask negative = mask_is_negative(digit);
   const uint32_t size = mask_negate(negative, (uint32_t)digit);
-  u32x4 found[4] = {0};
-  for (uint32_t i = 0; i < ROW_ENTRIES; i++) {
-    const mask chosen = mask_is_zero(size ^ (i + 1));
+  u32x4 found[4] = {0}, place = {0};
+  _Pragma("clang loop unroll_count(2)") for (size_t i = 0; i < ROW_ENTRIES; i++) {
+    place += 1;
+    const u32x4 chosen = simd_is_equal(place, (u32x4){size, size, size, size});
     UNROLLED for (size_t part = 0; part < 4; part++) {
       found[part] |= simd_load((const uint8_t *)&row[i] + (16 * part)) & chosen;
     }
@@ -60,23 +62,74 @@ static void summand(affine *out, const fixed_sum *sum, unsigned index) {
   *out = AFFINE_IDENTITY;
 }
 
-// Few sums: the lanes share the summands of one sum, under the complete law.
+// The summands from `first` on, one for each lane.
+static void pick_summands(affine out[LANES], const fixed_sum *sum, unsigned first) {
+  for (unsigned lane = 0; lane < LANES; lane++) {
+    summand(&out[lane], sum, first + lane);
+  }
+}
+
+// A total in each lane, to which parts of a sum come one after another.
+typedef struct {
+  points total;
+  bool has_begun;
+} tally;
+
+static void tally_add(tally *to, const points *part) {
+  if (to->has_begun) {
+    points_add(&to->total, &to->total, part);
+  } else {
+    *to = (tally){*part, true};
+  }
+}
+
+#if !CURVE_IS_EDWARDS
+// Moves a long term to the tally by a cheaper law. That has no exception within one term: a lane's
+// rows so far add up to less than any entry of the next, and only the last row passes the order.
+static void take_if_long(tally *to, fixed_term *term) {
+  enum { LONG_ROWS = 16 };
+  if (rows_used(term) < LONG_ROWS) {
+    return;
+  }
+  const fixed_sum alone = {.terms = {*term}};
+  jacobian total;
+  for (unsigned first = 0; first < rows_used(term); first += LANES) {
+    affine picked[LANES];
+    affine_lanes next;
+    pick_summands(picked, &alone, first);
+    chords_load(&next, picked, LANES);
+    if (first == 0) {
+      jacobian_start(&total, &next);
+    } else {
+      jacobian_add(&total, &next);
+    }
+  }
+  points product;
+  jacobian_finish(&product, &total);
+  tally_add(to, &product);
+  term->table = NULL;
+}
+#endif
+
+// Few sums: the lanes share the summands of one sum, with no exceptions.
 static void add_up_in_turn(affine *out, const fixed_sum *sums, size_t count, arena scratch) {
   points *results = ARENA_ARRAY(&scratch, points, DIVIDE_UP(count, LANES));
   for (size_t i = 0; i < count; i++) {
-    points total, next;
-    for (unsigned first = 0; first == 0 || first < summand_count(&sums[i]); first += LANES) {
+    fixed_sum rest = sums[i];
+    tally so_far = {.has_begun = false};
+#if !CURVE_IS_EDWARDS
+    take_if_long(&so_far, &rest.terms[0]);
+    take_if_long(&so_far, &rest.terms[1]);
+#endif
+    for (unsigned first = 0; !so_far.has_begun || first < summand_count(&rest); first += LANES) {
       affine picked[LANES];
-      for (unsigned lane = 0; lane < LANES; lane++) {
-        summand(&picked[lane], &sums[i], first + lane);
-      }
-      points_load(first == 0 ? &total : &next, picked, LANES);
-      if (first > 0) {
-        points_add(&total, &total, &next);
-      }
+      points next;
+      pick_summands(picked, &rest, first);
+      points_load(&next, picked, LANES);
+      tally_add(&so_far, &next);
     }
-    points_fold(&total);
-    points_place(results, i, &total);
+    points_fold(&so_far.total);
+    points_place(results, i, &so_far.total);
   }
   points_store(out, results, count, scratch);
 }
