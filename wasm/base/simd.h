@@ -29,6 +29,14 @@ ALWAYS_INLINE void simd_store(void *out, u32x4 value) {
   __builtin_memcpy(out, &value, sizeof value);
 }
 
+// Keeps the compiler from regrouping a sum, which could lengthen a chain of dependent steps.
+ALWAYS_INLINE i32x4 simd_barrier(i32x4 value) {
+#ifdef __wasm_simd128__
+  __asm__("" : "+r"(value));
+#endif
+  return value;
+}
+
 // Lane i is a[2i] * b[2i] + a[2i + 1] * b[2i + 1].
 ALWAYS_INLINE i32x4 simd_dot(i16x8 a, i16x8 b) {
 #ifdef __wasm_simd128__

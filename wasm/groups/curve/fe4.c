@@ -44,134 +44,137 @@ ALWAYS_INLINE i32x4 wrap(const i32x4 *digits, int digit_count, int k) {
 
 // Leaves the low 13 bits of column + carry, and the rest in `carry`.
 ALWAYS_INLINE i32x4 carry_through(i32x4 *carry, i32x4 column) {
-  const i32x4 total = *carry + column;
+  const i32x4 total = *carry + simd_barrier(column);
   *carry = total >> FE4_LIMB_BITS;
   return total & LIMB_MASK;
 }
 
-// Carries twenty columns, and up to two more of weight 2^260 and 2^273, down to magnitude 1. Adding
-// HALF_LIMB before each carry and taking it off afterwards leaves limbs centred on zero.
+// An engine makes all the reads that precede a write before any arithmetic, and then runs out of
+// registers. So columns are read, and limbs written, as `volatile`: that keeps them in step.
+typedef volatile i32x4 column;
+
+// Twenty columns on their way down to magnitude 1. Adding HALF_LIMB before each carry and taking it
+// off afterwards leaves limbs centred on zero.
+typedef struct {
+  fe4 *out;
+  i32x4 limbs[FE4_LIMBS];
+  i32x4 carry;
+} settling;
+
+// The pairs below this wait for the overflow.
+enum { WAITING_PAIRS = 3 };
+
+ALWAYS_INLINE void write_pair(const settling *s, size_t k) {
+  ((volatile i16x8 *)s->out->pairs)[k] =
+      make_pair(s->limbs[2 * k], s->limbs[(2 * k) + 1]) - HALF_LIMB;
+}
+
+ALWAYS_INLINE void settle_column(settling *s, int k, i32x4 value) {
+  s->limbs[k] = carry_through(&s->carry, value + HALF_LIMB);
+  if (k % 2 == 1 && k / 2 >= WAITING_PAIRS) {
+    write_pair(s, k / 2);
+  }
+}
+
+// Takes up to two more columns, of weight 2^260 and 2^273.
 //
 // The overflow becomes digits whose last is below 1,200. Wrapped, that is under 1200 * WRAP_2 in
 // its highest column, so the limb above gains less than 160 of the 256 that a magnitude allows for.
 // Without WRAP_2 it is far less.
-ALWAYS_INLINE void settle(fe4 *out, const i32x4 *columns, int overflow_columns) {
-  i32x4 limbs[FE4_LIMBS];
+ALWAYS_INLINE void settle_overflow(settling *s, const i32x4 *columns, int count) {
   i32x4 overflow[3];
-  i32x4 carry = ZERO;
-  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
-    limbs[k] = carry_through(&carry, columns[k] + HALF_LIMB);
-  }
-  UNROLLED for (int k = 0; k < overflow_columns; k++) {
-    overflow[k] = carry_through(&carry, columns[FE4_LIMBS + k]);
-  }
-  overflow[overflow_columns] = carry;
+  UNROLLED for (int k = 0; k < count; k++) { overflow[k] = carry_through(&s->carry, columns[k]); }
+  overflow[count] = s->carry;
 
-  const int reach = overflow_columns == 2 ? 5 : 3;
-  carry = ZERO;
+  const int reach = count == 2 ? 5 : 3;
+  i32x4 carry = ZERO;
   UNROLLED for (int k = 0; k < reach; k++) {
-    limbs[k] = carry_through(&carry, limbs[k] + wrap(overflow, overflow_columns + 1, k));
+    s->limbs[k] = carry_through(&carry, s->limbs[k] + wrap(overflow, count + 1, k));
   }
-  limbs[reach] += carry; // an odd limb, the high half of its pair, so it may be negative
-  UNROLLED for (size_t k = 0; k < FE4_PAIRS; k++) {
-    out->pairs[k] = make_pair(limbs[2 * k], limbs[(2 * k) + 1]) - HALF_LIMB;
-  }
-  SET_MAGNITUDE(out, 1);
+  s->limbs[reach] += carry; // an odd limb, the high half of its pair, so it may be negative
+  UNROLLED for (size_t k = 0; k < WAITING_PAIRS; k++) { write_pair(s, k); }
+  SET_MAGNITUDE(s->out, 1);
 }
 
 // A column is at most 20 * 4 * 4352^2 < 1.52e9. The upper ones are carried into digits, the last
 // below 9,300, and wrapped onto the lower ones, which adds less than 0.16e9. So all stay below
 // 2^31.
-ALWAYS_INLINE void reduce(fe4 *out, const i32x4 columns[COLUMNS]) {
-  i32x4 upper[FE4_LIMBS];
+static NEVER_INLINE void reduce(fe4 *out, const column columns[COLUMNS]) {
+  i32x4 upper[FE4_LIMBS], spill[SPILL];
   i32x4 carry = ZERO;
-  UNROLLED for (int k = 0; k < FE4_LIMBS - 1; k++) {
-    upper[k] = carry_through(&carry, columns[FE4_LIMBS + k]);
+  settling s = {.out = out};
+  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
+    upper[k] = k < FE4_LIMBS - 1 ? carry_through(&carry, columns[FE4_LIMBS + k]) : carry;
+    settle_column(&s, k, columns[k] + wrap(upper, FE4_LIMBS, k));
   }
-  upper[FE4_LIMBS - 1] = carry;
-
-  i32x4 lower[FE4_LIMBS + SPILL];
-  UNROLLED for (int k = 0; k < FE4_LIMBS + SPILL; k++) {
-    lower[k] = (k < FE4_LIMBS ? columns[k] : ZERO) + wrap(upper, FE4_LIMBS, k);
-  }
-  settle(out, lower, SPILL);
+  UNROLLED for (int k = 0; k < SPILL; k++) { spill[k] = wrap(upper, FE4_LIMBS, FE4_LIMBS + k); }
+  settle_overflow(&s, spill, SPILL);
 }
 
 // falling[j] = (b[j], b[j - 1]). Its dot with the pair (a[2k], a[2k + 1]) is two products of
 // column 2k + j.
-ALWAYS_INLINE void pair_downwards(i16x8 falling[FE4_LIMBS + 1], const fe4 *b) {
-  UNROLLED for (size_t k = 0; k <= FE4_PAIRS; k++) {
-    const i16x8 here = k < FE4_PAIRS ? b->pairs[k] : (i16x8)ZERO;
-    const i16x8 below = k > 0 ? b->pairs[k - 1] : (i16x8)ZERO;
-    falling[2 * k] = __builtin_shufflevector(here, below, 0, 9, 2, 11, 4, 13, 6, 15);
-    if (k < FE4_PAIRS) {
-      falling[(2 * k) + 1] = __builtin_shufflevector(here, here, 1, 0, 3, 2, 5, 4, 7, 6);
-    }
+ALWAYS_INLINE void pair_downwards(volatile i16x8 falling[FE4_LIMBS + 1], const fe4 *b) {
+  u32x4 below = {0};
+  UNROLLED for (size_t k = 0; k < FE4_PAIRS; k++) {
+    const i16x8 here = b->pairs[k];
+    falling[2 * k] = __builtin_shufflevector(here, (i16x8)below, 0, 9, 2, 11, 4, 13, 6, 15);
+    falling[(2 * k) + 1] = __builtin_shufflevector(here, here, 1, 0, 3, 2, 5, 4, 7, 6);
+    below = (u32x4)here;
   }
+  falling[FE4_LIMBS] = (i16x8)(below & 0xffff0000);
 }
 
-// Whether column n has a product with falling[j], for a j of its parity.
-ALWAYS_INLINE bool meets(int j, int n) { return n >= j && n - j < FE4_LIMBS; }
+// Whether column n has a product with falling[j], for a j of its parity. A square makes only the
+// products a[i] * a[n - i] with i <= n - i, which end in pair n / 4.
+ALWAYS_INLINE bool meets(int j, int n, bool is_square) {
+  return n >= j && n - j < FE4_LIMBS && !(is_square && (n - j) / 2 > n / 4);
+}
 
-// Columns n and n + 2 read the same entries of `falling`, so they are made together. `volatile`
-// fixes the order of the reads and writes, which lets an engine keep `a` in registers throughout;
-// left to itself it spills them.
-NEVER_INLINE void fe4_mul(fe4 *out, const fe4 *a, const fe4 *b) {
+// The pair that meets falling[j] in column n. A square's pairs are doubled, but pair n / 4 meets the
+// diagonal, and n % 4 decides how often each of its two products counts.
+ALWAYS_INLINE i16x8 factor_of(const i16x8 pairs[FE4_PAIRS], int j, int n, bool is_square) {
+  const i16x8 pair = pairs[(n - j) / 2];
+  if (!is_square || (n - j) / 2 < n / 4) {
+    return pair;
+  }
+  const i16x8 once = pair >> 1, low = once & repeat_pair(-1, 0);
+  return (i16x8[]){low, once, once + low, pair}[n % 4];
+}
+
+// Columns n and n + 2 read the same entries of `falling`, so they are made together, while `a` stays
+// in registers.
+ALWAYS_INLINE void multiply(fe4 *out, const fe4 *a, const fe4 *b, bool is_square) {
   CHECK_PRODUCT(a, b);
   volatile i16x8 falling[FE4_LIMBS + 1];
-  volatile i32x4 sums[COLUMNS + 1];
+  column columns[COLUMNS + 1];
   i16x8 pairs[FE4_PAIRS];
-  i16x8 prepared[FE4_LIMBS + 1];
-  pair_downwards(prepared, b);
-  UNROLLED for (int j = 0; j <= FE4_LIMBS; j++) { falling[j] = prepared[j]; }
-  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { pairs[k] = ((const volatile i16x8 *)a->pairs)[k]; }
+  pair_downwards(falling, b);
+  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) {
+    pairs[k] = ((const volatile i16x8 *)a->pairs)[k];
+    pairs[k] += is_square ? pairs[k] : (i16x8)ZERO;
+  }
 
   UNROLLED for (int i = 0; i < FE4_LIMBS; i++) {
     const int n = (4 * (i / 2)) + (i % 2);
-    i32x4 near = ZERO, far = ZERO;
+    i32x4 sums[2] = {0};
     UNROLLED for (int j = n % 2; j <= FE4_LIMBS; j += 2) {
-      if (meets(j, n) || meets(j, n + 2)) {
+      if (meets(j, n, is_square) || meets(j, n + 2, is_square)) {
         const i16x8 entry = falling[j];
-        near += meets(j, n) ? simd_dot(pairs[(n - j) / 2], entry) : ZERO;
-        far += meets(j, n + 2) ? simd_dot(pairs[(n + 2 - j) / 2], entry) : ZERO;
+        UNROLLED for (int side = 0; side < 2; side++) {
+          if (meets(j, n + (2 * side), is_square)) {
+            sums[side] += simd_dot(factor_of(pairs, j, n + (2 * side), is_square), entry);
+          }
+        }
       }
     }
-    sums[n] = near;
-    sums[n + 2] = far;
-  }
-
-  i32x4 columns[COLUMNS];
-  UNROLLED for (int i = 0; i < COLUMNS; i++) {
-    const int n = (FE4_LIMBS + i) % COLUMNS; // in the order that `reduce` takes them
-    columns[n] = sums[n];
+    columns[n] = sums[0];
+    columns[n + 2] = sums[1];
   }
   reduce(out, columns);
 }
 
-// Only the products a[i] * a[n - i] with i <= n - i are made. Pairs below k = n / 4 count twice.
-// Pair k meets the diagonal, and n % 4 decides how often each of its two products counts.
-NEVER_INLINE void fe4_square(fe4 *out, const fe4 *a) {
-  CHECK_PRODUCT(a, a);
-  const i16x8 none = (i16x8)ZERO, low = repeat_pair(-1, 0), both = repeat_pair(-1, -1);
-  const i16x8 once[4] = {low, both, both, both};
-  const i16x8 twice[4] = {none, none, low, both};
-  i16x8 falling[FE4_LIMBS + 1];
-  i16x8 doubled[FE4_PAIRS];
-  i32x4 columns[COLUMNS];
-  pair_downwards(falling, a);
-  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { doubled[k] = a->pairs[k] + a->pairs[k]; }
-  UNROLLED for (int n = 0; n < COLUMNS; n++) {
-    const int k = n / 4;
-    const i16x8 weighted = (a->pairs[k] & once[n % 4]) + (a->pairs[k] & twice[n % 4]);
-    columns[n] = simd_dot(weighted, falling[n - (2 * k)]);
-    UNROLLED for (int below = 0; below < FE4_PAIRS; below++) {
-      if (below < k && n - (2 * below) <= FE4_LIMBS) {
-        columns[n] += simd_dot(doubled[below], falling[n - (2 * below)]);
-      }
-    }
-  }
-  reduce(out, columns);
-}
+NEVER_INLINE void fe4_mul(fe4 *out, const fe4 *a, const fe4 *b) { multiply(out, a, b, false); }
+NEVER_INLINE void fe4_square(fe4 *out, const fe4 *a) { multiply(out, a, a, true); }
 
 ALWAYS_INLINE void spread(i32x4 limbs[FE4_LIMBS], const fe4 *a, int16_t factor) {
   UNROLLED for (size_t k = 0; k < FE4_PAIRS; k++) {
@@ -184,7 +187,9 @@ NEVER_INLINE void fe4_scale(fe4 *out, const fe4 *a, int factor) {
   CHECK(factor >= 1 && factor <= MAX_SCALE_FACTOR);
   i32x4 columns[FE4_LIMBS];
   spread(columns, a, (int16_t)factor);
-  settle(out, columns, 0);
+  settling s = {.out = out};
+  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) { settle_column(&s, k, columns[k]); }
+  settle_overflow(&s, NULL, 0);
 }
 
 // Every limb hands on its own carry, so none waits for another, and all stays in 16 bits. The last
