@@ -68,6 +68,7 @@ const TARGETS: Target[] = [
   { ...modules, variant: 'simd', flags: ['-msimd128'] },
   { ...modules, variant: 'scalar', flags: [] },
   { ...probe, variant: 'simd', flags: ['-msimd128', '-DBLINDSUM_CHECKED'] },
+  { ...probe, entries: ['tests/wasm/field-speed.c'], variant: 'simd', flags: ['-msimd128'] },
 ];
 
 const tools = await toolchain();

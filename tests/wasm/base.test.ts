@@ -20,6 +20,17 @@ it('hashes as SHA-256 does, at every length around the padding', () => {
   }
 });
 
+it.each([3.5, 4, 9.25])("hashes each of %d pieces of a table's lines", (count) => {
+  const size = 256 * 1024;
+  const lines = randomBytes(count * size);
+  const wanted = range(Math.ceil(count)).map((i) =>
+    createHash('sha256')
+      .update(lines.subarray(i * size, (i + 1) * size))
+      .digest('hex'),
+  );
+  expect(hex(probe('digest', [lines], 32 * wanted.length, wanted.length))).toBe(wanted.join(''));
+});
+
 it.each([0, 1, 4095, 2 ** 32 - 1])('expands a seed for item %i as ChaCha20 does', (item) => {
   expect(probe('stream', [SEED, word(item)], 128)).toEqual(chacha(SEED, item, 128));
 });

@@ -11,7 +11,7 @@ const ACTIONS = Object.entries({
   multiply: (a, b) => a * b,
   'square at magnitude 2': (a) => 4n * a * a,
   scale: (a) => 24n * a,
-  carry: (a, b) => a - b,
+  'carry at magnitude 5': (a, b) => a + 4n * b,
   invert: (a, _b, _lane, Fp) => (Fp.create(a) === 0n ? 0n : Fp.inv(Fp.create(a))),
   'move if': (a, b, lane) => (lane % 2 ? b : a),
   'multiply at magnitudes 1 and 4': (a, b) => 4n * a * b,

@@ -81,6 +81,15 @@ describe.each(PROBED)(
       );
     });
 
+    it('are right alone, for edge values and for rows of zeros', () => {
+      const sparse = [0, 6, 24, 30, 126, 246, 252].flatMap((bit) => [
+        1n << BigInt(bit),
+        -(nonceOf(bit) >> BigInt(bit)) << BigInt(bit),
+      ]);
+      for (const k of [...edges, -(2n ** 256n), ...sparse]) check(Point.BASE, [[k, k]]);
+      check(Point.BASE, [[nonceOf(1), -nonceOf(1)]]);
+    });
+
     it.each([
       [5n, 5n],
       [5n, -5n],

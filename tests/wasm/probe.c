@@ -8,7 +8,7 @@
 
 enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUCT_2_2, SUM_OF_7 };
 
-// The last three take each argument to the largest magnitude that the contract allows.
+// CARRY and the last three take each argument to the largest magnitude that the contract allows.
 #define APPLY(action, out, a, b, choice)                                                           \
   switch (action) {                                                                                \
   case ADD: field_add(out, a, b); break;                                                           \
@@ -16,7 +16,9 @@ enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUC
   case MUL: field_mul(out, a, b); break;                                                           \
   case SQUARE: field_add(a, a, a), field_square(out, a); break;                                    \
   case SCALE: field_scale(out, a, MAX_SCALE_FACTOR); break;                                        \
-  case CARRY: field_sub(out, a, b), field_carry(out, out); break;                                  \
+  case CARRY:                                                                                      \
+    field_add(b, b, b), field_add(b, b, b), field_add(a, a, b), field_carry(out, a);               \
+    break;                                                                                         \
   case INVERT: field_invert(out, a); break;                                                        \
   case MOVE_IF: *(out) = *(a), field_move_if(out, b, choice); break;                               \
   case PRODUCT_1_4: field_add(b, b, b), field_add(b, b, b), field_mul(out, a, b); break;           \

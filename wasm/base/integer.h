@@ -26,12 +26,6 @@ static inline const uint32_t *integer_at(integers list, size_t index) {
 // `full_bits` if not.
 integers integers_measure(const uint32_t *words, size_t stride, size_t count, unsigned full_bits);
 
-static inline void integer_from_int64(uint32_t out[SHORT_WORDS], int64_t value) {
-  out[0] = (uint32_t)value;
-  out[1] = (uint32_t)(value >> 32);
-  out[2] = (uint32_t)(value >> 63);
-}
-
 // How many digits of `width` bits cover an integer of `bits` bits and its sign.
 static inline unsigned integer_digit_count(unsigned bits, unsigned width) {
   return (bits / width) + 1;

@@ -1,5 +1,5 @@
-// The Montgomery kernel on the signed 13-bit limbs of limbs.h. A residue is one digit, or in the ring
-// of a square m^2 two digits a + b * m. A digit is any integer of its class between -m and m.
+// The Montgomery kernel on the signed 13-bit limbs of limbs.h. A residue is one digit, or in the
+// ring of a square m^2 two digits a + b * m. A digit is any integer of its class between -m and m.
 //
 // Two digits make a product of numbers half as long, for 5/8 of the work, and a square for 7/12.
 // The term in m^2 drops out, and where reducing a * c gives a * c + q * m = u * R,

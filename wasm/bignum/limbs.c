@@ -46,7 +46,7 @@ ALWAYS_INLINE void add_half_the_rows(i32x4 sums[VECTORS], const int16_t *a, cons
     const i16x8 far = broadcast_pair(a + 4);
     UNROLLED for (size_t v = 0; v < VECTORS; v++) {
       sums[v] += simd_barrier(simd_dot(far, (i16x8)simd_load(pairs + (4 * v))) +
-                 simd_dot(near, (i16x8)simd_load(pairs + (4 * (v + 1)))));
+                              simd_dot(near, (i16x8)simd_load(pairs + (4 * (v + 1)))));
     }
     a += 8;
     pairs -= 8;

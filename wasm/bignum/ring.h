@@ -43,8 +43,8 @@ void ring_enter(residue *out, const ring *r, natural a, size_t bits, arena scrat
 // To the number below the modulus.
 void ring_leave(natural out, const ring *r, const residue *a, arena scratch);
 
-// Enters a / D for a below the modulus, which saves a multiplication. ring_radix gives D, a power of
-// two by which a product of such factors is put right at the end.
+// Enters a / D for a below the modulus, which saves a multiplication. ring_radix gives D, a power
+// of two by which a product of such factors is put right at the end.
 void ring_enter_divided(residue *out, const ring *r, natural a, arena scratch);
 const residue *ring_radix(const ring *r);
 

@@ -56,9 +56,11 @@ void test_power(size_t bits) {
   static const size_t COUNTS[] = {2, 0, 1, 5, 17, 50, 130};
   for (size_t i = 0; i < cases_at(bits, 8, 1); i++) {
     start_case(bits, i);
-    mpz_srcptr modulus = shaped_odd(bits, bits + i);
+    const bool is_square = bits >= 4 && random_below(2) == 0;
+    mpz_ptr modulus = shaped_odd(is_square ? bits / 2 : bits, bits + i);
+    const ring *r = is_square ? square_ring_of(modulus) : ring_of(modulus);
+    mpz_pow_ui(modulus, modulus, is_square ? 2 : 1);
     mpz_srcptr base = operand_below(modulus, i);
-    const ring *r = ring_of(modulus);
     const size_t exponent_bits =
         i == 0 ? 5 : random_below(MAX_EXPONENT_BITS[i % COUNT_OF(MAX_EXPONENT_BITS)]);
     check_window(r, modulus, base, exponent_bits);

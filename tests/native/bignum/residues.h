@@ -16,6 +16,14 @@ static inline const ring *ring_of(mpz_srcptr modulus) {
   return copy;
 }
 
+static inline const ring *square_ring_of(mpz_srcptr root) {
+  mpz_ptr modulus = number();
+  mpz_mul(modulus, root, root);
+  ring *r = arena_take(&operands, ring_bytes(bit_length(modulus)));
+  ring_init_square_vartime(r, padded(root, ours(root).count + random_below(2)), scratch);
+  return r;
+}
+
 static inline residue *entered(const ring *r, mpz_srcptr a) {
   residue *out = residues_take(r, &operands, 1);
   ring_enter(out, r, ours(a), bit_length(a), scratch);

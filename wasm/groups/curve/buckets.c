@@ -166,6 +166,7 @@ static void weigh_buckets(affine *out, const affine *buckets, size_t count, aren
 
 void curve_window_sum_vartime(element *out, const element *in, const int16_t *digits, size_t count,
                               unsigned width, arena scratch) {
+  CHECK(count <= WINDOW_MAX_TERMS && width <= WINDOW_MAX_BITS);
   const size_t bucket_count = (size_t)1 << (width - 1);
   affine *buckets = ARENA_ARRAY(&scratch, affine, bucket_count);
   memset(buckets, 0, bucket_count * sizeof *buckets);

@@ -130,8 +130,8 @@ ALWAYS_INLINE bool meets(int j, int n, bool is_square) {
   return n >= j && n - j < FE4_LIMBS && !(is_square && (n - j) / 2 > n / 4);
 }
 
-// The pair that meets falling[j] in column n. A square's pairs are doubled, but pair n / 4 meets the
-// diagonal, and n % 4 decides how often each of its two products counts.
+// The pair that meets falling[j] in column n. A square's pairs are doubled, but pair n / 4 meets
+// the diagonal, and n % 4 decides how often each of its two products counts.
 ALWAYS_INLINE i16x8 factor_of(const i16x8 pairs[FE4_PAIRS], int j, int n, bool is_square) {
   const i16x8 pair = pairs[(n - j) / 2];
   if (!is_square || (n - j) / 2 < n / 4) {
@@ -141,8 +141,8 @@ ALWAYS_INLINE i16x8 factor_of(const i16x8 pairs[FE4_PAIRS], int j, int n, bool i
   return (i16x8[]){low, once, once + low, pair}[n % 4];
 }
 
-// Columns n and n + 2 read the same entries of `falling`, so they are made together, while `a` stays
-// in registers.
+// Columns n and n + 2 read the same entries of `falling`, so they are made together, while `a`
+// stays in registers.
 ALWAYS_INLINE void multiply(fe4 *out, const fe4 *a, const fe4 *b, bool is_square) {
   CHECK_PRODUCT(a, b);
   volatile i16x8 falling[FE4_LIMBS + 1];
@@ -193,7 +193,8 @@ NEVER_INLINE void fe4_scale(fe4 *out, const fe4 *a, int factor) {
 }
 
 // Every limb hands on its own carry, so none waits for another, and all stays in 16 bits. The last
-// limb's carry, of 3 at most, is wrapped first: no limb then passes 5 * 4352 + 3 * WRAP_2 < 2^15 - 2^12.
+// limb's carry, of 3 at most, is wrapped first: no limb then passes 5 * 4352 + 3 * WRAP_2 < 2^15 -
+// 2^12.
 NEVER_INLINE void fe4_carry(fe4 *out, const fe4 *a) {
   CHECK(a->magnitude <= MAX_CARRY_MAGNITUDE);
   enum { WRAP_1 = (WRAP_0 + HALF_LIMB) >> FE4_LIMB_BITS };

@@ -20,7 +20,12 @@
 #include "base/compiler.h"
 #include "groups/curve/parameters.h"
 
-enum { MAX_MAGNITUDE = 7, MAX_PRODUCT_MAGNITUDE = 4, MAX_CARRY_MAGNITUDE = 5, MAX_SCALE_FACTOR = 24 };
+enum {
+  MAX_MAGNITUDE = 7,
+  MAX_PRODUCT_MAGNITUDE = 4,
+  MAX_CARRY_MAGNITUDE = 5,
+  MAX_SCALE_FACTOR = 24
+};
 
 #ifdef BLINDSUM_CHECKED
 #define MAGNITUDE_MEMBER int magnitude;

@@ -1,12 +1,9 @@
-// Bernstein and Yang's gcd by division steps ("safegcd"), starting from delta = 1/2.
-//
-// A step looks only at the lowest bits of (f, g) = (p, a), so thirty of them run on single words
-// and give a matrix, which is then applied to the whole numbers. (d, e) follow along modulo p,
-// keeping d * a = f and e * a = g. For 256-bit inputs 590 steps are known to reach g = 0, where
-// f = +-1 and so 1/a = +-d.
+// Division steps take (f, g) from (p, a) to (+-1, 0): for 256-bit inputs, 590 are known to suffice.
+// (d, e) follow along modulo p, keeping d * a = f and e * a = g, so in the end 1/a = +-d.
 #include "groups/curve/invert.h"
 
 #include "groups/curve/fe.h"
+#include "groups/division_steps.h"
 
 enum { LIMBS = 9, STEPS = 30, LIMB_MASK = (1 << STEPS) - 1, ROUNDS = 20 };
 
@@ -15,40 +12,7 @@ typedef struct {
   int32_t limbs[LIMBS];
 } signed270;
 
-// (f, g) becomes (ff * f + fg * g, gf * f + gg * g) / 2^30. A row's absolute sum is at most 2^30.
-typedef struct {
-  int32_t ff, fg, gf, gg;
-} matrix;
-
 static const int32_t PRIME_LIMBS[LIMBS] = {-GAP_LOW, -4 * GAP_HIGH, [8] = 1 << (PRIME_BITS - 240)};
-
-// `minus_delta` is -delta - 1/2, so it is negative exactly when delta > 0.
-static matrix take_steps(int32_t *minus_delta, uint32_t f, uint32_t g) {
-  uint32_t ff = 1;
-  uint32_t fg = 0;
-  uint32_t gf = 0;
-  uint32_t gg = 1;
-  int32_t count = *minus_delta;
-  for (int step = 0; step < STEPS; step++) {
-    // An odd g gains f, or loses it if delta > 0. In that last case f then becomes the old g.
-    const mask positive = value_barrier((uint32_t)(count >> 31));
-    const mask odd = value_barrier(0 - (g & 1));
-    const mask swap = positive & odd;
-    g += mask_negate(positive, f) & odd;
-    gf += mask_negate(positive, ff) & odd;
-    gg += mask_negate(positive, fg) & odd;
-    f += g & swap;
-    ff += gf & swap;
-    fg += gg & swap;
-    count = (int32_t)((uint32_t)count ^ swap) - 1;
-    // g is halved; the matrix doubles its other row instead, and is divided at the end.
-    g >>= 1;
-    ff <<= 1;
-    fg <<= 1;
-  }
-  *minus_delta = count;
-  return (matrix){(int32_t)ff, (int32_t)fg, (int32_t)gf, (int32_t)gg};
-}
 
 // out = (s * x + t * y + k * p) / 2^30, with the k in [0, 2^30) that makes the division exact. For
 // f and g that k is 0. For d and e it lets the bound grow by p a round, to 21p at most.
@@ -105,7 +69,8 @@ void invert_modulo_prime(u256 *out, const u256 *a) {
   signed270 e = {{1}};
   int32_t minus_delta = -1;
   for (int round = 0; round < ROUNDS; round++) {
-    const matrix m = take_steps(&minus_delta, (uint32_t)f.limbs[0], (uint32_t)g.limbs[0]);
+    const matrix m =
+        take_division_steps(STEPS, &minus_delta, (uint32_t)f.limbs[0], (uint32_t)g.limbs[0]);
     apply(&f, &g, &m);
     apply(&d, &e, &m);
   }

@@ -29,15 +29,15 @@ typedef enum {
   OP_COMB,       // (r, a), for exponents of n[0] bits
   OP_COMB_POWER, // (r, comb, exponent of n[0] bits)
 
-  OP_QUOTIENT_VARTIME,  // (a, b)
-  OP_REMAINDER_VARTIME, // (a, b)
-  OP_GCD_VARTIME,       // (a, b)
-  OP_INVERSE_VARTIME,   // (a, modulus), or 0
-  OP_JACOBI_VARTIME,    // (a, n), plus 1
-  OP_RING_VARTIME,      // (modulus)
+  OP_QUOTIENT_VARTIME,    // (a, b)
+  OP_REMAINDER_VARTIME,   // (a, b)
+  OP_GCD_VARTIME,         // (a, b)
+  OP_INVERSE_VARTIME,     // (a, modulus), or 0
+  OP_JACOBI_VARTIME,      // (a, n), plus 1
+  OP_RING_VARTIME,        // (modulus)
   OP_SQUARE_RING_VARTIME, // (the modulus's root)
-  OP_BABIES_VARTIME,    // (r, base): a store of n[0] baby steps
-  OP_LOG_VARTIME,       // (r, a, base, 1 / base, store of n[0] steps), within n[1] giant steps
+  OP_BABIES_VARTIME,      // (r, base): a store of n[0] baby steps
+  OP_LOG_VARTIME,         // (r, a, base, 1 / base, store of n[0] steps), within n[1] giant steps
 } opcode;
 
 typedef enum { IN_REGISTERS, IN_FORMULA, IN_TABLES, IN_OUTPUT } space;
