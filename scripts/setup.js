@@ -53,7 +53,10 @@ unlessCurrent('dist/.built', sources, () => {
 });
 
 const modules = [...filesIn('wasm/prebuilt', /\.(wasm|mjs)$/), ...filesIn('scripts/package', /./)];
-unlessCurrent('dist/.wrapped', modules, () => node('--import=tsx', 'scripts/package/wrappers.ts'));
+unlessCurrent('dist/.wrapped', modules, () => {
+  node('--import=tsx', 'scripts/package/wrappers.ts');
+  node('--import=tsx', 'scripts/package/on-demand.ts');
+});
 if (process.argv.includes('--build')) {
   unlessCurrent('dist/.bundled', [...modules, 'package-lock.json'], () =>
     node('--import=tsx', 'scripts/package/browser.ts'),

@@ -25,5 +25,5 @@ export { type Scheme, type SchemeModule, schemes } from './schemes/list.js';
 
 /** Loads the default scheme, starts its threads, and resolves to what it really got. */
 export async function capabilities(): Promise<{ simd: boolean; threads: number }> {
-  return (await import('./schemes/elgamal/entry.js')).capabilities();
+  return (await import('./schemes/elgamal/capabilities.js')).capabilities();
 }

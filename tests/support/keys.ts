@@ -2,12 +2,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importSecretKey, schemes } from 'blindsum';
+import { optionsOf } from '../../dist/schemes/list.js';
 import { ROOT } from './helpers.js';
 
 export const SMALL = { bits: 768, insecure: true };
 
 /** The schemes whose keys have no `bits`. */
-export const ON_CURVES = ['elgamal', 'twisted-elgamal', 'bgn'];
+export const ON_CURVES = schemes
+  .map(({ name }) => name)
+  .filter((name) => !optionsOf(name).includes('bits'));
 
 const VARIANTS = {
   elgamal: [{}, { group: 'ristretto255' }, { group: 'modp', security: 112 }],

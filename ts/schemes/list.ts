@@ -1,4 +1,4 @@
-// The one list of schemes. It drives the importers, the CLI, the service and the law tests.
+// The one list of schemes. It drives the subpaths, the importers, the CLI, the service and the tests.
 import type { KeySource } from '../core/envelope.js';
 import type { AnyPublicKey } from '../core/public-key.js';
 import type { AnySecretKey, KeyPair } from '../core/secret-key.js';
@@ -23,36 +23,95 @@ export interface Scheme {
   load(): Promise<SchemeModule>;
 }
 
-// Each loads an entry.ts of its own, since bundlers warn about a dynamic import of a module that a
-// page also imports statically.
-export const schemes: readonly Scheme[] = Object.freeze([
-  { name: 'elgamal', id: 1, load: () => import('./elgamal/entry.js') },
-  { name: 'paillier', id: 2, load: () => import('./paillier/entry.js') },
-  { name: 'joye-libert', id: 3, load: () => import('./joye-libert/entry.js') },
-  { name: 'dgk', id: 4, load: () => import('./dgk/entry.js') },
-  { name: 'goldwasser-micali', id: 5, load: () => import('./goldwasser-micali/entry.js') },
+interface Listed extends Scheme {
+  /** Those of its `generateKeys` that are flags of `blindsum keygen`, beside `security`. */
+  readonly options: readonly string[];
+}
+
+// `#scheme/name` stands for name.ts in this folder, or name/index.ts (scripts/package/on-demand.ts).
+const LIST: readonly Listed[] = [
+  { name: 'elgamal', id: 1, options: ['group'], load: () => import('#scheme/elgamal') },
+  {
+    name: 'paillier',
+    id: 2,
+    options: ['bits', 'variant', 's'],
+    load: () => import('#scheme/paillier'),
+  },
+  {
+    name: 'joye-libert',
+    id: 3,
+    options: ['bits', 'shape', 'messageBits', 'slots', 'primeBits'],
+    load: () => import('#scheme/joye-libert'),
+  },
+  { name: 'dgk', id: 4, options: ['bits', 'messageBits'], load: () => import('#scheme/dgk') },
+  {
+    name: 'goldwasser-micali',
+    id: 5,
+    options: ['bits', 'messageBits'],
+    load: () => import('#scheme/goldwasser-micali'),
+  },
   {
     name: 'okamoto-uchiyama',
     id: 6,
+    options: ['bits'],
     oracleLeaksKey: true,
-    load: () => import('./okamoto-uchiyama/entry.js'),
+    load: () => import('#scheme/okamoto-uchiyama'),
   },
   {
     name: 'camenisch-shoup',
     id: 7,
+    options: ['bits'],
     oracleLeaksKey: true,
-    load: () => import('./camenisch-shoup/entry.js'),
+    load: () => import('#scheme/camenisch-shoup'),
   },
-  { name: 'bcp', id: 8, oracleLeaksKey: true, load: () => import('./bcp/entry.js') },
+  {
+    name: 'bcp',
+    id: 8,
+    options: ['bits', 'exponents'],
+    oracleLeaksKey: true,
+    load: () => import('#scheme/bcp'),
+  },
   {
     name: 'elgamal-multiplicative',
     id: 9,
-    load: () => import('./elgamal-multiplicative/entry.js'),
+    options: ['bits'],
+    load: () => import('#scheme/elgamal-multiplicative'),
   },
-  { name: 'cl', id: 10, oracleLeaksKey: true, load: () => import('./cl/entry.js') },
-  { name: 'twisted-elgamal', id: 11, load: () => import('./twisted-elgamal/entry.js') },
-  { name: 'bgn', id: 12, load: () => import('./bgn/entry.js') },
-]);
+  {
+    name: 'cl',
+    id: 10,
+    options: [
+      'bits',
+      'variant',
+      'primeBits',
+      'exponents',
+      'compact',
+      'q',
+      'k',
+      'primes',
+      't',
+      'crt',
+      'seed',
+    ],
+    oracleLeaksKey: true,
+    load: () => import('#scheme/cl'),
+  },
+  {
+    name: 'twisted-elgamal',
+    id: 11,
+    options: ['group'],
+    load: () => import('#scheme/twisted-elgamal'),
+  },
+  { name: 'bgn', id: 12, options: [], load: () => import('#scheme/bgn') },
+];
+
+export const schemes: readonly Scheme[] = Object.freeze(
+  LIST.map(({ options, ...scheme }) => scheme),
+);
+
+/** The options that the list gives for a scheme. */
+export const optionsOf = (name: string): readonly string[] =>
+  LIST.find((scheme) => scheme.name === name)?.options ?? [];
 
 /** The numbers of the schemes in `blindsum/signatures`. */
 export const SIGNATURE_SCHEMES = { paillier: 128, elgamal: 129 } as const;

@@ -1,6 +1,7 @@
 // The flags of `keygen` that stand for options of `generateKeys`. The schemes check their values.
 import { InvalidArgumentError, Option } from 'commander';
 import { BlindsumError } from '../../runtime/errors.js';
+import { optionsOf, schemes } from '../../schemes/list.js';
 import { wholeNumber } from './options.js';
 
 function longNumber(text: string): bigint {
@@ -17,6 +18,12 @@ function countOrList(text: string): number | bigint[] {
     .map((item) => longNumber(item.trim()));
 }
 
+function literal(text: string): boolean | number | bigint | string {
+  if (text === 'true' || text === 'false') return text === 'true';
+  if (!/^-?\d+$/.test(text)) return text;
+  return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
+}
+
 const PARSERS = {
   bits: wholeNumber,
   count: wholeNumber,
@@ -24,6 +31,7 @@ const PARSERS = {
   text: String,
   number: longNumber,
   list: countOrList,
+  value: literal,
 };
 
 interface SchemeFlag {
@@ -32,82 +40,64 @@ interface SchemeFlag {
   /** What follows the flag, if anything does. */
   value?: keyof typeof PARSERS;
   help: string;
-  /** The schemes that take it. Default: all that are not in `except`. */
-  only?: string[];
-  except?: string[];
+  /** Whether most schemes take it, so that messages name none. */
+  isCommon?: true;
 }
 
 const BITS: SchemeFlag = {
   name: 'bits',
   value: 'count',
   help: 'the length of the modulus or discriminant, in place of --security',
-  except: ['elgamal', 'twisted-elgamal', 'bgn'],
+  isCommon: true,
 };
 
-export const SCHEME_FLAGS: readonly SchemeFlag[] = [
-  { name: 'security', value: 'bits', help: '112, 128 (default), 192 or 256' },
+const DESCRIBED: readonly SchemeFlag[] = [
+  { name: 'security', value: 'bits', help: '112, 128 (default), 192 or 256', isCommon: true },
   BITS,
-  {
-    name: 'group',
-    value: 'name',
-    help: 'the group (default: secp256k1)',
-    only: ['elgamal', 'twisted-elgamal'],
-  },
+  { name: 'group', value: 'name', help: 'the group (default: secp256k1)' },
   {
     name: 'variant',
     value: 'name',
     help: 'djn (default), classic or subgroup; hsm-qk (default), hsm-2k, basic, variant, basic-plus or variant-plus',
-    only: ['paillier', 'cl'],
   },
-  { name: 's', value: 'count', help: 'amounts count modulo n^s (default: 1)', only: ['paillier'] },
-  {
-    name: 'shape',
-    value: 'name',
-    help: 'balanced (default), unbalanced or multiprime',
-    only: ['joye-libert'],
-  },
-  {
-    name: 'messageBits',
-    value: 'count',
-    help: 'the length of an amount',
-    only: ['joye-libert', 'dgk', 'goldwasser-micali'],
-  },
-  {
-    name: 'slots',
-    value: 'count',
-    help: 'of a multiprime key (default: 2); boxes use the first',
-    only: ['joye-libert'],
-  },
-  {
-    name: 'primeBits',
-    value: 'count',
-    help: 'the length of a short or derived prime',
-    only: ['joye-libert', 'cl'],
-  },
-  { name: 'exponents', value: 'name', help: 'full (default) or short', only: ['bcp', 'cl'] },
-  { name: 'compact', help: 'shorter keys and ciphertexts', only: ['cl'] },
-  { name: 'q', value: 'number', help: 'a prime (default: the order of secp256k1)', only: ['cl'] },
-  { name: 'k', value: 'count', help: 'amounts count modulo q^k or 2^k', only: ['cl'] },
-  { name: 'primes', value: 'list', help: 'how many, or which, with commas', only: ['cl'] },
-  { name: 't', value: 'count', help: 'amounts count modulo their product to the t', only: ['cl'] },
-  { name: 'crt', value: 'name', help: 'solve (default) or product', only: ['cl'] },
-  {
-    name: 'seed',
-    value: 'text',
-    help: 'public text that the parameters follow from',
-    only: ['cl'],
-  },
+  { name: 's', value: 'count', help: 'amounts count modulo n^s (default: 1)' },
+  { name: 'shape', value: 'name', help: 'balanced (default), unbalanced or multiprime' },
+  { name: 'messageBits', value: 'count', help: 'the length of an amount' },
+  { name: 'slots', value: 'count', help: 'of a multiprime key (default: 2); boxes use the first' },
+  { name: 'primeBits', value: 'count', help: 'the length of a short or derived prime' },
+  { name: 'exponents', value: 'name', help: 'full (default) or short' },
+  { name: 'compact', help: 'shorter keys and ciphertexts' },
+  { name: 'q', value: 'number', help: 'a prime (default: the order of secp256k1)' },
+  { name: 'k', value: 'count', help: 'amounts count modulo q^k or 2^k' },
+  { name: 'primes', value: 'list', help: 'how many, or which, with commas' },
+  { name: 't', value: 'count', help: 'amounts count modulo their product to the t' },
+  { name: 'crt', value: 'name', help: 'solve (default) or product' },
+  { name: 'seed', value: 'text', help: 'public text that the parameters follow from' },
+];
+
+const undescribed = [...new Set(schemes.flatMap(({ name }) => optionsOf(name)))].filter(
+  (option) => !DESCRIBED.some(({ name }) => name === option),
+);
+
+/** Every option in the list of schemes is a flag. A line above only adds help and a stricter value. */
+export const SCHEME_FLAGS: readonly SchemeFlag[] = [
+  ...DESCRIBED,
+  ...undescribed.map((name): SchemeFlag => ({ name, value: 'value', help: `its option ${name}` })),
 ];
 
 const flagOf = (name: string): string =>
   `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
-export const takes = (scheme: string, { only, except }: SchemeFlag): boolean =>
-  only?.includes(scheme) ?? !except?.includes(scheme);
+export const takes = (scheme: string, { name }: SchemeFlag): boolean =>
+  name === 'security' || optionsOf(scheme).includes(name);
+
+const takersOf = (flag: SchemeFlag): string[] =>
+  schemes.map(({ name }) => name).filter((name) => takes(name, flag));
 
 export function schemeFlagOptions(): Option[] {
-  return SCHEME_FLAGS.map(({ name, value, help, only }) => {
-    const text = only ? `${only.join(', ')}: ${help}` : help;
+  return SCHEME_FLAGS.map((flag) => {
+    const { name, value, help, isCommon } = flag;
+    const text = isCommon ? help : `${takersOf(flag).join(', ')}: ${help}`;
     if (!value) return new Option(flagOf(name), text);
     return new Option(`${flagOf(name)} <${value}>`, text).argParser<unknown>(PARSERS[value]);
   });
@@ -119,7 +109,9 @@ export function generationOptions(scheme: string, given: Record<string, unknown>
   const stray = SCHEME_FLAGS.find((flag) => given[flag.name] !== undefined && !own.includes(flag));
   if (stray) {
     const flags = own.map(({ name }) => flagOf(name)).join(', ');
-    const fix = stray.only ? `pass --scheme ${stray.only.join(' or ')}` : 'choose another --scheme';
+    const fix = stray.isCommon
+      ? 'choose another --scheme'
+      : `pass --scheme ${takersOf(stray).join(' or ')}`;
     throw new BlindsumError(
       'INVALID_ARGUMENT',
       `The scheme ${scheme} has no ${flagOf(stray.name)}; it takes ${flags}. Leave the flag out, or ${fix}.`,

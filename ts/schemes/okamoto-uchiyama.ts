@@ -1,27 +1,31 @@
-// Okamoto-Uchiyama.
-//
-//     keys     n = p²·q, a unit g, and h = g^n
-//     encrypt  c = g^m · h^r  mod n, for r below n
-//     decrypt  m = L(c^(p-1)) / L(g^(p-1))  mod p, working modulo p²
-//
-// It is IND-CPA secure under the p-subgroup assumption. Plaintexts count modulo the secret p, so one
-// decryption of a value that has passed p would reveal it. The range therefore stays well below p,
-// and a result outside it is refused. Even that refusal depends on p.
-import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
-import { Ring } from '../../bignum/ring.js';
-import { PublicKey } from '../../core/public-key.js';
-import { only } from '../residue/descriptor.js';
+/**
+ * Okamoto-Uchiyama: `blindsum/okamoto-uchiyama`.
+ *
+ *     keys     n = p²·q, a unit g, and h = g^n
+ *     encrypt  c = g^m · h^r  mod n, for r below n
+ *     decrypt  m = L(c^(p-1)) / L(g^(p-1))  mod p, working modulo p²
+ *
+ * It is IND-CPA secure under the p-subgroup assumption. Plaintexts count modulo the secret p, so one
+ * decryption of a value that has passed p would reveal it. The range therefore stays well below p,
+ * and a result outside it is refused. Even that refusal depends on p.
+ *
+ * @module
+ */
+import { completing, findPrimeVartime, ofLength } from '../bignum/primes.js';
+import { Ring } from '../bignum/ring.js';
+import { PublicKey } from '../core/public-key.js';
+import { only } from './residue/descriptor.js';
 import {
   checkSymbolsHidden,
   classModulo,
   hidingUnit,
   nonce,
   PRIMES_SHARE,
-} from '../residue/ingredients.js';
-import { demand } from '../residue/parts.js';
-import { residueScheme } from '../residue/scheme.js';
-import { ResidueSecretKey } from '../residue/secret-key.js';
-import { checkFactors, checkModulus, type SizeOptions, sizeOf } from '../residue/size.js';
+} from './residue/ingredients.js';
+import { demand } from './residue/parts.js';
+import { residueScheme } from './residue/scheme.js';
+import { ResidueSecretKey } from './residue/secret-key.js';
+import { checkFactors, checkModulus, type SizeOptions, sizeOf } from './residue/size.js';
 
 export type KeyOptions = SizeOptions;
 

@@ -1,7 +1,5 @@
 import { loadModule } from './module.js';
 
-export { generateKeys, importPublicKey, importSecretKey } from './index.js';
-
 /** What the default group's module really got. */
 export async function capabilities(): Promise<{ simd: boolean; threads: number }> {
   return (await loadModule('secp256k1')).engine.capabilities();

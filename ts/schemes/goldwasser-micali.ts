@@ -1,18 +1,24 @@
-// Goldwasser-Micali, on strings of k bits. Multiplying ciphertexts XORs their plaintexts.
-//
-//     keys     n = p·q, and y, a non-square modulo both
-//     encrypt  c_i = y^m_i · x_i²  mod n, for each bit m_i and a uniform x_i
-//     decrypt  m_i = 0 exactly when c_i^((p - 1) / 2) = 1  mod p
-//
-// It is IND-CPA secure if quadratic residuosity is hard to decide.
-import { Ring } from '../../bignum/ring.js';
-import { XorPublicKey } from '../../core/public-key.js';
-import { asCount } from '../../runtime/arguments.js';
-import { twoPrimes, unit } from '../residue/ingredients.js';
-import { demand } from '../residue/parts.js';
-import { residueScheme } from '../residue/scheme.js';
-import { ResidueSecretKey } from '../residue/secret-key.js';
-import { checkFactors, checkModulus, type SizeOptions } from '../residue/size.js';
+/**
+ * Goldwasser-Micali: `blindsum/goldwasser-micali`.
+ *
+ * Goldwasser-Micali, on strings of k bits. Multiplying ciphertexts XORs their plaintexts.
+ *
+ *     keys     n = p·q, and y, a non-square modulo both
+ *     encrypt  c_i = y^m_i · x_i²  mod n, for each bit m_i and a uniform x_i
+ *     decrypt  m_i = 0 exactly when c_i^((p - 1) / 2) = 1  mod p
+ *
+ * It is IND-CPA secure if quadratic residuosity is hard to decide.
+ *
+ * @module
+ */
+import { Ring } from '../bignum/ring.js';
+import { XorPublicKey } from '../core/public-key.js';
+import { asCount } from '../runtime/arguments.js';
+import { twoPrimes, unit } from './residue/ingredients.js';
+import { demand } from './residue/parts.js';
+import { residueScheme } from './residue/scheme.js';
+import { ResidueSecretKey } from './residue/secret-key.js';
+import { checkFactors, checkModulus, type SizeOptions } from './residue/size.js';
 
 export interface KeyOptions extends SizeOptions {
   /** The length of a plaintext. A ciphertext has one residue for each bit. Default: 32. */

@@ -1,28 +1,34 @@
-// Damgård, Geisler and Krøigaard's scheme, in its corrected form of 2009: small plaintexts, and a
-// quick test for zero.
-//
-//     keys     u·vp | p - 1 and u·vq | q - 1, for a public prime u and secret primes vp, vq of t bits;
-//              g has order u·vp·vq, and h has order vp·vq
-//     encrypt  c = g^m · h^r  mod n, for m modulo u and r of 2.5 t bits
-//     decrypt  c^vp = (g^vp)^m  mod p, which is 1 exactly when m = 0, and otherwise takes a search
-//
-// It is IND-CPA secure if the powers of h cannot be told from those of g.
-import { bitLength, Natural } from '../../bignum/natural.js';
-import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
-import { PublicKey } from '../../core/public-key.js';
-import { asCount } from '../../runtime/arguments.js';
-import { only } from '../residue/descriptor.js';
-import { hiddenSubgroup, hidingUnit, nonce, ofOrder } from '../residue/ingredients.js';
-import { demand, type Parts } from '../residue/parts.js';
-import { residueScheme } from '../residue/scheme.js';
-import { ResidueSecretKey } from '../residue/secret-key.js';
+/**
+ * DGK: `blindsum/dgk`.
+ *
+ * Damgård, Geisler and Krøigaard's scheme, in its corrected form of 2009: small plaintexts, and a
+ * quick test for zero.
+ *
+ *     keys     u·vp | p - 1 and u·vq | q - 1, for a public prime u and secret primes vp, vq of t bits;
+ *              g has order u·vp·vq, and h has order vp·vq
+ *     encrypt  c = g^m · h^r  mod n, for m modulo u and r of 2.5 t bits
+ *     decrypt  c^vp = (g^vp)^m  mod p, which is 1 exactly when m = 0, and otherwise takes a search
+ *
+ * It is IND-CPA secure if the powers of h cannot be told from those of g.
+ *
+ * @module
+ */
+import { bitLength, Natural } from '../bignum/natural.js';
+import { chineseRemainder, type Residue, Ring } from '../bignum/ring.js';
+import { PublicKey } from '../core/public-key.js';
+import { asCount } from '../runtime/arguments.js';
+import { only } from './residue/descriptor.js';
+import { hiddenSubgroup, hidingUnit, nonce, ofOrder } from './residue/ingredients.js';
+import { demand, type Parts } from './residue/parts.js';
+import { residueScheme } from './residue/scheme.js';
+import { ResidueSecretKey } from './residue/secret-key.js';
 import {
   checkFactors,
   checkModulus,
   checkShortBits,
   checkSubgroup,
   type SizeOptions,
-} from '../residue/size.js';
+} from './residue/size.js';
 
 export interface KeyOptions extends SizeOptions {
   /** Plaintexts count modulo the first prime above 2 to this power. Default: 20; at most 32. */

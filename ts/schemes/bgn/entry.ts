@@ -1,1 +1,0 @@
-export { generateKeys, importPublicKey, importSecretKey } from './index.js';

@@ -1,0 +1,28 @@
+/**
+ * Camenisch-Shoup: `blindsum/camenisch-shoup`.
+ *
+ * The additive part of Camenisch and Shoup's scheme: ElGamal modulo n² (residue/composite-elgamal.ts)
+ * with g among the 2n-th powers, x about as long as n² and r as long as n.
+ *
+ * It is IND-CPA secure if composite residuosity is hard to decide.
+ *
+ * @module
+ */
+import { type CompositeOptions, compositeElGamal } from './residue/composite-elgamal.js';
+
+export type {
+  CompositePublicKey,
+  CompositeSecretKey,
+  PublicComponents,
+  SecretComponents,
+} from './residue/composite-elgamal.js';
+
+export type KeyOptions = CompositeOptions;
+
+export const { generateKeys, importPublicKey, importSecretKey } = compositeElGamal<KeyOptions>({
+  name: 'camenisch-shoup',
+  id: 7,
+  options: [],
+  generatorExponent: (n) => n,
+  lengths: ({ bits }) => ({ secretBits: 2 * bits - 2, nonceBits: bits - 2 }),
+});

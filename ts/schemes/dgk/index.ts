@@ -1,6 +1,0 @@
-/**
- * DGK: `blindsum/dgk`.
- *
- * @module
- */
-export * from './scheme.js';

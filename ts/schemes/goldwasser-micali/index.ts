@@ -1,6 +1,0 @@
-/**
- * Goldwasser-Micali: `blindsum/goldwasser-micali`.
- *
- * @module
- */
-export * from './scheme.js';

@@ -1,6 +1,0 @@
-/**
- * Okamoto-Uchiyama: `blindsum/okamoto-uchiyama`.
- *
- * @module
- */
-export * from './scheme.js';
