@@ -16,6 +16,7 @@ import { modpPrime } from '../../dist/core/modp-primes.js';
 import { Engine, type Part } from '../../dist/runtime/engine.js';
 import { Block } from '../../dist/runtime/heap.js';
 import { type Call, snapshot } from '../../dist/runtime/job.js';
+import { optionsOf } from '../../dist/schemes/list.js';
 
 const CURVES = ['secp256k1', 'ristretto255'] as const;
 const CLASS_GROUPS: Record<string, Parameters<typeof cl.generateKeys>[0]> = {
@@ -103,9 +104,7 @@ function saveJson(name: string, value: unknown): void {
 const SMALL = { bits: 512, insecure: true };
 const VARIANTS: Record<string, object[]> = {
   elgamal: [{}, { group: 'ristretto255' }, { group: 'ffdhe2048' }],
-  'twisted-elgamal': [{}],
   'elgamal-multiplicative': [{ security: 112 }],
-  bgn: [{}],
   paillier: [SMALL, { ...SMALL, variant: 'subgroup', s: 2, bits: 768 }],
   'joye-libert': [SMALL, { ...SMALL, shape: 'multiprime', slots: 2, bits: 768 }],
   cl: Object.values(CLASS_GROUPS).map((options) => ({ ...options, insecure: true })),
@@ -113,7 +112,8 @@ const VARIANTS: Record<string, object[]> = {
 const keys: Record<string, Uint8Array> = {};
 const ciphertexts: Record<string, Uint8Array> = {};
 for (const { name, load } of schemes) {
-  for (const [index, options] of (VARIANTS[name] ?? [SMALL]).entries()) {
+  const usual = optionsOf(name).includes('bits') ? SMALL : {};
+  for (const [index, options] of (VARIANTS[name] ?? [usual]).entries()) {
     const { publicKey, secretKey } = await (await load()).generateKeys(options);
     const label = index === 0 ? name : `${name} ${index}`;
     keys[label] = secretKey.toBytes();

@@ -1,12 +1,12 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromText } from 'blindsum';
+import { fromText, schemes } from 'blindsum';
 import { createClient } from 'blindsum/client';
 import { generateKeys } from 'blindsum/elgamal';
 import { createService } from 'blindsum/node';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { ROOT, scratchFolder } from '../support/helpers.js';
-import { frozenKey, readFrozen } from '../support/keys.js';
+import { frozenKey, ON_CURVES, readFrozen } from '../support/keys.js';
 import { describeWith, ELECTIONS, expected, readCsv } from '../support/needs.js';
 import { buildSite, EXERCISED, exercise, serveSite, useChromium } from '../support/site.js';
 
@@ -66,26 +66,29 @@ describeWith(['Chromium'], 'in Chromium', () => {
   it.each([true, false])('runs every other scheme, with isolation %s', async (isolated) => {
     const { page, problems } = await openSite({ isolated });
     const paillierKey = await frozenKey('paillier.128');
-    const { opened, total, verified } = await page.evaluate(async (published) => {
-      const small = { bits: 512, insecure: true };
-      const opened = [];
-      for (const scheme of lib.schemes.filter(({ name }) => !name.endsWith('elgamal'))) {
-        const options = scheme.name === 'bgn' ? {} : small;
-        const { publicKey, secretKey } = await (await scheme.load()).generateKeys(options);
-        opened.push(
-          await secretKey.decrypt(await publicKey.combine(await publicKey.encryptMany([3, 6]))),
-        );
-      }
-      const key = await lib.paillier.importPublicKey(published);
-      const { signingKey, verifyingKey } = await lib.signatures.generateSigningKeys(small);
-      return {
-        opened,
-        total: lib.toText(await key.dot(await key.encryptMany([3, 6]), [10, -1])),
-        verified: await verifyingKey.verify('a', await signingKey.sign('a')),
-      };
-    }, readFrozen('paillier.128').publicKey);
+    const { opened, total, verified } = await page.evaluate(
+      async ([published, onCurves]) => {
+        const small = { bits: 512, insecure: true };
+        const opened = [];
+        for (const scheme of lib.schemes.filter(({ name }) => !name.endsWith('elgamal'))) {
+          const options = onCurves.includes(scheme.name) ? {} : small;
+          const { publicKey, secretKey } = await (await scheme.load()).generateKeys(options);
+          const combined = await publicKey.combine(await publicKey.encryptMany([3, 6]));
+          opened.push([publicKey.operation, await secretKey.decrypt(combined)]);
+        }
+        const key = await lib.paillier.importPublicKey(published);
+        const { signingKey, verifyingKey } = await lib.signatures.generateSigningKeys(small);
+        return {
+          opened,
+          total: lib.toText(await key.dot(await key.encryptMany([3, 6]), [10, -1])),
+          verified: await verifyingKey.verify('a', await signingKey.sign('a')),
+        };
+      },
+      [readFrozen('paillier.128').publicKey, ON_CURVES],
+    );
+    expect(opened).toHaveLength(schemes.filter(({ name }) => !name.endsWith('elgamal')).length);
     expect([opened, verified, problems]).toEqual([
-      [9n, 9n, 9n, 5n, 9n, 9n, 9n, 18n, 9n, 9n],
+      opened.map(([operation]) => [operation, { add: 9n, xor: 5n, multiply: 18n }[operation]]),
       true,
       [],
     ]);

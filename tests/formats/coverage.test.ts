@@ -1,5 +1,6 @@
 // Fails when the library gains a kind of object, a scheme, a group or a type that has no frozen
-// sample. Add one in a new file of tests/fixtures, with a test that opens and uses it.
+// sample. Add one in a new file of tests/fixtures, with a test that opens and uses it;
+// `npm run freeze` does so for a scheme or a variant.
 import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,7 +15,7 @@ import { systemFor } from '../../dist/proofs/systems.js';
 import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';
 import { LINE_FIELDS } from '../../dist/voting/lines.js';
-import { FIXTURES, fixture, jsonFixture } from '../support/fixtures.js';
+import { FIXTURES, fixture, frozenVariants } from '../support/fixtures.js';
 import { EVERY_VARIANT } from '../support/keys.js';
 
 const names = readdirSync(FIXTURES, { recursive: true })
@@ -79,7 +80,7 @@ it.each(Object.entries(WANTED))('has a sample of every %s', (_, wanted) => {
 });
 
 it('has a key of every variant, and every line of a record', () => {
-  expect(Object.keys(jsonFixture('variants.json'))).toEqual(
+  expect(Object.keys(frozenVariants())).toEqual(
     expect.arrayContaining(EVERY_VARIANT.map(({ label }) => label)),
   );
   for (const type of Object.keys(LINE_FIELDS))

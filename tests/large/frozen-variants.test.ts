@@ -5,11 +5,17 @@ import { generateKeys } from 'blindsum/elgamal';
 import { verifyMany } from 'blindsum/proofs';
 import { ClTrustee, judgeClComplaint, Trustee } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
-import { fixture, frozenProofs, jsonFixture, storeOf } from '../support/fixtures.js';
+import {
+  fixture,
+  frozenProofs,
+  frozenVariants,
+  jsonFixture,
+  storeOf,
+} from '../support/fixtures.js';
 
 const WEAK = { insecure: true };
 
-it.each(Object.entries(jsonFixture('variants.json')))('opens %s', async (_, frozen) => {
+it.each(Object.entries(frozenVariants()))('opens %s', async (_, frozen) => {
   const { working, compact = working } = frozen;
   const secretKey = await importSecretKey(frozen.secretKey, WEAK);
   const publicKey = await importPublicKey(frozen.publicKey, WEAK);

@@ -1,10 +1,11 @@
 // The module for rings, as a whole: its builds agree, it keeps no secret, and it leaves the event loop free.
+import { schemes } from 'blindsum';
 import * as paillier from 'blindsum/paillier';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { loadRings } from '../../dist/bignum/module.js';
 import { Workspace } from '../../dist/bignum/workspace.js';
 import { fails, inFreshNode, range } from '../support/helpers.js';
-import { frozenKey, SMALL } from '../support/keys.js';
+import { frozenKey, ON_CURVES, SMALL } from '../support/keys.js';
 import { toBigEndian } from '../support/oracle.js';
 
 const { engine } = await loadRings();
@@ -19,16 +20,18 @@ it('gives the same keys and ciphertexts on every build and thread count', async 
       configure(${JSON.stringify(settings)});
       const hash = createHash('sha256');
       const totals = [];
-      for (const scheme of schemes.filter(({ name }) => !/elgamal$|bgn/.test(name))) {
+      for (const scheme of schemes.filter(({ name }) => !${JSON.stringify(ON_CURVES)}.includes(name))) {
         const { publicKey, secretKey } = await (await scheme.load()).generateKeys({ bits: 512, insecure: true });
         const list = await publicKey.encryptMany([1, 2, 4, 3]);
         const total = await (publicKey.dot?.(list, [5, -6, 7, 8]) ?? publicKey.combine(list));
         hash.update(secretKey.toBytes()).update(total);
-        totals.push(Number(await secretKey.decrypt(total)));
+        totals.push([publicKey.operation, Number(await secretKey.decrypt(total))]);
       }
       console.log(JSON.stringify({ bytes: hash.digest('hex'), totals }));`);
   const reference = await run({ threads: 1 });
-  expect(reference.totals).toEqual([45, 45, 45, 4, 45, 45, 45, 24, 45]);
+  expect(reference.totals).toHaveLength(schemes.length - ON_CURVES.length);
+  for (const [operation, total] of reference.totals)
+    expect(total).toBe({ add: 45, xor: 4, multiply: 24 }[operation]);
   expect([await run({ threads: 3 }), await run({ simd: false })]).toEqual([reference, reference]);
 });
 

@@ -4,6 +4,7 @@ import * as joyeLibert from 'blindsum/joye-libert';
 import * as paillier from 'blindsum/paillier';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { backendOf } from '../../dist/core/base-public-key.js';
 import { fails, flipped, range } from '../support/helpers.js';
 import { isProbablePrime, power } from '../support/integers.js';
 import { frozenKey, load, ON_CURVES, quickly, SMALL, smallKeys } from '../support/keys.js';
@@ -19,9 +20,7 @@ describe.each(schemes.filter(({ name }) => !ON_CURVES.includes(name) && name !==
     const parts = secretKey.components();
     const n = parts.n ?? parts.p;
     const good = key.encrypt(1);
-    const partBytes = Math.ceil(
-      (/paillier|bcp|shoup/.test(name) ? n * n : n).toString(16).length / 2,
-    );
+    const { partBytes } = backendOf(key).layout;
     const withLast = (value) =>
       Uint8Array.of(...good.subarray(0, -partBytes), ...toBigEndian(value, partBytes));
 

@@ -1,5 +1,5 @@
 // tests/fixtures/v1 is frozen: files that were once written must open in every later release.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromText, importPublicKey } from 'blindsum';
 import { memoryStore } from 'blindsum/threshold';
@@ -9,6 +9,15 @@ export const FIXTURES = join(ROOT, 'tests/fixtures/v1');
 
 export const fixture = (name) => readFileSync(join(FIXTURES, name));
 export const jsonFixture = (name) => JSON.parse(String(fixture(name)));
+
+/** Keys and a ciphertext of 21, by the label of their variant. */
+export const frozenVariants = () =>
+  Object.assign(
+    {},
+    ...readdirSync(FIXTURES)
+      .filter((name) => /^variants.*\.json$/.test(name))
+      .map(jsonFixture),
+  );
 
 /** A store with these entries, which are in base64. */
 export function storeOf(entries) {

@@ -83,6 +83,13 @@ export const GROUPS: readonly Group[] = [
   pairing('bls12-381-gt', 7, 288),
 ];
 
+/** By family. */
+export const CURVE_ORDERS = {
+  secp256k1: 2n ** 256n - 0x14551231950b75fc4402da1732fc9bebfn,
+  ristretto255: 2n ** 252n + 0x14def9dea2f79cd65812631a5cf5d3edn,
+  'bls12-381': 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
+};
+
 export const GROUP_CHOICES = [...new Set(GROUPS.flatMap(({ family, name }) => [family, name]))];
 
 /** The group of this name, or the smallest in this family, that has at least this security. */

@@ -1,8 +1,8 @@
 /**
  * Bresson-Catalano-Pointcheval: `blindsum/bcp`.
  *
- * Bresson, Catalano and Pointcheval's scheme: ElGamal modulo n² (residue/composite-elgamal.ts) with g
- * any square. The primes of n would be a master key, and are wiped.
+ * ElGamal modulo n² (residue/composite-elgamal.ts) with g any square. The primes of n would be a
+ * master key, and are wiped.
  *
  * It is IND-CPA secure if the decisional Diffie-Hellman problem is hard among the squares modulo n²;
  * with short exponents, if it stays hard for those.

@@ -1,7 +1,7 @@
 /**
  * Goldwasser-Micali: `blindsum/goldwasser-micali`.
  *
- * Goldwasser-Micali, on strings of k bits. Multiplying ciphertexts XORs their plaintexts.
+ * A plaintext is a string of k bits. Multiplying ciphertexts XORs their plaintexts.
  *
  *     keys     n = p·q, and y, a non-square modulo both
  *     encrypt  c_i = y^m_i · x_i²  mod n, for each bit m_i and a uniform x_i

@@ -1,6 +1,6 @@
 // The WebAssembly module of BGN (wasm/schemes/bgn), loaded once.
 import { files as FILES } from '#wasm/bgn-bls12-381';
-import { groupNamed } from '../../core/groups.js';
+import { CURVE_ORDERS, groupNamed } from '../../core/groups.js';
 import { TableCache } from '../../core/table-cache.js';
 import { Activity } from '../../runtime/activity.js';
 import { asWords, Engine } from '../../runtime/engine.js';
@@ -12,7 +12,7 @@ export const G1 = groupNamed('bls12-381-g1');
 export const GT = groupNamed('bls12-381-gt');
 /** No table searches G2, so it is in no list of groups. */
 export const G2_POINT_BYTES = [192, 96] as const;
-export const ORDER = 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n;
+export const ORDER = CURVE_ORDERS['bls12-381'];
 
 /** As the fourth input, it says that an operation is on products. */
 export const ON_PRODUCTS = Uint8Array.of(1);

@@ -1,6 +1,7 @@
 // The options of `generateParameters` and `generateKeys`, checked.
 import { bitLength } from '../../bignum/natural.js';
 import { asNumber } from '../../classgroup/forms.js';
+import { CURVE_ORDERS } from '../../core/groups.js';
 import {
   asChoice,
   asCount,
@@ -25,8 +26,6 @@ import {
   WEAKEST_SECURITY,
 } from './shape.js';
 import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
-
-export const SECP256K1_ORDER = 0xfffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141n;
 
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
@@ -118,7 +117,7 @@ function readPrimes(
   options: ParameterOptions,
   power: number,
 ): Pick<Wishes, 'derived'> & Pick<Shape, 'primes'> {
-  const { q = SECP256K1_ORDER, primes = 1, primeBits } = options;
+  const { q = CURVE_ORDERS.secp256k1, primes = 1, primeBits } = options;
   if (variant === 'hsm-2k') return { primes: [2n], derived: undefined };
   if (variant === 'hsm-qk') return { primes: [asCandidate(q, 'q')], derived: undefined };
   if (typeof primes === 'number') {

@@ -1,16 +1,14 @@
 // The WebAssembly module of ElGamal on a group (wasm/schemes/elgamal), loaded once.
 import { files as SECP256K1_FILES } from '#wasm/elgamal-secp256k1';
-import { type Group, type GroupName, groupNamed } from '../../core/groups.js';
+import { CURVE_ORDERS, type Group, type GroupName, groupNamed } from '../../core/groups.js';
 import { TableCache } from '../../core/table-cache.js';
 import { Activity } from '../../runtime/activity.js';
 import { asWords, Engine } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Block } from '../../runtime/heap.js';
-import { instantiate, remembering } from '../../runtime/loader.js';
+import { instantiate, type ModuleFiles, remembering } from '../../runtime/loader.js';
 
 export const SCHEME = { name: 'elgamal', id: 1 } as const;
-
-const SECP256K1_ORDER = 2n ** 256n - 0x14551231950b75fc4402da1732fc9bebfn;
 
 export interface ElGamalModule {
   group: Group;
@@ -30,10 +28,20 @@ export const loadModule = remembering(async (name: GroupName): Promise<ElGamalMo
     const reason = `The group ${name} serves only the scheme bgn and its tables. Choose another group, or that scheme.`;
     throw new BlindsumError('INVALID_ARGUMENT', reason);
   }
-  const modp = group.family === 'modp' ? await import('./modp.js') : undefined;
-  const ristretto = group.family === 'ristretto255' ? await import('./ristretto255.js') : undefined;
-  const engine = new Engine(await instantiate((modp ?? ristretto)?.files ?? SECP256K1_FILES));
-  const order = modp?.selectPrime(engine, group) ?? ristretto?.order ?? SECP256K1_ORDER;
+  if (group.family === 'secp256k1') return openModule(group, SECP256K1_FILES);
+  const { files } = await (group.family === 'modp'
+    ? import('./modp.js')
+    : import('./ristretto255.js'));
+  return openModule(group, files);
+});
+
+/** Starts any module that has ElGamal's operations on this group. */
+export async function openModule(group: Group, files: ModuleFiles): Promise<ElGamalModule> {
+  const engine = new Engine(await instantiate(files));
+  const order =
+    group.family === 'modp'
+      ? (await import('./modp.js')).selectPrime(engine, group)
+      : CURVE_ORDERS[group.family];
   const [tableBytes = 0, elementBytes = 0, integerBytes = 0] = engine.call({
     operation: 'sizes',
     output: 12,
@@ -54,4 +62,4 @@ export const loadModule = remembering(async (name: GroupName): Promise<ElGamalMo
     keyTables: new TableCache(),
     buildTable,
   };
-});
+}

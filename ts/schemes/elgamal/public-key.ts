@@ -66,6 +66,7 @@ export function createBackend(
   point: Uint8Array,
 ): Backend {
   const { engine, group } = module;
+  const { width = 2 } = variant;
   const { element, point: body, table } = openPoint(module, point);
   const header = keyHeader(engine, variant.id, group.id, body);
 
@@ -77,8 +78,8 @@ export function createBackend(
     header,
     body,
     codec: new CiphertextCodec(header, [
-      2 * group.pointBytes[WORKING],
-      2 * group.pointBytes[COMPACT],
+      width * group.pointBytes[WORKING],
+      width * group.pointBytes[COMPACT],
     ]),
     modulus: module.order,
     plaintextRange: { min: -module.order / 2n, max: module.order / 2n },

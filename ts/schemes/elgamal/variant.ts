@@ -1,4 +1,4 @@
-// What sets twisted ElGamal apart from the plain kind. All other code serves both.
+// What sets one scheme over a group apart, as twisted ElGamal from plain. All other code serves each.
 import type { GroupName } from '../../core/groups.js';
 import type { Block } from '../../runtime/heap.js';
 import { type ElGamalModule, loadModule, SCHEME } from './module.js';
@@ -8,6 +8,8 @@ export interface Variant {
   id: number;
   /** For messages, with its article. */
   title: string;
+  /** The elements in a ciphertext, as in the module's `tuple_scheme`. Default: 2. */
+  width?: number;
   load(group: GroupName): Promise<Setting>;
 }
 
