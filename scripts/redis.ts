@@ -1,24 +1,9 @@
 // A redis-server of one's own, on a socket in a new folder, for the tests and the benchmark.
 import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-
-/** Resolves once a program has printed a line, and goes on reading its output. */
-export function printedBy(child: ChildProcess, pattern: RegExp): Promise<void> {
-  return new Promise((resolve, reject) => {
-    createInterface(child.stdout as NodeJS.ReadableStream).on('line', (line) => {
-      if (pattern.test(line)) resolve();
-    });
-    child.on('error', reject).on('exit', () => reject(new Error(`${child.spawnfile} ended.`)));
-  });
-}
-
-export async function killed(child: ChildProcess): Promise<void> {
-  if (child.kill('SIGKILL')) await once(child, 'exit');
-}
+import { killed, printedBy } from './run.js';
 
 export class RedisServer {
   readonly #folder = mkdtempSync(join(tmpdir(), 'blindsum-redis-'));

@@ -1,6 +1,8 @@
-import { type SpawnOptions, spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 /** The top of the checkout. */
@@ -23,4 +25,18 @@ export function onPath(names: string[]): string | undefined {
     .split(delimiter)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
+}
+
+/** Resolves once a program has printed a line, and goes on reading its output. */
+export function printedBy(child: ChildProcess, pattern: RegExp): Promise<void> {
+  return new Promise((resolve, reject) => {
+    createInterface(child.stdout as NodeJS.ReadableStream).on('line', (line) => {
+      if (pattern.test(line)) resolve();
+    });
+    child.on('error', reject).on('exit', () => reject(new Error(`${child.spawnfile} ended.`)));
+  });
+}
+
+export async function killed(child: ChildProcess): Promise<void> {
+  if (child.kill('SIGKILL')) await once(child, 'exit');
 }

@@ -9,7 +9,7 @@ import { connectWorkers, saveTable } from 'blindsum/node';
 import { BallotBox, memoryLog } from 'blindsum/voting';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { makeBox } from '../../dist/node/cli/election/ballot-box.js';
-import { killed } from '../../scripts/redis.js';
+import { killed } from '../../scripts/run.js';
 import { finishElection, openElection } from '../support/election.js';
 import {
   CLI,

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
-import { killed } from '../../scripts/redis.js';
+import { killed } from '../../scripts/run.js';
 import { FIREFOX } from '../support/needs.js';
 
 const PREFERENCES = {

@@ -11,7 +11,7 @@ export interface LoadedKey extends Omit<Loaded, 'publicKey'> {
   publicKey: AnyPublicKey | undefined;
 }
 
-function startThread(): Worker {
+function spawnWorker(): Worker {
   // Next.js has webpack look for a server's workers under a URL of the site. There the thread runs
   // the installed script, by a path that no bundler recognises.
   if (process.env.NEXT_RUNTIME && !process.env.TURBOPACK) {
@@ -23,7 +23,7 @@ function startThread(): Worker {
 
 /** It holds the process open only while a call is running. */
 export class WorkerLink {
-  readonly #thread = startThread();
+  readonly #thread = spawnWorker();
   readonly #listeners = new Map<number, (message: FromWorker) => void>();
   #nextId = 0;
   #failure: BlindsumError | undefined;

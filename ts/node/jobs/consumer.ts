@@ -41,8 +41,6 @@ export class Consumer {
   readonly #running = new Set<Running>();
   #link!: Link;
   #workers: Worker[] = [];
-  /** BullMQ's history of each queue. Nothing reads it, and it would tell the size of each value. */
-  #histories: string[] = [];
   #offer = '';
   #timer: NodeJS.Timeout | undefined;
   #isBeating = false;
@@ -96,7 +94,6 @@ export class Consumer {
         .on('error', (cause) => this.#warn(cause))
         .on('stalled', () => this.#log.warn({}, 'job taken over')),
     );
-    this.#histories = this.#workers.map((worker) => worker.toKey('events'));
     this.#offer = JSON.stringify(offer);
     const offered = this.#beat().catch((cause) => Promise.reject(link.failure(cause)));
     if (!(await endsWithin(1000 * DEFAULT_WAIT_SECONDS, offered)))
@@ -119,6 +116,11 @@ export class Consumer {
     for (const { controller } of this.#running) controller.abort();
     await endsWithin(CLOSING_MS, stopped);
     this.#link.close();
+  }
+
+  /** BullMQ's history of each queue. Nothing reads it, and it would tell the size of each value. */
+  get #histories(): string[] {
+    return this.#workers.map((worker) => worker.toKey('events'));
   }
 
   #note(isConnected: boolean): void {

@@ -133,6 +133,8 @@ export class Link {
   unref(): void {
     for (const client of [this.redis, this.subscriber]) {
       client.on('connect', () => client.stream.unref()).stream.unref();
+      // No public call reaches this timer, and retrying by hand would drop the waiting commands.
+      // tests/large/workers.test.ts fails if ioredis renames it.
       client.on('reconnecting', () => Reflect.get(client, 'reconnectTimeout')?.unref());
     }
   }

@@ -17,7 +17,7 @@ type Cancellable = Pick<CallOptions, 'signal'>;
 export interface WorkersOptions extends RedisOptions, Cancellable {}
 
 export interface RemoteTableOptions extends GroupOptions, Cancellable {
-  /** The range, for which it waits until a worker's table covers it. Default: the most that a worker has now. */
+  /** It waits for a worker whose table covers this range. Default: the most that one has now. */
   bits?: number | undefined;
 }
 
