@@ -13,7 +13,7 @@ import {
 import { describe, expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
 import { readDeals, readPlan } from '../../dist/threshold/cl/protocol.js';
-import { makeComplaint } from '../../dist/threshold/elgamal/complaint.js';
+import { makeComplaint } from '../../dist/threshold/complaint.js';
 import { Q, TINY } from '../support/cl.js';
 import {
   compose,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { formatScaled } from '../../dist/encoding/digits.js';
 import { parseAmount } from '../../dist/node/cli/amounts.js';
-import { readAmounts } from '../../dist/node/cli/csv-amounts.js';
+import { readAmounts } from '../../dist/node/cli/csv/amounts.js';
 import { fails, range } from '../support/helpers.js';
 
 async function read(content, options = {}) {

@@ -8,7 +8,7 @@ import { judgeComplaint, memoryStore, ThresholdKey, Trustee } from 'blindsum/thr
 import { describe, expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
 import { Committee } from '../../dist/threshold/committee.js';
-import { makeComplaint } from '../../dist/threshold/elgamal/complaint.js';
+import { makeComplaint } from '../../dist/threshold/complaint.js';
 import { readDeals } from '../../dist/threshold/elgamal/deal.js';
 import { fails, flipped, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { decode, encode, joined, Point, times } from '../support/oracle.js';

@@ -21,4 +21,4 @@ export { createService, type Service } from './service/service.js';
 export type { ServedKeyOptions, ServiceOptions } from './service/settings.js';
 export type { TokenOptions } from './service/tokens.js';
 export { openTable, type SaveOptions, saveTable } from './table-file.js';
-export { DecryptionWorker, type WorkerOptions } from './worker.js';
+export { DecryptionWorker, type WorkerOptions } from './worker/decryption-worker.js';

@@ -5,7 +5,7 @@ import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';
 import { settings } from '../../runtime/settings.js';
 import type { ServiceLog } from '../log.js';
-import { failureOf } from '../worker-messages.js';
+import { failureOf } from '../worker/messages.js';
 import { type Address, DEFAULT_WAIT_SECONDS } from './address.js';
 import { endsWithin, Link } from './link.js';
 import { Performer } from './performer.js';

@@ -1,7 +1,7 @@
 // All that the routes know of where work is done.
 import { BlindsumError } from '../../runtime/errors.js';
-import type { LoadedKey } from '../worker-link.js';
-import type { Answer, Search } from '../worker-messages.js';
+import type { LoadedKey } from '../worker/link.js';
+import type { Answer, Search } from '../worker/messages.js';
 
 /** Only `stopped` is final: it has closed, or could not load at the start. */
 export type BackendState = 'loading' | 'ready' | 'restarting' | 'stopped';

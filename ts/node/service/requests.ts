@@ -7,9 +7,9 @@ import type { Evidence } from '../../proofs/evidence.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
 
-import type { LoadedKey } from '../worker-link.js';
-import type { Answer, Search } from '../worker-messages.js';
-import { searchOf } from '../worker-requests.js';
+import type { LoadedKey } from '../worker/link.js';
+import type { Answer, Search } from '../worker/messages.js';
+import { searchOf } from '../worker/requests.js';
 import { needsProofs } from './key-leak.js';
 
 const MIN_BODY_BYTES_PER_ITEM = 512;

@@ -12,7 +12,7 @@ import {
 import { toText } from '../../core/text.js';
 import { missingProofs } from '../../proofs/evidence.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import type { LoadedKey } from '../worker-link.js';
+import type { LoadedKey } from '../worker/link.js';
 import type { Admission } from './admission.js';
 import { type Backend, unavailable } from './backend.js';
 import { needsProofs } from './key-leak.js';

@@ -2,7 +2,7 @@
 import { readBounds } from '../../core/search.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import type { Loaded, Search } from '../worker-messages.js';
+import type { Loaded, Search } from '../worker/messages.js';
 
 /** The most items whose searches fit in the time. It depends on nothing secret. */
 function itemsWithin(seconds: number, plan: TablePlan, { bounds }: Search): number {

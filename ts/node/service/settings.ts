@@ -7,7 +7,7 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { located } from '../files.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLog, type ServiceLog } from '../log.js';
-import { KEY_SOURCE_OPTIONS, type KeySource } from '../worker-requests.js';
+import { KEY_SOURCE_OPTIONS, type KeySource } from '../worker/requests.js';
 import { type Limits, MAX_BODY_BYTES } from './requests.js';
 import {
   asRate,

@@ -8,6 +8,7 @@ import { SCHEME } from '../../schemes/cl/format.js';
 import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import { withBench } from '../../schemes/cl/setup.js';
 import type { Message } from '../committee.js';
+import { type Dealt, judge } from '../complaint.js';
 import {
   ceremonyToBytes,
   damagedKey,
@@ -15,7 +16,6 @@ import {
   readConfirmations,
   transcriptOf,
 } from '../dealing.js';
-import { type Dealt, judge } from '../elgamal/complaint.js';
 import { type Deal, isShareRight, readDeals } from './deal.js';
 import { type Plan, readPlan } from './plan.js';
 

@@ -7,8 +7,8 @@ import type { KeySet } from '../../proofs/sigma/key-set.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Committee } from '../committee.js';
 import { type Request, readShares, wrongShare } from '../decryption.js';
+import { checkMultiples, proveMultiples } from '../multiples.js';
 import type { Ceremony } from './ceremony.js';
-import { checkMultiples, proveMultiples } from './multiples.js';
 
 /** The C1 of each ciphertext. */
 function basesOf({ algebra }: Committee, { raws }: Request): Uint8Array[] {

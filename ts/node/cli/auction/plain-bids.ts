@@ -1,7 +1,7 @@
 // The plain bids of a rehearsal: rows of auction, bidder and amount, in any order.
 import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
 import { asCount } from '../../../runtime/arguments.js';
-import type { CsvOptions } from '../csv-amounts.js';
+import type { CsvOptions } from '../csv/amounts.js';
 import { at, invalid } from '../election/inputs.js';
 import type { Source } from '../streams.js';
 import { checkAmount } from './inputs.js';

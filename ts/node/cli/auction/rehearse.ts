@@ -13,12 +13,12 @@ import {
 import type { SecretKey } from '../../../core/secret-key.js';
 import { memoryChannels } from '../../../protocols/channel.js';
 import { generateKeys } from '../../../schemes/elgamal/index.js';
-import type { CsvOptions } from '../csv-amounts.js';
-import { safeCsv } from '../csv-output.js';
-import { inFlight } from '../election/in-flight.js';
+import type { CsvOptions } from '../csv/amounts.js';
+import { safeCsv } from '../csv/output.js';
 import { sourceOf } from '../election/inputs.js';
-import { checkOutput } from '../election/outputs.js';
 import type { OutputOptions } from '../options.js';
+import { inFlight } from '../roles/in-flight.js';
+import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type TermFlags, termsOf } from './inputs.js';

@@ -1,7 +1,7 @@
 // The outcome of an auction, and its list of bids, as CSV.
 import type { Auction, ListedBid, Outcome } from '../../../auction/index.js';
 import { formatScaled } from '../../../encoding/digits.js';
-import { safeCsv } from '../csv-output.js';
+import { safeCsv } from '../csv/output.js';
 
 export const OUTCOME_HEADER = ['auction', 'winner', 'price'];
 

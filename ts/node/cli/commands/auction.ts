@@ -1,7 +1,7 @@
 // The flags of `blindsum auction`. Each role's code loads when it is called for.
 import { type Command, Option } from 'commander';
-import { addTableFlags } from '../csv-flags.js';
-import { splitRow } from '../csv-records.js';
+import { addTableFlags } from '../csv/flags.js';
+import { splitRow } from '../csv/records.js';
 import { fileName, forceOption, keyOption, outOption, required, wholeNumber } from '../options.js';
 
 const ROLES = {

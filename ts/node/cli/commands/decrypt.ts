@@ -12,7 +12,7 @@ import { builtInTable, checkTableSuits, productGroup, searchedGroup } from '../.
 import { openTable, planOfFile } from '../../table-file.js';
 import { parseAmount } from '../amounts.js';
 import { readBoxes } from '../box.js';
-import { safeCsv } from '../csv-output.js';
+import { safeCsv } from '../csv/output.js';
 import { readSecretKey } from '../keys.js';
 import {
   forceOption,

@@ -1,6 +1,6 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addAmountFlags, addTableFlags } from '../csv-flags.js';
+import { addAmountFlags, addTableFlags } from '../csv/flags.js';
 import { fileName, forceOption, outOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
 

@@ -4,8 +4,8 @@ import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../amounts.js';
 import { writeBox } from '../box.js';
-import { type CsvOptions, readAmounts } from '../csv-amounts.js';
-import { addAmountFlags } from '../csv-flags.js';
+import { type CsvOptions, readAmounts } from '../csv/amounts.js';
+import { addAmountFlags } from '../csv/flags.js';
 import { RESULTS, readPublicKey } from '../keys.js';
 import {
   compressOption,

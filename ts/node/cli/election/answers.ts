@@ -1,6 +1,6 @@
 // A voter's answers as a person writes them. No message repeats one.
 import type { Answer, Question } from '../../../voting/index.js';
-import { folded } from '../csv-header.js';
+import { folded } from '../csv/header.js';
 import { unquoted } from '../json.js';
 import { invalid, isObject } from './inputs.js';
 

@@ -7,11 +7,11 @@ import type { MaybeRedis } from '../../jobs/address.js';
 import type { Workers } from '../../jobs/workers.js';
 import type { OutputOptions } from '../options.js';
 import { withWorkers } from '../redis.js';
+import { BoxFolder, submitAll } from '../roles/box-folder.js';
+import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { remark } from '../terminal.js';
-import { BoxFolder, submitAll } from './box-folder.js';
 import { invalid, readCredential, readElection } from './inputs.js';
-import { checkOutput } from './outputs.js';
 
 interface Options {
   box: string;

@@ -5,6 +5,7 @@ import { createManifest, Election, type ManifestInput, manifestId } from '../../
 import { holdsSecretText } from '../../secrets.js';
 import { unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
+import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
 import { makeBox } from './ballot-box.js';
@@ -19,7 +20,6 @@ import {
   readMessages,
   sourceOf,
 } from './inputs.js';
-import { checkOutput } from './outputs.js';
 import { asLines, describeManifest } from './report.js';
 import { describeVoters, type ListOptions, readVoterList } from './voter-list.js';
 

@@ -4,7 +4,7 @@ import { BlindsumError } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_VOTERS } from '../../../voting/manifest.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
-import { type CsvOptions, readAmounts } from '../csv-amounts.js';
+import { type CsvOptions, readAmounts } from '../csv/amounts.js';
 import { placeOf } from '../sheet.js';
 import type { Source } from '../streams.js';
 import { invalid } from './inputs.js';

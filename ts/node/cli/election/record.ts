@@ -13,10 +13,10 @@ import { located, readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { OutputOptions } from '../options.js';
 import { withWorkers } from '../redis.js';
+import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { type Source, writeText } from '../streams.js';
 import { signal, type Watch, withProgress } from '../terminal.js';
 import { readMessages, sourceOf } from './inputs.js';
-import { checkOutput, withScratchFolder } from './outputs.js';
 import { asLines, resultsCsv, shown } from './report.js';
 
 /** Runs a check of a record under a bar. A fault gains the file's name. */

@@ -16,14 +16,14 @@ import {
 } from '../../../voting/index.js';
 import { fileLog } from '../../file-log.js';
 import { readChunks, writeAtomically } from '../../files.js';
-import { safeCsv } from '../csv-output.js';
+import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
+import { inFlight } from '../roles/in-flight.js';
+import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { quotedList } from '../sheet.js';
 import { writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
-import { inFlight } from './in-flight.js';
 import { sourceOf } from './inputs.js';
-import { checkOutput, withScratchFolder } from './outputs.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
 import { finished } from './record.js';
 

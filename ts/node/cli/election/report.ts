@@ -1,6 +1,6 @@
 // What an election asks and what it gave, for a person to read.
 import type { Manifest, Question, QuestionResult } from '../../../voting/index.js';
-import { safeCsv } from '../csv-output.js';
+import { safeCsv } from '../csv/output.js';
 import { describeVoters } from './voter-list.js';
 
 /** A stranger's text in full, as JSON in which nothing is hidden or obeyed by a terminal. */

@@ -10,6 +10,7 @@ import {
 } from '../../../voting/index.js';
 import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
+import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
 import {
@@ -23,7 +24,6 @@ import {
   sourceOf,
   writeMessage,
 } from './inputs.js';
-import { checkOutput } from './outputs.js';
 import { throughRecord } from './record.js';
 
 interface Options extends OutputOptions {

@@ -5,6 +5,7 @@ import { BlindsumError } from '../../../runtime/errors.js';
 import { readCode } from '../../../voting/entry.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
+import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
@@ -18,7 +19,6 @@ import {
   sourceOf,
   writeMessage,
 } from './inputs.js';
-import { checkOutput } from './outputs.js';
 import { asLines, shown } from './report.js';
 
 /** There is no flag for an audit: a device that knew of one beforehand would behave. */

@@ -1,12 +1,12 @@
-import type { GroupName } from '../core/groups.js';
-import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
-import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
-import { EVIDENCE_OPTIONS, type Evidence } from '../proofs/evidence.js';
-import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
-import { asBytes, checkOptions } from '../runtime/arguments.js';
-import { onlyItem } from '../runtime/errors.js';
-import { type LoadedKey, WorkerLink } from './worker-link.js';
-import { KEY_SOURCE_OPTIONS, type KeySource, searchOf, setupOf } from './worker-requests.js';
+import type { GroupName } from '../../core/groups.js';
+import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
+import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
+import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
+import { asBytes, checkOptions } from '../../runtime/arguments.js';
+import { onlyItem } from '../../runtime/errors.js';
+import { type LoadedKey, WorkerLink } from './link.js';
+import { KEY_SOURCE_OPTIONS, type KeySource, searchOf, setupOf } from './requests.js';
 
 export interface WorkerOptions extends KeySource, CallOptions {
   /** Default: what `configure` has set on the calling thread. */

@@ -1,10 +1,10 @@
 // From a caller's arguments to checked requests for a worker's thread.
-import { type Bounds, readBounds } from '../core/search.js';
-import { type AnySecretKey, SecretKey } from '../core/secret-key.js';
-import { planTable, TABLE_OPTIONS, type TableOptions } from '../dlog/plan.js';
-import { DlogTable } from '../dlog/table.js';
-import { type Passphrase, passphraseBytes } from '../pem/passphrase.js';
-import { type Evidence, readEvidence } from '../proofs/evidence.js';
+import { type Bounds, readBounds } from '../../core/search.js';
+import { type AnySecretKey, SecretKey } from '../../core/secret-key.js';
+import { planTable, TABLE_OPTIONS, type TableOptions } from '../../dlog/plan.js';
+import { DlogTable } from '../../dlog/table.js';
+import { type Passphrase, passphraseBytes } from '../../pem/passphrase.js';
+import { type Evidence, readEvidence } from '../../proofs/evidence.js';
 import {
   asBytes,
   asChoice,
@@ -13,11 +13,11 @@ import {
   checkOptions,
   isBytes,
   wrongType,
-} from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { MAX_THREADS, settings } from '../runtime/settings.js';
-import { asPath, isPath, type Path } from './path.js';
-import type { Search, Setup } from './worker-messages.js';
+} from '../../runtime/arguments.js';
+import { BlindsumError, mapItems } from '../../runtime/errors.js';
+import { MAX_THREADS, settings } from '../../runtime/settings.js';
+import { asPath, isPath, type Path } from '../path.js';
+import type { Search, Setup } from './messages.js';
 
 /** A key and the table that it searches. */
 export interface KeySource {

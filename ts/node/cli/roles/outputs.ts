@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { aborted } from '../../../runtime/activity.js';
 import { checkWritable, fileError, syncFolder } from '../../files.js';
+import { invalid } from '../election/inputs.js';
 import type { OutputOptions } from '../options.js';
 import { signal } from '../terminal.js';
-import { invalid } from './inputs.js';
 
 export async function checkOutput({ out, force }: OutputOptions): Promise<void> {
   if (out !== undefined && out !== '-') await checkWritable(out, { overwrite: force });

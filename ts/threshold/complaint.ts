@@ -1,15 +1,15 @@
 // Only its recipient can see that a sealed share is wrong. It complains by showing x·R, with a proof,
 // so that anyone can open that one share and see which of the two lied.
-import { joined, startsWith } from '../../core/envelope.js';
-import { SHA256_BYTES } from '../../core/sha256.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
-import { Committee, type Member, type Message, type Setup } from '../committee.js';
-import { TrusteeError } from '../errors.js';
-import { receivingPair } from '../identity.js';
-import { openShare, readDeals } from './deal.js';
+import { joined, startsWith } from '../core/envelope.js';
+import { SHA256_BYTES } from '../core/sha256.js';
+import type { KeySet } from '../proofs/sigma/key-set.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
+import { checkOptions } from '../runtime/arguments.js';
+import { SCHEME } from '../schemes/elgamal/module.js';
+import { Committee, type Member, type Message, type Setup } from './committee.js';
+import { openShare, readDeals } from './elgamal/deal.js';
+import { TrusteeError } from './errors.js';
+import { receivingPair } from './identity.js';
 import { checkMultiples, proveMultiples } from './multiples.js';
 
 type Deal = Message & { sealingPoint: Uint8Array };

@@ -2,8 +2,8 @@
 import { Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { BlindsumError } from '../../runtime/errors.js';
-import { CODE_FENCE, readText, type Source } from './streams.js';
+import { BlindsumError } from '../../../runtime/errors.js';
+import { CODE_FENCE, readText, type Source } from '../streams.js';
 
 export interface Row {
   /** From 1, with empty rows counted, as a spreadsheet shows it. */

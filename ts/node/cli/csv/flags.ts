@@ -1,7 +1,7 @@
 // The flags of every command that reads a CSV file.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { splitRow } from './csv-records.js';
-import { wholeNumber } from './options.js';
+import { wholeNumber } from '../options.js';
+import { splitRow } from './records.js';
 
 function separator(text: string): string {
   if (text === 'tab' || text === '\\t') return '\t';

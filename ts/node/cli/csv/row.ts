@@ -1,11 +1,11 @@
 // The amounts in each row of data. It refuses a row that would quietly make a total wrong.
-import { BlindsumError } from '../../runtime/errors.js';
-import { located } from '../files.js';
-import { type AmountStyle, amountOf, numeralIn, readingsUnder } from './amounts.js';
-import type { Header } from './csv-header.js';
-import type { Row } from './csv-records.js';
-import type { Mark } from './numerals.js';
-import { placeOf } from './sheet.js';
+import { BlindsumError } from '../../../runtime/errors.js';
+import { located } from '../../files.js';
+import { type AmountStyle, amountOf, numeralIn, readingsUnder } from '../amounts.js';
+import type { Mark } from '../numerals.js';
+import { placeOf } from '../sheet.js';
+import type { Header } from './header.js';
+import type { Row } from './records.js';
 
 export interface RowOptions extends AmountStyle {
   columns?: string[] | undefined;

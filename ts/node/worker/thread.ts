@@ -1,30 +1,30 @@
 // A worker's thread, which holds keys and the tables that they share.
 import { realpath } from 'node:fs/promises';
 import { parentPort } from 'node:worker_threads';
-import { groupNamed } from '../core/groups.js';
-import type { Solver } from '../core/search.js';
-import type { AnySecretKey } from '../core/secret-key.js';
-import type { TablePlan } from '../dlog/layout.js';
-import { planTable } from '../dlog/plan.js';
-import { DlogTable } from '../dlog/table.js';
-import { vouchedFor } from '../proofs/vouched.js';
-import { KeyHolder } from '../protocols/key-holder.js';
-import type { SecretKeyOf, ValueKey } from '../protocols/keys.js';
-import type { CallOptions } from '../runtime/activity.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { configure } from '../runtime/settings.js';
-import { importSecretKey } from '../schemes/import.js';
-import type { RedisOptions } from './jobs/address.js';
-import { connectWorkers, type Workers } from './jobs/workers.js';
-import { openKey, readKey } from './key-file.js';
+import { groupNamed } from '../../core/groups.js';
+import type { Solver } from '../../core/search.js';
+import type { AnySecretKey } from '../../core/secret-key.js';
+import type { TablePlan } from '../../dlog/layout.js';
+import { planTable } from '../../dlog/plan.js';
+import { DlogTable } from '../../dlog/table.js';
+import { vouchedFor } from '../../proofs/vouched.js';
+import { KeyHolder } from '../../protocols/key-holder.js';
+import type { SecretKeyOf, ValueKey } from '../../protocols/keys.js';
+import type { CallOptions } from '../../runtime/activity.js';
+import { BlindsumError } from '../../runtime/errors.js';
+import { configure } from '../../runtime/settings.js';
+import { importSecretKey } from '../../schemes/import.js';
+import type { RedisOptions } from '../jobs/address.js';
+import { connectWorkers, type Workers } from '../jobs/workers.js';
+import { openKey, readKey } from '../key-file.js';
 import {
   builtInTable,
   checkTableSuits,
   otherGroup,
   searchedGroup,
   tablesFor,
-} from './key-table.js';
-import { openTable, planOfFile } from './table-file.js';
+} from '../key-table.js';
+import { openTable, planOfFile } from '../table-file.js';
 import {
   type FromWorker,
   failureOf,
@@ -32,7 +32,7 @@ import {
   type Request,
   type Setup,
   type ToWorker,
-} from './worker-messages.js';
+} from './messages.js';
 
 interface Held {
   secretKey: AnySecretKey | undefined;

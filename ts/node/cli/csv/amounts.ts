@@ -1,10 +1,10 @@
 // The numbers in a CSV file, in batches.
-import { located } from '../files.js';
-import { type Header, type HeaderOptions, readHeader } from './csv-header.js';
-import { type DialectOptions, type Row, readRows } from './csv-records.js';
-import { type RowOptions, RowReader } from './csv-row.js';
-import { BATCH_CELLS, type Batch } from './sheet.js';
-import type { Source } from './streams.js';
+import { located } from '../../files.js';
+import { BATCH_CELLS, type Batch } from '../sheet.js';
+import type { Source } from '../streams.js';
+import { type Header, type HeaderOptions, readHeader } from './header.js';
+import { type DialectOptions, type Row, readRows } from './records.js';
+import { type RowOptions, RowReader } from './row.js';
 
 export type CsvOptions = RowOptions & HeaderOptions & DialectOptions;
 

@@ -1,12 +1,12 @@
 // Multiples x·B of some points, with a proof that x is the logarithm of a public point X (Chaum and
 // Pedersen). A decryption share is this, and so is a complaint.
-import { joined, pieces } from '../../core/envelope.js';
-import type { Algebra } from '../../proofs/sigma/algebra.js';
-import type { KeyPair } from '../../proofs/sigma/key-set.js';
-import { makeProof } from '../../proofs/sigma/prover.js';
-import { G, Relation, sameLogarithm } from '../../proofs/sigma/relation.js';
-import { checkProofs } from '../../proofs/sigma/verifier.js';
-import type { Activity } from '../../runtime/activity.js';
+import { joined, pieces } from '../core/envelope.js';
+import type { Algebra } from '../proofs/sigma/algebra.js';
+import type { KeyPair } from '../proofs/sigma/key-set.js';
+import { makeProof } from '../proofs/sigma/prover.js';
+import { G, Relation, sameLogarithm } from '../proofs/sigma/relation.js';
+import { checkProofs } from '../proofs/sigma/verifier.js';
+import type { Activity } from '../runtime/activity.js';
 
 const X = 1;
 

@@ -1,11 +1,11 @@
 // The calling end of a worker's thread: it starts the thread, and matches replies to calls.
 import threads, { Worker } from 'node:worker_threads';
-import type { AnyPublicKey } from '../core/public-key.js';
-import { aborted, type CallOptions } from '../runtime/activity.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { importPublicKey } from '../schemes/import.js';
-import type { FromWorker, Loaded, Request, Setup, ToWorker } from './worker-messages.js';
-import { secretsOf } from './worker-requests.js';
+import type { AnyPublicKey } from '../../core/public-key.js';
+import { aborted, type CallOptions } from '../../runtime/activity.js';
+import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { importPublicKey } from '../../schemes/import.js';
+import type { FromWorker, Loaded, Request, Setup, ToWorker } from './messages.js';
+import { secretsOf } from './requests.js';
 
 export interface LoadedKey extends Omit<Loaded, 'publicKey'> {
   publicKey: AnyPublicKey | undefined;
@@ -15,10 +15,10 @@ function spawnWorker(): Worker {
   // Next.js has webpack look for a server's workers under a URL of the site. There the thread runs
   // the installed script, by a path that no bundler recognises.
   if (process.env.NEXT_RUNTIME && !process.env.TURBOPACK) {
-    const script = import.meta.url.replace(/[^/]*$/, 'worker-thread.js');
+    const script = import.meta.url.replace(/[^/]*$/, 'thread.js');
     return new threads.Worker(new URL(script), { execArgv: [] });
   }
-  return new Worker(new URL('./worker-thread.js', import.meta.url), { execArgv: [] });
+  return new Worker(new URL('./thread.js', import.meta.url), { execArgv: [] });
 }
 
 /** It holds the process open only while a call is running. */

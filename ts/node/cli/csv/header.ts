@@ -1,10 +1,10 @@
 // Finds a CSV file's header and the columns to read. Where it would have to guess, it asks instead:
 // a row taken for the header is a row left out of the totals.
-import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
-import { holdsSecretText } from '../secrets.js';
-import { looksLikeAmount } from './amounts.js';
-import type { Row } from './csv-records.js';
-import { MAX_COLUMNS, quoted, quotedList } from './sheet.js';
+import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
+import { holdsSecretText } from '../../secrets.js';
+import { looksLikeAmount } from '../amounts.js';
+import { MAX_COLUMNS, quoted, quotedList } from '../sheet.js';
+import type { Row } from './records.js';
 
 export interface HeaderOptions {
   columns?: string[] | undefined;

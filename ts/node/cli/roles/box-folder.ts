@@ -5,10 +5,10 @@ import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
 import { type FileLog, fileLog } from '../../file-log.js';
 import { located, writeAtomically } from '../../files.js';
 import { LOG_HEADER } from '../../log-format.js';
-import { safeCsv } from '../csv-output.js';
+import { safeCsv } from '../csv/output.js';
+import { invalid, type Message, messagesIn, type Sort } from '../election/inputs.js';
 import { openSources, sizeOf, writeText } from '../streams.js';
 import { printError, signal } from '../terminal.js';
-import { invalid, type Message, messagesIn, type Sort } from './inputs.js';
 import { fillNewFolder } from './outputs.js';
 
 const WAIT_MS = 60_000;

@@ -1,10 +1,10 @@
 // What passes between a worker's thread and its caller.
-import type { Bounds } from '../core/search.js';
-import type { TablePlan } from '../dlog/layout.js';
-import type { TableOptions } from '../dlog/plan.js';
-import type { CheckedEvidence } from '../proofs/evidence.js';
-import { BlindsumError, describeCause, type ErrorRecord } from '../runtime/errors.js';
-import type { RedisOptions } from './jobs/address.js';
+import type { Bounds } from '../../core/search.js';
+import type { TablePlan } from '../../dlog/layout.js';
+import type { TableOptions } from '../../dlog/plan.js';
+import type { CheckedEvidence } from '../../proofs/evidence.js';
+import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/errors.js';
+import type { RedisOptions } from '../jobs/address.js';
 
 export interface Setup {
   /** A path, or the bytes of a key. */
