@@ -22,7 +22,7 @@ export const LOTS = {
 } as const;
 
 /** What the key holder could read in one round, as strings of 0 and 1. */
-export interface RoundView {
+interface RoundView {
   /** For each comparison, whether the second of its pair was the better. */
   tosses: string;
   /** The masked bits of one row. */

@@ -4,7 +4,7 @@ import { ED25519_TORSION_SUBGROUP, ed25519, ristretto255 } from '@noble/curves/e
 
 const { Point } = ed25519;
 const { Fp } = Point;
-export const TORSION = ED25519_TORSION_SUBGROUP.map((point) => Point.fromHex(point));
+const TORSION = ED25519_TORSION_SUBGROUP.map((point) => Point.fromHex(point));
 const EIGHTH = TORSION.find((point) => !point.double().double().is0());
 
 const isOdd = (value) => Fp.create(value) % 2n === 1n;

@@ -3,7 +3,7 @@ import { bitsOf } from './integers.js';
 import { joined, mod, toBigEndian } from './oracle.js';
 
 const floor = (a, b) => (a - mod(a, b)) / b;
-export const abs = (a) => (a < 0n ? -a : a);
+const abs = (a) => (a < 0n ? -a : a);
 export const discriminantOf = ({ a, b, c }) => b * b - 4n * a * c;
 export const formOf = (d, a, b) => ({ a, b, c: (b * b - d) / (4n * a) });
 export const identityOf = (d) => formOf(d, 1n, d & 1n);

@@ -85,8 +85,7 @@ export const RISTRETTO255 = oracleOf({
 
 export const CURVES = [SECP256K1, RISTRETTO255];
 
-export const { Point, ORDER, PRIME, times, encode, decode, rawCiphertext, partsOf, nonceOf } =
-  SECP256K1;
+export const { Point, ORDER, PRIME, times, encode, decode, rawCiphertext, nonceOf } = SECP256K1;
 
 export async function withFixedSeed(work) {
   const stub = vi

@@ -1,7 +1,7 @@
 // Calls into tests/wasm/probe.c.
 import { copied, Engine } from '../../dist/runtime/engine.js';
 import { instantiate } from '../../dist/runtime/loader.js';
-import { SECP256K1, toLittleEndian } from './oracle.js';
+import { toLittleEndian } from './oracle.js';
 
 const filesOf = (name) => ({
   simd: () => new URL(`../wasm/prebuilt/${name}.simd.wasm`, import.meta.url),
@@ -10,7 +10,7 @@ const filesOf = (name) => ({
   },
 });
 
-export const loadProbe = async (maxBytes = 2 ** 26, name = 'probe') =>
+const loadProbe = async (maxBytes = 2 ** 26, name = 'probe') =>
   new Engine(await instantiate(filesOf(name), maxBytes));
 
 const callsOn =
@@ -25,5 +25,3 @@ export const probeOf = async (group) =>
 export const word = (value) => toLittleEndian(value, 4);
 export const pieces = (bytes, size) =>
   Array.from({ length: bytes.length / size }, (_, i) => bytes.subarray(i * size, (i + 1) * size));
-
-export const { element } = SECP256K1;

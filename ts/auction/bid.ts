@@ -5,7 +5,7 @@
 //   seal   ciphertexts | proof
 import { backendOf } from '../core/base-public-key.js';
 import { joined, pieces, sameBytes } from '../core/envelope.js';
-import { wipeAll } from '../proofs/sigma/algebra.js';
+import { wipeAll } from '../core/secret-holder.js';
 import { checkProofs } from '../proofs/sigma/verifier.js';
 import { bitsVartime } from '../protocols/bitwise.js';
 import type { Ciphertext } from '../protocols/lists.js';

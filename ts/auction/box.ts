@@ -10,6 +10,7 @@ import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { type Batch, Intake } from '../voting/intake.js';
 import { asLog, type BallotLog } from '../voting/log.js';
+import { Turns } from '../voting/turns.js';
 import { Auction, type Setting } from './auction.js';
 import { type Bid, checkBids, readBid } from './bid.js';
 import { settleAsEvaluator } from './evaluator.js';
@@ -38,14 +39,12 @@ export class BidBox {
   readonly auction: Auction;
   readonly #setting: Setting;
   readonly #log: BallotLog;
+  readonly #turns: Turns;
   readonly #intake: Intake<Waiting, Fault>;
   #list: BidList;
   /** How much of the list is durable. */
   #size = 0;
   #isClosed = false;
-  /** Until the log is read, as at the start and after a failed append, nobody knows what it holds. */
-  #isStale = true;
-  #turn: Promise<unknown> = Promise.resolve();
   #waiting = 0;
 
   private constructor(auction: Auction, log: BallotLog) {
@@ -53,6 +52,7 @@ export class BidBox {
     this.auction = auction;
     this.#setting = setting;
     this.#log = asLog(log);
+    this.#turns = new Turns(log, () => this.#reload(), 'Try again.');
     this.#list = new BidList(setting);
     this.#intake = new Intake(pageSize(setting.rules), (group) => {
       const bids = group.map(({ bid }) => bid);
@@ -63,7 +63,7 @@ export class BidBox {
   /** The box of an auction, with whatever its log holds. It checks signatures again, not proofs. */
   static async open(auction: Auction, log: BallotLog): Promise<BidBox> {
     const box = new BidBox(auction, log);
-    return box.#inTurn(async () => box);
+    return box.#turns.take(async () => box);
   }
 
   get state(): 'open' | 'closed' {
@@ -87,18 +87,20 @@ export class BidBox {
     return new Promise<ListedBid>((resolve, reject) => {
       const batch = this.#intake.add({ bid, resolve, reject });
       if (!batch) return;
-      this.#inTurn(() => this.#admit(batch)).catch((error) => {
-        this.#intake.cut();
-        for (const waiting of batch.items) waiting.reject(error);
-      });
+      this.#turns
+        .take(() => this.#admit(batch))
+        .catch((error) => {
+          this.#intake.cut();
+          for (const waiting of batch.items) waiting.reject(error);
+        });
     }).finally(() => this.#waiting--);
   }
 
   /** Takes no more bids, for good, and gives the id of the list in hex. It is safe to repeat. */
   close(): Promise<string> {
     this.#intake.cut();
-    return this.#inTurn(async () => {
-      if (!this.#isClosed) await this.#append([this.#markOf(this.#list)]);
+    return this.#turns.take(async () => {
+      if (!this.#isClosed) await this.#turns.append([this.#markOf(this.#list)]);
       this.#isClosed = true;
       return toHex(this.#list.id());
     });
@@ -110,7 +112,7 @@ export class BidBox {
    */
   settle(channel: Channel, options: SettleOptions = {}): Promise<Outcome> {
     return settleAsEvaluator(channel, this.#setting, options, async () => {
-      if (await this.#inTurn(async () => this.#isClosed))
+      if (await this.#turns.take(async () => this.#isClosed))
         return { list: this.#list, bids: () => this.#listed() };
       throw new BlindsumError('WRONG_STATE', 'The auction is still open. Close it first.');
     });
@@ -133,29 +135,12 @@ export class BidBox {
       return list.add(ticket);
     });
     // Even a refusal waits, since it may rest on a bid of this group.
-    if (taken.length > 0) await this.#append(taken);
+    if (taken.length > 0) await this.#turns.append(taken);
     this.#size = list.tickets.length;
     for (const [index, { resolve, reject }] of items.entries()) {
       const verdict = verdicts[index];
       if (typeof verdict === 'number') resolve(list.entryAt(verdict));
       else reject(verdict);
-    }
-  }
-
-  /** Runs one thing at a time, on a list that matches the log. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(() => (this.#isStale ? this.#reload() : undefined)).then(work);
-    this.#turn = result.catch(() => {});
-    return result;
-  }
-
-  async #append(entries: Uint8Array[]): Promise<void> {
-    try {
-      await this.#log.append(entries);
-    } catch (cause) {
-      this.#isStale = true;
-      const reason = `The box could not write to its log: ${describeCause(cause)}. Try again.`;
-      throw new BlindsumError('UNAVAILABLE', reason, { cause });
     }
   }
 
@@ -191,7 +176,6 @@ export class BidBox {
     if (hasLost || (mark && !sameBytes(mark, this.#markOf(list))))
       throw damaged('no longer has the bids that it took.');
     [this.#list, this.#size, this.#isClosed] = [list, list.tickets.length, mark !== undefined];
-    this.#isStale = false;
   }
 
   /** The listed bids, each once and in order. */

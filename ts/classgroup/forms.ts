@@ -18,7 +18,7 @@ export type Term = readonly [Form, Numeral];
 
 // As in wasm/groups/classgroup.
 export const MAX_DISCRIMINANT_BITS = 24_576;
-export const MAX_NUMBER_BITS = 65_536;
+const MAX_NUMBER_BITS = 65_536;
 const MAX_BASES = 16;
 const FAULT_BYTES = 4;
 const FAULTS = [
@@ -34,7 +34,7 @@ export interface Blame {
   name: string;
 }
 
-export const ARGUMENT: Blame = { code: 'INVALID_ARGUMENT', name: 'The form' };
+const ARGUMENT: Blame = { code: 'INVALID_ARGUMENT', name: 'The form' };
 
 export function asNumber(value: unknown, name: string, maxBits = MAX_NUMBER_BITS): bigint {
   const number = asInteger(value, name);

@@ -6,7 +6,7 @@ import type { Writer } from '../runtime/job.js';
 /** A secret is a `Natural`, whose bytes can be wiped. */
 export type Numeral = bigint | number | Natural;
 
-export const absolute = (value: bigint): bigint => (value < 0n ? -value : value);
+const absolute = (value: bigint): bigint => (value < 0n ? -value : value);
 
 export const bitsOf = (value: Numeral): number =>
   typeof value === 'object' ? value.bits : bitLength(absolute(BigInt(value)));

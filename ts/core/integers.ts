@@ -22,6 +22,11 @@ export function integerWriter(values: readonly bigint[], width: number): Writer 
   };
 }
 
+/** Little-endian 32-bit words. */
+export function words(...values: number[]): Uint8Array {
+  return new Uint8Array(Uint32Array.from(values).buffer);
+}
+
 /** 1/value modulo a public modulus, or `undefined` if there is none. */
 export function inverseVartime(value: bigint, modulus: bigint): bigint | undefined {
   let [a, b, ta, tb] = [modulus, ((value % modulus) + modulus) % modulus, 0n, 1n];

@@ -6,13 +6,13 @@ export interface Secret {
   release(): void;
 }
 
+export function wipeAll(secrets: readonly Uint8Array[]): void {
+  for (const secret of secrets) secret.fill(0);
+}
+
 /** A secret that is these bytes. */
 export function wiping(...parts: Uint8Array[]): Secret {
-  return {
-    release() {
-      for (const part of parts) part.fill(0);
-    },
-  };
+  return { release: () => wipeAll(parts) };
 }
 
 const wipeWhenDropped = new FinalizationRegistry((secret: Secret) => secret.release());

@@ -1,13 +1,11 @@
 // Encryptions of zero, made ahead of need. Two ciphertexts built on the same zero would reveal the
 // difference of their messages, so a zero is only ever moved: it is wiped here as it is taken.
 import { BlindsumError } from '../runtime/errors.js';
+import { wipeAll } from './secret-holder.js';
 
 const MAX_ZEROS = 1_000_000;
 const MAX_BYTES = 256 * 2 ** 20;
 
-const wipeAll = (pages: Uint8Array[]): void => {
-  for (const page of pages) page.fill(0);
-};
 const wipeWhenDropped = new FinalizationRegistry(wipeAll);
 
 export class ZeroPool {

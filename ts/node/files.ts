@@ -65,13 +65,6 @@ export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** The same failure, with a place in front of its reason. */
-export function located(error: unknown, place: string): unknown {
-  return error instanceof BlindsumError
-    ? new BlindsumError(error.code, `${place}: ${error.reason}`)
-    : error;
-}
-
 export interface WriteOptions {
   overwrite?: boolean | undefined;
   /** Readable by its owner alone. */

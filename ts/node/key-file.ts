@@ -1,10 +1,11 @@
 // Keys from files of every form. The ASN.1 library loads only for a file that the core cannot open.
 import { decodeKeyFile, hasMagic, MAX_KEY_FILE_BYTES } from '../core/envelope.js';
+import { located } from '../core/failures.js';
 import { keyInDer } from '../core/key-info.js';
 import { ChunkReader } from '../dlog/chunks.js';
 import type { Passphrase } from '../pem/passphrase.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { located, readChunks } from './files.js';
+import { readChunks } from './files.js';
 
 /** An empty variable counts as unset. */
 export const passphraseFromEnvironment = (): string | undefined =>

@@ -11,7 +11,7 @@ import { sameBytes } from '../core/envelope.js';
 import type { ChunkReader } from '../dlog/chunks.js';
 import { BlindsumError } from '../runtime/errors.js';
 
-export const LOG_VERSION = 1;
+const LOG_VERSION = 1;
 export const LOG_HEADER = Buffer.from(`blindsum ballot log ${LOG_VERSION}\n`);
 export const MAX_ENTRY_BYTES = 2 ** 26;
 

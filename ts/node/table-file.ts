@@ -1,3 +1,4 @@
+import { located } from '../core/failures.js';
 import { ChunkReader, type Chunks } from '../dlog/chunks.js';
 import { readTableHeader } from '../dlog/format.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from '../dlog/layout.js';
@@ -5,7 +6,7 @@ import { DlogTable } from '../dlog/table.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { located, readChunks, writeAtomically } from './files.js';
+import { readChunks, writeAtomically } from './files.js';
 import { asPath, type Path } from './path.js';
 
 export interface SaveOptions extends CallOptions {

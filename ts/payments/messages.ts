@@ -33,7 +33,7 @@ export interface Transfer extends Omit<Collection, 'type'> {
 
 export type Message = Registration | Collection | Transfer;
 
-export const MESSAGE_TYPES = ['transfer', 'registration', 'collection'] as const;
+const MESSAGE_TYPES = ['transfer', 'registration', 'collection'] as const;
 const TRANSFER_POINTS = 5;
 
 /** Checks its ledger, its length and a registration's key, and no other point or proof. */

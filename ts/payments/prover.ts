@@ -7,7 +7,7 @@ import type { Input } from '../runtime/job.js';
 import { type PaymentsModule, RANGE, SIGMA_BYTES } from './module.js';
 
 /** The number in a commitment, and the factor of H. */
-export type Opened = readonly [value: Scalar, blind: Scalar];
+type Opened = readonly [value: Scalar, blind: Scalar];
 
 export interface TransferSecrets {
   amount: Opened;

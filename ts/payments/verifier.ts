@@ -1,12 +1,11 @@
 // Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one sum.
 import { joined } from '../core/envelope.js';
+import { words } from '../core/integers.js';
 import { type ProofRecord, windowWidth } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
 import { copied, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
 import { GENERATOR_COUNT, type PaymentsModule, RANGE } from './module.js';
-
-const words = (...values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
 
 /** Whether the range proofs of the first `count` entries all hold. */
 async function holdUpTo(

@@ -1,7 +1,8 @@
 import { concatenate } from '../core/envelope.js';
 import type { Solver } from '../core/search.js';
+import { wipeAll } from '../core/secret-holder.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
-import { type Scalar, wipeAll } from '../proofs/sigma/algebra.js';
+import type { Scalar } from '../proofs/sigma/algebra.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';

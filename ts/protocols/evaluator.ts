@@ -1,5 +1,6 @@
 // The evaluator of the protocols on encrypted values, as its caller sees it.
 import type { BasePublicKey } from '../core/base-public-key.js';
+import { invalid } from '../core/failures.js';
 import { unlessAborted } from '../runtime/activity.js';
 import {
   asChoice,
@@ -74,7 +75,6 @@ type Best = 'largest' | 'smallest';
 
 const MAX_RANKED = 2 ** 16;
 
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
 const asFlag = (value: unknown, name: string): boolean =>
   asChoice(value ?? false, name, [true, false]);
 const bitProtocolOf = ({ bitProtocol }: Width): 1 | 3 =>

@@ -76,7 +76,7 @@ export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, u
 }
 
 /** How many plaintexts the key has: its modulus, where that is public. */
-export const sizeOf = ({ plaintextRange: { min, max } }: BasePublicKey): bigint => max - min + 1n;
+const sizeOf = ({ plaintextRange: { min, max } }: BasePublicKey): bigint => max - min + 1n;
 
 /** Every number from 0 up to 2^bits must decrypt as itself. */
 export function checkRoom(key: BasePublicKey, bits: number, user: string): void {

@@ -1,6 +1,7 @@
 // Comparing inputs that each party has in the clear: three messages, for any number of pairs.
 import { sameBytes } from '../core/envelope.js';
 import type { PublicKey } from '../core/public-key.js';
+import { wipeAll } from '../core/secret-holder.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
@@ -153,7 +154,7 @@ export function compareAsEvaluator(
       const sealed = await ciphertextsIn(resultKey, reply, activity);
       return await batch.refreshed(await batch.xored(sealed, shares));
     } finally {
-      for (const secret of [x, coins, shares]) secret.fill(0);
+      wipeAll([x, coins, shares]);
     }
   });
 }

@@ -70,6 +70,13 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     return settle(this.#store, entry(step, committee), bytes);
   }
 
+  protected async dealOnce(
+    committee: Committee,
+    make: () => Promise<Uint8Array>,
+  ): Promise<Uint8Array> {
+    return (await this.recalled('deal', committee)) ?? this.keep('deal', committee, await make());
+  }
+
   protected async confirmOnce(
     committee: Committee,
     transcript: Uint8Array,

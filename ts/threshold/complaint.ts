@@ -3,11 +3,8 @@
 import { joined, startsWith } from '../core/envelope.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import type { KeySet } from '../proofs/sigma/key-set.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions } from '../runtime/arguments.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
-import { Committee, type Member, type Message, type Setup } from './committee.js';
-import { openShare, readDeals } from './elgamal/deal.js';
+import type { Activity } from '../runtime/activity.js';
+import type { Committee, Member, Message } from './committee.js';
 import { TrusteeError } from './errors.js';
 import { receivingPair } from './identity.js';
 import { checkMultiples, proveMultiples } from './multiples.js';
@@ -82,30 +79,4 @@ export async function judge<Checked extends Deal>(
   const sharedPoint = multiples?.[0];
   const isFounded = sharedPoint && !(await fits(deal, { recipient: sender, sharedPoint }));
   return isFounded ? deal.sender.number : sender.number;
-}
-
-/**
- * The number of the trustee who cheated: the dealer whose share is wrong, or else the one who
- * complains. It needs no secret.
- */
-export async function judgeComplaint(
-  setup: Setup,
-  deals: Iterable<Uint8Array>,
-  complaint: Uint8Array,
-  options: CallOptions = {},
-): Promise<number> {
-  checkOptions(options, CALL_OPTIONS);
-  return Activity.run(options, async (activity) => {
-    const committee = await Committee.of(setup, SCHEME.id);
-    return judge(
-      committee,
-      {
-        deals: await readDeals(committee, deals, activity),
-        fits: async (deal, opener) =>
-          (await openShare(committee, deal, opener, activity)) !== undefined,
-      },
-      complaint,
-      activity,
-    );
-  });
 }

@@ -1,9 +1,8 @@
 // What the keys that need no dealer have in common: every trustee deals, and then confirms all deals.
-import { HEADER_BYTES, joined, readHeader, sameBytes, writeHeader } from '../core/envelope.js';
-import { framed, unframed } from '../proofs/transcript.js';
+import { HEADER_BYTES, readHeader, sameBytes } from '../core/envelope.js';
+import { unframed } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
 import {
   type Committee,
   type KeySetup,
@@ -12,6 +11,7 @@ import {
   type Message,
 } from './committee.js';
 import { TrusteeError } from './errors.js';
+import { damagedKey, writeThresholdKey } from './key-format.js';
 
 /** What the proofs in a deal are bound to. */
 export function hashFor({ algebra, id }: Committee, dealer: Member): Uint8Array {
@@ -33,16 +33,23 @@ export function transcriptOf({ algebra, id }: Committee, deals: readonly Message
   return algebra.hashList('transcript', [id, ...deals.map(({ bytes }) => bytes)]);
 }
 
-/** Every trustee's confirmation, all of this transcript. */
-export async function readConfirmations(
+/** Checked deals, which every trustee has confirmed. */
+export interface Confirmed<Deal extends Message> {
+  deals: Deal[];
+  confirmations: Message[];
+  transcript: Uint8Array;
+}
+
+export async function readConfirmed<Deal extends Message>(
   committee: Committee,
+  deals: Deal[],
   sources: Iterable<Uint8Array>,
-  transcript: Uint8Array,
   activity: Activity,
-): Promise<Message[]> {
+): Promise<Confirmed<Deal>> {
+  const transcript = transcriptOf(committee, deals);
   const confirmations = await committee.readFromAll(sources, 'confirmation', activity);
   const dissent = confirmations.find(({ body }) => !sameBytes(body, transcript));
-  if (!dissent) return confirmations;
+  if (!dissent) return { deals, confirmations, transcript };
   const fault =
     ' confirmed other deals than these. Pass both lists of deals as one, and the cheat is named.';
   throw new TrusteeError(dissent.sender.number, fault, { cheated: false });
@@ -56,19 +63,7 @@ export function ceremonyToBytes(ceremony: {
   publicKey: { toBytes(): Uint8Array };
 }): Uint8Array {
   const { committee, deals, confirmations, publicKey } = ceremony;
-  const fields = [
-    Uint8Array.of(committee.threshold),
-    committee.context,
-    ...committee.members.map(({ identity }) => identity),
-    ...[...deals, ...confirmations].map(({ bytes }) => bytes),
-  ];
-  const header = writeHeader({ ...readHeader(publicKey.toBytes()), kind: 'threshold key' });
-  return joined([header, framed(fields)]);
-}
-
-export function damagedKey({ name }: { name: string }): BlindsumError {
-  const reason = `The threshold key is cut or damaged, or of another scheme than ${name}. Get it again.`;
-  return new BlindsumError('INVALID_KEY', reason);
+  return writeThresholdKey(committee, publicKey, committee.members, [...deals, ...confirmations]);
 }
 
 /** A copy of a threshold key, and its parts. They are yet to be checked. */

@@ -28,6 +28,7 @@ import { type Batch, Intake } from './intake.js';
 import { closingLine, entryLine, openingLines } from './lines.js';
 import { asLog, type BallotLog } from './log.js';
 import { type BallotStatus, Register } from './register.js';
+import { Turns } from './turns.js';
 
 export interface Receipt {
   trackingCode: string;
@@ -58,18 +59,17 @@ export class BallotBox {
   readonly election: Election;
   readonly #terms: Terms;
   readonly #log: BallotLog;
+  readonly #turns: Turns;
   readonly #workers: BallotWorkers;
   readonly #intake: Intake<Waiting, Finding>;
   #contents: Contents;
-  /** After a failed append nobody knows what the log holds, until it is read again. */
-  #isStale = false;
-  #turn: Promise<unknown> = Promise.resolve();
   #waitingBytes = 0;
 
   private constructor(election: Election, log: BallotLog, workers: BallotWorkers) {
     this.election = election;
     this.#terms = Election.termsOf(election);
     this.#log = asLog(log);
+    this.#turns = new Turns(log, () => this.#reload(), 'Send it again.');
     this.#workers = workers;
     const check = (group: Waiting[]): Promise<Finding[]> => {
       const entries = group.map(({ entry }) => entry);
@@ -89,8 +89,7 @@ export class BallotBox {
   ): Promise<BallotBox> {
     checkOptions(options, ['workers']);
     const box = new BallotBox(election, log, workersIn(options));
-    await box.#reload();
-    return box;
+    return box.#turns.take(async () => box);
   }
 
   /** `stopped`: it takes no more ballots, and waits for the organiser's signature. */
@@ -107,7 +106,7 @@ export class BallotBox {
   /** What became of the ballot with this code. It tells only of what is durable. */
   async find(trackingCode: string): Promise<BallotStatus | undefined> {
     const code = readCode(trackingCode);
-    return this.#inTurn(async () => this.#contents.register.statusOf(code));
+    return this.#turns.take(async () => this.#contents.register.statusOf(code));
   }
 
   /** Resolves once the ballot is checked and durable. Ballots that arrive together share the work. */
@@ -137,11 +136,11 @@ export class BallotBox {
   /** Takes no more ballots, for good, and gives the summary of its list for `signClosing`. */
   stop(): Promise<Uint8Array> {
     this.#intake.cut();
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       if (!this.#contents.summary) {
         checkSize(this.#terms, this.size);
         const summary = await Activity.run({}, (activity) => this.#summarise(activity));
-        await this.#append([summary]);
+        await this.#turns.append([summary]);
         this.#contents.summary = summary;
       }
       return this.#contents.summary.slice();
@@ -154,7 +153,7 @@ export class BallotBox {
     const closing = isBytes(organiser)
       ? new Uint8Array(organiser)
       : await signClosing(this.election, organiser, await this.stop());
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const { summary } = this.#contents;
       if (!summary)
         throw new BlindsumError(
@@ -163,14 +162,14 @@ export class BallotBox {
         );
       await Activity.run({}, (activity) => checkClosing(this.#terms, closing, summary, activity));
       if (this.#contents.closing) return;
-      await this.#append([closing]);
+      await this.#turns.append([closing]);
       this.#contents.closing = closing;
     });
   }
 
   /** The record of the closed election, line by line, for the trustees. */
   async *record(): AsyncGenerator<string> {
-    const { closing } = await this.#inTurn(async () => this.#contents);
+    const { closing } = await this.#turns.take(async () => this.#contents);
     if (!closing)
       throw new BlindsumError(
         'WRONG_STATE',
@@ -227,10 +226,12 @@ export class BallotBox {
   #gather(waiting: Waiting): void {
     const batch = this.#intake.add(waiting);
     if (!batch) return;
-    this.#inTurn(() => this.#admit(batch)).catch((error) => {
-      this.#intake.cut();
-      for (const { reject } of batch.items) reject(error);
-    });
+    this.#turns
+      .take(() => this.#admit(batch))
+      .catch((error) => {
+        this.#intake.cut();
+        for (const { reject } of batch.items) reject(error);
+      });
   }
 
   async #admit({ items: group, results }: Batch<Waiting, Finding>): Promise<void> {
@@ -252,32 +253,9 @@ export class BallotBox {
         });
     });
     // Even a refusal waits, since it may rest on a ballot of this group.
-    if (taken.length > 0) await this.#append(taken);
+    if (taken.length > 0) await this.#turns.append(taken);
     this.#contents.size = register.size;
     for (const answer of answers) answer();
-  }
-
-  /** Runs one thing at a time, on contents that match the log. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(async () => {
-      if (this.#isStale) await this.#reload();
-      return work();
-    });
-    this.#turn = result.catch(() => {});
-    return result;
-  }
-
-  async #append(entries: Uint8Array[]): Promise<void> {
-    try {
-      await this.#log.append(entries);
-    } catch (cause) {
-      this.#isStale = true;
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `The box could not write to its log: ${describeCause(cause)}. Send it again.`,
-        { cause },
-      );
-    }
   }
 
   /** The log's entries. A summary or a closing message stays as its bytes. */
@@ -309,7 +287,6 @@ export class BallotBox {
       }
     }
     this.#contents = { ...contents, size: contents.register.size };
-    this.#isStale = false;
   }
 
   /** The audits and the ballots that count, each once, in the order in which they came. */

@@ -78,7 +78,7 @@ export function rulebookOf(
   };
 }
 
-export async function termsFrom(
+async function termsFrom(
   charter: Charter,
   messages: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
   activity: Activity,

@@ -1,9 +1,9 @@
 // The voter's side.
 import { defer } from '#platform';
 import { joined } from '../core/envelope.js';
-import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
+import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
-import { type Scalar, wipeAll } from '../proofs/sigma/algebra.js';
+import type { Scalar } from '../proofs/sigma/algebra.js';
 import type { Secrets } from '../proofs/system.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';

@@ -1,7 +1,7 @@
 // Gathers what arrives one at a time into batches, and checks a few batches ahead of their turn.
 
 /** Enough that threads have the next batch while JavaScript stores the last. */
-export const BATCHES_AHEAD = 3;
+const BATCHES_AHEAD = 3;
 
 export interface Batch<Item, Result> {
   items: Item[];

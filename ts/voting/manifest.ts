@@ -1,16 +1,13 @@
 // What an election is about, who votes and who counts. It is fixed before the key is made.
-import { decodeKeyFile, type KeySource } from '../core/envelope.js';
+import type { KeySource } from '../core/envelope.js';
 import { toHex, toText } from '../core/text.js';
 import { Algebra } from '../proofs/sigma/algebra.js';
-import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import type { Field } from '../proofs/transcript.js';
-import { Activity } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
 import { SCHEME } from '../schemes/elgamal/module.js';
 import { Committee, type Setup } from '../threshold/committee.js';
-import { CREDENTIAL, GROUP } from './credential.js';
+import { GROUP } from './credential.js';
 import {
   asText,
   MAX_OPTIONS,
@@ -18,6 +15,7 @@ import {
   type QuestionInput,
   readQuestion,
 } from './question.js';
+import { MAX_VOTERS, readOrganiser, readVoters } from './roll.js';
 
 /** Plain data, which goes through JSON unchanged. Keys are in base64. */
 export interface Manifest {
@@ -62,9 +60,7 @@ export interface Charter {
   organiserPoint: Uint8Array;
 }
 
-export const MAX_VOTERS = 1_000_000;
 const MAX_QUESTIONS = 100;
-const MAX_WEIGHT = 2 ** 40;
 /** A table of a few dozen megabytes finds this in seconds. */
 const MAX_TOTAL = 2 ** 48;
 const INPUT_FIELDS = [
@@ -80,73 +76,6 @@ const INPUT_FIELDS = [
 
 /** Manifests are frozen, so what was worked out for one stays true. */
 const charters = new WeakMap<Manifest, Charter>();
-
-/** Runs `read`, and puts a place in the manifest in front of its failure. */
-function at<T>(place: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof BlindsumError
-      ? new BlindsumError(error.code, `${place}: ${error.reason}`)
-      : error;
-  }
-}
-
-function notValid(place: string): BlindsumError {
-  return new BlindsumError(
-    'INVALID_KEY',
-    `${place}: The credential is not a valid one. Check where it came from.`,
-  );
-}
-
-function readCredential(algebra: Algebra, source: KeySource): { text: string; point: Uint8Array } {
-  const bytes = decodeKeyFile(source, 'INVALID_KEY', 'The credential');
-  try {
-    return { point: CREDENTIAL.readPublic(algebra, bytes)[0] as Uint8Array, text: toText(bytes) };
-  } finally {
-    bytes.fill(0); // it may have been a secret one, given by mistake
-  }
-}
-
-async function readVoters(
-  algebra: Algebra,
-  given: ManifestInput['voters'],
-): Promise<{ voters: Manifest['voters']; roll: Charter['roll'] }> {
-  const list = asList(given, 'voters');
-  asCount(list.length, 'The number of voters', 1, MAX_VOTERS);
-  const roll: Charter['roll'] = new Map();
-  const voters: Manifest['voters'][number][] = [];
-  const points: Uint8Array[] = [];
-  for (const voter of list) {
-    at(`voters[${voters.length}]`, () => {
-      const entry =
-        typeof voter === 'object' && voter !== null && 'credential' in voter
-          ? voter
-          : { credential: voter, weight: 1 };
-      checkOptions(entry, ['credential', 'weight']);
-      const { text, point } = readCredential(algebra, entry.credential);
-      const name = toText(point);
-      if (roll.has(name))
-        throw new BlindsumError(
-          'INVALID_ARGUMENT',
-          `The credential is that of voters[${roll.get(name)}]. Give each voter their own.`,
-        );
-      const weight = asCount(
-        entry.weight === undefined ? 1 : entry.weight,
-        'weight',
-        1,
-        MAX_WEIGHT,
-      );
-      roll.set(name, voters.length);
-      points.push(point);
-      voters.push(Object.freeze({ credential: text, weight }));
-    });
-    if (voters.length % 256 === 0) await yieldIfDue();
-  }
-  const invalid = await Activity.run({}, (activity) => findInvalidPoint(algebra, points, activity));
-  if (invalid >= 0) throw notValid(`voters[${invalid}]`);
-  return { voters: Object.freeze(voters), roll };
-}
 
 export function readQuestions(given: ManifestInput['questions']): readonly Question[] {
   const list = asList(given, 'questions');
@@ -190,8 +119,7 @@ async function build(input: ManifestInput, nonce: string): Promise<Charter> {
   const algebra = await Algebra.of(GROUP);
   const title = asText(input.title, 'title');
   const questions = readQuestions(input.questions);
-  const organiser = at('organiser', () => readCredential(algebra, input.organiser));
-  if (!algebra.isKey(organiser.point)) throw notValid('organiser');
+  const organiser = readOrganiser(algebra, input.organiser);
   const trustees = asList(input.trustees, 'trustees');
   const committee = await Committee.of(
     { threshold: input.threshold, trustees, context: '' },

@@ -1,4 +1,6 @@
 // A question: its limits, the answers that keep them, and the same limits as rules for a proof.
+
+import { invalid } from '../core/failures.js';
 import type { Rule, Sum } from '../proofs/elgamal/rules.js';
 import { isWellFormed } from '../proofs/transcript.js';
 import {
@@ -39,8 +41,6 @@ export const MAX_OPTIONS = 1000;
 const MAX_POINTS = 10 ** 9;
 const MAX_TEXT_LENGTH = 2000;
 const MAX_INT32 = 2 ** 31 - 1;
-
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
 
 export function asText(value: unknown, name: string): string {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value);

@@ -6,7 +6,7 @@ import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { judgeComplaint } from '../threshold/complaint.js';
+import { judgeComplaint } from '../threshold/elgamal/complaint.js';
 import { ThresholdKey } from '../threshold/elgamal/key.js';
 import { Trustee } from '../threshold/elgamal/trustee.js';
 import { TrusteeError } from '../threshold/errors.js';

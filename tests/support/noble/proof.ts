@@ -34,7 +34,7 @@ export interface Statement {
 }
 
 /** One equation of one branch: z·base + g·G = commitment + c·image. */
-export interface Relation {
+interface Relation {
   readonly z: bigint;
   readonly base: Point;
   readonly g: bigint;
@@ -93,7 +93,7 @@ export function checkProof(proof: Uint8Array, statement: Statement, judge?: Judg
 
 export const knows = (key: Point): Claim => ({ equations: [{ image: key, base: G }] });
 
-export const signatureOf = (key: Point, digest: Uint8Array): Statement => ({
+const signatureOf = (key: Point, digest: Uint8Array): Statement => ({
   prefix: digest,
   points: [key],
   claims: [knows(key)],

@@ -1,8 +1,9 @@
 // A box: rows of ciphertexts as JSON Lines, between a header and a count (docs/formats.md). The
 // count shows when a box was cut short. Boxes with the same layout may follow one another.
+
+import { located } from '../../core/failures.js';
 import { decodeText, toText } from '../../core/text.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
-import { located } from '../files.js';
 import { MAX_DECIMALS } from './amounts.js';
 import {
   BATCH_BYTES,

@@ -2,17 +2,16 @@
 // comments. It may hold tokens, so a message gives a place in it and never a value.
 import { dirname, resolve } from 'node:path';
 import { MAX_KEY_FILE_BYTES, textOfFile } from '../../core/envelope.js';
+import { invalid, located } from '../../core/failures.js';
 import { ChunkReader } from '../../dlog/chunks.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { located, readChunks } from '../files.js';
+import { readChunks } from '../files.js';
 import { holdsSecretText, secretIn } from '../secrets.js';
 import { PLAIN_OPTIONS, readSettings, type ServiceOptions } from '../service/settings.js';
 import { parseJson } from './json.js';
 
 type Members = Record<string, unknown>;
 
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
 const isMembers = (value: unknown): value is Members =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 

@@ -1,6 +1,7 @@
 // Rows of encrypted or plain cells, a batch at a time, which remember where they came from.
+
+import { located } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { located } from '../files.js';
 
 export const MAX_COLUMNS = 16384;
 /** Of the ciphertexts in one row, whose line must fit in a string. */
@@ -34,7 +35,7 @@ export function quotedList(names: string[]): string {
 }
 
 /** Counts the rows of batches, to say what a command has read. */
-export class Tally {
+export class RowCount {
   #rows = 0;
   #columns: string[] = [];
 

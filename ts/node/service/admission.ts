@@ -3,7 +3,7 @@ import { Refusal, tooMany } from './refusal.js';
 import { MAX_BODY_BYTES } from './requests.js';
 
 /** Counts by owner, which is a token's name. */
-export class Tally {
+export class CountByOwner {
   total = 0;
   readonly #counts = new Map<string, number>();
 
@@ -24,7 +24,7 @@ export class Tally {
 
 export class Admission {
   readonly #maxOpen: number;
-  readonly #open = new Tally();
+  readonly #open = new CountByOwner();
   #bytes = 0;
   #drained: Promise<void> | undefined;
   #onIdle: (() => void) | undefined;

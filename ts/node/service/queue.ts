@@ -5,7 +5,7 @@
 // lane, or if that is full, is stopped and waits to start afresh there. The backend shares its
 // threads evenly between the running jobs, so at most a quarter of a full load is work thrown away.
 import { aborted, following } from '../../runtime/activity.js';
-import { Tally } from './admission.js';
+import { CountByOwner } from './admission.js';
 import { tooMany } from './refusal.js';
 
 const SHORT_SLOTS = 4;
@@ -19,7 +19,7 @@ interface Waiter {
 
 /** A free slot goes to the owner with the fewest, and among its jobs to the oldest. */
 class Lane {
-  readonly running = new Tally();
+  readonly running = new CountByOwner();
   readonly waiting = new Set<Waiter>();
   readonly #slots: number;
 

@@ -1,13 +1,12 @@
 // The options of a service, checked.
 import { randomBytes } from 'node:crypto';
 import { asName, DEFAULT_KEY, DEFAULT_MAX_BATCH } from '../../client/protocol.js';
+import { invalid, located } from '../../core/failures.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { located } from '../files.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLog, type ServiceLog } from '../log.js';
-import { KEY_SOURCE_OPTIONS, type KeySource } from '../worker/requests.js';
+import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/requests.js';
 import { type Limits, MAX_BODY_BYTES } from './requests.js';
 import {
   asRate,
@@ -18,7 +17,7 @@ import {
   type TokenOptions,
 } from './tokens.js';
 
-export interface ServedKeyOptions extends KeySource {
+export interface ServedKeyOptions extends KeyAndTable {
   /** Serves a key with `oracleLeaksKey` without any proofs, so that a token can lead to the key. */
   allowKeyLeak?: boolean | undefined;
 }
@@ -63,7 +62,7 @@ export interface Settings extends Limits, Pick<ServiceOptions, 'threads' | 'onPr
   log: ServiceLog;
 }
 
-const KEY_OPTIONS = [...KEY_SOURCE_OPTIONS, 'allowKeyLeak'] as const;
+const KEY_OPTIONS = [...KEY_AND_TABLE_OPTIONS, 'allowKeyLeak'] as const;
 /** Those that a file can hold. */
 export const PLAIN_OPTIONS = [
   ...KEY_OPTIONS,
@@ -83,8 +82,6 @@ export const PLAIN_OPTIONS = [
 const MAX_BATCH_LIMIT = 100_000;
 const DEFAULT_MAX_QUEUE = 1024;
 const MAX_QUEUE_LIMIT = 100_000;
-
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
 
 /** Reads each member of an object of names. A failure says which. */
 function byName<Given, Read>(
@@ -107,7 +104,7 @@ function byName<Given, Read>(
   );
 }
 
-const isEmpty = ({ key, table }: KeySource): boolean => key === undefined && table === undefined;
+const isEmpty = ({ key, table }: KeyAndTable): boolean => key === undefined && table === undefined;
 
 function readKey(options: ServedKeyOptions): ServedKeyOptions {
   const { key, passphrase, insecure, table } = options;

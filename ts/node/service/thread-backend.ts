@@ -2,10 +2,11 @@
 // replaced if it is lost.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
+import { located } from '../../core/failures.js';
+import { wipeAll } from '../../core/secret-holder.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
 import { describeCause } from '../../runtime/errors.js';
-import { located } from '../files.js';
 import type { ServiceLog } from '../log.js';
 import { type LoadedKey, WorkerLink } from '../worker/link.js';
 import type { Answer, Request, Search, Setup } from '../worker/messages.js';
@@ -67,8 +68,7 @@ export class ThreadBackend implements Backend {
   }
 
   #wipe(): void {
-    for (const setup of this.#setups.values())
-      for (const secret of secretsOf(setup)) secret.fill(0);
+    for (const setup of this.#setups.values()) wipeAll(secretsOf(setup));
     this.#setups.clear();
   }
 
@@ -120,12 +120,12 @@ export class ThreadBackend implements Backend {
     const kept = this.#setups.get(name) as Setup;
     const sent = { ...kept, key: isBytes(kept.key) ? kept.key.slice() : kept.key };
     const loaded = await link.load(name, sent, options).finally(() => {
-      for (const secret of secretsOf(sent)) secret.fill(0);
+      wipeAll(secretsOf(sent));
     });
     if (loaded.publicKey && !this.#sources.get(name)?.allowKeyLeak)
       checkSafeToServe(loaded.publicKey);
     const key = (await link.call({ action: 'export', name }, {})) as Uint8Array | undefined;
-    for (const secret of secretsOf(kept)) secret.fill(0);
+    wipeAll(secretsOf(kept));
     this.#setups.set(name, { ...kept, key, passphrase: undefined });
     this.keys.set(name, loaded);
   }

@@ -1,6 +1,7 @@
 // Who may do what.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { isToken, TOKEN_RULE } from '../../client/protocol.js';
+import { invalid } from '../../core/failures.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { Rate } from './rate.js';
@@ -35,7 +36,6 @@ export interface Grant {
 }
 
 const hashOf = (token: string): Buffer => createHash('sha256').update(token).digest();
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
 
 function readHash({ token, sha256 }: TokenOptions): Buffer {
   if ((token === undefined) === (sha256 === undefined))

@@ -6,9 +6,9 @@ import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/
 import { asBytes, checkOptions } from '../../runtime/arguments.js';
 import { onlyItem } from '../../runtime/errors.js';
 import { type LoadedKey, WorkerLink } from './link.js';
-import { KEY_SOURCE_OPTIONS, type KeySource, searchOf, setupOf } from './requests.js';
+import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
 
-export interface WorkerOptions extends KeySource, CallOptions {
+export interface WorkerOptions extends KeyAndTable, CallOptions {
   /** Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;
 }
@@ -37,7 +37,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
   static async create<Key extends AnyPublicKey = PublicKey>(
     options: WorkerOptions = {},
   ): Promise<DecryptionWorker<NoInfer<Key>>> {
-    checkOptions(options, [...KEY_SOURCE_OPTIONS, 'threads', ...CALL_OPTIONS]);
+    checkOptions(options, [...KEY_AND_TABLE_OPTIONS, 'threads', ...CALL_OPTIONS]);
     checkCallOptions(options);
     const setup = setupOf(options, options.threads);
     const link = new WorkerLink();

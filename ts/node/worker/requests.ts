@@ -20,7 +20,7 @@ import { asPath, isPath, type Path } from '../path.js';
 import type { Search, Setup } from './messages.js';
 
 /** A key and the table that it searches. */
-export interface KeySource {
+export interface KeyAndTable {
   /** A key file's path, a key's bytes, or a key. Without one the worker can only solve. */
   key?: Path | Uint8Array | AnySecretKey | undefined;
   /** Of an encrypted key. Default: `BLINDSUM_PASSPHRASE`. */
@@ -31,9 +31,9 @@ export interface KeySource {
   table?: Path | TableOptions | undefined;
 }
 
-export const KEY_SOURCE_OPTIONS = ['key', 'passphrase', 'insecure', 'table'] as const;
+export const KEY_AND_TABLE_OPTIONS = ['key', 'passphrase', 'insecure', 'table'] as const;
 
-function keySetup(key: KeySource['key']): Setup['key'] {
+function keySetup(key: KeyAndTable['key']): Setup['key'] {
   if (key === undefined) return undefined;
   if (isPath(key)) return asPath(key);
   if (isBytes(key)) return new Uint8Array(key);
@@ -41,7 +41,7 @@ function keySetup(key: KeySource['key']): Setup['key'] {
   throw wrongType('key', 'a path, the bytes of a secret key, or a SecretKey', key);
 }
 
-function tableSetup(table: KeySource['table']): Setup['table'] {
+function tableSetup(table: KeyAndTable['table']): Setup['table'] {
   if (table === undefined) return undefined;
   if (isPath(table)) return asPath(table);
   if (table instanceof DlogTable || isBytes(table)) {
@@ -56,7 +56,7 @@ function tableSetup(table: KeySource['table']): Setup['table'] {
 }
 
 /** It has copies of the secrets, which loading moves to the thread. */
-export function setupOf(source: KeySource, threads: number | undefined): Setup {
+export function setupOf(source: KeyAndTable, threads: number | undefined): Setup {
   const insecure = asChoice(source.insecure ?? false, 'insecure', [true, false]);
   return {
     insecure: insecure || source.key instanceof SecretKey,

@@ -5,9 +5,10 @@
 // the prover publishes a digit: a ciphertext that holds one of 0, s, 2s and 3s, for s = ⌊n/4⌋.
 // Taking it away leaves the lowest n - 3s values.
 import { joined } from '../../core/envelope.js';
+import { wipeAll } from '../../core/secret-holder.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { KeyPoint } from '../../schemes/elgamal/public-key.js';
-import { type Algebra, type Scalar, wipeAll } from '../sigma/algebra.js';
+import type { Algebra, Scalar } from '../sigma/algebra.js';
 import { type ClaimSecrets, makeProof } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
 import type { Secrets } from '../system.js';

@@ -22,10 +22,6 @@ import { type Field, framed } from '../transcript.js';
 /** An integer smaller than the order, as the C core reads it. Whoever holds a secret one wipes it. */
 export type Scalar = Uint8Array;
 
-export function wipeAll(secrets: readonly Uint8Array[]): void {
-  for (const secret of secrets) secret.fill(0);
-}
-
 export class Algebra {
   static readonly of = remembering(async (name: GroupName) => new Algebra(await loadModule(name)));
 

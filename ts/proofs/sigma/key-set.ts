@@ -11,11 +11,11 @@ import {
   writeHeader,
 } from '../../core/envelope.js';
 import { groupNumbered } from '../../core/groups.js';
-import { type Secret, wiping } from '../../core/secret-holder.js';
+import { type Secret, wipeAll, wiping } from '../../core/secret-holder.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
-import { Algebra, type Scalar, wipeAll } from './algebra.js';
+import { Algebra, type Scalar } from './algebra.js';
 
 export interface KeyPair {
   secret: Scalar;

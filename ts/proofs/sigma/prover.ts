@@ -1,5 +1,6 @@
 // The two steps of wasm/proofs/prove.c.
 import { joined } from '../../core/envelope.js';
+import { wipeAll } from '../../core/secret-holder.js';
 import type { Activity } from '../../runtime/activity.js';
 import { ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
@@ -57,7 +58,7 @@ export async function makeProof(
       activity,
     );
   } finally {
-    for (const value of values) value.fill(0);
+    wipeAll(values);
     for (const block of held) block.release();
   }
 }

@@ -8,7 +8,7 @@ import type { Algebra } from './algebra.js';
 export const G = 0;
 
 /** A sum of points, each times a factor of 32 bits. */
-export type Combination = readonly (readonly [point: number, factor: number])[];
+type Combination = readonly (readonly [point: number, factor: number])[];
 
 /** image = w[witness]·base, and + w[generatorWitness]·G if there is one. */
 export interface Equation {
@@ -26,7 +26,7 @@ export interface Claim {
   values?: readonly bigint[];
 }
 
-export function witnessCount({ equations }: Claim): number {
+function witnessCount({ equations }: Claim): number {
   return 1 + Math.max(...equations.flatMap((e) => [e.witness, e.generatorWitness ?? 0]));
 }
 

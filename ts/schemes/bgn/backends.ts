@@ -18,7 +18,7 @@ export interface PublicComponents {
   g2Point: Uint8Array;
 }
 
-export type Backend = PublicKeyBackend<PublicComponents>;
+type Backend = PublicKeyBackend<PublicComponents>;
 
 export interface Levels {
   module: BgnModule;

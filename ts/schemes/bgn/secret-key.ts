@@ -1,4 +1,5 @@
 import { concatenate, writeHeader } from '../../core/envelope.js';
+import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import { inClasses } from '../../runtime/classes.js';
 import type { Block } from '../../runtime/heap.js';
@@ -56,7 +57,7 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
     const scalars = Object.values(this.components());
     const header = writeHeader({ ...this.#levels.fresh.header, kind: 'secret key' });
     const bytes = concatenate(header, ...scalars);
-    for (const scalar of scalars) scalar.fill(0);
+    wipeAll(scalars);
     return bytes;
   }
 

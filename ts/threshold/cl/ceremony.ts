@@ -7,22 +7,13 @@ import type { Activity } from '../../runtime/activity.js';
 import { SCHEME } from '../../schemes/cl/format.js';
 import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import { withBench } from '../../schemes/cl/setup.js';
-import type { Message } from '../committee.js';
 import { type Dealt, judge } from '../complaint.js';
-import {
-  ceremonyToBytes,
-  damagedKey,
-  messagesIn,
-  readConfirmations,
-  transcriptOf,
-} from '../dealing.js';
+import { type Confirmed, ceremonyToBytes, messagesIn, readConfirmed } from '../dealing.js';
+import { damagedKey } from '../key-format.js';
 import { type Deal, isShareRight, readDeals } from './deal.js';
 import { type Plan, readPlan } from './plan.js';
 
-export interface Ceremony extends Plan {
-  deals: Deal[];
-  confirmations: Message[];
-  transcript: Uint8Array;
+export interface Ceremony extends Plan, Confirmed<Deal> {
   /** To the sum of all the polynomials. The first is the key. */
   commitments: Form[];
   publicKey: ClPublicKey;
@@ -35,13 +26,7 @@ export async function readCeremony(
 ): Promise<Ceremony> {
   const { committee, setting } = plan;
   const deals = await readDeals(plan, sources.deals, activity);
-  const transcript = transcriptOf(committee, deals);
-  const confirmations = await readConfirmations(
-    committee,
-    sources.confirmations,
-    transcript,
-    activity,
-  );
+  const confirmed = await readConfirmed(committee, deals, sources.confirmations, activity);
   const commitments = await Promise.all(
     Array.from({ length: committee.threshold }, (_, k) =>
       setting.group.slowProduct(
@@ -54,14 +39,7 @@ export async function readCeremony(
     ClBackend.open(setting, commitments[0] as Form, bench),
   );
   await backend.prepare();
-  return {
-    ...plan,
-    deals,
-    confirmations,
-    transcript,
-    commitments,
-    publicKey: new ClPublicKey(backend),
-  };
+  return { ...plan, ...confirmed, commitments, publicKey: new ClPublicKey(backend) };
 }
 
 export async function ceremonyFromBytes(

@@ -24,12 +24,9 @@ export class ClTrustee extends BaseTrustee {
 
   /** First step: its signed part of the key, for every trustee. */
   deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, async ({ makeDeal }, plan, activity) => {
-      const kept = await this.recalled('deal', plan.committee);
-      return (
-        kept ?? this.keep('deal', plan.committee, await makeDeal(plan, this.secret(), activity))
-      );
-    });
+    return this.#step(setup, options, ({ makeDeal }, plan, activity) =>
+      this.dealOnce(plan.committee, () => makeDeal(plan, this.secret(), activity)),
+    );
   }
 
   /** Second step: checks everyone's deals, its own included, and signs their transcript. */

@@ -3,22 +3,19 @@ import { sameBytes } from '../../core/envelope.js';
 import type { Activity } from '../../runtime/activity.js';
 import { type ElGamalPublicKey, importPublicKey } from '../../schemes/elgamal/index.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
-import { Committee, type Message } from '../committee.js';
+import { Committee } from '../committee.js';
 import {
+  type Confirmed,
   ceremonyToBytes,
-  damagedKey,
   messagesIn,
   powersAt,
-  readConfirmations,
-  transcriptOf,
+  readConfirmed,
 } from '../dealing.js';
+import { damagedKey } from '../key-format.js';
 import { type Deal, readDeals } from './deal.js';
 
-export interface Ceremony {
+export interface Ceremony extends Confirmed<Deal> {
   committee: Committee;
-  deals: Deal[];
-  confirmations: Message[];
-  transcript: Uint8Array;
   publicKey: ElGamalPublicKey;
   /** s[j]·G for each trustee's share s[j] of the secret key. */
   verificationPoints: Uint8Array[];
@@ -31,13 +28,7 @@ export async function readCeremony(
 ): Promise<Ceremony> {
   const { algebra, threshold, members } = committee;
   const deals = await readDeals(committee, sources.deals, activity);
-  const transcript = transcriptOf(committee, deals);
-  const confirmations = await readConfirmations(
-    committee,
-    sources.confirmations,
-    transcript,
-    activity,
-  );
+  const confirmed = await readConfirmed(committee, deals, sources.confirmations, activity);
 
   // The commitments to the sum of all the polynomials.
   const columns = Array.from({ length: threshold }, (_, k) =>
@@ -57,7 +48,7 @@ export async function readCeremony(
     group: algebra.group.name,
     point: joint[0] as Uint8Array,
   });
-  return { committee, deals, confirmations, transcript, publicKey, verificationPoints };
+  return { committee, ...confirmed, publicKey, verificationPoints };
 }
 
 export async function ceremonyFromBytes(source: Uint8Array, activity: Activity): Promise<Ceremony> {

@@ -6,7 +6,8 @@
 // cancel the others' parts, and the logarithm of its sealing point R, so that a complaint, which
 // shows x·R, opens no other dealer's share.
 import { joined, pieces, sameBytes } from '../../core/envelope.js';
-import { type Scalar, wipeAll } from '../../proofs/sigma/algebra.js';
+import { wipeAll } from '../../core/secret-holder.js';
+import type { Scalar } from '../../proofs/sigma/algebra.js';
 import type { KeySet } from '../../proofs/sigma/key-set.js';
 import { makeProof } from '../../proofs/sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../../proofs/sigma/relation.js';

@@ -1,6 +1,6 @@
 import { SEARCH_OPTIONS } from '../../core/search.js';
+import { wipeAll } from '../../core/secret-holder.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
-import { wipeAll } from '../../proofs/sigma/algebra.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';

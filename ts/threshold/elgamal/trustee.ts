@@ -1,5 +1,6 @@
 import type { GroupOptions } from '../../core/groups.js';
-import { type Scalar, wipeAll } from '../../proofs/sigma/algebra.js';
+import { wipeAll } from '../../core/secret-holder.js';
+import type { Scalar } from '../../proofs/sigma/algebra.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
@@ -31,12 +32,9 @@ export class Trustee extends BaseTrustee {
 
   /** First step: its signed part of the key, for every trustee. */
   deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, async (committee, activity) => {
-      const kept = await this.recalled('deal', committee);
-      return (
-        kept ?? this.keep('deal', committee, await makeDeal(committee, this.secret(), activity))
-      );
-    });
+    return this.#step(setup, options, (committee, activity) =>
+      this.dealOnce(committee, () => makeDeal(committee, this.secret(), activity)),
+    );
   }
 
   /**

@@ -1,12 +1,12 @@
 // All that is public about a shared Paillier key, checked: the deal, which every trustee confirmed.
-import { HEADER_BYTES, joined, readHeader, sameBytes, writeHeader } from '../../core/envelope.js';
-import { framed, unframed } from '../../proofs/transcript.js';
+import { HEADER_BYTES, readHeader, sameBytes } from '../../core/envelope.js';
+import { unframed } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asBytes } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';
 import { MAX_TRUSTEES } from '../committee.js';
 import { TrusteeError } from '../errors.js';
+import { damagedKey, writeThresholdKey } from '../key-format.js';
 import { type Deal, readDeal } from './deal.js';
 import { type Parties, readParties } from './parties.js';
 
@@ -29,14 +29,9 @@ export async function readCeremony(
     const fault = ' confirmed another deal than this. If the dealer signed both, it is the cheat.';
     throw new TrusteeError(sender.number, fault, { cheated: false });
   }
-  const fields = [
-    Uint8Array.of(committee.threshold),
-    committee.context,
-    ...[...dealer.members, ...committee.members].map(({ identity }) => identity),
-    ...[deal, ...confirmed].map(({ bytes }) => bytes),
-  ];
-  const header = writeHeader({ ...readHeader(deal.publicKey.toBytes()), kind: 'threshold key' });
-  return { ...parties, deal, bytes: joined([header, framed(fields)]) };
+  const members = [...dealer.members, ...committee.members];
+  const bytes = writeThresholdKey(committee, deal.publicKey, members, [deal, ...confirmed]);
+  return { ...parties, deal, bytes };
 }
 
 export async function ceremonyFromBytes(
@@ -56,8 +51,5 @@ export async function ceremonyFromBytes(
     const ceremony = await readCeremony(parties, { deal, confirmations }, activity);
     if (sameBytes(ceremony.bytes, bytes)) return ceremony;
   }
-  throw new BlindsumError(
-    'INVALID_KEY',
-    'The threshold key is cut or damaged, or of another scheme than Paillier. Get it again.',
-  );
+  throw damagedKey({ name: 'Paillier' });
 }

@@ -43,9 +43,9 @@ export class PaillierTrustee extends BaseTrustee {
           "This is not the setup's dealer. Check its store, and the setup.",
         );
       const shape = readShape(parties, options);
-      const kept =
-        (await this.recalled('deal', dealer)) ??
-        (await this.keep('deal', dealer, await makeDeal(parties, this.secret(), shape, activity)));
+      const kept = await this.dealOnce(dealer, () =>
+        makeDeal(parties, this.secret(), shape, activity),
+      );
       const { n, s } = (await readDeal(parties, kept, activity)).publicKey.components();
       const bits = n.toString(2).length;
       if (bits === shape.size.bits && s === shape.s) return kept;

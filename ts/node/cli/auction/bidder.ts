@@ -1,10 +1,12 @@
 // The bidder's step.
 import { createInterface } from 'node:readline';
 import { sealBid } from '../../../auction/index.js';
+import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/activity.js';
 import { parseAmount } from '../amounts.js';
-import { at, invalid, readCredential, writeMessage } from '../election/inputs.js';
 import type { OutputOptions } from '../options.js';
+import { at, readCredential } from '../roles/files.js';
+import { writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { remark, signal } from '../terminal.js';

@@ -7,7 +7,8 @@ import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { GROUP } from '../../../voting/credential.js';
 import { type AmountStyle, parseAmount } from '../amounts.js';
-import { at, checkId, readMessage } from '../election/inputs.js';
+import { at, checkId } from '../roles/files.js';
+import { readMessage } from '../roles/messages.js';
 
 export interface AuctionOptions {
   auction: string | undefined;

@@ -1,9 +1,9 @@
 // The key holder's step. Standard input and output carry the protocol, so results go to files.
 import { settleAsKeyHolder } from '../../../auction/index.js';
+import { invalid } from '../../../core/failures.js';
 import type { SecretKey } from '../../../core/secret-key.js';
 import { readCode } from '../../../voting/entry.js';
 import { folderStore } from '../../folder-store.js';
-import { invalid } from '../election/inputs.js';
 import { readSecretKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
 import { checkOutput } from '../roles/outputs.js';

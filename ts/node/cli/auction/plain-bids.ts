@@ -1,8 +1,9 @@
 // The plain bids of a rehearsal: rows of auction, bidder and amount, in any order.
 import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
+import { invalid } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
 import type { CsvOptions } from '../csv/amounts.js';
-import { at, invalid } from '../election/inputs.js';
+import { at } from '../roles/files.js';
 import type { Source } from '../streams.js';
 import { checkAmount } from './inputs.js';
 import { readTable } from './table.js';

@@ -1,17 +1,18 @@
 // Making an auction, and saying what one is.
 import { Auction } from '../../../auction/index.js';
 import { MAX_BIDS } from '../../../auction/terms.js';
+import { invalid, located } from '../../../core/failures.js';
 import type { PublicKey } from '../../../core/public-key.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { located } from '../../files.js';
 import type { CsvOptions } from '../csv/amounts.js';
-import { invalid, sourceOf, writeMessage } from '../election/inputs.js';
-import { asLines, shown } from '../election/report.js';
 import { readPublicKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
+import { sourceOf } from '../roles/files.js';
+import { writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
+import { asLines, shown } from '../roles/text.js';
 import { writeText } from '../streams.js';
 import { remark } from '../terminal.js';
 import { largestAmount, readAuction, type TermFlags, termsOf } from './inputs.js';

@@ -1,9 +1,11 @@
 // A CSV file with named columns of text, and perhaps of amounts after them.
+
+import { invalid } from '../../../core/failures.js';
 import { type CsvOptions, readTop } from '../csv/amounts.js';
 import { folded, readHeader } from '../csv/header.js';
 import { readRows } from '../csv/records.js';
 import { RowReader } from '../csv/row.js';
-import { at, invalid } from '../election/inputs.js';
+import { at } from '../roles/files.js';
 import { placeOf, quotedList } from '../sheet.js';
 import type { Source } from '../streams.js';
 import { withoutAdvice } from './inputs.js';

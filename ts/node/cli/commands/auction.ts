@@ -2,7 +2,8 @@
 import { type Command, Option } from 'commander';
 import { addTableFlags } from '../csv/flags.js';
 import { splitRow } from '../csv/records.js';
-import { fileName, forceOption, keyOption, outOption, required, wholeNumber } from '../options.js';
+import { fileName, forceOption, keyOption, required, wholeNumber } from '../options.js';
+import { idOption, writing } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../auction/rehearse.js'),
@@ -14,15 +15,10 @@ const ROLES = {
 };
 
 const auctionOption = (): Option => required('-a, --auction <file>', 'from "create"');
-const idOption = (): Option =>
-  new Option('--auction-id <id>', 'refuse any auction but the one with this id');
 const timeoutOption = (): Option =>
   new Option('--timeout <seconds>', 'the longest wait for the other party')
     .argParser(wholeNumber)
     .default(120);
-
-const writing = (command: Command): Command =>
-  command.addOption(outOption()).addOption(forceOption());
 
 const withTerms = (command: Command): Command =>
   command
@@ -77,7 +73,7 @@ function addBidder(auction: Command): void {
     .description("seal an amount for the evaluator, and print the bid's code")
     .argument('[amount]', "(default: standard input, which stays out of the shell's history)")
     .addOption(auctionOption())
-    .addOption(idOption())
+    .addOption(idOption('auction'))
     .requiredOption('--credential <file>', "the bidder's secret credential")
     .option('--name <name>', 'public, and needed unless the auction lists its bidders')
     .requiredOption('-o, --out <file>', 'the bid', fileName)
@@ -91,7 +87,7 @@ function addEvaluator(auction: Command): void {
   step('open')
     .description('make an empty box in a new folder')
     .addOption(auctionOption())
-    .addOption(idOption())
+    .addOption(idOption('auction'))
     .action(async (options) => (await ROLES.evaluator()).open(options));
   step('submit')
     .description('check bids, store them durably, and print a receipt for each')
@@ -115,7 +111,7 @@ function addKeyHolder(auction: Command): void {
     .command('hold')
     .description('answer "settle" on standard input and output')
     .addOption(auctionOption())
-    .addOption(idOption())
+    .addOption(idOption('auction'))
     .addOption(keyOption('secret'))
     .requiredOption('--state <folder>', 'its memory of what it has settled')
     .option('--list-id <id>', 'refuse any list of bids but the one with this id')

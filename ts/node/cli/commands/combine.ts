@@ -13,7 +13,7 @@ import {
   type OutputOptions,
   outOption,
 } from '../options.js';
-import { atCell, type Batch, Tally } from '../sheet.js';
+import { atCell, type Batch, RowCount } from '../sheet.js';
 import { openSources, type Source, writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
@@ -25,9 +25,9 @@ async function* combineRows(
   sources: Source[],
 ): AsyncGenerator<Batch<Uint8Array>> {
   let totals: Batch<Uint8Array> | undefined;
-  const tally = new Tally();
+  const rowCount = new RowCount();
   for await (const batch of readBoxes(sources, publicKey.ciphertextBytes)) {
-    tally.add(batch);
+    rowCount.add(batch);
     const width = batch.columns.length;
     const cells: Uint8Array[] = [];
     for (let column = 0; column < width; column++) {
@@ -42,7 +42,7 @@ async function* combineRows(
     }
     totals = { ...batch, cells, rows: [1] };
   }
-  remark(`${publicKey.operation === 'add' ? 'Added' : 'Combined'} ${tally}.`);
+  remark(`${publicKey.operation === 'add' ? 'Added' : 'Combined'} ${rowCount}.`);
   if (totals) yield totals;
 }
 

@@ -1,8 +1,9 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
-import { fileName, forceOption, outOption, required, wholeNumber } from '../options.js';
+import { fileName, forceOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
+import { idOption, writing } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../election/rehearse.js'),
@@ -18,12 +19,8 @@ const folderOption = (): Option => required('--state <folder>', "the trustee's o
 const manifestOption = (): Option => required('-m, --manifest <file>', 'from "manifest"');
 const electionOption = (): Option => required('-e, --election <file>', 'from "open"');
 const boxOption = (): Option => required('-b, --box <folder>', 'from "open --box"');
-const idOption = (of: string): Option =>
-  new Option(`--${of}-id <id>`, `refuse any ${of} but the one with this id`);
 const jsonOption = (): Option => new Option('--json', 'print JSON');
 
-const writing = (command: Command): Command =>
-  command.addOption(outOption()).addOption(forceOption());
 const checkingBallots = (command: Command): Command => addRedisFlags(command, 'check the ballots');
 const listingVoters = (command: Command): Command =>
   addTableFlags(command).option(

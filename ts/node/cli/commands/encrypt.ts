@@ -18,7 +18,7 @@ import {
   wholeNumber,
 } from '../options.js';
 import { between, explainMiss } from '../ranges.js';
-import { atCell, BATCH_BYTES, BATCH_CELLS, type Batch, MAX_ROW_BYTES, Tally } from '../sheet.js';
+import { atCell, BATCH_BYTES, BATCH_CELLS, type Batch, MAX_ROW_BYTES, RowCount } from '../sheet.js';
 import { openSources, type Source, sizeOf, writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
@@ -44,14 +44,14 @@ async function* encryptAll(
   const [source] = openSources(path === undefined ? [] : [path], () => {});
   const batchCells = Math.min(BATCH_CELLS, Math.ceil(BATCH_BYTES / publicKey.ciphertextBytes));
   const miss = `The amount is not ${between(publicKey.plaintextRange, options.decimals)}, the range of this ${publicKey.scheme} key. Correct it, or use a key with more room.`;
-  const tally = new Tally();
+  const rowCount = new RowCount();
   // Reading runs far ahead of encrypting, so the bar follows the rows. A pipe has no known size,
   // and gets a bar for each batch.
   const size = sizeOf(path);
   let done = 0;
   for await (const batch of readAmounts(source as Source, options, batchCells)) {
     checkWidth(batch, publicKey);
-    tally.add(batch);
+    rowCount.add(batch);
     const [from, to] = size ? [done, Math.max(done, Math.min(1, batch.end / size))] : [0, 1];
     const onProgress = (fraction: number): void => report(from + fraction * (to - from));
     const cells = await publicKey
@@ -63,7 +63,7 @@ async function* encryptAll(
       cells: options.compress ? cells.map((cell) => publicKey.compress(cell)) : cells,
     };
   }
-  remark(`Encrypted ${tally}.`);
+  remark(`Encrypted ${rowCount}.`);
 }
 
 async function encrypt(path: string | undefined, options: Options): Promise<void> {

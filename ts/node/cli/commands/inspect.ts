@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { hasMagic, MAX_KEY_FILE_BYTES } from '../../../core/envelope.js';
+import { located } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { encodingOf } from '../../../core/text.js';
 import { ChunkReader } from '../../../dlog/chunks.js';
 import { DlogTable } from '../../../dlog/table.js';
 import { inspect } from '../../../inspect.js';
 import { mapItems } from '../../../runtime/errors.js';
-import { located } from '../../files.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';
 import { BOX_VERSION, readBoxes } from '../box.js';
@@ -62,7 +62,7 @@ async function describeObject(
   if (facts.kind === 'secret key') (await secretKeyIn(start, strength)).dispose();
   if (['table', 'public key', 'secret key', 'ciphertext', 'signature'].includes(facts.kind))
     return facts;
-  const { checkObject } = await import('../election/describe.js');
+  const { checkObject } = await import('../roles/describe.js');
   return { ...facts, checked: await checkObject(facts.kind, start) };
 }
 
@@ -96,7 +96,7 @@ async function describe(
       : new TextDecoder(encodingOf(start)).decode(start.subarray(0, 16));
     const isJson = /^\s*\{/.test(text);
     if (isJson || logVersionOf(start)) {
-      const { describeElectionFile } = await import('../election/describe.js');
+      const { describeElectionFile } = await import('../roles/describe.js');
       const whole = { name, chunks: again() };
       return (await describeElectionFile(start, whole)) ?? (await describeBox(whole, publicKey));
     }

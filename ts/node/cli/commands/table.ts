@@ -1,5 +1,6 @@
 import { rm, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { located } from '../../../core/failures.js';
 import { GROUP_CHOICES } from '../../../core/groups.js';
 import type { TableJournal } from '../../../dlog/assembly.js';
 import type { TableOptions } from '../../../dlog/plan.js';
@@ -7,7 +8,7 @@ import { type BuildOptions, DlogTable } from '../../../dlog/table.js';
 import { asChoice } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { fileJournal } from '../../file-journal.js';
-import { checkWritable, located, readChunks } from '../../files.js';
+import { checkWritable, readChunks } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import { saveTable } from '../../table-file.js';
 import { byteSize, fileName, forceOption, wholeNumber } from '../options.js';

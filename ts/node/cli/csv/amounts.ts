@@ -1,5 +1,6 @@
 // The numbers in a CSV file, in batches.
-import { located } from '../../files.js';
+
+import { located } from '../../../core/failures.js';
 import { BATCH_CELLS, type Batch } from '../sheet.js';
 import type { Source } from '../streams.js';
 import { type Header, type HeaderOptions, readHeader } from './header.js';

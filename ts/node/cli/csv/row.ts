@@ -1,6 +1,7 @@
 // The amounts in each row of data. It refuses a row that would quietly make a total wrong.
+
+import { located } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { located } from '../../files.js';
 import { type AmountStyle, amountOf, numeralIn, readingsUnder } from '../amounts.js';
 import type { Mark } from '../numerals.js';
 import { placeOf } from '../sheet.js';

@@ -1,8 +1,10 @@
 // A voter's answers as a person writes them. No message repeats one.
+
+import { invalid } from '../../../core/failures.js';
 import type { Answer, Question } from '../../../voting/index.js';
 import { folded } from '../csv/header.js';
 import { unquoted } from '../json.js';
-import { invalid, isObject } from './inputs.js';
+import { isObject } from './inputs.js';
 
 const loosely = (name: string): string => folded(name.normalize('NFKC').trim().replace(/\.$/, ''));
 

@@ -1,5 +1,6 @@
 // A ballot box in a folder: the election that it serves, and its log.
 
+import { invalid } from '../../../core/failures.js';
 import { batchSize } from '../../../voting/check.js';
 import { readCode } from '../../../voting/entry.js';
 import { BallotBox, Election } from '../../../voting/index.js';
@@ -8,10 +9,11 @@ import type { Workers } from '../../jobs/workers.js';
 import type { OutputOptions } from '../options.js';
 import { withWorkers } from '../redis.js';
 import { BoxFolder, submitAll } from '../roles/box-folder.js';
+import { readCredential } from '../roles/files.js';
 import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { remark } from '../terminal.js';
-import { invalid, readCredential, readElection } from './inputs.js';
+import { readElection } from './inputs.js';
 
 interface Options {
   box: string;

@@ -1,17 +1,19 @@
 // Making credentials: one's own, or those of a whole list of voters.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { invalid } from '../../../core/failures.js';
 import { toText } from '../../../core/text.js';
 import { Credential } from '../../../voting/index.js';
 import { folded } from '../csv/header.js';
 import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-forms.js';
 import type { OutputOptions } from '../options.js';
+import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
+import { writeMessage } from '../roles/messages.js';
 import { checkOutput, fillNewFolder } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { withProgress } from '../terminal.js';
-import { invalid, sourceOf, writeMessage } from './inputs.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
 /** Writes a new secret credential, and gives its public half. */

@@ -1,26 +1,21 @@
 // From a description to a manifest, and from the trustees' messages to an election.
+
+import { invalid } from '../../../core/failures.js';
 import { checkOptions } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { createManifest, Election, type ManifestInput, manifestId } from '../../../voting/index.js';
 import { holdsSecretText } from '../../secrets.js';
 import { unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
+import { sourceOf } from '../roles/files.js';
+import { readMessage, readMessages } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
+import { asLines } from '../roles/text.js';
 import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
 import { makeBox } from './ballot-box.js';
-import {
-  electionIn,
-  invalid,
-  isObject,
-  manifestIn,
-  readJsonAs,
-  readManifest,
-  readMessage,
-  readMessages,
-  sourceOf,
-} from './inputs.js';
-import { asLines, describeManifest } from './report.js';
+import { electionIn, isObject, manifestIn, readJsonAs, readManifest } from './inputs.js';
+import { describeManifest } from './report.js';
 import { describeVoters, type ListOptions, readVoterList } from './voter-list.js';
 
 const FIELDS = ['title', 'questions', 'threshold', 'minBallots', 'replace'] as const;

@@ -1,13 +1,14 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
+
+import { invalid } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
-import { MAX_VOTERS } from '../../../voting/manifest.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
+import { MAX_VOTERS } from '../../../voting/roll.js';
 import { type CsvOptions, readAmounts } from '../csv/amounts.js';
 import { placeOf } from '../sheet.js';
 import type { Source } from '../streams.js';
-import { invalid } from './inputs.js';
 
 export interface BallotRules extends Omit<CsvOptions, 'decimals'> {
   min: number;

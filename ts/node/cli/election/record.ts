@@ -1,5 +1,6 @@
 // Finishing a closed record, and verifying a published one.
 import { join } from 'node:path';
+import { located } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { readCode } from '../../../voting/entry.js';
 import {
@@ -9,15 +10,17 @@ import {
   verifyElection,
 } from '../../../voting/index.js';
 import { LineReader } from '../../../voting/line-reader.js';
-import { located, readChunks, writeAtomically } from '../../files.js';
+import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { OutputOptions } from '../options.js';
 import { withWorkers } from '../redis.js';
+import { sourceOf } from '../roles/files.js';
+import { readMessages } from '../roles/messages.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
+import { asLines, shown } from '../roles/text.js';
 import { type Source, writeText } from '../streams.js';
 import { signal, type Watch, withProgress } from '../terminal.js';
-import { readMessages, sourceOf } from './inputs.js';
-import { asLines, resultsCsv, shown } from './report.js';
+import { resultsCsv } from './report.js';
 
 /** Runs a check of a record under a bar. A fault gains the file's name. */
 export function throughRecord<T>(

@@ -18,12 +18,12 @@ import { fileLog } from '../../file-log.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
+import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { quotedList } from '../sheet.js';
 import { writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
-import { sourceOf } from './inputs.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
 import { finished } from './record.js';
 

@@ -1,18 +1,8 @@
 // What an election asks and what it gave, for a person to read.
 import type { Manifest, Question, QuestionResult } from '../../../voting/index.js';
 import { safeCsv } from '../csv/output.js';
+import { shown } from '../roles/text.js';
 import { describeVoters } from './voter-list.js';
-
-/** A stranger's text in full, as JSON in which nothing is hidden or obeyed by a terminal. */
-export function shown(value: unknown): string {
-  const escaped = (unit: string): string =>
-    `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}]/gu, (found) =>
-    found.split('').map(escaped).join(''),
-  );
-}
-
-export const asLines = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
 
 function ruleOf({ type, min, max, maxPoints, blank }: Question): string {
   const count = min === max ? `${max}` : `${min} to ${max}`;

@@ -1,4 +1,6 @@
 // A trustee's steps. Its state is in a folder, so each can be repeated.
+
+import { invalid } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { senderOf } from '../../../threshold/committee.js';
 import {
@@ -10,20 +12,12 @@ import {
 } from '../../../voting/index.js';
 import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
+import { checkId, sourceOf } from '../roles/files.js';
+import { onlyOne, readMessages, writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
-import {
-  checkId,
-  type ElectionOptions,
-  invalid,
-  onlyOne,
-  readElection,
-  readManifest,
-  readMessages,
-  sourceOf,
-  writeMessage,
-} from './inputs.js';
+import { type ElectionOptions, readElection, readManifest } from './inputs.js';
 import { throughRecord } from './record.js';
 
 interface Options extends OutputOptions {

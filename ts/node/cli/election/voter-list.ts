@@ -1,13 +1,15 @@
 // A CSV file with a voter in each row: a name or a public credential, and perhaps a weight.
+
+import { invalid } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { MAX_VOTERS } from '../../../voting/manifest.js';
+import { MAX_VOTERS } from '../../../voting/roll.js';
 import { type CsvOptions, readTop } from '../csv/amounts.js';
 import { folded, type Header, readHeader } from '../csv/header.js';
 import { type Row, readRows } from '../csv/records.js';
 import { RowReader } from '../csv/row.js';
+import { at } from '../roles/files.js';
 import { placeOf, quoted } from '../sheet.js';
 import type { Source } from '../streams.js';
-import { at, invalid } from './inputs.js';
 
 export interface ListOptions
   extends Pick<CsvOptions, 'separator' | 'decimalMark' | 'headerRow' | 'keepTotals'> {

@@ -1,25 +1,19 @@
 // The voter's steps: encrypt, and then cast or audit.
 import { createInterface } from 'node:readline';
+import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/activity.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { readCode } from '../../../voting/entry.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
+import { readCredential, sourceOf } from '../roles/files.js';
+import { readMessage, writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
+import { asLines, shown } from '../roles/text.js';
 import { writeText } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
-import {
-  type ElectionOptions,
-  invalid,
-  readCredential,
-  readElection,
-  readJsonAs,
-  readMessage,
-  sourceOf,
-  writeMessage,
-} from './inputs.js';
-import { asLines, shown } from './report.js';
+import { type ElectionOptions, readElection, readJsonAs } from './inputs.js';
 
 /** There is no flag for an audit: a device that knew of one beforehand would behave. */
 async function askChoice(): Promise<'cast' | 'audit'> {

@@ -1,14 +1,15 @@
 // What a box of ballots and a box of bids share: a folder with a log, and taking files in.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { invalid, located } from '../../../core/failures.js';
 import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
 import { type FileLog, fileLog } from '../../file-log.js';
-import { located, writeAtomically } from '../../files.js';
+import { writeAtomically } from '../../files.js';
 import { LOG_HEADER } from '../../log-format.js';
 import { safeCsv } from '../csv/output.js';
-import { invalid, type Message, messagesIn, type Sort } from '../election/inputs.js';
 import { openSources, sizeOf, writeText } from '../streams.js';
 import { printError, signal } from '../terminal.js';
+import { type Message, messagesIn, type Sort } from './messages.js';
 import { fillNewFolder } from './outputs.js';
 
 const WAIT_MS = 60_000;

@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/activity.js';
 import { checkWritable, fileError, syncFolder } from '../../files.js';
-import { invalid } from '../election/inputs.js';
 import type { OutputOptions } from '../options.js';
 import { signal } from '../terminal.js';
 

@@ -8,10 +8,10 @@ import { CREDENTIAL } from '../../../voting/credential.js';
 import { Election, type Manifest, manifestId } from '../../../voting/index.js';
 import { LineReader } from '../../../voting/line-reader.js';
 import { logVersionOf } from '../../log-format.js';
+import { electionIn, manifestIn, RECORD_START, readJsonAs } from '../election/inputs.js';
+import { throughRecord } from '../election/record.js';
 import type { Source } from '../streams.js';
 import { signal } from '../terminal.js';
-import { electionIn, manifestIn, RECORD_START, readJsonAs } from './inputs.js';
-import { throughRecord } from './record.js';
 
 const HEADER_ONLY = 'the header only';
 
