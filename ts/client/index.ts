@@ -48,6 +48,7 @@ export interface ClientOptions {
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
 
+/** The option of a call that reports no progress. */
 type Cancellable = Pick<SearchOptions, 'signal'>;
 
 /** Of the items in one request, so that long ciphertexts go a few at a time. */

@@ -17,6 +17,7 @@ export type {
   SecretComponents,
 } from './residue/composite-elgamal.js';
 
+/** The options of `generateKeys`. */
 export type KeyOptions = CompositeOptions;
 
 export const { generateKeys, importPublicKey, importSecretKey } = compositeElGamal<KeyOptions>({

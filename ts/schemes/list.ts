@@ -105,6 +105,7 @@ const LIST: readonly Listed[] = [
   { name: 'bgn', id: 12, options: [], load: () => import('#scheme/bgn') },
 ];
 
+/** Every encryption scheme. Its code loads only on `load()`. */
 export const schemes: readonly Scheme[] = Object.freeze(
   LIST.map(({ options, ...scheme }) => scheme),
 );

@@ -8,6 +8,7 @@ import { onlyItem } from '../../runtime/errors.js';
 import { type LoadedKey, WorkerLink } from './link.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
 
+/** The options of `DecryptionWorker.create`. */
 export interface WorkerOptions extends KeyAndTable, CallOptions {
   /** Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;

@@ -27,6 +27,8 @@ import {
 } from './shape.js';
 import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
+export const SECP256K1_ORDER = CURVE_ORDERS.secp256k1;
+
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
   bits?: number | undefined;
@@ -117,7 +119,7 @@ function readPrimes(
   options: ParameterOptions,
   power: number,
 ): Pick<Wishes, 'derived'> & Pick<Shape, 'primes'> {
-  const { q = CURVE_ORDERS.secp256k1, primes = 1, primeBits } = options;
+  const { q = SECP256K1_ORDER, primes = 1, primeBits } = options;
   if (variant === 'hsm-2k') return { primes: [2n], derived: undefined };
   if (variant === 'hsm-qk') return { primes: [asCandidate(q, 'q')], derived: undefined };
   if (typeof primes === 'number') {
