@@ -4,10 +4,10 @@ import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
 import { asCount, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { DgkPublicKey } from '../schemes/dgk/index.js';
+import type { DgkPublicKey } from '../schemes/dgk.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/index.js';
 import type { JoyeLibertPublicKey } from '../schemes/joye-libert/index.js';
-import type { PublicComponents as OkamotoUchiyama } from '../schemes/okamoto-uchiyama/index.js';
+import type { PublicComponents as OkamotoUchiyama } from '../schemes/okamoto-uchiyama.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import type { CompositePublicKey } from '../schemes/residue/composite-elgamal.js';
 import { type BitTest, termBound } from './bitwise.js';
@@ -76,7 +76,7 @@ export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, u
 }
 
 /** How many plaintexts the key has: its modulus, where that is public. */
-export const sizeOf = ({ plaintextRange: { min, max } }: BasePublicKey): bigint => max - min + 1n;
+const sizeOf = ({ plaintextRange: { min, max } }: BasePublicKey): bigint => max - min + 1n;
 
 /** Every number from 0 up to 2^bits must decrypt as itself. */
 export function checkRoom(key: BasePublicKey, bits: number, user: string): void {

@@ -1,6 +1,7 @@
 // The options of `generateParameters` and `generateKeys`, checked.
 import { bitLength } from '../../bignum/natural.js';
 import { asNumber } from '../../classgroup/forms.js';
+import { CURVE_ORDERS } from '../../core/groups.js';
 import {
   asChoice,
   asCount,
@@ -26,7 +27,7 @@ import {
 } from './shape.js';
 import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
-export const SECP256K1_ORDER = 0xfffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141n;
+export const SECP256K1_ORDER = CURVE_ORDERS.secp256k1;
 
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */

@@ -1,16 +1,17 @@
 import type { GroupOptions } from '../../core/groups.js';
-import { type Scalar, wipeAll } from '../../proofs/sigma/algebra.js';
+import { wipeAll } from '../../core/secret-holder.js';
+import type { Scalar } from '../../proofs/sigma/algebra.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
 import { BaseTrustee } from '../base-trustee.js';
 import { Committee, type Setup } from '../committee.js';
+import { wrongShareDealt } from '../complaint.js';
 import { transcriptOf } from '../dealing.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
 import { receivingPair } from '../identity.js';
 import type { TrusteeStore } from '../store.js';
 import { readCeremony } from './ceremony.js';
-import { wrongShareDealt } from './complaint.js';
 import { type Deal, makeDeal, openShare, readDeals } from './deal.js';
 import { ThresholdKey } from './key.js';
 import { makeShare } from './shares.js';
@@ -31,12 +32,9 @@ export class Trustee extends BaseTrustee {
 
   /** First step: its signed part of the key, for every trustee. */
   deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, async (committee, activity) => {
-      const kept = await this.recalled('deal', committee);
-      return (
-        kept ?? this.keep('deal', committee, await makeDeal(committee, this.secret(), activity))
-      );
-    });
+    return this.#step(setup, options, (committee, activity) =>
+      this.dealOnce(committee, () => makeDeal(committee, this.secret(), activity)),
+    );
   }
 
   /**

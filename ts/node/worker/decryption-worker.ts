@@ -1,0 +1,134 @@
+import type { GroupName } from '../../core/groups.js';
+import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
+import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
+import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
+import { asBytes, checkOptions } from '../../runtime/arguments.js';
+import { onlyItem } from '../../runtime/errors.js';
+import { type LoadedKey, WorkerLink } from './link.js';
+import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
+
+/** The options of `DecryptionWorker.create`. */
+export interface WorkerOptions extends KeyAndTable, CallOptions {
+  /** Default: what `configure` has set on the calling thread. */
+  threads?: number | undefined;
+}
+
+/** Of the one key on its thread. */
+const name = 'only';
+
+/**
+ * Keeps a secret key and a table on a thread of their own. It holds the process open only while a
+ * call is running. `Key` is the type of its `publicKey`: for one that may not add, give `AnyPublicKey`.
+ *
+ * @example
+ * const worker = await DecryptionWorker.create({ key: 'k.key', table: '40.table' });
+ * await worker.decrypt(total);
+ */
+export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements Solver {
+  readonly #link: WorkerLink;
+  readonly #loaded: LoadedKey;
+
+  private constructor(link: WorkerLink, loaded: LoadedKey) {
+    this.#link = link;
+    this.#loaded = loaded;
+  }
+
+  /** Resolves once the key and the table are loaded. */
+  static async create<Key extends AnyPublicKey = PublicKey>(
+    options: WorkerOptions = {},
+  ): Promise<DecryptionWorker<NoInfer<Key>>> {
+    checkOptions(options, [...KEY_AND_TABLE_OPTIONS, 'threads', ...CALL_OPTIONS]);
+    checkCallOptions(options);
+    const setup = setupOf(options, options.threads);
+    const link = new WorkerLink();
+    try {
+      return new DecryptionWorker<Key>(link, await link.load(name, setup, options));
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
+  }
+
+  /** Absent if the worker has no key. */
+  get publicKey(): Key | undefined {
+    return this.#loaded.publicKey as Key | undefined;
+  }
+
+  /** What `decrypt` covers: the bits of the table, or of the key's range if it uses no table. */
+  get bits(): number {
+    return this.#loaded.bits;
+  }
+
+  /** What `solve` covers. */
+  get tableBits(): number {
+    return this.#loaded.table.bits;
+  }
+
+  /** Of the points that `solve` takes. */
+  get group(): GroupName {
+    return this.#loaded.table.group;
+  }
+
+  /** False once it is closed, or its thread has ended. */
+  get running(): boolean {
+    return this.#link.running;
+  }
+
+  decrypt(ciphertext: Uint8Array, options: SearchOptions & Evidence = {}): Promise<bigint> {
+    return onlyItem(this.decryptMany([ciphertext], options));
+  }
+
+  /** With `proofs`, it checks them first. */
+  decryptMany(
+    ciphertexts: Iterable<Uint8Array>,
+    options: SearchOptions & Evidence = {},
+  ): Promise<bigint[]> {
+    return this.#search('decrypt', ciphertexts, options);
+  }
+
+  solve(point: Uint8Array, options: SearchOptions = {}): Promise<bigint> {
+    return onlyItem(this.solveMany([point], options));
+  }
+
+  solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
+    return this.#search('solve', points, options);
+  }
+
+  /** The key holder's reply to one message of an evaluator (docs/protocols.md). */
+  async answer(request: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
+    checkOptions(options, CALL_OPTIONS);
+    checkCallOptions(options);
+    const message = new Uint8Array(asBytes(request, 'The message', 'INVALID_MESSAGE'));
+    return (await this.#link.call({ action: 'answer', name, message }, options, [
+      message.buffer,
+    ])) as Uint8Array;
+  }
+
+  /** Ends running calls with `DISPOSED`, wipes the key, and ends the thread. */
+  close(): Promise<void> {
+    return this.#link.close();
+  }
+
+  /** The same as `close`, under the name that keys and tables use. */
+  dispose(): Promise<void> {
+    return this.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #search(
+    action: 'decrypt' | 'solve',
+    list: Iterable<Uint8Array>,
+    options: SearchOptions & Evidence,
+  ): Promise<bigint[]> {
+    checkOptions(options, [...SEARCH_OPTIONS, ...(action === 'decrypt' ? EVIDENCE_OPTIONS : [])]);
+    checkCallOptions(options);
+    return (await this.#link.call(
+      { ...searchOf(action, list, options), name },
+      options,
+    )) as bigint[];
+  }
+}
