@@ -16,7 +16,9 @@ import { MESSAGE_TYPES, type MessageType } from './threshold/message-types.js';
 
 /** What the header of an object says. It holds nothing secret. */
 export interface Description {
+  /** Such as `'public key'` or `'ciphertext'`. */
   kind: Kind;
+  /** Of its format. */
   version: number;
   /** Of a table, or of a scheme on a named group. */
   group?: GroupName;
@@ -34,12 +36,15 @@ export interface Description {
   compressed?: boolean;
   /** Of a table. */
   method?: Method;
+  /** Of a table: it finds every m with |m| < 2^bits. */
   bits?: number;
+  /** Of a table: how many it stores. */
   entries?: number;
   /** Of a piece of a kangaroo table, as the files of its parts hold: the piece's number. */
   piece?: number;
-  /** Of a trustee message: its type, and the number of the trustee whose name is on it. */
+  /** Of a trustee message: its type. */
   message?: MessageType | 'unknown';
+  /** Of a trustee message: the number of the trustee whose name is on it. */
   trustee?: number;
   /** Of a closing message. */
   ballots?: number;

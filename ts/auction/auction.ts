@@ -25,6 +25,7 @@ import {
   type TermsInput,
 } from './terms.js';
 
+/** What `Auction.create` takes. */
 export interface AuctionInput extends TermsInput {
   /** The key holder's: ElGamal on secp256k1, best made for this auction alone. */
   publicKey: PublicKey;
@@ -79,13 +80,16 @@ function pointOf(publicKey: PublicKey): Uint8Array {
   throw new BlindsumError('INVALID_KEY', reason);
 }
 
+/** An auction's terms and key. It is public, and every party holds the same one. */
 export class Auction {
   /**
    * The hash of the terms and the key, in hex. Anyone can make an auction that looks like this one,
    * under a key of their own, so bidders compare it with an id that they have from the key holder.
    */
   readonly id: string;
+  /** With the defaults filled in. */
   readonly terms: Terms;
+  /** The key holder's, under which bids are sealed. */
   readonly publicKey: PublicKey;
   readonly #setting: Setting;
 
@@ -97,6 +101,8 @@ export class Auction {
   }
 
   /**
+   * Checks the terms, and makes an auction with a new id.
+   *
    * @example
    * const auction = await Auction.create({ title: 'A telescope', rule: 'second-price', publicKey });
    */
@@ -122,6 +128,7 @@ export class Auction {
     throw new BlindsumError('INVALID_ARGUMENT', 'The auction is cut or damaged. Get it again.');
   }
 
+  /** For bidders and the key holder to `import`. */
   toBytes(): Uint8Array {
     return this.#setting.bytes.slice();
   }

@@ -26,11 +26,13 @@ import {
   writeTicket,
 } from './ticket.js';
 
+/** The options of `sealBid`. */
 export interface BidOptions extends CallOptions {
   /** Public, and needed unless the auction lists its bidders. */
   name?: string | undefined;
 }
 
+/** What `sealBid` gives. */
 export interface SealedBid {
   /** For the box alone: the key holder could open it. */
   bytes: Uint8Array;

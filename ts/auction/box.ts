@@ -34,7 +34,9 @@ const damaged = (fault: string, cause?: unknown): BlindsumError =>
     { cause },
   );
 
+/** The evaluator's box: it checks and stores sealed bids, and settles them after the close. */
 export class BidBox {
+  /** Whose bids it takes. */
   readonly auction: Auction;
   readonly #setting: Setting;
   readonly #log: BallotLog;
@@ -66,6 +68,7 @@ export class BidBox {
     return box.#inTurn(async () => box);
   }
 
+  /** Whether it still takes bids. */
   get state(): 'open' | 'closed' {
     return this.#isClosed ? 'closed' : 'open';
   }

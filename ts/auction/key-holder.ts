@@ -21,6 +21,7 @@ import { type Outcome, outcomeOf, planOf, sortedOpening } from './plan.js';
 import { checkTickets, readTicket } from './ticket.js';
 import { SETTLE_OPTIONS, type SettleOptions, Wire } from './wire.js';
 
+/** The options of `settleAsKeyHolder`. */
 export interface KeyHolderOptions extends SettleOptions {
   /** Its memory of what it has settled. It must outlast the key. */
   store: TrusteeStore;

@@ -8,6 +8,7 @@ import type { Bidder, Ticket } from './ticket.js';
 export interface ListedBid extends Bidder {
   /** From 0. Of equal bids, the one with the lower place wins. */
   place: number;
+  /** The `code` that `sealBid` gave the bidder. */
   code: string;
 }
 

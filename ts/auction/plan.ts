@@ -13,16 +13,19 @@ import type { Terms } from './terms.js';
 /** Comparisons in one message: a fraction of a second's work, so that no wait is long. */
 const PAGE_PAIRS = 32;
 
+/** All that a settlement opens. */
 export interface Outcome {
   /** In the order of the list, whatever their amounts. Empty if no bid meets the reserve. */
   winners: ListedBid[];
   /** What each winner pays, or is paid. Null if nobody wins. */
   price: bigint | null;
-  /** Every bid that took part, and the hash of that list in hex. */
+  /** Every bid that took part. */
   bids: ListedBid[];
+  /** The hash of `bids`, in hex. */
   listId: string;
-  /** What the settlement takes. */
+  /** How many the settlement takes. */
   comparisons: number;
+  /** Of comparisons, one after another. */
   rounds: number;
 }
 

@@ -25,7 +25,9 @@ import { SCHEME } from '../schemes/elgamal/module.js';
 import { CREDENTIAL } from '../voting/credential.js';
 import { asText } from '../voting/question.js';
 
+/** What winners pay: the best bid, the second best, or the best that wins no unit. */
 export const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
+/** How the price is set. */
 export type Rule = (typeof RULES)[number];
 
 export const MAX_BITS = 40;
@@ -35,7 +37,9 @@ const MAX_DECIMALS = 18;
 const MAX_NAME_BYTES = 255;
 const FIXED_FIELDS = 9;
 
+/** An auction's terms, of which all but the title and the rule have defaults. */
 export interface TermsInput {
+  /** What is bought or sold. */
   title: string;
   /** The winners pay the best bid, the second best, or the best that wins no unit. */
   rule: Rule;
@@ -53,13 +57,21 @@ export interface TermsInput {
   bidders?: Iterable<{ name: string; credential: KeySource }> | null | undefined;
 }
 
+/** An auction's terms, checked and complete. */
 export interface Terms {
+  /** What is bought or sold. */
   readonly title: string;
+  /** How the price is set. */
   readonly rule: Rule;
+  /** Whether the lowest bid is the best. */
   readonly lowest: boolean;
+  /** How many bids win. */
   readonly units: number;
+  /** The worst bid that can win, if there is one. */
   readonly reserve: bigint | null;
+  /** Amounts are below 2 to this power. */
   readonly bits: number;
+  /** How many of an amount's digits stand after the point. */
   readonly decimals: number;
   /** Credentials are in base64. Null if anyone may bid. */
   readonly bidders: readonly Readonly<{ name: string; credential: string }>[] | null;

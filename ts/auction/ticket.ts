@@ -11,7 +11,9 @@ import { CREDENTIAL, Credential } from '../voting/credential.js';
 import type { Setting } from './auction.js';
 import { asName, textOf } from './terms.js';
 
+/** Whose a bid is. */
 export interface Bidder {
+  /** The listed one, or in an open auction the bidder's own choice. */
   name: string;
   /** The public one, in base64. */
   credential: string;

@@ -9,6 +9,7 @@ import { invalidMessage } from '../protocols/message.js';
 import { SESSION_OPTIONS, Session, type SessionOptions } from '../protocols/session.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 
+/** What both parties of a settlement take. */
 export interface SettleOptions extends SessionOptions, CallOptions {}
 
 export const SETTLE_OPTIONS = [...SESSION_OPTIONS, 'onProgress'] as const;

@@ -8,8 +8,11 @@ import { bitsOf, type Numeral, numberBytes, numberList, readNumbers } from './nu
 
 /** a·x² + b·xy + c·y² */
 export interface Form {
+  /** Of x². It is positive. */
   a: bigint;
+  /** Of xy. */
   b: bigint;
+  /** Of y². */
   c: bigint;
 }
 

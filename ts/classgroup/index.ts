@@ -39,10 +39,12 @@ export class ClassGroup {
     return new ClassGroup(new Forms((await loadForms()).engine, value));
   }
 
+  /** b² − 4ac, for each of its forms. */
   get discriminant(): bigint {
     return this.#forms.discriminant;
   }
 
+  /** The principal form. */
   get identity(): Form {
     return { ...this.#forms.identity };
   }
@@ -62,14 +64,17 @@ export class ClassGroup {
     return this.#forms.reduce(asForm(form));
   }
 
+  /** The group's operation. */
   compose(x: Form, y: Form): Form {
     return this.#forms.product([x, y].map((form) => [asForm(form), 1]));
   }
 
+  /** The form composed with itself. */
   square(form: Form): Form {
     return this.power(form, 2);
   }
 
+  /** What composes with the form to give `identity`. */
   inverse(form: Form): Form {
     return this.power(form, -1);
   }
@@ -106,6 +111,7 @@ export class ClassGroup {
     return this.#forms.compress(asForm(form));
   }
 
+  /** The inverse of `compress`. */
   decompress(bytes: Uint8Array): Form {
     return this.#forms.decompress(asBytes(bytes, 'A compressed form'));
   }

@@ -42,6 +42,7 @@ import {
 } from './protocol.js';
 import { askedWait, pause } from './retry.js';
 
+/** The options of `createClient`. */
 export interface ClientOptions {
   /** Where the service is mounted, such as `http://127.0.0.1:8080`. */
   url: string | URL;
@@ -53,6 +54,7 @@ export interface ClientOptions {
   retrySeconds?: number | undefined;
   /** Longer lists are split over requests. Default: 1000, as in the service. */
   maxBatch?: number | undefined;
+  /** Sends each request. Default: the global `fetch`. */
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
 
@@ -62,6 +64,7 @@ interface Exchange {
   isPost: boolean;
 }
 
+/** The option of a call that reports no progress. */
 type Cancellable = Pick<SearchOptions, 'signal'>;
 
 /** Of the items in one request, so that long ciphertexts go a few at a time. */
@@ -98,6 +101,7 @@ export class Client implements Solver {
   /** POSTs that were served. */
   #served = 0;
 
+  /** The same as `createClient`. */
   constructor(options: ClientOptions) {
     checkOptions(options, ['url', 'token', 'key', 'maxBatch', 'retrySeconds', 'fetch']);
     checkCallback(options.fetch, 'fetch');
@@ -139,6 +143,7 @@ export class Client implements Solver {
     return importPublicKey<Key>(publicKey, options);
   }
 
+  /** The plaintext, under the service's key. It needs the token. */
   decrypt(ciphertext: Uint8Array, options: SearchOptions & Evidence = {}): Promise<bigint> {
     return onlyItem(this.decryptMany([ciphertext], options));
   }
@@ -156,6 +161,7 @@ export class Client implements Solver {
     return onlyItem(this.solveMany([point], options));
   }
 
+  /** `solve` for each point. With this, a client can be the `table` of `decrypt`. */
   solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
     return this.#search(SEARCH_ROUTES.solve, points, options);
   }
@@ -286,6 +292,8 @@ export class Client implements Solver {
 }
 
 /**
+ * A client of the decryption service at a URL. It sends nothing until its first call.
+ *
  * @example
  * const client = createClient({ url: 'http://127.0.0.1:8080', token });
  * await client.decrypt(total);

@@ -25,6 +25,7 @@ export type KeyOperation =
   | 'sum' // (ciphertexts), to one for each chunk
   | 'dot'; // (ciphertexts, weights), likewise
 
+/** Both ends are included. */
 export type Range = Readonly<{ min: bigint; max: bigint }>;
 
 /** What a scheme supplies to make a public key. */
@@ -63,6 +64,7 @@ export let backendOf: (key: BasePublicKey) => PublicKeyBackend;
 export abstract class BasePublicKey<Components = unknown> {
   /** What combining two ciphertexts does to their plaintexts, and the method that does it. */
   abstract readonly operation: 'add' | 'xor' | 'multiply';
+  /** Its name in `schemes`. */
   readonly scheme: string;
   /** Sixteen hex digits, which every ciphertext under this key carries. */
   readonly fingerprint: string;
@@ -89,6 +91,8 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /**
+   * A fresh ciphertext. A plaintext outside `plaintextRange` is `OUT_OF_RANGE`.
+   *
    * @example
    * const total = publicKey.add(publicKey.encrypt(20n), publicKey.encrypt(22n));
    */
@@ -128,6 +132,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return this.#recode(this.#codec.wrap(raw), WORKING);
   }
 
+  /** A fresh ciphertext of each, in order. It is faster than one by one. */
   async encryptMany(
     plaintexts: Iterable<Integer>,
     options: CallOptions = {},
@@ -174,6 +179,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return HEADER_BYTES + this.#codec.slotBytes;
   }
 
+  /** The key, for `importPublicKey`. `toText` makes it text. */
   toBytes(): Uint8Array {
     return concatenate(
       writeHeader({ ...this.#backend.header, kind: 'public key' }),

@@ -2,6 +2,7 @@
 import { asChoice } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 
+/** The groups that keys and tables can be on. */
 export type GroupName =
   | 'secp256k1'
   | 'ristretto255'
@@ -14,6 +15,7 @@ export type GroupName =
 const LEVELS = [112, 128, 192] as const;
 type Security = (typeof LEVELS)[number];
 
+/** Picks a group. */
 export interface GroupOptions {
   /** `'modp'` is the smallest `ffdhe` group with the `security` wanted. Default: `'secp256k1'`. */
   group?: GroupName | 'modp' | undefined;

@@ -2,8 +2,10 @@
 
 /** Lets `using` call `dispose`, on hosts that have `Symbol.dispose`. */
 export abstract class Handle {
+  /** Lets go of what it holds. It is safe to repeat. */
   abstract dispose(): void;
 
+  /** The same as `dispose`, for `using`. */
   declare [Symbol.dispose]: () => void;
 }
 

@@ -9,18 +9,22 @@ import { inverseVartime } from './integers.js';
 export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
   readonly operation = 'add';
 
+  /** A ciphertext of the sum of the two plaintexts. */
   add(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.now('add', this.slot(a), this.slot(b));
   }
 
+  /** A ciphertext of a's plaintext less b's. */
   subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.now('subtract', this.slot(a), this.slot(b));
   }
 
+  /** A ciphertext of the plaintext's negative. */
   negate(a: Uint8Array): Uint8Array {
     return this.now('negate', this.slot(a));
   }
 
+  /** Adds a public integer to the plaintext. */
   addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
     return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
@@ -62,10 +66,12 @@ export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
 export class XorPublicKey<Components = unknown> extends BasePublicKey<Components> {
   readonly operation = 'xor';
 
+  /** A ciphertext of the XOR of the two plaintexts. */
   xor(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.now('add', this.slot(a), this.slot(b));
   }
 
+  /** XORs the plaintext with a public integer. */
   xorPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
     return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
@@ -75,6 +81,7 @@ export class XorPublicKey<Components = unknown> extends BasePublicKey<Components
 export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey<Components> {
   readonly operation = 'multiply';
 
+  /** A ciphertext of the product of the two plaintexts. */
   multiply(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.now('add', this.slot(a), this.slot(b));
   }
@@ -84,10 +91,12 @@ export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey
     return this.now('subtract', this.slot(a), this.slot(b));
   }
 
+  /** Multiplies the plaintext by a public integer. */
   multiplyPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
     return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
 
+  /** Raises the plaintext to a public power. */
   power(a: Uint8Array, exponent: Integer): Uint8Array {
     return this.scaled(a, exponent);
   }

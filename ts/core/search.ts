@@ -5,19 +5,24 @@ import { BlindsumError } from '../runtime/errors.js';
 
 /** Bounds on a plaintext, which are included. They narrow a table's range, and never widen it. */
 export interface Bounds {
+  /** The least that it may be. */
   min?: Integer | undefined;
+  /** The most that it may be. */
   max?: Integer | undefined;
   /** `false` leaves out negative values, which halves the search. */
   signed?: boolean | undefined;
 }
 
+/** The options of a search in a table. */
 export interface SearchOptions extends Bounds, CallOptions {}
 
 export const SEARCH_OPTIONS = ['min', 'max', 'signed', ...CALL_OPTIONS] as const;
 
 /** Turns points m·G into values m: a `DlogTable`, a `DecryptionWorker` or a service's client. */
 export interface Solver {
+  /** If it is given, a key of another group refuses the table. */
   readonly group?: string;
+  /** The m of each point, in order. */
   solveMany(points: Iterable<Uint8Array>, options?: SearchOptions): Promise<bigint[]>;
 }
 

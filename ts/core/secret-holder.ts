@@ -3,6 +3,7 @@ import { Handle } from './handle.js';
 
 /** A secret that can be wiped. */
 export interface Secret {
+  /** Wipes it. */
   release(): void;
 }
 

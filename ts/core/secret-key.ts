@@ -5,16 +5,21 @@ import type { AnyPublicKey, PublicKey } from './public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from './search.js';
 import { type Secret, SecretHolder } from './secret-holder.js';
 
+/** The options of `decrypt` and `decryptMany`. */
 export interface DecryptOptions extends SearchOptions {
   /** Default: a built-in table for 32 bits. A scheme that needs none ignores it. */
   table?: Solver | undefined;
 }
 
+/** What `generateKeys` gives. */
 export interface KeyPair<Public = PublicKey, Secret = SecretKey> {
+  /** To share: it encrypts, and computes on ciphertexts. */
   publicKey: Public;
+  /** To keep, and to `dispose` of when done. */
   secretKey: Secret;
 }
 
+/** Of any scheme. Its `publicKey.operation` tells the kind. */
 export type AnySecretKey = SecretKey<unknown, AnyPublicKey>;
 
 /** Decrypts. */
@@ -23,6 +28,7 @@ export abstract class SecretKey<
   Public extends BasePublicKey = PublicKey,
   Held extends Secret = Secret,
 > extends SecretHolder<Held> {
+  /** Its public half. */
   readonly publicKey: Public;
   /** Whether decryption ends in a search, whose range a table decides. */
   abstract readonly usesTable: boolean;
@@ -33,6 +39,8 @@ export abstract class SecretKey<
   }
 
   /**
+   * The plaintext, or `OUT_OF_RANGE` if that is outside the table or the bounds.
+   *
    * @example
    * await secretKey.decrypt(total, { table, min: 0 });
    */
@@ -40,6 +48,7 @@ export abstract class SecretKey<
     return onlyItem(this.decryptMany([ciphertext], options));
   }
 
+  /** The plaintext of each, in order. A failure has the `index` of an item at fault. */
   async decryptMany(
     ciphertexts: Iterable<Uint8Array>,
     options: DecryptOptions = {},

@@ -16,6 +16,7 @@ import { Shard } from './shard.js';
 export interface TableJournal {
   /** The pieces so far, end to end. It is called once, before any `append`. */
   read(): Chunks;
+  /** Keeps one more piece. */
   append(piece: Uint8Array): void | Promise<void>;
 }
 

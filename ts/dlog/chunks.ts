@@ -3,6 +3,7 @@ import { unlessAborted } from '../runtime/activity.js';
 import { asBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 
+/** Bytes in pieces of any size, such as a file's stream. */
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 function unreadable(cause: unknown): BlindsumError {

@@ -1,12 +1,16 @@
 // How many bytes a table takes, and what both methods' plans say.
 import type { GroupName } from '../core/groups.js';
 
+/** Baby-step giant-step, or kangaroos. docs/tables.md compares them. */
 export type Method = 'bsgs' | 'kangaroo';
 
 /** What a table's header fixes. */
 export interface TableShape {
+  /** It serves every key of this group. */
   group: GroupName;
+  /** How it searches. */
   method: Method;
+  /** It finds every m with |m| < 2^bits. */
   bits: number;
   /** Baby steps stored, or ends of walks. */
   entries: number;
@@ -22,6 +26,7 @@ export interface TablePlan extends TableShape {
   byteLength: number;
   /** Steps in a search that finds nothing. */
   maxSteps: number;
+  /** For the whole table. */
   buildSeconds: number;
   /** The mean, for a uniformly random value. */
   searchSeconds: number;

@@ -6,6 +6,7 @@ import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
 import { hasKangaroos, kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
 import type { Method, Request, TablePlan, TableShape } from './layout.js';
 
+/** Which table to plan or build. */
 export interface TableOptions extends GroupOptions {
   /** The table finds every m with |m| < 2^bits. Default: 32. */
   bits?: number | undefined;

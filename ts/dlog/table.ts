@@ -26,6 +26,7 @@ import { Searcher, type Shards } from './searcher.js';
 import { disposedTable } from './shard.js';
 import { intervalOf, required, searchAllVartime } from './solve.js';
 
+/** The options of `DlogTable.create`. */
 export interface BuildOptions extends TableOptions, CallOptions {
   /** Lets a kangaroo build go on from an earlier one. Baby steps make no use of it. */
   journal?: TableJournal | undefined;
@@ -33,10 +34,13 @@ export interface BuildOptions extends TableOptions, CallOptions {
   workers?: PieceWorkers | undefined;
 }
 
+/** The options of `DlogTable.buildPart`. */
 export interface PartOptions extends BuildOptions {
+  /** Takes the part's pieces. */
   journal: TableJournal;
   /** From 1 to `parts`. */
   part: number;
+  /** How many the build is split into. */
   parts: number;
 }
 
@@ -65,8 +69,11 @@ const closeWhenDropped = new FinalizationRegistry((table: Searcher) => table.clo
  * await secretKey.decrypt(total, { table });
  */
 export class DlogTable extends Handle implements Solver, TableShape {
+  /** It serves every key of this group. */
   readonly group: GroupName;
+  /** How it searches. */
   readonly method: Method;
+  /** It finds every m with |m| < 2^bits. */
   readonly bits: number;
   readonly entries: number;
   readonly shards: number;
@@ -117,6 +124,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
     return planTable(options, 'auto');
   }
 
+  /** Builds a table. `plan` tells beforehand how large and how slow that is. */
   static async create(options: BuildOptions = {}): Promise<DlogTable> {
     checkOptions(options, BUILD_OPTIONS);
     const { workers, signal } = options;
@@ -165,6 +173,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
     });
   }
 
+  /** Opens what `toBytes` gave, and checks its checksum. */
   static async fromBytes(bytes: Uint8Array, options: CallOptions = {}): Promise<DlogTable> {
     return DlogTable.fromChunks([asBytes(bytes, 'A table', 'INVALID_TABLE')], options);
   }
@@ -207,6 +216,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
     return onlyItem(this.solveMany([point], options));
   }
 
+  /** `solve` for each point, in order. */
   async solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
     const table = this.#live();
     checkOptions(options, SEARCH_OPTIONS);

@@ -4,6 +4,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { decimalsNeeded, formatScaled, scaleDigits } from './digits.js';
 import { asRange, asTerms, holds, type Range } from './range.js';
 
+/** The options of `encodeDecimal` and `decodeDecimal`. */
 export interface DecimalOptions {
   /** Digits after the point. */
   decimals: number;

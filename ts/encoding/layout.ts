@@ -11,6 +11,7 @@ import { asChoice, asCount, checkOptions, type Integer } from '../runtime/argume
 import { BlindsumError } from '../runtime/errors.js';
 import { asRange, asTerms, type Range } from './range.js';
 
+/** The options of `new Packing`. */
 export interface PackingOptions {
   /** What decrypts: a key's `plaintextRange`, or a table's range if a table decrypts. */
   range: Range;

@@ -3,6 +3,7 @@ import { BlindsumError, mapItems } from '../runtime/errors.js';
 import { type PackingOptions, planLayout } from './layout.js';
 import { holds, type Range } from './range.js';
 
+/** What you know of a total, for `unpack` to check. */
 export interface UnpackOptions {
   /** How many values were packed. The slots after them must be zero, and are left out. */
   length?: number | undefined;
@@ -10,6 +11,7 @@ export interface UnpackOptions {
   count?: Integer | undefined;
 }
 
+/** What `unpack` gives. */
 export interface Unpacked {
   /** The total of each slot. */
   values: bigint[];
@@ -39,6 +41,7 @@ export class Packing {
   /** Unpacking is sure to refuse a total of more than `terms` plaintexts, up to this many. */
   readonly detectsUpTo: bigint;
 
+  /** Lays the slots out, and throws if they do not fit the range. */
   constructor(options: PackingOptions) {
     const layout = planLayout(options);
     this.valueRange = layout.valueRange;

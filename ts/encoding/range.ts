@@ -4,7 +4,9 @@ import { BlindsumError } from '../runtime/errors.js';
 
 /** Both ends are included, and zero lies between them. A key's `plaintextRange` is one. */
 export interface Range<End = Integer> {
+  /** The least value. */
   readonly min: End;
+  /** The largest value. */
   readonly max: End;
 }
 

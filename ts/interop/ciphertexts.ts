@@ -6,6 +6,7 @@ import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import { toBigEndian } from './integers.js';
 import { componentsOf } from './keys.js';
 
+/** The bare integer that other Paillier libraries take. */
 export function ciphertextToBigInt(publicKey: PaillierPublicKey, ciphertext: Uint8Array): bigint {
   componentsOf(publicKey);
   return fromBigEndian(publicKey.toRaw(ciphertext));

@@ -19,20 +19,27 @@ import { classicParts, publicHalf } from './keys.js';
 
 /** Its `PublicKey`, or the same fields in a plain object. */
 export interface BigintPublicKey {
+  /** The modulus. */
   readonly n: bigint;
+  /** The base of plaintexts. */
   readonly g: bigint;
 }
 
 /** Its `PrivateKey`, or the same fields in a plain object. */
 export interface BigintPrivateKey {
+  /** The exponent of decryption. */
   readonly lambda: bigint;
+  /** Its public half. */
   readonly publicKey: BigintPublicKey;
 }
 
 /** The arguments of its `PrivateKey` constructor. */
 export interface BigintSecretParts extends BigintPrivateKey {
+  /** The inverse of L(g^lambda), modulo n. */
   readonly mu: bigint;
+  /** One prime of n. */
   readonly p: bigint;
+  /** The other. */
   readonly q: bigint;
 }
 
@@ -67,6 +74,7 @@ function factorsOf(n: bigint, lambda: bigint): { p: bigint; q: bigint } {
   );
 }
 
+/** Takes a `PublicKey` of paillier-bigint. */
 export async function importBigintPublicKey(
   source: BigintPublicKey,
   options?: ImportOptions,
@@ -74,6 +82,7 @@ export async function importBigintPublicKey(
   return importPublicKey(readPublic(source), options);
 }
 
+/** Takes a `PrivateKey` of paillier-bigint. */
 export async function importBigintSecretKey(
   source: BigintPrivateKey,
   options?: ImportOptions,

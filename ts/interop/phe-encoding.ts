@@ -13,6 +13,7 @@ import { magnitude, shiftedToNearest } from './integers.js';
 /** A `bigint` is Python's `int`, and a `number`, whole or not, is its `float`. */
 export type PheValue = bigint | number;
 
+/** How a value gets its exponent. */
 export interface PheEncodingOptions {
   /** Rounds to a multiple of the largest power of 16 that is at most this. Default: no rounding. */
   precision?: number | undefined;

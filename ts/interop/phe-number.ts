@@ -32,9 +32,11 @@ function notPhe(fault: string): BlindsumError {
  * await total.decrypt(secretKey);
  */
 export class PheNumber {
+  /** The key that it is under. */
   readonly publicKey: PaillierPublicKey;
   /** An ordinary ciphertext, of the mantissa. */
   readonly ciphertext: Uint8Array;
+  /** The value is the mantissa times 16 to this power. */
   readonly exponent: number;
   readonly #n: bigint;
 
@@ -47,6 +49,7 @@ export class PheNumber {
     this.exponent = asExponent(exponent, 'The exponent');
   }
 
+  /** Encodes a value as python-paillier does, and encrypts it. */
   static encrypt(
     publicKey: PaillierPublicKey,
     value: PheValue,
@@ -85,6 +88,7 @@ export class PheNumber {
     return this.#with(this.publicKey.add(this.#at(exponent), other.#at(exponent)), exponent);
   }
 
+  /** Adds a plain value. */
   addPlain(value: PheValue): PheNumber {
     const { mantissa, exponent } = encode(value, this.#n, { maxExponent: this.exponent });
     return this.#with(this.publicKey.addPlain(this.#at(exponent), mantissa), exponent);

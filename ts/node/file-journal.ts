@@ -7,6 +7,7 @@ import { fileError, readChunks, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
 import { asPath, type Path } from './path.js';
 
+/** What `fileJournal` gives. */
 export interface FileJournal extends TableJournal {
   /** Makes the pieces durable, and lets the next user in. */
   close(): Promise<void>;

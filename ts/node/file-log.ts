@@ -11,8 +11,10 @@ import { type LockOptions, lock } from './lock.js';
 import { damaged, frame, LOG_HEADER, MAX_ENTRY_BYTES, unframe } from './log-format.js';
 import { asPath, type Path } from './path.js';
 
+/** The options of `fileLog`. */
 export type FileLogOptions = LockOptions;
 
+/** What `fileLog` gives. */
 export interface FileLog extends BallotLog {
   append(entries: readonly Uint8Array[]): Promise<void>;
   read(): AsyncIterable<Uint8Array>;

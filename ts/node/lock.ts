@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 
+/** How to wait for a file that is in use. */
 export interface LockOptions {
   /** How long to wait for another user of the file, in milliseconds. Default: 10,000. */
   waitMs?: number | undefined;

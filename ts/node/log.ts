@@ -1,6 +1,7 @@
 // The log of a service or a worker.
 import { wrongType } from '../runtime/arguments.js';
 
+/** Of a log's lines, from the least urgent. */
 const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 
 /** The part of a pino logger that a service or a worker uses. */

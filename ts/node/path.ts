@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { wrongType } from '../runtime/arguments.js';
 
+/** A path, or a `file:` URL. */
 export type Path = string | URL;
 
 export function isPath(value: unknown): value is Path {

@@ -8,6 +8,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { located, readChunks, writeAtomically } from './files.js';
 import { asPath, type Path } from './path.js';
 
+/** The options of `saveTable`. */
 export interface SaveOptions extends CallOptions {
   /** Default: `true`. A secret key is never overwritten. */
   overwrite?: boolean | undefined;

@@ -8,6 +8,7 @@ import { onlyItem } from '../runtime/errors.js';
 import { type LoadedKey, WorkerLink } from './worker-link.js';
 import { KEY_SOURCE_OPTIONS, type KeySource, searchOf, setupOf } from './worker-requests.js';
 
+/** The options of `DecryptionWorker.create`. */
 export interface WorkerOptions extends KeySource, CallOptions {
   /** Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;
@@ -74,6 +75,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return this.#link.running;
   }
 
+  /** The plaintext, under the worker's key and with its table. */
   decrypt(ciphertext: Uint8Array, options: SearchOptions & Evidence = {}): Promise<bigint> {
     return onlyItem(this.decryptMany([ciphertext], options));
   }
@@ -86,10 +88,12 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return this.#search('decrypt', ciphertexts, options);
   }
 
+  /** The m of a point from `secretKey.unmask`. */
   solve(point: Uint8Array, options: SearchOptions = {}): Promise<bigint> {
     return onlyItem(this.solveMany([point], options));
   }
 
+  /** `solve` for each point. With this, a worker can be the `table` of `decrypt`. */
   solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
     return this.#search('solve', points, options);
   }
@@ -114,6 +118,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return this.close();
   }
 
+  /** The same as `close`, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -24,6 +24,7 @@ import { MAX_NUMBER } from './format.js';
 import { openState, type State, saveState } from './saved.js';
 import { Terms } from './terms.js';
 
+/** The options of `Ledger.create`. */
 export interface LedgerOptions {
   /** The key that reads every amount and balance. Its group is the ledger's. */
   auditor: ElGamalPublicKey;
@@ -62,6 +63,7 @@ export class Ledger {
     this.#state = state;
   }
 
+  /** A ledger with no accounts. */
   static async create(options: LedgerOptions): Promise<Ledger> {
     checkOptions(options, ['auditor', 'maxSupply', 'context']);
     const { group, point } = asTwistedKey(options.auditor, 'auditor').components();

@@ -5,9 +5,11 @@ import { asCiphertext } from './balances.js';
 import { parseMessage, type Transfer } from './messages.js';
 import { Terms } from './terms.js';
 
+/** What `readTerms` gives. */
 export interface TermsContents {
   /** For `importPublicKey`, or to compare with a key's `components()`. */
   auditor: PublicComponents;
+  /** The most that may ever be issued. */
   maxSupply: bigint;
   /** A context that was given as text comes back as its UTF-8. */
   context: Uint8Array;
@@ -18,10 +20,13 @@ export type MessageContents =
   | { type: 'registration'; from: string; key: PublicComponents }
   | { type: 'collection' | 'transfer'; from: string; sequence: number };
 
+/** What `readTransfer` gives. */
 export interface TransferContents {
-  /** The fingerprints of the two accounts' keys. */
+  /** The fingerprint of the sender's key. */
   from: string;
+  /** The fingerprint of the receiver's key. */
   to: string;
+  /** That of the sender's account, so that it applies once. */
   sequence: number;
   /** The amount, as an ordinary ciphertext under each reader's key. */
   amount: Record<'sender' | 'receiver' | 'auditor', Uint8Array>;

@@ -14,11 +14,13 @@ import { signAsOwner } from './ownership.js';
 import { proveTransfer } from './prover.js';
 import { type Holder, Terms } from './terms.js';
 
+/** The options of `wallet.transfer`. */
 export interface TransferOptions extends CallOptions {
   /** The sender's, from `ledger.account`. */
   account: Pick<Account, 'sequence' | 'available'>;
   /** The receiver's key. */
   to: ElGamalPublicKey;
+  /** At most the available balance. */
   amount: Integer;
   /** The available balance, if the sender knows it. It is checked, with no search. */
   balance?: Integer | undefined;
@@ -40,6 +42,7 @@ function sequenceOf(account: Pick<Account, 'sequence'>): Uint8Array {
  * await ledger.apply(await wallet.register());
  */
 export class Wallet {
+  /** The key of its account. */
   readonly publicKey: ElGamalPublicKey;
   readonly #secretKey: ElGamalSecretKey;
   readonly #terms: Terms;

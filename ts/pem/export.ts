@@ -8,6 +8,7 @@ import { DEFAULT_ITERATIONS, MAX_ITERATIONS, MIN_ITERATIONS, seal } from './ciph
 import { writeEncryptedInfo } from './encrypted-info.js';
 import { type Passphrase, passphraseBytes } from './passphrase.js';
 
+/** The options of `toPem` and `toDer`. */
 export interface ExportOptions {
   /** Encrypts a secret key. If it is named it must have a value, so an unset variable is an error. */
   passphrase?: Passphrase;
@@ -17,6 +18,7 @@ export interface ExportOptions {
 
 /** A public or secret key of any scheme. */
 interface Key {
+  /** The key in blindsum's own format. */
   toBytes(): Uint8Array;
 }
 

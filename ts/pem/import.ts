@@ -10,6 +10,7 @@ import type { Passphrase } from './passphrase.js';
 /** What goes on to the scheme's importer. */
 type SchemeOptions = Pick<AllOptions, 'insecure'>;
 
+/** The options of the importers that take a passphrase. */
 export interface ImportOptions extends SchemeOptions {
   /** Needed for an encrypted key, and ignored for any other. */
   passphrase?: Passphrase | undefined;

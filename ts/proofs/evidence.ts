@@ -4,6 +4,7 @@ import { asBytes, asInteger, asList, type Integer, isBytes } from '../runtime/ar
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import { type Context, readContext } from './transcript.js';
 
+/** Shows whoever decrypts that the sender knows what is in each ciphertext. */
 export interface Evidence {
   /** A `plaintext` proof for each ciphertext. */
   proofs?: Iterable<Uint8Array> | undefined;

@@ -14,8 +14,11 @@ import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { type Context, readContext } from './transcript.js';
 
+/** What every statement has. */
 interface About<Type extends string> {
+  /** Which statement it is. */
   type: Type;
+  /** The key that it is about. */
   publicKey: PublicKey;
   /** A proof holds for this context alone. Name the event and the sender, or it can be copied. */
   context: Context;
@@ -26,49 +29,65 @@ export type SecretKeyStatement = About<'secret-key'>;
 
 /** The prover knows what is in the ciphertext. */
 export interface PlaintextStatement extends About<'plaintext'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
 }
 
 /** The plaintext is one of `values`. */
 export interface SetStatement extends About<'set'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
+  /** In any order. */
   values: Iterable<Integer>;
 }
 
 /** min ≤ plaintext ≤ max */
 export interface RangeStatement extends About<'range'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
+  /** Included. */
   min: Integer;
+  /** Included. */
   max: Integer;
 }
 
 /** min ≤ the sum of the plaintexts ≤ max. It says nothing of each: one may be negative. */
 export interface SumStatement extends About<'sum'> {
+  /** Under `publicKey`. */
   ciphertexts: Iterable<Uint8Array>;
+  /** Included. */
   min: Integer;
+  /** Included. */
   max: Integer;
 }
 
 /** Two ciphertexts, under two keys of one group, hold the same plaintext. */
 export interface EqualStatement extends About<'equal'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
+  /** Of the same group as `publicKey`. */
   otherKey: PublicKey;
+  /** Under `otherKey`. */
   otherCiphertext: Uint8Array;
 }
 
 /** The ciphertext decrypts to `plaintext`. */
 export interface DecryptionStatement extends About<'decryption'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
+  /** What it is claimed to hold. */
   plaintext: Integer;
 }
 
 /** The plaintext, modulo the curve's order, is the discrete logarithm of a point. For `cl`. */
 export interface DiscreteLogStatement extends About<'discrete-log'> {
+  /** Under `publicKey`. */
   ciphertext: Uint8Array;
   /** Of secp256k1, in the 33 or 65 bytes of SEC 1. */
   point: Uint8Array;
 }
 
+/** What a proof shows. Prover and verifier give the same one. */
 export type Statement =
   | SecretKeyStatement
   | PlaintextStatement

@@ -7,8 +7,11 @@ import { checkStatement, PROOF_TYPES, type Statement } from './statement.js';
 import type { Claimed, ProofSystem } from './system.js';
 import { proofHeader, systemFor } from './systems.js';
 
+/** An item of a batch to check. */
 export interface Proved {
+  /** What is claimed. */
   statement: Statement;
+  /** From `prove`. */
   proof: Uint8Array;
 }
 

@@ -4,6 +4,7 @@ import { BlindsumError } from '../runtime/errors.js';
 
 /** Carries whole messages, in order. Authenticating the other end is up to whoever opens it. */
 export interface Channel {
+  /** Sends one message. */
   send(message: Uint8Array): void | Promise<void>;
   /** The next message. Once the channel is closed and has none left, it rejects. */
   receive(): Promise<Uint8Array>;
@@ -89,21 +90,29 @@ export function memoryChannels(): [Channel, Channel] {
   return [left, right];
 }
 
+/** What ports and sockets share. */
 interface Listenable {
+  /** Hears messages, and the end. */
   addEventListener(type: string, listener: (event: object) => void): void;
+  /** Called when the channel closes. */
   close(): void;
 }
 
 /** A `MessagePort` of a browser or of Node. */
 export interface PortLike extends Listenable {
+  /** Sends one message. */
   postMessage(message: unknown): void;
+  /** Lets messages arrive. */
   start(): void;
 }
 
 /** A `WebSocket` of a browser, of Node or of the package `ws`. */
 export interface SocketLike extends Listenable {
+  /** The channel sets it to `'arraybuffer'`. */
   binaryType: string;
+  /** Whether it is connecting, open or closed, by the standard's numbers. */
   readonly readyState: number;
+  /** Sends one binary message. */
   send(message: Uint8Array<ArrayBuffer>): void;
 }
 

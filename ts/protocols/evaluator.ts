@@ -35,6 +35,7 @@ import { bestRows } from './ranking.js';
 import { type Relation, readRelation } from './relations.js';
 import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 
+/** The options of `runEvaluator`. */
 export interface EvaluatorOptions extends SessionOptions {
   /** The public half of the key holder's `bitKey`. Default: ask for it, which works for ElGamal. */
   bitKey?: BitKey | undefined;
@@ -42,6 +43,7 @@ export interface EvaluatorOptions extends SessionOptions {
   hidingBits?: number | undefined;
 }
 
+/** How long values are, and how their bits are compared. */
 interface Width {
   /** Values run from 0 to 2^bits - 1. */
   bits: number;
@@ -55,6 +57,7 @@ export type CompareOptions<Key extends ValueKey> = Width &
     ? { protocol?: (Key extends ModularKey ? 2 | 4 : 2) | undefined }
     : { protocol: 4 });
 
+/** The options of `evaluator.divide`. */
 export interface DivideOptions extends Width {
   /** Saves the comparison, and may give one too many. Default: false. */
   approximate?: boolean | undefined;
@@ -62,12 +65,15 @@ export interface DivideOptions extends Width {
   signed?: boolean | undefined;
 }
 
+/** What `argMin` and `argMax` give. */
 export interface Extreme {
+  /** A ciphertext of the least or the largest value. */
   value: Uint8Array;
   /** Encrypted too. Of equal values, that of the first. */
   index: Uint8Array;
 }
 
+/** Under the evaluator's key. */
 type Ciphertexts = Iterable<Uint8Array>;
 type AnyCompareOptions = Width & { protocol?: 2 | 4 | undefined; result?: string | undefined };
 type Best = 'largest' | 'smallest';
@@ -160,18 +166,22 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     return this.#link.refreshed(await divide(this.#link, await this.#list(values), division));
   }
 
+  /** A ciphertext of the least value. */
   async min(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array> {
     return at(await this.#best(values, 1, 'smallest', options), 0);
   }
 
+  /** A ciphertext of the largest value. */
   async max(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array> {
     return at(await this.#best(values, 1, 'largest', options), 0);
   }
 
+  /** The least value and its place. */
   argMin(values: Ciphertexts, options: CompareOptions<Key>): Promise<Extreme> {
     return this.#extreme(values, 'smallest', options);
   }
 
+  /** The largest value and its place. */
   argMax(values: Ciphertexts, options: CompareOptions<Key>): Promise<Extreme> {
     return this.#extreme(values, 'largest', options);
   }

@@ -31,6 +31,7 @@ export type Request = (typeof REQUESTS)[number];
 
 export const replyTo = (request: Request): string => `${request}/reply`;
 
+/** A key holder's keys beside that of the values. */
 interface OtherKeys {
   /** For the bits of comparisons. Default: a key on the curve, made for this run. */
   bitKey?: SecretKeyOf<BitKey> | undefined;
@@ -38,6 +39,7 @@ interface OtherKeys {
   elGamalKey?: SecretKeyOf<MultiplicativeElGamalPublicKey> | undefined;
 }
 
+/** The options of `runKeyHolder`. */
 export interface KeyHolderOptions extends OtherKeys, SessionOptions {}
 
 export class KeyHolder {

@@ -17,6 +17,7 @@ export type BitKey = DgkPublicKey | ElGamalPublicKey;
 
 /** A DGK key has every part that Okamoto-Uchiyama's has, and `u` besides. */
 interface NotDgk extends OkamotoUchiyama {
+  /** Absent. */
   u?: never;
 }
 
@@ -30,6 +31,7 @@ export type ModularKey =
 /** What the values of a protocol may be encrypted under. */
 export type ValueKey = WideKey | ModularKey;
 
+/** The secret half of such a public key. */
 export type SecretKeyOf<Key extends BasePublicKey> = SecretKey<unknown, Key>;
 
 const WIDE_AND_MODULAR = ['paillier', 'joye-libert', 'camenisch-shoup', 'bcp'];

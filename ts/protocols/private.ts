@@ -23,6 +23,7 @@ import { randomBits } from './random.js';
 import { type Relation, readRelation } from './relations.js';
 import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 
+/** Who gets the result of a comparison, and in what form. */
 export type PrivateResult = 'public' | 'shared' | 'encrypted';
 
 /** Both parties give the same `bits`, `relation`, `result`, `resultKey` and `protocol`. */

@@ -1,6 +1,7 @@
 // Every relation is x ≤ y or x = y, perhaps with the sides swapped, perhaps negated.
 import { asChoice } from '../runtime/arguments.js';
 
+/** Each relation, as ≤ or = with its sides swapped or its result negated. */
 const RELATIONS = {
   '<=': { isEquality: false, isSwapped: false, isNegated: false },
   '>': { isEquality: false, isSwapped: false, isNegated: true },
@@ -10,6 +11,7 @@ const RELATIONS = {
   '!=': { isEquality: true, isSwapped: false, isNegated: true },
 };
 
+/** `'<'`, `'<='`, `'=='`, `'!='`, `'>='` or `'>'`. */
 export type Relation = keyof typeof RELATIONS;
 
 export function readRelation(relation: unknown): (typeof RELATIONS)[Relation] {

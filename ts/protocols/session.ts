@@ -5,9 +5,11 @@ import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js'
 import type { Channel } from './channel.js';
 import { decodeMessage, encodeMessage, invalidMessage, type Message } from './message.js';
 
+/** What every party of a protocol takes. */
 export interface SessionOptions {
   /** The longest wait for one message, in milliseconds, the other party's work included. Default: 120,000. */
   timeout?: number | undefined;
+  /** Ends the run early, with `ABORTED`. */
   signal?: AbortSignal | undefined;
 }
 

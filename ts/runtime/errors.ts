@@ -22,24 +22,31 @@ export const ERROR_CODES = [
   'UNAVAILABLE',
 ] as const;
 
+/** The kind of a failure. docs/api.md says when each occurs. */
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** A {@link BlindsumError} as plain data, for a message between threads or an HTTP response. */
 export interface ErrorRecord {
+  /** The kind of failure. */
   code: ErrorCode;
+  /** Its cause and its fix. */
   message: string;
+  /** In a batch, the position of the item at fault. */
   index?: number | undefined;
 }
 
 /** Every failure of this library. Messages never hold a key or a plaintext. */
 export class BlindsumError extends Error {
+  /** As in stack traces. */
   override readonly name = 'BlindsumError';
+  /** What to branch on: it is stable, and messages are not. */
   readonly code: ErrorCode;
   /** In a batch, the position of the item at fault. */
   readonly index: number | undefined;
   /** The message without that position. */
   readonly reason: string;
 
+  /** `reason` names the cause and the fix. With an `index`, the message starts with that. */
   constructor(
     code: ErrorCode,
     reason: string,
@@ -51,10 +58,12 @@ export class BlindsumError extends Error {
     this.reason = reason;
   }
 
+  /** Plain data, without the stack or the cause. */
   toJSON(): ErrorRecord {
     return { code: this.code, message: this.reason, index: this.index };
   }
 
+  /** The inverse of `toJSON`. */
   static fromJSON({ code, message, index }: ErrorRecord): BlindsumError {
     return new BlindsumError(code, message, { index });
   }

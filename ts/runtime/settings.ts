@@ -1,6 +1,7 @@
 import { coreCount } from '#platform';
 import { asChoice, asCount, checkCallback, checkOptions } from './arguments.js';
 
+/** What `configure` can change. */
 export interface Settings {
   /** The most threads that are busy at once, over all modules. Default: the cores, at most 8. */
   threads: number;

@@ -1,6 +1,7 @@
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asChoice, checkOptions } from '../runtime/arguments.js';
 
+/** What every importer of keys takes. */
 export interface ImportOptions extends CallOptions {
   /** Allows a key that is weaker than 112 bits. */
   insecure?: boolean | undefined;

@@ -9,10 +9,13 @@ import type { ImportOptions } from './import-options.js';
 export interface SchemeModule {
   /** The options differ by scheme, and each checks its own. */
   generateKeys(options?: object): Promise<KeyPair<AnyPublicKey, AnySecretKey>>;
+  /** Takes `toBytes()`, its text, or a key file's bytes. */
   importPublicKey(source: KeySource, options?: ImportOptions): Promise<AnyPublicKey>;
+  /** Takes `toBytes()`, its text, or a key file's bytes. */
   importSecretKey(source: KeySource, options?: ImportOptions): Promise<AnySecretKey>;
 }
 
+/** An entry of `schemes`. */
 export interface Scheme {
   /** Also its subpath: `blindsum/<name>`. */
   readonly name: string;
@@ -20,11 +23,13 @@ export interface Scheme {
   readonly id: number;
   /** Whether answers to chosen ciphertexts give away some or all of the key (docs/security.md). */
   readonly oracleLeaksKey?: boolean;
+  /** Imports its subpath. */
   load(): Promise<SchemeModule>;
 }
 
 // Each loads an entry.ts of its own, since bundlers warn about a dynamic import of a module that a
 // page also imports statically.
+/** Every encryption scheme. Its code loads only on `load()`. */
 export const schemes: readonly Scheme[] = Object.freeze([
   { name: 'elgamal', id: 1, load: () => import('./elgamal/entry.js') },
   { name: 'paillier', id: 2, load: () => import('./paillier/entry.js') },

@@ -27,6 +27,7 @@ import { paillier } from './paillier.js';
 
 export type { Message, SigningKey, VerifyingKey };
 
+/** The options of `generateSigningKeys`. */
 export interface SigningKeyOptions extends SizeOptions {
   /** Default: `'paillier'`. */
   scheme?: 'paillier' | 'elgamal' | undefined;
@@ -36,6 +37,8 @@ const DESCRIPTORS = { paillier, elgamal };
 const dispose = (key: SigningKey): void => key.dispose();
 
 /**
+ * Makes a key that signs, and its public half.
+ *
  * @example
  * const { signingKey, verifyingKey } = await generateSigningKeys({ scheme: 'elgamal' });
  * await verifyingKey.verify('result: 42', await signingKey.sign('result: 42')); // true

@@ -75,8 +75,11 @@ export class Signer {
   }
 }
 
+/** The public half of a signing key. */
 export class VerifyingKey {
+  /** Whose signatures it checks. */
   readonly scheme: 'paillier' | 'elgamal';
+  /** Sixteen hex digits that name the key. */
   readonly fingerprint: string;
   readonly #signer: Signer;
 
@@ -117,6 +120,7 @@ export class VerifyingKey {
     });
   }
 
+  /** For `importVerifyingKey`. */
   toBytes(): Uint8Array {
     return this.#signer.publicBytes;
   }
@@ -146,7 +150,9 @@ function holdSecret(signer: Signer, parts: Parts): SigningSecret {
   return { body, formula, release };
 }
 
+/** Signs messages. It cannot decrypt. */
 export class SigningKey extends SecretHolder<SigningSecret> {
+  /** Its public half. */
   readonly verifyingKey: VerifyingKey;
   readonly #signer: Signer;
 
@@ -157,6 +163,7 @@ export class SigningKey extends SecretHolder<SigningSecret> {
     this.#signer = signer;
   }
 
+  /** A signature over the hash of the public key and the message. */
   async sign(message: Message, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
     const { engine, header, halfBytes } = this.#signer;

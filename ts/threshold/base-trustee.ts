@@ -16,6 +16,7 @@ type Step = 'deal' | 'confirmation' | 'key';
 
 const entry = (step: Step, { id }: Committee): string => `${step}-${toHex(id)}`;
 
+/** What the trustees of all schemes share. */
 export abstract class BaseTrustee extends SecretHolder<KeySet> {
   /** Its public keys, for a setup. */
   readonly identity: Uint8Array;

@@ -9,6 +9,7 @@ import { yieldIfDue } from '../runtime/scheduler.js';
 import type { Committee, Member } from './committee.js';
 import { TrusteeError } from './errors.js';
 
+/** The options of making decryption shares and of combining them, which must agree. */
 export interface ShareOptions extends CallOptions {
   /** What the decryption is for. Those who share and combine must give the same. Default: none. */
   context?: Context | undefined;

@@ -29,7 +29,9 @@ import { closingLine, entryLine, openingLines } from './lines.js';
 import { asLog, type BallotLog } from './log.js';
 import { type BallotStatus, Register } from './register.js';
 
+/** The box's word that a ballot or an audit is stored. It is not signed. */
 export interface Receipt {
+  /** The code that the voter was shown. */
   trackingCode: string;
   /** The voter's place in the manifest, from 0. */
   voter: number;
@@ -54,7 +56,9 @@ interface Contents {
 /** Past this much waiting, a box tells callers to come back. */
 const MAX_WAITING_BYTES = 2 ** 28;
 
+/** Checks ballots and keeps them in a log, until the organiser closes it. It holds no secret. */
 export class BallotBox {
+  /** Whose ballots it takes. */
   readonly election: Election;
   readonly #terms: Terms;
   readonly #log: BallotLog;

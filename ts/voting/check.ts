@@ -37,6 +37,7 @@ export interface BallotWorkers {
   batchesAtOnce(): number;
 }
 
+/** The option of the calls that check many ballots. */
 export interface WorkersOption {
   /** From `connectWorkers`, to check the ballots. Their word is taken, and so is that of Redis. */
   workers?: BallotWorkers | undefined;
@@ -141,6 +142,7 @@ export interface AuditResult {
   trackingCode: string;
   /** The voter's place in the manifest, from 0. */
   voter: number;
+  /** For each question, the points of each option. */
   answers: number[][];
 }
 

@@ -21,6 +21,7 @@ export class Credential extends SecretHolder<KeySet> {
     this.publicCredential = CREDENTIAL.writePublic(keys);
   }
 
+  /** A new one. Its owner hands the organiser `publicCredential` alone. */
   static generate(): Promise<Credential> {
     return Activity.run(
       {},

@@ -15,9 +15,13 @@ import { describeRules, type Question, rulesOf, widthOf } from './question.js';
 
 /** What `JSON.stringify` makes of an election. Messages are in base64. */
 export interface ElectionJson {
+  /** In hex. */
   id: string;
+  /** As `createManifest` gave it. */
   manifest: Manifest;
+  /** One from each trustee. */
   deals: string[];
+  /** One from each trustee. */
   confirmations: string[];
 }
 
@@ -121,12 +125,14 @@ export async function termsFromText(
   );
 }
 
+/** A manifest with its trustees' key: all that a voter needs but a credential. It is public. */
 export class Election {
   /**
    * The hash of the manifest and the key, in hex. Anyone can make an election that looks like this
    * one, so voters and verifiers compare it with an id that they have from the organiser.
    */
   readonly id: string;
+  /** Its title, questions, voters and trustees. */
   readonly manifest: Manifest;
   readonly #terms: Terms;
 
@@ -167,6 +173,7 @@ export class Election {
     });
   }
 
+  /** Plain data, for `fromJSON`. `JSON.stringify` calls it. */
   toJSON(): ElectionJson {
     const { deals, confirmations } = this.#terms.ceremony;
     return {

@@ -20,6 +20,7 @@ import {
 } from './entry.js';
 import { type Answer, plaintextsOf } from './question.js';
 
+/** The options of `encryptBallot`. */
 export interface BallotOptions extends CallOptions {
   /**
    * Where ballots can be replaced, this must be larger than in the voter's last one. It is public.

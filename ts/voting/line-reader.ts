@@ -7,6 +7,7 @@ import { BlindsumError, describeCause, type ErrorCode } from '../runtime/errors.
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { LINE_FIELDS, type Line, type LineType } from './lines.js';
 
+/** A piece of a record, cut anywhere. */
 type Chunk = string | Uint8Array;
 
 /** A record's text or bytes, whole or in pieces of any size: a file's stream, or a response's body. */
@@ -17,6 +18,7 @@ export class RecordError extends BlindsumError {
   /** From 1. */
   readonly line: number;
 
+  /** `what` names the thing on that line, if that is known. */
   constructor(line: number, what: string | undefined, reason: string, cause?: unknown) {
     const code =
       cause instanceof BlindsumError && cause.code === 'UNSUPPORTED_VERSION'

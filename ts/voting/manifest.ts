@@ -21,15 +21,21 @@ import {
 
 /** Plain data, which goes through JSON unchanged. Keys are in base64. */
 export interface Manifest {
+  /** Of this format. */
   version: 1;
   /** Random, so that no two elections are the same, nor share a key. */
   nonce: string;
+  /** What voters see first. */
   title: string;
+  /** In the order of a ballot's answers. */
   questions: readonly Question[];
+  /** Public credentials. A weight multiplies the voter's points. */
   voters: readonly Readonly<{ credential: string; weight: number }>[];
   /** The credential that closes the election. */
   organiser: string;
+  /** Their identities. Trustees are numbered from 1, in this order. */
   trustees: readonly string[];
+  /** How many trustees it takes to decrypt. */
   threshold: number;
   /** Trustees decrypt no fewer. */
   minBallots: number;
@@ -37,14 +43,19 @@ export interface Manifest {
   replace: boolean;
 }
 
+/** What `createManifest` takes. Keys are bytes or base64. */
 export interface ManifestInput {
+  /** What voters see first. */
   title: string;
+  /** In the order of a ballot's answers. */
   questions: Iterable<QuestionInput>;
   /** Public credentials. A weight multiplies the voter's points, and is 1 by default. */
   voters: Iterable<KeySource | { credential: KeySource; weight?: number | undefined }>;
+  /** The `publicCredential` of whoever closes the election. */
   organiser: KeySource;
   /** Each `ElectionTrustee`'s identity. */
   trustees: Iterable<KeySource>;
+  /** How many trustees it takes to decrypt. */
   threshold: number;
   /** Default: 3, or all voters if they are fewer. */
   minBallots?: number | undefined;

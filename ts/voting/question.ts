@@ -13,13 +13,17 @@ import { BlindsumError } from '../runtime/errors.js';
 
 const TYPES = ['single', 'approval', 'points'] as const;
 
+/** A question of a manifest, with its defaults filled in. */
 export interface Question {
   /** `single` is one option; `approval` a point for each of several; `points` up to `maxPoints`. */
   type: (typeof TYPES)[number];
+  /** What is asked. */
   title: string;
+  /** Their names, in the order of an answer's points. */
   options: readonly string[];
-  /** Bounds on the sum of an answer's points. */
+  /** The least that an answer's points may add up to. */
   min: number;
+  /** The most that they may add up to. */
   max: number;
   /** The most for one option. */
   maxPoints: number;

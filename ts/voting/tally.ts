@@ -13,7 +13,9 @@ import { type QuestionResult, resultLine, shareLine } from './lines.js';
 import { largestTotal } from './manifest.js';
 import { widthOf } from './question.js';
 
+/** What `tally.finish` gives. */
 export interface Outcome {
+  /** One for each question. */
   results: QuestionResult[];
   /** The last lines of the record: append them to the closed one, and publish the whole. */
   ending: string;
@@ -25,7 +27,9 @@ const TABLE_BYTES = 32e6;
 
 /** The checked and added ballots of a closed election, still encrypted. */
 export class Tally {
+  /** The one that the record describes. */
   readonly election: Election;
+  /** How many count. */
   readonly ballots: number;
   readonly #count: Count;
 

@@ -16,15 +16,21 @@ import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
 import type { BallotStatus } from './register.js';
 
+/** The options of `verifyElection`. */
 export interface VerifyOptions extends CallOptions, WorkersOption {
   /** The id that the organiser published. Without it, a record is only shown to agree with itself. */
   electionId?: string | undefined;
 }
 
+/** What a record has been shown to say. */
 export interface VerifiedElection {
+  /** The one that the record describes. */
   election: Election;
+  /** One for each question. */
   results: QuestionResult[];
+  /** How many were counted. */
   ballots: number;
+  /** How many audits the record has. */
   audits: number;
   /** The numbers of those who decrypted. */
   trustees: number[];

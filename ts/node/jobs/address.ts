@@ -2,6 +2,7 @@
 import { asCount, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 
+/** How to reach Redis. */
 export interface RedisOptions {
   /**
    * `redis://user:password@host:6379/0`, `rediss://…` for TLS, or `unix:///path`. The password's

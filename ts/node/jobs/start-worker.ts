@@ -8,6 +8,7 @@ import { asSeconds, type RedisOptions, readAddress } from './address.js';
 import { Consumer } from './consumer.js';
 import { nameOf } from './protocol.js';
 
+/** The options of `startWorker`. */
 export interface JobWorkerOptions extends Pick<RedisOptions, 'redis'>, CallOptions {
   /** Beside the built-in ones. A `DlogTable` stays its owner's to dispose of. */
   tables?: Iterable<Path | DlogTable> | undefined;
@@ -17,6 +18,7 @@ export interface JobWorkerOptions extends Pick<RedisOptions, 'redis'>, CallOptio
   log?: ServiceLog | undefined;
 }
 
+/** What `startWorker` gives. */
 export interface JobWorker extends AsyncDisposable {
   /** Takes no more jobs, and leaves to others those that it cannot end within a second. */
   close(): Promise<void>;

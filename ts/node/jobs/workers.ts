@@ -12,10 +12,13 @@ import { checkRemotely } from './remote-ballots.js';
 import { traceRemotely } from './remote-pieces.js';
 import { remoteTable } from './remote-table.js';
 
+/** The option of a call that reports no progress. */
 type Cancellable = Pick<CallOptions, 'signal'>;
 
+/** The options of `connectWorkers`. */
 export interface WorkersOptions extends RedisOptions, Cancellable {}
 
+/** The options of `workers.table`. */
 export interface RemoteTableOptions extends GroupOptions, Cancellable {
   /** The range, for which it waits until a worker's table covers it. Default: the most that a worker has now. */
   bits?: number | undefined;
@@ -23,10 +26,13 @@ export interface RemoteTableOptions extends GroupOptions, Cancellable {
 
 /** A table that the workers hold. They and Redis learn every value, and are trusted to tell it. */
 export interface RemoteTable extends Solver {
+  /** It serves every key of this group. */
   readonly group: GroupName;
+  /** It finds every m with |m| < 2^bits. */
   readonly bits: number;
   /** Of the table that was found at first. */
   readonly plan: TablePlan;
+  /** The m of a point from `secretKey.unmask`. */
   solve(point: Uint8Array, options?: SearchOptions): Promise<bigint>;
 }
 

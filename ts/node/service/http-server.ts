@@ -6,6 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 
+/** The options of `service.listen`. */
 export interface ListenOptions {
   /** Default: 8080. With 0 the system picks one. */
   port?: number | undefined;

@@ -6,6 +6,7 @@ import { createRoutes } from './routes.js';
 import { readSettings, type ServiceOptions } from './settings.js';
 import { ThreadBackend } from './thread-backend.js';
 
+/** What `createService` gives. */
 export interface Service {
   /** Whoever has it can decrypt anything under every key. */
   readonly token: string;

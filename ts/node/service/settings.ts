@@ -18,6 +18,7 @@ import {
   type TokenOptions,
 } from './tokens.js';
 
+/** One of a service's keys. */
 export interface ServedKeyOptions extends KeySource {
   /** Serves a key with `oracleLeaksKey` without any proofs, so that a token can lead to the key. */
   allowKeyLeak?: boolean | undefined;

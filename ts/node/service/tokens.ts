@@ -13,11 +13,13 @@ const EVERY_KEY = '*';
 /** Of the token that may do everything. */
 export const MAIN_TOKEN = 'main';
 
+/** A token, and what it allows. */
 export interface TokenOptions {
   /** The token itself. Give this or `sha256`. */
   token?: string | undefined;
   /** Its hash, in hex, so that the configuration holds no secret. */
   sha256?: string | undefined;
+  /** What its holder may ask for. */
   operations: readonly Operation[];
   /** Names, or `['*']` for all. Only a token for `metrics` alone needs none. */
   keys?: readonly string[] | undefined;

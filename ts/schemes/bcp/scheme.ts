@@ -6,6 +6,7 @@
 import { asChoice } from '../../runtime/arguments.js';
 import { type CompositeOptions, compositeElGamal } from '../residue/composite-elgamal.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends CompositeOptions {
   /** As long as n², or twice the security level. Default: `'full'`. */
   exponents?: 'full' | 'short' | undefined;

@@ -11,6 +11,7 @@ import type { Input } from '../../runtime/job.js';
 import { keyHeader } from '../elgamal/public-key.js';
 import { type BgnModule, G1, G2_POINT_BYTES, GT, ON_PRODUCTS, ORDER, SCHEME } from './module.js';
 
+/** A public key's plain parts. */
 export interface PublicComponents {
   /** s·P, in Zcash's encoding. Importers take it compressed or not. */
   g1Point: Uint8Array;

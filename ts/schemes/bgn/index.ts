@@ -32,6 +32,7 @@ import { BgnSecretKey, type SecretComponents } from './secret-key.js';
 
 export type { BgnPublicKey, BgnSecretKey, PublicComponents, SecretComponents };
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends CallOptions {
   /**
    * A level, not an estimate: BLS12-381 is the standard curve for that of 128 bits, and the best
@@ -41,6 +42,8 @@ export interface KeyOptions extends CallOptions {
 }
 
 /**
+ * Makes a key pair on BLS12-381.
+ *
  * @example
  * const { publicKey, secretKey } = await generateKeys();
  */

@@ -8,6 +8,7 @@ import { G1, GT } from './module.js';
 import { isProduct } from './products.js';
 import { BgnPublicKey } from './public-key.js';
 
+/** A secret key's plain parts. */
 export interface SecretComponents {
   /** s, in 32 big-endian bytes. */
   g1Scalar: Uint8Array;
@@ -15,6 +16,7 @@ export interface SecretComponents {
   g2Scalar: Uint8Array;
 }
 
+/** Decrypts fresh ciphertexts and products, each by a search in its own group. */
 export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Block> {
   readonly usesTable = true;
   readonly #levels: Levels;

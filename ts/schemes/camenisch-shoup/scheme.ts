@@ -4,6 +4,7 @@
 // It is IND-CPA secure if composite residuosity is hard to decide.
 import { type CompositeOptions, compositeElGamal } from '../residue/composite-elgamal.js';
 
+/** The options of `generateKeys`. */
 export type KeyOptions = CompositeOptions;
 
 export const { generateKeys, importPublicKey, importSecretKey } = compositeElGamal<KeyOptions>({

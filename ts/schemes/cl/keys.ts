@@ -17,12 +17,15 @@ import { ClSecretKey } from './secret-key.js';
 import type { Setting } from './setting.js';
 import { type Bench, makeSetting, openSetting, withBench } from './setup.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends ParameterOptions {
   /** Parameters to share with other keys, or their bytes, in place of the options that make them. */
   parameters?: ClParameters | KeySource | undefined;
 }
 
+/** What `importPublicKey` needs of `components()`. */
 export type PublicSource = ParameterSource & { h: Form };
+/** What `importSecretKey` needs of `components()`. */
 export type SecretSource = PublicSource & { x: bigint };
 
 /** Other libraries allow for more statistical slack than this one, but not this much more. */
@@ -56,6 +59,8 @@ function settingFor(options: KeyOptions): (bench: Bench) => Promise<Setting> {
 }
 
 /**
+ * Makes a key pair, and new parameters unless it is given some.
+ *
  * @example
  * const { publicKey, secretKey } = await generateKeys({ variant: 'hsm-2k', k: 32 });
  */

@@ -28,6 +28,7 @@ import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
 export const SECP256K1_ORDER = 0xfffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141n;
 
+/** The options of `generateParameters`. docs/class-groups.md says which each variant takes. */
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
   bits?: number | undefined;

@@ -27,12 +27,15 @@ function isUnchosen({ components: { seed, cofactor }, security }: Setting): bool
 
 /** A class group with its easy subgroup and its generator. */
 export class ClParameters {
+  /** The scheme that they are for. */
   readonly variant: VariantName;
+  /** Whether keys, and half of each ciphertext, are in the maximal order. */
   readonly compact: boolean;
   /** Plaintexts count modulo this. */
   readonly modulus: bigint;
   /** Of the suborder, for `ClassGroup.create`. */
   readonly discriminant: bigint;
+  /** Of the maximal order. */
   readonly fundamentalDiscriminant: bigint;
   /** In bits. */
   readonly security: number;
@@ -73,10 +76,12 @@ export class ClParameters {
     return this.#setting.components.seed?.slice();
   }
 
+  /** For `importParameters`. */
   toBytes(): Uint8Array {
     return this.#bytes.slice();
   }
 
+  /** Their plain parts. */
   components(): ParameterComponents {
     return this.#setting.toComponents();
   }

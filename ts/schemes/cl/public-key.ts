@@ -19,6 +19,7 @@ import { ClParameters } from './parameters.js';
 import type { ParameterComponents, Setting } from './setting.js';
 import type { Bench } from './setup.js';
 
+/** A public key's plain parts. */
 export interface PublicComponents extends ParameterComponents {
   /** g^x */
   h: Form;
@@ -126,7 +127,9 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   }
 }
 
+/** Encrypts integers modulo `parameters.modulus`, and adds them. */
 export class ClPublicKey extends PublicKey<PublicComponents> {
+  /** Its class group, which other keys may share. */
   readonly parameters: ClParameters;
   readonly #backend: ClBackend;
 

@@ -12,7 +12,9 @@ import { decoderFor } from '../residue/decode.js';
 import { partsOf } from './format.js';
 import { type ClBackend, ClPublicKey, type PublicComponents } from './public-key.js';
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** The secret exponent. */
   x: bigint;
 }
 
@@ -40,6 +42,7 @@ export function decryption(
   };
 }
 
+/** Decrypts every plaintext, with no table. */
 export class ClSecretKey extends SecretKey<SecretComponents, ClPublicKey, HeldSecret> {
   readonly usesTable = false;
   readonly #backend: ClBackend;

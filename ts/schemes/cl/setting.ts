@@ -7,11 +7,13 @@ import type { Orders } from './orders.js';
 import { type Shape, securityOf } from './shape.js';
 import { VARIANTS } from './variants.js';
 
+/** The plain parts of parameters. */
 export interface ParameterComponents extends Shape {
   /** The fundamental discriminant is −cofactor times the primes; for `hsm-2k`, −8·cofactor. */
   cofactor: bigint;
   /** What the cofactor and g were derived from, if anything. */
   seed?: Uint8Array | undefined;
+  /** The generator. */
   g: Form;
 }
 

@@ -8,15 +8,21 @@ import { VARIANTS, type VariantName } from './variants.js';
 export const CRT_CHOICES = ['solve', 'product'] as const;
 export const EXPONENT_CHOICES = ['full', 'short'] as const;
 
+/** What the options of parameters decide. */
 export interface Shape {
+  /** The scheme. */
   variant: VariantName;
+  /** Whether keys, and half of each ciphertext, are in the maximal order. */
   compact: boolean;
   /** Plaintexts count modulo the product of these, raised to `power`. */
   primes: bigint[];
+  /** Of the product of `primes`. */
   power: number;
   /** The least length of the fundamental discriminant; for `hsm-2k`, of N. */
   bits: number;
+  /** Whether m is encoded as f^m, or as a product with a factor for each prime. */
   crt: (typeof CRT_CHOICES)[number];
+  /** `'short'` ones are far faster, and unproven. */
   exponents: (typeof EXPONENT_CHOICES)[number];
 }
 

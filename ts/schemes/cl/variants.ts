@@ -18,6 +18,7 @@ export const VARIANT_NAMES = [
   'variant-plus',
 ] as const;
 
+/** The six schemes. docs/class-groups.md compares them. */
 export type VariantName = (typeof VARIANT_NAMES)[number];
 
 /** Numbers and forms that nobody chose. */

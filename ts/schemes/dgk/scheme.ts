@@ -24,27 +24,41 @@ import {
   type SizeOptions,
 } from '../residue/size.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends SizeOptions {
   /** Plaintexts count modulo the first prime above 2 to this power. Default: 20; at most 32. */
   messageBits?: number | undefined;
 }
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** p·q */
   n: bigint;
+  /** Of order u·vp·vq. */
   g: bigint;
+  /** Of order vp·vq. */
   h: bigint;
+  /** The prime that plaintexts count modulo. */
   u: bigint;
+  /** The length of vp and vq. */
   t: number;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** One prime of n. */
   p: bigint;
+  /** The other. */
   q: bigint;
+  /** The order of h modulo p. */
   vp: bigint;
+  /** The order of h modulo q. */
   vq: bigint;
 }
 
+/** Encrypts small integers, and adds them. */
 export type DgkPublicKey = PublicKey<PublicComponents>;
+/** Its `isZero` takes no search. */
 export type DgkSecretKey = ResidueSecretKey<SecretComponents, DgkPublicKey>;
 
 const MAX_MESSAGE_BITS = 32;

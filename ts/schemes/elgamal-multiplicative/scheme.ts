@@ -18,21 +18,30 @@ import { ResidueSecretKey } from '../residue/secret-key.js';
 import { checkShortBits, type SizeOptions } from '../residue/size.js';
 import { exponentBitsFor, groupOfSize } from './groups.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends SizeOptions {
   security?: 112 | 128 | 192 | undefined;
 }
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** A safe prime of RFC 7919. */
   p: bigint;
+  /** A generator of the squares. */
   g: bigint;
+  /** g^x */
   y: bigint;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** The secret exponent. */
   x: bigint;
 }
 
+/** Encrypts positive integers, and multiplies them. */
 export type MultiplicativeElGamalPublicKey = MultiplicativePublicKey<PublicComponents>;
+/** Decrypts products, with no table. */
 export type MultiplicativeElGamalSecretKey = ResidueSecretKey<
   SecretComponents,
   MultiplicativeElGamalPublicKey

@@ -27,6 +27,8 @@ export { addToPoints, type PointOptions } from './points.js';
 export type { ElGamalPublicKey, ElGamalSecretKey, KeyOptions, PublicComponents, SecretComponents };
 
 /**
+ * Makes a key pair, by default on secp256k1.
+ *
  * @example
  * const { publicKey, secretKey } = await generateKeys();
  */

@@ -28,8 +28,10 @@ import { createBackend, type PublicComponents } from './public-key.js';
 import { ElGamalSecretKey, type SecretComponents } from './secret-key.js';
 import type { Setting, Variant } from './variant.js';
 
+/** Encrypts integers, and adds them. Only those that a table covers can be decrypted. */
 export type ElGamalPublicKey = PublicKey<PublicComponents>;
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends GroupOptions, CallOptions {}
 
 export async function generatePair(

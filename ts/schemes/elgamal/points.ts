@@ -11,6 +11,7 @@ import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import { type ElGamalModule, loadModule } from './module.js';
 
+/** The options of `addToPoints`: the group that the points are in. */
 export interface PointOptions extends GroupOptions, CallOptions {}
 
 /**

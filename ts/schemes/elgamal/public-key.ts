@@ -11,7 +11,9 @@ import type { Input } from '../../runtime/job.js';
 import type { ElGamalModule } from './module.js';
 import type { Setting } from './variant.js';
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** The group that the key is on. */
   group: GroupName;
   /** P = s·G, or H/s in twisted ElGamal, in the group's usual encoding: SEC 1 or RFC 9496. */
   point: Uint8Array;

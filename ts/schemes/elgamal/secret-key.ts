@@ -8,12 +8,15 @@ import type { Backend, PublicComponents } from './public-key.js';
 import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero, zeroFlags } from './unmasking.js';
 import type { Setting } from './variant.js';
 
+/** A secret key's plain parts. */
 export interface SecretComponents {
+  /** The group that the key is on. */
   group: GroupName;
   /** s: 32 bytes on a curve, and 29, 35 or 50 modulo a prime. Big-endian, but for ristretto255. */
   scalar: Uint8Array;
 }
 
+/** Decrypts by a search: to 32 bits as it comes, and further with a `table`. */
 export class ElGamalSecretKey extends SecretKey<
   SecretComponents,
   PublicKey<PublicComponents>,

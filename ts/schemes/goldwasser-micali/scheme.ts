@@ -14,24 +14,33 @@ import { residueScheme } from '../residue/scheme.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
 import { checkFactors, checkModulus, type SizeOptions } from '../residue/size.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends SizeOptions {
   /** The length of a plaintext. A ciphertext has one residue for each bit. Default: 32. */
   messageBits?: number | undefined;
 }
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** p·q */
   n: bigint;
+  /** A non-square modulo both primes. */
   y: bigint;
   /** The bits of a plaintext. An importer takes 1 if it is left out. */
   k: number;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** One prime of n. */
   p: bigint;
+  /** The other. */
   q: bigint;
 }
 
+/** Encrypts strings of bits, and XORs them. */
 export type GoldwasserMicaliPublicKey = XorPublicKey<PublicComponents>;
+/** Decrypts bit by bit, with no table. */
 export type GoldwasserMicaliSecretKey = ResidueSecretKey<
   SecretComponents,
   GoldwasserMicaliPublicKey

@@ -9,7 +9,9 @@ import { valuesOf } from '../residue/layout.js';
 import type { ResidueBackend } from '../residue/public-key.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** The product of every p, and q. */
   n: bigint;
   /** One for each slot. */
   y: bigint[];
@@ -17,14 +19,17 @@ export interface PublicComponents {
   k: number;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
   /** One for each slot. */
   p: bigint[];
+  /** The prime of n that has no slot. */
   q: bigint;
 }
 
 /** `encrypt`, `addPlain` and `decrypt` use the first slot. Every other operation acts on all. */
 export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
+  /** How many plaintexts one ciphertext holds. */
   readonly slots: number;
   readonly #backend: ResidueBackend<PublicComponents>;
 
@@ -60,6 +65,7 @@ export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
   }
 }
 
+/** `decrypt` gives the first slot, and `decryptSlots` all. */
 export class JoyeLibertSecretKey extends ResidueSecretKey<SecretComponents, JoyeLibertPublicKey> {
   /** The plaintext of each slot. Each prime works on a thread of its own. */
   async decryptSlots(ciphertext: Uint8Array, options: SearchOptions = {}): Promise<bigint[]> {

@@ -3,6 +3,7 @@ import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Size, SizeOptions } from '../residue/size.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends SizeOptions {
   /** Shorter primes decrypt faster. Default: `'balanced'`. */
   shape?: 'balanced' | 'unbalanced' | 'multiprime' | undefined;

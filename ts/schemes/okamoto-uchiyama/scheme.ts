@@ -23,20 +23,30 @@ import { residueScheme } from '../residue/scheme.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
 import { checkFactors, checkModulus, type SizeOptions, sizeOf } from '../residue/size.js';
 
+/** The options of `generateKeys`. */
 export type KeyOptions = SizeOptions;
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** p²·q */
   n: bigint;
+  /** The base of plaintexts. */
   g: bigint;
+  /** g^n, the base of masks. */
   h: bigint;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** The prime that divides n twice. */
   p: bigint;
+  /** The other. */
   q: bigint;
 }
 
+/** Encrypts integers well below the secret p, and adds them. */
 export type OkamotoUchiyamaPublicKey = PublicKey<PublicComponents>;
+/** Refuses a result outside `plaintextRange`, which could give p away. */
 export type OkamotoUchiyamaSecretKey = ResidueSecretKey<SecretComponents, OkamotoUchiyamaPublicKey>;
 
 const leastPrimeBits = (modulusBits: number): number => Math.floor(modulusBits / 3);

@@ -3,8 +3,11 @@ import { MAX_RING_BITS } from '../../bignum/ring.js';
 import { asCount } from '../../runtime/arguments.js';
 import { type Fields, type Parts, tooLong } from '../residue/parts.js';
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** p·q */
   n: bigint;
+  /** The base of plaintexts: 1 + n in keys that are made here. */
   g: bigint;
   /** Plaintexts count modulo n^s. */
   s: number;
@@ -14,11 +17,15 @@ export interface PublicComponents {
   t?: number;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** One prime of n. */
   p: bigint;
+  /** The other. */
   q: bigint;
-  /** In the subgroup variant, the order of hs modulo p, and modulo q. */
+  /** In the subgroup variant, the order of hs modulo p. */
   ap?: bigint;
+  /** In the subgroup variant, the order of hs modulo q. */
   aq?: bigint;
 }
 

@@ -46,6 +46,7 @@ import {
 } from './key.js';
 import { PaillierSecretKey } from './secret-key.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends SizeOptions {
   /** Plaintexts count modulo n^s. Default: 1. */
   s?: number | undefined;
@@ -53,6 +54,7 @@ export interface KeyOptions extends SizeOptions {
   variant?: 'djn' | 'classic' | 'subgroup' | undefined;
 }
 
+/** Encrypts integers modulo n^s, and adds them. */
 export type PaillierPublicKey = PublicKey<PublicComponents>;
 
 const isSimple = (parts: Parts): boolean => parts.get('g').equals(parts.get('n').plus(1)).isSet;

@@ -8,6 +8,7 @@ import { valuesOf } from '../residue/layout.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
 import { degreeOf, nonceBits, type PublicComponents, type SecretComponents } from './key.js';
 
+/** Decrypts every plaintext, with no table. */
 export class PaillierSecretKey extends ResidueSecretKey<
   SecretComponents,
   PublicKey<PublicComponents>

@@ -14,6 +14,7 @@ import { type ResidueScheme, residueScheme } from './scheme.js';
 import { ResidueSecretKey } from './secret-key.js';
 import { checkModulus, checkShortBits, type Size, type SizeOptions } from './size.js';
 
+/** What `generateKeys` takes in both Camenisch-Shoup and BCP. */
 export interface CompositeOptions extends SizeOptions {
   /**
    * The n and g of another key, which saves the search for safe primes. Whoever made them may have
@@ -22,21 +23,30 @@ export interface CompositeOptions extends SizeOptions {
   parameters?: Pick<PublicComponents, 'n' | 'g'> | undefined;
 }
 
+/** A public key's plain parts. */
 export interface PublicComponents {
+  /** A product of safe primes that nobody keeps. */
   n: bigint;
+  /** A square modulo n². */
   g: bigint;
+  /** g^x */
   h: bigint;
   /** The length of r. An importer takes the scheme's full length if it is left out. */
   nonceBits: number;
 }
 
+/** A secret key's plain parts. */
 export interface SecretComponents extends PublicComponents {
+  /** The secret exponent. */
   x: bigint;
 }
 
+/** A public key of Camenisch-Shoup or BCP. */
 export type CompositePublicKey = PublicKey<PublicComponents>;
+/** A secret key of Camenisch-Shoup or BCP. */
 export type CompositeSecretKey = ResidueSecretKey<SecretComponents, CompositePublicKey>;
 
+/** What an importer needs of `components()`. */
 type PublicSource = Omit<PublicComponents, 'nonceBits'> & { nonceBits?: number };
 export type CompositeScheme<Options> = ResidueScheme<
   Options,

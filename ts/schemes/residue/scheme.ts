@@ -25,6 +25,7 @@ import { checkHardToFactor, readSize, type SizeOptions } from './size.js';
 const IMPORT_ROUNDS = 2;
 
 export interface ResidueScheme<Options, Public, Secret, PublicSource, SecretSource> {
+  /** Makes a key pair. By default it has 128 bits of security. */
   generateKeys(options?: Options): Promise<KeyPair<Public, Secret>>;
   /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
   importPublicKey(source: KeySource | PublicSource, options?: ImportOptions): Promise<Public>;

@@ -43,6 +43,7 @@ class HeldSecret {
   }
 }
 
+/** The secret key of a scheme over a ring. It needs no table. */
 export class ResidueSecretKey<Components, Public extends BasePublicKey> extends SecretKey<
   Components,
   Public,

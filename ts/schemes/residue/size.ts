@@ -7,8 +7,10 @@ import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
 import { demand, tooLong } from './parts.js';
 
+/** A level, in bits. */
 export type Security = 112 | 128 | 192 | 256;
 
+/** How large a key over a ring is. */
 export interface SizeOptions extends CallOptions {
   /** In bits. Default: 128. */
   security?: Security | undefined;

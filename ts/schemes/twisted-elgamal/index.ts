@@ -27,10 +27,14 @@ import { TWISTED } from './variant.js';
 
 export { Recipients } from './recipients.js';
 export type { KeyOptions, PublicComponents, SecretComponents };
+/** It has the methods of an ElGamal key. */
 export type TwistedElGamalPublicKey = ElGamalPublicKey;
+/** It has the methods of an ElGamal key, and takes the same tables. */
 export type TwistedElGamalSecretKey = ElGamalSecretKey;
 
 /**
+ * Makes a key pair, by default on secp256k1.
+ *
  * @example
  * const { publicKey, secretKey } = await generateKeys();
  */

@@ -37,6 +37,7 @@ interface Member {
  * await auditorSecret.decrypt(both.ciphertextFor(both.encrypt(42), auditor));
  */
 export class Recipients {
+  /** In the order of the handles. */
   readonly publicKeys: readonly ElGamalPublicKey[];
   /** Of all the keys in their order. Every shared ciphertext carries it. */
   readonly fingerprint: string;
@@ -85,12 +86,14 @@ export class Recipients {
     return own;
   }
 
+  /** One fresh commitment, with a handle for each key. */
   encrypt(plaintext: Integer): Uint8Array {
     return this.#withNonces([this.#asPlaintext(plaintext)], (calls) =>
       this.#join(calls.flatMap((call) => this.#module.engine.call(call))),
     );
   }
 
+  /** A shared ciphertext of each, in order. */
   async encryptMany(
     plaintexts: Iterable<Integer>,
     options: CallOptions = {},
@@ -112,34 +115,42 @@ export class Recipients {
     });
   }
 
+  /** The same plaintext, in a ciphertext that cannot be linked to `a`. */
   rerandomize(a: Uint8Array): Uint8Array {
     return this.add(a, this.encrypt(0));
   }
 
+  /** A ciphertext of the sum of the two plaintexts. */
   add(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.#each(({ key, take }) => key.add(take(a), take(b)));
   }
 
+  /** A ciphertext of a's plaintext less b's. */
   subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.#each(({ key, take }) => key.subtract(take(a), take(b)));
   }
 
+  /** A ciphertext of the plaintext's negative. */
   negate(a: Uint8Array): Uint8Array {
     return this.#each(({ key, take }) => key.negate(take(a)));
   }
 
+  /** Adds a public integer to the plaintext. */
   addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
     return this.#each(({ key, take }) => key.addPlain(take(a), plaintext));
   }
 
+  /** Multiplies the plaintext by any integer. */
   scale(a: Uint8Array, factor: Integer): Uint8Array {
     return this.#each(({ key, take }) => key.scale(take(a), factor));
   }
 
+  /** Adds any number of ciphertexts. */
   async sum(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Uint8Array> {
     return this.#total(asList(ciphertexts, 'ciphertexts'), undefined, options);
   }
 
+  /** The sum of `weights[i]` times `ciphertexts[i]`. */
   async dot(
     ciphertexts: Iterable<Uint8Array>,
     weights: Iterable<Integer>,
@@ -153,6 +164,7 @@ export class Recipients {
     this.compress(a);
   }
 
+  /** The small form, for the wire. */
   compress(a: Uint8Array): Uint8Array {
     return this.#each(({ key, take }) => key.compress(take(a)));
   }
@@ -162,6 +174,7 @@ export class Recipients {
     return this.#codec.unwrap(this.compress(a));
   }
 
+  /** The inverse of `toRaw`. That the bytes are for these keys is taken on trust. */
   fromRaw(raw: Uint8Array): Uint8Array {
     const a = this.#codec.wrap(raw);
     return this.#each(({ key, take }) => key.fromRaw(take(a).subarray(BODY_AT)));

@@ -66,19 +66,23 @@ export class ClThresholdKey {
     throw wrongType('The key', 'a ClThresholdKey', key);
   }
 
+  /** How many trustees it takes to decrypt. */
   get threshold(): number {
     return this.#ceremony.committee.threshold;
   }
 
+  /** How many hold a share. */
   get trusteeCount(): number {
     return this.#ceremony.committee.members.length;
   }
 
+  /** What it was made for. */
   get setup(): KeySetup & { parameters: ClParameters } {
     const { committee, context, parameters } = this.#ceremony;
     return { ...committee.setup, context: context.slice(), parameters };
   }
 
+  /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return ceremonyToBytes(this.#ceremony);
   }

@@ -14,6 +14,7 @@ import type { Setting } from '../../schemes/cl/setting.js';
 import { Committee, type Setup } from '../committee.js';
 import { factorial } from '../integer-shares.js';
 
+/** The setup of a key in a class group. */
 export interface ClSetup extends Setup {
   /** Of the variant `hsm-qk`, from a seed; or their bytes. */
   parameters: ClParameters | KeySource;

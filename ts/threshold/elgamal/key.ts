@@ -16,7 +16,9 @@ import { combineShares } from './shares.js';
 export class ThresholdKey {
   /** An ordinary key, to encrypt and add under. */
   readonly publicKey: ElGamalPublicKey;
+  /** How many trustees it takes to decrypt. */
   readonly threshold: number;
+  /** How many hold a share. */
   readonly trusteeCount: number;
   readonly #ceremony: Ceremony;
 
@@ -57,10 +59,12 @@ export class ThresholdKey {
     throw wrongType('The key', 'a ThresholdKey', key);
   }
 
+  /** What it was made for. */
   get setup(): KeySetup {
     return this.#ceremony.committee.setup;
   }
 
+  /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return ceremonyToBytes(this.#ceremony);
   }

@@ -21,6 +21,7 @@ import { areUnits } from './partial.js';
 import type { Parties } from './parties.js';
 import { shareNewKey } from './sharing.js';
 
+/** The size of the key that a dealer makes. */
 export interface DealOptions extends Omit<SizeOptions, 'insecure'> {
   /** Plaintexts count modulo n^s. Default: 1. */
   s?: number | undefined;

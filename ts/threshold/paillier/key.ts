@@ -11,7 +11,9 @@ import type { PaillierSetup } from './parties.js';
 export class PaillierThresholdKey {
   /** An ordinary key, to encrypt, add and prove under. */
   readonly publicKey: PaillierPublicKey;
+  /** How many trustees it takes to decrypt. */
   readonly threshold: number;
+  /** How many hold a share. */
   readonly trusteeCount: number;
   readonly #ceremony: Ceremony;
 
@@ -58,11 +60,13 @@ export class PaillierThresholdKey {
     throw wrongType('The key', 'a PaillierThresholdKey', key);
   }
 
+  /** What it was made for. */
   get setup(): KeySetup & { dealer: Uint8Array } {
     const { committee, dealer } = this.#ceremony;
     return { ...committee.setup, dealer: dealer.setup.trustees[0] as Uint8Array };
   }
 
+  /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return this.#ceremony.bytes.slice();
   }

@@ -5,6 +5,7 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';
 import { Committee, type Setup } from '../committee.js';
 
+/** The setup of a Paillier key, which names its dealer too. */
 export interface PaillierSetup extends Setup {
   /** The `identity` of whoever makes the key, and sees its secret. It may be a trustee's. */
   dealer: KeySource;
