@@ -118,6 +118,15 @@ describe('a ballot', async () => {
     [undefined],
   ])('is not made from %j', (answers) => fails(parties.ballot(0, answers), 'INVALID_ARGUMENT'));
 
+  it.each([
+    [election, voters[0], GOOD.with(0, 'a'), 'the points of each option, such as [0, 1]'],
+    [election.toJSON(), voters[0], GOOD, 'from Election.fromJSON'],
+    [election, toText(voters[0].toBytes()), GOOD, 'from Credential.import'],
+  ])('names the fix for likely mistake %#', async (given, voter, answers, fix) => {
+    const { message } = await fails(encryptBallot(given, voter, answers), 'INVALID_ARGUMENT');
+    expect(message).toContain(fix);
+  });
+
   it('is made only by a listed voter', async () => {
     await fails(encryptBallot(election, await Credential.generate(), GOOD), 'UNAUTHORIZED');
     await fails(encryptBallot(election, voters[0].toBytes(), GOOD), 'INVALID_ARGUMENT');
@@ -411,6 +420,16 @@ describe('the frozen election', () => {
     ['more after the result', record + lines.at(-1), lines.length + 1],
   ])('is not %s', async (_, source, line) => {
     expect((await fails(verifyElection(source), 'INVALID_RECORD')).line).toBe(line);
+  });
+
+  it('names the fix for a path, and for a stream that was read before', async () => {
+    const refusal = async (source) =>
+      (await fails(verifyElection(source), 'INVALID_RECORD')).message;
+    expect(await refusal('record.jsonl')).toMatch(/contents, not its path/);
+    expect(await refusal(['a,b\n'])).toMatch(/one object on each line/);
+    const stream = lines.values();
+    await verifyElection(stream);
+    expect(await refusal(stream)).toMatch(/empty.*read before/);
   });
 
   it('is refused under another id, and can be aborted while its source stalls', async () => {

@@ -46,7 +46,7 @@ export class Credential extends SecretHolder<KeySet> {
   /** @internal Its public point. */
   static pointOf(credential: unknown): Uint8Array {
     if (credential instanceof Credential) return (credential.secret().pairs[0] as KeyPair).point;
-    throw wrongType('The credential', 'a Credential', credential);
+    throw wrongType('The credential', 'a Credential, from Credential.import', credential);
   }
 
   /** @internal */

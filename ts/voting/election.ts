@@ -187,6 +187,6 @@ export class Election {
   /** @internal */
   static termsOf(election: unknown): Terms {
     if (election instanceof Election) return election.#terms;
-    throw wrongType('The election', 'an Election', election);
+    throw wrongType('The election', 'an Election, from Election.fromJSON or create', election);
   }
 }

@@ -115,6 +115,7 @@ export class LineReader {
   maxLength = MAX_FIRST_LINE;
   readonly #text: AsyncGenerator<string>;
   readonly #signal: AbortSignal | undefined;
+  readonly #mayBePath: boolean;
   #piece = '';
   #at = 0;
   #hasEnded = false;
@@ -122,6 +123,7 @@ export class LineReader {
   constructor(source: RecordSource, signal: AbortSignal | undefined) {
     this.#text = textOf(source);
     this.#signal = signal;
+    this.#mayBePath = typeof source === 'string' && !/[{\n]/.test(source);
   }
 
   async #nextPiece(): Promise<void> {
@@ -158,6 +160,8 @@ export class LineReader {
     const text = await this.#nextContent();
     const wanted = types.map((type) => `"${type}"`).join(' or ');
     const fault = (reason: string): RecordError => new RecordError(this.number, undefined, reason);
+    if (text === undefined && this.number === 1)
+      throw fault('The record is empty. Check the file, or whether its stream was read before.');
     if (text === undefined)
       throw fault(
         `The record ends where a ${wanted} line belongs. It is cut short, or not finished yet.`,
@@ -166,6 +170,8 @@ export class LineReader {
     try {
       line = JSON.parse(text);
     } catch {
+      if (this.#mayBePath)
+        throw fault("It is not JSON. Give the record's contents, not its path or its URL.");
       throw fault(
         'It is not JSON. A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.',
       );

@@ -144,6 +144,8 @@ export function plaintextsOf(
   name: string,
   unchecked: boolean,
 ): number[] {
+  if (typeof answer !== 'object')
+    throw wrongType(`The answer to ${name}`, 'the points of each option, such as [0, 1]', answer);
   const given = asList(answer, `The answer to ${name}`);
   if (given.length !== question.options.length)
     throw invalid(
