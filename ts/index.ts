@@ -1,6 +1,16 @@
 /**
  * What all schemes share. Each scheme is a subpath, such as `blindsum/elgamal`.
  *
+ * @example
+ * ```js
+ * import { importPublicKey, inspect, toText } from 'blindsum';
+ * import { generateKeys } from 'blindsum/elgamal';
+ *
+ * const published = toText((await generateKeys()).publicKey.toBytes());
+ * const publicKey = await importPublicKey(published);
+ * console.log(inspect(publicKey.encrypt(1)).scheme); // elgamal
+ * ```
+ *
  * @module
  */
 export type { KeySource } from './core/envelope.js';

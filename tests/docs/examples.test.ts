@@ -1,6 +1,6 @@
 // The examples in the README and in docs/ run as they are written. In a `js` block, a comment after
 // console.log is what it prints. In a `console` block, the lines after a `$` line are what it prints.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { describe, expect, it } from 'vitest';
@@ -10,9 +10,24 @@ import { ERROR_CODES } from '../../dist/runtime/errors.js';
 import { filesIn } from '../../scripts/wasm/sources.js';
 import { CLI, outputOf, ROOT, scratchFolder } from '../support/helpers.js';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const PAGES = ['README.md', ...filesIn(['docs'], /\.md$/)];
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const found = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
+
+/** As GitHub makes them: a heading that comes again gets a number. */
+function anchorsOf(page) {
+  const slugOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d_ -]/gu, '')
+      .replaceAll(' ', '-');
+  return found(read(page), /^#+ (.*)/gm)
+    .map(slugOf)
+    .map((slug, at, slugs) => {
+      const repeats = slugs.slice(0, at).filter((earlier) => earlier === slug).length;
+      return repeats ? `${slug}-${repeats}` : slug;
+    });
+}
 
 const project = scratchFolder();
 mkdirSync(join(project, 'node_modules'));
@@ -49,6 +64,14 @@ describe.each(PAGES)('%s', (page) => {
     const links = found(text, /\]\(([^)#:]+)[)#]/g).map((link) => join(dirname(page), link));
     const paths = found(text, /`((?:ts|wasm|tests|scripts|demo|examples)\/[\w./-]*)`/g);
     expect([...links, ...paths].filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+  });
+
+  it('links only to headings that exist', () => {
+    const broken = found(text, /\]\(([^):]*#[^)]+)\)/g).filter((link) => {
+      const [file, anchor] = link.split('#');
+      return !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor);
+    });
+    expect(broken).toEqual([]);
   });
 });
 

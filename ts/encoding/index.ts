@@ -1,6 +1,14 @@
 /**
  * Decimals and lists of small integers as plaintexts, and back. It loads no WebAssembly.
  *
+ * @example
+ * ```js
+ * import { decodeDecimal, encodeDecimal } from 'blindsum/encoding';
+ *
+ * const cents = encodeDecimal('0.10', { decimals: 2 }) + encodeDecimal('0.20', { decimals: 2 });
+ * console.log(cents, decodeDecimal(cents, { decimals: 2 })); // 30n 0.30
+ * ```
+ *
  * @module
  */
 export { type DecimalOptions, decodeDecimal, encodeDecimal } from './decimal.js';

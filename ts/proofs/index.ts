@@ -2,9 +2,18 @@
  * Non-interactive zero-knowledge proofs about ciphertexts: `blindsum/proofs`.
  *
  * @example
+ * ```js
+ * import { generateKeys } from 'blindsum/elgamal';
+ * import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
+ *
+ * const { publicKey } = await generateKeys();
  * const { ciphertext, opening } = await encryptWithOpening(publicKey, 1);
- * const statement = { type: 'set', publicKey, ciphertext, values: [0, 1], context: 'poll 7, voter 12' } as const;
- * await verify(statement, await prove(statement, opening));
+ * const statement = { type: 'set', publicKey, ciphertext, values: [0, 1], context: 'voter 12' };
+ * const proof = await prove(statement, opening);
+ * await verify(statement, proof);
+ * const copied = await verify({ ...statement, context: 'voter 13' }, proof).catch((error) => error);
+ * console.log(copied.code); // INVALID_PROOF
+ * ```
  *
  * @module
  */

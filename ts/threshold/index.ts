@@ -1,6 +1,21 @@
 /**
  * Keys that take several trustees to decrypt: `blindsum/threshold`.
  *
+ * @example
+ * ```js
+ * import { memoryStore, Trustee } from 'blindsum/threshold';
+ *
+ * const all = await Promise.all([1, 2].map(() => Trustee.open(memoryStore())));
+ * const setup = { threshold: 2, trustees: all.map((one) => one.identity), context: 'survey' };
+ * const deals = await Promise.all(all.map((one) => one.deal(setup)));
+ * const confirmations = await Promise.all(all.map((one) => one.confirm(setup, deals)));
+ * const [key] = await Promise.all(all.map((one) => one.finish(setup, deals, confirmations)));
+ *
+ * const totals = [key.publicKey.encrypt(42)];
+ * const shares = await Promise.all(all.map((one) => one.decryptionShare(key, totals)));
+ * console.log(await key.combine(totals, shares)); // [ 42n ]
+ * ```
+ *
  * @module
  */
 export { ClThresholdKey, judgeClComplaint } from './cl/key.js';

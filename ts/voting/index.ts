@@ -2,6 +2,30 @@
  * Verifiable elections: `blindsum/voting`. docs/voting.md walks through one, and says what it does
  * not protect against.
  *
+ * @example
+ * ```js
+ * import * as voting from 'blindsum/voting';
+ *
+ * const voter = await voting.Credential.generate();
+ * const trustee = await voting.ElectionTrustee.open(voting.memoryStore());
+ * const manifest = await voting.createManifest({
+ *   title: 'The old yard',
+ *   questions: [{ type: 'single', title: 'What shall it be?', options: ['park', 'library'] }],
+ *   voters: [voter.publicCredential],
+ *   organiser: (await voting.Credential.generate()).publicCredential,
+ *   trustees: [trustee.identity],
+ *   threshold: 1,
+ * });
+ * const deals = [await trustee.deal(manifest)];
+ * const confirmations = [await trustee.confirm(manifest, deals)];
+ * const election = await voting.Election.create(manifest, deals, confirmations);
+ *
+ * const box = await voting.BallotBox.open(election, voting.memoryLog());
+ * const ballot = await voting.encryptBallot(election, voter, [[0, 1]]);
+ * await box.cast(await ballot.cast());
+ * console.log(await box.find(ballot.trackingCode)); // counted
+ * ```
+ *
  * @module
  */
 export { TrusteeError } from '../threshold/errors.js';

@@ -7,6 +7,15 @@
  *
  * It is IND-CPA secure if the decisional Diffie-Hellman problem is hard in the group.
  *
+ * @example
+ * ```js
+ * import { generateKeys } from 'blindsum/elgamal';
+ *
+ * const { publicKey, secretKey } = await generateKeys();
+ * const total = await publicKey.sum(await publicKey.encryptMany([20, 30, -8]));
+ * console.log(await secretKey.decrypt(total)); // 42n
+ * ```
+ *
  * @module
  */
 import type { KeySource } from '../../core/envelope.js';
