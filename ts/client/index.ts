@@ -34,6 +34,7 @@ import {
   TOKEN_RULE,
 } from './protocol.js';
 
+/** The options of `createClient`. */
 export interface ClientOptions {
   /** Where the service is mounted, such as `http://127.0.0.1:8080`. */
   url: string | URL;
@@ -45,6 +46,7 @@ export interface ClientOptions {
   retrySeconds?: number | undefined;
   /** Longer lists are split over requests. Default: 1000, as in the service. */
   maxBatch?: number | undefined;
+  /** Sends each request. Default: the global `fetch`. */
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
 
@@ -67,6 +69,7 @@ export class Client implements Solver {
   readonly #key: string | undefined;
   readonly #maxBatch: number;
 
+  /** The same as `createClient`. */
   constructor(options: ClientOptions) {
     checkOptions(options, ['url', 'token', 'key', 'maxBatch', 'retrySeconds', 'fetch']);
     checkCallback(options.fetch, 'fetch');
@@ -113,6 +116,7 @@ export class Client implements Solver {
     return importPublicKey<Key>(publicKey, options);
   }
 
+  /** The plaintext, under the service's key. It needs the token. */
   decrypt(ciphertext: Uint8Array, options: SearchOptions & Evidence = {}): Promise<bigint> {
     return onlyItem(this.decryptMany([ciphertext], options));
   }
@@ -130,6 +134,7 @@ export class Client implements Solver {
     return onlyItem(this.solveMany([point], options));
   }
 
+  /** `solve` for each point. With this, a client can be the `table` of `decrypt`. */
   solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
     return this.#search(SEARCH_ROUTES.solve, points, options);
   }
@@ -197,6 +202,8 @@ export class Client implements Solver {
 }
 
 /**
+ * A client of the decryption service at a URL. It sends nothing until its first call.
+ *
  * @example
  * const client = createClient({ url: 'http://127.0.0.1:8080', token });
  * await client.decrypt(total);

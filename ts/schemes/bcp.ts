@@ -19,6 +19,7 @@ export type {
   SecretComponents,
 } from './residue/composite-elgamal.js';
 
+/** The options of `generateKeys`. */
 export interface KeyOptions extends CompositeOptions {
   /** As long as n², or twice the security level. Default: `'full'`. */
   exponents?: 'full' | 'short' | undefined;

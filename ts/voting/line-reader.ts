@@ -7,6 +7,7 @@ import { BlindsumError, describeCause, type ErrorCode } from '../runtime/errors.
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { LINE_FIELDS, type Line, type LineType } from './lines.js';
 
+/** A piece of a record, cut anywhere. */
 type Chunk = string | Uint8Array;
 
 /** A record's text or bytes, whole or in pieces of any size: a file's stream, or a response's body. */
@@ -17,6 +18,7 @@ export class RecordError extends BlindsumError {
   /** From 1. */
   readonly line: number;
 
+  /** `what` names the thing on that line, if that is known. */
   constructor(line: number, what: string | undefined, reason: string, cause?: unknown) {
     const code =
       cause instanceof BlindsumError && cause.code === 'UNSUPPORTED_VERSION'
@@ -113,6 +115,7 @@ export class LineReader {
   maxLength = MAX_FIRST_LINE;
   readonly #text: AsyncGenerator<string>;
   readonly #signal: AbortSignal | undefined;
+  readonly #mayBePath: boolean;
   #piece = '';
   #at = 0;
   #hasEnded = false;
@@ -120,6 +123,7 @@ export class LineReader {
   constructor(source: RecordSource, signal: AbortSignal | undefined) {
     this.#text = textOf(source);
     this.#signal = signal;
+    this.#mayBePath = typeof source === 'string' && !/[{\n]/.test(source);
   }
 
   async #nextPiece(): Promise<void> {
@@ -156,6 +160,8 @@ export class LineReader {
     const text = await this.#nextContent();
     const wanted = types.map((type) => `"${type}"`).join(' or ');
     const fault = (reason: string): RecordError => new RecordError(this.number, undefined, reason);
+    if (text === undefined && this.number === 1)
+      throw fault('The record is empty. Check the file, or whether its stream was read before.');
     if (text === undefined)
       throw fault(
         `The record ends where a ${wanted} line belongs. It is cut short, or not finished yet.`,
@@ -164,6 +170,8 @@ export class LineReader {
     try {
       line = JSON.parse(text);
     } catch {
+      if (this.#mayBePath)
+        throw fault("It is not JSON. Give the record's contents, not its path or its URL.");
       throw fault(
         'It is not JSON. A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.',
       );

@@ -29,6 +29,7 @@ import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
 export const SECP256K1_ORDER = CURVE_ORDERS.secp256k1;
 
+/** The options of `generateParameters`. docs/class-groups.md says which each variant takes. */
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
   bits?: number | undefined;
