@@ -15,6 +15,8 @@ export type { Bounds, SearchOptions, Solver } from './core/search.js';
 export type { AnySecretKey, DecryptOptions, KeyPair, SecretKey } from './core/secret-key.js';
 export { fromText, toText } from './core/text.js';
 export { type Description, inspect } from './inspect.js';
+export type { Needs } from './recommend/needs.js';
+export { type Recommendation, recommend } from './recommend/recommend.js';
 export type { CallOptions } from './runtime/activity.js';
 export type { Integer } from './runtime/arguments.js';
 export { BlindsumError, type ErrorCode } from './runtime/errors.js';

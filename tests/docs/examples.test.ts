@@ -63,6 +63,7 @@ it('lists every error code in docs/api.md', () => {
 });
 
 it.each([
+  'recommend',
   'keygen',
   'convert',
   'table',

@@ -13,6 +13,7 @@ import { addElection } from './commands/election.js';
 import { addEncrypt } from './commands/encrypt.js';
 import { addInspect } from './commands/inspect.js';
 import { addKeygen } from './commands/keygen.js';
+import { addRecommend } from './commands/recommend.js';
 import { addServe } from './commands/serve.js';
 import { addTable } from './commands/table.js';
 import { addWorker } from './commands/worker.js';
@@ -45,6 +46,7 @@ const program = new Command('blindsum')
   .addHelpText('after', EXAMPLE)
   .hook('preAction', (command) => configure(command.opts()));
 for (const add of [
+  addRecommend,
   addKeygen,
   addConvert,
   addTable,

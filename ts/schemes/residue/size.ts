@@ -5,6 +5,7 @@ import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
+import { LEVELS } from './levels.js';
 import { demand, tooLong } from './parts.js';
 
 export type Security = 112 | 128 | 192 | 256;
@@ -26,13 +27,6 @@ export interface Size {
   insecure: boolean;
 }
 
-// NIST's lengths; the primes are by Lenstra's model, as Teşeleanu applies it.
-const LEVELS = [
-  { security: 256, bits: 15360, minPrimeBits: 2761 },
-  { security: 192, bits: 7680, minPrimeBits: 1617 },
-  { security: 128, bits: 3072, minPrimeBits: 800 },
-  { security: 112, bits: 2048, minPrimeBits: 600 },
-] as const;
 const WEAKEST = LEVELS[3];
 const MIN_BITS = 256;
 const MAX_BITS = MAX_RING_BITS / 2;

@@ -1,0 +1,71 @@
+// The table that does a user's decryptions in the least time, building included.
+import type { GroupName } from '../core/groups.js';
+import { hasKangaroos } from '../dlog/kangaroo-plan.js';
+import type { TablePlan } from '../dlog/layout.js';
+import { planTable, type TableOptions } from '../dlog/plan.js';
+import { BlindsumError } from '../runtime/errors.js';
+import type { Demand } from './needs.js';
+
+export interface TableChoice {
+  /** `undefined` for the table that `decrypt` has built in. */
+  options: TableOptions | undefined;
+  plan: TablePlan;
+  /** To build it, and to do all searches. */
+  seconds: number;
+  isQuick: boolean;
+}
+
+const QUICK_SEARCH_SECONDS = 1;
+const QUICK_BUILD_SECONDS = 600;
+/** A smaller table is worth this much more time. */
+const SLACK = 1.2;
+/** As in `DlogTable.plan`: kangaroos are slow to miss, so they have to be twice as good. */
+const KANGAROO_HANDICAP = 2;
+
+/** 1, 2, 5, 10, 20 and so on, times 10^first. */
+function roundNumbers(first: number, decades: number): number[] {
+  return Array.from({ length: decades }, (_, decade) =>
+    [1, 2, 5].map((digit) => digit * 10 ** (first + decade)),
+  ).flat();
+}
+
+function weigh(options: TableOptions, { decryptions, maxTableBytes }: Demand): TableChoice[] {
+  try {
+    const plan = planTable(options);
+    const { buildSeconds, searchSeconds, byteLength } = plan;
+    const isQuick = searchSeconds <= QUICK_SEARCH_SECONDS && buildSeconds <= QUICK_BUILD_SECONDS;
+    const seconds = buildSeconds + decryptions * searchSeconds;
+    return byteLength <= maxTableBytes ? [{ options, plan, seconds, isQuick }] : [];
+  } catch (error) {
+    if (error instanceof BlindsumError) return []; // past the planner's limits
+    throw error;
+  }
+}
+
+function candidates(group: GroupName, { totalBits: bits, maxTableBytes }: Demand): TableOptions[] {
+  const sizes = [...roundNumbers(5, 6).filter((size) => size < maxTableBytes), maxTableBytes];
+  const kangaroo = { group, bits, method: 'kangaroo' } as const;
+  return [
+    ...sizes.map((maxBytes) => ({ group, bits, method: 'bsgs', maxBytes }) as const),
+    ...(hasKangaroos(group) ? roundNumbers(6, 6) : []).flatMap((buildSteps) => [
+      { ...kangaroo, buildSteps },
+      { ...kangaroo, buildSteps, maxBytes: maxTableBytes },
+    ]),
+  ];
+}
+
+/** A quick table if there is one, and `undefined` if no table within the memory reaches the total. */
+export function chooseTable(group: GroupName, demand: Demand): TableChoice | undefined {
+  const [builtIn] = weigh({ group }, demand);
+  if (builtIn && demand.totalBits <= builtIn.plan.bits)
+    return { ...builtIn, options: undefined, seconds: 0, isQuick: true };
+
+  const all = candidates(group, demand).flatMap((options) => weigh(options, demand));
+  const pool = all.some(({ isQuick }) => isQuick) ? all.filter(({ isQuick }) => isQuick) : all;
+  const cost = ({ plan, seconds }: TableChoice): number =>
+    seconds * (plan.method === 'kangaroo' ? KANGAROO_HANDICAP : 1);
+  const least = Math.min(...pool.map(cost));
+  return pool
+    .filter((choice) => cost(choice) <= SLACK * least)
+    .sort((a, b) => a.plan.byteLength - b.plan.byteLength || cost(a) - cost(b))[0];
+}
