@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
-const PAGES = ['index', 'bid', 'election', 'board', 'ballot'];
+const PAGES = ['index', 'bid', 'election', 'board', 'ballot', 'playground'];
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 // On a busy machine each bundle, a worker's too, would print a report of timings at every start.

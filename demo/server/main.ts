@@ -42,6 +42,7 @@ try {
   console.log(`Vote:        ${demo.url}/`);
   console.log(`Sealed bid:  ${demo.url}/bid.html`);
   if (database) console.log(`Election:    ${demo.url}/election.html`);
+  console.log(`Playground:  ${demo.url}/playground.html`);
   console.log(`Service:     ${demo.url}/v1/decrypt`);
   if (!process.env.BLINDSUM_TOKEN?.trim()) console.log(`Its token:   ${demo.token}`);
 } catch (error) {

@@ -4,6 +4,7 @@ import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
 import { ClTrustee, memoryStore } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
 import { CLI, outputOf, scratchFolder } from '../support/helpers.js';
+import { load } from '../support/keys.js';
 import { expectWorstCaseToDecrypt, largest } from '../support/recommendation.js';
 
 const cwd = scratchFolder();
@@ -23,7 +24,7 @@ it.each([
 
 it('gives a key that proves the widest range that it promises', async () => {
   const { scheme, options } = recommend({ valueBits: 63, additions: 0, proofs: ['range'] });
-  const { publicKey } = await (await import(`blindsum/${scheme}`)).generateKeys(options);
+  const { publicKey } = await (await load(scheme)).generateKeys(options);
   const max = largest(63);
   const { ciphertext, opening } = await encryptWithOpening(publicKey, max);
   const statement = { type: 'range', publicKey, ciphertext, min: -max, max, context: 'test' };

@@ -64,7 +64,8 @@ export function elgamal(demand: Demand): Offer | undefined {
     'The time of a decryption can show the total.',
   ];
   if (proofs.length > 0) says.push('It has every type of proof.');
-  if (threshold) says.push('Trustees make its key with no dealer: pass the options to Trustee.open.');
+  if (threshold)
+    says.push('Trustees make its key with no dealer: pass the options to Trustee.open.');
   return { choice: { scheme: 'elgamal', options: { group: group.name } }, table, says };
 }
 

@@ -68,8 +68,7 @@ export function refusal(demand: Demand): BlindsumError {
   const fixes = [
     ...(most > 0 ? [`lower ${levers} until it has at most ${bitCount(most)}`] : []),
     ...asked.flatMap(
-      ({ changes }) =>
-        changes.find(([, change]) => bestOffer({ ...demand, ...change }))?.[0] ?? [],
+      ({ changes }) => changes.find(([, change]) => bestOffer({ ...demand, ...change }))?.[0] ?? [],
     ),
   ];
   const needs = [

@@ -1,0 +1,45 @@
+// What passes between the page and its worker.
+import type { AnyPublicKey, Needs, Recommendation } from 'blindsum';
+import type { TableOptions } from 'blindsum/dlog';
+
+export interface Setting {
+  scheme: string;
+  options: object;
+  table?: TableOptions | undefined;
+}
+
+export interface Trial {
+  operation: AnyPublicKey['operation'];
+  fingerprint: string;
+  ciphertexts: Uint8Array[];
+  combined: Uint8Array;
+  decrypted: bigint;
+  /** The same, worked out in the clear. */
+  expected: bigint;
+  encryptMs: number;
+  decryptMs: number;
+}
+
+export interface Figures {
+  keyMs: number;
+  encryptMs: number;
+  combineMs: number;
+  decryptMs: number;
+  /** Compressed, where the scheme can do that. */
+  ciphertextBytes: number;
+  publicKeyBytes: number;
+}
+
+export interface Tasks {
+  schemes: { input: undefined; output: string[] };
+  recommend: { input: Needs; output: Recommendation };
+  capabilities: { input: undefined; output: { simd: boolean; threads: number } };
+  trial: { input: Setting & { values: bigint[] }; output: Trial };
+  measure: { input: Setting; output: Figures };
+}
+
+export type Task = {
+  [Name in keyof Tasks]: { name: Name; input: Tasks[Name]['input'] };
+}[keyof Tasks];
+
+export type Reply = { step: string } | { output: unknown } | { failure: string };
