@@ -1,7 +1,7 @@
-import { recommend } from 'blindsum';
+import { inspect, recommend } from 'blindsum';
 import { generateParameters } from 'blindsum/cl';
 import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
-import { ClTrustee, memoryStore } from 'blindsum/threshold';
+import { ClTrustee, memoryStore, Trustee } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
 import { CLI, outputOf, scratchFolder } from '../support/helpers.js';
 import { load } from '../support/keys.js';
@@ -29,6 +29,12 @@ it('gives a key that proves the widest range that it promises', async () => {
   const { ciphertext, opening } = await encryptWithOpening(publicKey, max);
   const statement = { type: 'range', publicKey, ciphertext, min: -max, max, context: 'test' };
   await expect(verify(statement, await prove(statement, opening))).resolves.toBeUndefined();
+});
+
+it('gives the group of trustees', async () => {
+  const { options } = recommend({ valueBits: 1, additions: 9, threshold: true, security: 192 });
+  const trustee = await Trustee.open(memoryStore(), options);
+  expect(inspect(trustee.identity).group).toBe('ffdhe8192');
 });
 
 it('gives parameters that trustees take', async () => {

@@ -13,7 +13,7 @@ import { tableInWords } from './words.js';
 
 /** A scheme, and the options of its `generateKeys`. */
 export type Choice =
-  | { scheme: 'elgamal'; options: { group: Group['name'] } }
+  | { scheme: 'elgamal'; options: { group: 'secp256k1' | 'ffdhe8192' } }
   | { scheme: 'bgn'; options: { security: 112 | 128 } }
   | {
       scheme: 'joye-libert';
@@ -51,13 +51,13 @@ const needsOnlyKeys = ({ proofs, threshold, interop }: Demand): boolean =>
 
 export function elgamal(demand: Demand): Offer | undefined {
   const { operation, security, constantTime, interop, threshold, proofs, valueBits } = demand;
-  const group = GROUPS.find((known) => known.security >= security);
-  if (operation !== 'add' || constantTime || interop || !group) return undefined;
+  if (operation !== 'add' || constantTime || interop || security > 192) return undefined;
   if (proofs.includes('range') && valueBits >= MAX_RANGE_PROOF_BITS) return undefined;
-  const table = chooseTable(group.name, demand);
+  const group = security > 128 ? 'ffdhe8192' : 'secp256k1';
+  const table = chooseTable(group, demand);
   if (!table) return undefined;
   const says = [
-    group.family === 'modp'
+    security > 128
       ? `No curve here has ${security}-bit security, so this is ElGamal modulo a prime.`
       : 'ElGamal on a curve is the fastest scheme to encrypt and add, and has the smallest ciphertexts.',
     tableInWords(table),
@@ -66,7 +66,7 @@ export function elgamal(demand: Demand): Offer | undefined {
   if (proofs.length > 0) says.push('It has every type of proof.');
   if (threshold)
     says.push('Trustees make its key with no dealer: pass the options to Trustee.open.');
-  return { choice: { scheme: 'elgamal', options: { group: group.name } }, table, says };
+  return { choice: { scheme: 'elgamal', options: { group } }, table, says };
 }
 
 export function bgn(demand: Demand): Offer | undefined {
