@@ -2,9 +2,9 @@
 // share nothing. Cores that are hyperthreads, or that serve other tenants, give less than 2×.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { type Entrant, entrant, repeat } from './timing.js';
+import { type Entrant, entrant, repeat, sized } from './timing.js';
 
-const HALF = 5000;
+const HALF = sized(5000, 500);
 const PROGRAM = `
   const { parentPort } = require('node:worker_threads');
   const key = (async () => {

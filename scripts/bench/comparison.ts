@@ -1,29 +1,43 @@
-import type { Builds } from './measure.js';
-import { atLeast, printRow, time, times } from './report.js';
+// Rows that set one figure against another.
+import { atLeast, type Cell, duration, ofPeer, ratio, stretch } from './cells.js';
+import type { Builds, Figure } from './measure.js';
+import { printRow } from './report.js';
 
-export const HEADINGS = ['job', 'blindsum', 'peer', 'ratio', 'target', 'scalar build', 'SIMD gain'];
+export const PEER_HEADINGS = ['job', 'blindsum', 'peer', 'ratio', 'target'];
+export const HEADINGS = [...PEER_HEADINGS, 'scalar build', 'SIMD gain', 'its target'];
+export const THREAD_HEADINGS = ['job', 'one', 'two', 'ratio', 'target'];
 
-/** A row for one thread, on both builds, beside a peer. */
+const TWO_THREADS = 1.7;
+
+/** The name of the peer's figure, what to call the peer, and how many times faster we aim to be. */
+export type Peer = readonly [name: string, label: string, target?: number, kind?: 'stretch'];
+
+/** The peer's time, the ratio and the verdict. */
+export function beside(figure: Figure, name: string, peer?: Peer): Cell[] {
+  if (!peer) return ['', '', ''];
+  const [peerName, label, target, kind] = peer;
+  const gain = figure(peerName) / figure(name);
+  const cells = [ofPeer(label, duration(figure(peerName))), ratio(gain)];
+  if (!target) return [...cells, ''];
+  return [...cells, kind ? stretch(atLeast(gain, target)) : atLeast(gain, target)];
+}
+
+/** One job on both builds, with a row for each of the peers that ran. */
 export function printComparison(
   label: string,
   name: string,
   [simd, scalar]: Builds,
-  peer?: [name: string, label: string, target?: number],
+  peers: Peer[] = [],
+  simdTarget?: number,
 ): void {
-  const ratio = peer && simd(peer[0]) / simd(name);
-  const beside =
-    peer && ratio
-      ? [
-          `${peer[1]} ${time(simd(peer[0]))}`,
-          times(ratio),
-          peer[2] ? atLeast(ratio, peer[2], times) : '',
-        ]
-      : ['', '', ''];
-  printRow(
-    label,
-    time(simd(name)),
-    ...beside,
-    time(scalar(name)),
-    times(scalar(name) / simd(name)),
-  );
+  const [first, ...others] = peers.filter(([peer]) => simd.has(peer));
+  const gain = scalar(name) / simd(name);
+  const builds = [duration(scalar(name)), ratio(gain), simdTarget ? atLeast(gain, simdTarget) : ''];
+  printRow(label, duration(simd(name)), ...beside(simd, name, first), ...builds);
+  for (const peer of others) printRow(label, '', ...beside(simd, name, peer), '', '', '');
+}
+
+/** The times of one thread or worker and of two. */
+export function printScaling(label: string, one: number, two: number): void {
+  printRow(label, duration(one), duration(two), ratio(one / two), atLeast(one / two, TWO_THREADS));
 }

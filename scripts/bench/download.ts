@@ -1,18 +1,14 @@
 // All that a page fetches, without isolation, up to its first ciphertext, in gzipped bytes.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { fromText, type KeyPair, toText } from 'blindsum';
 import * as cl from 'blindsum/cl';
 import * as paillier from 'blindsum/paillier';
 import { BallotBox, type Credential, memoryLog } from 'blindsum/voting';
 import type { Page } from 'playwright-core';
-import { build, type InlineConfig, preview } from 'vite';
 import { startDemo } from '../../demo/server/app.js';
 import { launchChromium } from '../chromium.js';
 import { openElection } from './election.js';
+import { type ExtraFile, withSite } from './site.js';
 import { expectSame } from './timing.js';
 
 async function weigh(url: string, encrypt: (page: Page) => Promise<void>): Promise<number> {
@@ -40,37 +36,12 @@ export async function voteDownload(): Promise<number> {
   }).finally(() => demo.close());
 }
 
-type ExtraFile = [name: string, contents: string];
-
-/** Builds the page in `folder`, and serves it with one more file while `visit` runs. */
-export async function withSite<T>(
-  folder: string,
-  [name, contents]: ExtraFile,
-  visit: (url: string) => Promise<T>,
-): Promise<T> {
-  const outDir = await mkdtemp(join(tmpdir(), 'blindsum-bench-'));
-  const site: InlineConfig = {
-    root: fileURLToPath(new URL(folder, import.meta.url)),
-    logLevel: 'error',
-    build: { outDir },
-    preview: { host: '127.0.0.1', port: 0 },
-  };
-  try {
-    await build(site);
-    await writeFile(join(outDir, name), contents);
-    const server = await preview(site);
-    return await visit(server.resolvedUrls?.local[0] as string).finally(() => server.close());
-  } finally {
-    await rm(outDir, { recursive: true, force: true });
-  }
-}
-
 function weighSite(
   folder: string,
   file: ExtraFile,
   check: (output: Uint8Array) => Promise<unknown>,
 ): Promise<number> {
-  return withSite(folder, file, (url) =>
+  return withSite(folder, { file }, (url) =>
     weigh(url, async (page) => {
       await check(fromText(await page.locator('output').innerText()));
     }),

@@ -9,12 +9,12 @@ import {
   memoryLog,
   memoryStore,
 } from 'blindsum/voting';
-import { expectSame, repeat } from './timing.js';
+import { expectSame, repeat, sized } from './timing.js';
 
 const OPTIONS = 10;
 
 /** The numbers of ballots in the records that show how time and memory grow. */
-export const RECORD_SIZES = [300, 3000] as const;
+export const recordSizes = (): [few: number, many: number] => sized([300, 3000], [10, 100]);
 
 export interface Parties {
   election: Election;

@@ -1,12 +1,21 @@
-import { randomBytes, randomInt } from 'node:crypto';
+// Timing and random inputs, for Node and browsers alike.
 
 /** Milliseconds, unless the name says otherwise. */
 export type Figures = Record<string, number>;
 
 const WARM_UP_MS = 400;
 const TURNS = 21;
+const QUICK_SHARE = 1 / 20;
 
-function median(samples: number[]): number {
+/** A quick run only shows that everything works. */
+export const pace = { quick: false };
+
+/** A size or a count, or a smaller one in a quick run. */
+export function sized<T>(full: T, quick: T): T {
+  return pace.quick ? quick : full;
+}
+
+export function median(samples: number[]): number {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
@@ -16,6 +25,8 @@ function median(samples: number[]): number {
 export interface Entrant {
   samples: number;
   items: number;
+  /** 0 for work that takes seconds, or that is warm already. */
+  warmUpMs?: number;
   work(sample: number): unknown;
   /** Looks at what `work` gave, once the clock has stopped. */
   check?(result: unknown, sample: number): unknown;
@@ -47,6 +58,16 @@ export function checked<T, Result>(
   };
 }
 
+export function withoutWarmUp(long: Entrant): Entrant {
+  return { ...long, warmUpMs: 0 };
+}
+
+/** For the scalar build, which takes up to three times as long. */
+export function thinned(entrants: Record<string, Entrant>): Record<string, Entrant> {
+  const thin = (all: Entrant): Entrant => ({ ...all, samples: Math.ceil(all.samples / 3) });
+  return Object.fromEntries(Object.entries(entrants).map(([name, all]) => [name, thin(all)]));
+}
+
 /**
  * The median time per item of each entrant, after a warm-up. They take turns, so that a spell in
  * which the machine is slow falls on all of them.
@@ -55,10 +76,11 @@ export async function race(entrants: Record<string, Entrant>): Promise<Figures> 
   const lanes = Object.entries(entrants).map(([name, rest]) => ({
     name,
     ...rest,
+    samples: Math.ceil(rest.samples * sized(1, QUICK_SHARE)),
     times: [] as number[],
   }));
-  for (const { samples, work } of lanes) {
-    const warm = performance.now() + WARM_UP_MS;
+  for (const { samples, work, warmUpMs = WARM_UP_MS } of lanes) {
+    const warm = performance.now() + sized(warmUpMs, 0);
     for (let i = 0; performance.now() < warm; i++) await work(i % samples);
   }
   for (let turn = 1; turn <= TURNS; turn++) {
@@ -82,15 +104,17 @@ export function repeat(count: number): number[] {
 export function uniformValues(bits: number, count: number, signed = true): bigint[] {
   const band = Math.floor(2 ** bits / count);
   const values = repeat(count).map((index) => {
-    const size = BigInt(index * band + randomInt(band));
-    return { value: signed && randomInt(2) ? -size : size, order: randomInt(2 ** 32) };
+    const size = BigInt(index * band) + (randomBits(bits + 32) % BigInt(band));
+    return { value: signed && randomBits(1) ? -size : size, order: Number(randomBits(32)) };
   });
   return values.sort((a, b) => a.order - b.order).map(({ value }) => value);
 }
 
 /** Uniform below 2^bits. */
 export function randomBits(bits: number): bigint {
-  return BigInt.asUintN(bits, BigInt(`0x${randomBytes(Math.ceil(bits / 8)).toString('hex')}`));
+  const words = crypto.getRandomValues(new BigUint64Array(Math.ceil(bits / 64)));
+  const whole = words.reduce((high, low) => (high << 64n) | low, 0n);
+  return BigInt.asUintN(bits, whole);
 }
 
 /** A benchmark that gives wrong answers measures nothing. */

@@ -10,9 +10,10 @@ import {
 } from 'blindsum/auction';
 import { generateKeys } from 'blindsum/elgamal';
 import { type Channel, memoryChannels } from 'blindsum/protocols';
-import { expectSame, type Figures, randomBits, repeat } from '../timing.js';
+import { expectSame, type Figures, randomBits, repeat, sized } from '../timing.js';
 
-const WARM_UP_BIDS = 20;
+const WARM_UP_BIDS = sized(20, 2);
+const [FEW, MANY] = sized([100, 1000], [3, 30]);
 
 async function timed<T>(work: () => Promise<T>): Promise<[result: T, ms: number, cpuMs: number]> {
   const [start, usage] = [performance.now(), process.cpuUsage()];
@@ -63,9 +64,9 @@ async function run(count: number): Promise<Figures> {
 /** Small auctions run before and after the large one, so that a drift in speed touches both. */
 export async function settlements(): Promise<Figures> {
   await run(WARM_UP_BIDS);
-  const few = [await run(100), await run(100)];
-  const many = await run(1000);
-  few.push(await run(100), await run(100));
+  const few = [await run(FEW), await run(FEW)];
+  const many = await run(MANY);
+  few.push(await run(FEW), await run(FEW));
   const meanOf = (name: string): number =>
     few.reduce((sum, figures) => sum + (figures[name] as number), 0) / few.length;
   return Object.fromEntries(

@@ -1,15 +1,15 @@
 import { configure } from 'blindsum';
 import { allBallots, ballotOf, boxWith, openElection } from '../election.js';
 import { nobleBallots } from '../peers/ballots.js';
-import { type Entrant, entrant, type Figures, race, repeat } from '../timing.js';
+import { type Entrant, entrant, type Figures, race, repeat, sized } from '../timing.js';
 
-const BALLOTS = 500;
+const BALLOTS = sized(500, 100);
 
 export async function besideNoble(): Promise<Figures> {
   const parties = await openElection(BALLOTS);
   const ballots = await allBallots(parties);
   const figures = await race({
-    make: entrant(repeat(210), (voter) => ballotOf(parties, voter)),
+    make: entrant(repeat(sized(210, BALLOTS)), (voter) => ballotOf(parties, voter)),
     alone: entrant(ballots.slice(0, 63), (ballot) => boxWith(parties, [ballot])),
     batch: entrant(repeat(5), () => boxWith(parties, ballots), BALLOTS),
     ...nobleBallots(parties, ballots),
@@ -22,7 +22,7 @@ export async function threaded(): Promise<Figures> {
   const ballots = await allBallots(parties);
   const on = (threads: number): Entrant =>
     entrant(
-      repeat(5),
+      repeat(9),
       () => {
         configure({ threads });
         return boxWith(parties, ballots);

@@ -10,6 +10,7 @@ import {
   type Figures,
   race,
   repeat,
+  thinned,
   uniformValues,
 } from '../timing.js';
 
@@ -71,7 +72,7 @@ function nobles(): Record<string, Entrant> {
 }
 
 export const besideNoble = async (): Promise<Figures> => race({ ...(await ours()), ...nobles() });
-export const alone = async (): Promise<Figures> => race(await ours());
+export const alone = async (): Promise<Figures> => race(thinned(await ours()));
 
 /** Building a table of 32 bits in each group, and decrypting with it. */
 export async function tables(): Promise<Figures> {

@@ -49,7 +49,6 @@ async function basics(
   return { encrypt, decrypt };
 }
 
-/** Without `gp`, its figure is 0. */
 export async function besidePeers(): Promise<Figures> {
   const { publicKey } = await cl.importSecretKey(storedKey('cl.128'));
   const group = await ClassGroup.create(publicKey.parameters.discriminant);
@@ -70,7 +69,7 @@ export async function besidePeers(): Promise<Figures> {
       }),
     }),
     ...(await basics('cl.128')),
-    peerEncrypt: entrant(plaintexts(SAMPLES), (m) => peer.publicKey.encrypt(m)),
+    peerEncrypt: entrant(plaintexts(11), (m) => peer.publicKey.encrypt(m)),
     peerDecrypt: peerDecrypt(peer),
     prove: checked(
       repeat(SAMPLES),
@@ -84,7 +83,7 @@ export async function besidePeers(): Promise<Figures> {
   const [bits, compactBits] = [publicKey, compact].map(
     (key) => 8 * key.toRaw(key.encrypt(1)).length,
   );
-  return { pari: 0, ...figures, bits: bits as number, compactBits: compactBits as number };
+  return { ...figures, bits: bits as number, compactBits: compactBits as number };
 }
 
 /** A bare modulus encrypts in the classic way, and its primes decrypt. */

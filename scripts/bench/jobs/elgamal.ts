@@ -1,30 +1,46 @@
 // Curve ElGamal and its tables, through the public API.
+import { basename } from 'node:path';
 import { configure } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { ceiling } from '../ceiling.js';
+import { BSGS_TABLES, type BsgsBits } from '../tables.js';
 import {
+  checked,
   type Entrant,
   entrant,
   expectSame,
   type Figures,
   race,
   repeat,
+  sized,
+  thinned,
   uniformValues,
+  withoutWarmUp,
 } from '../timing.js';
 
-const SUM_COUNT = 100_000;
-const BATCH = 20_000;
-const TABLES = {
-  32: { maxBytes: 11e6, searches: 4001 },
-  40: { maxBytes: 173e6, searches: 601 },
-  48: { maxBytes: 720e6, searches: 41 },
-} as const;
-type Bits = keyof typeof TABLES;
+const SUM_COUNT = sized(100_000, 2000);
+const BATCH = sized(20_000, 1000);
+const DECRYPTIONS = sized(2000, 20);
 
-const { publicKey, secretKey } = await generateKeys();
-const createTable = (bits: Bits): Promise<DlogTable> =>
-  DlogTable.create({ bits, maxBytes: TABLES[bits].maxBytes });
+/** On demand, so that the service's libraries stay out of the peak memory below. */
+const files = (): Promise<typeof import('blindsum/node')> => import('blindsum/node');
+
+const keys = await generateKeys();
+const { publicKey, secretKey } = keys;
+
+function createTable(bits: BsgsBits): Promise<DlogTable> {
+  const { maxBytes } = BSGS_TABLES[bits];
+  return DlogTable.create(sized({ bits, maxBytes }, { bits: 32, maxBytes: 1e6 }));
+}
+
+/** It needs no table, so the plaintext may have any size. */
+function expectPlaintext(c: Uint8Array | undefined, m: bigint | undefined, key = secretKey): void {
+  expectSame(c && m !== undefined && key.isZero(key.publicKey.addPlain(c, -m)), true);
+}
+
+const building = (bits: BsgsBits, samples: number): Entrant =>
+  entrant(repeat(samples), async () => (await createTable(bits)).dispose());
 
 async function batches(): Promise<{
   ciphertexts: Uint8Array[];
@@ -34,29 +50,45 @@ async function batches(): Promise<{
   const ciphertexts = await publicKey.encryptMany(values);
   const [batch, some] = [values.slice(0, BATCH), ciphertexts.slice(0, BATCH)];
   const table = await createTable(32);
+  const total = values.reduce((sum, m) => sum + m);
+  const dotting = (weights: bigint[]): Entrant => {
+    const expected = weights.reduce((sum, k, at) => sum + k * (batch[at] as bigint), 0n);
+    return checked(
+      repeat(11),
+      () => publicKey.dot(some, weights),
+      (c) => expectPlaintext(c, expected),
+      BATCH,
+    );
+  };
   const entrants = {
-    encryptMany: entrant(repeat(11), () => publicKey.encryptMany(batch), BATCH),
-    sum: entrant(repeat(21), () => publicKey.sum(ciphertexts)),
-    dot: entrant(repeat(7), () => publicKey.dot(some, batch), BATCH),
-    decryptMany: entrant(
-      repeat(7),
-      () => secretKey.decryptMany(some.slice(0, 2000), { table }),
-      2000,
+    encryptMany: checked(
+      repeat(11),
+      () => publicKey.encryptMany(batch),
+      (list) => expectPlaintext(list.at(-1), batch.at(-1)),
+      BATCH,
     ),
-    build32: entrant(repeat(7), async () => (await createTable(32)).dispose()),
+    sum: checked(
+      repeat(21),
+      () => publicKey.sum(ciphertexts),
+      (c) => expectPlaintext(c, total),
+    ),
+    dot: dotting(batch),
+    shortDot: dotting(batch.map((k) => k / 2n ** 20n)),
+    decryptMany: checked(
+      repeat(7),
+      () => secretKey.decryptMany(some.slice(0, DECRYPTIONS), { table }),
+      (found) => expectSame(String(found), String(batch.slice(0, DECRYPTIONS))),
+      DECRYPTIONS,
+    ),
+    build32: building(32, 9),
   };
   return { ciphertexts, entrants };
 }
 
 function searches(table: DlogTable): Entrant {
-  const values = uniformValues(table.bits, TABLES[table.bits as Bits].searches);
+  const values = uniformValues(table.bits, BSGS_TABLES[table.bits as BsgsBits].searches);
   const pairs = values.map((m) => ({ m, c: publicKey.encrypt(m) }));
   return entrant(pairs, async ({ m, c }) => expectSame(await secretKey.decrypt(c, { table }), m));
-}
-
-async function timedTable(bits: Bits): Promise<{ table: DlogTable; build: number }> {
-  const start = performance.now();
-  return { table: await createTable(bits), build: performance.now() - start };
 }
 
 /** Each entrant twice, with one thread and with two. */
@@ -73,47 +105,74 @@ function onOneAndTwo(entrants: Record<string, Entrant>): Record<string, Entrant>
   return Object.fromEntries(doubled);
 }
 
-async function decrypting(bits: Bits): Promise<Figures> {
-  const { zkDecrypt } = await import('../peers/elgamal.js');
-  const { table, build } = await timedTable(bits);
-  const figures = await race({ decrypt: searches(table), Z: zkDecrypt() });
-  return { ...figures, build, bytes: table.byteLength };
+/** A table is built once for both builds, in a file that is named by its bits. */
+export async function writeTable(path: string): Promise<Figures> {
+  const table = await createTable(Number(basename(path)) as BsgsBits);
+  await (await files()).saveTable(table, path);
+  return { bytes: table.byteLength };
 }
 
-export const decrypt32 = (): Promise<Figures> => decrypting(32);
-export const decrypt40 = (): Promise<Figures> => decrypting(40);
-export const decrypt48 = (): Promise<Figures> => decrypting(48);
+export async function search(path: string): Promise<Figures> {
+  const { zkDecrypt } = await import('../peers/elgamal.js');
+  return race({ decrypt: searches(await (await files()).openTable(path)), Z: zkDecrypt() });
+}
+
+export const searchAlone = async (path: string): Promise<Figures> =>
+  race({ decrypt: searches(await (await files()).openTable(path)) });
+
+async function ours(): ReturnType<typeof batches> {
+  const { ciphertexts, entrants } = await batches();
+  const pooled = await generateKeys();
+  await pooled.publicKey.precompute(sized(100_000, BATCH));
+  // A check costs more than the call, and would come between every two, so few are checked.
+  const encrypting = (key: typeof secretKey): Entrant => {
+    const values = uniformValues(32, BATCH);
+    const check = (c: Uint8Array, m: bigint): unknown =>
+      m % 64n === 0n && expectPlaintext(c, m, key);
+    return checked(values, (m) => key.publicKey.encrypt(m), check);
+  };
+  const [first, rest] = [ciphertexts[0] as Uint8Array, ciphertexts.slice(-BATCH)];
+  const singles = {
+    encrypt: encrypting(secretKey),
+    encryptPooled: encrypting(pooled.secretKey),
+    add: entrant(rest, (c) => publicKey.add(first, c)),
+  };
+  return { ciphertexts, entrants: { ...entrants, ...singles } };
+}
 
 export async function arithmetic(): Promise<Figures> {
   const peers = await import('../peers/elgamal.js');
-  const { ciphertexts, entrants } = await batches();
-  const pooled = (await generateKeys()).publicKey;
-  await pooled.precompute(100_000);
+  const { compileLibsecp256k1, startLibsecp256k1 } = await import('../peers/libsecp256k1.js');
+  const { ciphertexts, entrants } = await ours();
+  const native = compileLibsecp256k1() ? await startLibsecp256k1(keys, SUM_COUNT) : undefined;
   return race({
     ...entrants,
-    encrypt: entrant(uniformValues(32, BATCH), (m) => publicKey.encrypt(m)),
-    encryptPooled: entrant(uniformValues(32, BATCH), (m) => pooled.encrypt(m)),
-    add: entrant(ciphertexts.slice(0, BATCH), (c) => publicKey.add(c, c)),
+    ...native?.entrants,
     zkEncrypt: peers.zkEncrypt(),
     Z: peers.zkDecrypt(),
     nobleEncrypt: peers.nobleEncrypt(),
     nobleSum: peers.nobleSum(ciphertexts),
-  });
+  }).finally(() => native?.close());
 }
 
+export const arithmeticAlone = async (): Promise<Figures> => race(thinned((await ours()).entrants));
+
 export async function threadedBatches(): Promise<Figures> {
-  const build40 = entrant(repeat(3), async () => (await createTable(40)).dispose());
-  return race({ ...onOneAndTwo({ ...(await batches()).entrants, build40 }), ...ceiling() });
+  const { shortDot: _, ...entrants } = (await batches()).entrants;
+  const build40 = withoutWarmUp(building(40, 3));
+  return race({ ...onOneAndTwo({ ...entrants, build40 }), ...ceiling() });
 }
 
 /** No peer is loaded here, so the peak memory is ours. */
 export async function threadedSearch(): Promise<Figures> {
-  const { table, build } = await timedTable(48);
+  const start = performance.now();
+  const table = await createTable(48);
+  const build = performance.now() - start;
   const figures = await race(onOneAndTwo({ decrypt: searches(table) }));
   return {
     ...figures,
     build,
     bytesPerEntry: table.byteLength / table.entries,
-    beyondTable: process.resourceUsage().maxRSS * 1024 - table.byteLength,
+    bytesBeyondTable: process.resourceUsage().maxRSS * 1024 - table.byteLength,
   };
 }

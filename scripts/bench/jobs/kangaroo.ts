@@ -5,15 +5,10 @@ import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { openTable, saveTable } from 'blindsum/node';
 import { ROOT } from '../../run.js';
+import { KANGAROO_TABLES } from '../tables.js';
 import { entrant, expectSame, type Figures, race, randomBits, repeat } from '../timing.js';
 
 const FOLDER = join(ROOT, '.cache/tables');
-const TABLES: Record<string, { maxBytes: number; searches: number }> = {
-  40: { maxBytes: 1e6, searches: 401 },
-  48: { maxBytes: 32e6, searches: 301 },
-  54: { maxBytes: 256e6, searches: 41 },
-  64: { maxBytes: 256e6, searches: 1 },
-};
 
 const pathOf = (bits: string): string => join(FOLDER, `${bits}.table`);
 const randomValue = (bits: number): bigint => randomBits(bits) * (randomBits(1) ? 1n : -1n);
@@ -32,7 +27,7 @@ export async function build(bits: string): Promise<Figures> {
     const { result, times } = await timed(() =>
       DlogTable.create({
         bits: Number(bits),
-        maxBytes: TABLES[bits]?.maxBytes,
+        maxBytes: KANGAROO_TABLES[bits]?.maxBytes,
         method: 'kangaroo',
       }),
     );
@@ -57,12 +52,13 @@ async function searcher(bits: string): Promise<() => Promise<void>> {
 
 export async function besidePeer(bits: string): Promise<Figures> {
   const { zkDecrypt } = await import('../peers/elgamal.js');
-  const decrypt = entrant(repeat(TABLES[bits]?.searches ?? 0), await searcher(bits));
-  const { maxBytes } = TABLES[bits] ?? {};
+  const decrypt = entrant(repeat(KANGAROO_TABLES[bits]?.searches ?? 0), await searcher(bits));
+  const { maxBytes } = KANGAROO_TABLES[bits] ?? {};
   const plan = DlogTable.plan({ bits: Number(bits), maxBytes, method: 'kangaroo' });
   return { ...(await race({ decrypt, Z: zkDecrypt() })), planned: 1000 * plan.searchSeconds };
 }
 
 export async function once(bits: string): Promise<Figures> {
-  return (await timed(await searcher(bits))).times;
+  // A wrong value or a miss is thrown.
+  return { ...(await timed(await searcher(bits))).times, solved: 1 };
 }

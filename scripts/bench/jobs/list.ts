@@ -1,14 +1,18 @@
 // What is timed. Each job runs in a process of its own, which loads no other job's code.
 import type { Figures } from '../timing.js';
+import { PORTABLE_JOBS } from './portable.js';
 
 const elgamal = () => import('./elgamal.js');
 
-/** `subject` is the label of a key, or a path, for the jobs that need one. */
+/** `subject` is a name, a path or JSON, for the jobs that need one. */
 export const JOBS = {
+  ...PORTABLE_JOBS,
   arithmetic: async () => (await elgamal()).arithmetic(),
-  decrypt32: async () => (await elgamal()).decrypt32(),
-  decrypt40: async () => (await elgamal()).decrypt40(),
-  decrypt48: async () => (await elgamal()).decrypt48(),
+  arithmeticAlone: async () => (await elgamal()).arithmeticAlone(),
+  writeTable: async (path) => (await elgamal()).writeTable(path),
+  search: async (path) => (await elgamal()).search(path),
+  searchAlone: async (path) => (await elgamal()).searchAlone(path),
+  candidates: async () => (await import('./candidates.js')).besideProducts(),
   threadedBatches: async () => (await elgamal()).threadedBatches(),
   threadedSearch: async () => (await elgamal()).threadedSearch(),
   memory: async () => (await import('./memory.js')).millionOperations(),
@@ -26,7 +30,6 @@ export const JOBS = {
   bgn: async () => (await import('./bgn.js')).besideNoble(),
   bgnAlone: async () => (await import('./bgn.js')).alone(),
   bgnTables: async () => (await import('./bgn.js')).tables(),
-  variant: async (subject) => (await import('./variant.js')).basics(subject),
   transfers: async (group) => (await import('./payments.js')).transfers(group),
   ballots: async () => (await import('./ballots.js')).besideNoble(),
   threadedBallots: async () => (await import('./ballots.js')).threaded(),

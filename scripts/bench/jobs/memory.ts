@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Heap } from '../../../dist/runtime/heap.js';
-import { READINGS } from '../sections/memory.js';
-import type { Figures } from '../timing.js';
+import { readings } from '../sections/memory.js';
+import { type Figures, pace } from '../timing.js';
 
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
@@ -56,10 +56,10 @@ export async function millionOperations(): Promise<Figures> {
     return allocate.call(this, length);
   };
   const { counts, fillCaches, runRound } = await import('../mixed-operations.js');
-  await fillCaches();
+  if (!pace.quick) await fillCaches();
   const figures: Figures = {};
   let round = 0;
-  for (const operations of READINGS) {
+  for (const operations of readings()) {
     while (counts.operations < operations) await runRound(round++);
     for (const [name, bytes] of Object.entries(await reading()))
       figures[`${name}/${operations}`] = bytes;

@@ -11,12 +11,15 @@ import {
   type Figures,
   race,
   repeat,
+  sized,
+  thinned,
   uniformValues,
+  withoutWarmUp,
 } from '../timing.js';
 import { ourPower, type Power, powers } from './power.js';
 
-const BITS = 3072;
-const COUNT = 10_000;
+const BITS = sized(3072, 2048);
+const COUNT = sized(10_000, 200);
 const PEER_DOT_COUNT = 100;
 
 const { publicKey, secretKey } = await generateKeys({ bits: BITS });
@@ -29,10 +32,11 @@ const ciphertexts = [one];
 while (ciphertexts.length < COUNT) ciphertexts.push(publicKey.add(ciphertexts.at(-1) ?? one, one));
 const pairs = ciphertexts.slice(0, 63).map((c, i) => ({ c, m: BigInt(i + 1) }));
 const weights = uniformValues(32, COUNT, false);
+const shortWeights = weights.map((k) => k >> 20n);
 
 const SUM = BigInt((COUNT * (COUNT + 1)) / 2);
-const weighted = (count: number): bigint =>
-  weights.slice(0, count).reduce((total, k, i) => total + k * BigInt(i + 1), 0n);
+const weighted = (ks: bigint[]): bigint =>
+  ks.reduce((total, k, i) => total + k * BigInt(i + 1), 0n);
 
 async function expectPlaintext(c: Uint8Array | bigint, m: bigint): Promise<void> {
   const ours = typeof c === 'bigint' ? ciphertextFromBigInt(publicKey, c) : c;
@@ -48,6 +52,10 @@ const totalling = (
   total: bigint,
   items?: number,
 ): Entrant => checked(repeat(samples), work, (c) => expectPlaintext(c, total), items);
+
+/** `sum` has warmed up the products. */
+const dotting = (ks: bigint[]): Entrant =>
+  withoutWarmUp(totalling(3, () => publicKey.dot(ciphertexts, ks), weighted(ks), COUNT));
 
 async function ours(otherPowers: Record<string, Power> = {}): Promise<Record<string, Entrant>> {
   const ways = { power: await ourPower(), ...otherPowers };
@@ -67,9 +75,10 @@ async function ours(otherPowers: Record<string, Power> = {}): Promise<Record<str
       (keys) => expectSame(keys.publicKey.components().n.toString(2).length, BITS),
     ),
     sum: totalling(11, () => publicKey.sum(ciphertexts), SUM),
-    dot: totalling(3, () => publicKey.dot(ciphertexts, weights), weighted(COUNT), COUNT),
-    ...powers(BITS, ways),
-    ...powers(2 * BITS, ways),
+    dot: dotting(weights),
+    shortDot: dotting(shortWeights),
+    ...powers(3072, ways),
+    ...powers(6144, ways),
   };
 }
 
@@ -82,27 +91,22 @@ async function paillierBigint(): Promise<Record<string, Entrant>> {
     peer.addition(...some.map((c, i) => peer.multiply(c, weights[i] as bigint)));
   return {
     peerDecrypt: peerDecrypt(privateKey),
-    peerEncrypt: encrypting(21, peer),
+    peerEncrypt: encrypting(11, peer),
     peerKeygen: peerKeygen(BITS),
-    peerSum: totalling(11, () => peer.addition(...integers), SUM),
-    peerDot: totalling(11, dot, weighted(PEER_DOT_COUNT), PEER_DOT_COUNT),
+    peerSum: totalling(7, () => peer.addition(...integers), SUM),
+    peerDot: totalling(7, dot, weighted(weights.slice(0, PEER_DOT_COUNT)), PEER_DOT_COUNT),
   };
 }
 
-function gmpDecrypt(gmp: Gmp): Entrant {
+function gmpDecrypt(decrypt: Gmp['decrypt']): Entrant {
   return checked(
     pairs.map(({ c, m }) => ({ c: ciphertextToBigInt(publicKey, c), m })),
-    ({ c }) => gmp.decrypt(c, p, q),
+    ({ c }) => decrypt(c, p, q),
     (result, { m }) => expectSame(result, m),
   );
 }
 
-/** For the scalar build, which takes three times as long and so gets a third of the samples. */
-export async function alone(): Promise<Figures> {
-  const entrants = await ours();
-  for (const entrant of Object.values(entrants)) entrant.samples = Math.ceil(entrant.samples / 3);
-  return race(entrants);
-}
+export const alone = async (): Promise<Figures> => race(thinned(await ours()));
 
 export async function besidePeers(): Promise<Figures> {
   const gmp = hasGmp() ? startGmp() : undefined;
@@ -111,10 +115,13 @@ export async function besidePeers(): Promise<Figures> {
       ...(await ours({
         v8Power: bigintPower,
         plainPower: plainBigintPower,
-        ...(gmp && { gmpPower: gmp.power }),
+        ...(gmp && { gmpPower: gmp.power, gmpPowerSec: gmp.powerSec }),
       })),
       ...(await paillierBigint()),
-      ...(gmp && { gmpDecrypt: gmpDecrypt(gmp) }),
+      ...(gmp && {
+        gmpDecrypt: gmpDecrypt(gmp.decrypt),
+        gmpDecryptSec: gmpDecrypt(gmp.decryptSec),
+      }),
     });
   } finally {
     gmp?.close();

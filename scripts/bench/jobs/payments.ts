@@ -5,9 +5,9 @@ import {
 } from '@solana/zk-sdk/node';
 import { Ledger, readTransfer, Wallet } from 'blindsum/payments';
 import { generateKeys, type KeyOptions } from 'blindsum/twisted-elgamal';
-import { entrant, type Figures, race, repeat } from '../timing.js';
+import { entrant, type Figures, race, repeat, sized } from '../timing.js';
 
-const BATCH = 96;
+const BATCH = sized(96, 4);
 const [BALANCE, AMOUNT] = [2n ** 48n - 1n, 2n ** 40n];
 
 /** The peer's proof for two numbers. It has none for 48 bits, so each has 64. */

@@ -3,11 +3,11 @@ import { createReadStream } from 'node:fs';
 import { appendFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { type RecordSource, tallyElection, verifyElection } from 'blindsum/voting';
-import { allBallots, boxWith, openElection, RECORD_SIZES } from '../election.js';
+import { allBallots, boxWith, openElection, recordSizes } from '../election.js';
 import { expectSame, type Figures } from '../timing.js';
 
 export async function writeRecords(folder: string): Promise<Figures> {
-  for (const size of RECORD_SIZES) {
+  for (const size of recordSizes()) {
     const path = join(folder, String(size));
     const parties = await openElection(size);
     const box = await boxWith(parties, await allBallots(parties));
@@ -28,7 +28,7 @@ async function pass(
   read: (record: RecordSource) => Promise<{ ballots: number }>,
 ): Promise<Figures> {
   // Without a warm-up the short record would seem slow, and the ratio better than it is.
-  await read(createReadStream(join(dirname(path), String(RECORD_SIZES[0]))));
+  await read(createReadStream(join(dirname(path), String(recordSizes()[0]))));
   const start = performance.now();
   const { ballots } = await read(createReadStream(path));
   const time = performance.now() - start;

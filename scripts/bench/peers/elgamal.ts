@@ -1,7 +1,14 @@
 // The peers, each used in the fastest way that its API offers.
 import { secp256k1 } from '@noble/curves/secp256k1.js';
 import { ElGamalKeypair } from '@solana/zk-sdk/node';
-import { type Entrant, entrant, expectSame, repeat, uniformValues } from '../timing.js';
+import {
+  type Entrant,
+  entrant,
+  expectSame,
+  repeat,
+  uniformValues,
+  withoutWarmUp,
+} from '../timing.js';
 
 const { Point } = secp256k1;
 const randomScalar = (): bigint => Point.Fn.fromBytes(secp256k1.utils.randomSecretKey());
@@ -25,7 +32,7 @@ export function zkEncryptToBytes(): Entrant {
 export function zkDecrypt(): Entrant {
   const keys = new ElGamalKeypair();
   const secretKey = keys.secret();
-  const pairs = uniformValues(32, 21, false).map((m) => ({ m, c: keys.pubkey().encryptU64(m) }));
+  const pairs = uniformValues(32, 15, false).map((m) => ({ m, c: keys.pubkey().encryptU64(m) }));
   return entrant(pairs, ({ m, c }) => expectSame(secretKey.decrypt(c), m));
 }
 
@@ -41,7 +48,7 @@ export function nobleEncrypt(): Entrant {
 
 /** Decodes, validates and adds the same uncompressed points as our `sum`. */
 export function nobleSum(ciphertexts: Uint8Array[]): Entrant {
-  return entrant(repeat(5), () => {
+  const summing = entrant(repeat(3), () => {
     let [first, second] = [Point.ZERO, Point.ZERO];
     for (const bytes of ciphertexts) {
       first = first.add(Point.fromBytes(bytes.subarray(-130, -65)));
@@ -49,4 +56,5 @@ export function nobleSum(ciphertexts: Uint8Array[]): Entrant {
     }
     return [first.toBytes(false), second.toBytes(false)];
   });
+  return withoutWarmUp(summing);
 }

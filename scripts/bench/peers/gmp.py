@@ -1,9 +1,9 @@
 """Native GMP for the benchmark. Each line names a job and its operands in hex; each answer is a line."""
 
 import sys
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from gmpy2 import invert, mpz, powmod
+from gmpy2 import invert, mpz, powmod, powmod_sec
 
 
 @lru_cache
@@ -12,17 +12,22 @@ def constants(p, q):
     return (p * p, invert(-q, p)), (q * q, invert(-p, q)), invert(p, q)
 
 
-def residue(c, prime, square, factor):
-    return powmod(c, prime - 1, square) // prime * factor % prime
+def residue(power, c, prime, square, factor):
+    return power(c, prime - 1, square) // prime * factor % prime
 
 
-def decrypt(c, p, q):
+def decrypt(power, c, p, q):
     for_p, for_q, p_inverse = constants(p, q)
-    low, high = residue(c, p, *for_p), residue(c, q, *for_q)
+    low, high = residue(power, c, p, *for_p), residue(power, c, q, *for_q)
     return low + p * ((high - low) * p_inverse % q)
 
 
-JOBS = {"decrypt": decrypt, "power": powmod}
+JOBS = {
+    "decrypt": partial(decrypt, powmod),
+    "decrypt_sec": partial(decrypt, powmod_sec),
+    "power": powmod,
+    "power_sec": powmod_sec,
+}
 
 for line in sys.stdin:
     job, *operands = line.split()

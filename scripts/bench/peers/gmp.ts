@@ -6,6 +6,9 @@ import { startPipe } from './pipe.js';
 export interface Gmp {
   decrypt(ciphertext: bigint, p: bigint, q: bigint): Promise<bigint>;
   power(base: bigint, exponent: bigint, modulus: bigint): Promise<bigint>;
+  /** The same two by `mpz_powm_sec`, which is constant-time as ours is. */
+  decryptSec: Gmp['decrypt'];
+  powerSec: Gmp['power'];
   close(): void;
 }
 
@@ -21,6 +24,8 @@ export function startGmp(): Gmp {
   return {
     decrypt: (...operands) => ask('decrypt', operands),
     power: (...operands) => ask('power', operands),
+    decryptSec: (...operands) => ask('decrypt_sec', operands),
+    powerSec: (...operands) => ask('power_sec', operands),
     close: pipe.close,
   };
 }

@@ -2,10 +2,18 @@
 import type { PaillierSecretKey } from 'blindsum/paillier';
 import { exportBigintSecretKey } from 'blindsum/paillier/interop';
 import { generateRandomKeysSync, PrivateKey, PublicKey } from 'paillier-bigint';
-import { checked, type Entrant, expectSame, repeat, uniformValues } from '../timing.js';
+import {
+  checked,
+  type Entrant,
+  expectSame,
+  repeat,
+  sized,
+  uniformValues,
+  withoutWarmUp,
+} from '../timing.js';
 
 /** Each of its keys takes seconds. */
-export const PEER_KEYS = 5;
+export const PEER_KEYS = 3;
 
 export async function asPeerKey(secretKey: PaillierSecretKey): Promise<PrivateKey> {
   const { lambda, mu, publicKey, p, q } = await exportBigintSecretKey(secretKey);
@@ -13,7 +21,10 @@ export async function asPeerKey(secretKey: PaillierSecretKey): Promise<PrivateKe
 }
 
 export function peerDecrypt(key: PrivateKey): Entrant {
-  const pairs = uniformValues(32, 7, false).map((m) => ({ m, c: key.publicKey.encrypt(m) }));
+  const pairs = uniformValues(32, sized(5, 1), false).map((m) => ({
+    m,
+    c: key.publicKey.encrypt(m),
+  }));
   return checked(
     [...pairs, ...pairs, ...pairs],
     ({ c }) => key.decrypt(c),
@@ -23,9 +34,10 @@ export function peerDecrypt(key: PrivateKey): Entrant {
 
 /** Its synchronous form, which starts no workers. */
 export function peerKeygen(bits: number): Entrant {
-  return checked(
+  const keygen = checked(
     repeat(PEER_KEYS),
     () => generateRandomKeysSync(bits, true),
     ({ publicKey }) => expectSame(publicKey.bitLength, bits),
   );
+  return withoutWarmUp(keygen);
 }

@@ -1,28 +1,28 @@
+import { atMost, count, duration, megabytes, ratio, type Show } from '../cells.js';
 import { measure } from '../measure.js';
-import { atMost, printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
-const TARGET = 11;
+/** From 100 bids to 1,000. */
+const [LINEAR, LOGARITHMIC] = [11, 1.5];
 
 export async function auctions(): Promise<void> {
   const figure = await measure('auctions');
-  printTable('A second-price auction of 40-bit bids, both parties on one thread', [
-    'job',
-    '100 bids',
-    '1000 bids',
-    'ratio',
-    'target',
-  ]);
-  const row = (label: string, name: string, show: (value: number) => string): void => {
+  printTable('An auction', ['job', '100 bids', '1000 bids', 'ratio', 'target']);
+  const row = (label: string, name: string, show: Show, target?: number): void => {
     const [few, many] = [figure(`few ${name}`), figure(`many ${name}`)];
-    const ratio = many / few;
-    const target = name === 'settle' ? atMost(ratio, TARGET, times) : '';
-    printRow(label, show(few), show(many), times(ratio), target);
+    printRow(
+      label,
+      show(few),
+      show(many),
+      ratio(many / few),
+      target ? atMost(many / few, target) : '',
+    );
   };
-  row('settling', 'settle', time);
-  row('its processor time', 'processor', time);
-  row('comparisons', 'comparisons', String);
-  row('rounds', 'rounds', String);
-  row('traffic, both ways', 'traffic', (bytes) => `${(bytes / 1e6).toFixed(1)} MB`);
-  row('`sealBid`, per bid', 'seal', time);
-  row('`submit` in a batch, per bid', 'check', time);
+  row('settling', 'settle', duration, LINEAR);
+  row('its processor time', 'processor', duration);
+  row('comparisons', 'comparisons', count, LINEAR);
+  row('rounds', 'rounds', count, LOGARITHMIC);
+  row('traffic, both ways', 'traffic', megabytes);
+  row('`sealBid`, per bid', 'seal', duration);
+  row('`submit` in a batch, per bid', 'check', duration);
 }

@@ -1,5 +1,6 @@
+import { duration, ratio } from '../cells.js';
 import { measure, onBothBuilds } from '../measure.js';
-import { printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
 const ROWS = {
   encrypt: '`encrypt`',
@@ -14,15 +15,21 @@ const ROWS = {
 
 export async function bgn(): Promise<void> {
   const [simd, scalar] = await onBothBuilds('bgn', 'bgnAlone');
-  printTable('BGN, one thread', ['operation', 'blindsum', 'without SIMD', 'noble', 'ratio']);
+  printTable('BGN', ['operation', 'blindsum', 'without SIMD', 'noble', 'ratio']);
   for (const [name, label] of Object.entries(ROWS)) {
     const peer = simd(`noble ${name}`);
-    printRow(label, time(simd(name)), time(scalar(name)), time(peer), times(peer / simd(name)));
+    printRow(
+      label,
+      duration(simd(name)),
+      duration(scalar(name)),
+      duration(peer),
+      ratio(peer / simd(name)),
+    );
   }
-  console.log(`\nOn points that it has decoded, noble adds in ${time(simd('noble unchecked'))}.`);
+  printRow('adding points that are decoded already', '', '', duration(simd('noble unchecked')), '');
 
   const figure = await measure('bgnTables');
-  printTable("BGN's tables of 32 bits and 10.5 MB, one thread", ['group', 'build', '`decrypt`']);
+  printTable("BGN's tables", ['group', 'build', '`decrypt`']);
   for (const group of ['bls12-381-g1', 'bls12-381-gt'])
-    printRow(group, time(figure(`build ${group}`)), time(figure(group)));
+    printRow(group, duration(figure(`build ${group}`)), duration(figure(group)));
 }

@@ -1,19 +1,20 @@
-import { chromiumPath } from '../../chromium.js';
-import { atMost, printRow, printTable } from '../report.js';
+import { atMost, kilobytes } from '../cells.js';
+import { hasChromium } from '../in-chromium.js';
+import { printRow, printTable } from '../report.js';
+
+const PAGES = [
+  ['the vote, to its first ciphertext', 'voteDownload', 60e3],
+  ['Paillier, from a public key to its first ciphertext', 'paillierDownload', 80e3],
+  ['class groups, from a public key to its first ciphertext', 'clDownload', 100e3],
+  ['an election of 10 voters, to a signed ballot', 'ballotDownload'],
+] as const;
 
 export async function download(): Promise<void> {
-  if (!chromiumPath) return console.log('\nDownload: skipped, as Chromium is not on PATH.');
-  const { paillierDownload, voteDownload } = await import('../download.js');
+  if (!hasChromium('Download')) return;
+  const pages = await import('../download.js');
   printTable('Download', ['page', 'gzipped', 'target']);
-  for (const [label, weigh, target] of [
-    ['the vote, not isolated, to its first ciphertext', voteDownload, 60],
-    ['Paillier, not isolated, from a public key to its first ciphertext', paillierDownload, 80],
-  ] as const) {
-    const size = (await weigh()) / 1000;
-    printRow(
-      label,
-      `${size.toFixed(1)} kB`,
-      atMost(size, target, (limit) => `${limit} kB`),
-    );
+  for (const [label, page, target] of PAGES) {
+    const size = await pages[page]();
+    printRow(label, kilobytes(size), target ? atMost(size, target, kilobytes) : '');
   }
 }

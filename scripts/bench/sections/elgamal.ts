@@ -1,45 +1,75 @@
 import { availableParallelism } from 'node:os';
-import { HEADINGS, printComparison } from '../comparison.js';
+import { join } from 'node:path';
+import { atMost, duration, megabytes, ratio, showing } from '../cells.js';
+import {
+  HEADINGS,
+  type Peer,
+  printComparison,
+  printScaling,
+  THREAD_HEADINGS,
+} from '../comparison.js';
+import { withFolder } from '../folder.js';
 import { measure, onBothBuilds } from '../measure.js';
-import { atLeast, atMost, printRow, printTable, time, times } from '../report.js';
+import { printRow, printSkipped, printTable } from '../report.js';
+import { BSGS_TABLES } from '../tables.js';
+
+const NATIVE = 'libsecp256k1';
+/** On a batch, the SIMD build must be the faster. */
+const FASTER = 1;
 
 export async function arithmetic(): Promise<void> {
-  const builds = await onBothBuilds('arithmetic');
-  printTable('Arithmetic, one thread', HEADINGS);
-  printComparison('`encrypt`', 'encrypt', builds, ['zkEncrypt', 'zk-sdk', 4]);
-  printComparison('`encrypt`', 'encrypt', builds, ['nobleEncrypt', 'noble', 12]);
-  printComparison('`encryptMany`, per item', 'encryptMany', builds, ['zkEncrypt', 'zk-sdk', 7]);
-  printComparison('`sum` of 100,000', 'sum', builds, ['nobleSum', 'noble', 10]);
-  printComparison('building 32 bits, 11 MB', 'build32', builds, ['Z', 'Z', 1 / 8]);
-  printComparison('`encrypt` after `precompute`', 'encryptPooled', builds);
-  printComparison('`add`', 'add', builds);
-  printComparison('`dot`, per item', 'dot', builds);
-  printComparison('`decryptMany`, 32 bits, per item', 'decryptMany', builds);
+  const builds = await onBothBuilds('arithmetic', 'arithmeticAlone');
+  const row = (label: string, name: string, ...peers: Peer[]): void =>
+    printComparison(label, name, builds, peers);
+  const batch = (label: string, name: string, ...peers: Peer[]): void =>
+    printComparison(label, name, builds, peers, FASTER);
+  const floor: Peer = ['nativeFloor', `${NATIVE}'s floor`];
+
+  printTable("ElGamal's arithmetic", HEADINGS);
+  row(
+    '`encrypt`',
+    'encrypt',
+    ['zkEncrypt', 'zk-sdk', 4],
+    ['nobleEncrypt', 'noble', 12],
+    ['nativeEncrypt', NATIVE, 1, 'stretch'],
+    floor,
+  );
+  row('`encrypt` after `precompute`', 'encryptPooled');
+  batch('`encryptMany`, per item', 'encryptMany', ['zkEncrypt', 'zk-sdk', 7], floor);
+  row('`add`', 'add', ['nativeAdd', NATIVE]);
+  batch('`sum` of 100,000', 'sum', ['nobleSum', 'noble', 10], ['nativeSum', NATIVE]);
+  batch('`dot` with 32-bit weights, per item', 'dot');
+  batch('`dot` with 12-bit weights, per item', 'shortDot');
+  batch('`decryptMany`, 32 bits, per item', 'decryptMany');
+  batch('building 32 bits, 11 MB', 'build32', ['Z', 'Z', 1 / 8]);
+  if (!builds[0].has('nativeEncrypt')) printSkipped(NATIVE, '`cc` cannot compile against it');
 }
 
 export async function decryption(): Promise<void> {
-  printTable('Decryption, one thread', HEADINGS);
-  for (const [bits, target] of [
-    [32, 500],
-    [40, 60],
-    [48, 1],
-  ] as const) {
-    const builds = await onBothBuilds(`decrypt${bits}`);
-    const [figure] = builds;
-    printComparison(`\`decrypt\`, ${bits} bits, ${figure('bytes') / 1e6} MB`, 'decrypt', builds, [
-      'Z',
-      'Z',
-      target,
-    ]);
-    if (bits > 32) printComparison('building that table', 'build', builds);
+  const sizes: [label: string, bytes: number, maxBytes: number][] = [];
+  printTable("ElGamal's decryption", HEADINGS);
+  for (const [bits, { maxBytes, timesZ }] of Object.entries(BSGS_TABLES)) {
+    await withFolder(async (folder) => {
+      const subject = join(folder, bits);
+      const written = await measure('writeTable', {
+        subject,
+        threads: Math.min(2, availableParallelism()),
+      });
+      sizes.push([`${bits} bits`, written('bytes'), maxBytes]);
+      const builds = await onBothBuilds('search', 'searchAlone', subject);
+      printComparison(`\`decrypt\`, ${bits} bits`, 'decrypt', builds, [['Z', 'Z', timesZ]]);
+    });
   }
+  printTable("ElGamal's tables", ['range', 'size', 'target']);
+  for (const [label, size, limit] of sizes)
+    printRow(label, megabytes(size), atMost(size, limit, megabytes));
 }
 
 export async function threads(): Promise<void> {
-  if (availableParallelism() < 2) return console.log('\nThreads: skipped, as there is one core.');
+  if (availableParallelism() < 2) return printSkipped('Two threads', 'there is one core');
   const batches = await measure('threadedBatches', { threads: 2 });
   const search = await measure('threadedSearch', { threads: 2 });
-  printTable('Two threads', ['job', 'one', 'two', 'ratio', 'target']);
+  printTable('ElGamal on two threads', THREAD_HEADINGS);
   for (const [label, name, figure] of [
     ['`encryptMany`, per item', 'encryptMany', batches],
     ['`sum` of 100,000', 'sum', batches],
@@ -48,24 +78,25 @@ export async function threads(): Promise<void> {
     ['building 32 bits, 11 MB', 'build32', batches],
     ['building 40 bits, 173 MB', 'build40', batches],
     ['`decrypt`, 48 bits', 'decrypt', search],
-  ] as const) {
-    const [one, two] = [figure(`${name}/1`), figure(`${name}/2`)];
-    printRow(label, time(one), time(two), times(one / two), atLeast(one / two, 1.7, times));
-  }
+  ] as const)
+    printScaling(label, figure(`${name}/1`), figure(`${name}/2`));
+  printRow('building 48 bits, 720 MB', '', duration(search('build')), '', '');
   const [alone, apart] = [batches('ceiling/1'), batches('ceiling/2')];
   printRow(
     'control: workers that share nothing',
-    time(alone),
-    time(apart),
-    times(alone / apart),
+    duration(alone),
+    duration(apart),
+    ratio(alone / apart),
     '',
   );
-  printTable('Memory, with the 720 MB table and two threads', ['measure', 'figure', 'target']);
-  const [perEntry, beyond] = [search('bytesPerEntry'), search('beyondTable') / 1e6];
-  printRow('bytes an entry', perEntry.toFixed(2), atMost(perEntry, 5.5, String));
+
+  printTable('Memory with the 720 MB table', ['measure', 'figure', 'target']);
+  const fractional = showing('bytes', (size) => `${size.toFixed(2)} B`);
+  const [perEntry, beyond] = [search('bytesPerEntry'), search('bytesBeyondTable')];
+  printRow('an entry', fractional(perEntry), atMost(perEntry, 5.5, fractional));
   printRow(
     'peak of the process, less the table',
-    `${beyond.toFixed(0)} MB`,
-    atMost(beyond, 150, (size) => `${size} MB`),
+    megabytes(beyond),
+    atMost(beyond, 150e6, megabytes),
   );
 }

@@ -1,5 +1,6 @@
+import { atLeast, duration, ratio } from '../cells.js';
 import { measure } from '../measure.js';
-import { atLeast, printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
 // Teşeleanu's Table 6, in milliseconds: GMP on a 4 GHz Core i7-4790, with a thread for each prime.
 const SHAPES = [
@@ -10,7 +11,7 @@ const SHAPES = [
 
 export async function joyeLibert(): Promise<void> {
   const figure = await measure('joyeLibert');
-  printTable('Joye-Libert, decrypting 128 bits under a 3072-bit key, one thread', [
+  printTable('Joye-Libert', [
     'shape',
     'primes that decrypt',
     'blindsum',
@@ -21,17 +22,16 @@ export async function joyeLibert(): Promise<void> {
     'paper, optimised',
   ]);
   for (const { shape, primes, basic, optimised, target } of SHAPES) {
-    const ratio = figure('peer') / figure(shape);
+    const gain = figure('peer') / figure(shape);
     printRow(
       shape,
       primes,
-      time(figure(shape)),
-      time(figure('peer')),
-      times(ratio),
-      target ? atLeast(ratio, target, times) : '',
-      time(basic),
-      time(optimised),
+      duration(figure(shape)),
+      duration(figure('peer')),
+      ratio(gain),
+      target ? atLeast(gain, target) : '',
+      duration(basic),
+      duration(optimised),
     );
   }
-  console.log("\nThe paper's times are native, on its own machine, with a thread for each prime.");
 }

@@ -1,7 +1,9 @@
 import type { Choices } from '../../../examples/learning/settings.js';
+import { type Cell, duration, megabytes, ratio } from '../cells.js';
 import type { Training } from '../jobs/learning.js';
 import { measure } from '../measure.js';
-import { printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
+import { sized } from '../timing.js';
 
 /** FastECDLP's Table VI: its speed-up, and megabytes an iteration for Paillier and for ElGamal. */
 type Paper = [speedUp: number, paillier: number, elgamal: number];
@@ -21,25 +23,32 @@ const HEADINGS = [
   'ElGamal',
   'ratio',
   "paper's ratio",
-  'MB: Paillier; ElGamal',
+  'sent with Paillier',
+  'with ElGamal',
   "paper's MB",
 ];
 
 async function compare(name: Framework, training: Training, paper: Paper): Promise<void> {
-  const { shape, choices, schemes } = training;
-  const subject = JSON.stringify({ ...training, choices: { ...choices, ...FRAMEWORKS[name] } });
+  const { choices, schemes } = training;
+  const shape = sized(training.shape, { ...training.shape, rows: 20, unseen: 2, features: 4 });
+  const subject = JSON.stringify({
+    ...training,
+    shape,
+    choices: { ...choices, ...FRAMEWORKS[name] },
+  });
   const figure = await measure('learning', { subject });
-  const megabytes = (scheme: string): string => (figure(`${scheme} bytes`) / 1e6).toPrecision(3);
-  const withPaillier = (cell: () => string): string =>
+  const sent = (scheme: string): Cell => megabytes(figure(`${scheme} bytes`));
+  const withPaillier = (cell: () => Cell): Cell =>
     !schemes || schemes.includes('paillier') ? cell() : 'not run';
   printRow(
     name,
     `${shape.rows} × ${shape.features}`,
-    withPaillier(() => time(figure('paillier'))),
-    time(figure('elgamal')),
-    withPaillier(() => times(figure('paillier') / figure('elgamal'))),
-    times(paper[0]),
-    `${withPaillier(() => megabytes('paillier'))}; ${megabytes('elgamal')}`,
+    withPaillier(() => duration(figure('paillier'))),
+    duration(figure('elgamal')),
+    withPaillier(() => ratio(figure('paillier') / figure('elgamal'))),
+    ratio(paper[0]),
+    withPaillier(() => sent('paillier')),
+    sent('elgamal'),
     `${paper[1]}; ${paper[2]}`,
   );
 }
@@ -48,7 +57,7 @@ export async function learning(): Promise<void> {
   const choices = { iterations: 1, batch: 1000, depth: 2, bins: 8 };
   const cancer = { choices, shape: { rows: 569, unseen: 20, features: 30, density: 1 } };
   const ionosphere = { choices, shape: { rows: 351, unseen: 20, features: 34, density: 1 } };
-  printTable('An iteration of federated learning, both parties on one thread', HEADINGS);
+  printTable('An iteration of learning', HEADINGS);
   await compare('HeteroLR', cancer, [26, 1.16, 0.09]);
   await compare('HeteroLR', ionosphere, [30, 0.76, 0.05]);
   await compare('VFLwC', cancer, [27, 1.16, 0.09]);
@@ -63,7 +72,7 @@ export async function learningMnist(): Promise<void> {
   const shape = { rows: 60_000, unseen: 10_000, features: 784, density: 0.19 };
   const steps = { shape, choices: { iterations: 1, batch: 512 } };
   const tree: Training = { shape, choices: { iterations: 1, depth: 2 }, schemes: ['elgamal'] };
-  printTable("The same on data of MNIST's shape", HEADINGS);
+  printTable("Learning on data of MNIST's shape", HEADINGS);
   await compare('HeteroLR', steps, [14, 234, 20.6]);
   await compare('VFLwC', steps, [14, 234, 20.6]);
   await compare('SecureBoost', tree, [4, 8.8, 0.73]);

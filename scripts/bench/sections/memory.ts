@@ -1,8 +1,11 @@
+import { atMost, count, showing } from '../cells.js';
 import { measure } from '../measure.js';
-import { atMost, printRow, printTable } from '../report.js';
+import { printRow, printTable } from '../report.js';
+import { sized } from '../timing.js';
 
 /** After so many operations. Growth counts from the first, when the process has warmed up. */
-export const READINGS = [200_000, 400_000, 600_000, 800_000, 1_000_000];
+export const readings = (): number[] =>
+  sized([200_000, 400_000, 600_000, 800_000, 1_000_000], [5000, 15_000]);
 
 const MEASURES = [
   { name: 'blocks', label: 'blocks held in WebAssembly', target: 0.5e6 },
@@ -11,21 +14,17 @@ const MEASURES = [
   { name: 'rss', label: 'resident', target: 30e6 },
 ];
 
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
-const counted = (count: number): string => count.toLocaleString('en');
+const size = showing('bytes', (bytes) => `${(bytes / 1e6).toFixed(1)} MB`);
 
 export async function memory(): Promise<void> {
   const figure = await measure('memory', { threads: 2 });
-  const [operations, failures, keys] = ['operations', 'failures', 'keys'].map(figure).map(counted);
-  printTable(`Memory over ${operations} operations, with ${failures} failures and ${keys} keys`, [
-    'after',
-    ...READINGS.map(counted),
-    'growth',
-    'target',
-  ]);
+  printTable('A million operations', ['calls', 'of which fail on purpose', 'keys made']);
+  printRow(...['operations', 'failures', 'keys'].map(figure).map(count));
+  const headings = readings().map((calls) => count(calls).text);
+  printTable('Memory over a million operations', ['after', ...headings, 'growth', 'target']);
   for (const { name, label, target } of MEASURES) {
-    const sizes = READINGS.map((count) => figure(`${name}/${count}`));
+    const sizes = readings().map((calls) => figure(`${name}/${calls}`));
     const growth = Math.max(...sizes) - (sizes[0] as number);
-    printRow(label, ...[...sizes, growth].map(megabytes), atMost(growth, target, megabytes));
+    printRow(label, ...[...sizes, growth].map(size), atMost(growth, target, size));
   }
 }

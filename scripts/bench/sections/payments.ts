@@ -1,11 +1,12 @@
+import { atMost, bytes, count, duration } from '../cells.js';
 import { measure } from '../measure.js';
-import { atMost, printRow, printTable, time } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
 export async function payments(): Promise<void> {
   printTable('A confidential transfer', [
     'group',
     'threads',
-    'bytes',
+    'size',
     'target',
     'prove',
     'verify one',
@@ -17,13 +18,13 @@ export async function payments(): Promise<void> {
     for (const threads of [1, 2]) {
       const figure = await measure('transfers', { subject: group, threads });
       const spans = ['prove', 'alone', 'batch', 'peerProve', 'peerVerify'].map((name) =>
-        time(figure(name)),
+        duration(figure(name)),
       );
       printRow(
         group,
-        String(threads),
-        String(figure('bytes')),
-        atMost(figure('bytes'), 999, String),
+        count(threads),
+        bytes(figure('bytes')),
+        atMost(figure('bytes'), 999, bytes),
         ...spans,
       );
     }

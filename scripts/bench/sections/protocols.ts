@@ -1,5 +1,6 @@
+import { atLeast, duration, ratio } from '../cells.js';
 import { measure } from '../measure.js';
-import { atLeast, printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
 const KEYS = [
   { name: 'dgk', label: 'DGK, 3072 bits', target: 1 },
@@ -8,7 +9,7 @@ const KEYS = [
 
 export async function protocols(): Promise<void> {
   const figure = await measure('comparison');
-  printTable('A 40-bit comparison of private inputs, both parties on one thread', [
+  printTable('Comparing private inputs', [
     'key',
     'blindsum',
     'one paillier-bigint decryption',
@@ -16,13 +17,13 @@ export async function protocols(): Promise<void> {
     'target',
   ]);
   for (const { name, label, target } of KEYS) {
-    const ratio = figure('peer') / figure(name);
+    const gain = figure('peer') / figure(name);
     printRow(
       label,
-      time(figure(name)),
-      time(figure('peer')),
-      times(ratio),
-      atLeast(ratio, target, times),
+      duration(figure(name)),
+      duration(figure('peer')),
+      ratio(gain),
+      atLeast(gain, target),
     );
   }
 }

@@ -1,4 +1,4 @@
-// `blindsum serve` on loopback at twice its capacity, for BLINDSUM_LOAD_SECONDS (default: 30).
+// `blindsum serve` on loopback at twice its capacity.
 import { spawn } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -12,7 +12,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type PublicKey, toText } from 'blindsum';
 import { generateKeys } from 'blindsum/elgamal';
 import { ROOT } from '../../run.js';
-import { atMost, printRow, printTable, time, times } from '../report.js';
+import { atMost, count, duration, megabytes, ratio, showing } from '../cells.js';
+import { printRow, printTable } from '../report.js';
+import { median, sized } from '../timing.js';
 
 const TABLE = { bits: 36, maxBytes: 11e6 };
 const BATCH = 10;
@@ -34,10 +36,8 @@ type Outcome = 'right' | 'wrong' | 'refused' | 'other';
 // With a timeout it heeds the server's, and uses no idle connection just as that closes.
 const agent = new Agent({ keepAlive: true, timeout: 60_000 });
 
-async function question(publicKey: PublicKey, count: number): Promise<Question> {
-  const values = Array.from({ length: count }, () =>
-    randomInt(1 - 2 ** TABLE.bits, 2 ** TABLE.bits),
-  );
+async function question(publicKey: PublicKey, length: number): Promise<Question> {
+  const values = Array.from({ length }, () => randomInt(1 - 2 ** TABLE.bits, 2 ** TABLE.bits));
   return {
     body: JSON.stringify({ ciphertexts: (await publicKey.encryptMany(values)).map(toText) }),
     answer: JSON.stringify({ plaintexts: values.map(String) }),
@@ -69,22 +69,27 @@ async function residentBytes(url: string): Promise<number> {
 /** Answers a second, for callers that each wait for one answer before they ask again. */
 async function capacityOf(askOne: () => Promise<Outcome>, seconds: number): Promise<number> {
   const start = performance.now();
-  let count = 0;
+  let answered = 0;
   const caller = async (): Promise<void> => {
-    for (; performance.now() - start < 1000 * seconds; count++)
+    for (; performance.now() - start < 1000 * seconds; answered++)
       if ((await askOne()) !== 'right') throw new Error('A request failed below capacity.');
   };
   await Promise.all(Array.from({ length: CAPACITY_CALLERS }, caller));
-  return (1000 * count) / (performance.now() - start);
+  return (1000 * answered) / (performance.now() - start);
 }
 
-async function overload(url: string, publicKey: PublicKey, seconds: number): Promise<void> {
+async function overload(
+  url: string,
+  publicKey: PublicKey,
+  title: string,
+  seconds: number,
+): Promise<void> {
   const questions: Question[] = [];
   while (questions.length < DIFFERENT_REQUESTS) questions.push(await question(publicKey, BATCH));
   const askOne = (): Promise<Outcome> =>
     ask(url, TOKENS.bulk, questions[randomInt(questions.length)] as Question);
   await capacityOf(askOne, 1);
-  const capacity = await capacityOf(askOne, CAPACITY_SECONDS);
+  const capacity = await capacityOf(askOne, sized(CAPACITY_SECONDS, 1));
 
   const counts = { right: 0, wrong: 0, refused: 0, other: 0 };
   const start = performance.now();
@@ -116,33 +121,24 @@ async function overload(url: string, publicKey: PublicKey, seconds: number): Pro
   const rate = counts.right / elapsed();
   await Promise.all(open);
 
-  waits.sort((a, b) => a - b);
-  const [median = 0, longest = 0] = [waits[waits.length >> 1], waits.at(-1)];
-  const none = (count: number): string => `none: ${count === 0 ? 'met' : 'MISSED'}`;
-  printTable(`The service at twice its capacity, for ${seconds} s`, ['what', 'figure', 'target']);
-  printRow('capacity', `${capacity.toFixed(0)} requests a second`, '');
-  printRow(
-    'requests sent; answered; refused with 429',
-    `${sent}; ${counts.right}; ${counts.refused}`,
-    '',
-  );
-  printRow('answers a second, against capacity', times(rate / capacity), '');
-  printRow('wrong answers', String(counts.wrong), none(counts.wrong));
-  printRow('other failures', String(counts.other), none(counts.other));
-  const megabytes = peaks.map((bytes) => (bytes / 1e6).toFixed(0)).join('; ');
-  printRow('peak memory in each third of the run', `${megabytes} MB`, '');
+  const perSecond = showing('per second', (value) => `${value.toFixed(0)} requests a second`);
   const growth = (peaks[2] as number) / (peaks[1] as number);
-  printRow(
-    'the last peak against the middle one',
-    times(growth),
-    atMost(growth, MAX_GROWTH, times),
-  );
-  printRow('one value for another token: median; longest', `${time(median)}; ${time(longest)}`, '');
+  printTable(title, ['what', 'figure', 'target']);
+  printRow('capacity', perSecond(capacity), '');
+  printRow('requests sent', count(sent), '');
+  printRow('answered', count(counts.right), '');
+  printRow('refused with 429', count(counts.refused), '');
+  printRow('answers a second, against capacity', ratio(rate / capacity), '');
+  printRow('wrong answers', count(counts.wrong), atMost(counts.wrong, 0, count));
+  printRow('other failures', count(counts.other), atMost(counts.other, 0, count));
+  for (const [third, name] of ['first', 'middle', 'last'].entries())
+    printRow(`peak memory in the ${name} third`, megabytes(peaks[third] as number), '');
+  printRow('the last peak against the middle one', ratio(growth), atMost(growth, MAX_GROWTH));
+  printRow('one value for another token, median', duration(median(waits)), '');
+  printRow('the same, longest', duration(Math.max(...waits)), '');
 }
 
-export async function service(): Promise<void> {
-  const seconds = Number(process.env.BLINDSUM_LOAD_SECONDS ?? 30);
-  if (!(seconds > 0)) throw new Error('BLINDSUM_LOAD_SECONDS must be a number above 0.');
+async function underLoad(title: string, seconds: number): Promise<void> {
   const { publicKey, secretKey } = await generateKeys();
   const folder = mkdtempSync(join(tmpdir(), 'blindsum-bench-'));
   const scope = { keys: ['default'], operations: ['decrypt', 'metrics'] };
@@ -162,7 +158,7 @@ export async function service(): Promise<void> {
   try {
     let url = '';
     for await (const line of createInterface(child.stdout)) {
-      if (line === 'Ready.') return await overload(url, publicKey, seconds);
+      if (line === 'Ready.') return await overload(url, publicKey, title, seconds);
       url = line.replace('Listening on ', '');
     }
     throw new Error('The service did not start.');
@@ -172,3 +168,8 @@ export async function service(): Promise<void> {
     rmSync(folder, { recursive: true });
   }
 }
+
+export const service = (): Promise<void> => underLoad('The service for 30 seconds', sized(30, 3));
+
+export const serviceLong = (): Promise<void> =>
+  underLoad('The service for ten minutes', sized(600, 3));

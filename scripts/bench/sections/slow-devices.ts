@@ -1,8 +1,12 @@
 // A voter's whole wait, from opening the page to a signed ballot, on a slowed processor.
 import { fromText } from 'blindsum';
 import type { Browser } from 'playwright-core';
-import { chromiumPath, launchChromium } from '../../chromium.js';
-import { printRow, printTable, time } from '../report.js';
+import { launchChromium } from '../../chromium.js';
+import { duration } from '../cells.js';
+import { hasChromium } from '../in-chromium.js';
+import { printRow, printTable } from '../report.js';
+import { withSite } from '../site.js';
+import { median, sized } from '../timing.js';
 
 const SLOWDOWNS = [1, 4, 10];
 const VISITS = 5;
@@ -29,22 +33,21 @@ async function visit(browser: Browser, url: string, rate: number): Promise<[numb
 }
 
 export async function slowDevices(): Promise<void> {
-  if (!chromiumPath) return console.log('\nSlow devices: skipped, as Chromium is not on PATH.');
-  const { invite, withSite } = await import('../download.js');
+  if (!hasChromium('Slow devices')) return;
+  const { invite } = await import('../download.js');
   const [invitation, check] = await invite();
-  await withSite('./ballot-page', invitation, async (url) => {
+  await withSite('./ballot-page', { file: invitation }, async (url) => {
     const browser = await launchChromium();
     printTable('From opening a page to a signed ballot', ['processor', 'median']);
     try {
       for (const rate of SLOWDOWNS) {
         const times: number[] = [];
-        while (times.length < VISITS) {
+        while (times.length < sized(VISITS, 1)) {
           const [ms, ballot] = await visit(browser, url, rate);
           await check(ballot);
           times.push(ms);
         }
-        const median = times.sort((a, b) => a - b)[VISITS >> 1] as number;
-        printRow(rate === 1 ? 'as it is' : `${rate}× slower`, time(median));
+        printRow(rate === 1 ? 'as it is' : `${rate}× slower`, duration(median(times)));
       }
     } finally {
       await browser.close();

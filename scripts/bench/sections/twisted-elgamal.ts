@@ -1,5 +1,6 @@
+import { atLeast, duration, ratio } from '../cells.js';
 import { measure } from '../measure.js';
-import { atLeast, printRow, printTable, time, times } from '../report.js';
+import { printRow, printTable } from '../report.js';
 
 const ROWS: [label: string, name: string, peer?: string, target?: number][] = [
   ['`decrypt`, 32 bits, 11 MB', 'decrypt', 'Z', 300],
@@ -14,12 +15,12 @@ const ROWS: [label: string, name: string, peer?: string, target?: number][] = [
 export async function twistedElGamal(): Promise<void> {
   const figure = await measure('twistedElGamal');
   const headings = ['job', 'ristretto255', 'zk-sdk', 'ratio', 'target', 'secp256k1'];
-  printTable('Twisted ElGamal, one thread', headings);
+  printTable('Twisted ElGamal', headings);
   for (const [label, name, peer, target] of ROWS) {
     const own = figure(`ristretto255/${name}`);
-    const ratio = peer ? figure(peer) / own : 0;
-    const beside = peer ? [time(figure(peer)), times(ratio)] : ['', ''];
-    const verdict = target ? atLeast(ratio, target, times) : '';
-    printRow(label, time(own), ...beside, verdict, time(figure(`secp256k1/${name}`)));
+    const gain = peer ? figure(peer) / own : 0;
+    const beside = peer ? [duration(figure(peer)), ratio(gain)] : ['', ''];
+    const verdict = target ? atLeast(gain, target) : '';
+    printRow(label, duration(own), ...beside, verdict, duration(figure(`secp256k1/${name}`)));
   }
 }

@@ -10,11 +10,12 @@ import { connectWorkers, saveTable, type Workers } from 'blindsum/node';
 import { BallotBox, memoryLog } from 'blindsum/voting';
 import { killed, printedBy, RedisServer } from '../../redis.js';
 import { ROOT } from '../../run.js';
+import { printScaling, THREAD_HEADINGS } from '../comparison.js';
 import { allBallots, openElection } from '../election.js';
-import { atLeast, printRow, printTable, time, times } from '../report.js';
-import { expectSame, repeat } from '../timing.js';
+import { printSkipped, printTable } from '../report.js';
 
-const TARGET = 1.7;
+import { expectSame, median, repeat, sized } from '../timing.js';
+
 const ROUNDS = 3;
 const BULK = { bits: 40, maxBytes: 11e6, values: 80 };
 const LONG = { bits: 46, maxBytes: 11e6 };
@@ -26,10 +27,10 @@ type Trial = (workers: Workers) => Promise<void>;
 
 async function trials(): Promise<Record<string, Trial>> {
   const { publicKey, secretKey } = await generateKeys();
-  const values = repeat(BULK.values).map(() => BigInt(randomInt(1 - 2 ** 40, 2 ** 40)));
+  const values = repeat(sized(BULK.values, 4)).map(() => BigInt(randomInt(1 - 2 ** 40, 2 ** 40)));
   const ciphertexts = await publicKey.encryptMany(values);
   const far = 3n * 2n ** 43n + 12_345n;
-  const parties = await openElection(BALLOTS);
+  const parties = await openElection(sized(BALLOTS, 10));
   const ballots = await allBallots(parties);
   return {
     async [`decrypting ${BULK.values} values of ${BULK.bits} bits`](workers) {
@@ -44,7 +45,7 @@ async function trials(): Promise<Record<string, Trial>> {
       const fill = async (): Promise<void> => {
         const box = await BallotBox.open(parties.election, memoryLog(), { workers });
         await box.castMany(ballots);
-        expectSame(box.size, BALLOTS);
+        expectSame(box.size, ballots.length);
       };
       await Promise.all(repeat(BOXES).map(fill));
     },
@@ -58,24 +59,24 @@ async function trials(): Promise<Record<string, Trial>> {
 
 async function compare(teams: Workers[]): Promise<void> {
   const all = await trials();
-  printTable('Workers with one thread each', ['job', 'one', 'two', 'ratio', 'target']);
+  printTable('Workers', THREAD_HEADINGS);
   for (const [name, trial] of Object.entries(all)) {
     const samples = teams.map((): number[] => []);
-    for (const _ of repeat(ROUNDS)) {
+    for (const _ of repeat(sized(ROUNDS, 1))) {
       for (const [team, workers] of teams.entries()) {
         const start = performance.now();
         await trial(workers);
         samples[team]?.push(performance.now() - start);
       }
     }
-    const [one = 0, two = 0] = samples.map((list) => list.sort((a, b) => a - b)[ROUNDS >> 1]);
-    printRow(name, time(one), time(two), times(one / two), atLeast(one / two, TARGET, times));
+    const [one = 0, two = 0] = samples.map(median);
+    printScaling(name, one, two);
   }
 }
 
 export async function workers(): Promise<void> {
   if (spawnSync('redis-server', ['--version']).error)
-    return console.log('\nSkipping the workers: redis-server is not on PATH.');
+    return printSkipped('Workers', 'redis-server is not on PATH');
   const folder = mkdtempSync(join(tmpdir(), 'blindsum-bench-'));
   const servers: RedisServer[] = [];
   const children: ChildProcess[] = [];

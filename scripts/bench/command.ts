@@ -1,0 +1,147 @@
+// The benchmark's command line.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { ROOT } from '../run.js';
+import { updatePage } from './docs.js';
+import { type Results, readResults, startResults } from './results.js';
+import { runSections } from './run.js';
+import {
+  ALL_OPERATIONS,
+  COUNTERPARTS,
+  type Operation,
+  RUNTIMES,
+  type Runtime,
+  type Section,
+  type Selection,
+} from './selection.js';
+import { listTargets, summarise } from './targets.js';
+import { pace } from './timing.js';
+import { VARIANTS } from './variants.js';
+
+const DOCS = 'docs/benchmarks.md';
+/** The section that `--scheme` and `--operation` narrow, and the only one for both runtimes. */
+const EVERY_SCHEME = 'schemes';
+const IN_CHROMIUM = ['npm-peers', 'slow-devices', 'download'];
+
+const LABELS = VARIANTS.map(({ label }) => label);
+const OPERATION_NAMES = [...ALL_OPERATIONS, ...Object.keys(COUNTERPARTS)];
+
+interface Flags {
+  scheme?: string[];
+  operation?: string[];
+  runtime?: Runtime;
+  json?: string;
+  list?: true;
+  quick?: true;
+  docs?: true;
+  from?: string[];
+}
+
+type Sections = Record<string, Section>;
+
+/** npm runs a script at the top of the checkout, wherever it was called. */
+const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+
+function checkNames(kind: string, given: string[], known: string[]): void {
+  const stranger = given.find((name) => !known.includes(name));
+  if (stranger !== undefined)
+    throw new Error(`There is no ${kind} "${stranger}". The ${kind}s are ${known.join(', ')}.`);
+}
+
+function select({ scheme = LABELS, operation = ALL_OPERATIONS, runtime }: Flags): Selection {
+  checkNames('scheme', scheme, LABELS);
+  checkNames('operation', operation, OPERATION_NAMES);
+  const columns = operation.map((name) => COUNTERPARTS[name] ?? (name as Operation));
+  return {
+    variants: scheme,
+    operations: ALL_OPERATIONS.filter((name) => columns.includes(name)),
+    runtimes: runtime ? [runtime] : [...RUNTIMES],
+  };
+}
+
+function chooseSections(
+  named: string[],
+  usual: string[],
+  { scheme, operation, runtime }: Flags,
+): string[] {
+  const runsThere = (name: string): boolean =>
+    !runtime || name === EVERY_SCHEME || IN_CHROMIUM.includes(name) === (runtime === 'chromium');
+  const stray = named.find((name) => !runsThere(name));
+  if (stray)
+    throw new Error(`The section ${stray} does not run in ${runtime}. Leave out --runtime.`);
+  if (scheme || operation) {
+    if (named.length === 0) return [EVERY_SCHEME];
+    if (!named.includes(EVERY_SCHEME))
+      throw new Error(
+        `--scheme and --operation narrow only the section ${EVERY_SCHEME}. Name it too, or leave them out.`,
+      );
+  }
+  return named.length > 0 ? [...new Set(named)] : usual.filter(runsThere);
+}
+
+function writeDocs(runs: Results[]): void {
+  const path = join(ROOT, DOCS);
+  const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
+  writeFileSync(path, page);
+  console.log(`Wrote ${written.length} of the tables in ${DOCS}.`);
+  for (const title of unplaced) console.log(`It has no marker for "${title}".`);
+}
+
+function reportSaved(paths: string[], docs: boolean): void {
+  const runs = paths.map(fromCaller).map(readResults);
+  const done = runs.flatMap(({ sections }) => sections).filter(({ status }) => status === 'done');
+  if (docs) writeDocs(runs);
+  console.log(summarise(listTargets([...new Map(done.map((last) => [last.name, last])).values()])));
+}
+
+async function act(usual: Sections, long: Sections, named: string[], flags: Flags): Promise<void> {
+  const all = { ...usual, ...long };
+  checkNames('section', named, Object.keys(all));
+  const selection = select(flags);
+  if (flags.list) {
+    console.log(`Sections: ${Object.keys(usual).join(', ')}`);
+    console.log(`Sections that run only when named: ${Object.keys(long).join(', ')}`);
+    console.log(`Schemes: ${LABELS.join(', ')}`);
+    return console.log(`Operations: ${OPERATION_NAMES.join(', ')}`);
+  }
+  if (flags.from) {
+    if (named.length > 0) throw new Error('--from measures nothing, so it takes no sections.');
+    return reportSaved(flags.from, flags.docs === true);
+  }
+  const names = chooseSections(named, Object.keys(usual), flags);
+  pace.quick = flags.quick === true;
+  const results = startResults({
+    quick: pace.quick,
+    narrowed: Boolean(flags.scheme ?? flags.operation),
+  });
+  const path = flags.json
+    ? fromCaller(flags.json)
+    : join(ROOT, `.cache/bench/${results.started.replaceAll(':', '')}.json`);
+  const work = names.map((name) => [name, () => (all[name] as Section)(selection)] as const);
+  if (!(await runSections(work, results, path))) process.exitCode = 1;
+  if (flags.docs) writeDocs([results]);
+}
+
+/** The `long` sections run only when they are named. */
+export async function benchmark(usual: Sections, long: Sections): Promise<void> {
+  const narrowing = ['scheme', 'operation', 'quick'];
+  const program = new Command('npm run bench --')
+    .description(`Times blindsum beside its peers, and prints Markdown. ${DOCS} has the method.`)
+    .argument('[sections...]', 'the sections to run (default: all but the long ones)')
+    .option('--scheme <names...>', `only these rows of the section ${EVERY_SCHEME}`)
+    .option('--operation <names...>', 'only these of its columns')
+    .addOption(new Option('--runtime <name>', 'only what runs there').choices(RUNTIMES))
+    .option('--json <file>', 'where the results go (default: a new file in .cache/bench)')
+    .option('--list', 'name the sections, schemes and operations')
+    .option('--quick', 'cut sizes and samples, to see only that everything works')
+    .addOption(new Option('--docs', `write the tables into ${DOCS}`).conflicts(narrowing))
+    .addOption(
+      new Option(
+        '--from <files...>',
+        'take saved results, of which later ones win, and measure nothing',
+      ).conflicts([...narrowing, 'runtime', 'json']),
+    )
+    .action((named: string[], flags: Flags) => act(usual, long, named, flags));
+  await program.parseAsync().catch((error: Error) => program.error(`error: ${error.message}`));
+}
