@@ -4,33 +4,23 @@ import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { ROOT } from '../run.js';
 import { updatePage } from './docs.js';
+import {
+  checkNames,
+  chooseSections,
+  EVERY_SCHEME,
+  type Filters,
+  LABELS,
+  OPERATION_NAMES,
+  select,
+} from './filters.js';
 import { type Results, readResults, startResults } from './results.js';
 import { runSections } from './run.js';
-import {
-  ALL_OPERATIONS,
-  COUNTERPARTS,
-  type Operation,
-  RUNTIMES,
-  type Runtime,
-  type Section,
-  type Selection,
-} from './selection.js';
+import { RUNTIMES, type Section } from './selection.js';
 import { listTargets, summarise } from './targets.js';
 import { pace } from './timing.js';
-import { VARIANTS } from './variants.js';
 
 const DOCS = 'docs/benchmarks.md';
-/** The section that `--scheme` and `--operation` narrow, and the only one for both runtimes. */
-const EVERY_SCHEME = 'schemes';
-const IN_CHROMIUM = ['npm-peers', 'slow-devices', 'download'];
-
-const LABELS = VARIANTS.map(({ label }) => label);
-const OPERATION_NAMES = [...ALL_OPERATIONS, ...Object.keys(COUNTERPARTS)];
-
-interface Flags {
-  scheme?: string[];
-  operation?: string[];
-  runtime?: Runtime;
+interface Flags extends Filters {
   json?: string;
   list?: true;
   quick?: true;
@@ -42,43 +32,6 @@ type Sections = Record<string, Section>;
 
 /** npm runs a script at the top of the checkout, wherever it was called. */
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
-
-function checkNames(kind: string, given: string[], known: string[]): void {
-  const stranger = given.find((name) => !known.includes(name));
-  if (stranger !== undefined)
-    throw new Error(`There is no ${kind} "${stranger}". The ${kind}s are ${known.join(', ')}.`);
-}
-
-function select({ scheme = LABELS, operation = ALL_OPERATIONS, runtime }: Flags): Selection {
-  checkNames('scheme', scheme, LABELS);
-  checkNames('operation', operation, OPERATION_NAMES);
-  const columns = operation.map((name) => COUNTERPARTS[name] ?? (name as Operation));
-  return {
-    variants: scheme,
-    operations: ALL_OPERATIONS.filter((name) => columns.includes(name)),
-    runtimes: runtime ? [runtime] : [...RUNTIMES],
-  };
-}
-
-function chooseSections(
-  named: string[],
-  usual: string[],
-  { scheme, operation, runtime }: Flags,
-): string[] {
-  const runsThere = (name: string): boolean =>
-    !runtime || name === EVERY_SCHEME || IN_CHROMIUM.includes(name) === (runtime === 'chromium');
-  const stray = named.find((name) => !runsThere(name));
-  if (stray)
-    throw new Error(`The section ${stray} does not run in ${runtime}. Leave out --runtime.`);
-  if (scheme || operation) {
-    if (named.length === 0) return [EVERY_SCHEME];
-    if (!named.includes(EVERY_SCHEME))
-      throw new Error(
-        `--scheme and --operation narrow only the section ${EVERY_SCHEME}. Name it too, or leave them out.`,
-      );
-  }
-  return named.length > 0 ? [...new Set(named)] : usual.filter(runsThere);
-}
 
 function writeDocs(runs: Results[]): void {
   const path = join(ROOT, DOCS);

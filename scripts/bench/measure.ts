@@ -23,8 +23,10 @@ export function measurer<Name extends string>(
 ): Measure<Name> {
   return async (job, { subject = '', simd = true, threads = 1 } = {}) => {
     const request = { job, subject, simd, threads, quick: pace.quick };
+    const start = performance.now();
     const figures = await send(request);
-    currentSection()?.jobs.push({ runtime, ...request, figures });
+    const seconds = (performance.now() - start) / 1000;
+    currentSection()?.jobs.push({ runtime, ...request, seconds, figures });
     const has = (name: string): boolean => name in figures;
     const figure = (name: string): number => {
       if (has(name)) return figures[name] as number;

@@ -24,8 +24,8 @@ export interface SectionResult {
   error?: string;
   skipped: string[];
   tables: Table[];
-  /** All that each job gave, shown or not. */
-  jobs: (Request & { runtime: string; figures: Figures })[];
+  /** All that each job gave, shown or not: milliseconds, unless a figure's name says otherwise. */
+  jobs: (Request & { runtime: string; seconds: number; figures: Figures })[];
 }
 
 export interface Machine {

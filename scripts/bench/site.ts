@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type InlineConfig, preview } from 'vite';
+import type { InlineConfig } from 'vite';
 import { withFolder } from './folder.js';
 
 export type ExtraFile = [name: string, contents: string];
@@ -38,6 +38,7 @@ export function withSite<T>(
       build: { outDir },
       preview: { host: '127.0.0.1', port: 0, headers: isolated ? ISOLATION : {} },
     };
+    const { build, preview } = await import('vite');
     await build(site);
     if (file) await writeFile(join(outDir, file[0]), file[1]);
     const server = await preview(site);

@@ -134,7 +134,8 @@ async function ours(): ReturnType<typeof batches> {
   const [first, rest] = [ciphertexts[0] as Uint8Array, ciphertexts.slice(-BATCH)];
   const singles = {
     encrypt: encrypting(secretKey),
-    encryptPooled: encrypting(pooled.secretKey),
+    // A longer warm-up could use up the pool.
+    encryptPooled: { ...encrypting(pooled.secretKey), warmUpMs: 100 },
     add: entrant(rest, (c) => publicKey.add(first, c)),
   };
   return { ciphertexts, entrants: { ...entrants, ...singles } };

@@ -12,12 +12,12 @@ export interface Subject extends Variant {
   storedKey?: string;
 }
 
-const WARM_UP_MS = sized(50, 0);
+const WARM_UP_MS = sized(40, 0);
 /** A hundred ticks of an isolated page's clock. */
 const SAMPLE_MS = 0.5;
-const SAMPLING_MS = 60;
+const SAMPLING_MS = 40;
 const BATCH_MS = sized(20, 0);
-const KEYS_MS = sized(2000, 0);
+const KEYS_MS = sized(1500, 0);
 
 const within = (value: number, min: number, max: number): number =>
   Math.min(max, Math.max(min, Math.ceil(value)));
