@@ -1,4 +1,4 @@
-// Writes tables into docs/benchmarks.md, each in place of the one that follows its marker.
+// Writes tables into a page of the docs, each in place of the one that follows its marker.
 import { headOf, rowOf } from './report.js';
 import type { Results, Table } from './results.js';
 

@@ -24,7 +24,7 @@ export interface SectionResult {
   error?: string;
   skipped: string[];
   tables: Table[];
-  /** All that each job gave, shown or not: milliseconds, unless a figure's name says otherwise. */
+  /** All that each job gave, shown or not. */
   jobs: (Request & { runtime: string; seconds: number; figures: Figures })[];
 }
 
