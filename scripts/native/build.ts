@@ -104,9 +104,13 @@ async function sealedCurve(curve: Curve, core: string[], flavour: Flavour): Prom
   );
 }
 
-/** The whole core. The module of wasm/exports/a-b.c is called `a_b_module`. */
+const entries = filesIn(['wasm/exports'], /-.*\.c$/);
+/** The module of wasm/exports/a-b.c is called `a_b_module`. */
+const symbolOf = (entry: string): string => `${basename(entry, '.c').replaceAll('-', '_')}_module`;
+const listed = entries.map((entry) => `action("${basename(entry, '.c')}", ${symbolOf(entry)})`);
+
+/** The whole core. */
 export function coreObjects(flavour: Flavour): Promise<string>[] {
-  const entries = filesIn(['wasm/exports'], /-.*\.c$/);
   const core = filesIn(['wasm'], /\.c$/)
     .filter((path) => !WASM_ONLY.includes(path) && !entries.includes(path))
     .map((path) =>
@@ -118,11 +122,7 @@ export function coreObjects(flavour: Flavour): Promise<string>[] {
       core.filter((path) => !isForEachCurve(path) && !curveOf(path)),
       flavour,
     ),
-    ...entries.flatMap((entry) =>
-      objects([entry], flavour, [
-        `-Dthis_module=${basename(entry, '.c').replaceAll('-', '_')}_module`,
-      ]),
-    ),
+    ...entries.flatMap((entry) => objects([entry], flavour, [`-Dthis_module=${symbolOf(entry)}`])),
   ];
 }
 
@@ -142,9 +142,10 @@ export async function build({
   compileFlags = [],
   linkWith = [],
 }: Program): Promise<string> {
-  const sources = ['tests/native/modules.c', ...filesIn([`tests/native/${name}`], /\.c$/)];
+  const sources = filesIn([`tests/native/${name}`], /\.c$/);
   const parts = await Promise.all([
     ...coreObjects(flavour),
+    ...objects(['tests/native/modules.c'], flavour, [`-DEACH_MODULE(action)=${listed.join(' ')}`]),
     ...objects(sources, flavour, [...VALGRIND_HEADERS, ...compileFlags]),
   ]);
   const recipe = [...(flavour.isChecked ? SANITIZERS : []), '-fuse-ld=lld', ...parts, ...linkWith];

@@ -26,7 +26,8 @@ const files = cFiles();
 for (const path of files) if (path.startsWith('wasm/')) checkLayers(path);
 
 const mode = process.argv.includes('--write') ? ['-i'] : ['--dry-run', '--Werror'];
-await tools.run('clang-format', [...mode, ...files, ...filesIn(['tests/native'], /\.[ch]$/)]);
+const native = filesIn(['tests/native', 'scripts'], /\.[ch]$/);
+await tools.run('clang-format', [...mode, ...files, ...native]);
 
 // Emscripten lays out its headers on first use.
 await tools.run('embuilder', ['build', 'sysroot']);

@@ -4,31 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const module_definition bgn_bls12_381_module, class_groups_module, dlog_bls12_381_module,
-    dlog_modp_module, dlog_ristretto255_module, dlog_secp256k1_module, elgamal_modp_module,
-    elgamal_ristretto255_module, elgamal_secp256k1_module, payments_ristretto255_module,
-    payments_secp256k1_module, residue_rings_module;
+// scripts/native/build.ts defines EACH_MODULE, from the files of wasm/exports.
+#define DECLARE(name, symbol) extern const module_definition symbol;
+#define LIST(name, symbol) {name, &(symbol)},
+
+EACH_MODULE(DECLARE)
 
 static const struct {
   const char *name;
   const module_definition *definition;
-} MODULES[] = {
-    {"bgn-bls12-381", &bgn_bls12_381_module},
-    {"class-groups", &class_groups_module},
-    {"dlog-bls12-381", &dlog_bls12_381_module},
-    {"dlog-modp", &dlog_modp_module},
-    {"dlog-ristretto255", &dlog_ristretto255_module},
-    {"dlog-secp256k1", &dlog_secp256k1_module},
-    {"elgamal-modp", &elgamal_modp_module},
-    {"elgamal-ristretto255", &elgamal_ristretto255_module},
-    {"elgamal-secp256k1", &elgamal_secp256k1_module},
-    {"payments-ristretto255", &payments_ristretto255_module},
-    {"payments-secp256k1", &payments_secp256k1_module},
-    {"residue-rings", &residue_rings_module},
-};
+} MODULES[] = {EACH_MODULE(LIST)};
 
 static _Noreturn void missing(const char *name) {
-  fprintf(stderr, "There is no %s in tests/native/modules.c or its modules.\n", name);
+  fprintf(stderr, "There is no module or operation %s.\n", name);
   exit(EXIT_FAILURE);
 }
 

@@ -1,5 +1,6 @@
 // The WebAssembly module for rings of integers (wasm/schemes/residue), loaded once.
 import { files as FILES } from '#wasm/residue-rings';
+import { words } from '../core/integers.js';
 import { TableCache } from '../core/table-cache.js';
 import { asWords, Engine } from '../runtime/engine.js';
 import { instantiate, remembering } from '../runtime/loader.js';
@@ -15,11 +16,6 @@ export const loadRings = remembering(
     keyTables: new TableCache(),
   }),
 ).bind(undefined, 'rings');
-
-/** Little-endian 32-bit words, as C reads them. */
-export function words(...values: number[]): Uint8Array {
-  return new Uint8Array(Uint32Array.from(values).buffer);
-}
 
 /** These differ between the SIMD and scalar builds. */
 export function sizesFor(

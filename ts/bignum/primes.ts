@@ -1,10 +1,10 @@
 // Random primes of a given form. A stretch of a progression is sieved, and threads test what is left.
 import { concatenate } from '../core/envelope.js';
+import { words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
 import { ignored, type Part } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Input } from '../runtime/job.js';
-import { words } from './module.js';
 import { bitLength, Natural, type Operand } from './natural.js';
 import { MARGIN_BITS } from './ring.js';
 import type { Workspace } from './workspace.js';

@@ -1,6 +1,6 @@
 // Precomputed kangaroo walks: the jobs of wasm/dlog/kangaroo_operations.c.
 import { pieces } from '../core/envelope.js';
-import { integerWriter } from '../core/integers.js';
+import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
 import { asWords, ignored, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
@@ -17,8 +17,6 @@ const GAVE_UP = 2;
 /** A job is one bout of each herd or hunter, so with this many its threads seldom wait. */
 const BOUTS_A_THREAD = 16;
 const MAX_BOUTS = 128;
-
-const words = (...values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
 
 interface Report {
   found: bigint | undefined;

@@ -14,6 +14,7 @@ import type { Security } from '../schemes/residue/size.js';
 export const OPERATIONS = ['add', 'inner-product', 'xor', 'multiply'] as const;
 export const PROOF_TYPES = ['plaintext', 'set', 'range', 'decryption'] as const;
 
+/** What a job asks of a scheme. */
 export interface Needs {
   /** Every value m has |m| < 2^valueBits. */
   valueBits: Integer;

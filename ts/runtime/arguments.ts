@@ -9,6 +9,7 @@ function kindOf(value: unknown): string {
     return Number.isInteger(value) ? 'a number past 2^53, which is inexact' : 'a fraction';
   }
   if (value instanceof Promise) return 'a Promise (is an await missing?)';
+  if (value instanceof ArrayBuffer) return 'an ArrayBuffer (wrap it in a Uint8Array)';
   if (Array.isArray(value)) return 'an array';
   return typeof value === 'object' ? 'an object' : `a ${typeof value}`;
 }

@@ -1,6 +1,5 @@
 // The keys of either signature scheme, and the hash that binds a message to one of them.
 import { type Formula, Recorder } from '../bignum/formula.js';
-import { words } from '../bignum/module.js';
 import { Natural } from '../bignum/natural.js';
 import { MARGIN_BITS } from '../bignum/ring.js';
 import { Workspace } from '../bignum/workspace.js';
@@ -11,6 +10,7 @@ import {
   startsWith,
   writeHeader,
 } from '../core/envelope.js';
+import { words } from '../core/integers.js';
 import { type Secret, SecretHolder } from '../core/secret-holder.js';
 import { SHA256_BYTES, sha256 } from '../core/sha256.js';
 import { toHex } from '../core/text.js';

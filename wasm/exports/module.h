@@ -3,7 +3,7 @@
 
 #include "base/job.h"
 
-enum { MODULE_MAX_LISTS = 4 };
+enum { MODULE_MAX_LISTS = 5 };
 
 typedef struct {
   const void *subject; // handed to every operation

@@ -69,7 +69,7 @@ void tuples_write(const chunk *work, size_t first, tuples list, form as) {
 }
 
 integers tuples_read_integers(const chunk *work, size_t input) {
-  const group *g = scheme_of(work)->group;
+  const group *g = tuple_group(work);
   const uint32_t *words =
       (const uint32_t *)chunk_input(work, input) + (work->first * g->integer_words);
   return integers_measure(words, g->integer_words, work->count, g->order_bits);
@@ -84,7 +84,7 @@ static status recode(chunk *work) {
 }
 
 status tuples_read_both(tuples *a, tuples *b, chunk *work) {
-  const group *g = scheme_of(work)->group;
+  const group *g = tuple_group(work);
   const size_t total = part_count(work);
   *a = (tuples){g, work->count, elements_take(g, &work->scratch, 2 * total)};
   *b = (tuples){g, work->count, element_at(g, a->parts, total)};

@@ -14,6 +14,10 @@ typedef struct {
   size_t width; // parts in a ciphertext
 } tuple_scheme;
 
+static inline const group *tuple_group(const chunk *work) {
+  return ((const tuple_scheme *)work->subject)->group;
+}
+
 // `count` ciphertexts: all their first parts, then all their second parts, and so on.
 typedef struct {
   const group *group;

@@ -85,7 +85,7 @@ export const SCHEME_FLAGS: readonly SchemeFlag[] = [
   ...undescribed.map((name): SchemeFlag => ({ name, value: 'value', help: `its option ${name}` })),
 ];
 
-const flagOf = (name: string): string =>
+export const flagOf = (name: string): string =>
   `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 export const takes = (scheme: string, { name }: SchemeFlag): boolean =>

@@ -1,12 +1,13 @@
 // The backend of a public key over a ring: each operation is a formula, recorded on first use.
 import { type Cell, type Formula, Recorder, roomFor } from '../../bignum/formula.js';
-import { type RingModule, words } from '../../bignum/module.js';
+import type { RingModule } from '../../bignum/module.js';
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { KeyOperation, PublicKeyBackend, Range } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import type { Header } from '../../core/envelope.js';
+import { words } from '../../core/integers.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';

@@ -4,6 +4,7 @@
 
 #include "groups/pairing/bls12_381.h"
 #include "schemes/elgamal/elgamal.h"
+#include "schemes/keys.h"
 
 static const section g2_section = {{&bls12_381_g2, ELGAMAL_WIDTH}, .previous = &g1_section};
 const section g1_section = {{&bls12_381_g1, ELGAMAL_WIDTH}, .next = &g2_section};
@@ -64,8 +65,8 @@ void section_slots_write(const chunk *work, const section *s, size_t first, cons
 
 // Asking for one that does not exist is a bug, and traps in every build.
 static const operation *operation_named(const char *name) {
-  const operation *lists[] = {wide_tuple_operations, wide_elgamal_operations};
-  for (size_t list = 0; list < 2; list++) {
+  const operation *lists[] = {wide_tuple_operations, key_operations, wide_elgamal_operations};
+  for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
     for (const operation *op = lists[list]; op->name != NULL; op++) {
       if (strcmp(op->name, name) == 0) {
         return op;

@@ -29,38 +29,9 @@ static size_t message_part(const chunk *work) { return chunk_input(work, H_TABLE
 // An item's nonce comes from the start of its random stream, and its factor from this block on.
 enum { FACTOR_BLOCK = 1 << 16 };
 
-static const group *group_of(const chunk *work) {
-  return ((const tuple_scheme *)work->subject)->group;
-}
-
-// () -> the sizes of a table, an element and an integer
-static status sizes(chunk *work) {
-  const group *g = group_of(work);
-  uint32_t *out = chunk_output(work);
-  out[0] = (uint32_t)g->table_size;
-  out[1] = (uint32_t)g->element_size;
-  out[2] = (uint32_t)(g->integer_words * sizeof(uint32_t));
-  return STATUS_OK;
-}
-
-// (P, or nothing for G) -> its table
-static status build_table(chunk *work) {
-  const group *g = group_of(work);
-  const element *base = chunk_input(work, 0);
-  g->build_table(chunk_output(work), base != NULL ? base : g->generator, work->scratch);
-  return STATUS_OK;
-}
-
-// () -> s
-static status generate_secret(chunk *work) {
-  random_stream stream = chunk_random(work, 0);
-  group_of(work)->random_exponent(chunk_output(work), &stream);
-  return STATUS_OK;
-}
-
 // (table of G, s, nothing, table of H or nothing) -> P in the compact form
 static status derive_public(chunk *work) {
-  const group *g = group_of(work);
+  const group *g = tuple_group(work);
   const uint32_t *s = chunk_input(work, 1);
   if (!DECLASSIFIED(g->is_exponent(s))) { // the caller is told
     return STATUS_INVALID_KEY;
@@ -74,22 +45,6 @@ static status derive_public(chunk *work) {
   }
   g->multiply_fixed(key, &(fixed_sum){.terms = {product}}, 1, work->scratch);
   g->encode(chunk_output(work), key, FORM_COMPACT);
-  return STATUS_OK;
-}
-
-// (P in either form) -> P as an element, then P in the compact form
-static status decode_public(chunk *work) {
-  const group *g = group_of(work);
-  const buffer bytes = work->job->inputs[0];
-  const form as = bytes.length == g->encoded_bytes[FORM_COMPACT] ? FORM_COMPACT : FORM_WORKING;
-  element *key = chunk_output(work);
-  // Under the identity, C2 would be m * G in the clear.
-  if (bytes.length != g->encoded_bytes[as] ||
-      g->decode(key, &(encoding){bytes.data, as}, 1, work->scratch) != 1 ||
-      element_is_identity(g, key)) {
-    return STATUS_INVALID_KEY;
-  }
-  g->encode(element_at(g, key, 1), key, FORM_COMPACT);
   return STATUS_OK;
 }
 
@@ -162,7 +117,7 @@ static status rerandomize(chunk *work) {
 // (public key, ciphertexts) -> fresh ciphertexts of k * m, with a uniform k for each. Of m, that
 // leaves only whether it is zero.
 static status blind(chunk *work) {
-  const group *g = group_of(work);
+  const group *g = tuple_group(work);
   tuples c;
   RETURN_IF_FAILED(tuples_read(&c, work, FIRST_OPERAND));
   uint32_t *words = scalars_take(g, &work->scratch, ELGAMAL_WIDTH * c.count);
@@ -212,7 +167,7 @@ static status spend_zero(chunk *work) {
 // (s, ciphertexts, form, table of H or nothing) -> m * G for each, as a form byte and an encoding
 // padded to the working size
 static status unmask(chunk *work) {
-  const group *g = group_of(work);
+  const group *g = tuple_group(work);
   const integers s = {chunk_input(work, 0), 0, g->exponent_bits};
   const form as = *(const uint8_t *)chunk_input(work, 2);
   tuples c;
@@ -233,11 +188,7 @@ static status unmask(chunk *work) {
 }
 
 const operation elgamal_operations[] = {
-    {"sizes", 1, sizes, DETERMINISTIC},
-    {"build_table", 1, build_table, DETERMINISTIC},
-    {"generate_secret", 1, generate_secret, RANDOM},
     {"derive_public", 1, derive_public, DETERMINISTIC},
-    {"decode_public", 1, decode_public, DETERMINISTIC},
     {"encrypt", 96, encrypt, RANDOM},
     {"rerandomize", 96, rerandomize, RANDOM},
     {"blind", 24, blind, RANDOM},
@@ -247,11 +198,7 @@ const operation elgamal_operations[] = {
 };
 
 const operation wide_elgamal_operations[] = {
-    {"sizes", 1, sizes, DETERMINISTIC},
-    {"build_table", 1, build_table, DETERMINISTIC},
-    {"generate_secret", 1, generate_secret, RANDOM},
     {"derive_public", 1, derive_public, DETERMINISTIC},
-    {"decode_public", 1, decode_public, DETERMINISTIC},
     {"encrypt", 1, encrypt, RANDOM},
     {"rerandomize", 1, rerandomize, RANDOM},
     {"add_plain", 1, add_plain, DETERMINISTIC},

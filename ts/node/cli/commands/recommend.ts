@@ -3,13 +3,12 @@ import { NEED_NAMES, type Needs, OPERATIONS, PROOF_TYPES } from '../../../recomm
 import { type Recommendation, recommend } from '../../../recommend/recommend.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { byteSize, wholeNumber } from '../options.js';
+import { flagOf } from '../scheme-flags.js';
 import { writeText } from '../streams.js';
 
 const EXAMPLE = `
 The first line is what follows --scheme in "blindsum keygen":
   blindsum keygen --out k --scheme $(blindsum recommend --value-bits 64 --additions 1000 | head -n 1)`;
-
-const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
 const flagsOf = (options: object): string =>
   Object.entries(options)
