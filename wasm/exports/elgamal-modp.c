@@ -6,6 +6,6 @@
 
 const module_definition this_module = {
     .subject = &(const tuple_scheme){&modp, ELGAMAL_WIDTH},
-    .operation_lists = {modp_operations, wide_tuple_operations, key_operations, wide_elgamal_operations,
-                        wide_proof_operations},
+    .operation_lists = {modp_operations, wide_tuple_operations, key_operations,
+                        wide_elgamal_operations, wide_proof_operations},
 };
