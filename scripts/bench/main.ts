@@ -1,6 +1,7 @@
 // `npm run bench`: every target beside its figure, as Markdown. It takes about 40 minutes and 1 GB.
 // Name sections to run only those, as in `npm run bench -- arithmetic threads`.
 import { availableParallelism, cpus } from 'node:os';
+import { LARGE_PAPERS, PAPERS } from './papers/sections.js';
 import { auctions } from './sections/auctions.js';
 import { bgn } from './sections/bgn.js';
 import { classGroups } from './sections/class-groups.js';
@@ -41,11 +42,16 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   service,
   workers,
   download,
+  ...PAPERS,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 // These take long, and so run only when they are named.
-Object.assign(SECTIONS, { 'kangaroo-64': kangaroo64, 'learning-mnist': learningMnist });
+Object.assign(
+  SECTIONS,
+  { 'kangaroo-64': kangaroo64, 'learning-mnist': learningMnist },
+  LARGE_PAPERS,
+);
 if (!wanted.every((name) => name in SECTIONS))
   throw new Error(`The sections are ${Object.keys(SECTIONS).join(', ')}.`);
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);

@@ -1,4 +1,5 @@
 // What is timed. Each job runs in a process of its own, which loads no other job's code.
+import { PAPER_JOBS } from '../papers/jobs.js';
 import type { Figures } from '../timing.js';
 
 const elgamal = () => import('./elgamal.js');
@@ -36,4 +37,5 @@ export const JOBS = {
   comparison: async () => (await import('./protocols.js')).comparison(),
   auctions: async () => (await import('./auctions.js')).settlements(),
   proofs: async () => (await import('./proofs.js')).everyType(),
+  ...PAPER_JOBS,
 } satisfies Record<string, (subject: string) => Promise<Figures>>;
