@@ -1,14 +1,27 @@
 // Cells that set our figure beside a paper's.
-import { time } from '../report.js';
+import { type Cell, duration, type Quantity, type Show } from '../cells.js';
+import type { Answer } from '../measure.js';
 
-/** Milliseconds, or why there are none. */
+/** A figure, or why there is none. */
 export type Outcome = number | string;
 
-export const show = (outcome: Outcome): string =>
-  typeof outcome === 'number' ? time(outcome) : outcome;
+interface Comparison extends Quantity {
+  paper: Outcome;
+}
 
-/** Ours, then the paper's in brackets. */
-export const beside = (ours: Outcome, theirs: Outcome = 'none'): string =>
-  `${show(ours)} (${show(theirs)})`;
+export const plainCount: Show = (value) => ({ text: String(value), value, unit: 'count' });
+export const bitCount: Show = (value) => ({ ...plainCount(value), unit: 'bits' });
 
-export const megabytes = (bytes: number): string => `${Number((bytes / 1e6).toPrecision(3))} MB`;
+/** Ours, then the paper's in brackets, if it has one. */
+export function beside(ours: Outcome, paper: Outcome | undefined, show = duration): Cell {
+  const textOf = (outcome: Outcome): string =>
+    typeof outcome === 'number' ? show(outcome).text : outcome;
+  if (paper === undefined) return typeof ours === 'number' ? show(ours) : ours;
+  const text = `${textOf(ours)} (${textOf(paper)})`;
+  return typeof ours === 'number'
+    ? ({ ...show(ours), text, paper } satisfies Comparison as Quantity)
+    : text;
+}
+
+export const ifTimed = (answer: Answer, name: string): Outcome =>
+  answer.has(name) ? answer(name) : 'not timed';

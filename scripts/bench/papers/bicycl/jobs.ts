@@ -30,7 +30,7 @@ const SEARCHES = 5;
 const expectForm = (actual: Form, expected: Form): void =>
   expectSame(String([actual.a, actual.b]), String([expected.a, expected.b]));
 
-/** Per operation, for a random discriminant of this length. Without `gp`, its figures are 0. */
+/** Per operation, for a random discriminant of this length. PARI's figures need `gp`. */
 export async function forms(bits: number): Promise<Figures> {
   // A discriminant that is 1 modulo 8 has a form over 2, whose high powers are of full size.
   const group = await ClassGroup.create(-(randomBits(bits) | (1n << BigInt(bits - 1)) | 7n));
@@ -43,7 +43,7 @@ export async function forms(bits: number): Promise<Figures> {
     checked(repeat(7), work, (result) => expectForm(result, expected), items);
 
   const pari = hasPari() ? await startPari(x) : undefined;
-  const figures = await race({
+  return race({
     square: giving(squared, SQUARINGS, () => group.power(x, exponent)),
     compose: giving(composed, COMPOSITIONS, () =>
       repeated(COMPOSITIONS, (y) => group.compose(y, x)),
@@ -53,7 +53,6 @@ export async function forms(bits: number): Promise<Figures> {
       'pari compose': giving(composed, COMPOSITIONS, () => pari.composeInTurn(COMPOSITIONS)),
     }),
   }).finally(() => pari?.close());
-  return { 'pari square': 0, 'pari compose': 0, ...figures };
 }
 
 /** A key, and how to make more: `setup` gives one on new parameters, `keygen` on the same. */
@@ -108,7 +107,7 @@ const MAKERS: Record<SchemeName, (security: Security) => Promise<Maker>> = {
   },
 };
 
-/** A column of Table 3 at one level. What is not timed is 0. */
+/** A column of Table 3 at one level.  */
 export async function scheme({
   name,
   security,
@@ -144,8 +143,6 @@ export async function scheme({
   };
   const figures = await roundTrip({ encrypt, decrypt }, plaintexts);
   return {
-    setup: 0,
-    keygen: 0,
     ...making,
     ...figures,
     bits: 8 * publicKey.toRaw(publicKey.encrypt(1)).length,

@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { duration, ratio } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable, time, times } from '../../report.js';
-import { beside } from '../cells.js';
+import { printRow, printTable } from '../../report.js';
+import { sized } from '../../timing.js';
+import { beside, bitCount, ifTimed } from '../cells.js';
 import type { Security } from '../keys.js';
-import { type Line, plotLines } from '../plot.js';
+import { addPlot, type Line } from '../plots.js';
 import { DISCRIMINANT_BITS, SCHEMES, type SchemeName, TABLE_3 } from './data.js';
 
 const THREADS = Math.min(2, availableParallelism());
@@ -29,8 +31,12 @@ async function forms(): Promise<void> {
   for (const bits of Object.values(DISCRIMINANT_BITS)) {
     const figure = await measure('bicyclForms', { subject: String(bits) });
     const cells = ['square', 'compose'].flatMap((name) => {
-      const [ours, pari] = [figure(name), figure(`pari ${name}`)];
-      return [time(ours), ...(pari ? [time(pari), times(pari / ours)] : ['not on PATH', ''])];
+      const ours = figure(name);
+      const pari = figure.has(`pari ${name}`) && figure(`pari ${name}`);
+      return [
+        duration(ours),
+        ...(pari ? [duration(pari), ratio(pari / ours)] : ['not on PATH', '']),
+      ];
     });
     printRow(String(bits), ...cells);
   }
@@ -55,9 +61,9 @@ async function table3(title: string, levels: Security[]): Promise<Result[]> {
       printRow(
         String(security),
         name,
-        `${figure('bits')} (${bits})`,
-        setup ? beside(figure('setup') || 'not timed', setup) : '',
-        beside(figure('keygen') || 'not timed', keygen),
+        beside(figure('bits'), bits, bitCount),
+        setup ? beside(ifTimed(figure, 'setup'), setup) : '',
+        beside(ifTimed(figure, 'keygen'), keygen),
         beside(figure('encrypt'), encrypt),
         beside(figure('decrypt'), decrypt),
       );
@@ -69,7 +75,7 @@ async function table3(title: string, levels: Security[]): Promise<Result[]> {
 
 export async function bicycl(): Promise<void> {
   await forms();
-  const results = await table3("BICYCL's Table 3", LEVELS);
+  const results = await table3("BICYCL's Table 3", sized(LEVELS, [128]));
   for (const [operation, column, title] of [
     ['encrypt', 3, 'Encryption'],
     ['decrypt', 4, 'Decryption'],
@@ -88,7 +94,7 @@ export async function bicycl(): Promise<void> {
         points: LEVELS.map((security) => [security, TABLE_3[security][subject][column]]),
       },
     ]);
-    await plotLines(`bicycl-${operation}`, {
+    addPlot(`bicycl-${operation}`, {
       title: `${title}, by security level`,
       x: { name: 'bits of security' },
       lines,

@@ -1,7 +1,9 @@
+import { type Cell, duration } from '../../cells.js';
 import { type Figure, measure } from '../../measure.js';
 import { printRow, printTable, time } from '../../report.js';
+import { pace, sized } from '../../timing.js';
 import { beside } from '../cells.js';
-import { type Line, plotLines } from '../plot.js';
+import { addPlot, type Line } from '../plots.js';
 import {
   type Conductor,
   type Level,
@@ -52,7 +54,7 @@ async function measureConductor({
   return figure;
 }
 
-const both = (figure: Figure | string, [encrypt, decrypt]: Times): string[] =>
+const both = (figure: Figure | string, [encrypt, decrypt]: Times): Cell[] =>
   typeof figure === 'string'
     ? [beside(figure, encrypt), beside(figure, decrypt)]
     : [beside(figure('encrypt'), encrypt), beside(figure('decrypt'), decrypt)];
@@ -130,18 +132,18 @@ async function variants(messageBits: number): Promise<void> {
   );
   for (const variant of VARIANTS) {
     const figure = await measureConductor({ ...winner, variant });
-    printRow(`\`${variant}\``, time(figure('encrypt')), time(figure('decrypt')));
+    printRow(`\`${variant}\``, duration(figure('encrypt')), duration(figure('decrypt')));
   }
 }
 
 export async function clImprovements(): Promise<void> {
   await levelTable(128, 3);
-  await levelTable(192, 4);
+  if (!pace.quick) await levelTable(192, 4);
   await variants(256);
-  for (const one of SWEEPS) {
+  for (const one of sized(SWEEPS, SWEEPS.slice(0, 1))) {
     const lines = await sweep('Sweep over N and t', one);
     const { primes, t, times } = winnerFor(one.messageBits);
-    await plotLines(`cl-improvements-${one.messageBits}`, {
+    addPlot(`cl-improvements-${one.messageBits}`, {
       title: `Decrypting ${one.messageBits}-bit messages, by N and t`,
       x: { name: 'N, the primes of the conductor' },
       y: { name: 'milliseconds' },

@@ -13,14 +13,16 @@ import {
   race,
   randomBits,
   repeat,
+  sized,
 } from '../../timing.js';
 import { classicPaillier, openStored } from '../keys.js';
 import { signedValues } from '../round-trip.js';
 import { type SCHEMES, SCHEMES_SEARCH } from './data.js';
 import { plainBsgs } from './plain-bsgs.js';
-import { DGK_BITS, type Search, tableBytes } from './sizes.js';
+import { DGK_BITS, type Range, type Search, tableBytes } from './sizes.js';
 
 const SAMPLES = 41;
+const QUICK = { l1: 14, steps: 12 };
 
 /**
  * A search's time follows the distance from its start. So values within 2% of half the way take
@@ -36,24 +38,30 @@ function halfway(bits: number, count: number): bigint[] {
 const samplesFor = (giantStepBits: number): number =>
   giantStepBits <= 16 ? 101 : giantStepBits <= 21 ? 11 : 3;
 
+/** A quick run takes a small table and few giant steps. */
+function shrunk({ l, l1 }: Range): Range {
+  return sized({ l, l1 }, { l: QUICK.l1 + Math.min(l - l1, QUICK.steps), l1: QUICK.l1 });
+}
+
 async function tableOf(
-  l: number,
-  l1: number,
+  range: Range,
   group: 'secp256k1' | 'bls12-381-g1' = 'secp256k1',
 ): Promise<DlogTable> {
+  const { l, l1 } = shrunk(range);
   const table = await DlogTable.create({ group, bits: l - 1, maxBytes: tableBytes(l1) });
-  expectSame(Math.round(table.entries / 2 ** (l1 - 11)), 2 ** 10);
+  expectSame(Math.floor(Math.log2(table.entries)), l1 - 1);
   return table;
 }
 
-function searching(secretKey: SecretKey, table: DlogTable, { l, l1, threads }: Search): Entrant {
+function searching(secretKey: SecretKey, table: DlogTable, search: Search): Entrant {
+  const { l, l1 } = shrunk(search);
   const pairs = halfway(l - 1, samplesFor(l - l1))
     .map((size) => (randomBits(1) ? size : -size))
     .map((m) => ({ m, c: secretKey.publicKey.encrypt(m) }));
   return checked(
     pairs,
     ({ c }) => {
-      configure({ threads });
+      configure({ threads: search.threads });
       return secretKey.decrypt(c, { table });
     },
     (result, { m }) => expectSame(result, m),
@@ -63,9 +71,9 @@ function searching(secretKey: SecretKey, table: DlogTable, { l, l1, threads }: S
 /** Searches that share an l1, and so a table. Each figure is named by its place in the list. */
 export async function searches(list: [Search, ...Search[]]): Promise<Figures> {
   const { secretKey } = await elgamal.generateKeys();
-  const table = await tableOf(Math.max(...list.map(({ l }) => l)), list[0].l1);
+  const table = await tableOf({ l: Math.max(...list.map(({ l }) => l)), l1: list[0].l1 });
   const entrants = list.map((search, place) => [place, searching(secretKey, table, search)]);
-  return { ...(await race(Object.fromEntries(entrants))), bytes: table.byteLength };
+  return race(Object.fromEntries(entrants));
 }
 
 /** Both methods with 2^entryBits entries, which let ours take giant steps twice as long. */
@@ -78,10 +86,10 @@ export async function besidePlainBsgs({
 }): Promise<Figures> {
   const { publicKey, secretKey } = await elgamal.generateKeys();
   const l1 = entryBits + 1;
-  const table = await tableOf(Math.max(...ranges), l1);
-  const decrypt = plainBsgs(secretKey, 2 ** entryBits);
+  const table = await tableOf({ l: Math.max(...ranges), l1 });
+  const decrypt = plainBsgs(secretKey, 2 ** sized(entryBits, QUICK.l1));
   const entrants = ranges.flatMap((l) => {
-    const pairs = halfway(l, l - entryBits > 12 ? 5 : SAMPLES).map((m) => ({
+    const pairs = halfway(shrunk({ l, l1 }).l, l - entryBits > 12 ? 5 : SAMPLES).map((m) => ({
       m,
       c: publicKey.encrypt(m),
     }));
@@ -113,11 +121,10 @@ const KEYS: Record<SchemeName, () => Promise<SecretKey>> = {
 
 /** A row of Table II. */
 export async function operations(name: SchemeName): Promise<Figures> {
-  const { l, l1 } = SCHEMES_SEARCH;
   const secretKey = await KEYS[name]();
   const { publicKey } = secretKey;
   const group = name === 'BGN' ? 'bls12-381-g1' : 'secp256k1';
-  const table = secretKey.usesTable ? await tableOf(l, l1, group) : undefined;
+  const table = secretKey.usesTable ? await tableOf(SCHEMES_SEARCH, group) : undefined;
   configure({ threads: 1 });
 
   const { min, max } = publicKey.plaintextRange;
@@ -126,7 +133,7 @@ export async function operations(name: SchemeName): Promise<Figures> {
     const opposite = ((((-m - min) % size) + size) % size) + min;
     expectSame(secretKey.isZero(publicKey.addPlain(c, opposite)), true);
   };
-  const values = signedValues(name === 'DGK' ? DGK_BITS : l, SAMPLES);
+  const values = signedValues(name === 'DGK' ? DGK_BITS : SCHEMES_SEARCH.l, SAMPLES);
   const ciphertexts = await publicKey.encryptMany(values);
   const cases = values.map((m, i) => ({
     m,
@@ -137,7 +144,7 @@ export async function operations(name: SchemeName): Promise<Figures> {
   const figures = await race({
     encrypt: checked(values, (m) => publicKey.encrypt(m), holds),
     decrypt: table
-      ? searching(secretKey, table, { l, l1, threads: 1 })
+      ? searching(secretKey, table, { ...SCHEMES_SEARCH, threads: 1 })
       : checked(
           cases,
           ({ c }) => secretKey.decrypt(c),

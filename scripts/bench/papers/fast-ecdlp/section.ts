@@ -1,10 +1,11 @@
 import { availableParallelism, freemem } from 'node:os';
+import { duration, megabytes, ratio } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable, time, times } from '../../report.js';
-import { beside, megabytes, type Outcome } from '../cells.js';
-import { type Line, plotLines, plotPairs } from '../plot.js';
+import { printRow, printTable } from '../../report.js';
+import { beside, bitCount, type Outcome, plainCount } from '../cells.js';
+import { addPlot, type Line, type Pair } from '../plots.js';
 import { OPERATIONS, PLAIN_BSGS, RANGES, SCHEMES, TABLE_SIZES, THREADS } from './data.js';
-import { DGK_BITS, type Search, tableBytes } from './sizes.js';
+import { DGK_BITS, type Range, type Search, tableBytes } from './sizes.js';
 
 /** A table of 671 MB. The paper's larger ones are in the large section. */
 const USUAL_L1 = 28;
@@ -15,7 +16,7 @@ const CORES = Math.max(...THREADS.filter((count) => count <= availableParallelis
 
 type Lookup = (search: Search) => Outcome;
 
-const alone = ({ l, l1 }: Omit<Search, 'threads'>, most = l1): Search => ({
+const alone = ({ l, l1 }: Range, most = l1): Search => ({
   l,
   l1: Math.min(l1, most),
   threads: 1,
@@ -47,14 +48,14 @@ async function schemes(): Promise<void> {
     '`scale`',
     'ciphertext bits',
   ]);
-  const pairs = [];
+  const pairs: Pair[] = [];
   for (const [name, { ms, bits }] of Object.entries(SCHEMES)) {
     const figure = await measure('ecdlpScheme', { subject: JSON.stringify(name), threads: CORES });
     const label = name === 'DGK' ? `DGK, only ${DGK_BITS} bits here` : name;
     printRow(
       label,
       ...OPERATIONS.map((operation, i) => beside(figure(operation), ms[i])),
-      `${figure('bits')} (${bits})`,
+      beside(figure('bits'), bits, bitCount),
     );
     for (const operation of ['encrypt', 'decrypt'] as const)
       pairs.push({
@@ -63,7 +64,7 @@ async function schemes(): Promise<void> {
         paper: ms[OPERATIONS.indexOf(operation)],
       });
   }
-  await plotPairs('fast-ecdlp-schemes', 'Schemes on 48-bit plaintexts, one thread', pairs);
+  addPlot('fast-ecdlp-schemes', { title: 'Schemes on 48-bit plaintexts, one thread', pairs });
 }
 
 /** Gives the lines for the plot of ranges. */
@@ -81,12 +82,12 @@ async function baseline(): Promise<Line[]> {
   for (const { l, l1, ms } of PLAIN_BSGS) {
     const here = ranges.includes(l)
       ? [
-          time(figure(`plain ${l}`)),
-          time(figure(`ours ${l}`)),
-          times(figure(`plain ${l}`) / figure(`ours ${l}`)),
+          duration(figure(`plain ${l}`)),
+          duration(figure(`ours ${l}`)),
+          ratio(figure(`plain ${l}`) / figure(`ours ${l}`)),
         ]
       : [l <= entryBits ? 'not run: no giant step' : 'not run: too slow', '', ''];
-    printRow(String(l), `2^${l1}`, time(ms), ...here);
+    printRow(String(l), `2^${l1}`, duration(ms), ...here);
   }
   return [
     { subject: 'plain BSGS', source: 'ours', points: ranges.map((l) => [l, figure(`plain ${l}`)]) },
@@ -105,8 +106,8 @@ function printSearches(
     const search = alone(row, most);
     printRow(
       String(row.l),
-      `${search.l1} (${row.l1})`,
-      `${megabytes(tableBytes(search.l1))} (${megabytes(row.gigabytes * 1e9)})`,
+      beside(search.l1, row.l1, plainCount),
+      beside(tableBytes(search.l1), row.gigabytes * 1e9, megabytes),
       beside(timeOf(search), row.ms),
     );
   }
@@ -119,7 +120,7 @@ const threaded = (steps: number, threads: number): Search => ({
   threads,
 });
 
-async function threads(timeOf: Lookup): Promise<void> {
+function threads(timeOf: Lookup): void {
   printTable("FastECDLP's Table IV: threads", ['ℓ₂', ...THREADS.map((count) => `T = ${count}`)]);
   const lines: Line[] = [];
   for (const steps of THREADED_STEPS) {
@@ -136,7 +137,7 @@ async function threads(timeOf: Lookup): Promise<void> {
         points: THREADS.map((count, i) => [count, row[i]]),
       });
   }
-  await plotLines('fast-ecdlp-threads', {
+  addPlot('fast-ecdlp-threads', {
     title: 'One search, by threads',
     x: { name: 'threads', isLog: true },
     lines,
@@ -155,7 +156,7 @@ export async function fastEcdlp(): Promise<void> {
   ]);
 
   printSearches("FastECDLP's Table IV: ranges", ranges, timeOf, USUAL_L1);
-  await plotLines('fast-ecdlp-range', {
+  addPlot('fast-ecdlp-range', {
     title: 'One search on one thread, by range',
     x: {
       name: 'ℓ, the bits of the range; table sizes differ, as listed',
@@ -173,7 +174,7 @@ export async function fastEcdlp(): Promise<void> {
   });
 
   printSearches("FastECDLP's Table VII: table sizes", sizes, timeOf);
-  await plotLines('fast-ecdlp-table-size', {
+  addPlot('fast-ecdlp-table-size', {
     title: 'One 48-bit search on one thread, by table size',
     x: { name: 'megabytes', isLog: true, ticks: [128, 256, 512, 1024, 2048, 4096, 8192] },
     lines: [
@@ -190,7 +191,7 @@ export async function fastEcdlp(): Promise<void> {
     ],
   });
 
-  await threads(timeOf);
+  threads(timeOf);
 }
 
 /** The rows of Tables IV and VII with tables of 1.3 to 5.4 GB. */

@@ -1,9 +1,12 @@
 // What the section and its jobs agree on.
 
 /** A range of 2^l values, and giant steps of 2^l1. */
-export interface Search {
+export interface Range {
   l: number;
   l1: number;
+}
+
+export interface Search extends Range {
   threads: number;
 }
 

@@ -11,7 +11,7 @@ export interface Shape {
   primeBits: number;
 }
 
-/** Making a key is timed only at 128-bit security, and is otherwise 0. */
+/** Making a key is timed only at 128-bit security. */
 export async function shape(options: Shape): Promise<Figures> {
   const { security, slots } = options;
   const messageBits = Math.ceil(security / slots);
@@ -22,7 +22,7 @@ export async function shape(options: Shape): Promise<Figures> {
   const making =
     security === 128
       ? await race({ setup: checked(repeat(7), generate, (keys) => expectWorking(keys.secretKey)) })
-      : { setup: 0 };
+      : {};
   await cipherOf(secretKey);
   const figures = await roundTrip<bigint[]>(
     {

@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { duration } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable, time } from '../../report.js';
-import { beside } from '../cells.js';
+import { printRow, printTable } from '../../report.js';
+import { sized } from '../../timing.js';
+import { beside, ifTimed, type Outcome } from '../cells.js';
 import type { Security } from '../keys.js';
-import { type Pair, plotPairs } from '../plot.js';
+import { addPlot, type Pair } from '../plots.js';
 import { TIMES } from './data.js';
 import type { Shape } from './jobs.js';
 
@@ -32,21 +34,20 @@ async function table6(title: string, levels: Security[]): Promise<Pair[]> {
     const subject = JSON.stringify({ security, shape, slots, primeBits } satisfies Shape);
     const threads = Math.min(slots, availableParallelism());
     const figure =
-      primeBits < size.shortest
-        ? () => 'refused'
-        : await measure('joyeLibertShape', { subject, threads });
+      primeBits >= size.shortest && (await measure('joyeLibertShape', { subject, threads }));
+    const ours = (name: string): Outcome => (figure ? ifTimed(figure, name) : 'refused');
     const primes = `${slots} of ${primeBits} bits`;
     printRow(
       String(size.bits),
       primes,
-      beside(figure('setup') || 'not timed', setup),
-      beside(figure('encrypt'), encrypt),
-      beside(figure('decrypt'), optimised),
-      time(basic),
+      beside(ours('setup'), setup),
+      beside(ours('encrypt'), encrypt),
+      beside(ours('decrypt'), optimised),
+      duration(basic),
     );
     pairs.push({
       label: `${size.bits}-bit modulus, ${primes}`,
-      ours: figure('decrypt'),
+      ours: ours('decrypt'),
       paper: optimised,
     });
   }
@@ -54,8 +55,8 @@ async function table6(title: string, levels: Security[]): Promise<Pair[]> {
 }
 
 export async function joyeLibertPaper(): Promise<void> {
-  const pairs = await table6("Teşeleanu's Table 6", [128, 192]);
-  await plotPairs('joye-libert', 'Joye-Libert decryption, by the primes that decrypt', pairs);
+  const pairs = await table6("Teşeleanu's Table 6", sized([128, 192], [128]));
+  addPlot('joye-libert', { title: 'Joye-Libert decryption, by the primes that decrypt', pairs });
 }
 
 export async function joyeLibertLarge(): Promise<void> {

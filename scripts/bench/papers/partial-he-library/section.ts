@@ -1,7 +1,7 @@
 import { type Figure, measure } from '../../measure.js';
 import { printRow, printTable, time } from '../../report.js';
 import { beside, type Outcome } from '../cells.js';
-import { type Pair, plotPairs } from '../plot.js';
+import { addPlot, type Pair } from '../plots.js';
 import {
   KEY_BITS,
   OPERATIONS,
@@ -18,7 +18,7 @@ type Gaps<Row extends string> = Partial<Record<SchemeName, string | Partial<Reco
 
 const MISSING_OPERATIONS: Gaps<Operation> = {
   DGK: { 'sign and verify': 'forgeable' },
-  GM: { scale: 'none', 'sign and verify': 'none' },
+  GM: { scale: '', 'sign and verify': '' },
 };
 
 const MISSING_PROTOCOLS: Gaps<Protocol> = {
@@ -57,7 +57,7 @@ async function compare<Row extends string>(
         const ours: Outcome =
           typeof column === 'string'
             ? column
-            : (typeof gap === 'object' && gap[row]) || column(row);
+            : ((typeof gap === 'object' ? gap[row] : undefined) ?? column(row));
         const paper = total === 0 ? `under ${time(1000 / count)}` : total && (1000 * total) / count;
         if (bits === 2048 && paper) pairs.push({ label: `${name}: ${row}`, ours, paper });
         return beside(ours, paper);
@@ -83,8 +83,8 @@ export async function partialHeLibrary(): Promise<void> {
     PROTOCOLS,
     MISSING_PROTOCOLS,
   );
-  await plotPairs('partial-he-library', 'Operations and protocols under 2048-bit keys', [
-    ...operations,
-    ...protocols,
-  ]);
+  addPlot('partial-he-library', {
+    title: 'Operations and protocols under 2048-bit keys',
+    pairs: [...operations, ...protocols],
+  });
 }

@@ -2,36 +2,16 @@
 // subject. They bring a white ground of their own, so that a dark page shows them too.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { EChartsOption } from 'echarts';
+import { type EChartsOption, init } from 'echarts';
 import { ROOT } from '../../run.js';
-import type { Outcome } from './cells.js';
+import type { Results } from '../results.js';
+import type { LinePlot, PairPlot, Plot } from './plots.js';
 
 const FOLDER = join(ROOT, 'docs/plots');
 const WIDTH = 720;
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];
 const INK = '#222';
-
-export interface Line {
-  subject: string;
-  source: 'ours' | 'paper';
-  /** Those without a figure are left out. */
-  points: [x: number, y: Outcome | undefined][];
-}
-
-export interface LinePlot {
-  title: string;
-  x: { name: string; isLog?: boolean; ticks?: number[] };
-  /** Default: a logarithmic axis of time. */
-  y?: { name: string };
-  lines: Line[];
-}
-
-export interface Pair {
-  label: string;
-  ours: Outcome | undefined;
-  paper: Outcome | undefined;
-}
 
 function timeLabel(ms: number): string {
   const [unit, size] = ms < 1 ? ['µs', 1e-3] : ms < 1000 ? ['ms', 1] : ['s', 1000];
@@ -44,32 +24,14 @@ const TIME_AXIS = {
   minorSplitLine: { show: true },
 } as const;
 
-async function save(
-  name: string,
-  title: string,
-  height: number,
-  option: EChartsOption,
-): Promise<void> {
-  if (!process.argv.includes('--docs')) return;
-  const { init } = await import('echarts');
-  const chart = init(null, null, { renderer: 'svg', ssr: true, width: WIDTH, height });
-  chart.setOption({
-    animation: false,
-    backgroundColor: '#fff',
-    textStyle: { color: INK, fontFamily: 'sans-serif' },
-    title: { text: title, left: 'center', top: 10, textStyle: { color: INK, fontSize: 15 } },
-    ...option,
-  });
-  mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(join(FOLDER, `${name}.svg`), `${chart.renderToSVGString()}\n`);
-  chart.dispose();
-}
+type Drawing = EChartsOption & { height: number };
 
-export function plotLines(name: string, { title, x, y, lines }: LinePlot): Promise<void> {
+function linesOption({ x, y, lines }: LinePlot): Drawing {
   const subjects = [...new Set(lines.map(({ subject }) => subject))];
   const xs = lines.flatMap(({ points }) => points.map(([place]) => place));
   const customValues = x.ticks ?? [...new Set(xs)];
-  return save(name, title, 400, {
+  return {
+    height: 400,
     grid: { left: 70, right: 215, top: 50, bottom: 55 },
     legend: {
       orient: 'vertical',
@@ -109,13 +71,13 @@ export function plotLines(name: string, { title, x, y, lines }: LinePlot): Promi
       symbolSize: 7,
       lineStyle: source === 'ours' ? { width: 2.5 } : { width: 1.5, type: 'dashed' },
     })),
-  });
+  };
 }
 
-/** A row of two dots for each pair, on a logarithmic axis of time. */
-export function plotPairs(name: string, title: string, all: Pair[]): Promise<void> {
-  const pairs = all.filter(({ ours }) => typeof ours === 'number');
-  return save(name, title, 110 + 22 * pairs.length, {
+function pairsOption(plot: PairPlot): Drawing {
+  const pairs = plot.pairs.filter(({ ours }) => typeof ours === 'number');
+  return {
+    height: 110 + 22 * pairs.length,
     grid: { left: 230, right: 40, top: 70, bottom: 40 },
     legend: { top: 38, textStyle: { color: INK } },
     xAxis: TIME_AXIS,
@@ -139,5 +101,26 @@ export function plotPairs(name: string, title: string, all: Pair[]): Promise<voi
           ? { color: COLOURS[0] as string, opacity: 1 }
           : { color: '#fff', borderColor: COLOURS[1] as string, borderWidth: 2, opacity: 1 },
     })),
+  };
+}
+
+function draw(plot: Plot): void {
+  const { height, ...option } = 'lines' in plot ? linesOption(plot) : pairsOption(plot);
+  const chart = init(null, null, { renderer: 'svg', ssr: true, width: WIDTH, height });
+  chart.setOption({
+    animation: false,
+    backgroundColor: '#fff',
+    textStyle: { color: INK, fontFamily: 'sans-serif' },
+    title: { text: plot.title, left: 'center', top: 10, textStyle: { color: INK, fontSize: 15 } },
+    ...option,
   });
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(join(FOLDER, `${plot.name}.svg`), `${chart.renderToSVGString()}\n`);
+  chart.dispose();
+}
+
+/** Only whole sections count. Where runs share a plot, the last in the list wins. */
+export function drawPlots(runs: Results[]): void {
+  for (const { status, plots = [] } of runs.flatMap(({ sections }) => sections))
+    if (status === 'done') plots.forEach(draw);
 }

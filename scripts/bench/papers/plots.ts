@@ -1,0 +1,38 @@
+// What a section wants plotted. It is kept in the run's results, and drawn when they enter the docs.
+import { currentSection } from '../results.js';
+import type { Outcome } from './cells.js';
+
+export interface Line {
+  subject: string;
+  source: 'ours' | 'paper';
+  /** Those without a figure are left out. */
+  points: [x: number, y: Outcome | undefined][];
+}
+
+export interface LinePlot {
+  title: string;
+  x: { name: string; isLog?: boolean; ticks?: number[] };
+  /** Default: a logarithmic axis of time. */
+  y?: { name: string };
+  lines: Line[];
+}
+
+export interface Pair {
+  label: string;
+  ours: Outcome | undefined;
+  paper: Outcome | undefined;
+}
+
+/** A row of two dots for each pair, on a logarithmic axis of time. */
+export interface PairPlot {
+  title: string;
+  pairs: Pair[];
+}
+
+/** `name` is that of its file. */
+export type Plot = { name: string } & (LinePlot | PairPlot);
+
+export function addPlot(name: string, plot: LinePlot | PairPlot): void {
+  const section = currentSection();
+  if (section) section.plots = [...(section.plots ?? []), { name, ...plot }];
+}
