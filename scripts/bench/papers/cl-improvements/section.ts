@@ -76,7 +76,9 @@ async function levelTable(level: Level, number: number): Promise<void> {
       ...both(await measure('clRival', { subject }), times),
     );
   }
-  for (const winner of WINNERS.filter((row) => row.level === level)) {
+  const isWanted = (row: Winner): boolean =>
+    row.level === level && !(pace.quick && row.messageBits > 256);
+  for (const winner of WINNERS.filter(isWanted)) {
     const { variant, primes, t, crt, messageBits, exponents, times } = winner;
     const figure =
       messageBits > MAX_MODULUS_BITS ? 'message too long' : await measureConductor(winner);
