@@ -1,37 +1,27 @@
 // The benchmark's command line.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { ROOT } from '../run.js';
 import { updatePage } from './docs.js';
+import {
+  checkNames,
+  chooseSections,
+  EVERY_SCHEME,
+  type Filters,
+  LABELS,
+  OPERATION_NAMES,
+  select,
+} from './filters.js';
 import { drawPlots } from './papers/draw.js';
 import { type Results, readResults, startResults } from './results.js';
 import { runSections } from './run.js';
-import {
-  ALL_OPERATIONS,
-  COUNTERPARTS,
-  type Operation,
-  RUNTIMES,
-  type Runtime,
-  type Section,
-  type Selection,
-} from './selection.js';
+import { RUNTIMES, type Section } from './selection.js';
 import { listTargets, summarise } from './targets.js';
 import { pace } from './timing.js';
-import { VARIANTS } from './variants.js';
 
 const DOCS = 'docs/benchmarks.md';
-/** The section that `--scheme` and `--operation` narrow, and the only one for both runtimes. */
-const EVERY_SCHEME = 'schemes';
-const IN_CHROMIUM = ['npm-peers', 'slow-devices', 'download'];
-
-const LABELS = VARIANTS.map(({ label }) => label);
-const OPERATION_NAMES = [...ALL_OPERATIONS, ...Object.keys(COUNTERPARTS)];
-
-interface Flags {
-  scheme?: string[];
-  operation?: string[];
-  runtime?: Runtime;
+interface Flags extends Filters {
   json?: string;
   list?: true;
   quick?: true;
@@ -44,50 +34,18 @@ type Sections = Record<string, Section>;
 /** npm runs a script at the top of the checkout, wherever it was called. */
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 
-function checkNames(kind: string, given: string[], known: string[]): void {
-  const stranger = given.find((name) => !known.includes(name));
-  if (stranger !== undefined)
-    throw new Error(`There is no ${kind} "${stranger}". The ${kind}s are ${known.join(', ')}.`);
-}
-
-function select({ scheme = LABELS, operation = ALL_OPERATIONS, runtime }: Flags): Selection {
-  checkNames('scheme', scheme, LABELS);
-  checkNames('operation', operation, OPERATION_NAMES);
-  const columns = operation.map((name) => COUNTERPARTS[name] ?? (name as Operation));
-  return {
-    variants: scheme,
-    operations: ALL_OPERATIONS.filter((name) => columns.includes(name)),
-    runtimes: runtime ? [runtime] : [...RUNTIMES],
-  };
-}
-
-function chooseSections(
-  named: string[],
-  usual: string[],
-  { scheme, operation, runtime }: Flags,
-): string[] {
-  const runsThere = (name: string): boolean =>
-    !runtime || name === EVERY_SCHEME || IN_CHROMIUM.includes(name) === (runtime === 'chromium');
-  const stray = named.find((name) => !runsThere(name));
-  if (stray)
-    throw new Error(`The section ${stray} does not run in ${runtime}. Leave out --runtime.`);
-  if (scheme || operation) {
-    if (named.length === 0) return [EVERY_SCHEME];
-    if (!named.includes(EVERY_SCHEME))
-      throw new Error(
-        `--scheme and --operation narrow only the section ${EVERY_SCHEME}. Name it too, or leave them out.`,
-      );
-  }
-  return named.length > 0 ? [...new Set(named)] : usual.filter(runsThere);
-}
-
 function writeDocs(runs: Results[]): void {
-  const path = join(ROOT, DOCS);
-  const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
-  writeFileSync(path, page);
+  const folder = join(ROOT, 'docs');
+  let homeless: string[] | undefined;
+  for (const name of readdirSync(folder).filter((file) => /^benchmarks.*\.md$/.test(file))) {
+    const path = join(folder, name);
+    const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
+    writeFileSync(path, page);
+    console.log(`Wrote ${written.length} of the tables in docs/${name}.`);
+    homeless = (homeless ?? unplaced).filter((title) => unplaced.includes(title));
+  }
   drawPlots(runs);
-  console.log(`Wrote ${written.length} of the tables in ${DOCS}.`);
-  for (const title of unplaced) console.log(`It has no marker for "${title}".`);
+  for (const title of homeless ?? []) console.log(`The docs have no marker for "${title}".`);
 }
 
 function reportSaved(paths: string[], docs: boolean): void {
@@ -137,7 +95,9 @@ export async function benchmark(usual: Sections, long: Sections): Promise<void> 
     .option('--json <file>', 'where the results go (default: a new file in .cache/bench)')
     .option('--list', 'name the sections, schemes and operations')
     .option('--quick', 'cut sizes and samples, to see only that everything works')
-    .addOption(new Option('--docs', `write the tables into ${DOCS}`).conflicts(narrowing))
+    .addOption(
+      new Option('--docs', 'write the tables into docs/benchmarks*.md').conflicts(narrowing),
+    )
     .addOption(
       new Option(
         '--from <files...>',

@@ -27,7 +27,7 @@ export interface SectionResult {
   tables: Table[];
   plots?: Plot[];
   /** All that each job gave, shown or not. */
-  jobs: (Request & { runtime: string; figures: Figures })[];
+  jobs: (Request & { runtime: string; seconds: number; figures: Figures })[];
 }
 
 export interface Machine {

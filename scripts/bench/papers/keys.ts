@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { importSecretKey, type SecretKey } from 'blindsum';
 import * as paillier from 'blindsum/paillier';
 import { ROOT } from '../../run.js';
+import { randomBits } from '../timing.js';
 import { storedKey } from '../variants.js';
 
 const FOLDER = join(ROOT, '.cache/keys');
@@ -27,10 +28,26 @@ export async function cachedKey(
 
 export const openStored = (label: string): Promise<SecretKey> => importSecretKey(storedKey(label));
 
+async function paillierPrimes(security: Security): Promise<{ p: bigint; q: bigint }> {
+  const secretKey =
+    security === 112
+      ? (await paillier.generateKeys({ security })).secretKey
+      : await paillier.importSecretKey(storedKey(`paillier.${security}`));
+  const { p, q } = secretKey.components();
+  return { p, q };
+}
+
 /** Paillier as the papers have it, with masks r^n. Bare primes give such a key. */
 export async function classicPaillier(security: Security): Promise<SecretKey> {
-  if (security === 112)
-    return (await paillier.generateKeys({ security, variant: 'classic' })).secretKey;
-  const { p, q } = (await paillier.importSecretKey(storedKey(`paillier.${security}`))).components();
-  return paillier.importSecretKey({ p, q });
+  return paillier.importSecretKey(await paillierPrimes(security));
+}
+
+/**
+ * For Camenisch-Shoup and BCP, and for timing only: n is not of safe primes, which take up to hours
+ * to find. The stored keys of those schemes have longer moduli than the papers'.
+ */
+export async function compositeParameters(security: Security): Promise<{ n: bigint; g: bigint }> {
+  const { p, q } = await paillierPrimes(security);
+  const n = p * q;
+  return { n, g: randomBits(2 * n.toString(2).length) ** 2n % n ** 2n };
 }

@@ -14,9 +14,9 @@ import {
   race,
   randomBits,
   repeat,
+  withoutWarmUp,
 } from '../../timing.js';
-import { storedKey } from '../../variants.js';
-import { cachedKey, classicPaillier, type Security } from '../keys.js';
+import { cachedKey, classicPaillier, compositeParameters, type Security } from '../keys.js';
 import { cipherOf, expectWorking, roundTrip, signedValues } from '../round-trip.js';
 import type { SchemeName } from './data.js';
 
@@ -92,18 +92,9 @@ const MAKERS: Record<SchemeName, (security: Security) => Promise<Maker>> = {
     };
   },
   async 'Camenisch-Shoup'(security) {
-    const secretKey = await camenischShoup.importSecretKey(
-      security === 112
-        ? await cachedKey(['camenisch-shoup', security], () =>
-            camenischShoup.generateKeys({ security }),
-          )
-        : storedKey(`camenisch-shoup.${security}`),
-    );
-    const parameters = secretKey.publicKey.components();
-    return {
-      secretKey,
-      keygen: async () => (await camenischShoup.generateKeys({ parameters })).secretKey,
-    };
+    const parameters = await compositeParameters(security);
+    const keygen = async () => (await camenischShoup.generateKeys({ parameters })).secretKey;
+    return { secretKey: await keygen(), keygen };
   },
 };
 
@@ -121,13 +112,12 @@ export async function scheme({
   const { publicKey } = secretKey;
   const { decrypt } = await cipherOf(secretKey);
   configure({ threads: 1 });
+  const searches = repeat(security <= MOST_SEARCHED ? SEARCHES : 1);
   const making = await race({
     ...(setup && {
-      setup: checked(repeat(SEARCHES), setup, async (make) => expectWorking(await make())),
+      setup: withoutWarmUp(checked(searches, setup, async (make) => expectWorking(await make()))),
     }),
-    ...(keygen && {
-      keygen: checked(repeat(security <= MOST_SEARCHED ? SEARCHES : 1), keygen, expectWorking),
-    }),
+    ...(keygen && { keygen: withoutWarmUp(checked(searches, keygen, expectWorking)) }),
   });
 
   // As in the paper, an encryption may have two threads, and both directions pay for compression.

@@ -3,8 +3,7 @@ import type { SecretKey } from 'blindsum';
 import * as bcp from 'blindsum/bcp';
 import * as cl from 'blindsum/cl';
 import type { Figures } from '../../timing.js';
-import { storedKey } from '../../variants.js';
-import { cachedKey, classicPaillier } from '../keys.js';
+import { cachedKey, classicPaillier, compositeParameters } from '../keys.js';
 import { cipherOf, roundTrip, signedValues } from '../round-trip.js';
 import type { Conductor, Exponents, Level, Rival } from './data.js';
 
@@ -48,9 +47,8 @@ export async function conductor({
 }
 
 async function bcpKey(level: Level, exponents: Exponents): Promise<SecretKey> {
-  const short = await bcp.importSecretKey(storedKey(`bcp-short.${level}`));
-  if (exponents === 'short') return short;
-  return (await bcp.generateKeys({ parameters: short.publicKey.components() })).secretKey;
+  const parameters = await compositeParameters(level);
+  return (await bcp.generateKeys({ parameters, exponents })).secretKey;
 }
 
 export async function rival({
