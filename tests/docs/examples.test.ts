@@ -10,7 +10,12 @@ import { ERROR_CODES } from '../../dist/runtime/errors.js';
 import { filesIn } from '../../scripts/wasm/sources.js';
 import { CLI, outputOf, ROOT, scratchFolder } from '../support/helpers.js';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const found = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
 
