@@ -13,6 +13,7 @@ import {
   OPERATION_NAMES,
   select,
 } from './filters.js';
+import { drawPlots } from './papers/draw.js';
 import { type Results, readResults, startResults } from './results.js';
 import { runSections } from './run.js';
 import { RUNTIMES, type Section } from './selection.js';
@@ -43,6 +44,7 @@ function writeDocs(runs: Results[]): void {
     console.log(`Wrote ${written.length} of the tables in docs/${name}.`);
     homeless = (homeless ?? unplaced).filter((title) => unplaced.includes(title));
   }
+  drawPlots(runs);
   for (const title of homeless ?? []) console.log(`The docs have no marker for "${title}".`);
 }
 

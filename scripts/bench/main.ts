@@ -1,5 +1,6 @@
 // `npm run bench`: every target beside its figure. `npm run bench -- --help` has the flags.
 import { benchmark } from './command.js';
+import { LARGE_PAPERS, PAPERS } from './papers/sections.js';
 import { auctions } from './sections/auctions.js';
 import { bgn } from './sections/bgn.js';
 import { candidates } from './sections/candidates.js';
@@ -45,6 +46,7 @@ const SECTIONS: Record<string, Section> = {
   service,
   workers,
   download,
+  ...PAPERS,
 };
 
 /** These run only when they are named. */
@@ -52,6 +54,7 @@ const LONG_SECTIONS: Record<string, Section> = {
   'kangaroo-64': kangaroo64,
   'learning-mnist': learningMnist,
   'service-long': serviceLong,
+  ...LARGE_PAPERS,
 };
 
 await benchmark(SECTIONS, LONG_SECTIONS);

@@ -5,6 +5,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { ROOT } from '../run.js';
 import type { Cell } from './cells.js';
+import type { Plot } from './papers/plots.js';
 import type { Request } from './request.js';
 import type { Target } from './targets.js';
 import type { Figures } from './timing.js';
@@ -24,6 +25,7 @@ export interface SectionResult {
   error?: string;
   skipped: string[];
   tables: Table[];
+  plots?: Plot[];
   /** All that each job gave, shown or not. */
   jobs: (Request & { runtime: string; seconds: number; figures: Figures })[];
 }

@@ -2,11 +2,10 @@ import { atLeast, duration, ratio } from '../cells.js';
 import { measure } from '../measure.js';
 import { printRow, printTable } from '../report.js';
 
-// Teşeleanu's Table 6, in milliseconds: GMP on a 4 GHz Core i7-4790, with a thread for each prime.
 const SHAPES = [
-  { shape: 'balanced', primes: '1 of 1536 bits', basic: 325.478, optimised: 7.954 },
-  { shape: 'unbalanced', primes: '1 of 800 bits', basic: 46.704, optimised: 2.073, target: 40 },
-  { shape: 'multiprime', primes: '2 of 800 bits', basic: 25.147, optimised: 1.427 },
+  { shape: 'balanced', primes: '1 of 1536 bits' },
+  { shape: 'unbalanced', primes: '1 of 800 bits', target: 40 },
+  { shape: 'multiprime', primes: '2 of 800 bits' },
 ];
 
 export async function joyeLibert(): Promise<void> {
@@ -18,10 +17,8 @@ export async function joyeLibert(): Promise<void> {
     'paillier-bigint',
     'ratio',
     'target',
-    'paper, basic',
-    'paper, optimised',
   ]);
-  for (const { shape, primes, basic, optimised, target } of SHAPES) {
+  for (const { shape, primes, target } of SHAPES) {
     const gain = figure('peer') / figure(shape);
     printRow(
       shape,
@@ -30,8 +27,6 @@ export async function joyeLibert(): Promise<void> {
       duration(figure('peer')),
       ratio(gain),
       target ? atLeast(gain, target) : '',
-      duration(basic),
-      duration(optimised),
     );
   }
 }
