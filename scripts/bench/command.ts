@@ -1,5 +1,5 @@
 // The benchmark's command line.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { ROOT } from '../run.js';
@@ -35,17 +35,12 @@ type Sections = Record<string, Section>;
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 
 function writeDocs(runs: Results[]): void {
-  const folder = join(ROOT, 'docs');
-  let homeless: string[] | undefined;
-  for (const name of readdirSync(folder).filter((file) => /^benchmarks.*\.md$/.test(file))) {
-    const path = join(folder, name);
-    const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
-    writeFileSync(path, page);
-    console.log(`Wrote ${written.length} of the tables in docs/${name}.`);
-    homeless = (homeless ?? unplaced).filter((title) => unplaced.includes(title));
-  }
+  const path = join(ROOT, DOCS);
+  const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
+  writeFileSync(path, page);
   drawPlots(runs);
-  for (const title of homeless ?? []) console.log(`The docs have no marker for "${title}".`);
+  console.log(`Wrote ${written.length} of the tables in ${DOCS}.`);
+  for (const title of unplaced) console.log(`It has no marker for "${title}".`);
 }
 
 function reportSaved(paths: string[], docs: boolean): void {
@@ -95,9 +90,7 @@ export async function benchmark(usual: Sections, long: Sections): Promise<void> 
     .option('--json <file>', 'where the results go (default: a new file in .cache/bench)')
     .option('--list', 'name the sections, schemes and operations')
     .option('--quick', 'cut sizes and samples, to see only that everything works')
-    .addOption(
-      new Option('--docs', 'write the tables into docs/benchmarks*.md').conflicts(narrowing),
-    )
+    .addOption(new Option('--docs', `write the tables and plots into ${DOCS}`).conflicts(narrowing))
     .addOption(
       new Option(
         '--from <files...>',

@@ -13,6 +13,7 @@ import { learning, learningMnist } from './sections/learning.js';
 import { memory } from './sections/memory.js';
 import { npmPeers } from './sections/npm-peers.js';
 import { paillier } from './sections/paillier.js';
+import { paillierProofs } from './sections/paillier-proofs.js';
 import { payments } from './sections/payments.js';
 import { protocols } from './sections/protocols.js';
 import { everyScheme } from './sections/schemes.js';
@@ -32,6 +33,7 @@ const SECTIONS: Record<string, Section> = {
   kangaroo,
   'twisted-elgamal': twistedElGamal,
   paillier,
+  'paillier-proofs': paillierProofs,
   'joye-libert': joyeLibert,
   'class-groups': classGroups,
   bgn,

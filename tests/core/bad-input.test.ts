@@ -186,3 +186,7 @@ it('takes Buffers, subarrays, typed arrays and iterators, and returns bytes of t
     ]);
   }
 });
+
+it('tells how to pass an ArrayBuffer', () => {
+  expect(() => key.validate(good.buffer)).toThrow('an ArrayBuffer (wrap it in a Uint8Array)');
+});

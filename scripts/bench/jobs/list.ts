@@ -23,6 +23,7 @@ export const JOBS = {
   twistedElGamal: async () => (await import('./twisted-elgamal.js')).besideSdk(),
   paillier: async () => (await import('./paillier.js')).besidePeers(),
   paillierAlone: async () => (await import('./paillier.js')).alone(),
+  paillierProofs: async () => (await import('./paillier-proofs.js')).proofsAndTrustees(),
   joyeLibert: async () => (await import('./joye-libert.js')).decryption(),
   classGroups: async () => (await import('./class-groups.js')).besidePeers(),
   classGroups192: async () => (await import('./class-groups.js')).besidePaillier(),

@@ -79,6 +79,7 @@ async function ours(otherPowers: Record<string, Power> = {}): Promise<Record<str
     shortDot: dotting(shortWeights),
     ...powers(3072, ways),
     ...powers(6144, ways),
+    ...powers(6144, ways, true),
   };
 }
 

@@ -23,9 +23,9 @@ export function startGmp(): Gmp {
     );
   return {
     decrypt: (...operands) => ask('decrypt', operands),
-    power: (...operands) => ask('power', operands),
+    power: (base, exponent, modulus) => ask('power', [base, exponent, modulus]),
     decryptSec: (...operands) => ask('decrypt_sec', operands),
-    powerSec: (...operands) => ask('power_sec', operands),
+    powerSec: (base, exponent, modulus) => ask('power_sec', [base, exponent, modulus]),
     close: pipe.close,
   };
 }

@@ -32,20 +32,18 @@ export async function paillier(): Promise<void> {
   row('`sum` of 10,000', 'sum', ['peerSum', PEER, 1]);
   row('`dot` of 10,000 with 32-bit weights, per item', 'dot', ['peerDot', PEER, 8]);
   row('`dot` of 10,000 with 12-bit weights, per item', 'shortDot');
-  for (const bits of [3072, 6144]) {
+  for (const [name, label] of [
+    ['3072', '3072-bit modulus, 1536-bit exponent'],
+    ['6144', '6144-bit modulus, 3072-bit exponent'],
+    ['6144²', '6144-bit n², 3072-bit exponent'],
+  ]) {
     const peers: Peer[] = [
-      [`plainPower${bits}`, 'V8 BigInt, bit by bit', 3],
-      [`v8Power${bits}`, 'V8 BigInt, windowed', 3],
-      [`gmpPower${bits}`, 'GMP'],
-      [`gmpPowerSec${bits}`, GMP_SEC],
+      [`plainPower${name}`, 'V8 BigInt, bit by bit', 3],
+      [`v8Power${name}`, 'V8 BigInt, windowed', 3],
+      [`gmpPower${name}`, 'GMP'],
+      [`gmpPowerSec${name}`, GMP_SEC],
     ];
-    printComparison(
-      `power, ${bits}-bit modulus, ${bits / 2}-bit exponent`,
-      `power${bits}`,
-      builds,
-      peers,
-      2,
-    );
+    printComparison(`power, ${label}`, `power${name}`, builds, peers, 2);
   }
   if (!builds[0].has('gmpDecrypt'))
     printSkipped('GMP', 'the Python of BLINDSUM_PYTHON or PATH has no gmpy2');
