@@ -21,6 +21,11 @@ describeWith(['Chromium'], 'the playground', () => {
     await page.getByText('No scheme holds a result of 40020 bits').waitFor();
     await page.fill('#value-bits', '14');
     await page.getByText(recommend({ valueBits: 14, additions: 1e6 }).reason).waitFor();
+    await page.check('#threshold');
+    await page.getByText('For the trustees').waitFor();
+    expect(await page.textContent('#code')).not.toContain('generateKeys');
+    await page.uncheck('#threshold');
+    await page.getByText('await generateKeys').waitFor();
     await page.fill('#values', '-9,000,000,000 1 -3');
     await click(page, 'Try this one');
     await page.getByText('Decrypted: -9000000002').waitFor();

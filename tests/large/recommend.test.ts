@@ -1,7 +1,7 @@
 import { inspect, recommend } from 'blindsum';
 import { generateParameters } from 'blindsum/cl';
 import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
-import { ClTrustee, memoryStore, Trustee } from 'blindsum/threshold';
+import { ClTrustee, memoryStore, PaillierTrustee, Trustee } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
 import { CLI, outputOf, scratchFolder } from '../support/helpers.js';
 import { load } from '../support/keys.js';
@@ -67,4 +67,26 @@ it.each([
   const [first] = (await run(`recommend --additions 9 --security 112 ${flags}`)).split('\n');
   await run(`keygen --force --out k --scheme ${first}`);
   expect(JSON.parse(await run('inspect --json k.pub')).scheme).toBe(scheme);
+});
+
+it('can seal the shares of the other schemes under the identities that it advises', async () => {
+  const pair = (Kind) =>
+    Promise.all([0, 1].map(() => Kind.open(memoryStore(), { group: 'ffdhe8192' })));
+  const setupOf = (all) => ({
+    threshold: 2,
+    trustees: all.map((one) => one.identity),
+    context: 'test',
+  });
+
+  const holders = await pair(PaillierTrustee);
+  const dealt = { ...setupOf(holders), dealer: holders[0].identity, insecure: true };
+  const deal = await holders[0].deal(dealt, { bits: 512 });
+  const signed = await Promise.all(holders.map((one) => one.confirm(dealt, deal)));
+  expect((await holders[1].finish(dealt, deal, signed)).threshold).toBe(2);
+
+  const trustees = await pair(ClTrustee);
+  const setup = { ...setupOf(trustees), parameters: await generateParameters({ security: 112 }) };
+  const deals = await Promise.all(trustees.map((one) => one.deal(setup)));
+  const confirmations = await Promise.all(trustees.map((one) => one.confirm(setup, deals)));
+  expect((await trustees[1].finish(setup, deals, confirmations)).threshold).toBe(2);
 });

@@ -168,6 +168,7 @@ describe('any needs', () => {
       expect(scheme === 'bgn').toBe(needs.operation === 'inner-product');
       if (constantTime) expect(['joye-libert', 'paillier']).toContain(scheme);
       if (interop) expect([scheme, options.s]).toEqual(['paillier', undefined]);
+      if (threshold) expect(security).toBeLessThanOrEqual(192);
       if (threshold === true) expect(['elgamal', 'cl']).toContain(scheme);
       if (threshold || proofs.length > 0) expect(['elgamal', 'paillier', 'cl']).toContain(scheme);
       if (proofs.includes('range')) expect(scheme).toBe('elgamal');
@@ -220,6 +221,8 @@ describe('a refusal', () => {
     [one(8, { security: 80 }), 'INVALID_ARGUMENT', /112 or 128/],
     [one(8, { proofs: 'range' }), 'INVALID_ARGUMENT', /proofs must be an array/],
     [one(8, { proofs: ['ranges'] }), 'INVALID_ARGUMENT', /Each of proofs/],
+    [one(8, { threshold: true, security: 256 }), 'INVALID_ARGUMENT', /ower security to 192/],
+    [one(8, { threshold: 'dealer', security: 256 }), 'INVALID_ARGUMENT', /ower security to 192/],
     [one(8, { threshold: 3 }), 'INVALID_ARGUMENT', /threshold must be/],
     [one(8, { decryptions: 0 }), 'INVALID_ARGUMENT', /decryptions must be at least 1/],
     [one(8, { bits: 8 }), 'INVALID_ARGUMENT', /no option "bits"/],
@@ -227,3 +230,12 @@ describe('a refusal', () => {
     expect((await fails(() => recommend(needs), code)).message).toMatch(message);
   });
 });
+
+it.each([true, 'dealer'])(
+  'asks for identities as strong as a key with threshold %s',
+  (threshold) => {
+    const reasonAt = (security) => recommend(one(100, { threshold, security })).reason;
+    expect(reasonAt(192)).toContain('ffdhe8192');
+    expect(reasonAt(128)).not.toContain('ffdhe8192');
+  },
+);

@@ -49,6 +49,15 @@ const levelOf = ({ security }: Demand): (typeof LEVELS)[number] =>
 const needsOnlyKeys = ({ proofs, threshold, interop }: Demand): boolean =>
   proofs.length === 0 && !threshold && !interop;
 
+// Shares are sealed under the trustees' identities, so a shared key is no stronger than their group.
+const MAX_TRUSTEE_SECURITY = 192;
+const outgrowsTrustees = ({ threshold, security }: Demand): boolean =>
+  threshold !== false && security > MAX_TRUSTEE_SECURITY;
+const aboutIdentities = ({ threshold, security }: Demand): string[] =>
+  threshold && security > 128
+    ? ['Open each trustee with the group ffdhe8192, or its share has only 128-bit security.']
+    : [];
+
 export function elgamal(demand: Demand): Offer | undefined {
   const { operation, security, constantTime, interop, threshold, proofs, valueBits } = demand;
   if (operation !== 'add' || constantTime || interop || security > 192) return undefined;
@@ -125,7 +134,7 @@ export function paillier(demand: Demand): Offer | undefined {
   const { operation, security, proofs, threshold, interop } = demand;
   if (operation !== 'add' || threshold === true || proofs.includes('range')) return undefined;
   const size = paillierSize(demand);
-  if (!size) return undefined;
+  if (!size || outgrowsTrustees(demand)) return undefined;
   const { bits, s } = size;
   const options = { security, ...(bits > levelOf(demand).bits && { bits }), ...(s > 1 && { s }) };
   const says = [
@@ -138,13 +147,17 @@ export function paillier(demand: Demand): Offer | undefined {
       "Its trustees need a dealer, who sees the key: pass the options to a PaillierTrustee's deal.",
     );
   if (needsOnlyKeys(demand)) says.push('Joye-Libert does not hold this much.');
-  return { choice: { scheme: 'paillier', options }, says: [...says, WRAPS] };
+  return {
+    choice: { scheme: 'paillier', options },
+    says: [...says, ...aboutIdentities(demand), WRAPS],
+  };
 }
 
 /** Only for trustees, who ask for the proofs that keep a crafted ciphertext from taking the key. */
 export function classGroup(demand: Demand): Offer | undefined {
   const { operation, security, proofs, threshold, constantTime, interop, totalBits } = demand;
   if (operation !== 'add' || !threshold || constantTime || interop) return undefined;
+  if (outgrowsTrustees(demand)) return undefined;
   const k = Math.ceil((totalBits + 2) / CL_PRIME_BITS); // the prime is a little below 2^256
   if (proofs.some((type) => type !== 'plaintext') || k * CL_PRIME_BITS > MAX_CL_MODULUS_BITS)
     return undefined;
@@ -152,6 +165,7 @@ export function classGroup(demand: Demand): Offer | undefined {
     choice: { scheme: 'cl', options: { security, ...(k > 1 && { k }) } },
     says: [
       'In a class group, trustees make a key with no dealer and decrypt with no table: pass the options to generateParameters, and its result to ClTrustee.',
+      ...aboutIdentities(demand),
       'Nothing in it is constant-time, and one crafted ciphertext can give a key away, so every ciphertext needs a proof.',
       WRAPS,
     ],

@@ -1,8 +1,8 @@
 // Montgomery's reduction on the signed limbs of limbs.h, for the SIMD kernel. Constant-time.
 //
 // With R = 2^(13 n) >= 16 m and |q| barely above R / 2, (t + q * m) / R stays within 0.7 m for any
-// |t| <= 3 m^2. So no result needs a final subtraction, and limbs that are right modulo R are right
-// outright.
+// |t| <= 2 m^2, and within m if t gains another R / 2. So no result needs a final subtraction, and
+// limbs that are right modulo R are right outright.
 #pragma once
 
 #include "base/arena.h"

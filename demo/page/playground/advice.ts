@@ -26,12 +26,20 @@ function literal(options: object): string {
   return `{\n${lines.join('')}}`;
 }
 
-function codeFor({ scheme, options, table }: Recommendation): string {
+/** Trustees never call `generateKeys`, which would give one party the whole key. */
+function codeFor({ scheme, options, table }: Recommendation, { threshold }: Needs): string {
+  const forTable = table ? [`const table = await DlogTable.create(${literal(table)});`] : [];
+  if (threshold)
+    return [
+      '// For the trustees of blindsum/threshold',
+      `const options = ${literal(options)};`,
+      ...forTable,
+    ].join('\n');
   return [
     `import { generateKeys } from 'blindsum/${scheme}';`,
     ...(table ? ["import { DlogTable } from 'blindsum/dlog';"] : []),
     `\nconst keys = await generateKeys(${literal(options)});`,
-    ...(table ? [`const table = await DlogTable.create(${literal(table)});`] : []),
+    ...forTable,
   ].join('\n');
 }
 
@@ -40,11 +48,12 @@ export function startAdvice(adopt: (answer: Recommendation) => void): void {
   const draw = async (): Promise<void> => {
     const ticket = ++latest;
     try {
-      const answer = await desk.run('recommend', readNeeds());
+      const needs = readNeeds();
+      const answer = await desk.run('recommend', needs);
       if (ticket !== latest) return;
       byId('advised').textContent = answer.scheme;
       byId('reason').textContent = answer.reason;
-      byId('code').textContent = codeFor(answer);
+      byId('code').textContent = codeFor(answer, needs);
       byId('adopt').onclick = () => adopt(answer);
       byId('advice-problem').textContent = '';
       byId('advice').hidden = false;

@@ -84,8 +84,12 @@ static void tally_add(tally *to, const points *part) {
 }
 
 #if !CURVE_IS_EDWARDS
-// Moves a long term to the tally by a cheaper law. That has no exception within one term: a lane's
-// rows so far add up to less than any entry of the next, and only the last row passes the order.
+_Static_assert(ORDER_BITS == 256, "the argument below needs an order n just under 2^256");
+
+// Moves a long term to the tally by a cheaper law, which cannot double. Nor does it have to: a
+// lane's rows so far add up to less than any entry of the next, so the two could be equal only
+// modulo n, as 2^256 - n and the last row's 2^256. That takes a |k| of 2^257 - n, past the bound;
+// and with several lanes, the last row's has only even multiples.
 static void take_if_long(tally *to, fixed_term *term) {
   enum { LONG_ROWS = 16 };
   if (rows_used(term) < LONG_ROWS) {

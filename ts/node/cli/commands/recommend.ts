@@ -7,7 +7,7 @@ import { flagOf } from '../scheme-flags.js';
 import { writeText } from '../streams.js';
 
 const EXAMPLE = `
-The first line is what follows --scheme in "blindsum keygen":
+Without --threshold, the first line is what follows --scheme in "blindsum keygen":
   blindsum keygen --out k --scheme $(blindsum recommend --value-bits 64 --additions 1000 | head -n 1)`;
 
 const flagsOf = (options: object): string =>
