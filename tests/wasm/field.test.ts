@@ -26,7 +26,9 @@ function check({ name, model, Fp }, output, serial, vector) {
   const all = [...fromSerial, ...fromVector];
   expect(pieces(output.subarray(0, 256), 32).map(fromLittleEndian)).toEqual(all);
   expect(pieces(output.subarray(256), 8).map(fromLittleEndian)).toEqual(
-    all.map((value) => BigInt.asUintN(64, value)),
+    [serial, vector].flatMap(([as, bs]) =>
+      as.map((a, lane) => BigInt.asUintN(64, mod(4n * a * a - 2n * bs[lane], Fp.ORDER))),
+    ),
   );
 }
 
@@ -97,4 +99,19 @@ describe.each(CASES)('$group: $name', async (action) => {
     });
     fc.assert(property, { numRuns: 300 });
   });
+});
+
+// There a short cut that leaves out the middle limbs must either be right or give way.
+it.each(CURVES)('$group: has the low bits of a square less b that nearly cancel', async (curve) => {
+  const probe = await probeOf(curve.group);
+  const { Fp } = curve.Point;
+  const gap = fc
+    .tuple(fc.bigInt(-300n, 300n), fc.constantFrom(0n, 200n, 230n, 234n))
+    .map(([size, shift]) => size << shift);
+  const property = fc.property(four(uniform), gap, fc.nat(3), (as, wanted, lane) => {
+    const bs = as.with(lane, Fp.div(Fp.create(4n * as[lane] ** 2n - wanted), 2n));
+    const operands = [as, bs].map((lanes) => joined(lanes.map((v) => toLittleEndian(v))));
+    check({ ...ACTIONS[0], Fp }, probe('field', [word(0), ...operands], 320), [as, bs], [as, bs]);
+  });
+  fc.assert(property, { numRuns: 1000 });
 });

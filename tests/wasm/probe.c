@@ -32,21 +32,23 @@ enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUC
 
 typedef struct {
   u256 serial[4], vector[4];
-  uint64_t serial_low[4], vector_low[4];
+  uint64_t serial_low[4], vector_low[4]; // of (2a)^2 - 2b, whatever the action
 } field_results;
 
 static void apply_both(field_results *out, uint32_t action, fe a[4], fe b[4], fe4 *a4, fe4 *b4) {
   static const mask ODD_LANES[4] = {0, ~(mask)0, 0, ~(mask)0};
   for (size_t lane = 0; lane < 4; lane++) {
-    fe result;
+    fe result, twice;
+    field_add(&result, &a[lane], &a[lane]), field_add(&twice, &b[lane], &b[lane]);
+    field_square_sub_low_vartime(&out->serial_low[lane], &result, &twice);
     APPLY(action, &result, &a[lane], &b[lane], &ODD_LANES[lane])
     fe_store(&out->serial[lane], &result);
-    fe_store_low(&out->serial_low[lane], &result);
   }
-  fe4 result;
+  fe4 result, twice;
+  field_add(&result, a4, a4), field_add(&twice, b4, b4);
+  field_square_sub_low_vartime(out->vector_low, &result, &twice);
   APPLY(action, &result, a4, b4, ODD_LANES)
   fe4_store(out->vector, &result);
-  fe4_store_low(out->vector_low, &result);
 }
 
 // (action, four a, four b) -> field_results

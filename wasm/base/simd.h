@@ -2,6 +2,7 @@
 // below need a portable twin for native builds (sanitizers, fuzzers, debuggers).
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/compiler.h"
@@ -63,6 +64,15 @@ ALWAYS_INLINE u32x4 simd_is_equal(u32x4 a, u32x4 b) {
 #else
   return (u32x4){mask_is_zero(a[0] ^ b[0]), mask_is_zero(a[1] ^ b[1]), mask_is_zero(a[2] ^ b[2]),
                  mask_is_zero(a[3] ^ b[3])};
+#endif
+}
+
+// Whether any lane is not zero.
+ALWAYS_INLINE bool simd_any_vartime(i32x4 lanes) {
+#ifdef __wasm_simd128__
+  return wasm_v128_any_true((v128_t)lanes);
+#else
+  return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
 #endif
 }
 

@@ -92,14 +92,35 @@ static uint32_t hint_at(const line *in, unsigned slot) {
   return ((in->hint_tops[slot / 2] >> (4 * (slot % 2))) & 15U) << 16 | in->hint_bottoms[slot];
 }
 
+// Takes probes through their lines until one finds its tag, and returns its place, or `count`.
+// Those that must go on are moved to the front. With no call in it, the loop stays in registers.
+static NEVER_INLINE size_t scan(probe *probes, size_t *kept, store in, const uint64_t *hashes,
+                                size_t first, size_t count, probe *found) {
+  probe *next = probes + *kept;
+  size_t i = first;
+  for (; i < count; i++) {
+    const probe p = probes[i];
+    const line *current = &in.lines[p.line];
+    // Without a branch, which would be mispredicted for every third line.
+    *next = (probe){line_after(in, p.line), p.item, p.tag};
+    next += (current->spills & spill_bit_of(hashes[p.item])) != 0;
+    if (slots_with(current, p.tag) != 0) {
+      *found = p;
+      break;
+    }
+  }
+  *kept = (size_t)(next - probes);
+  return i;
+}
+
 bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confirmer *confirm,
                           void *context, arena scratch) {
   probe *probes = start_probes(in, hashes, count, &scratch);
   for (int pass = 0; pass < MAX_LINES_PROBED && count > 0; pass++) {
     prefetch(in, probes, count);
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-      const probe p = probes[i];
+    probe p;
+    for (size_t i = 0; (i = scan(probes, &kept, in, hashes, i, count, &p)) < count; i++) {
       const line *current = &in.lines[p.line];
       for (uint32_t slots = slots_with(current, p.tag); slots; slots &= slots - 1) {
         if (confirm(context, (suspect){p.item, hint_at(current, (unsigned)__builtin_ctz(slots))},
@@ -107,9 +128,6 @@ bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confir
           return true;
         }
       }
-      // Without a branch, which would be mispredicted for every third line.
-      probes[kept] = (probe){line_after(in, p.line), p.item, p.tag};
-      kept += (current->spills & spill_bit_of(hashes[p.item])) != 0;
     }
     count = kept;
   }

@@ -152,10 +152,13 @@ ALWAYS_INLINE void to_words(u256 *out, const fe *a) {
 
 NEVER_INLINE void fe_store(u256 out[1], const fe *a) { to_words(out, a); }
 
-void fe_store_low(uint64_t out[1], const fe *a) {
+void fe_square_sub_low_vartime(uint64_t out[1], const fe *a, const fe *b) {
+  fe whole;
   u256 value;
-  to_words(&value, a);
-  out[0] = (uint64_t)value.words[1] << 32 | value.words[0];
+  fe_square(&whole, a);
+  fe_sub(&whole, &whole, b);
+  to_words(&value, &whole);
+  out[0] = u256_low_64(&value);
 }
 
 mask fe_invert(fe *out, const fe *a) {

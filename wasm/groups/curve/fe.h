@@ -13,7 +13,7 @@ typedef struct {
 void fe_load(fe *out, const u256 *const in[1]);
 void fe_store(u256 out[1], const fe *a);
 // The low 64 bits of the canonical value.
-void fe_store_low(uint64_t out[1], const fe *a);
+void fe_square_sub_low_vartime(uint64_t out[1], const fe *a, const fe *b);
 
 void fe_add(fe *out, const fe *a, const fe *b);
 void fe_sub(fe *out, const fe *a, const fe *b);

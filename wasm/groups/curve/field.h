@@ -17,7 +17,7 @@ typedef fe lanes;
 
 #define field_load(out, in) KERNEL(out, load)(out, in)
 #define field_store(out, a) KERNEL(a, store)(out, a)
-#define field_store_low(out, a) KERNEL(a, store_low)(out, a)
+#define field_square_sub_low_vartime(out, a, b) KERNEL(a, square_sub_low_vartime)(out, a, b)
 #define field_add(out, a, b) KERNEL(out, add)(out, a, b)
 #define field_sub(out, a, b) KERNEL(out, sub)(out, a, b)
 #define field_mul(out, a, b) KERNEL(out, mul)(out, a, b)

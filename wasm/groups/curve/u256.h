@@ -91,3 +91,7 @@ ALWAYS_INLINE void words_multiply_add(uint32_t *total, const uint32_t *a, size_t
     total[i + b_words] = (uint32_t)carry;
   }
 }
+
+static inline uint64_t u256_low_64(const u256 *a) {
+  return (uint64_t)a->words[1] << 32 | a->words[0];
+}

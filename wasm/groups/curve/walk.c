@@ -3,6 +3,7 @@
 //
 // C + R and C - R have chords of the same run, x(R) - x(C), and no y is needed: one shared inverse
 // (three multiplications), two slopes and two squares make two hashes, 3.5 multiplications each.
+// The squares are needed only at their ends, which makes it about 3.
 #include "groups/curve/chords.h"
 #include "groups/curve/hop.h"
 #include "groups/curve/weierstrass.h"
@@ -27,7 +28,7 @@ static void build_ladder(void *memory, const element *step, arena scratch) {
   }
 }
 
-static uint64_t hash(const affine *a) { return (uint64_t)a->x.words[1] << 32 | a->x.words[0]; }
+static uint64_t hash(const affine *a) { return u256_low_64(&a->x); }
 
 // The hash of slope^2 - x_sum, to every other place of `out`.
 static void hash_chords(uint64_t *out, const lanes *rise, const lanes *inverse_run,
@@ -35,9 +36,7 @@ static void hash_chords(uint64_t *out, const lanes *rise, const lanes *inverse_r
   lanes x;
   uint64_t hashes[LANES];
   field_mul(&x, rise, inverse_run);
-  field_square(&x, &x);
-  field_sub(&x, &x, x_sum);
-  field_store_low(hashes, &x);
+  field_square_sub_low_vartime(hashes, &x, x_sum);
   for (size_t lane = 0; lane < LANES; lane++) {
     out[2 * lane] = hashes[lane];
   }
