@@ -1,57 +1,9 @@
 #include "groups/curve/fe4.h"
 
-#include <stdbool.h>
-
+#include "groups/curve/fe4_steps.h"
 #include "groups/curve/invert.h"
 
 #ifdef BLINDSUM_SIMD
-
-enum {
-  LIMB_MASK = (1 << FE4_LIMB_BITS) - 1,
-  HALF_LIMB = 1 << (FE4_LIMB_BITS - 1),
-  TOP_BITS = PRIME_BITS - (19 * FE4_LIMB_BITS),
-  COLUMNS = (2 * FE4_LIMBS) - 1,
-  // Twenty limbs end at 2^260, which is WRAP_0 + WRAP_2 * 2^26 modulo p.
-  WRAP_0 = GAP_LOW << (260 - PRIME_BITS),
-  WRAP_2 = GAP_HIGH << (260 - PRIME_BITS + 32 - 26),
-  // Columns past the twentieth, once a product is wrapped. The last carry needs one even if the
-  // wrap does not.
-  SPILL = WRAP_2 != 0 ? 2 : 1,
-};
-
-static const i32x4 ZERO = {0};
-
-ALWAYS_INLINE i16x8 repeat_pair(int16_t low, int16_t high) {
-  return (i16x8){low, high, low, high, low, high, low, high};
-}
-
-// `low` must lie in [0, 2^16).
-ALWAYS_INLINE i16x8 make_pair(i32x4 low, i32x4 high) {
-  return (i16x8)((u32x4)low | (u32x4)high << 16);
-}
-
-// What digits of weight 2^260 and up add to column k. All digits fit 16 signed bits, and only the
-// last of them may be negative.
-ALWAYS_INLINE i32x4 wrap(const i32x4 *digits, int digit_count, int k) {
-  const i32x4 by_wrap_0 = k < digit_count ? digits[k] : ZERO;
-  if (WRAP_2 == 0) {
-    return k < digit_count ? simd_dot((i16x8)by_wrap_0, repeat_pair(WRAP_0, 0)) : ZERO;
-  }
-  const i32x4 by_wrap_2 = k >= 2 && k - 2 < digit_count ? digits[k - 2] : ZERO;
-  const i16x8 pair = make_pair(k == digit_count - 1 ? by_wrap_0 & 0xffff : by_wrap_0, by_wrap_2);
-  return simd_dot(pair, repeat_pair(WRAP_0, WRAP_2));
-}
-
-// Leaves the low 13 bits of column + carry, and the rest in `carry`.
-ALWAYS_INLINE i32x4 carry_through(i32x4 *carry, i32x4 column) {
-  const i32x4 total = *carry + simd_barrier(column);
-  *carry = total >> FE4_LIMB_BITS;
-  return total & LIMB_MASK;
-}
-
-// An engine makes all the reads that precede a write before any arithmetic, and then runs out of
-// registers. So columns are read, and limbs written, as `volatile`: that keeps them in step.
-typedef volatile i32x4 column;
 
 // Twenty columns on their way down to magnitude 1. Adding HALF_LIMB before each carry and taking it
 // off afterwards leaves limbs centred on zero.
@@ -109,36 +61,6 @@ static NEVER_INLINE void reduce(fe4 *out, const column columns[COLUMNS]) {
   }
   UNROLLED for (int k = 0; k < SPILL; k++) { spill[k] = wrap(upper, FE4_LIMBS, FE4_LIMBS + k); }
   settle_overflow(&s, spill, SPILL);
-}
-
-// falling[j] = (b[j], b[j - 1]). Its dot with the pair (a[2k], a[2k + 1]) is two products of
-// column 2k + j.
-ALWAYS_INLINE void pair_downwards(volatile i16x8 falling[FE4_LIMBS + 1], const fe4 *b) {
-  u32x4 below = {0};
-  UNROLLED for (size_t k = 0; k < FE4_PAIRS; k++) {
-    const i16x8 here = b->pairs[k];
-    falling[2 * k] = __builtin_shufflevector(here, (i16x8)below, 0, 9, 2, 11, 4, 13, 6, 15);
-    falling[(2 * k) + 1] = __builtin_shufflevector(here, here, 1, 0, 3, 2, 5, 4, 7, 6);
-    below = (u32x4)here;
-  }
-  falling[FE4_LIMBS] = (i16x8)(below & 0xffff0000);
-}
-
-// Whether column n has a product with falling[j], for a j of its parity. A square makes only the
-// products a[i] * a[n - i] with i <= n - i, which end in pair n / 4.
-ALWAYS_INLINE bool meets(int j, int n, bool is_square) {
-  return n >= j && n - j < FE4_LIMBS && !(is_square && (n - j) / 2 > n / 4);
-}
-
-// The pair that meets falling[j] in column n. A square's pairs are doubled, but pair n / 4 meets
-// the diagonal, and n % 4 decides how often each of its two products counts.
-ALWAYS_INLINE i16x8 factor_of(const i16x8 pairs[FE4_PAIRS], int j, int n, bool is_square) {
-  const i16x8 pair = pairs[(n - j) / 2];
-  if (!is_square || (n - j) / 2 < n / 4) {
-    return pair;
-  }
-  const i16x8 once = pair >> 1, low = once & repeat_pair(-1, 0);
-  return (i16x8[]){low, once, once + low, pair}[n % 4];
 }
 
 // Columns n and n + 2 read the same entries of `falling`, so they are made together, while `a`
@@ -273,23 +195,6 @@ NEVER_INLINE void fe4_load(fe4 *out, const u256 *const in[4]) {
   SET_MAGNITUDE(out, 1);
 }
 
-// What q * (2^PRIME_BITS - p) adds to column k.
-ALWAYS_INLINE i32x4 gap_times(i32x4 q, int k) {
-  return q * ((k == 0) * GAP_LOW + (k == 2) * (GAP_HIGH << (32 - (2 * FE4_LIMB_BITS))));
-}
-
-// Word i of the number that `count` digits in [0, 2^13) make.
-ALWAYS_INLINE u32x4 word_of(const i32x4 *digits, int count, int i) {
-  u32x4 word = {0};
-  UNROLLED for (int k = 0; k < count; k++) {
-    const int shift = (FE4_LIMB_BITS * k) - (32 * i);
-    if (shift > -FE4_LIMB_BITS && shift < 32) {
-      word |= shift >= 0 ? (u32x4)digits[k] << shift : (u32x4)digits[k] >> -shift;
-    }
-  }
-  return word;
-}
-
 // digits = limbs - q * p, with every digit but the last in [0, 2^13).
 ALWAYS_INLINE void subtract_primes(i32x4 digits[FE4_LIMBS], const i32x4 limbs[FE4_LIMBS], i32x4 q) {
   i32x4 carry = ZERO;
@@ -318,84 +223,6 @@ NEVER_INLINE void fe4_store(u256 out[4], const fe4 *a) {
     transpose(&words[4 * half]);
     UNROLLED for (size_t lane = 0; lane < 4; lane++) {
       simd_store(&out[lane].words[4 * half], words[(4 * half) + lane]);
-    }
-  }
-}
-
-ALWAYS_INLINE void store_low(uint64_t out[4], u32x4 first, u32x4 second) {
-  simd_store(&out[0], __builtin_shufflevector(first, second, 0, 4, 1, 5));
-  simd_store(&out[2], __builtin_shufflevector(first, second, 2, 6, 3, 7));
-}
-
-// Column n of a square, given its doubled pairs.
-ALWAYS_INLINE i32x4 square_column(const i16x8 *pairs, const volatile i16x8 *falling, int n) {
-  i32x4 sum = ZERO;
-  UNROLLED for (int j = n % 2; j <= FE4_LIMBS; j += 2) {
-    if (meets(j, n, true)) {
-      sum += simd_dot(factor_of(pairs, j, n, true), falling[j]);
-    }
-  }
-  return sum;
-}
-
-// The low 64 bits need only the lowest limbs and the quotient by p, and the quotient only the
-// highest limbs. So this leaves out the middle of `reduce`, and the half of the columns that go
-// there. What is left out comes to less than 32 * 2^234: under 1.7e9 in each limb up to 16, and
-// column 33 times 2^36. It returns false if that could change the quotient.
-static NEVER_INLINE bool low_from_the_ends_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
-  enum { LOW = 5, HIGH = 17, HIGH_UPPER = 14, MARGIN = 64 };
-  CHECK_PRODUCT(a, a);
-  volatile i16x8 falling[FE4_LIMBS + 1];
-  column lower[FE4_LIMBS], upper[FE4_LIMBS];
-  i16x8 pairs[FE4_PAIRS];
-  pair_downwards(falling, a);
-  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { pairs[k] = a->pairs[k] + a->pairs[k]; }
-  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
-    if (k < LOW || k >= HIGH) {
-      const i32x4 of_b = simd_dot(b->pairs[k / 2], repeat_pair(k % 2 == 0, k % 2 == 1));
-      lower[k] = square_column(pairs, falling, k) - of_b;
-    }
-    if (k < LOW || (k >= HIGH_UPPER && k < FE4_LIMBS - 1)) {
-      upper[k] = square_column(pairs, falling, FE4_LIMBS + k);
-    }
-  }
-
-  i32x4 digits[FE4_LIMBS] = {0}, limbs[FE4_LIMBS + SPILL + 1];
-  i32x4 carry = ZERO;
-  UNROLLED for (int k = HIGH_UPPER; k < FE4_LIMBS; k++) {
-    digits[k] = k < FE4_LIMBS - 1 ? carry_through(&carry, upper[k]) : carry;
-  }
-  carry = ZERO;
-  UNROLLED for (int k = HIGH; k < FE4_LIMBS + SPILL; k++) {
-    limbs[k] =
-        carry_through(&carry, (k < FE4_LIMBS ? lower[k] : ZERO) + wrap(digits, FE4_LIMBS, k));
-  }
-  limbs[FE4_LIMBS + SPILL] = carry;
-  const i32x4 q = limbs[FE4_LIMBS - 1] >> TOP_BITS; // but for the limbs above, which are wrapped
-
-  i32x4 upper_carry = ZERO;
-  carry = ZERO;
-  UNROLLED for (int k = 0; k < LOW; k++) {
-    digits[k] = carry_through(&upper_carry, upper[k]);
-    const i32x4 wrapped = wrap(digits, FE4_LIMBS, k) + wrap(&limbs[FE4_LIMBS], SPILL + 1, k);
-    limbs[k] = carry_through(&carry, lower[k] + wrapped + gap_times(q, k));
-  }
-  store_low(out, word_of(limbs, LOW, 0), word_of(limbs, LOW, 1));
-
-  const i32x4 top = (limbs[FE4_LIMBS - 1] << FE4_LIMB_BITS) + limbs[FE4_LIMBS - 2];
-  const i32x4 fraction = (top + MARGIN) & ((1 << (TOP_BITS + FE4_LIMB_BITS)) - 1);
-  return !simd_any_vartime(fraction < 2 * MARGIN);
-}
-
-void fe4_square_sub_low_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
-  if (!low_from_the_ends_vartime(out, a, b)) {
-    fe4 whole;
-    u256 values[4];
-    fe4_square(&whole, a);
-    fe4_sub(&whole, &whole, b);
-    fe4_store(values, &whole);
-    for (size_t lane = 0; lane < 4; lane++) {
-      out[lane] = u256_low_64(&values[lane]);
     }
   }
 }

@@ -1,0 +1,85 @@
+// The last step of a hash in a search, for which the ends of a square suffice.
+#include "groups/curve/fe4_steps.h"
+
+#ifdef BLINDSUM_SIMD
+
+ALWAYS_INLINE void store_low(uint64_t out[4], u32x4 first, u32x4 second) {
+  simd_store(&out[0], __builtin_shufflevector(first, second, 0, 4, 1, 5));
+  simd_store(&out[2], __builtin_shufflevector(first, second, 2, 6, 3, 7));
+}
+
+// Column n of a square, given its doubled pairs.
+ALWAYS_INLINE i32x4 square_column(const i16x8 *pairs, const volatile i16x8 *falling, int n) {
+  i32x4 sum = ZERO;
+  UNROLLED for (int j = n % 2; j <= FE4_LIMBS; j += 2) {
+    if (meets(j, n, true)) {
+      sum += simd_dot(factor_of(pairs, j, n, true), falling[j]);
+    }
+  }
+  return sum;
+}
+
+// The low 64 bits need only the lowest limbs and the quotient by p, and the quotient only the
+// highest limbs. So this leaves out the middle of fe4.c's `reduce`, and the half of the columns
+// that go there. What is left out comes to less than 32 * 2^234: under 1.7e9 in each limb up to 16,
+// and column 33 times 2^36. It returns false if that could change the quotient.
+static NEVER_INLINE bool low_from_the_ends_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
+  enum { LOW = 5, HIGH = 17, HIGH_UPPER = 14, MARGIN = 64 };
+  CHECK_PRODUCT(a, a);
+  volatile i16x8 falling[FE4_LIMBS + 1];
+  column lower[FE4_LIMBS], upper[FE4_LIMBS];
+  i16x8 pairs[FE4_PAIRS];
+  pair_downwards(falling, a);
+  UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { pairs[k] = a->pairs[k] + a->pairs[k]; }
+  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
+    if (k < LOW || k >= HIGH) {
+      const i32x4 of_b =
+          simd_dot(b->pairs[k / 2], k % 2 == 0 ? repeat_pair(1, 0) : repeat_pair(0, 1));
+      lower[k] = square_column(pairs, falling, k) - of_b;
+    }
+    if (k < LOW || (k >= HIGH_UPPER && k < FE4_LIMBS - 1)) {
+      upper[k] = square_column(pairs, falling, FE4_LIMBS + k);
+    }
+  }
+
+  i32x4 digits[FE4_LIMBS] = {0}, limbs[FE4_LIMBS + SPILL + 1];
+  i32x4 carry = ZERO;
+  UNROLLED for (int k = HIGH_UPPER; k < FE4_LIMBS; k++) {
+    digits[k] = k < FE4_LIMBS - 1 ? carry_through(&carry, upper[k]) : carry;
+  }
+  carry = ZERO;
+  UNROLLED for (int k = HIGH; k < FE4_LIMBS + SPILL; k++) {
+    limbs[k] =
+        carry_through(&carry, (k < FE4_LIMBS ? lower[k] : ZERO) + wrap(digits, FE4_LIMBS, k));
+  }
+  limbs[FE4_LIMBS + SPILL] = carry;
+  const i32x4 q = limbs[FE4_LIMBS - 1] >> TOP_BITS; // but for the limbs above, which are wrapped
+
+  i32x4 upper_carry = ZERO;
+  carry = ZERO;
+  UNROLLED for (int k = 0; k < LOW; k++) {
+    digits[k] = carry_through(&upper_carry, upper[k]);
+    const i32x4 wrapped = wrap(digits, FE4_LIMBS, k) + wrap(&limbs[FE4_LIMBS], SPILL + 1, k);
+    limbs[k] = carry_through(&carry, lower[k] + wrapped + gap_times(q, k));
+  }
+  store_low(out, word_of(limbs, LOW, 0), word_of(limbs, LOW, 1));
+
+  const i32x4 top = (limbs[FE4_LIMBS - 1] << FE4_LIMB_BITS) + limbs[FE4_LIMBS - 2];
+  const i32x4 fraction = (top + MARGIN) & ((1 << (TOP_BITS + FE4_LIMB_BITS)) - 1);
+  return !simd_any_vartime(fraction < 2 * MARGIN);
+}
+
+void fe4_square_sub_low_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
+  if (!low_from_the_ends_vartime(out, a, b)) {
+    fe4 whole;
+    u256 values[4];
+    fe4_square(&whole, a);
+    fe4_sub(&whole, &whole, b);
+    fe4_store(values, &whole);
+    for (size_t lane = 0; lane < 4; lane++) {
+      out[lane] = u256_low_64(&values[lane]);
+    }
+  }
+}
+
+#endif
