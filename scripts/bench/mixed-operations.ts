@@ -86,7 +86,8 @@ async function arithmetic(): Promise<void> {
   }
   const stop = new AbortController();
   const watch = { signal: stop.signal, onProgress: () => stop.abort() };
-  await refused('ABORTED', () => publicKey.encryptMany(repeat(2000), watch));
+  // Two pages, since one may end with no word of progress before the last.
+  await refused('ABORTED', () => publicKey.encryptMany(repeat(4200), watch));
 }
 
 async function tables(): Promise<void> {
