@@ -18,6 +18,7 @@ import {
   uniformValues,
   withoutWarmUp,
 } from '../timing.js';
+import { adding, encrypting, expectPlaintext } from './curve-batches.js';
 
 const SUM_COUNT = sized(100_000, 2000);
 const BATCH = sized(20_000, 1000);
@@ -34,11 +35,6 @@ function createTable(bits: BsgsBits): Promise<DlogTable> {
   return DlogTable.create(sized({ bits, maxBytes }, { bits: 32, maxBytes: 1e6 }));
 }
 
-/** It needs no table, so the plaintext may have any size. */
-function expectPlaintext(c: Uint8Array | undefined, m: bigint | undefined, key = secretKey): void {
-  expectSame(c && m !== undefined && key.isZero(key.publicKey.addPlain(c, -m)), true);
-}
-
 const building = (bits: BsgsBits, samples: number): Entrant =>
   entrant(repeat(samples), async () => (await createTable(bits)).dispose());
 
@@ -50,28 +46,18 @@ async function batches(): Promise<{
   const ciphertexts = await publicKey.encryptMany(values);
   const [batch, some] = [values.slice(0, BATCH), ciphertexts.slice(0, BATCH)];
   const table = await createTable(32);
-  const total = values.reduce((sum, m) => sum + m);
   const dotting = (weights: bigint[]): Entrant => {
     const expected = weights.reduce((sum, k, at) => sum + k * (batch[at] as bigint), 0n);
     return checked(
       repeat(11),
       () => publicKey.dot(some, weights),
-      (c) => expectPlaintext(c, expected),
+      (c) => expectPlaintext(secretKey, c, expected),
       BATCH,
     );
   };
   const entrants = {
-    encryptMany: checked(
-      repeat(11),
-      () => publicKey.encryptMany(batch),
-      (list) => expectPlaintext(list.at(-1), batch.at(-1)),
-      BATCH,
-    ),
-    sum: checked(
-      repeat(21),
-      () => publicKey.sum(ciphertexts),
-      (c) => expectPlaintext(c, total),
-    ),
+    encryptMany: encrypting(secretKey, batch, 11),
+    sum: adding(secretKey, ciphertexts, values),
     dot: dotting(batch),
     shortDot: dotting(batch.map((k) => k / 2n ** 20n)),
     decryptMany: checked(
@@ -128,7 +114,7 @@ async function ours(): ReturnType<typeof batches> {
   const encrypting = (key: typeof secretKey): Entrant => {
     const values = uniformValues(32, BATCH);
     const check = (c: Uint8Array, m: bigint): unknown =>
-      m % 64n === 0n && expectPlaintext(c, m, key);
+      m % 64n === 0n && expectPlaintext(key, c, m);
     return checked(values, (m) => key.publicKey.encrypt(m), check);
   };
   const [first, rest] = [ciphertexts[0] as Uint8Array, ciphertexts.slice(-BATCH)];

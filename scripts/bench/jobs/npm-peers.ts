@@ -15,6 +15,7 @@ import {
   sized,
   uniformValues,
 } from '../timing.js';
+import { adding, encrypting, expectPlaintext } from './curve-batches.js';
 
 const CURVE_TERMS = sized(20_000, 1000);
 const BATCH = 1000;
@@ -34,28 +35,16 @@ async function onCurve(): Promise<Record<string, Entrant>> {
   const table = await DlogTable.create({ bits: 32, maxBytes: 11e6 });
   const values = uniformValues(32, CURVE_TERMS);
   const ciphertexts = await publicKey.encryptMany(values);
-  const expectPlaintext = (c: Uint8Array | undefined, m = 0n): void =>
-    expectSame(c && secretKey.isZero(publicKey.addPlain(c, -m)), true);
   const batch = values.slice(0, BATCH);
-  const total = values.reduce((sum, m) => sum + m);
   return {
     encrypt: checked(
       repeat(200).map((run) => batch.slice(4 * run, 4 * run + RUN)),
       (ms) => ms.map((m) => publicKey.encrypt(m)),
-      ([c], [m]) => expectPlaintext(c, m),
+      ([c], [m]) => expectPlaintext(secretKey, c, m),
       RUN,
     ),
-    encryptMany: checked(
-      repeat(21),
-      () => publicKey.encryptMany(batch),
-      (list) => expectPlaintext(list.at(-1), batch.at(-1)),
-      BATCH,
-    ),
-    sum: checked(
-      repeat(21),
-      () => publicKey.sum(ciphertexts),
-      (c) => expectPlaintext(c, total),
-    ),
+    encryptMany: encrypting(secretKey, batch, 21),
+    sum: adding(secretKey, ciphertexts, values),
     decrypt: checked(
       uniformValues(32, 1001).map((m) => ({ m, c: publicKey.encrypt(m) })),
       ({ c }) => secretKey.decrypt(c, { table }),
@@ -71,7 +60,7 @@ async function onCurve(): Promise<Record<string, Entrant>> {
 async function onRing(): Promise<Record<string, Entrant>> {
   const { publicKey, secretKey } = await paillier.generateKeys();
   const peer = await asPeerKey(secretKey);
-  const expectPlaintext = async (c: Uint8Array | bigint, m: bigint): Promise<void> =>
+  const expectDecrypted = async (c: Uint8Array | bigint, m: bigint): Promise<void> =>
     expectSame(
       await secretKey.decrypt(typeof c === 'bigint' ? ciphertextFromBigInt(publicKey, c) : c),
       m,
@@ -83,16 +72,16 @@ async function onRing(): Promise<Record<string, Entrant>> {
   const integers = list.map((c) => ciphertextToBigInt(publicKey, c));
   const total = terms.reduce((sum, { m }) => sum + m, 0n);
   const summing = (sum: () => Promise<Uint8Array> | bigint): Entrant =>
-    checked(repeat(7), sum, (c) => expectPlaintext(c, total));
+    checked(repeat(7), sum, (c) => expectDecrypted(c, total));
   return {
-    paillierEncrypt: checked(values, (m) => publicKey.encrypt(m), expectPlaintext),
+    paillierEncrypt: checked(values, (m) => publicKey.encrypt(m), expectDecrypted),
     paillierSum: summing(() => publicKey.sum(list)),
     paillierDecrypt: checked(
       pairs,
       ({ c }) => secretKey.decrypt(c),
       (result, { m }) => expectSame(result, m),
     ),
-    peerEncrypt: checked(values.slice(0, 11), (m) => peer.publicKey.encrypt(m), expectPlaintext),
+    peerEncrypt: checked(values.slice(0, 11), (m) => peer.publicKey.encrypt(m), expectDecrypted),
     peerSum: summing(() => peer.publicKey.addition(...integers)),
     peerDecrypt: peerDecrypt(peer),
   };
