@@ -34,6 +34,8 @@ export const MAX_BITS = 64;
 const MIN_BYTES = 256;
 const QUICK_SECONDS = 0.1;
 const TYPICAL_SEARCHES = 1000;
+/** Baby steps never fail and find small values at once, so kangaroos have to be twice as good. */
+export const KANGAROO_HANDICAP = 2;
 
 export function planOf(shape: TableShape): TablePlan | undefined {
   return shape.method === 'bsgs' ? bsgsPlanOf(shape) : kangarooPlanOf(shape);
@@ -48,7 +50,6 @@ function unlessPastLimits(plan: () => TablePlan): TablePlan | undefined {
   }
 }
 
-/** Baby steps never fail and find small values at once, so kangaroos have to be twice as good. */
 function choose(request: Request): TablePlan {
   if (request.buildSteps !== undefined) return planKangaroo(request);
   if (request.shards !== undefined || !hasKangaroos(request.group)) return planBsgs(request);
@@ -58,7 +59,7 @@ function choose(request: Request): TablePlan {
   const kangaroo = unlessPastLimits(() => planKangaroo(request));
   const cost = (plan: TablePlan): number =>
     plan.buildSeconds + TYPICAL_SEARCHES * plan.searchSeconds;
-  return kangaroo && 2 * cost(kangaroo) < cost(bsgs) ? kangaroo : bsgs;
+  return kangaroo && KANGAROO_HANDICAP * cost(kangaroo) < cost(bsgs) ? kangaroo : bsgs;
 }
 
 export function planTable(options: TableOptions, usual: Method | 'auto' = 'bsgs'): TablePlan {

@@ -2,7 +2,7 @@
 import type { GroupName } from '../core/groups.js';
 import { hasKangaroos } from '../dlog/kangaroo-plan.js';
 import type { TablePlan } from '../dlog/layout.js';
-import { planTable, type TableOptions } from '../dlog/plan.js';
+import { KANGAROO_HANDICAP, planTable, type TableOptions } from '../dlog/plan.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Demand } from './needs.js';
 
@@ -19,8 +19,6 @@ const QUICK_SEARCH_SECONDS = 1;
 const QUICK_BUILD_SECONDS = 600;
 /** A smaller table is worth this much more time. */
 const SLACK = 1.2;
-/** As in `DlogTable.plan`: kangaroos are slow to miss, so they have to be twice as good. */
-const KANGAROO_HANDICAP = 2;
 
 /** 1, 2, 5, 10, 20 and so on, times 10^first. */
 function roundNumbers(first: number, decades: number): number[] {
