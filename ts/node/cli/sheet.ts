@@ -13,6 +13,8 @@ export const BATCH_BYTES = 5e6;
 export interface Layout {
   columns: string[];
   decimals: number;
+  /** One for each column: its currency sign, or ''. */
+  units?: string[];
 }
 
 export interface Batch<Cell> extends Layout {

@@ -13,8 +13,9 @@ import {
   type OutputOptions,
   outOption,
 } from '../options.js';
+import { writeText } from '../output.js';
 import { atCell, type Batch, RowCount } from '../sheet.js';
-import { openSources, type Source, writeText } from '../streams.js';
+import { openSources, type Source } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
 type Options = KeyOptions & OutputOptions;

@@ -23,10 +23,11 @@ import {
   outOption,
   tableOption,
 } from '../options.js';
+import { writeText } from '../output.js';
 import { between, explainMiss } from '../ranges.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
 import { atCell, inRows } from '../sheet.js';
-import { openSources, writeText } from '../streams.js';
+import { openSources } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 
 interface Options extends KeyOptions, OutputOptions, MaybeRedis {

@@ -17,9 +17,10 @@ import {
   outOption,
   wholeNumber,
 } from '../options.js';
+import { writeText } from '../output.js';
 import { between, explainMiss } from '../ranges.js';
 import { atCell, BATCH_BYTES, BATCH_CELLS, type Batch, MAX_ROW_BYTES, RowCount } from '../sheet.js';
-import { openSources, type Source, sizeOf, writeText } from '../streams.js';
+import { openSources, type Source, sizeOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
 interface Options extends CsvOptions, KeyOptions, OutputOptions {

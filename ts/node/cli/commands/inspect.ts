@@ -13,8 +13,9 @@ import { BOX_VERSION, readBoxes } from '../box.js';
 import { standardFormOf } from '../key-forms.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
+import { writeText } from '../output.js';
 import { atCell, quoted } from '../sheet.js';
-import { openSources, type Source, writeText } from '../streams.js';
+import { openSources, type Source } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 
 /** Without a key, only the headers of the ciphertexts are checked. */

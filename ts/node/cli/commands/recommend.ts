@@ -3,8 +3,8 @@ import { NEED_NAMES, type Needs, OPERATIONS, PROOF_TYPES } from '../../../recomm
 import { type Recommendation, recommend } from '../../../recommend/recommend.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { byteSize, wholeNumber } from '../options.js';
+import { writeText } from '../output.js';
 import { flagOf } from '../scheme-flags.js';
-import { writeText } from '../streams.js';
 
 const EXAMPLE = `
 Without --threshold, the first line is what follows --scheme in "blindsum keygen":

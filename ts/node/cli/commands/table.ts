@@ -12,8 +12,8 @@ import { checkWritable, readChunks } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import { saveTable } from '../../table-file.js';
 import { byteSize, fileName, forceOption, wholeNumber } from '../options.js';
+import { writeText } from '../output.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
-import { writeText } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
 interface Share {

@@ -7,11 +7,11 @@ import { BallotBox, Election } from '../../../voting/index.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Workers } from '../../jobs/workers.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
 import { BoxFolder, submitAll } from '../roles/box-folder.js';
 import { readCredential } from '../roles/files.js';
 import { checkOutput } from '../roles/outputs.js';
-import { writeText } from '../streams.js';
 import { remark } from '../terminal.js';
 import { readElection } from './inputs.js';
 

@@ -13,12 +13,13 @@ import { LineReader } from '../../../voting/line-reader.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
 import { sourceOf } from '../roles/files.js';
 import { readMessages } from '../roles/messages.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { asLines, shown } from '../roles/text.js';
-import { type Source, writeText } from '../streams.js';
+import type { Source } from '../streams.js';
 import { signal, type Watch, withProgress } from '../terminal.js';
 import { resultsCsv } from './report.js';
 

@@ -12,10 +12,10 @@ import {
 } from '../../../voting/index.js';
 import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { checkId, sourceOf } from '../roles/files.js';
 import { onlyOne, readMessages, writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
-import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
 import { type ElectionOptions, readElection, readManifest } from './inputs.js';
 import { throughRecord } from './record.js';

@@ -11,7 +11,8 @@ import { invalid } from '../../../core/failures.js';
 import { decodeText, toText } from '../../../core/text.js';
 import { inspect } from '../../../inspect.js';
 import type { OutputOptions } from '../options.js';
-import { openSources, type Source, writeText } from '../streams.js';
+import { writeText } from '../output.js';
+import { openSources, type Source } from '../streams.js';
 import { at, bounded } from './files.js';
 
 /** A kind of object, or a type of trustee message. */
