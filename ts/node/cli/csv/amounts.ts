@@ -10,6 +10,8 @@ import { type RowOptions, RowReader } from './row.js';
 export type CsvOptions = RowOptions & HeaderOptions & DialectOptions;
 
 export interface Amounts extends Batch<bigint> {
+  /** The currency sign seen so far in each column, or ''. */
+  units?: string[];
   /** Roughly how many bytes of text lie before its end. */
   end: number;
 }
@@ -57,7 +59,7 @@ export async function* readAmounts(
     for (const part of [top.filter(({ number }) => number > header.row), rows]) {
       for await (const row of part) {
         if (batch.cells.length >= batchCells) {
-          yield batch;
+          yield { ...batch, units: reader.units };
           batch = emptyBatch();
         }
         batch.cells.push(...reader.amountsIn(row));
@@ -65,7 +67,7 @@ export async function* readAmounts(
         batch.end = row.end;
       }
     }
-    yield batch;
+    yield { ...batch, units: reader.units };
   } finally {
     await rows.return(undefined);
   }

@@ -47,6 +47,11 @@ export class RowReader {
       .find(([only, rival]) => only?.hasThousands && only.mark && !rival)?.[0]?.mark;
   }
 
+  /** The currency sign seen so far in each column, or ''. */
+  get units(): string[] {
+    return this.#header.picked.map((place) => this.#currencies.get(place) ?? '');
+  }
+
   /** Takes the rows in order. */
   amountsIn(row: Row): bigint[] {
     this.#checkWidth(row);
