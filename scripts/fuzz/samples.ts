@@ -71,7 +71,7 @@ for (const group of [...CURVES, 'ffdhe2048'] as const) {
   const name = group === 'ffdhe2048' ? 'elgamal-modp' : `elgamal-${group}`;
   const { publicKey, secretKey } = await elgamal.generateKeys({ group });
   const { ciphertext, opening } = await encryptWithOpening(publicKey, 2);
-  const about = { publicKey, ciphertext, context: '' };
+  const about = { publicKey, ciphertext, context: null };
   const decryption = { ...about, type: 'decryption', plaintext: 2 } as const;
   await verify(decryption, await prove(decryption, secretKey));
   save(name, 'weigh_vartime', ['relation', 'record']);

@@ -102,7 +102,7 @@ describe.each([false, true])(
       const ciphertext = fromForms(publicKey, ...forms);
       const more = (value) => (type === 'plaintext' ? {} : { point: encode(times(value)) });
       const model = await prove(
-        { type, publicKey, ciphertext: sample, context: '', ...more(1n) },
+        { type, publicKey, ciphertext: sample, context: null, ...more(1n) },
         opening,
       );
       const [a, b] = [5n ** 100n, 7n ** 60n];
@@ -153,7 +153,7 @@ it('other variants, and other curves, have no proofs', async () => {
       publicKey,
       ciphertext,
       point: encode(times(1n)),
-      context: '',
+      context: null,
     };
     await fails(prove(statement, opening), 'INVALID_ARGUMENT');
   }

@@ -52,7 +52,7 @@ async function proved({ publicKey }, plaintexts) {
   for (const m of plaintexts) {
     const { ciphertext, opening } = await encryptWithOpening(publicKey, m);
     ciphertexts.push(ciphertext);
-    proofs.push(await prove({ type: 'plaintext', publicKey, ciphertext, context: '' }, opening));
+    proofs.push(await prove({ type: 'plaintext', publicKey, ciphertext, context: null }, opening));
   }
   return { ciphertexts, proofs };
 }

@@ -53,7 +53,7 @@ it('checks one statement of more points than a slice, and the longest sum', asyn
 
   const { ciphertext, opening } = await encryptWithOpening(publicKey, 2);
   const ciphertexts = range(16_384).fill(ciphertext);
-  const statement = { type: 'sum', publicKey, ciphertexts, min: 0, max: 32_768, context: '' };
+  const statement = { type: 'sum', publicKey, ciphertexts, min: 0, max: 32_768, context: null };
   expect(
     await findInvalid([{ statement, proof: await prove(statement, range(16_384).fill(opening)) }]),
   ).toEqual([]);

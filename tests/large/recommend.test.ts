@@ -49,7 +49,9 @@ it('gives parameters that trustees take', async () => {
 
   const { publicKey } = key;
   const { ciphertext, opening } = await encryptWithOpening(publicKey, -largest(510));
-  const proofs = [await prove({ type: 'plaintext', publicKey, ciphertext, context: '' }, opening)];
+  const proofs = [
+    await prove({ type: 'plaintext', publicKey, ciphertext, context: null }, opening),
+  ];
   const shares = await Promise.all(
     trustees.map((one) => one.decryptionShare(key, [ciphertext], { proofs })),
   );

@@ -47,7 +47,7 @@ describe.each(['elgamal', 'twisted-elgamal'])('%s', async (scheme) => {
     const items = [];
     for (const m of range(150)) {
       const { ciphertext, opening } = await encryptWithOpening(publicKey, m);
-      const statement = { type: 'range', publicKey, ciphertext, min: 0, max: 255, context: '' };
+      const statement = { type: 'range', publicKey, ciphertext, min: 0, max: 255, context: null };
       items.push({ statement, proof: await prove(statement, opening) });
     }
     expect(await faultsOf(items)).toEqual([]);

@@ -163,7 +163,7 @@ describe('ffdhe2048', () => {
 
   it('proves', async () => {
     const { publicKey, secretKey } = await keysOf('elgamal', { group: 'ffdhe2048' });
-    const statement = { type: 'secret-key', publicKey, context: '' };
+    const statement = { type: 'secret-key', publicKey, context: null };
     await verify(statement, await prove(statement, secretKey));
   });
 
@@ -252,7 +252,7 @@ describe('rings', () => {
       values: [0, 4],
       publicKey: keys.publicKey,
       ciphertext,
-      context: '',
+      context: null,
     };
     await verify(statement, await prove(statement, opening));
     const { signingKey, verifyingKey } = await generateSigningKeys(SMALL);
@@ -301,7 +301,7 @@ describe.skipIf(IS_TAINTING)('class groups', () => {
   it('prove at full size', async () => {
     const { publicKey } = await frozenKey('cl.128');
     const { ciphertext, opening } = await encryptWithOpening(publicKey, -5);
-    const statement = { type: 'plaintext', publicKey, ciphertext, context: '' };
+    const statement = { type: 'plaintext', publicKey, ciphertext, context: null };
     await verify(statement, await prove(statement, opening));
   });
 });

@@ -265,6 +265,8 @@ describe('edges', () => {
     ['a false sum', 'sum', { min: 8, max: 9 }, undefined, 'OUT_OF_RANGE'],
     ['a false decryption', 'decryption', { plaintext: 5 }, undefined, 'OUT_OF_RANGE'],
     ['no context', 'set', { context: undefined }, undefined, 'INVALID_ARGUMENT'],
+    ['an empty context', 'set', { context: '' }, undefined, 'INVALID_ARGUMENT'],
+    ['a context of no bytes', 'set', { context: new Uint8Array() }, undefined, 'INVALID_ARGUMENT'],
     ['half a character', 'set', { context: '\ud800' }, undefined, 'INVALID_ARGUMENT'],
     ['an empty set', 'set', { values: [] }, undefined, 'INVALID_ARGUMENT'],
     ['too large a set', 'set', { values: range(1025) }, undefined, 'LIMIT_EXCEEDED'],
@@ -289,6 +291,15 @@ describe('edges', () => {
       prove({ ...samples[type].statement, ...change }, witness ?? samples[type].witness),
       code,
     );
+  });
+
+  it('proves with no context only for a caller who asks for none', async () => {
+    const { statement, witness } = samples.set;
+    const proof = await prove({ ...statement, context: null }, witness);
+    for (const none of [null, '']) await verify({ ...statement, context: none }, proof);
+    await fails(verify(statement, proof), 'INVALID_PROOF');
+    const bound = await prove(statement, witness);
+    await fails(verify({ ...statement, context: null }, bound), 'INVALID_PROOF');
   });
 
   it('refuses unequal plaintexts, keys of two groups, other schemes and a disposed opening', async () => {

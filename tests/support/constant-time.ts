@@ -92,14 +92,14 @@ async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proo
   const proving =
     (statement) =>
     (_, { ciphertext, opening }) =>
-      proofs.prove({ ...statement, publicKey, ciphertext, context: '' }, opening);
+      proofs.prove({ ...statement, publicKey, ciphertext, context: null }, opening);
   const values = isCurve ? [0n, -1n, max] : [0n, -1n];
   await over('prove set', values, proving({ type: 'set', values }), opened);
   if (!isCurve) return;
   await over('encryptWithOpening', short, encrypted);
   await over('prove plaintext', values, proving({ type: 'plaintext' }), opened);
   await over('prove range', [0n, 77n, 999n], proving({ type: 'range', min: 0, max: 999 }), opened);
-  const statement = { type: 'secret-key', publicKey, context: '' };
+  const statement = { type: 'secret-key', publicKey, context: null };
   await over('prove secret-key', scalars, () => proofs.prove(statement, secretKey), setSecret);
 }
 

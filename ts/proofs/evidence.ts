@@ -2,14 +2,14 @@
 // the key away. This file only reads it, so that a client need not load any proofs.
 import { asBytes, asInteger, asList, type Integer, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { type Context, readContext } from './transcript.js';
+import { type Context, readProofContext } from './transcript.js';
 
 /** Shows whoever decrypts that the sender knows what is in each ciphertext. */
 export interface Evidence {
   /** A `plaintext` proof for each ciphertext. */
   proofs?: Iterable<Uint8Array> | undefined;
-  /** The context of each proof, or one for all. Default: the empty one. */
-  contexts?: Iterable<Context> | Context | undefined;
+  /** The context of each proof, or one for all. Default: `null`, for proofs made with none. */
+  contexts?: Iterable<Context | null> | Context | null | undefined;
   /**
    * Rows with a weight for each ciphertext. What is then decrypted is the weighted sum of each row,
    * which the one who decrypts works out.
@@ -50,7 +50,7 @@ function readWeights(weights: Iterable<Iterable<Integer>>, count: number): bigin
 
 /** `undefined` if there is none. */
 export function readEvidence(
-  { proofs, contexts, weights }: Evidence,
+  { proofs, contexts = null, weights }: Evidence,
   count: number,
 ): CheckedEvidence | undefined {
   if (proofs === undefined) {
@@ -60,15 +60,15 @@ export function readEvidence(
       'contexts and weights go with proofs. Give those too.',
     );
   }
-  const isShared = contexts === undefined || typeof contexts === 'string' || isBytes(contexts);
+  const isShared = contexts === null || typeof contexts === 'string' || isBytes(contexts);
   return {
     proofs: mapItems(
       oneForEach(proofs, 'proofs', count),
       (proof) => new Uint8Array(asBytes(proof, 'A proof', 'INVALID_PROOF')),
     ),
     contexts: isShared
-      ? new Array(count).fill(readContext(contexts ?? ''))
-      : mapItems(oneForEach(contexts, 'contexts', count), readContext),
+      ? new Array(count).fill(readProofContext(contexts))
+      : mapItems(oneForEach(contexts, 'contexts', count), readProofContext),
     weights: weights === undefined ? undefined : readWeights(weights, count),
   };
 }

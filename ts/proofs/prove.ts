@@ -60,6 +60,15 @@ function checkTruth({ type, numbers }: CheckedStatement, secrets: Secrets[]): vo
   if (fault) throw new BlindsumError('OUT_OF_RANGE', `${fault}, so there is nothing to prove.`);
 }
 
+/** Only its prover can make a proof that others can copy, so verifiers need no such check. */
+function checkContext(statement: Statement, { context }: CheckedStatement): void {
+  if (context.length > 0 || statement.context === null) return;
+  throw new BlindsumError(
+    'INVALID_ARGUMENT',
+    'The context is empty, so anyone could send a copy of this proof as their own. Name the event and the sender in it, or pass context: null if you want none.',
+  );
+}
+
 /** A proof of a true statement, which shows nothing else about the witness. */
 export async function prove(
   statement: Statement,
@@ -68,6 +77,7 @@ export async function prove(
 ): Promise<Uint8Array> {
   checkOptions(options, CALL_OPTIONS);
   const checked = await checkStatement(statement);
+  checkContext(statement, checked);
   const secrets: Secrets[] = [];
   try {
     const needsKey = checked.type === 'secret-key' || checked.type === 'decryption';

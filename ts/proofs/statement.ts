@@ -12,7 +12,7 @@ import {
 } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { type Context, readContext } from './transcript.js';
+import { type Context, readProofContext } from './transcript.js';
 
 /** What every statement has. */
 interface About<Type extends string> {
@@ -20,8 +20,11 @@ interface About<Type extends string> {
   type: Type;
   /** The key that it is about. */
   publicKey: PublicKey;
-  /** A proof holds for this context alone. Name the event and the sender, or it can be copied. */
-  context: Context;
+  /**
+   * A proof holds for this context alone, so name the event and the sender. `null` asks for a proof
+   * with no context, which anyone can copy. `prove` refuses an empty context.
+   */
+  context: Context | null;
 }
 
 /** The prover knows the secret key. */
@@ -172,7 +175,7 @@ export async function checkStatement(statement: Statement): Promise<CheckedState
     keys: [key],
     ciphertexts: [],
     numbers: readNumbers(statement),
-    context: readContext(statement.context),
+    context: readProofContext(statement.context),
   };
   if (statement.type === 'sum') {
     const summands = sized(statement.ciphertexts, 'ciphertexts', MAX_SUMMANDS);

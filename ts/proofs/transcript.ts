@@ -58,3 +58,8 @@ export function readContext(context: unknown): Uint8Array {
   if (isWellFormed(context)) return utf8.encode(context);
   throw new BlindsumError('INVALID_ARGUMENT', 'The context has half a character. Pass whole text.');
 }
+
+/** A proof's context as bytes. `null` stands for none, which hashes as the empty context. */
+export function readProofContext(context: unknown): Uint8Array {
+  return context === null ? new Uint8Array() : readContext(context);
+}

@@ -58,7 +58,7 @@ export async function besidePeers(): Promise<Figures> {
   const peer = await asPeerKey(await paillier.importSecretKey(storedKey('paillier-classic.128')));
 
   const { ciphertext, opening } = await encryptWithOpening(publicKey, 42);
-  const statement = { type: 'plaintext', publicKey, ciphertext, context: '' } as const;
+  const statement = { type: 'plaintext', publicKey, ciphertext, context: null } as const;
   const proof = await prove(statement, opening);
   const figures = await race({
     power: entrant(exponents, (e) => group.power(g, e)),
