@@ -15,6 +15,7 @@
  */
 export type { KeySource } from './core/envelope.js';
 export type { GroupName } from './core/groups.js';
+export type { Modularity } from './core/plaintexts.js';
 export type {
   AnyPublicKey,
   MultiplicativePublicKey,
@@ -32,7 +33,7 @@ export type { Integer } from './runtime/arguments.js';
 export { BlindsumError, type ErrorCode } from './runtime/errors.js';
 export { configure, type Settings } from './runtime/settings.js';
 export { importPublicKey, importSecretKey } from './schemes/import.js';
-export type { ImportOptions } from './schemes/import-options.js';
+export type { ImportOptions, KeyImportOptions } from './schemes/import-options.js';
 export { type Scheme, type SchemeModule, schemes } from './schemes/list.js';
 
 /** Loads the default scheme, starts its threads, and resolves to what it really got. */

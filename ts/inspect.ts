@@ -1,10 +1,10 @@
 import {
-  FORMAT_VERSION,
   HEADER_BYTES,
   hasMagic,
   type Kind,
   readHeader,
   unwrapKey,
+  versionOf,
 } from './core/envelope.js';
 import { COMPACT, type GroupName, groupNumbered } from './core/groups.js';
 import { toHex } from './core/text.js';
@@ -32,6 +32,8 @@ export interface Description {
    * auction's, and for a trustee message of its setup's.
    */
   fingerprint?: string;
+  /** Of a key whose header says whether it is modular. An imported key always tells. */
+  modular?: boolean;
   /** Of a ciphertext. */
   compressed?: boolean;
   /** Of a table. */
@@ -69,10 +71,11 @@ function detailsOf(kind: Kind, body: Uint8Array): Partial<Description> {
 }
 
 function describe(bytes: Uint8Array): Description {
-  const { kind, scheme, group, fingerprint } = readHeader(bytes);
+  const header = readHeader(bytes);
+  const { kind, scheme, group, fingerprint, modular } = header;
   const common = {
     kind,
-    version: FORMAT_VERSION,
+    version: versionOf(header),
     ...(group !== 0 && { group: groupNumbered(group).name }),
   };
   if (kind === 'table') {
@@ -87,6 +90,7 @@ function describe(bytes: Uint8Array): Description {
       scheme: signatureSchemeNumbered(scheme) ?? schemeNumbered(scheme).name,
     }),
     fingerprint: toHex(fingerprint),
+    ...(modular !== undefined && { modular }),
     ...detailsOf(kind, bytes.subarray(HEADER_BYTES)),
   };
 }

@@ -3,6 +3,7 @@
 // A row is a tag below an amount, lowest bit first. Tags make all rows differ, and let the earlier
 // of two equal amounts win. The reserve bids last, once against each row that is to be opened, so a
 // bid that is worse than the reserve never is.
+import { withJson } from '../core/json.js';
 import { toHex } from '../core/text.js';
 import { at, groupsOf } from '../protocols/lists.js';
 import { invalidMessage } from '../protocols/message.js';
@@ -129,12 +130,12 @@ export function outcomeOf(plan: Plan, list: BidList, opening: Uint8Array): Outco
     .filter((place) => place < list.tickets.length)
     .sort((a, b) => a - b)
     .map((place) => list.entryAt(place));
-  return {
+  return withJson({
     winners,
     price: winners.length > 0 ? BigInt(numberOf(bits.slice(0, terms.bits))) : null,
     bids: list.entries(),
     listId: toHex(list.id()),
     comparisons,
     rounds: layers.length + 2,
-  };
+  });
 }

@@ -9,6 +9,7 @@ import {
   type KeySource,
   writeHeader,
 } from '../core/envelope.js';
+import { withJson } from '../core/json.js';
 import { toText } from '../core/text.js';
 import type { Algebra } from '../proofs/sigma/algebra.js';
 import { type Field, framed, unframed } from '../proofs/transcript.js';
@@ -156,7 +157,7 @@ export function readTerms(algebra: Algebra, input: TermsInput): Terms {
   }
   const bits = asCount(input.bits ?? MAX_BITS, 'bits', 1, MAX_BITS);
   const { reserve = null } = input;
-  return Object.freeze({
+  const terms = {
     title: asText(input.title, 'title'),
     rule,
     lowest: asChoice(input.lowest ?? false, 'lowest', [true, false]),
@@ -165,7 +166,8 @@ export function readTerms(algebra: Algebra, input: TermsInput): Terms {
     bits,
     decimals: asCount(input.decimals ?? 0, 'decimals', 0, MAX_DECIMALS),
     bidders: readBidders(algebra, input.bidders),
-  });
+  };
+  return Object.freeze(withJson(terms));
 }
 
 export interface Contents {

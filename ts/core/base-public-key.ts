@@ -1,5 +1,5 @@
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../runtime/activity.js';
-import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
+import { asArray, asCount, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import type { Engine, Part } from '../runtime/engine.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import type { Call, Input } from '../runtime/job.js';
@@ -7,8 +7,14 @@ import { inPages, pageItems } from '../runtime/pages.js';
 import { type CiphertextCodec, formByte } from './ciphertext.js';
 import { concatenate, HEADER_BYTES, type Header, writeHeader } from './envelope.js';
 import { type Form, WORKING } from './groups.js';
-import { centred } from './integers.js';
-import { toHex } from './text.js';
+import {
+  asFactor,
+  asPlaintext,
+  type Modularity,
+  type PlaintextSpace,
+  type Range,
+} from './plaintexts.js';
+import { toHex, toText } from './text.js';
 import { ZeroPool } from './zero-pool.js';
 
 /** What every scheme computes, named as if its operation were addition. */
@@ -25,20 +31,16 @@ export type KeyOperation =
   | 'sum' // (ciphertexts), to one for each chunk
   | 'dot'; // (ciphertexts, weights), likewise
 
-/** Both ends are included. */
-export type Range = Readonly<{ min: bigint; max: bigint }>;
+export { asPlaintext, type Range };
 
 /** What a scheme supplies to make a public key. */
-export interface PublicKeyBackend<Components = unknown> {
+export interface PublicKeyBackend<Components = unknown> extends PlaintextSpace {
   scheme: string;
   engine: Engine;
   header: Omit<Header, 'kind'>;
   /** The key's canonical bytes, which follow the header. */
   body: Uint8Array;
   codec: CiphertextCodec;
-  plaintextRange: Range;
-  /** Weights count only modulo this. */
-  modulus: bigint;
   plaintexts(values: readonly bigint[]): Input;
   weights(values: readonly bigint[]): Input;
   components(): Components;
@@ -68,8 +70,12 @@ export abstract class BasePublicKey<Components = unknown> {
   readonly scheme: string;
   /** Sixteen hex digits, which every ciphertext under this key carries. */
   readonly fingerprint: string;
-  /** What `encrypt` accepts. A table that decrypts may cover less. */
+  /** What `encrypt` accepts and `decrypt` gives. A table that decrypts may cover less. */
   readonly plaintextRange: Range;
+  /** Plaintexts count modulo this; under Okamoto-Uchiyama, modulo a secret factor of it. */
+  readonly plaintextModulus: bigint;
+  /** Whether a result past `plaintextRange` wraps around. If not, `decrypt` refuses it. */
+  readonly modular: boolean;
   readonly #backend: PublicKeyBackend<Components>;
   readonly #codec: CiphertextCodec;
   readonly #zeros: ZeroPool;
@@ -84,6 +90,8 @@ export abstract class BasePublicKey<Components = unknown> {
     this.scheme = backend.scheme;
     this.fingerprint = toHex(backend.header.fingerprint);
     this.plaintextRange = Object.freeze({ ...backend.plaintextRange });
+    this.plaintextModulus = backend.modulus;
+    this.modular = backend.modular;
     this.#backend = backend;
     this.#codec = backend.codec;
     this.#zeros = new ZeroPool(backend.codec.slotBytes);
@@ -147,7 +155,7 @@ export abstract class BasePublicKey<Components = unknown> {
 
   /** Combines any number of ciphertexts by the scheme's `operation`; none give its neutral value. */
   async combine(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Uint8Array> {
-    const list = asList(ciphertexts, 'ciphertexts');
+    const list = asArray(ciphertexts, 'ciphertexts');
     return this.#slowly(options, (activity) => this.#sum(list, activity, 1));
   }
 
@@ -189,11 +197,12 @@ export abstract class BasePublicKey<Components = unknown> {
 
   /** The key's plain parts, as other libraries take them. */
   components(): Components {
-    return this.#backend.components();
+    return { ...this.#backend.components(), ...modularityOf(this) };
   }
 
-  protected get modulus(): bigint {
-    return this.#backend.modulus;
+  /** The key's text, which `importPublicKey` takes. */
+  toJSON(): string {
+    return toText(this.toBytes());
   }
 
   protected slot(ciphertext: Uint8Array): Input {
@@ -205,8 +214,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   protected weightInput(values: Integer[]): Input {
-    const weigh = (k: Integer): bigint => centred(asInteger(k, 'A factor'), this.modulus);
-    return this.#backend.weights(mapItems(values, weigh));
+    return this.#backend.weights(mapItems(values, (k) => asFactor(k, this.#backend)));
   }
 
   /** One ciphertext, on the calling thread. */
@@ -223,7 +231,11 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   protected scaled(a: Uint8Array, factor: Integer): Uint8Array {
-    return this.now('scale', this.slot(a), this.weightInput([asInteger(factor, 'A factor')]));
+    return this.now(
+      'scale',
+      this.slot(a),
+      this.#backend.weights([asFactor(factor, this.#backend)]),
+    );
   }
 
   protected async weighted(
@@ -237,8 +249,9 @@ export abstract class BasePublicKey<Components = unknown> {
       const subtotals = await inPages(list, pages, (page, part, start) =>
         this.#subtotals(
           'dot',
-          page,
+          page.length,
           part,
+          this.#codec.toSlots(page),
           this.weightInput(factors.slice(start, start + page.length)),
         ),
       );
@@ -297,21 +310,24 @@ export abstract class BasePublicKey<Components = unknown> {
   /** One ciphertext for each chunk of the page. */
   #subtotals(
     operation: 'sum' | 'dot',
-    page: Uint8Array[],
+    count: number,
     part: Part,
-    weights?: Input,
+    ...operands: Input[]
   ): Promise<Uint8Array[]> {
     const { engine } = this.#backend;
-    const call = this.#batch(operation, page.length, this.#codec.toSlots(page), weights);
-    const output = Math.ceil(page.length / engine.grain(operation)) * this.#codec.slotBytes;
+    const call = this.#batch(operation, count, ...operands);
+    const output = Math.ceil(count / engine.grain(operation)) * this.#codec.slotBytes;
     return engine.run({ ...call, output }, part);
   }
 
-  async #sum(list: Uint8Array[], activity: Activity, share: number): Promise<Uint8Array> {
+  /** Reads the list before it first waits. Its pages are the copy that `asList` would make. */
+  async #sum(list: readonly Uint8Array[], activity: Activity, share: number): Promise<Uint8Array> {
     if (list.length === 0) return this.scaled(this.now('encrypt'), 0);
     const size = this.#wholeChunks('sum', SUM_PAGE_FACTOR * this.#pageItems);
-    const subtotals = await inPages(list, { activity, share, size }, (page, part) =>
-      this.#subtotals('sum', page, part),
+    const pages = this.#codec.toPages(list, size);
+    const places = new Array(list.length);
+    const subtotals = await inPages(places, { activity, share, size }, ({ length }, part, start) =>
+      this.#subtotals('sum', length, part, pages[start / size]),
     );
     return this.#finish(subtotals, activity);
   }
@@ -321,6 +337,18 @@ export abstract class BasePublicKey<Components = unknown> {
       ? (subtotals[0] as Uint8Array)
       : this.#sum(subtotals, activity, 0);
   }
+}
+
+/** What a key's components add to its numbers: `modular`, unless it has its scheme's usual value. */
+export function modularityOf(key: BasePublicKey): Modularity {
+  const { modular } = backendOf(key).header;
+  return modular === undefined ? {} : { modular };
+}
+
+/** A key's bytes without `modular`, which changes no ciphertext. Proofs are bound to these. */
+export function keyIdentity(key: BasePublicKey): Uint8Array {
+  const { header, body } = backendOf(key);
+  return concatenate(writeHeader({ ...header, kind: 'public key', modular: undefined }), body);
 }
 
 /** The arguments of `dot`, as lists of one length. */
@@ -333,13 +361,4 @@ export function asWeighted(
   if (list.length === factors.length) return [list, factors];
   const reason = `There are ${list.length} ciphertexts but ${factors.length} weights. Give one weight for each.`;
   throw new BlindsumError('INVALID_ARGUMENT', reason);
-}
-
-export function asPlaintext(value: Integer, { min, max }: Range): bigint {
-  const m = asInteger(value, 'A plaintext');
-  if (m >= min && m <= max) return m;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    "The plaintext is outside the key's plaintextRange. Use a value within it, or a key with more room.",
-  );
 }

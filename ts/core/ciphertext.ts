@@ -85,17 +85,28 @@ export class CiphertextCodec {
         into.set((ciphertexts[0] as Uint8Array).subarray(HEADER_BYTES));
         return;
       }
-      // Whole ciphertexts go in from the last, so each header is overwritten by the slot before it.
-      const slots = layoutSpace(LEAD_BYTES + into.length);
-      for (let index = ciphertexts.length - 1; index >= 0; index--) {
-        slots.set(
-          ciphertexts[index] as Uint8Array,
-          LEAD_BYTES - HEADER_BYTES + index * this.slotBytes,
-        );
-      }
-      into.set(slots.subarray(LEAD_BYTES));
+      into.set(this.#layOut(ciphertexts, layoutSpace(LEAD_BYTES + into.length)));
     };
     return { length: ciphertexts.length * this.slotBytes, write };
+  }
+
+  /** Checks the envelopes now, and copies the slots out: `size` of them to each page. */
+  toPages(ciphertexts: readonly Uint8Array[], size: number): Uint8Array[] {
+    eachItem(ciphertexts, (bytes) => this.check(bytes));
+    return Array.from({ length: Math.ceil(ciphertexts.length / size) }, (_, number) => {
+      const page = ciphertexts.slice(number * size, (number + 1) * size);
+      return this.#layOut(page, new Uint8Array(LEAD_BYTES + page.length * this.slotBytes));
+    });
+  }
+
+  /** Whole ciphertexts go in from the last, so each header is overwritten by the slot before it. */
+  #layOut(ciphertexts: readonly Uint8Array[], space: Uint8Array): Uint8Array {
+    for (let index = ciphertexts.length - 1; index >= 0; index--)
+      space.set(
+        ciphertexts[index] as Uint8Array,
+        LEAD_BYTES - HEADER_BYTES + index * this.slotBytes,
+      );
+    return space.subarray(LEAD_BYTES);
   }
 
   /** The ciphertext in the first of some slots. */

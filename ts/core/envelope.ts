@@ -3,10 +3,14 @@ import { isBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 import { keyInDer, looksLikeDer } from './key-info.js';
 import { isPem, pemBody } from './pem-text.js';
+import type { Modularity } from './plaintexts.js';
 import { decodeText, encodingOf } from './text.js';
 
 const MAGIC = [0xb1, 0x5d] as const; // not ASCII, so a header is never mistaken for text
 export const FORMAT_VERSION = 1;
+/** Of a key that says whether it is modular, in one letter after its header. */
+const MODULARITY_VERSION = 2;
+const [GUARDED, MODULAR] = [0x67, 0x6d];
 export const FINGERPRINT_BYTES = 8;
 export const GROUP_AT = 5;
 export const HEADER_BYTES = 6 + FINGERPRINT_BYTES;
@@ -38,7 +42,7 @@ const CODES = {
 export type Kind = keyof typeof CODES;
 export const KINDS = Object.keys(CODES) as Kind[];
 
-export interface Header {
+export interface Header extends Modularity {
   kind: Kind;
   scheme: number;
   group: number;
@@ -79,8 +83,21 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return a.length === b.length && startsWith(a, b);
 }
 
-export function writeHeader({ kind, scheme, group, fingerprint }: Header): Uint8Array {
-  return concatenate(MAGIC, [FORMAT_VERSION, KINDS.indexOf(kind) + 1, scheme, group], fingerprint);
+const isKey = (kind: Kind | undefined): boolean => kind === 'public key' || kind === 'secret key';
+
+export const versionOf = ({ kind, modular }: Header): number =>
+  isKey(kind) && modular !== undefined ? MODULARITY_VERSION : FORMAT_VERSION;
+
+export function writeHeader(header: Header): Uint8Array {
+  const { kind, scheme, group, fingerprint, modular } = header;
+  const version = versionOf(header);
+  const mode = version === MODULARITY_VERSION ? [modular ? MODULAR : GUARDED] : [];
+  return concatenate(MAGIC, [version, KINDS.indexOf(kind) + 1, scheme, group], fingerprint, mode);
+}
+
+/** A view of what follows the header of a key, which `readHeader` has accepted. */
+export function keyBody(bytes: Uint8Array): Uint8Array {
+  return bytes.subarray(HEADER_BYTES + Number(bytes[2] === MODULARITY_VERSION));
 }
 
 export function hasMagic(bytes: Uint8Array): boolean {
@@ -105,18 +122,21 @@ export function readHeader(bytes: Uint8Array, expected?: Kind): Header {
     );
   }
   const [, , version, kindNumber = 0, scheme = 0, group = 0] = bytes;
-  if (version !== FORMAT_VERSION) {
-    const reason = `The ${name} has format version ${version}, and this release reads ${FORMAT_VERSION}. Upgrade blindsum.`;
+  const [kind, mode] = [KINDS[kindNumber - 1], bytes[HEADER_BYTES]];
+  const hasMode =
+    version === MODULARITY_VERSION && isKey(kind) && (mode === GUARDED || mode === MODULAR);
+  if (version !== FORMAT_VERSION && !hasMode) {
+    const reason = `The ${name} has a format of version ${version} that this release cannot read. Upgrade blindsum.`;
     throw new BlindsumError('UNSUPPORTED_VERSION', reason);
   }
-  const kind = KINDS[kindNumber - 1];
   if (kind === undefined || (expected && kind !== expected)) {
     throw new BlindsumError(
       code,
       `Expected ${withArticle(name)}, but this is ${withArticle(kind ?? 'damaged or unknown object')}. Check the file or the argument.`,
     );
   }
-  return { kind, scheme, group, fingerprint: new Uint8Array(bytes.subarray(6, HEADER_BYTES)) };
+  const fingerprint = new Uint8Array(bytes.subarray(6, HEADER_BYTES));
+  return { kind, scheme, group, fingerprint, ...(hasMode && { modular: mode === MODULAR }) };
 }
 
 /** A key as bytes, as text, as PEM or DER, or as the bytes of a file that holds one of those. */

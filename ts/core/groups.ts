@@ -85,6 +85,10 @@ export const GROUPS: readonly Group[] = [
   pairing('bls12-381-gt', 7, 288),
 ];
 
+/** The most bits that a table in this group can have. Only the curves have kangaroos. */
+export const maxTableBits = ({ family }: Group): number =>
+  family === 'secp256k1' || family === 'ristretto255' ? 64 : 60;
+
 /** By family. */
 export const CURVE_ORDERS = {
   secp256k1: 2n ** 256n - 0x14551231950b75fc4402da1732fc9bebfn,

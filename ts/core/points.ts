@@ -1,6 +1,6 @@
 // The points that `unmask` gives, as they come back in. Each is as secret as its plaintext.
-import { asBytes, asList } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { asBytes, asList, isBytes } from '../runtime/arguments.js';
+import { BlindsumError, eachItem } from '../runtime/errors.js';
 import { GROUPS, type GroupName, groupNamed } from './groups.js';
 
 function wrongLength(group: GroupName, length: number): BlindsumError {
@@ -23,18 +23,13 @@ export async function withPoints<T>(
 ): Promise<T> {
   const { pointBytes } = groupNamed(group);
   const list = asList(points, 'points');
-  const store = new Uint8Array(list.length * Math.max(...pointBytes));
-  let used = 0;
-  const copy = (point: Uint8Array): Uint8Array => {
-    const { length } = asBytes(point, 'A point');
-    if (!pointBytes.includes(length)) throw wrongLength(group, length);
-    store.set(point, used);
-    used += length;
-    return store.subarray(used - length, used);
-  };
   try {
-    return await work(mapItems(list, copy));
+    eachItem(list, (point) => {
+      const { length } = asBytes(point, 'A point');
+      if (!pointBytes.includes(length)) throw wrongLength(group, length);
+    });
+    return await work(list);
   } finally {
-    store.fill(0);
+    for (const point of list) if (isBytes(point)) point.fill(0);
   }
 }

@@ -1,9 +1,10 @@
 // Public keys, by what they compute. The types keep a product or an XOR from passing for a sum.
 import type { CallOptions } from '../runtime/activity.js';
-import { asInteger, type Integer } from '../runtime/arguments.js';
+import type { Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { BasePublicKey } from './base-public-key.js';
-import { inverseVartime } from './integers.js';
+import { BasePublicKey, backendOf } from './base-public-key.js';
+import { centred, inverseVartime } from './integers.js';
+import { asFactor } from './plaintexts.js';
 
 /** Encrypts integers, and adds them. */
 export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
@@ -29,18 +30,19 @@ export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
     return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
 
-  /** Multiplies the plaintext by any integer. */
+  /** Multiplies the plaintext by an integer. */
   scale(a: Uint8Array, factor: Integer): Uint8Array {
     return this.scaled(a, factor);
   }
 
   /**
-   * Divides the plaintext by a public integer that is known to divide it. Any other plaintext gives
-   * a number that means nothing.
+   * Divides the plaintext by a public integer that is known to divide it. For any other plaintext,
+   * `decrypt` refuses the result; under a modular key, that is the product with the divisor's inverse.
    */
   divide(a: Uint8Array, divisor: Integer): Uint8Array {
-    const inverse = inverseVartime(asInteger(divisor, 'The divisor'), this.modulus);
-    if (inverse !== undefined) return this.scaled(a, inverse);
+    const modulus = this.plaintextModulus;
+    const inverse = inverseVartime(asFactor(divisor, backendOf(this), 'The divisor'), modulus);
+    if (inverse !== undefined) return this.scaled(a, centred(inverse, modulus));
     throw new BlindsumError(
       'INVALID_ARGUMENT',
       'The divisor has no inverse under this key: it is zero, or shares a factor with the modulus of plaintexts, as an even one does in Joye-Libert. Divide after decrypting.',
@@ -86,7 +88,7 @@ export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey
     return this.now('add', this.slot(a), this.slot(b));
   }
 
-  /** Where b's plaintext does not divide a's, the result means nothing until it is multiplied back. */
+  /** Where b's plaintext does not divide a's, `decrypt` refuses the result until it is multiplied back. */
   divide(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.now('subtract', this.slot(a), this.slot(b));
   }

@@ -2,6 +2,7 @@
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { readModular } from './plaintexts.js';
 
 /** Bounds on a plaintext, which are included. They narrow a table's range, and never widen it. */
 export interface Bounds {
@@ -9,14 +10,19 @@ export interface Bounds {
   min?: Integer | undefined;
   /** The most that it may be. */
   max?: Integer | undefined;
-  /** `false` leaves out negative values, which halves the search. */
+  /**
+   * With a table, `false` leaves out negative values, which halves the search. Without one, it gives
+   * the residue that is not negative, whether or not that lies in `plaintextRange`.
+   */
   signed?: boolean | undefined;
+  /** `true` gives the residue nearest to zero, even outside `plaintextRange`. It widens no table. */
+  modular?: boolean | undefined;
 }
 
 /** The options of a search in a table. */
 export interface SearchOptions extends Bounds, CallOptions {}
 
-export const SEARCH_OPTIONS = ['min', 'max', 'signed', ...CALL_OPTIONS] as const;
+export const SEARCH_OPTIONS = ['min', 'max', 'signed', 'modular', ...CALL_OPTIONS] as const;
 
 /** Turns points m·G into values m: a `DlogTable`, a `DecryptionWorker` or a service's client. */
 export interface Solver {
@@ -38,6 +44,7 @@ export function checkGroup(table: Pick<Solver, 'group'> | undefined, wanted?: st
 /** Checks bounds, and folds `signed` into `min`. */
 export function readBounds(bounds: Bounds): { min: bigint | undefined; max: bigint | undefined } {
   const signed = asChoice(bounds.signed ?? true, 'signed', [true, false]);
+  readModular(bounds);
   let min = bounds.min === undefined ? undefined : asInteger(bounds.min, 'min');
   const max = bounds.max === undefined ? undefined : asInteger(bounds.max, 'max');
   if (!signed && (min === undefined || min < 0n)) min = 0n;

@@ -35,6 +35,14 @@ export abstract class SecretHolder<Held extends Secret> extends Handle {
     throw new BlindsumError('DISPOSED', `The ${this.#kind} was disposed. Import or make it again.`);
   }
 
+  /** Always fails, so that no secret reaches a log or a response by accident. */
+  toJSON(): never {
+    throw new BlindsumError(
+      'INVALID_ARGUMENT',
+      `The ${this.#kind} is kept out of JSON, where it could leak. To store it, use toText of its toBytes().`,
+    );
+  }
+
   /**
    * Wipes the secret, as soon as no thread is reading it. Running calls end with `DISPOSED`; the
    * key's public half goes on working.

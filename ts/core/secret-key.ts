@@ -39,7 +39,7 @@ export abstract class SecretKey<
   }
 
   /**
-   * The plaintext, or `OUT_OF_RANGE` if that is outside the table or the bounds.
+   * The plaintext, or `OUT_OF_RANGE` if that is outside `plaintextRange`, the table or the bounds.
    *
    * @example
    * await secretKey.decrypt(total, { table, min: 0 });

@@ -4,7 +4,7 @@
 //     x div d  =  (z div d) - (r div d) - (z mod d < r mod d)
 //
 // where the last term is a comparison of private inputs. Protocols 2 and 4 are this division of
-// y - x + 2^l by 2^l, which gives (x ≤ y). They differ in the mask: far longer than the value, or
+// y - x + 2^l by 2^l, which gives (x ≤ y). They differ in the mask: as long as fits below N, or
 // uniform modulo N. The latter may wrap, so the key holder answers for z and for z + N, and the
 // evaluator, who can tell from r which is the true sum, keeps one.
 import { bitLength, type Natural } from '../bignum/natural.js';
@@ -13,21 +13,18 @@ import { Batches } from './batches.js';
 import { type BitTest, bitsOf, blindedTerms, termCount } from './bitwise.js';
 import { textField } from './fields.js';
 import { evaluate, type Homomorphism, withSecrets } from './formulas.js';
-import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind } from './keys.js';
+import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind, roomBits } from './keys.js';
 import type { Link } from './link.js';
 import { at, groupsOf, type List } from './lists.js';
 import { checkFits } from './message.js';
 import { randomBits } from './random.js';
+import { checkAreBits, checkEquality } from './range-check.js';
 
 export interface Division {
-  /** Of the dividends. */
-  bits: number;
   divisor: bigint;
   isUniform: boolean;
   /** On the two remainders. Without one, nothing is borrowed. */
   test: BitTest | undefined;
-  /** Whether to give the opposite of each outcome. */
-  isFlipped?: boolean;
 }
 
 interface Split {
@@ -47,7 +44,7 @@ function checkSplitFits({ key }: Link, count: number, bits: number, bitKey?: Bit
 async function split(
   link: Link,
   dividends: List,
-  { bits: dividendBits, divisor, isUniform, test, isFlipped = false }: Division,
+  { divisor, isUniform, test }: Division,
   secrets: Workspace,
 ): Promise<Split> {
   const { key, activity, batch } = link;
@@ -62,7 +59,7 @@ async function split(
     key,
     { x: dividends },
     ({ x }, on) => {
-      const r = isUniform ? on.below(on.modulus) : on.random(dividendBits + link.hidingBits);
+      const r = isUniform ? on.below(on.modulus) : on.random(roomBits(key) - 1);
       const isLower = r.isBelow(on.modulus / 2n);
       return { z: on.plus(on.read(x), r), isLower, ...r.dividedBy(divisor) };
     },
@@ -97,8 +94,7 @@ async function split(
   const terms = await blindedTerms(bitKey, test, pairs, activity);
   const fields = [textField(termCount(test, bits)), ...terms];
   const shares = await link.received(await link.exchange('test', fields, dividends.length));
-  const flags = secrets.hold(pairs.coins.map((coin) => coin ^ Number(isFlipped)));
-  return { quotients, outcomes: await batch.xored(shares, flags) };
+  return { quotients, outcomes: await batch.xored(shares, pairs.coins) };
 }
 
 /** Each quotient, less `offset`. */
@@ -116,13 +112,18 @@ function quotientsOf(link: Link, dividends: List, division: Division, offset = 0
 export async function divide(
   link: Link,
   dividends: List,
-  { bits, divisor, test, isSigned }: Omit<Division, 'isUniform'> & { isSigned: boolean },
+  {
+    bits,
+    divisor,
+    test,
+    isSigned,
+  }: Omit<Division, 'isUniform'> & { bits: number; isSigned: boolean },
 ): Promise<List> {
   const top = (1n << BigInt(bits)) - 1n;
   const lift = isSigned ? (top + divisor - 1n) / divisor : 0n;
-  const division = { bits: bitLength(top + lift * divisor), divisor, isUniform: false, test };
+  const division = { divisor, isUniform: false, test };
   checkKey(link.key, 'wide', 'Division');
-  checkRoom(link.key, division.bits + link.hidingBits + 1, 'Division');
+  checkRoom(link.key, bitLength(top + lift * divisor) + link.hidingBits + 1, 'Division');
   const lifted = await link.computed({ x: dividends }, ({ x }, on) =>
     on.plus(on.read(x), lift * divisor),
   );
@@ -134,6 +135,8 @@ export interface Comparison {
   bits: number;
   protocol: 2 | 4;
   test: BitTest;
+  /** Whether to make sure that they do. */
+  checkRange: boolean;
 }
 
 /** Refuses, before any work, what the keys or a message of `pairs` comparisons have no room for. */
@@ -147,6 +150,7 @@ export async function checkComparison(
   if (protocol === 4) checkKey(key, 'modular', name);
   else checkKey(key, 'wide', `${name}, unlike protocol: 4,`);
   checkRoom(key, bits + 2 + (protocol === 2 ? hidingBits : 0), name);
+  checkFits(2 * pairs, key.ciphertextBytes);
   checkSplitFits(link, protocol === 4 ? 2 * pairs : pairs, bits, await link.bitKey());
 }
 
@@ -159,21 +163,24 @@ export async function compare(
   isNegated = false,
 ): Promise<List> {
   await checkComparison(link, comparison, xs.length);
-  const { bits, protocol, test } = comparison;
+  const { bits, protocol, test, checkRange } = comparison;
   const divisor = 1n << BigInt(bits);
-  const division = { bits: bits + 1, divisor, isUniform: protocol === 4, test };
+  const division = { divisor, isUniform: protocol === 4, test };
   if (test === 'equality') {
     const gaps = await link.differencesVartime(ys, xs, divisor);
-    const { outcomes } = await withSecrets(link.key, (secrets) =>
-      split(link, gaps, { ...division, isFlipped: isNegated }, secrets),
+    const { quotients, outcomes } = await withSecrets(link.key, (secrets) =>
+      split(link, gaps, division, secrets),
     );
-    return outcomes;
+    if (checkRange) await checkEquality(link, quotients, outcomes);
+    return isNegated ? link.batch.complements(await link.refreshed(outcomes)) : outcomes;
   }
   // The opposite of x ≤ y is y + 1 ≤ x.
   const gaps = await (isNegated
     ? link.differencesVartime(xs, ys, divisor - 1n)
     : link.differencesVartime(ys, xs, divisor));
-  return quotientsOf(link, gaps, division);
+  const results = await quotientsOf(link, gaps, division);
+  if (checkRange) await checkAreBits(link, results);
+  return results;
 }
 
 /** Draws the mask of a factor. */
@@ -183,7 +190,7 @@ export type FactorMask = (on: Homomorphism) => Natural;
 export function factorMask({ key, hidingBits }: Link, bits: number): FactorMask {
   if (isOfKind(key, 'modular')) return (on) => on.below(on.modulus);
   checkRoom(key, 2 * (bits + hidingBits + 1), 'Multiplication');
-  return (on) => on.random(bits + hidingBits);
+  return (on) => on.random(roomBits(key) - 1);
 }
 
 /** x·y = (x - a)·(y - b) + b·x + a·y - a·b. Subtracting the masks saves inverting x and y. */

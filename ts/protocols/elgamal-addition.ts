@@ -81,6 +81,7 @@ export async function addElGamal(
       bits: bits + 1,
       protocol: 2,
       test: 1,
+      checkRange: true,
     });
     const signs = await link.computed({ bit: isPositive }, ({ bit }, on) =>
       on.minus(on.add(on.read(bit), on.read(bit)), 1),

@@ -40,7 +40,7 @@ import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 export interface EvaluatorOptions extends SessionOptions {
   /** The public half of the key holder's `bitKey`. Default: ask for it, which works for ElGamal. */
   bitKey?: BitKey | undefined;
-  /** A mask that is not uniform hides its value but for odds of 2^-hidingBits. Default: 80; at least 40. */
+  /** A mask that is not uniform hides its value but for odds of 2^-hidingBits, or less. Default: 80; at least 40. */
   hidingBits?: number | undefined;
 }
 
@@ -52,8 +52,14 @@ interface Width {
   bitProtocol?: 1 | 3 | undefined;
 }
 
+/** The same for a comparison, which is right only if its sides differ by less than 2^bits. */
+interface CheckedWidth extends Width {
+  /** `false` saves a round and over half of the time, for values that are known to fit. Default: true. */
+  checkRange?: boolean | undefined;
+}
+
 /** `protocol` is 2 by default, which has a published proof. DGK has no room for that. */
-export type CompareOptions<Key extends ValueKey> = Width &
+export type CompareOptions<Key extends ValueKey> = CheckedWidth &
   (Key extends WideKey
     ? { protocol?: (Key extends ModularKey ? 2 | 4 : 2) | undefined }
     : { protocol: 4 });
@@ -76,7 +82,10 @@ export interface Extreme {
 
 /** Under the evaluator's key. */
 type Ciphertexts = Iterable<Uint8Array>;
-type AnyCompareOptions = Width & { protocol?: 2 | 4 | undefined; result?: string | undefined };
+type AnyCompareOptions = CheckedWidth & {
+  protocol?: 2 | 4 | undefined;
+  result?: string | undefined;
+};
 type Best = 'largest' | 'smallest';
 
 const MAX_RANKED = 2 ** 16;
@@ -92,9 +101,10 @@ function listOf(values: Ciphertexts): Ciphertext[] {
 }
 
 function readComparison(options: AnyCompareOptions, ...more: 'result'[]): Comparison {
-  checkOptions(options, ['bits', 'protocol', 'bitProtocol', ...more]);
+  checkOptions(options, ['bits', 'protocol', 'bitProtocol', 'checkRange', ...more]);
   const protocol = asChoice(options.protocol ?? 2, 'protocol', [2, 4]);
-  return { bits: asBits(options.bits), protocol, test: bitProtocolOf(options) };
+  const checkRange = asFlag(options.checkRange ?? true, 'checkRange');
+  return { bits: asBits(options.bits), protocol, test: bitProtocolOf(options), checkRange };
 }
 
 /** Each method takes whole lists, in as many rounds as one item takes. Its results are refreshed. */

@@ -2,10 +2,11 @@
 // alone, so one set of answers serves a channel and the service.
 import type { Natural } from '../bignum/natural.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
-import { checkOptions } from '../runtime/arguments.js';
+import { asChoice, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type ElGamalSecretKey, generateKeys } from '../schemes/elgamal/index.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
+import { checkSurvivesOracle } from '../schemes/key-leak.js';
 import { encryptedByHolder } from './batches.js';
 import { bitsOf } from './bitwise.js';
 import type { Channel } from './channel.js';
@@ -20,6 +21,7 @@ const REQUESTS = [
   'bit key',
   'split',
   'test',
+  'range',
   'reveal',
   'multiply',
   'elgamal/import',
@@ -40,7 +42,10 @@ interface OtherKeys {
 }
 
 /** The options of `runKeyHolder`. */
-export interface KeyHolderOptions extends OtherKeys, SessionOptions {}
+export interface KeyHolderOptions extends OtherKeys, SessionOptions {
+  /** Answers under a key that a cheating evaluator could work out from the answers. Default: false. */
+  allowKeyLeak?: boolean | undefined;
+}
 
 export class KeyHolder {
   readonly #key: SecretKeyOf<ValueKey>;
@@ -84,6 +89,8 @@ export class KeyHolder {
         return this.#split(fields, place);
       case 'test':
         return this.#test(fields, place);
+      case 'range':
+        return [await zerosIn(this.#key, fields, 2, activity)];
       case 'reveal':
         return [(await zerosIn(this.#key, fields, 1, activity)).map((isZero) => isZero ^ 1)];
       case 'multiply':
@@ -184,8 +191,10 @@ export function runKeyHolder(
   options: KeyHolderOptions = {},
 ): Promise<boolean[]> {
   return Session.run(channel, options ?? {}, async (session) => {
-    checkOptions(options, ['bitKey', 'elGamalKey', ...SESSION_OPTIONS]);
+    checkOptions(options, ['bitKey', 'elGamalKey', 'allowKeyLeak', ...SESSION_OPTIONS]);
     const holder = new KeyHolder(secretKey, options);
+    if (!asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]))
+      checkSurvivesOracle(secretKey.publicKey, 'The key holder', 'allowKeyLeak: true');
     const revealed: boolean[] = [];
     try {
       for (;;) {

@@ -1,4 +1,5 @@
 // Which keys each protocol takes, as types and as checks, and the room that it needs in them.
+import { bitLength } from '../bignum/natural.js';
 import { BasePublicKey } from '../core/base-public-key.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
@@ -67,6 +68,10 @@ export function checkKey(key: BasePublicKey, kind: KeyKind, user: string): void 
     const reason = `${user} needs ElGamal on a curve. Make the key with the default group.`;
     throw new BlindsumError('INVALID_KEY', reason);
   }
+  if (key.scheme === 'dgk' && kind !== 'bits' && !key.modular) {
+    const reason = `${user} needs a DGK key that decrypts masked values. Make it with modular: true.`;
+    throw new BlindsumError('INVALID_KEY', reason);
+  }
   if ('slots' in key && key.slots !== 1)
     throw new BlindsumError('INVALID_KEY', `${user} needs a key with one slot. Make such a key.`);
 }
@@ -77,19 +82,20 @@ export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, u
   checkKey(key.publicKey, kind, user);
 }
 
-/** How many plaintexts the key has: its modulus, where that is public. */
-const sizeOf = ({ plaintextRange: { min, max } }: BasePublicKey): bigint => max - min + 1n;
+/** The key holder reads every number of this many bits as itself, guard band or not. */
+export function roomBits(key: BasePublicKey): number {
+  const room = isOfKind(key, 'modular') ? key.plaintextModulus : key.plaintextRange.max + 1n;
+  return bitLength(room) - 1;
+}
 
-/** Every number from 0 up to 2^bits must decrypt as itself. */
 export function checkRoom(key: BasePublicKey, bits: number, user: string): void {
-  const room = isOfKind(key, 'modular') ? sizeOf(key) : key.plaintextRange.max + 1n;
-  if (room >= 1n << BigInt(bits)) return;
-  const reason = `${user} needs plaintexts of ${bits} bits here, and the key has ${room.toString(2).length - 1}. Use fewer bits, or a key with more room.`;
+  if (roomBits(key) >= bits) return;
+  const reason = `${user} needs plaintexts of ${bits} bits here, and the key has ${roomBits(key)}. Use fewer bits, or a key with more room.`;
   throw new BlindsumError('OUT_OF_RANGE', reason);
 }
 
 export function checkTermsFit(key: BitKey, test: BitTest, bits: number): void {
-  if (sizeOf(key) > termBound(test, bits)) return;
+  if (key.plaintextModulus > termBound(test, bits)) return;
   const reason = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(test, bits)}. Make one with more messageBits.`;
   throw new BlindsumError('OUT_OF_RANGE', reason);
 }

@@ -1,6 +1,7 @@
 // The largest or smallest few of some encrypted values, in order. Neither party learns how any
 // comparison came out: with s = ⟦a is at least as good as b⟧, the better is b + s·(a - b).
 import { bitLength } from '../bignum/natural.js';
+import { reindex } from '../runtime/errors.js';
 import { type Comparison, checkComparison, compare, factorMask, multiply } from './arithmetic.js';
 import type { Link } from './link.js';
 import { at, type Ciphertext, groupsOf } from './lists.js';
@@ -10,7 +11,7 @@ import { selectionNetwork } from './network.js';
 /** A value, and whatever moves with it, which is a number below the count of rows. */
 export type Row = readonly Ciphertext[];
 
-/** Three rounds for each layer of the network. */
+/** Four rounds for each layer of the network. */
 export async function bestRows(
   link: Link,
   input: readonly Row[],
@@ -30,7 +31,9 @@ export async function bestRows(
     const seconds = layer.map(([, second]) => at(rows, second));
     const [lower, upper] = best === 'largest' ? [seconds, firsts] : [firsts, seconds];
     const values = (some: Row[]): Ciphertext[] => some.map((row) => at(row, 0));
-    const stays = await compare(link, values(lower), values(upper), comparison);
+    const stays = await compare(link, values(lower), values(upper), comparison).catch((error) => {
+      throw reindex(error, () => undefined); // the pair's place in a layer says nothing to the caller
+    });
 
     const [a, b] = [firsts.flat(), seconds.flat()];
     const flags = firsts.flatMap((row, pair) => row.map(() => at(stays, pair)));

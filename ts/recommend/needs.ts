@@ -48,7 +48,7 @@ export interface Demand {
   terms: number;
   security: Security;
   operation: (typeof OPERATIONS)[number];
-  isWeighted: boolean;
+  weightBits: number;
   decryptions: number;
   maxTableBytes: number;
   proofs: (typeof PROOF_TYPES)[number][];
@@ -109,7 +109,7 @@ export function readNeeds(needs: Needs): Demand {
     terms: Number(terms),
     security: asChoice(needs.security ?? 128, 'security', [112, 128, 192, 256]),
     operation,
-    isWeighted: weightBits > 1,
+    weightBits,
     decryptions: count('decryptions', USUAL_DECRYPTIONS, 1),
     maxTableBytes: count('maxTableBytes', DEFAULT_MAX_BYTES, 0),
     proofs,

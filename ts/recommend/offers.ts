@@ -4,6 +4,7 @@
 // and twisted ElGamal no faster. Okamoto-Uchiyama, Camenisch-Shoup and BCP hold no more than
 // Paillier, and give their key away to whoever can ask for decryptions.
 import { GROUPS, type Group } from '../core/groups.js';
+import { GUARD_BITS } from '../core/plaintexts.js';
 import { maxMessageBits } from '../schemes/joye-libert/shape.js';
 import { LEVELS } from '../schemes/residue/levels.js';
 import type { Security } from '../schemes/residue/size.js';
@@ -41,7 +42,6 @@ const MAX_RANGE_PROOF_BITS = 64;
 const CL_PRIME_BITS = 256;
 /** An unbalanced key takes longer to make, which this many quicker decryptions repay. */
 const MANY_DECRYPTIONS = 100;
-const WRAPS = 'A total past its range wraps around with no error.';
 
 const levelOf = ({ security }: Demand): (typeof LEVELS)[number] =>
   LEVELS.find((level) => level.security === security) as (typeof LEVELS)[number];
@@ -97,10 +97,11 @@ export function joyeLibert(demand: Demand): Offer | undefined {
   const { security, bits, minPrimeBits } = levelOf(demand);
   const signedBits = demand.totalBits + 1;
   const room = {
-    balanced: maxMessageBits(bits / 2, 1, security),
-    unbalanced: maxMessageBits(minPrimeBits, 1, security),
+    balanced: maxMessageBits(bits / 2, 1, security) - GUARD_BITS,
+    unbalanced: maxMessageBits(minPrimeBits, 1, security) - GUARD_BITS,
   };
-  if (signedBits > room.balanced) return undefined;
+  // Some longer weights could carry a value across the guard band, and the key refuses those.
+  if (signedBits > room.balanced || demand.weightBits >= GUARD_BITS) return undefined;
   // Above 128-bit security, the long prime of an unbalanced key takes minutes more to find.
   const isWorthIt = security <= 128 && demand.decryptions >= MANY_DECRYPTIONS;
   const shape = isWorthIt && signedBits <= room.unbalanced ? 'unbalanced' : 'balanced';
@@ -110,7 +111,6 @@ export function joyeLibert(demand: Demand): Offer | undefined {
     says: [
       `Joye-Libert holds ${messageBits} bits with the sign, and decrypts in constant time with no table.`,
       "Its ciphertexts are half as long as Paillier's, and its operations mostly faster.",
-      WRAPS,
     ],
   };
 }
@@ -118,8 +118,8 @@ export function joyeLibert(demand: Demand): Offer | undefined {
 /** The least s that holds the total under the level's modulus, or else the least longer modulus. */
 function paillierSize(demand: Demand): { bits: number; s: number } | undefined {
   const least = levelOf(demand).bits;
-  // n^s is above 2^(s(bits - 1)). A sign takes half of it, and python-paillier uses only a third.
-  const spare = demand.interop ? 2 : 1;
+  // n^s is above 2^(s(bits - 1)). A sign takes half of it, and the guard band most of the rest.
+  const spare = 1 + GUARD_BITS;
   const needed = (s: number): number => 2 * Math.ceil(((demand.totalBits + spare) / s + 1) / 2);
   const degrees = demand.interop ? 1 : Math.floor(MAX_RING_BITS / least) - 1;
   return Array.from({ length: degrees }, (_, i) => ({
@@ -138,7 +138,7 @@ export function paillier(demand: Demand): Offer | undefined {
   const { bits, s } = size;
   const options = { security, ...(bits > levelOf(demand).bits && { bits }), ...(s > 1 && { s }) };
   const says = [
-    `Paillier${s > 1 ? ", in Damgård and Jurik's form," : ''} holds about ${s * bits} bits with the sign, and decrypts in constant time with no table.`,
+    `Paillier${s > 1 ? ", in Damgård and Jurik's form," : ''} holds about ${s * bits - GUARD_BITS} bits with the sign, and decrypts in constant time with no table.`,
   ];
   if (interop) says.push('Its keys pass to python-paillier and paillier-bigint.');
   if (proofs.length > 0) says.push('It has the proofs that you need.');
@@ -149,7 +149,7 @@ export function paillier(demand: Demand): Offer | undefined {
   if (needsOnlyKeys(demand)) says.push('Joye-Libert does not hold this much.');
   return {
     choice: { scheme: 'paillier', options },
-    says: [...says, ...aboutIdentities(demand), WRAPS],
+    says: [...says, ...aboutIdentities(demand)],
   };
 }
 
@@ -167,7 +167,7 @@ export function classGroup(demand: Demand): Offer | undefined {
       'In a class group, trustees make a key with no dealer and decrypt with no table: pass the options to generateParameters, and its result to ClTrustee.',
       ...aboutIdentities(demand),
       'Nothing in it is constant-time, and one crafted ciphertext can give a key away, so every ciphertext needs a proof.',
-      WRAPS,
+      'Its arithmetic is modular: a total past its range wraps around with no error.',
     ],
   };
 }
@@ -188,7 +188,7 @@ export function goldwasserMicali(demand: Demand): Offer | undefined {
 
 export function multiplicativeElgamal(demand: Demand): Offer | undefined {
   if (demand.operation !== 'multiply' || !needsOnlyKeys(demand)) return undefined;
-  const room = ({ pointBytes }: Group): number => 8 * pointBytes[0] - 2;
+  const room = ({ pointBytes }: Group): number => 8 * pointBytes[0] - 2 - 2 * GUARD_BITS;
   const group = GROUPS.find(
     (known) =>
       known.family === 'modp' &&
@@ -202,7 +202,6 @@ export function multiplicativeElgamal(demand: Demand): Offer | undefined {
     says: [
       'Multiplicative ElGamal is the one scheme that multiplies any number of ciphertexts.',
       `Its group ${group.name} holds ${room(group)} bits. Values must be positive.`,
-      WRAPS,
     ],
   };
 }

@@ -60,11 +60,13 @@ function restrictions(demand: Demand): { need: string; changes: Change[] }[] {
 }
 
 export function refusal(demand: Demand): BlindsumError {
-  const { operation, totalBits, isWeighted } = demand;
+  const { operation, totalBits, weightBits } = demand;
   const asked = restrictions(demand);
   const most = mostBits(demand);
   const levers =
-    operation === 'xor' ? 'valueBits' : `valueBits${isWeighted ? ', weightBits' : ''} or additions`;
+    operation === 'xor'
+      ? 'valueBits'
+      : `valueBits${weightBits > 1 ? ', weightBits' : ''} or additions`;
   const fixes = [
     ...(most > 0 ? [`lower ${levers} until it has at most ${bitCount(most)}`] : []),
     ...asked.flatMap(

@@ -63,20 +63,49 @@ export function asChoice<const T>(value: unknown, name: string, choices: readonl
 /** The most items in one call. */
 export const MAX_BATCH = 2 ** 24;
 
-/** Any iterable as an array of our own. Its items are not copied. */
-export function asList<T>(value: Iterable<T>, name: string): T[] {
+// An item holds a statement, which holds a list, which holds bytes.
+const SNAPSHOT_DEPTH = 3;
+
+/** A copy of bytes, and of the arrays and plain objects around them. Anything else is shared. */
+function snapshot<T>(value: T, depth = SNAPSHOT_DEPTH): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isBytes(value)) return new Uint8Array(value) as T;
+  if (depth === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => snapshot(item, depth - 1)) as T;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const entries = Object.entries(value).map(([name, item]) => [name, snapshot(item, depth - 1)]);
+  return Object.fromEntries(entries);
+}
+
+function tooMany(name: string): BlindsumError {
+  const reason = `${name} may hold ${MAX_BATCH} items at most. Split the batch.`;
+  return new BlindsumError('LIMIT_EXCEEDED', reason);
+}
+
+/** Any iterable as an array to be read at once: if it is one already, nothing is copied. */
+export function asArray<T>(value: Iterable<T>, name: string): readonly T[] {
   if (typeof value !== 'object' || typeof value?.[Symbol.iterator] !== 'function') {
     throw wrongType(name, 'an array', value);
   }
-  const isArray = Array.isArray(value);
-  if (isArray && value.length <= MAX_BATCH) return value.slice();
-  const list: T[] = [];
-  for (const item of value) {
-    if (isArray || list.push(item) > MAX_BATCH) {
-      const advice = `${name} may hold ${MAX_BATCH} items at most. Split the batch.`;
-      throw new BlindsumError('LIMIT_EXCEEDED', advice);
-    }
+  if (Array.isArray(value)) {
+    if (value.length > MAX_BATCH) throw tooMany(name);
+    return value;
   }
+  const list: T[] = [];
+  for (const item of value) if (list.push(snapshot(item)) > MAX_BATCH) throw tooMany(name);
+  return list;
+}
+
+/**
+ * Any iterable as an array of our own. Each item is copied as it is taken, so the caller may reuse
+ * its bytes for the next item, or change them while the call goes on.
+ */
+export function asList<T>(value: Iterable<T>, name: string): T[] {
+  const given = asArray(value, name);
+  if (given !== value) return given as T[];
+  const list = given.slice();
+  for (let i = 0; i < list.length; i++)
+    list[i] = (i > 0 && given[i] === given[i - 1] ? list[i - 1] : snapshot(given[i])) as T;
   return list;
 }
 

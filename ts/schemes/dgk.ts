@@ -9,12 +9,25 @@
  *     encrypt  c = g^m · h^r  mod n, for m modulo u and r of 2.5 t bits
  *     decrypt  c^vp = (g^vp)^m  mod p, which is 1 exactly when m = 0, and otherwise takes a search
  *
+ * The u of a modular key is short, and the search covers every residue. Otherwise u is long enough
+ * for a guard band, and the search covers only `plaintextRange`.
+ *
  * It is IND-CPA secure if the powers of h cannot be told from those of g.
  *
  * @module
  */
-import { bitLength, Natural } from '../bignum/natural.js';
+import { Natural } from '../bignum/natural.js';
+import { findPrimeVartime, ofLength } from '../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../bignum/ring.js';
+import { invalid } from '../core/failures.js';
+import {
+  centredRange,
+  GUARD_BITS,
+  guardedRange,
+  type Modularity,
+  type Range,
+  type Ranges,
+} from '../core/plaintexts.js';
 import { PublicKey } from '../core/public-key.js';
 import { asCount } from '../runtime/arguments.js';
 import { only } from './residue/descriptor.js';
@@ -31,8 +44,11 @@ import {
 } from './residue/size.js';
 
 /** The options of `generateKeys`. */
-export interface KeyOptions extends SizeOptions {
-  /** Plaintexts count modulo the first prime above 2 to this power. Default: 20; at most 32. */
+export interface KeyOptions extends SizeOptions, Modularity {
+  /**
+   * Plaintexts have |m| < 2^messageBits; those of a modular key count modulo the first prime above
+   * that. Default: 20; at most 32.
+   */
   messageBits?: number | undefined;
 }
 
@@ -68,6 +84,10 @@ export type DgkPublicKey = PublicKey<PublicComponents>;
 export type DgkSecretKey = ResidueSecretKey<SecretComponents, DgkPublicKey>;
 
 const MAX_MESSAGE_BITS = 32;
+/** How much longer than the message a guarded u is: its leading bit, the sign, and the band. */
+const GUARDED_EXTRA_BITS = 2 + GUARD_BITS;
+/** A shorter prime has no room for a guarded u beside its secret order. */
+const MIN_GUARDED_MODULUS_BITS = 512;
 const MIN_BABY_STEPS = 4096;
 const ENTRIES_PER_LINE = 10;
 const LINE_BITS = 512;
@@ -78,20 +98,43 @@ function isOddPrime(value: number): boolean {
   return value > 2 && value % 2 === 1;
 }
 
+function firstPrimeAbove(power: number): bigint {
+  let u = 2 ** power + 1;
+  while (!isOddPrime(u)) u += 2;
+  return BigInt(u);
+}
+
+/** Fermat's test to base 2 catches a damaged u. A forged one gains nothing that a forged h does not. */
+const seemsPrime = (u: Natural): boolean =>
+  u.isOdd && new Ring(u).of(2).power(u.minus(1)).isOne().isSet;
+
+/** Checks u, whose length says whether the key is modular. */
+function rangesOf(parts: Parts): Ranges {
+  const u = parts.get('u');
+  if (u.bits <= GUARDED_EXTRA_BITS) {
+    demand(isOddPrime(parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2))), 'u is not prime');
+    return { modular: centredRange(u.toBigInt()) };
+  }
+  demand(u.bits <= MAX_MESSAGE_BITS + GUARDED_EXTRA_BITS, 'u is too long to decrypt under');
+  demand(seemsPrime(u), 'u is not prime');
+  return { guarded: guardedRange(u.toBigInt()) };
+}
+
 function stripped(parts: Parts, c: Natural): Residue {
   return new Ring(parts.get('p')).of(c).power(parts.get('vp'));
 }
 
-/** The m below u with base^m = target (wasm/schemes/residue/small_log.h). */
-function logarithmVartime(target: Residue, base: Residue, u: number): Natural {
+/** The residue modulo u of an m in the range with base^m = target (wasm/schemes/residue/small_log.h). */
+function logarithmVartime(target: Residue, base: Residue, u: bigint, { min, max }: Range): Natural {
   const { workspace, cell } = base.ring;
-  const babySteps = Math.min(u, Math.max(MIN_BABY_STEPS, Math.ceil(Math.sqrt(u))));
-  const reach = Math.ceil(u / 2 / babySteps);
+  const count = Number(max - min + 1n);
+  const babySteps = Math.min(count, Math.max(MIN_BABY_STEPS, Math.ceil(Math.sqrt(count))));
+  const reach = Math.ceil(count / 2 / babySteps);
   const storeBits = LINE_BITS * Math.ceil(babySteps / ENTRIES_PER_LINE);
   const store = workspace.apply('babies', storeBits, [cell, base.cell], [babySteps]);
   const operands = [cell, target.cell, base.cell, base.inverseVartime().cell, store];
   const raised = new Natural(workspace, workspace.apply('log', 64, operands, [babySteps, reach]));
-  return new Ring(Natural.of(workspace, u)).reduce(raised.plus(2 * u - reach * babySteps));
+  return new Ring(Natural.of(workspace, u)).reduce(raised.plus(2n * u - BigInt(reach * babySteps)));
 }
 
 export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
@@ -114,9 +157,19 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
   SecretKey: ResidueSecretKey,
 
   async generate(parts, size, options, activity) {
-    let u = 2 ** asCount(options.messageBits ?? 20, 'messageBits', 1, MAX_MESSAGE_BITS) + 1;
-    while (!isOddPrime(u)) u += 2;
-    const { p, q, vp, vq, t, h } = await hiddenSubgroup(parts.workspace, size, BigInt(u), activity);
+    const { workspace } = parts;
+    const bits = asCount(options.messageBits ?? 20, 'messageBits', 1, MAX_MESSAGE_BITS);
+    if (!options.modular && size.bits < MIN_GUARDED_MODULUS_BITS)
+      throw invalid(
+        `bits must be at least ${MIN_GUARDED_MODULUS_BITS}, unless the key has modular: true.`,
+      );
+    // A guarded u is random, since one near a power of two would let such a power wrap unseen.
+    const u = options.modular
+      ? firstPrimeAbove(bits)
+      : (
+          await findPrimeVartime(workspace, ofLength(bits + GUARDED_EXTRA_BITS), activity, 0)
+        ).toBigInt();
+    const { p, q, vp, vq, t, h } = await hiddenSubgroup(workspace, size, u, activity);
     const generatorOf = async (prime: Natural, v: Natural): Promise<Residue> => {
       const field = new Ring(prime);
       return (await ofOrder(field, u, activity)).times(await ofOrder(field, v, activity));
@@ -133,20 +186,20 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
   encryption(parts, fixedBase, insecure) {
     const n = parts.get('n');
     checkModulus(n, insecure);
-    const u = parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2));
-    demand(isOddPrime(u), 'u is not prime');
+    const [u, ranges] = [parts.get('u'), rangesOf(parts)];
     const nonceBits = Math.ceil(2.5 * checkShortBits(parts.count('t', 64, n.bits >> 1), insecure));
     const ring = new Ring(n);
     for (const name of ['g', 'h'])
       demand(parts.get(name).hasJacobiVartime(n, 1), `${name} is not of odd order`);
-    const gToThe = fixedBase(hidingUnit(ring, n, parts, 'g'), bitLength(BigInt(u)));
+    const gToThe = fixedBase(hidingUnit(ring, n, parts, 'g'), u.bits);
     const hToThe = fixedBase(hidingUnit(ring, n, parts, 'h'), nonceBits);
     return {
       ring,
       n,
       width: 1,
       needsJacobi: true,
-      modulus: BigInt(u),
+      modulus: u.toBigInt(),
+      ranges,
       embed: (m) => [gToThe(m)],
       mask: (formula) => [hToThe(nonce(ring, nonceBits, formula))],
     };
@@ -174,12 +227,12 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
     return [...primes, vp, vq];
   },
 
-  decrypt: (parts, { modulus }, ciphertext) =>
-    logarithmVartime(
-      stripped(parts, only(ciphertext)),
-      stripped(parts, parts.get('g')),
-      Number(modulus),
-    ),
+  decrypt(parts, { modulus: u, ranges }, ciphertext) {
+    const target = stripped(parts, only(ciphertext));
+    target.power(parts.get('u')).isOne().require('INVALID_CIPHERTEXT');
+    const range = (ranges?.guarded ?? ranges?.modular) as Range;
+    return logarithmVartime(target, stripped(parts, parts.get('g')), u, range);
+  },
 
   isZero: (parts, ciphertext) => stripped(parts, only(ciphertext)).isOne(),
 

@@ -12,6 +12,7 @@
  * @module
  */
 import { Ring } from '../bignum/ring.js';
+import { centredRange } from '../core/plaintexts.js';
 import { XorPublicKey } from '../core/public-key.js';
 import { asCount } from '../runtime/arguments.js';
 import { twoPrimes, unit } from './residue/ingredients.js';
@@ -67,6 +68,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
   id: 5,
   fields: { naming: ['n', 'y', 'k'], public: [], secret: ['p', 'q'], small: ['k'] },
   options: ['messageBits'],
+  isAlwaysModular: true,
   PublicKey: XorPublicKey,
   SecretKey: ResidueSecretKey,
 
@@ -94,7 +96,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
       width,
       needsJacobi: true,
       modulus: 1n << BigInt(width),
-      ...(width === 1 && { plaintextRange: { min: 0n, max: 1n } }),
+      ranges: { modular: width === 1 ? { min: 0n, max: 1n } : centredRange(1n << BigInt(width)) },
       embed: (m) => Array.from({ length: width }, (_, bit) => y.when(m.slice(bit, 1), one)),
       mask: (formula) => Array.from({ length: width }, () => ring.random(formula).squared()),
     };

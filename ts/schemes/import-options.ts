@@ -1,3 +1,4 @@
+import { type Modularity, readModular } from '../core/plaintexts.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asChoice, checkOptions } from '../runtime/arguments.js';
 
@@ -7,9 +8,13 @@ export interface ImportOptions extends CallOptions {
   insecure?: boolean | undefined;
 }
 
+/** What the importers of keys that encrypt take. */
+export interface KeyImportOptions extends ImportOptions, Modularity {}
+
 /** Checks them, and gives `insecure`. */
-export function readImportOptions(options: ImportOptions): boolean {
-  checkOptions(options, ['insecure', ...CALL_OPTIONS]);
+export function readImportOptions(options: KeyImportOptions, ...more: 'modular'[]): boolean {
+  checkOptions(options, ['insecure', ...more, ...CALL_OPTIONS]);
+  readModular(options);
   checkCallOptions(options);
   return asChoice(options.insecure ?? false, 'insecure', [true, false]);
 }

@@ -1,7 +1,7 @@
 import { type KeySource, type Kind, readHeader, unwrapKey } from '../core/envelope.js';
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import type { AnySecretKey, SecretKey } from '../core/secret-key.js';
-import type { ImportOptions } from './import-options.js';
+import type { KeyImportOptions } from './import-options.js';
 import { type SchemeModule, schemeNumbered } from './list.js';
 
 async function importKey<Key>(
@@ -24,7 +24,7 @@ async function importKey<Key>(
  */
 export function importPublicKey<Key extends AnyPublicKey = PublicKey>(
   source: KeySource,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<NoInfer<Key>> {
   return importKey(
     source,
@@ -36,7 +36,7 @@ export function importPublicKey<Key extends AnyPublicKey = PublicKey>(
 /** A secret key of any scheme, from `toBytes()`, its text, or a key file's bytes. */
 export function importSecretKey<Key extends AnySecretKey = SecretKey>(
   source: KeySource,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<NoInfer<Key>> {
   return importKey(
     source,

@@ -3,16 +3,16 @@ import type { KeySource } from '../core/envelope.js';
 import type { AnyPublicKey } from '../core/public-key.js';
 import type { AnySecretKey, KeyPair } from '../core/secret-key.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { ImportOptions } from './import-options.js';
+import type { KeyImportOptions } from './import-options.js';
 
 /** What the subpath of every scheme exports. */
 export interface SchemeModule {
   /** The options differ by scheme, and each checks its own. */
   generateKeys(options?: object): Promise<KeyPair<AnyPublicKey, AnySecretKey>>;
   /** Takes `toBytes()`, its text, or a key file's bytes. */
-  importPublicKey(source: KeySource, options?: ImportOptions): Promise<AnyPublicKey>;
+  importPublicKey(source: KeySource, options?: KeyImportOptions): Promise<AnyPublicKey>;
   /** Takes `toBytes()`, its text, or a key file's bytes. */
-  importSecretKey(source: KeySource, options?: ImportOptions): Promise<AnySecretKey>;
+  importSecretKey(source: KeySource, options?: KeyImportOptions): Promise<AnySecretKey>;
 }
 
 /** An entry of `schemes`. */
@@ -28,7 +28,7 @@ export interface Scheme {
 }
 
 interface Listed extends Scheme {
-  /** Those of its `generateKeys` that are flags of `blindsum keygen`, beside `security`. */
+  /** Those of its `generateKeys` that are flags of `blindsum keygen`, beside `security` and `modular`. */
   readonly options: readonly string[];
 }
 

@@ -50,7 +50,7 @@ export interface SecretComponents extends PublicComponents {
 
 /** Encrypts integers well below the secret p, and adds them. */
 export type OkamotoUchiyamaPublicKey = PublicKey<PublicComponents>;
-/** Refuses a result outside `plaintextRange`, which could give p away. */
+/** Never gives a result outside `plaintextRange`, which could give p away. */
 export type OkamotoUchiyamaSecretKey = ResidueSecretKey<SecretComponents, OkamotoUchiyamaPublicKey>;
 
 const leastPrimeBits = (modulusBits: number): number => Math.floor(modulusBits / 3);
@@ -112,7 +112,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
       width: 1,
       needsJacobi: false,
       modulus: n.toBigInt(), // a multiple of the true one
-      plaintextRange: { min: -max, max },
+      ranges: { guarded: { min: -max, max } },
       embed: (m) => [gToThe(m)],
       mask: (formula) => [hToThe(nonce(ring, n.bits, formula))],
     };

@@ -54,6 +54,11 @@ const BITS: SchemeFlag = {
 const DESCRIBED: readonly SchemeFlag[] = [
   { name: 'security', value: 'bits', help: '112, 128 (default), 192 or 256', isCommon: true },
   BITS,
+  {
+    name: 'modular',
+    help: 'no guard band: amounts are residues, and totals wrap around',
+    isCommon: true,
+  },
   { name: 'group', value: 'name', help: 'the group (default: secp256k1)' },
   {
     name: 'variant',
@@ -89,7 +94,7 @@ export const flagOf = (name: string): string =>
   `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 export const takes = (scheme: string, { name }: SchemeFlag): boolean =>
-  name === 'security' || optionsOf(scheme).includes(name);
+  name === 'security' || name === 'modular' || optionsOf(scheme).includes(name);
 
 const takersOf = (flag: SchemeFlag): string[] =>
   schemes.map(({ name }) => name).filter((name) => takes(name, flag));

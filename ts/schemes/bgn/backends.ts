@@ -1,18 +1,20 @@
 // A key's two levels. Each is a whole additive scheme, with a ciphertext of its own.
+
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import { pieces, sameBytes } from '../../core/envelope.js';
 import { COMPACT, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
+import type { Modularity } from '../../core/plaintexts.js';
 import { toHex } from '../../core/text.js';
 import { copied } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
-import { keyHeader } from '../elgamal/public-key.js';
+import { keyHeader, plaintextsInGroup } from '../elgamal/public-key.js';
 import { type BgnModule, G1, G2_POINT_BYTES, GT, ON_PRODUCTS, ORDER, SCHEME } from './module.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** s·P, in Zcash's encoding. Importers take it compressed or not. */
   g1Point: Uint8Array;
   /** t·Q, likewise. */
@@ -50,7 +52,10 @@ function pairedKey({ engine, targetBytes }: BgnModule, key: Uint8Array): Uint8Ar
 }
 
 /** The levels of a public key, which it checks. */
-export function createLevels(module: BgnModule, { g1Point, g2Point }: PublicComponents): Levels {
+export function createLevels(
+  module: BgnModule,
+  { g1Point, g2Point, modular }: PublicComponents,
+): Levels {
   const { engine, keyBytes } = module;
   const decoded = engine.call({
     operation: 'decode_public',
@@ -63,7 +68,8 @@ export function createLevels(module: BgnModule, { g1Point, g2Point }: PublicComp
   const tables = module.keyTables.tableFor(toHex(body), (activity) =>
     module.buildTables(key, activity),
   );
-  const header = keyHeader(engine, SCHEME.id, G1.id, body);
+  const { stated, ...space } = plaintextsInGroup(SCHEME.name, G1, ORDER, modular);
+  const header = { ...keyHeader(engine, SCHEME.id, G1.id, body), ...stated };
   const integers = (values: readonly bigint[]): Input => integerWriter(values, module.integerBytes);
 
   const fresh: Backend = {
@@ -76,7 +82,7 @@ export function createLevels(module: BgnModule, { g1Point, g2Point }: PublicComp
       2 * PUBLIC_KEY_BYTES,
     ]),
     modulus: ORDER,
-    plaintextRange: { min: -ORDER / 2n, max: ORDER / 2n },
+    ...space,
     plaintexts: integers,
     weights: integers,
     components: () => splitPublicKey(body),

@@ -12,14 +12,21 @@
  */
 import { joined, type KeySource, type Kind, pieces, unwrapKey } from '../../core/envelope.js';
 import { groupNamed } from '../../core/groups.js';
+import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
 import { asBytes, checkOptions } from '../../runtime/arguments.js';
 import { copied, ignored } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Block } from '../../runtime/heap.js';
-import { confirm, type OpenedKey, openEnvelope, wrongLength } from '../elgamal/keys.js';
-import { type ImportOptions, readImportOptions } from '../import-options.js';
+import {
+  type Claims,
+  confirm,
+  type OpenedKey,
+  openEnvelope,
+  wrongLength,
+} from '../elgamal/keys.js';
+import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import {
   createLevels,
   PUBLIC_KEY_BYTES,
@@ -33,7 +40,7 @@ import { BgnSecretKey, type SecretComponents } from './secret-key.js';
 export type { BgnPublicKey, BgnSecretKey, PublicComponents, SecretComponents };
 
 /** The options of `generateKeys`. */
-export interface KeyOptions extends CallOptions {
+export interface KeyOptions extends Modularity, CallOptions {
   /**
    * A level, not an estimate: BLS12-381 is the standard curve for that of 128 bits, and the best
    * known attacks on it are put at about 2^120 to 2^126. Both levels give the same keys.
@@ -50,11 +57,12 @@ export interface KeyOptions extends CallOptions {
 export async function generateKeys(
   options: KeyOptions = {},
 ): Promise<KeyPair<BgnPublicKey, BgnSecretKey>> {
-  checkOptions(options, ['security', ...CALL_OPTIONS]);
+  checkOptions(options, ['security', 'modular', ...CALL_OPTIONS]);
+  const modular = readModular(options);
   groupNamed(G1.family, options.security);
   const generate = async (): Promise<BgnSecretKey> => {
     const module = await unlessAborted(loadModule(), options.signal);
-    return createSecretKey(module, undefined, (output) =>
+    return createSecretKey(module, { modular }, (output) =>
       module.engine.call({ operation: 'generate_secret', output, read: ignored }),
     );
   };
@@ -65,11 +73,11 @@ export async function generateKeys(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export async function importPublicKey(
   source: KeySource | PublicComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<BgnPublicKey> {
-  readImportOptions(options);
-  const { body, fingerprint } = hasParts(source, 'g1Point', 'g2Point')
-    ? { body: undefined, fingerprint: undefined }
+  readImportOptions(options, 'modular');
+  const { body, fingerprint, modular } = hasParts(source, 'g1Point', 'g2Point')
+    ? { body: undefined, fingerprint: undefined, modular: readModular(source as Modularity) }
     : openKey(source as KeySource, 'public key', PUBLIC_KEY_BYTES);
   const points = body
     ? splitPublicKey(body)
@@ -77,7 +85,10 @@ export async function importPublicKey(
         g1Point: new Uint8Array(partOf(source, 'g1Point', G1.pointBytes)),
         g2Point: new Uint8Array(partOf(source, 'g2Point', G2_POINT_BYTES)),
       };
-  const levels = createLevels(await loadModule(), points);
+  const levels = createLevels(await loadModule(), {
+    ...points,
+    modular: options.modular ?? modular,
+  });
   await confirm(levels.fresh, fingerprint);
   return new BgnPublicKey(levels);
 }
@@ -85,20 +96,21 @@ export async function importPublicKey(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export async function importSecretKey(
   source: KeySource | SecretComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<BgnSecretKey> {
-  readImportOptions(options);
+  readImportOptions(options, 'modular');
   const { scalarBytes } = G1;
   const names = ['g1Scalar', 'g2Scalar'];
-  const { body, fingerprint } = hasParts(source, ...names)
+  const { body, ...claims } = hasParts(source, ...names)
     ? {
+        modular: readModular(source as Modularity),
         body: joined(names.map((name) => partOf(source, name, [scalarBytes]))),
-        fingerprint: undefined,
       }
     : openKey(source as KeySource, 'secret key', 2 * scalarBytes);
+  claims.modular = options.modular ?? claims.modular;
   try {
     const module = await loadModule();
-    return await createSecretKey(module, fingerprint, (secret) => {
+    return await createSecretKey(module, claims, (secret) => {
       for (const [index, scalar] of pieces(body, scalarBytes).entries())
         secret.view().set(scalar.reverse(), index * module.integerBytes);
     });
@@ -128,7 +140,7 @@ function openKey(source: KeySource, kind: Kind, length: number): OpenedKey {
 
 async function createSecretKey(
   module: BgnModule,
-  fingerprint: Uint8Array | undefined,
+  { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<BgnSecretKey> {
   const secret = module.engine.heap.allocate(2 * module.integerBytes);
@@ -140,7 +152,7 @@ async function createSecretKey(
       output: PUBLIC_KEY_BYTES,
       read: copied,
     });
-    const levels = createLevels(module, splitPublicKey(body));
+    const levels = createLevels(module, { ...splitPublicKey(body), modular });
     await confirm(levels.fresh, fingerprint);
     return new BgnSecretKey(levels, secret);
   } catch (error) {

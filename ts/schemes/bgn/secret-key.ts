@@ -1,4 +1,6 @@
+import { modularityOf } from '../../core/base-public-key.js';
 import { concatenate, writeHeader } from '../../core/envelope.js';
+import type { Modularity } from '../../core/plaintexts.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import { inClasses } from '../../runtime/classes.js';
@@ -10,7 +12,7 @@ import { isProduct } from './products.js';
 import { BgnPublicKey } from './public-key.js';
 
 /** A secret key's plain parts. */
-export interface SecretComponents {
+export interface SecretComponents extends Modularity {
   /** s, in 32 big-endian bytes. */
   g1Scalar: Uint8Array;
   /** t, likewise. */
@@ -52,11 +54,13 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
         .view(start, start + G1.scalarBytes)
         .slice()
         .reverse();
-    return { g1Scalar: scalarAt(0), g2Scalar: scalarAt(this.#levels.module.integerBytes) };
+    const [g1Scalar, g2Scalar] = [scalarAt(0), scalarAt(this.#levels.module.integerBytes)];
+    return { g1Scalar, g2Scalar, ...modularityOf(this.publicKey) };
   }
 
   toBytes(): Uint8Array {
-    const scalars = Object.values(this.components());
+    const { g1Scalar, g2Scalar } = this.components();
+    const scalars = [g1Scalar, g2Scalar];
     const header = writeHeader({ ...this.#levels.fresh.header, kind: 'secret key' });
     const bytes = concatenate(header, ...scalars);
     wipeAll(scalars);

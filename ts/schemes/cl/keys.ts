@@ -2,11 +2,12 @@
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
 import type { KeySource } from '../../core/envelope.js';
+import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { type ImportOptions, readImportOptions } from '../import-options.js';
+import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { demand } from '../residue/parts.js';
 import { checkShortBits } from '../residue/size.js';
 import { type Claims, ownSource, readClaims } from './format.js';
@@ -18,7 +19,7 @@ import type { Setting } from './setting.js';
 import { type Bench, makeSetting, openSetting, withBench } from './setup.js';
 
 /** The options of `generateKeys`. */
-export interface KeyOptions extends ParameterOptions {
+export interface KeyOptions extends ParameterOptions, Modularity {
   /** Parameters to share with other keys, or their bytes, in place of the options that make them. */
   parameters?: ClParameters | KeySource | undefined;
 }
@@ -39,6 +40,12 @@ const keyOf = ({ group, components }: Setting, x: Natural, { activity }: Bench):
 async function prepared(backend: ClBackend, { signal }: CallOptions): Promise<ClBackend> {
   await unlessAborted(backend.prepare(), signal);
   return backend;
+}
+
+function checkModular(options: Modularity): void {
+  if (readModular(options) !== false) return;
+  const reason = 'A cl key is always modular. For a guard band, use paillier or joye-libert.';
+  throw new BlindsumError('INVALID_ARGUMENT', reason);
 }
 
 /** Checks the options at once, and gives the way to their setting. */
@@ -67,7 +74,8 @@ function settingFor(options: KeyOptions): (bench: Bench) => Promise<Setting> {
 export async function generateKeys(
   options: KeyOptions = {},
 ): Promise<KeyPair<ClPublicKey, ClSecretKey>> {
-  checkOptions(options, [...SHAPE_OPTIONS, 'parameters', 'insecure', ...CALL_OPTIONS]);
+  checkOptions(options, [...SHAPE_OPTIONS, 'parameters', 'insecure', 'modular', ...CALL_OPTIONS]);
+  checkModular(options);
   const findSetting = settingFor(options);
   const make = async (bench: Bench): Promise<ClSecretKey> => {
     const setting = await findSetting(bench);
@@ -87,12 +95,13 @@ export async function generateKeys(
 
 async function importKey<Key>(
   source: KeySource | object,
-  options: ImportOptions,
+  options: KeyImportOptions,
   kind: 'public key' | 'secret key',
   finish: (backend: ClBackend, claims: Claims, bench: Bench) => Promise<Key>,
   discard?: (key: Key) => void,
 ): Promise<Key> {
-  const checks = { insecure: readImportOptions(options), repeatsSearch: false };
+  const checks = { insecure: readImportOptions(options, 'modular'), repeatsSearch: false };
+  checkModular(options);
   const own = ownSource(source);
   const open = async (bench: Bench): Promise<Key> => {
     const claims = readClaims(bench.workspace, own, kind);
@@ -109,7 +118,7 @@ async function importKey<Key>(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importPublicKey(
   source: KeySource | PublicSource,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<ClPublicKey> {
   return importKey(
     source,
@@ -122,7 +131,7 @@ export function importPublicKey(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importSecretKey(
   source: KeySource | SecretSource,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<ClSecretKey> {
   const finish = async (backend: ClBackend, claims: Claims, bench: Bench): Promise<ClSecretKey> => {
     const [{ setting, h }, x] = [backend, claims.x as Natural];

@@ -2,10 +2,11 @@
 import { bitLength } from '../../bignum/natural.js';
 import { coefficientsOf, type Form } from '../../classgroup/forms.js';
 import { type Numeral, numberBytes, numberList } from '../../classgroup/numbers.js';
-import type { KeyOperation, PublicKeyBackend, Range } from '../../core/base-public-key.js';
+import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import type { Header } from '../../core/envelope.js';
 import { COMPACT, type Form as Encoding, WORKING } from '../../core/groups.js';
+import { centredRange, type Range } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
@@ -41,6 +42,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   readonly codec: CiphertextCodec;
   readonly plaintextRange: Range;
   readonly modulus: bigint;
+  readonly modular = true;
   /** The first input of every operation. */
   readonly key: Uint8Array;
   readonly #table: KeyTable;
@@ -58,7 +60,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     const bodyBytes = (form: Encoding): number =>
       group.encodedBytes[form] + suborder.encodedBytes[form];
     this.codec = new CiphertextCodec(this.header, [bodyBytes(WORKING), bodyBytes(COMPACT)]);
-    this.plaintextRange = { min: -modulus / 2n, max: (modulus - 1n) / 2n };
+    this.plaintextRange = centredRange(modulus);
     this.modulus = modulus;
     this.key = numberBytes([
       ...orders.numbers,

@@ -7,8 +7,11 @@
 //
 // Encrypting m itself would show whether it is a square. It is IND-CPA secure if the decisional
 // Diffie-Hellman problem is hard among the squares, for the short exponents that the RFC allows.
+
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
+import type { Modularity } from '../../core/plaintexts.js';
+import { GUARD_BITS } from '../../core/plaintexts.js';
 import { MultiplicativePublicKey } from '../../core/public-key.js';
 import type { Activity } from '../../runtime/activity.js';
 import { hidingUnit, nonce } from '../residue/ingredients.js';
@@ -24,7 +27,7 @@ export interface KeyOptions extends SizeOptions {
 }
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** A safe prime of RFC 7919. */
   p: bigint;
   /** A generator of the squares. */
@@ -97,7 +100,11 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
       width: 2,
       needsJacobi: true,
       modulus: order,
-      plaintextRange: { min: 1n, max: order - 1n },
+      ranges: {
+        // Twice the usual band: p starts and ends with 64 ones, so a power of two that wraps loses 64 bits.
+        guarded: { min: 1n, max: (1n << BigInt(p.bits - 2 - 2 * GUARD_BITS)) - 1n },
+        modular: { min: 1n, max: order - 1n },
+      },
       embed: (m) => [undefined, ring.of(m).squared()],
       mask(formula) {
         const r = nonce(ring, bits, formula);

@@ -20,7 +20,7 @@
  */
 import type { KeySource } from '../../core/envelope.js';
 import type { KeyPair } from '../../core/secret-key.js';
-import type { ImportOptions } from '../import-options.js';
+import type { KeyImportOptions } from '../import-options.js';
 import {
   type ElGamalPublicKey,
   generatePair,
@@ -50,7 +50,7 @@ export function generateKeys(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importPublicKey(
   source: KeySource | PublicComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<ElGamalPublicKey> {
   return readPublicKey(PLAIN, source, options);
 }
@@ -58,7 +58,7 @@ export function importPublicKey(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importSecretKey(
   source: KeySource | SecretComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<ElGamalSecretKey> {
   return readSecretKey(PLAIN, source, options);
 }

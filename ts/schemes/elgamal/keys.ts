@@ -1,9 +1,9 @@
 // Making and importing the keys of exponential ElGamal, plain or twisted.
 import type { PublicKeyBackend } from '../../core/base-public-key.js';
 import {
-  HEADER_BYTES,
   type KeySource,
   type Kind,
+  keyBody,
   readHeader,
   startsWith,
   unwrapKey,
@@ -16,6 +16,7 @@ import {
   groupNumbered,
   reorderScalar,
 } from '../../core/groups.js';
+import { type Modularity, readModular } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
@@ -23,7 +24,7 @@ import { asBytes, checkOptions } from '../../runtime/arguments.js';
 import { copied, ignored } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Block } from '../../runtime/heap.js';
-import { type ImportOptions, readImportOptions } from '../import-options.js';
+import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { createBackend, type PublicComponents } from './public-key.js';
 import { ElGamalSecretKey, type SecretComponents } from './secret-key.js';
 import type { Setting, Variant } from './variant.js';
@@ -32,17 +33,18 @@ import type { Setting, Variant } from './variant.js';
 export type ElGamalPublicKey = PublicKey<PublicComponents>;
 
 /** The options of `generateKeys`. */
-export interface KeyOptions extends GroupOptions, CallOptions {}
+export interface KeyOptions extends GroupOptions, Modularity, CallOptions {}
 
 export async function generatePair(
   variant: Variant,
   options: KeyOptions,
 ): Promise<KeyPair<ElGamalPublicKey, ElGamalSecretKey>> {
-  checkOptions(options, ['group', 'security', ...CALL_OPTIONS]);
+  checkOptions(options, ['group', 'security', 'modular', ...CALL_OPTIONS]);
+  const modular = readModular(options);
   const group = groupNamed(options.group, options.security);
   const generate = async (): Promise<ElGamalSecretKey> => {
     const setting = await unlessAborted(variant.load(group.name), options.signal);
-    return createSecretKey(setting, undefined, (output) =>
+    return createSecretKey(setting, { modular }, (output) =>
       setting.module.engine.call({ operation: 'generate_secret', output, read: ignored }),
     );
   };
@@ -53,11 +55,11 @@ export async function generatePair(
 export async function readPublicKey(
   variant: Variant,
   source: KeySource | PublicComponents,
-  options: ImportOptions,
+  options: KeyImportOptions,
 ): Promise<ElGamalPublicKey> {
-  readImportOptions(options);
-  const { group, body, fingerprint } = openKey(variant, source, 'public key', 'point');
-  const backend = createBackend(await variant.load(group), body);
+  readImportOptions(options, 'modular');
+  const { group, body, fingerprint, modular } = openKey(variant, source, 'public key', 'point');
+  const backend = createBackend(await variant.load(group), body, options.modular ?? modular);
   await confirm(backend, fingerprint);
   return new PublicKey(backend);
 }
@@ -65,12 +67,13 @@ export async function readPublicKey(
 export async function readSecretKey(
   variant: Variant,
   source: KeySource | SecretComponents,
-  options: ImportOptions,
+  options: KeyImportOptions,
 ): Promise<ElGamalSecretKey> {
-  readImportOptions(options);
-  const { group, body, fingerprint } = openKey(variant, source, 'secret key', 'scalar');
+  readImportOptions(options, 'modular');
+  const { group, body, ...claims } = openKey(variant, source, 'secret key', 'scalar');
+  claims.modular = options.modular ?? claims.modular;
   try {
-    return await createSecretKey(await variant.load(group), fingerprint, (secret) =>
+    return await createSecretKey(await variant.load(group), claims, (secret) =>
       secret.view().set(reorderScalar(body, groupNamed(group))),
     );
   } finally {
@@ -78,11 +81,15 @@ export async function readSecretKey(
   }
 }
 
-export interface OpenedKey {
+/** What a key's source says of it, beside its points or scalars. */
+export interface Claims extends Modularity {
+  fingerprint?: Uint8Array;
+}
+
+export interface OpenedKey extends Claims {
   group: GroupName;
   /** A copy, which the caller wipes. */
   body: Uint8Array;
-  fingerprint?: Uint8Array;
 }
 
 function openKey(
@@ -94,7 +101,8 @@ function openKey(
   let key: OpenedKey;
   if (typeof source === 'object' && source !== null && part in source) {
     const body = asBytes(Reflect.get(source, part), part, 'INVALID_KEY');
-    key = { group: groupNamed(Reflect.get(source, 'group')).name, body: new Uint8Array(body) };
+    const group = groupNamed(Reflect.get(source, 'group')).name;
+    key = { group, modular: readModular(source as Modularity), body: new Uint8Array(body) };
   } else {
     key = openEnvelope(variant, unwrapKey(source as KeySource), kind);
   }
@@ -125,14 +133,14 @@ export function openEnvelope(
   kind: Kind,
 ): OpenedKey {
   try {
-    const { scheme, group, fingerprint } = readHeader(bytes, kind);
+    const { scheme, group, fingerprint, modular } = readHeader(bytes, kind);
     if (scheme !== variant.id) {
       throw new BlindsumError(
         'INVALID_KEY',
         `This is not ${variant.title} key. The importers of 'blindsum' take any scheme.`,
       );
     }
-    return { group: groupNumbered(group).name, body: bytes.slice(HEADER_BYTES), fingerprint };
+    return { group: groupNumbered(group).name, body: keyBody(bytes).slice(), fingerprint, modular };
   } finally {
     bytes.fill(0);
   }
@@ -154,7 +162,7 @@ export async function confirm(
 
 async function createSecretKey(
   setting: Setting,
-  fingerprint: Uint8Array | undefined,
+  { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<ElGamalSecretKey> {
   const { module, blindingTable } = setting;
@@ -169,7 +177,7 @@ async function createSecretKey(
       output: group.pointBytes[COMPACT],
       read: copied,
     });
-    const backend = createBackend(setting, point);
+    const backend = createBackend(setting, point, modular);
     await confirm(backend, fingerprint);
     return new ElGamalSecretKey(backend, setting, secret);
   } catch (error) {

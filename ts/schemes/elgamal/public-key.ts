@@ -1,8 +1,9 @@
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import { concatenate, FINGERPRINT_BYTES } from '../../core/envelope.js';
-import { COMPACT, type GroupName, WORKING } from '../../core/groups.js';
+import { COMPACT, type Group, type GroupName, maxTableBits, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
+import { centredRange, choosePlaintexts, type Modularity } from '../../core/plaintexts.js';
 import { sha256 } from '../../core/sha256.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
@@ -12,7 +13,7 @@ import type { ElGamalModule } from './module.js';
 import type { Setting } from './variant.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** The group that the key is on. */
   group: GroupName;
   /** P = s·G, or H/s in twisted ElGamal, in the group's usual encoding: SEC 1 or RFC 9496. */
@@ -62,15 +63,29 @@ export function keyHeader(
   return { scheme, group, fingerprint: digest.slice(0, FINGERPRINT_BYTES) };
 }
 
+/** A guarded key encrypts only what some table can decrypt. */
+export function plaintextsInGroup(
+  scheme: string,
+  group: Group,
+  order: bigint,
+  modular: boolean | undefined,
+): ReturnType<typeof choosePlaintexts> {
+  const max = (1n << BigInt(maxTableBits(group))) - 1n;
+  const ranges = { guarded: { min: -max, max }, modular: centredRange(order) };
+  return choosePlaintexts(scheme, ranges, modular);
+}
+
 /** The backend of the public key `point`, which it checks. */
 export function createBackend(
   { variant, module, blindingTable }: Setting,
   point: Uint8Array,
+  modular?: boolean,
 ): Backend {
   const { engine, group } = module;
   const { width = 2 } = variant;
   const { element, point: body, table } = openPoint(module, point);
-  const header = keyHeader(engine, variant.id, group.id, body);
+  const { stated, ...space } = plaintextsInGroup(variant.name, group, module.order, modular);
+  const header = { ...keyHeader(engine, variant.id, group.id, body), ...stated };
 
   const integers = (values: readonly bigint[]): Input => integerWriter(values, module.integerBytes);
 
@@ -84,7 +99,7 @@ export function createBackend(
       width * group.pointBytes[COMPACT],
     ]),
     modulus: module.order,
-    plaintextRange: { min: -module.order / 2n, max: module.order / 2n },
+    ...space,
     plaintexts: integers,
     weights: integers,
     components: () => ({ group: group.name, point: body.slice() }),

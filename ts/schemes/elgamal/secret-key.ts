@@ -1,5 +1,7 @@
+import { modularityOf } from '../../core/base-public-key.js';
 import { concatenate, writeHeader } from '../../core/envelope.js';
 import { type Group, type GroupName, reorderScalar } from '../../core/groups.js';
+import type { Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -9,7 +11,7 @@ import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero, zeroFlags } from
 import type { Setting } from './variant.js';
 
 /** A secret key's plain parts. */
-export interface SecretComponents {
+export interface SecretComponents extends Modularity {
   /** The group that the key is on. */
   group: GroupName;
   /** s: 32 bytes on a curve, and 29, 35 or 50 modulo a prime. Big-endian, but for ristretto255. */
@@ -68,7 +70,7 @@ export class ElGamalSecretKey extends SecretKey<
       this.secret().view(0, this.#group.scalarBytes).slice(),
       this.#group,
     );
-    return { group: this.#group.name, scalar };
+    return { group: this.#group.name, scalar, ...modularityOf(this.publicKey) };
   }
 
   toBytes(): Uint8Array {

@@ -1,7 +1,8 @@
 // Joye-Libert's keys, which add slots to the common ones. No carry passes from one slot to the next.
-import { asPlaintext } from '../../core/base-public-key.js';
+import { asPlaintext, type Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
+import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
 import { BlindsumError, mapItems, onlyItem } from '../../runtime/errors.js';
@@ -10,12 +11,12 @@ import type { ResidueBackend } from '../residue/public-key.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** The product of every p, and q. */
   n: bigint;
   /** One for each slot. */
   y: bigint[];
-  /** The bits of a slot. */
+  /** The bits of a slot, with any guard band. */
   k: number;
 }
 
@@ -27,7 +28,7 @@ export interface SecretComponents extends PublicComponents {
   q: bigint;
 }
 
-/** `encrypt`, `addPlain` and `decrypt` use the first slot. Every other operation acts on all. */
+/** `encrypt` and `addPlain` use the first slot. Every other operation acts on all. */
 export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
   /** How many plaintexts one ciphertext holds. */
   readonly slots: number;
@@ -65,7 +66,7 @@ export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
   }
 }
 
-/** `decrypt` gives the first slot, and `decryptSlots` all. */
+/** `decryptSlots` gives every slot. `decrypt` gives the first, if the others are zero. */
 export class JoyeLibertSecretKey extends ResidueSecretKey<SecretComponents, JoyeLibertPublicKey> {
   /** The plaintext of each slot. Each prime works on a thread of its own. */
   async decryptSlots(ciphertext: Uint8Array, options: SearchOptions = {}): Promise<bigint[]> {
@@ -80,5 +81,20 @@ export class JoyeLibertSecretKey extends ResidueSecretKey<SecretComponents, Joye
     );
     this.secret(); // a key that was disposed of meanwhile gives no more answers
     return plaintexts;
+  }
+
+  protected override decryptList(list: Uint8Array[], options: DecryptOptions): Promise<bigint[]> {
+    const { slots } = this.publicKey;
+    return Activity.run(options, async (activity) => {
+      const [first = [], ...others] = await Promise.all(
+        Array.from({ length: slots }, (_, slot) =>
+          this.decryptSlot(list, slot, slot > 0 ? { modular: true } : options, activity, 1 / slots),
+        ),
+      );
+      const index = first.findIndex((_, item) => others.some((slot) => slot[item] !== 0n));
+      if (index < 0) return first;
+      const reason = 'The ciphertext has a value in a slot beyond the first. Use decryptSlots.';
+      throw new BlindsumError('OUT_OF_RANGE', reason, { index });
+    });
   }
 }

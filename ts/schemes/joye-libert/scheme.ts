@@ -9,6 +9,7 @@
 import { type Natural, product } from '../../bignum/natural.js';
 import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
+import { centredRange, guardedRange } from '../../core/plaintexts.js';
 import { only } from '../residue/descriptor.js';
 import { nonSquareVartime, PRIMES_SHARE, unit } from '../residue/ingredients.js';
 import { demand } from '../residue/parts.js';
@@ -109,12 +110,19 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
       demand(y.hasJacobiVartime(n, 1), 'the Jacobi symbol of y is not 1');
       return fixedBase(unit(ring, n, y, 'y'), k);
     });
+    const modulus = 1n << BigInt(k);
     return {
       ring,
       n,
       width: 1,
       needsJacobi: true,
-      modulus: 1n << BigInt(k),
+      modulus,
+      // Unless a key says otherwise, all k bits are the message, as in the paper.
+      ranges: {
+        guarded: guardedRange(modulus),
+        modular: centredRange(modulus),
+        isUsuallyModular: true,
+      },
       embed: (m, slot) => [powers[slot]?.(m)],
       mask: (formula) => [ring.random(formula).squared(k)],
     };
@@ -156,5 +164,13 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
       return inverses[bits];
     };
     return logarithmByHalves(field.of(only(ciphertext)).power(e), k, inverseOf);
+  },
+
+  isZero(parts, ciphertext) {
+    const k = Number(parts.get('k').toBigInt());
+    return parts
+      .list('p')
+      .map((p) => new Ring(p).of(only(ciphertext)).power(p.minus(1).slice(k)).isOne())
+      .reduce((all, slot) => all.and(slot));
   },
 });

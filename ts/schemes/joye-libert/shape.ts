@@ -1,17 +1,19 @@
 // The sizes of a Joye-Libert key's primes and slots.
+import { invalid } from '../../core/failures.js';
+import { GUARD_BITS, type Modularity } from '../../core/plaintexts.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Size, SizeOptions } from '../residue/size.js';
 
 /** The options of `generateKeys`. */
-export interface KeyOptions extends SizeOptions {
+export interface KeyOptions extends SizeOptions, Modularity {
   /** Shorter primes decrypt faster. Default: `'balanced'`. */
   shape?: 'balanced' | 'unbalanced' | 'multiprime' | undefined;
-  /** Each slot counts modulo 2 to this power. Default: 128. */
+  /** The bits of a slot's plaintext, with its sign. A guard band comes on top. Default: 128. */
   messageBits?: number | undefined;
   /** Of a multiprime key: the short primes. Default: 2. */
   slots?: number | undefined;
-  /** Of a short prime. Default: the least that the security allows. */
+  /** Of a short prime. Default: the least that the security and `messageBits` allow. */
   primeBits?: number | undefined;
 }
 
@@ -51,24 +53,38 @@ export function readShape(
   );
   const longest = Math.floor(size.bits / (slots + 1));
   const shortest = shape === 'balanced' ? longest : size.minPrimeBits;
+  const guardBits = options.modular ? 0 : GUARD_BITS;
+  const roomIn = (bits: number): number => maxMessageBits(bits, slots, size.security) - guardBits;
+  const wanted = asCount(
+    options.messageBits ?? DEFAULT_MESSAGE_BITS,
+    'messageBits',
+    1,
+    Number.MAX_SAFE_INTEGER,
+  );
+  let fitting = shortest;
+  while (fitting < longest && roomIn(fitting) < wanted) fitting++;
   const primeBits = within(
-    options.primeBits ?? shortest,
+    options.primeBits ?? fitting,
     'primeBits',
     shortest,
     longest,
     `in a ${shape} key of this size`,
   );
-  const limit = maxMessageBits(primeBits, slots, size.security);
-  const why = `with primes of ${primeBits} bits, or the key could be factored. Use fewer, or longer primes`;
-  return {
-    slots,
-    primeBits,
-    k: within(
-      options.messageBits ?? Math.min(DEFAULT_MESSAGE_BITS, limit),
-      'messageBits',
-      1,
-      limit,
-      why,
-    ),
-  };
+  const limit = roomIn(primeBits);
+  const fix = options.modular
+    ? ''
+    : `, or modular: true to do without the ${GUARD_BITS} bits that catch an overflow`;
+  if (limit < 1)
+    throw invalid(
+      `Primes of ${primeBits} bits leave no room for a message. Use longer ones${fix}.`,
+    );
+  const why = `with primes of ${primeBits} bits, or the key could be factored. Use fewer, or longer primes${fix}`;
+  const messageBits = within(
+    options.messageBits ?? Math.min(wanted, limit),
+    'messageBits',
+    1,
+    limit,
+    why,
+  );
+  return { slots, primeBits, k: messageBits + guardBits };
 }

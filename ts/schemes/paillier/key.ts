@@ -1,10 +1,12 @@
 // The parts of a Paillier key.
+
 import { MAX_RING_BITS } from '../../bignum/ring.js';
+import type { Modularity } from '../../core/plaintexts.js';
 import { asCount } from '../../runtime/arguments.js';
 import { type Fields, type Parts, tooLong } from '../residue/parts.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** p·q */
   n: bigint;
   /** The base of plaintexts: 1 + n in keys that are made here. */

@@ -3,8 +3,10 @@
 //     keys     n, a product of safe primes that nobody keeps; a square g; a secret x, and h = g^x
 //     encrypt  (U, V) = (g^r, h^r · (1 + m·n))  mod n²
 //     decrypt  m = L(V / U^x)
+
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
+import type { Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -24,7 +26,7 @@ export interface CompositeOptions extends SizeOptions {
 }
 
 /** A public key's plain parts. */
-export interface PublicComponents {
+export interface PublicComponents extends Modularity {
   /** A product of safe primes that nobody keeps. */
   n: bigint;
   /** A square modulo n². */

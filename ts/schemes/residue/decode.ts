@@ -1,16 +1,24 @@
-import type { Range } from '../../core/base-public-key.js';
+import type { PlaintextSpace } from '../../core/plaintexts.js';
 import { type Bounds, readBounds } from '../../core/search.js';
 import { BlindsumError } from '../../runtime/errors.js';
 
 /** Checks a caller's bounds, and gives what turns a decrypted residue into its plaintext. */
 export function decoderFor(
-  { modulus, plaintextRange }: { modulus: bigint; plaintextRange: Range },
+  { modulus, plaintextRange: range }: Pick<PlaintextSpace, 'modulus' | 'plaintextRange'>,
   bounds: Bounds,
 ): (residue: bigint) => bigint {
   const { min, max } = readBounds(bounds);
+  const isSigned = bounds.signed !== false && range.min < 0n;
+  const isGuarded = bounds.signed !== false && bounds.modular !== true;
+  const half = (modulus - 1n) / 2n;
   return (residue) => {
-    const m =
-      bounds.signed === false || residue <= plaintextRange.max ? residue : residue - modulus;
+    const m = isSigned && residue > half ? residue - modulus : residue;
+    if (isGuarded && (m < range.min || m > range.max)) {
+      throw new BlindsumError(
+        'OUT_OF_RANGE',
+        "The plaintext is outside the key's plaintextRange: a result overflowed, a division was not exact, or the ciphertext is damaged or of another key. Check those, or for a residue pass modular: true.",
+      );
+    }
     if (m >= (min ?? m) && m <= (max ?? m)) return m;
     throw new BlindsumError(
       'OUT_OF_RANGE',

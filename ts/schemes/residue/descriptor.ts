@@ -2,7 +2,8 @@
 import type { Recorder } from '../../bignum/formula.js';
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue, Ring } from '../../bignum/ring.js';
-import type { BasePublicKey, Range } from '../../core/base-public-key.js';
+import type { BasePublicKey } from '../../core/base-public-key.js';
+import type { Modularity, Ranges } from '../../core/plaintexts.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Fields, Parts } from './parts.js';
 import type { ResidueBackend } from './public-key.js';
@@ -21,8 +22,8 @@ export interface Encryption {
   needsJacobi: boolean;
   /** Plaintexts and weights count modulo this. */
   modulus: bigint;
-  /** Default: the residues nearest to zero. */
-  plaintextRange?: Range;
+  /** Default: the residues nearest to zero, with a guard band or without. */
+  ranges?: Ranges;
   /** `undefined` stands for 1. `m` is below `modulus`. */
   embed(m: Natural, slot: number): (Residue | undefined)[];
   /** A fresh encryption of zero. */
@@ -38,8 +39,15 @@ export interface Descriptor<Options extends SizeOptions, Public extends BasePubl
   fields: Fields;
   /** Those of `generateKeys`, beside the size. */
   options: readonly (keyof Options)[];
+  /** Set where no result can overflow, so that no key needs a guard band. */
+  isAlwaysModular?: true;
   /** Fills in the parts of a new secret key. */
-  generate(parts: Parts, size: Size, options: Options, activity: Activity): Promise<void>;
+  generate(
+    parts: Parts,
+    size: Size,
+    options: Options & Modularity,
+    activity: Activity,
+  ): Promise<void>;
   /** Fills in the parts that another library may leave out. */
   complete(parts: Parts, activity: Activity): Promise<void> | void;
   /** Checks the public parts. */

@@ -2,8 +2,8 @@
 import type { Recorder } from '../../bignum/formula.js';
 import { bitLength, Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
-import type { Range } from '../../core/base-public-key.js';
 import { integerWriter } from '../../core/integers.js';
+import { centredRange, guardedRange, type Range, type Ranges } from '../../core/plaintexts.js';
 import type { Writer } from '../../runtime/job.js';
 import type { Encryption } from './descriptor.js';
 
@@ -19,16 +19,19 @@ const wordBytes = (bits: number): number => 8 * Math.ceil(bits / 64);
 
 export class Layout {
   readonly encryption: Encryption;
-  readonly range: Range;
+  readonly ranges: Ranges;
   readonly partBytes: number;
   /** Of a plaintext, as a formula reads or writes it. */
   readonly valueBytes: number;
   readonly #modulusBits: number;
+  /** No plaintext is below this, whether or not the key is modular. */
+  readonly #least: bigint;
 
   constructor(encryption: Encryption) {
-    const { modulus, ring, plaintextRange } = encryption;
+    const { modulus, ring, ranges } = encryption;
     this.encryption = encryption;
-    this.range = plaintextRange ?? { min: -modulus / 2n, max: (modulus - 1n) / 2n };
+    this.ranges = ranges ?? { guarded: guardedRange(modulus), modular: centredRange(modulus) };
+    this.#least = ((this.ranges.modular ?? this.ranges.guarded) as Range).min;
     this.partBytes = Math.ceil(ring.modulus.bits / 8);
     this.#modulusBits = bitLength(modulus - 1n);
     this.valueBytes = wordBytes(this.#modulusBits);
@@ -77,10 +80,10 @@ export class Layout {
       );
   }
 
-  /** They go in less the range's minimum, so that no code here branches on a sign. */
+  /** They go in less the least one, so that no code here branches on a sign. */
   plaintexts(values: readonly bigint[]): Writer {
     return integerWriter(
-      values.map((m) => m - this.range.min),
+      values.map((m) => m - this.#least),
       this.valueBytes,
     );
   }
@@ -90,7 +93,7 @@ export class Layout {
     const { modulus } = this.encryption;
     const where = [input, slot * this.valueBytes, slots * this.valueBytes];
     const offset = this.#read(formula, 'readLittle', this.#modulusBits, where);
-    const m = offset.plus((this.range.min + modulus) % modulus);
+    const m = offset.plus((this.#least + modulus) % modulus);
     return m.isBelow(modulus).select(m, m.minus(modulus)).slice(0, this.#modulusBits);
   }
 

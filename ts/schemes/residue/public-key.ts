@@ -4,10 +4,11 @@ import type { RingModule } from '../../bignum/module.js';
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
-import type { KeyOperation, PublicKeyBackend, Range } from '../../core/base-public-key.js';
+import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import type { Header } from '../../core/envelope.js';
 import { words } from '../../core/integers.js';
+import { choosePlaintexts, type Range } from '../../core/plaintexts.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -28,6 +29,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
   readonly codec: CiphertextCodec;
   readonly plaintextRange: Range;
   readonly modulus: bigint;
+  readonly modular: boolean;
   readonly layout: Layout;
   readonly parts: Parts;
   readonly #formulas = new Map<string, Formula>();
@@ -42,20 +44,24 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
     descriptor: AnyDescriptor,
     body: Uint8Array,
     insecure: boolean,
+    modular: boolean | undefined,
   ) {
     this.parts = new Parts(new Workspace(engine), descriptor.fields);
     this.parts.readBody(body, 'public');
     this.layout = new Layout(descriptor.encryption(this.parts, this.#fixedBase, insecure));
+    const space = choosePlaintexts(descriptor.name, this.layout.ranges, modular);
     this.scheme = descriptor.name;
     this.engine = engine;
     this.header = {
       scheme: descriptor.id,
       group: 0,
       fingerprint: this.parts.fingerprint(descriptor.id),
+      ...space.stated,
     };
     this.body = body.slice();
     this.codec = new CiphertextCodec(this.header, [this.layout.bodyBytes]);
-    this.plaintextRange = this.layout.range;
+    this.plaintextRange = space.plaintextRange;
+    this.modular = space.modular;
     this.modulus = this.layout.encryption.modulus;
     this.#table = keyTables.tableFor(`${descriptor.id} ${toHex(body)}`, (activity) =>
       this.#buildTable(activity),

@@ -5,17 +5,19 @@ import { isPrimeVartime } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { BasePublicKey } from '../../core/base-public-key.js';
 import {
-  HEADER_BYTES,
+  type Header,
   type KeySource,
+  keyBody,
   readHeader,
   startsWith,
   unwrapKey,
 } from '../../core/envelope.js';
+import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair, SecretKey } from '../../core/secret-key.js';
 import { Activity, CALL_OPTIONS, unlessAborted } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { type ImportOptions, readImportOptions } from '../import-options.js';
+import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import type { AnyDescriptor, Descriptor } from './descriptor.js';
 import { badKey, demand, Parts } from './parts.js';
 import { ResidueBackend } from './public-key.js';
@@ -26,11 +28,17 @@ const IMPORT_ROUNDS = 2;
 
 export interface ResidueScheme<Options, Public, Secret, PublicSource, SecretSource> {
   /** Makes a key pair. By default it has 128 bits of security. */
-  generateKeys(options?: Options): Promise<KeyPair<Public, Secret>>;
+  generateKeys(options?: Options & Modularity): Promise<KeyPair<Public, Secret>>;
   /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
-  importPublicKey(source: KeySource | PublicSource, options?: ImportOptions): Promise<Public>;
+  importPublicKey(
+    source: KeySource | (PublicSource & Modularity),
+    options?: KeyImportOptions,
+  ): Promise<Public>;
   /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
-  importSecretKey(source: KeySource | SecretSource, options?: ImportOptions): Promise<Secret>;
+  importSecretKey(
+    source: KeySource | (SecretSource & Modularity),
+    options?: KeyImportOptions,
+  ): Promise<Secret>;
 }
 
 export async function checkPrimes(primes: Natural[], activity: Activity): Promise<void> {
@@ -38,26 +46,29 @@ export async function checkPrimes(primes: Natural[], activity: Activity): Promis
     demand(await isPrimeVartime(prime, activity, IMPORT_ROUNDS), 'one of its primes is not prime');
 }
 
-/** Fills `parts` from a source, and gives the fingerprint that it claims. */
+/** What a source says of itself, beside its numbers. */
+type Claims = Partial<Pick<Header, 'fingerprint' | 'modular'>>;
+
+/** Fills `parts` from a source. */
 async function readSource(
   parts: Parts,
   descriptor: AnyDescriptor,
   source: object,
   upTo: 'public' | 'secret',
   activity: Activity,
-): Promise<Uint8Array | undefined> {
+): Promise<Claims> {
   if (!isBytes(source)) {
     parts.readComponents(source, upTo);
     await descriptor.complete(parts, activity);
-    return undefined;
+    return { modular: readModular(source) };
   }
-  const { scheme, group, fingerprint } = readHeader(source, `${upTo} key`);
+  const { scheme, group, fingerprint, modular } = readHeader(source, `${upTo} key`);
   if (scheme !== descriptor.id || group !== 0) {
     const reason = `This is not a key of ${descriptor.name}. The importers of 'blindsum' take any scheme.`;
     throw new BlindsumError('INVALID_KEY', reason);
   }
-  parts.readBody(source.subarray(HEADER_BYTES), upTo);
-  return fingerprint;
+  parts.readBody(keyBody(source), upTo);
+  return { fingerprint, modular };
 }
 
 /** Whatever else may be amiss between the parts shows when a random plaintext does not come back. */
@@ -110,11 +121,12 @@ export function residueScheme<
     parts: Parts,
     module: RingModule,
     insecure: boolean,
-    claimed?: Uint8Array,
+    { fingerprint, modular }: Claims,
   ): ResidueBackend<never> {
-    const backend = new ResidueBackend<never>(module, descriptor, parts.toBody('public'), insecure);
+    const body = parts.toBody('public');
+    const backend = new ResidueBackend<never>(module, descriptor, body, insecure, modular);
     demand(
-      startsWith(backend.header.fingerprint, claimed ?? []),
+      startsWith(backend.header.fingerprint, fingerprint ?? []),
       'it does not match its fingerprint',
     );
     return backend;
@@ -143,7 +155,7 @@ export function residueScheme<
 
   async function importKey<T>(
     source: KeySource | object,
-    options: ImportOptions,
+    options: KeyImportOptions,
     upTo: 'public' | 'secret',
     open: (
       parts: Parts,
@@ -153,12 +165,13 @@ export function residueScheme<
     ) => Promise<T>,
     discard?: (key: T) => void,
   ): Promise<T> {
-    const insecure = readImportOptions(options);
+    const insecure = readImportOptions(options, 'modular');
     const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
     const own = isComponents ? source : unwrapKey(source as KeySource);
     const make: Make<T> = async (parts, module, activity) => {
       const claimed = await readSource(parts, descriptor, own, upTo, activity);
-      const backend = openPublic(parts, module, insecure, claimed);
+      const modular = options.modular ?? claimed.modular;
+      const backend = openPublic(parts, module, insecure, { ...claimed, modular });
       if (parts.has('n')) await checkHardToFactor(parts.get('n'), activity);
       return open(parts, backend, insecure, activity);
     };
@@ -167,18 +180,20 @@ export function residueScheme<
 
   const dispose = (secretKey: Secret): void => secretKey.dispose();
   return {
-    async generateKeys(options = {} as Options) {
+    async generateKeys(options = {} as Options & Modularity) {
       checkOptions(options, [
         'security',
         'bits',
         'insecure',
+        'modular',
         ...descriptor.options,
         ...CALL_OPTIONS,
       ]);
       const size = readSize(options);
+      const modular = readModular(options) ?? descriptor.isAlwaysModular ?? false;
       const make: Make<Secret> = async (parts, module, activity) => {
         await descriptor.generate(parts, size, options, activity);
-        return openSecret(parts, openPublic(parts, module, size.insecure), activity);
+        return openSecret(parts, openPublic(parts, module, size.insecure, { modular }), activity);
       };
       const secretKey = await withParts(options, make, dispose);
       return { publicKey: secretKey.publicKey, secretKey };

@@ -4,7 +4,7 @@ import { type Formula, Recorder } from '../../bignum/formula.js';
 import { fromBigEndian, Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
-import type { BasePublicKey } from '../../core/base-public-key.js';
+import { type BasePublicKey, modularityOf } from '../../core/base-public-key.js';
 import { concatenate, pieces, writeHeader } from '../../core/envelope.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
@@ -118,7 +118,8 @@ export class ResidueSecretKey<Components, Public extends BasePublicKey> extends 
 
   /** Unlike bytes, a bigint cannot be wiped. */
   components(): Components {
-    return this.#withParts((parts) => parts.toComponents('secret') as Components);
+    const numbers = this.#withParts((parts) => parts.toComponents('secret'));
+    return { ...numbers, ...modularityOf(this.publicKey) } as Components;
   }
 
   toBytes(): Uint8Array {

@@ -22,7 +22,7 @@ import {
 } from '../elgamal/keys.js';
 import type { PublicComponents } from '../elgamal/public-key.js';
 import type { ElGamalSecretKey, SecretComponents } from '../elgamal/secret-key.js';
-import type { ImportOptions } from '../import-options.js';
+import type { KeyImportOptions } from '../import-options.js';
 import { TWISTED } from './variant.js';
 
 export { Recipients } from './recipients.js';
@@ -47,7 +47,7 @@ export function generateKeys(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importPublicKey(
   source: KeySource | PublicComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<TwistedElGamalPublicKey> {
   return readPublicKey(TWISTED, source, options);
 }
@@ -55,7 +55,7 @@ export function importPublicKey(
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
 export function importSecretKey(
   source: KeySource | SecretComponents,
-  options: ImportOptions = {},
+  options: KeyImportOptions = {},
 ): Promise<TwistedElGamalSecretKey> {
   return readSecretKey(TWISTED, source, options);
 }

@@ -68,5 +68,5 @@ status small_log_search_vartime(natural out, const small_log *table, const resid
       ring_mul(walk, r, walk, residue_at(r, strides, side), scratch);
     }
   }
-  return STATUS_INVALID_CIPHERTEXT;
+  return STATUS_OUT_OF_RANGE;
 }

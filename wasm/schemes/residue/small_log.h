@@ -18,6 +18,6 @@ typedef struct {
 } small_log;
 
 // Searches outward from zero for an m with base^m = target, at most `reach` giant steps away, and
-// gives m + reach * baby_steps.
+// gives m + reach * baby_steps. Fails with STATUS_OUT_OF_RANGE if there is none.
 status small_log_search_vartime(natural out, const small_log *table, const residue *target,
                                 uint32_t reach, arena scratch);

@@ -1,0 +1,41 @@
+// Refuses a comparison whose sides were further apart than its `bits` allow, and which would
+// otherwise be wrong. Each check is two terms, of which one is zero exactly when the result holds.
+// The key holder gets them blinded and shuffled, and so learns only whether one is.
+//
+// The term that is not zero is odd, so that blinding hides it under a power of two as well.
+import { BlindsumError } from '../runtime/errors.js';
+import { blinded } from './bitwise.js';
+import { flagsIn } from './fields.js';
+import type { Link } from './link.js';
+import { at, type List } from './lists.js';
+
+async function checkOneIsZero(link: Link, firsts: List, seconds: List): Promise<void> {
+  const pairs = firsts.map((first, index) => [first, at(seconds, index)]);
+  const terms = (await blinded(link.key, pairs, link.activity)).flat();
+  const [reply] = await link.exchange('range', terms, 1);
+  const index = flagsIn(reply, pairs.length).indexOf(0);
+  if (index < 0) return;
+  throw new BlindsumError(
+    'OUT_OF_RANGE',
+    'Two values differ by 2^bits or more, so they cannot be compared. Raise bits.',
+    { index },
+  );
+}
+
+/** The quotient that stands for x ≤ y is right if it is 0 or 1. */
+export async function checkAreBits(link: Link, quotients: List): Promise<void> {
+  const lessOne = await link.computed({ q: quotients }, ({ q }, on) => on.minus(on.read(q), 1n));
+  await checkOneIsZero(link, quotients, lessOne);
+}
+
+/**
+ * A test of the low bits is right if it found them unequal, or if the quotient q of the rest is 1.
+ * For its outcome e, the terms are e and 2q + e - 3.
+ */
+export async function checkEquality(link: Link, quotients: List, areEqual: List): Promise<void> {
+  const terms = await link.computed({ q: quotients, e: areEqual }, (row, on) => {
+    const q = on.read(row.q);
+    return on.minus(on.add(q, q, on.read(row.e)), 3n);
+  });
+  await checkOneIsZero(link, areEqual, terms);
+}
