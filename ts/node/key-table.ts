@@ -1,4 +1,5 @@
 // Which table suits a key.
+import { isConfirmed, markConfirmed } from '../core/confirmed.js';
 import { type Group, type GroupName, groupNamed } from '../core/groups.js';
 import { checkGroup, type Solver } from '../core/search.js';
 import type { AnySecretKey } from '../core/secret-key.js';
@@ -43,14 +44,14 @@ export function tablesFor(key: AnySecretKey | undefined, table: Solver, group: G
   const builtIn = builtInOf(other.name);
   const tableOf = (point: Uint8Array): Solver =>
     other.pointBytes.includes(point.length) ? builtIn : table;
-  return {
-    solveMany(points, options = {}) {
-      const list = [...points];
-      return inClasses(list, tableOf, options, (own, pick, call) =>
-        own.solveMany(pick(list), { ...options, ...call }),
-      );
-    },
+  const solveMany: Solver['solveMany'] = (points, options = {}) => {
+    const list = [...points];
+    return inClasses(list, tableOf, options, (own, pick, call) =>
+      own.solveMany(pick(list), { ...options, ...call }),
+    );
   };
+  if (isConfirmed(table.solveMany)) markConfirmed(solveMany);
+  return { solveMany };
 }
 
 export function checkTableSuits(

@@ -1,5 +1,6 @@
 // Which of the workers' tables a call uses.
-import type { GroupName } from '../../core/groups.js';
+import { markConfirmed } from '../../core/confirmed.js';
+import { type GroupName, groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
 import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
 import { planTable } from '../../dlog/plan.js';
@@ -7,6 +8,7 @@ import { intervalOf } from '../../dlog/solve.js';
 import { Activity } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { onlyItem } from '../../runtime/errors.js';
+import { checkAnswers } from '../../schemes/elgamal/solver-check.js';
 import { builtInOf } from '../key-table.js';
 import { type Dispatcher, NO_WORKER } from './dispatcher.js';
 import { type Offer, planNamed } from './protocol.js';
@@ -54,11 +56,14 @@ export async function remoteTable(
     return withPoints(points, group, (list) =>
       Activity.run(options, async (activity) => {
         if (list.length === 0) return [];
-        const table = await find(bits, options.signal);
-        return new RemoteSearch(dispatcher, table, list, activity).solve(interval, options.signal);
+        const { signal } = options;
+        const search = new RemoteSearch(dispatcher, await find(bits, signal), list, activity);
+        const answers = await search.solve(interval, signal);
+        return checkAnswers(groupNamed(group), list, answers, { ...interval, signal });
       }),
     );
   }
+  markConfirmed(solveMany);
   const solve: RemoteTable['solve'] = (point, options) => onlyItem(solveMany([point], options));
   return { group, bits, plan, solve, solveMany };
 }

@@ -24,7 +24,7 @@ export interface RemoteTableOptions extends GroupOptions, Cancellable {
   bits?: number | undefined;
 }
 
-/** A table that the workers hold. They and Redis learn every value, and are trusted to tell it. */
+/** A table that the workers hold. They learn every value, and each of their answers is checked. */
 export interface RemoteTable extends Solver {
   /** It serves every key of this group. */
   readonly group: GroupName;

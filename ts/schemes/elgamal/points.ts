@@ -1,13 +1,21 @@
-// Adding to a plaintext that is still a point: the step between `unmask` and a table's search at
-// which the owner of a masked value takes the mask off.
+// Plaintexts that are still points m·G, between `unmask` and a table's search. Here the owner of a
+// masked value takes the mask off.
 import { asPlaintext } from '../../core/base-public-key.js';
-import { COMPACT, type GroupOptions, groupNamed, WORKING } from '../../core/groups.js';
+import {
+  COMPACT,
+  type Form,
+  type Group,
+  type GroupOptions,
+  groupNamed,
+  WORKING,
+} from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import { withPoints } from '../../core/points.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
+import type { Writer } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import { type ElGamalModule, loadModule } from './module.js';
 
@@ -44,49 +52,71 @@ export async function addToPoints(
   );
 }
 
-/** A point Q goes through `add_plain` as the ciphertext (Q, Q), whose second part becomes Q + k·G. */
-async function addToPage(
+/** Each point Q as the ciphertext (Q, Q), for the operations that take ciphertexts. */
+export function writePairs(group: Group, points: readonly Uint8Array[]): Writer {
+  const slotBytes = 1 + 2 * group.pointBytes[WORKING];
+  const write = (slots: Uint8Array): void =>
+    eachItem(points, (point, index) => {
+      slots[index * slotBytes] = formOf(group, point);
+      slots.set(point, index * slotBytes + 1);
+      slots.set(point, index * slotBytes + 1 + point.length);
+    });
+  return { length: points.length * slotBytes, write };
+}
+
+/** A copy of the second part of each ciphertext. */
+export function readPairs({ pointBytes }: Group, slots: Uint8Array, form: Form): Uint8Array[] {
+  const slotBytes = 1 + 2 * pointBytes[WORKING];
+  return Array.from({ length: slots.length / slotBytes }, (_, index) => {
+    const start = index * slotBytes + 1 + pointBytes[form];
+    return slots.slice(start, start + pointBytes[form]);
+  });
+}
+
+/** The failure of an operation that was given points as ciphertexts. */
+export function notAPoint(group: Group, error: unknown): unknown {
+  if (!(error instanceof BlindsumError) || error.code !== 'INVALID_CIPHERTEXT') return error;
+  const reason = `This is not a point of ${group.name}. Pass the bytes that unmask gave, and the key's group.`;
+  return new BlindsumError('INVALID_ARGUMENT', reason, { index: error.index });
+}
+
+/** `add_plain` turns the second part of (Q, Q) into Q + k·G. */
+export async function addToPage(
   { engine, group, order, baseTable, integerBytes }: ElGamalModule,
   points: Uint8Array[],
   plaintexts: Integer[],
   part: Part,
 ): Promise<Uint8Array[]> {
-  const width = group.pointBytes[WORKING];
-  const slotBytes = 1 + 2 * width;
   const range = { min: -order / 2n, max: order / 2n };
   const addends = mapItems(plaintexts, (k) => asPlaintext(k, range));
-  const reason = `This is not a point of ${group.name}. Pass the bytes that unmask gave, and the key's group.`;
-  const write = (slots: Uint8Array): void =>
-    eachItem(points, (point, index) => {
-      slots[index * slotBytes] = point.length === width ? WORKING : COMPACT;
-      slots.set(point, index * slotBytes + 1);
-      slots.set(point, index * slotBytes + 1 + point.length);
-    });
-  const length = points.length * slotBytes;
+  const slots = writePairs(group, points);
   const [noKey, noKeyTable, untwisted] = [undefined, undefined, undefined];
-  try {
-    return await engine.run(
-      {
-        operation: 'add_plain',
-        count: points.length,
-        inputs: [
-          baseTable,
-          noKey,
-          noKeyTable,
-          untwisted,
-          { length, write },
-          integerWriter(addends, integerBytes),
-        ],
-        output: length,
-        read: (slots) =>
-          Array.from(points, (_, i) =>
-            slots.slice((i + 1) * slotBytes - width, (i + 1) * slotBytes),
-          ),
-      },
-      part,
-    );
-  } catch (error) {
-    if (!(error instanceof BlindsumError) || error.code !== 'INVALID_CIPHERTEXT') throw error;
-    throw new BlindsumError('INVALID_ARGUMENT', reason, { index: error.index });
-  }
+  const call = {
+    operation: 'add_plain',
+    count: points.length,
+    inputs: [baseTable, noKey, noKeyTable, untwisted, slots, integerWriter(addends, integerBytes)],
+    output: slots.length,
+    read: (output: Uint8Array) => readPairs(group, output, WORKING),
+  };
+  return engine.run(call, part).catch((error) => Promise.reject(notAPoint(group, error)));
+}
+
+/** The encoding of the identity (docs/formats.md). */
+export function identityOf({ family, name, pointBytes }: Group, form: Form): Uint8Array {
+  const bytes = new Uint8Array(pointBytes[form]);
+  if (family === 'modp') bytes[bytes.length - 1] = 1;
+  if (name === 'bls12-381-g1') bytes[0] = form === COMPACT ? 0xc0 : 0x40;
+  if (name === 'bls12-381-gt' && form === WORKING) bytes[bytes.length / 12 - 1] = 1;
+  return bytes;
+}
+
+export const formOf = ({ pointBytes }: Group, { length }: Uint8Array): Form =>
+  length === pointBytes[WORKING] ? WORKING : COMPACT;
+
+/** 1 for the identity, and else 0. It wipes the point, which on ristretto255 must be compact. */
+export function identityFlag(group: Group, point: Uint8Array): number {
+  const identity = identityOf(group, formOf(group, point));
+  const bits = point.reduce((some, byte, at) => some | (byte ^ (identity[at] as number)), 0);
+  point.fill(0);
+  return (bits - 1) >>> 31;
 }

@@ -1,10 +1,13 @@
 // The last step of a decryption, from m·G to m, with the caller's table or the built-in one.
+import { isConfirmed } from '../../core/confirmed.js';
 import type { Group } from '../../core/groups.js';
+import { withPoints } from '../../core/points.js';
 import { checkGroup, readBounds, type Solver } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { remembering } from '../../runtime/loader.js';
+import { checkAnswers } from './solver-check.js';
 
 // Imported on demand, so that a page that only encrypts downloads no search.
 const defaultTable = remembering(async (group: Group): Promise<Solver> => {
@@ -12,16 +15,27 @@ const defaultTable = remembering(async (group: Group): Promise<Solver> => {
   return new DefaultTable(group);
 });
 
-/** Checks the table and the bounds now, before any work is spent on the points. */
+/**
+ * Checks the table and the bounds now, before any work is spent on the points. Every use of a
+ * caller's solver goes through here, so that none is believed.
+ */
 export function solverFor(
   group: Group,
   options: DecryptOptions,
 ): (points: Uint8Array[], call: CallOptions) => Promise<bigint[]> {
   const { table } = options;
-  if (table !== undefined && typeof table?.solveMany !== 'function')
+  const solveMany = table?.solveMany; // read once, so that the function that is judged is the one called
+  if (table !== undefined && typeof solveMany !== 'function')
     throw wrongType('table', 'a DlogTable', table);
   checkGroup(table, group.name);
   const bounds = readBounds(options);
-  return async (points, call) =>
-    (table ?? (await defaultTable(group))).solveMany(points, { ...bounds, ...call });
+  return async (points, call) => {
+    const search = { ...bounds, ...call };
+    if (!solveMany) return (await defaultTable(group)).solveMany(points, search);
+    const ask = (list: Uint8Array[]): Promise<bigint[]> =>
+      Reflect.apply(solveMany, table, [list, search]);
+    if (isConfirmed(solveMany)) return ask(points);
+    const answers = await withPoints(points, group.name, ask); // it gets only copies
+    return checkAnswers(group, points, answers, { ...bounds, signal: call.signal });
+  };
 }

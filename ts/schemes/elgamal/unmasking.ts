@@ -7,6 +7,7 @@ import type { Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Call } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
+import { identityFlag } from './points.js';
 import { solverFor } from './solver.js';
 
 const UNMASK_SHARE = 0.2; // of the progress; how long the search takes is not known beforehand
@@ -42,17 +43,6 @@ export function zeroFlags(
     const points = await key.engine.run(unmasking(key, page, COMPACT), part);
     return points.map((point) => identityFlag(key.group, point));
   });
-}
-
-/** Wipes the point. */
-function identityFlag(group: Group, point: Uint8Array): number {
-  // The identity is written as zeros, but modulo a prime as 1, and in G1 with two flags.
-  const last = point.length - 1;
-  if (group.family === 'modp') point[last] = (point[last] as number) ^ 1;
-  if (group.name === 'bls12-381-g1') point[0] = (point[0] as number) ^ 0xc0;
-  const bits = point.reduce((some, byte) => some | byte);
-  point.fill(0);
-  return (bits - 1) >>> 31;
 }
 
 export async function unmaskAndSolve(
