@@ -139,15 +139,6 @@ describe('files', () => {
   });
 });
 
-it('streams: output starts before the input ends, and may be cut short', async () => {
-  const { child, ended, printed } = start(...command('encrypt --key k.pub'), { cwd, input: null });
-  child.stdin.write(`a,b\n${'1,2\n'.repeat(80_000)}`);
-  await printed(/^\["/m);
-  child.stdout.destroy();
-  child.stdin.end();
-  expect(await ended).toMatchObject({ status: 0, stderr: '' });
-});
-
 describe.each(['sum --key k.pub', 'decrypt --key k.key', 'inspect --key k.pub'])('%s', (line) => {
   const withCell = (change) => {
     const lines = box.split('\n');

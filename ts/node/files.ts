@@ -1,25 +1,29 @@
 // Reading and writing files, with failures as BlindsumErrors.
-import { randomBytes } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
 import {
   access,
   constants,
   type FileHandle,
   link,
   open,
+  readdir,
   readFile,
   realpath,
   rename,
   rm,
   stat,
 } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { MAX_KEY_FILE_BYTES } from '../core/envelope.js';
 import { ChunkReader } from '../dlog/chunks.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { claimantOf, newClaim } from './claims.js';
 import { LOG_HEADER, logVersionOf } from './log-format.js';
 import { holdsSecretText, secretIn } from './secrets.js';
 
 const CHUNK_BYTES = 2 ** 20;
+/** To read such a file at once takes less time than one round trip to Node's pool of threads. */
+const SMALL_FILE_BYTES = 2 ** 16;
 
 const CANNOT_SYNC = ['EACCES', 'EINVAL', 'EISDIR', 'ENOTSUP', 'EPERM'];
 
@@ -48,9 +52,18 @@ export function fileError(verb: 'read' | 'write', path: string, cause: unknown):
 
 /** A file or pipe in order. Every chunk is in the same buffer, which is wiped at the end. */
 export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
-  const buffer = new Uint8Array(CHUNK_BYTES);
+  let buffer: Uint8Array | undefined;
   let file: FileHandle | undefined;
   try {
+    const facts = statSync(path);
+    if (facts.isFile() && facts.size > 0 && facts.size <= SMALL_FILE_BYTES) {
+      const bytes = readFileSync(path);
+      buffer = new Uint8Array(bytes); // a small Buffer shares its memory with others
+      bytes.fill(0);
+      yield buffer;
+      return;
+    }
+    buffer = new Uint8Array(CHUNK_BYTES);
     file = await open(path);
     for (;;) {
       const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES, null);
@@ -60,7 +73,7 @@ export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   } catch (cause) {
     throw fileError('read', path, cause);
   } finally {
-    buffer.fill(0);
+    buffer?.fill(0);
     await file?.close();
   }
 }
@@ -132,14 +145,29 @@ export async function syncFolder(path: string): Promise<void> {
   }
 }
 
+const sweptFolders = new Set<string>();
+
+/** Removes the temporary files of killed processes, which may hold secrets. Once is enough for a run. */
+async function sweep(folder: string): Promise<void> {
+  if (sweptFolders.has(folder)) return;
+  sweptFolders.add(folder);
+  for (const name of await readdir(folder).catch(() => [])) {
+    const [, claim] = /\.([^.]+)\.tmp$/.exec(name) ?? [];
+    if (claim && (await claimantOf(claim))?.state === 'dead')
+      await rm(join(folder, name)).catch(() => {}); // it is another user's, or gone already
+  }
+}
+
 /** The file appears whole or not at all, and a failure leaves what was there. */
 export async function writeAtomically(
   path: string,
   chunks: Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>,
   options: WriteOptions,
 ): Promise<void> {
+  await sweep(dirname(await realpath(path).catch(() => resolve(path))));
   const target = await checkWritable(path, options);
-  const temporary = `${target}.${randomBytes(4).toString('hex')}.tmp`;
+  const stem = [...basename(target)].slice(0, 48).join(''); // so that the whole fits in 255 bytes
+  const temporary = `${dirname(target)}${sep}${stem}.${await newClaim()}.tmp`;
   try {
     const file = await open(temporary, 'wx', options.secret ? 0o600 : 0o666);
     try {

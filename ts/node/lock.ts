@@ -1,13 +1,13 @@
 // A lock that a killed process does not keep. Node has no flock, so each contender leaves a claim in
-// a folder and then looks for others: of two, the later always sees the earlier. No name is used
-// twice, so removing a dead process's claim can never remove a live one.
-import { createHash, randomBytes, randomInt } from 'node:crypto';
-import { mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+// a folder and then looks for others: of two, the later always sees the earlier. One that sees none
+// holds the lock, and marks its claim by giving it a length. Two that see each other both try again.
+import { randomInt } from 'node:crypto';
+import { mkdir, readdir, rm, rmdir, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { type Claimant, claimantOf, newClaim } from './claims.js';
 
 /** How to wait for a file that is in use. */
 export interface LockOptions {
@@ -17,37 +17,26 @@ export interface LockOptions {
   signal?: AbortSignal | undefined;
 }
 
-const CLAIM = /^([0-9a-f]{8})-([1-9]\d*)-(\d*)-[0-9a-f]{16}$/;
-const thisHost = (): string => createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
+/** How many more tries a rival gets that neither takes the lock nor withdraws. */
+const MAX_TIES = 40;
 
-/** Linux says when a process started, which tells it from a later one with the same id. */
-async function statusOf(pid: number): Promise<{ hasExited: boolean; start: string }> {
-  const text = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
-  const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
-  return { hasExited: fields[0] === 'Z', start: fields[19] ?? '' };
-}
-
-async function isDead(pid: number, start: string): Promise<boolean> {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ESRCH') return true;
-  }
-  const now = await statusOf(pid);
-  return now.hasExited || (now.start !== '' && start !== '' && now.start !== start);
+interface Rival extends Claimant {
+  holdsLock: boolean;
 }
 
 /** Who else has a claim, if anyone. It clears those of the dead. */
-async function rivalIn(folder: string, own: string): Promise<string | undefined> {
+async function rivalIn(folder: string, own: string): Promise<Rival | undefined> {
+  let rival: Rival | undefined;
   for (const name of await readdir(folder)) {
-    const [, host, pid, start = ''] = CLAIM.exec(name) ?? [];
-    if (!host || name === own) continue;
-    if (host !== thisHost())
-      return `process ${pid} of another host. If that has ended, remove ${folder}`;
-    if (!(await isDead(Number(pid), start))) return `process ${pid}. Try again when it has ended`;
-    await rm(join(folder, name), { force: true });
+    const claimant = name === own ? undefined : await claimantOf(name);
+    if (claimant?.state === 'dead') {
+      await rm(join(folder, name), { force: true });
+    } else if (claimant && !rival?.holdsLock) {
+      const file = await stat(join(folder, name)).catch(() => undefined);
+      rival = { ...claimant, holdsLock: Boolean(file?.size) };
+    }
   }
-  return undefined;
+  return rival;
 }
 
 async function claim(folder: string, name: string): Promise<void> {
@@ -68,24 +57,29 @@ export async function lock(
   { waitMs = 10_000, signal }: LockOptions,
 ): Promise<() => Promise<void>> {
   const folder = `${path}.lock`;
-  const { start } = await statusOf(process.pid);
   const deadline = performance.now() + waitMs;
-  for (;;) {
+  for (let ties = 0; ; await sleep(randomInt(10, 100))) {
     if (signal?.aborted) throw aborted(signal);
-    const own = `${thisHost()}-${process.pid}-${start}-${randomBytes(8).toString('hex')}`;
+    const own = await newClaim();
     const release = async (): Promise<void> => {
       await rm(join(folder, own), { force: true });
       await rmdir(folder).catch(() => {}); // it holds another's claim
     };
     await claim(folder, own);
-    const rival = await rivalIn(folder, own).catch(async (error) => {
+    let rival: Rival | undefined;
+    try {
+      rival = await rivalIn(folder, own);
+      if (!rival) return await truncate(join(folder, own), 1).then(() => release);
+    } catch (error) {
       await release();
       throw error;
-    });
-    if (!rival) return release;
+    }
     await release();
-    if (performance.now() >= deadline)
-      throw new BlindsumError('UNAVAILABLE', `${path} is in use by ${rival}.`);
-    await sleep(randomInt(10, 100));
+    if (performance.now() < deadline || (!rival.holdsLock && ties++ < MAX_TIES)) continue;
+    const advice =
+      rival.state === 'elsewhere'
+        ? ` of another host. If that has ended, remove ${folder}`
+        : '. Try again when it has ended';
+    throw new BlindsumError('UNAVAILABLE', `${path} is in use by process ${rival.pid}${advice}.`);
   }
 }

@@ -18,6 +18,7 @@ import { addServe } from './commands/serve.js';
 import { addTable } from './commands/table.js';
 import { addWorker } from './commands/worker.js';
 import { wholeNumber } from './options.js';
+import { guardStandardOutput } from './output.js';
 import { interruptedExitCode, printError } from './terminal.js';
 
 const EXAMPLE = `
@@ -62,6 +63,7 @@ for (const add of [
 ])
   add(program);
 
+guardStandardOutput();
 try {
   await program.parseAsync();
 } catch (error) {
