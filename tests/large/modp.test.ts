@@ -44,7 +44,7 @@ function holds(file, i, hash) {
 
 describe.each(MODP_GROUPS)('$group', async (oracle) => {
   const { group, security, bytes, prime, power, encode, nonceOf } = oracle;
-  const { publicKey, secretKey } = await generateKeys({ group: 'modp', security });
+  const { publicKey, secretKey } = await generateKeys({ group: 'modp', security, modular: true });
   const key = fromBigEndian(publicKey.components().point);
   const half = prime / 4n;
   const raw = (ciphertext) => hex(publicKey.toRaw(ciphertext));

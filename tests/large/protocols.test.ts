@@ -141,7 +141,9 @@ it('ranks all lists of three values below three', async () => {
     (await e.argMin(list, width)).index,
   ];
   const work = async (e, ...all) => (await Promise.all(all.map((list) => rank(e, list)))).flat();
-  expect(await evaluated(await smallKeys('dgk', { bits: 512 }), lists, work)).toEqual(
+  expect(
+    await evaluated(await smallKeys('dgk', { bits: 512, modular: true }), lists, work),
+  ).toEqual(
     lists.flatMap((list) => [...ascending(list), BigInt(list.indexOf(ascending(list)[0]))]),
   );
 });
@@ -199,7 +201,7 @@ it('adds under multiplicative ElGamal, behind a factor from either half of the u
 // It runs in a Node of its own. What the other party sent stays the same, since that is public.
 async function bitCalls(tracing, name, scheme, { backendOf }, batches, bitwise, { Activity }) {
   const { publicKey, secretKey } = await scheme.generateKeys(
-    name === 'dgk' ? { bits: 384, insecure: true } : {},
+    name === 'dgk' ? { bits: 384, insecure: true, modular: true } : {},
   );
   const over = tracing(backendOf(publicKey).engine);
   const flags = ['000', '111', '010', '001'].map((text) => Uint8Array.from(text, Number));

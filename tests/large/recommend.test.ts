@@ -13,7 +13,7 @@ const run = (line) => outputOf(process.execPath, [CLI, ...line.split(' ')], { cw
 it.each([
   ['elgamal', { valueBits: 30, additions: 1023, maxTableBytes: 200_000 }],
   ['elgamal', { valueBits: 23, additions: 1023, security: 192, threshold: true, decryptions: 1 }],
-  ['joye-libert', { valueBits: 639, additions: 0 }],
+  ['joye-libert', { valueBits: 575, additions: 0 }],
   ['paillier', { valueBits: 4000, additions: 3, interop: true }],
   ['paillier', { valueBits: 20_000, additions: 2n ** 64n }],
   ['goldwasser-micali', { valueBits: 169, additions: 1, operation: 'xor' }],

@@ -81,7 +81,7 @@ describe.each(CURVES)(
   '$group',
   ({ group, times, encode, decode, decodeScalar, partsOf, ORDER }) => {
     it('has the keys and ciphertexts that noble computes', async () => {
-      const { publicKey, secretKey } = await keysOf('elgamal', { group });
+      const { publicKey, secretKey } = await keysOf('elgamal', { group, modular: true });
       const s = decodeScalar(secretKey.components().scalar);
       expect(publicKey.components().point).toEqual(encode(times(s)));
       const long = ORDER / 3n;

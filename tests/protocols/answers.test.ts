@@ -18,7 +18,11 @@ import {
 const curve = await smallKeys('elgamal');
 const paillier = await smallKeys('paillier', { bits: 384 });
 const dgkWithU = async (u) => {
-  const keys = await smallKeys('dgk', { bits: 512, messageBits: Math.floor(Math.log2(u)) });
+  const keys = await smallKeys('dgk', {
+    bits: 512,
+    messageBits: Math.floor(Math.log2(u)),
+    modular: true,
+  });
   expect(keys.publicKey.components().u).toBe(BigInt(u));
   return keys;
 };
@@ -136,13 +140,14 @@ describe('encrypted values', () => {
   });
 
   it.each([
-    ['compare', 2, (e, x) => e.compare(x, '<', x, { bits: 2 })],
-    ['a public result', 3, (e, x) => e.compare(x, '<', x, { bits: 2, result: 'public' })],
+    ['compare', 3, (e, x) => e.compare(x, '<', x, { bits: 2 })],
+    ['an unchecked one', 2, (e, x) => e.compare(x, '<', x, { bits: 2, checkRange: false })],
+    ['a public result', 4, (e, x) => e.compare(x, '<', x, { bits: 2, result: 'public' })],
     ['multiply', 1, (e, x) => e.multiply(x, x)],
     ['divide', 2, (e, x) => e.divide(x, 3, { bits: 2 })],
     ['approximate division', 1, (e, x) => e.divide(x, 3, { bits: 2, approximate: true })],
-    ['max of 4', 6, (e, x) => e.max(x, { bits: 2 })],
-    ['sort of 4', 9, (e, x) => e.sort(x, { bits: 2 })],
+    ['max of 4', 8, (e, x) => e.max(x, { bits: 2 })],
+    ['sort of 4', 12, (e, x) => e.sort(x, { bits: 2 })],
   ])('%s takes %i rounds', async (_, rounds, work) => {
     const { channels, log } = watched();
     const quietly = (e, x) => work(e, x).then(() => []);

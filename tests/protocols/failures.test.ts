@@ -213,7 +213,7 @@ it('names a bad input before it sends anything', async () => {
   await fails(privately([0, 4]), 'OUT_OF_RANGE', 1);
   await fails(privately([-1]), 'OUT_OF_RANGE', 0);
   await fails(privately([0.5]), 'INVALID_ARGUMENT', 0);
-  const dgk = await smallKeys('dgk', { bits: 512, messageBits: 3 });
+  const dgk = await smallKeys('dgk', { bits: 512, messageBits: 3, modular: true });
   await fails(privately([0], { bits: 4 }, dgk.publicKey), 'OUT_OF_RANGE');
   for (const options of [
     { bits: 0 },
@@ -253,7 +253,7 @@ it('names a bad input before it sends anything', async () => {
 });
 
 it('is right at the most bits that a key has room for, and refuses one more', async () => {
-  const keys = await smallKeys('joye-libert', { bits: 512, messageBits: 48 });
+  const keys = await smallKeys('joye-libert', { bits: 512, messageBits: 48, modular: true });
   for (const [bits, call, expected] of [
     [6, (e, x, o) => e.compare(x, '>', x.toReversed(), o), [1n, 0n]],
     [46, (e, x, o) => e.compare(x, '>', x.toReversed(), { ...o, protocol: 4 }), [1n, 0n]],

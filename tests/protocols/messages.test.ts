@@ -40,7 +40,8 @@ const shown = (open) => async (message) => ({
     }),
   ),
 });
-const opened = (list) => Promise.all(list.map(shown((owner, c) => owner.decrypt(c))));
+const opened = (list) =>
+  Promise.all(list.map(shown((owner, c) => owner.decrypt(c, { modular: true }))));
 const shaped = (list) => Promise.all(list.map(shown((owner) => owner.publicKey.scheme)));
 
 it('answers a frozen evaluator as it was answered then', async () => {
@@ -56,7 +57,7 @@ it('asks a frozen key holder as it was asked then', async () => {
   const work = async (e) => {
     await e.multiply([a], [b]);
     await e.divide([b], 3, { bits: 2, approximate: true });
-    return e.compare([a], '<', [b], { bits: 2, protocol: 4, result: 'public' });
+    return e.compare([a], '<', [b], { bits: 2, protocol: 4, result: 'public', checkRange: false });
   };
   const { result, sent, expected } = await replayed(frozen.encrypted, 1, (channel) =>
     runEvaluator(channel, key.publicKey, work),

@@ -23,7 +23,7 @@ const SMALL = { bits: 768, insecure: true };
 const keys = {
   bcp: await bcp.generateKeys({ ...SMALL, bits: 384 }),
   cl: await cl.generateKeys({ ...SMALL, bits: 128, q: 65_537 }),
-  dgk: await dgk.generateKeys(SMALL),
+  dgk: await dgk.generateKeys({ ...SMALL, modular: true }),
   curve: await elgamal.generateKeys(),
   products: await multiplicative.generateKeys({ security: 112 }),
   xor: await goldwasserMicali.generateKeys(SMALL),
@@ -99,7 +99,12 @@ it('adds under multiplicative ElGamal only by way of Paillier', async () => {
 });
 
 it('refuses at run time what the types cannot see: slots, and ElGamal modulo a prime', async () => {
-  const slots = await joyeLibert.generateKeys({ ...SMALL, shape: 'multiprime', slots: 2 });
+  const slots = await joyeLibert.generateKeys({
+    ...SMALL,
+    shape: 'multiprime',
+    slots: 2,
+    modular: true,
+  });
   await refused((channel) => runEvaluator(channel, slots.publicKey, nothing));
   const modp = await elgamal.generateKeys({ group: 'ffdhe2048' });
   await refused((channel) => compareAsEvaluator(channel, modp.publicKey, [1], bits));
@@ -126,7 +131,7 @@ it('has types for what is allowed', async () => {
       keys.secretModulus,
       keys.paillier,
     ])
-      await runKeyHolder(right, secretKey);
+      await runKeyHolder(right, secretKey, { allowKeyLeak: true });
   };
   expect((await Promise.all([evaluate(), hold()]))[0]).toEqual([[], [], [], [], []]);
 });

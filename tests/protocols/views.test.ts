@@ -8,7 +8,7 @@ import { comparePrivately, evaluated, watched } from '../support/protocols.js';
 
 const many = (count, value) => new Array(count).fill(value);
 const distinct = (list) => new Set(list).size;
-const dgk = await smallKeys('dgk', { bits: 512, messageBits: 3 });
+const dgk = await smallKeys('dgk', { bits: 512, messageBits: 3, modular: true });
 const paillier = await smallKeys('paillier', { bits: 384 });
 
 it('has at most one zero among the terms, at any place, and any residue in the others', async () => {
@@ -40,8 +40,8 @@ it('has a factor and a mask of its own on each term on the curve', async () => {
 });
 
 it.each([
-  ['protocol 2', (e, x) => e.compare(x, '<', x, { bits: 4 }), 4 + 1 + 50],
-  ['division', (e, x) => e.divide(x, 3, { bits: 4, approximate: true }), 4 + 50],
+  ['protocol 2', (e, x) => e.compare(x, '<', x, { bits: 4 }), 382],
+  ['division', (e, x) => e.divide(x, 3, { bits: 4, approximate: true }), 382],
   ['protocol 4', (e, x) => e.compare(x, '<', x, { bits: 1, protocol: 4 }), 384],
   ['multiplication', (e, x) => e.multiply(x, x), 384],
 ])('has values under masks of full length in %s', async (_, work, bits) => {
@@ -53,6 +53,17 @@ it.each([
   expect(bits - Math.max(...seen.map((z) => z.toString(2).length))).toBeOneOf(
     bits === 384 ? [0, 1] : [0],
   );
+});
+
+it('has one zero and one uniform residue, in either order, from each check of a range', async () => {
+  const { channels, fieldsOf } = watched();
+  const [xs, ys] = [many(40, 1), many(40, 2)];
+  await evaluated(paillier, [xs, ys], (e, x, y) => e.compare(x, '<', y, { bits: 4 }), { channels });
+  const terms = await paillier.secretKey.decryptMany(fieldsOf('range'), { signed: false });
+  const pairs = range(40).map((i) => terms.slice(2 * i, 2 * i + 2));
+  expect(new Set(pairs.map((pair) => pair.indexOf(0n)))).toEqual(new Set([0, 1]));
+  const others = terms.filter((term) => term > 2n ** 360n);
+  expect(distinct(others)).toBe(40);
 });
 
 it('has only refreshed ciphertexts, as has the caller', async () => {

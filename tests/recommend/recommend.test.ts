@@ -34,10 +34,10 @@ describe('the choice', () => {
     [one(8, { threshold: true }), 'elgamal', {}],
     [one(100, { threshold: true }), 'cl', {}],
     [one(100, { threshold: 'dealer' }), 'paillier', {}],
-    [one(639), 'joye-libert', { messageBits: 640 }],
+    [one(575), 'joye-libert', { messageBits: 576 }],
     [one(640), 'paillier', {}],
     [one(4000), 'paillier', { s: 2 }],
-    [one(4000, { interop: true }), 'paillier', { bits: 4004 }],
+    [one(4000, { interop: true }), 'paillier', { bits: 4066 }],
     [one(20_000), 'paillier', { s: 7 }],
   ])('for %o is %s', (needs, scheme, options) => {
     expect(recommend(needs)).toMatchObject({ scheme, options });
@@ -80,7 +80,7 @@ describe('the worst case decrypts', () => {
     ['joye-libert', { valueBits: 53, additions: 1023, ...WEAK }],
     ['joye-libert', { valueBits: 54, additions: 1023, ...WEAK }],
     ['joye-libert', one(187, WEAK)],
-    ['joye-libert', one(399, WEAK)],
+    ['joye-libert', one(335, WEAK)],
     ['paillier', { valueBits: 2036, additions: 1023, ...WEAK }],
     ['paillier', { valueBits: 2037, additions: 1023, ...WEAK }],
     ['cl', { valueBits: 244, additions: 1023, threshold: true, ...WEAK }],
@@ -183,7 +183,7 @@ describe('any needs', () => {
   });
 
   it('reach as far as the schemes do', async () => {
-    const { options } = recommend(one(16_382, { security: 256 }));
+    const { options } = recommend(one(16_318, { security: 256 }));
     expect(2 * options.bits).toBe(MAX_RING_BITS);
     const { k } = recommend(one(4094, { threshold: true })).options;
     expect(256 * k).toBe(MAX_MODULUS_BITS);
@@ -200,8 +200,8 @@ describe('any needs', () => {
 
 describe('a refusal', () => {
   it.each([
-    [one(40_000), 'LIMIT_EXCEEDED', /40000 bits\. Lower valueBits or additions .* 29474 bits/],
-    [one(20_000, { security: 256 }), 'LIMIT_EXCEEDED', /16382 bits, or lower security to 192/],
+    [one(40_000), 'LIMIT_EXCEEDED', /40000 bits\. Lower valueBits or additions .* 29410 bits/],
+    [one(20_000, { security: 256 }), 'LIMIT_EXCEEDED', /16318 bits, or lower security to 192/],
     [one(5000, { threshold: true }), 'LIMIT_EXCEEDED', /4094 bits, or set threshold to dealer/],
     [one(64, { proofs: ['range'] }), 'LIMIT_EXCEEDED', /63 bits, or leave range out of proofs/],
     [one(8, { operation: 'xor', interop: true }), 'INVALID_ARGUMENT', /Leave out interop/],

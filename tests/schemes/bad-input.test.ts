@@ -1,5 +1,5 @@
 // Bad ciphertexts, keys and options for the schemes over rings.
-import { importPublicKey, importSecretKey, schemes } from 'blindsum';
+import { importPublicKey, importSecretKey, inspect, schemes } from 'blindsum';
 import * as joyeLibert from 'blindsum/joye-libert';
 import * as paillier from 'blindsum/paillier';
 import fc from 'fast-check';
@@ -62,11 +62,11 @@ describe.each(schemes.filter(({ name }) => !ON_CURVES.includes(name) && name !==
         [secretKey.toBytes(), own.importSecretKey],
       ]) {
         const places = [
-          3,
+          // Version 2 is told by the kind and the byte after the header, so these make a later one.
+          ...(inspect(bytes).version === 1 ? [3, 14] : []),
           4,
           5,
           6,
-          14,
           15,
           16,
           -1,
@@ -186,14 +186,16 @@ describe('a Paillier key', async () => {
 });
 
 it.each([
-  { messageBits: 641 },
-  { security: 112, messageBits: 401 },
-  { shape: 'unbalanced', messageBits: 273 },
+  { messageBits: 577 },
+  { messageBits: 641, modular: true },
+  { security: 112, messageBits: 337 },
+  { shape: 'unbalanced', primeBits: 800, messageBits: 209 },
   { shape: 'unbalanced', primeBits: 749 },
   { shape: 'unbalanced', slots: 2 },
-  { shape: 'multiprime', messageBits: 201 },
+  { shape: 'multiprime', messageBits: 193 },
   { shape: 'multiprime', slots: 3 },
   { ...SMALL, messageBits: 0 },
+  { ...SMALL, shape: 'multiprime' },
 ])('Joye-Libert refuses %o', (options) =>
   fails(joyeLibert.generateKeys(options), 'INVALID_ARGUMENT'),
 );
@@ -271,6 +273,7 @@ it('Joye-Libert takes the largest messageBits that is safe', async () => {
   const { publicKey, secretKey } = await joyeLibert.generateKeys({
     security: 112,
     messageBits: 400,
+    modular: true,
   });
   expect(await secretKey.decrypt(publicKey.encrypt(-(2n ** 399n)))).toBe(-(2n ** 399n));
 });

@@ -12,8 +12,9 @@ import { frozenKey } from '../support/keys.js';
 import { fromBigEndian, joined, toBigEndian } from '../support/oracle.js';
 import { pieces } from '../support/probe.js';
 
-const { publicKey: key, secretKey } = await bgn.generateKeys();
-const [s, t] = Object.values(secretKey.components()).map(fromBigEndian);
+const { publicKey: key, secretKey } = await bgn.generateKeys({ modular: true });
+const { g1Scalar, g2Scalar } = secretKey.components();
+const [s, t] = [g1Scalar, g2Scalar].map(fromBigEndian);
 const opens = async (c, m) => expect(await secretKey.decrypt(c)).toBe(BigInt(m));
 const holds = (...args) => fc.assert(fc.asyncProperty(...args), { numRuns: 3 });
 const small = fc.bigInt(-1000n, 1000n);
@@ -36,6 +37,7 @@ describe('beside noble', () => {
     expect(key.components()).toEqual({
       g1Point: G1.encode(G1.times(s), true),
       g2Point: G2.encode(G2.times(t), true),
+      modular: true,
     });
     const [[[R, S]], [, [U, T]]] = [halvesOf(six), halvesOf(seven)];
     expect(S.subtract(G1.times(s, R)).equals(G1.times(6))).toBe(true);
@@ -270,6 +272,7 @@ describe('bad input', () => {
   });
 
   it('refuses damaged and weak keys', async () => {
+    const { publicKey: key, secretKey } = await bgn.generateKeys();
     const [points, scalars] = [key.components(), secretKey.components()];
     for (const [name, group] of [
       ['g1Point', G1],

@@ -7,7 +7,7 @@ import { CURVES, joined, withFixedSeed } from '../support/oracle.js';
 
 describe.each(CURVES)('$group against @noble/curves', async (curve) => {
   const { group, ORDER, Point, decode, encode, nonceOf, partsOf, rawCiphertext, times } = curve;
-  const { publicKey, secretKey } = await generateKeys({ group });
+  const { publicKey, secretKey } = await generateKeys({ group, modular: true });
   const KEY = decode(publicKey.components().point).precompute(6);
   const HALF = ORDER / 2n;
   const EDGES = [

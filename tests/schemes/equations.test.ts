@@ -103,7 +103,10 @@ it.each([
   { shape: 'unbalanced', messageBits: 48 },
   { shape: 'multiprime', slots: 3, messageBits: 20 },
 ])('Joye-Libert with %o', async (options) => {
-  const { n, y, k, p, publicKey, secretKey } = await keysOf('joye-libert', options);
+  const { n, y, k, p, publicKey, secretKey } = await keysOf('joye-libert', {
+    ...options,
+    modular: true,
+  });
   const { min, max } = publicKey.plaintextRange;
   const values = [min, max, -1n].slice(0, publicKey.slots);
   const x = await withFixedSeed(() => publicKey.encryptSlots(values));
@@ -121,21 +124,24 @@ it.each([
     expect(
       p.map((prime, i) => basicDecrypt(residuesOf(publicKey, scaled)[0], prime, y[i], k)),
     ).toEqual(slots);
-    expect([await secretKey.decryptSlots(scaled), await secretKey.decrypt(scaled)]).toEqual([
-      slots,
-      slots[0],
-    ]);
+    expect(await secretKey.decryptSlots(scaled)).toEqual(slots);
   }
   await fails(() => publicKey.encryptSlots([...values, 0n]), 'INVALID_ARGUMENT');
   await fails(() => publicKey.divide(x, 2), 'INVALID_ARGUMENT');
 });
 
-it.each([2, 7, 14, 32])('DGK with %i bits', async (messageBits) => {
+const DGK_KEYS = [2, 7, 14, 32].flatMap((bits) => [
+  [bits, true],
+  [bits, false],
+]);
+
+it.each(DGK_KEYS)('DGK with %i bits, modular: %s', async (messageBits, modular) => {
   const { n, g, h, u, t, p, vp, vq, encrypted, publicKey, secretKey } = await keysOf('dgk', {
     messageBits,
+    modular,
   });
   expect([bitsOf(u), power(g, u * vp * vq, n), power(h, vp * vq, n), (p - 1n) % (u * vp)]).toEqual([
-    messageBits + 1,
+    messageBits + (modular ? 1 : 66),
     1n,
     1n,
     0n,
@@ -143,7 +149,7 @@ it.each([2, 7, 14, 32])('DGK with %i bits', async (messageBits) => {
   expect(await encrypted(-1n)).toEqual([(power(g, u - 1n, n) * power(h, drawn(2.5 * t), n)) % n]);
   const { min, max } = publicKey.plaintextRange;
   const edges = [min, max, ...[-4097, -4096, -4095, 4095, 4096, 4097].map(BigInt)];
-  const values = messageBits < 10 ? range(Number(u), Number(min)).map(BigInt) : edges;
+  const values = messageBits < 10 ? range(Number(max - min) + 1, Number(min)).map(BigInt) : edges;
   expect(await secretKey.decryptMany(await publicKey.encryptMany(values))).toEqual(values);
   await fails(secretKey.decrypt(fromResidues(publicKey, 4n)), 'INVALID_CIPHERTEXT');
 });

@@ -24,6 +24,7 @@ describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
   const small = fc.bigInt(operation === 'multiply' ? 1n : -(2n ** 14n), 2n ** 14n);
   const opens = async (ciphertext, value) =>
     expect(await secretKey.decrypt(ciphertext)).toBe(value);
+  const MODULAR = name === 'okamoto-uchiyama' ? {} : { modular: true };
   const onlyIfAdding = (title, body) => operation === 'add' && it(title, body);
 
   it('combines with a ciphertext or a plaintext', () =>
@@ -65,6 +66,8 @@ describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
   );
 
   onlyIfAdding('takes weights of every length', async () => {
+    const { publicKey: key, secretKey } = await smallKeys(name, { ...options, ...MODULAR });
+    const opens = async (c, value) => expect(await secretKey.decrypt(c)).toBe(value);
     const [x, y] = [key.encrypt(3), key.encrypt(-3)];
     const edges = [19n, 32n, 64n, 256n, 4000n].flatMap((bits) =>
       [-1n, 0n, 1n].map((step) => 2n ** bits + step),

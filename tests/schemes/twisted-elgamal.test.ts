@@ -30,7 +30,7 @@ import { sampleStatements } from '../support/statements.js';
 const H = decode(
   joined([Uint8Array.of(2), createHash('sha256').update(encode(Point.BASE, false)).digest()]),
 );
-const pairs = await Promise.all(range(3).map(() => generateKeys()));
+const pairs = await Promise.all(range(3).map(() => generateKeys({ modular: true })));
 const keys = pairs.map(({ publicKey }) => publicKey);
 const [{ publicKey, secretKey }] = pairs;
 
@@ -81,7 +81,7 @@ describe('proofs', async () => {
   it('cuts a long range into digits', async () => {
     const { ciphertext, opening } = await encryptWithOpening(publicKey, 777);
     expect(await secretKey.decrypt(ciphertext)).toBe(777n);
-    const statement = { type: 'range', publicKey, ciphertext, min: 0, max: 1000, context: '' };
+    const statement = { type: 'range', publicKey, ciphertext, min: 0, max: 1000, context: null };
     await verify(statement, await prove(statement, opening));
   });
 

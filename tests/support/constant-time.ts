@@ -35,7 +35,7 @@ function countInto(counts, engine) {
 }
 
 async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proofs) {
-  const { publicKey, secretKey } = await generateKeys({ group });
+  const { publicKey, secretKey } = await generateKeys({ group, modular: true });
   const { engine, baseTable } = await loadModule(group);
   // Modulo a prime, time depends on ciphertexts, and traced powers are slow.
   const isCurve = !group.startsWith('ffdhe');
@@ -104,7 +104,7 @@ async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proo
 }
 
 async function twistedCalls(tracing, group, twisted, { loadModule }) {
-  const { publicKey, secretKey } = await twisted.generateKeys({ group });
+  const { publicKey, secretKey } = await twisted.generateKeys({ group, modular: true });
   const both = await twisted.Recipients.of([
     publicKey,
     (await twisted.generateKeys({ group })).publicKey,
@@ -137,8 +137,8 @@ async function ringCalls(
   for (const [name, options] of [
     ['paillier', {}],
     ['paillier', { variant: 'classic', s: 2 }],
-    ['joye-libert', {}],
-    ['dgk', {}],
+    ['joye-libert', { bits: 512 }],
+    ['dgk', { bits: 512 }],
     ['goldwasser-micali', {}],
     ['okamoto-uchiyama', {}],
     ['bcp', {}],

@@ -39,14 +39,16 @@ const VARIANTS = {
 export const load = (name) => schemes.find((scheme) => scheme.name === name).load();
 
 /** Options that make keys quickly. */
-export function quickly(name) {
+export function quickly(name, options = {}) {
   if (ON_CURVES.includes(name)) return {};
   if (name === 'cl') return { bits: 128, insecure: true };
+  // The primes of a multiprime key are short, and each needs room for a guard band.
+  if (options.shape === 'multiprime' && !options.modular) return { bits: 1536, insecure: true };
   return name === 'elgamal-multiplicative' ? { security: 112 } : SMALL;
 }
 
 export const smallKeys = async (name, options = {}) =>
-  (await load(name)).generateKeys({ ...quickly(name), ...options });
+  (await load(name)).generateKeys({ ...quickly(name, options), ...options });
 
 /** Every scheme in the list, in each of its variants. */
 export const EVERY_VARIANT = schemes.flatMap(({ name }) =>

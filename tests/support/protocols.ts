@@ -45,7 +45,7 @@ export async function evaluated(
       hidingBits,
       bitKey: bitKey?.publicKey,
     }),
-    runKeyHolder(right, secretKey, { bitKey }),
+    runKeyHolder(right, secretKey, { bitKey, allowKeyLeak: true }),
   ]);
   return secretKey.decryptMany(results);
 }
@@ -141,9 +141,10 @@ export const VALUE_SCHEMES = [
   ['paillier', { bits: 512 }, [2, 4]],
   ['paillier', { bits: 512, variant: 'classic', s: 2 }, [2, 4]],
   ['paillier', { variant: 'subgroup' }, [2, 4]],
-  ['joye-libert', { messageBits: 48 }, [2, 4]],
+  ['joye-libert', { messageBits: 48, modular: true }, [2, 4]],
+  ['joye-libert', {}, [2, 4]],
   ['okamoto-uchiyama', {}, [2]],
   ['camenisch-shoup', { bits: 512 }, [2, 4]],
   ['bcp', { bits: 512 }, [2, 4]],
-  ['dgk', { messageBits: 5 }, [4]],
+  ['dgk', { messageBits: 5, modular: true }, [4]],
 ];

@@ -41,6 +41,7 @@ const SCHEMES = {
   wide: [...WIDE_AND_MODULAR, 'okamoto-uchiyama'],
   modular: [...WIDE_AND_MODULAR, 'dgk'],
   values: [...WIDE_AND_MODULAR, 'okamoto-uchiyama', 'dgk'],
+  results: [...WIDE_AND_MODULAR, 'okamoto-uchiyama', 'dgk', 'elgamal'],
   paillier: ['paillier'],
   products: ['elgamal-multiplicative'],
 };
@@ -68,7 +69,7 @@ export function checkKey(key: BasePublicKey, kind: KeyKind, user: string): void 
     const reason = `${user} needs ElGamal on a curve. Make the key with the default group.`;
     throw new BlindsumError('INVALID_KEY', reason);
   }
-  if (key.scheme === 'dgk' && kind !== 'bits' && !key.modular) {
+  if (key.scheme === 'dgk' && (kind === 'values' || kind === 'modular') && !key.modular) {
     const reason = `${user} needs a DGK key that decrypts masked values. Make it with modular: true.`;
     throw new BlindsumError('INVALID_KEY', reason);
   }

@@ -71,7 +71,7 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Plan {
     const reason = "resultKey is for an encrypted result. Add result: 'encrypted'.";
     throw new BlindsumError('INVALID_ARGUMENT', reason);
   }
-  checkKey(resultKey, resultKey?.scheme === 'elgamal' ? 'bits' : 'values', 'resultKey');
+  checkKey(resultKey, 'results', 'resultKey');
   checkTermsFit(key, test, bits);
   checkFits(count * (bits + 1) + 1, key.ciphertextBytes);
   if (result === 'encrypted') checkFits(count, resultKey.ciphertextBytes);

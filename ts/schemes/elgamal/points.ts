@@ -1,6 +1,6 @@
 // Plaintexts that are still points m·G, between `unmask` and a table's search. Here the owner of a
 // masked value takes the mask off.
-import { asPlaintext } from '../../core/base-public-key.js';
+
 import {
   COMPACT,
   type Form,
@@ -10,6 +10,7 @@ import {
   WORKING,
 } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
+import { asPlaintext } from '../../core/plaintexts.js';
 import { withPoints } from '../../core/points.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';

@@ -1,6 +1,6 @@
 import { raised } from '../../bignum/natural.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
-import { asPlaintext } from '../../core/base-public-key.js';
+import { asPlaintext } from '../../core/plaintexts.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { Integer } from '../../runtime/arguments.js';
 import { nonce } from '../residue/ingredients.js';

@@ -1,10 +1,11 @@
 // One commitment with a handle for each of several keys. To compute on such a ciphertext, it is
 // taken apart into an ordinary one for each key, all with the same commitment, and put together
 // again. So the operations, their checks and their threads are those of the keys.
-import { asPlaintext, asWeighted } from '../../core/base-public-key.js';
+import { asWeighted } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import { concatenate, FINGERPRINT_BYTES, HEADER_BYTES, joined } from '../../core/envelope.js';
 import { COMPACT, type Form, WORKING } from '../../core/groups.js';
+import { asPlaintext } from '../../core/plaintexts.js';
 import { sha256 } from '../../core/sha256.js';
 import { toHex } from '../../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
