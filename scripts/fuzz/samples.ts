@@ -106,7 +106,7 @@ const VARIANTS: Record<string, object[]> = {
   elgamal: [{}, { group: 'ristretto255' }, { group: 'ffdhe2048' }],
   'elgamal-multiplicative': [{ security: 112 }],
   paillier: [SMALL, { ...SMALL, variant: 'subgroup', s: 2, bits: 768 }],
-  'joye-libert': [SMALL, { ...SMALL, shape: 'multiprime', slots: 2, bits: 768 }],
+  'joye-libert': [SMALL, { ...SMALL, shape: 'multiprime', slots: 2, bits: 768, modular: true }],
   cl: Object.values(CLASS_GROUPS).map((options) => ({ ...options, insecure: true })),
 };
 const keys: Record<string, Uint8Array> = {};

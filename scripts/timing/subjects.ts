@@ -26,7 +26,7 @@ function one({ length }: Uint8Array, isLittleEndian = false): Uint8Array {
 }
 
 async function inGroup(group: 'secp256k1' | 'ristretto255' | 'ffdhe2048'): Promise<Subject[]> {
-  const { publicKey, secretKey } = await elgamal.generateKeys({ group });
+  const { publicKey, secretKey } = await elgamal.generateKeys({ group, modular: true });
   const [c] = (await publicKey.encryptMany([5])) as [Uint8Array];
   const scalar = one(secretKey.components().scalar, group === 'ristretto255');
   const unmask = async (isFixed: boolean): Promise<unknown> => {

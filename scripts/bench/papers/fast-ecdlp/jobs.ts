@@ -113,7 +113,7 @@ const KEYS: Record<SchemeName, () => Promise<SecretKey>> = {
   OU: () => openStored('okamoto-uchiyama.128'),
   Paillier: () => classicPaillier(128),
   BGN: async () => (await bgn.generateKeys()).secretKey,
-  DGK: async () => (await dgk.generateKeys({ messageBits: DGK_BITS })).secretKey,
+  DGK: async () => (await dgk.generateKeys({ messageBits: DGK_BITS, modular: true })).secretKey,
   JL: () => openStored('joye-libert.128'),
   'Twisted-ElGamal': () => openStored('twisted-elgamal.128'),
   'Opt-Paillier': () => openStored('paillier-subgroup.128'),
@@ -127,12 +127,9 @@ export async function operations(name: SchemeName): Promise<Figures> {
   const table = secretKey.usesTable ? await tableOf(SCHEMES_SEARCH, group) : undefined;
   configure({ threads: 1 });
 
-  const { min, max } = publicKey.plaintextRange;
-  const size = max - min + 1n;
-  const holds = (c: Uint8Array, m: bigint): void => {
-    const opposite = ((((-m - min) % size) + size) % size) + min;
-    expectSame(secretKey.isZero(publicKey.addPlain(c, opposite)), true);
-  };
+  const one = publicKey.encrypt(1);
+  const holds = (c: Uint8Array, m: bigint): void =>
+    expectSame(secretKey.isZero(publicKey.subtract(c, publicKey.scale(one, m))), true);
   const values = signedValues(name === 'DGK' ? DGK_BITS : SCHEMES_SEARCH.l, SAMPLES);
   const ciphertexts = await publicKey.encryptMany(values);
   const cases = values.map((m, i) => ({

@@ -1,4 +1,5 @@
-// A row of Table 6. As in the paper, a multiprime key splits the message between its primes.
+// A row of Table 6. As in the paper, a multiprime key splits the message between its primes,
+// and there is no guard band.
 import { generateKeys, importSecretKey } from 'blindsum/joye-libert';
 import { checked, type Figures, race, repeat } from '../../timing.js';
 import { cachedKey, type Security } from '../keys.js';
@@ -15,7 +16,7 @@ export interface Shape {
 export async function shape(options: Shape): Promise<Figures> {
   const { security, slots } = options;
   const messageBits = Math.ceil(security / slots);
-  const generate = () => generateKeys({ ...options, messageBits });
+  const generate = () => generateKeys({ ...options, messageBits, modular: true });
   const secretKey = await importSecretKey(
     await cachedKey(['joye-libert', security, options.shape, slots], generate),
   );

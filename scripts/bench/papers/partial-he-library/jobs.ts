@@ -51,6 +51,8 @@ type Size = { bits: number; insecure: boolean };
 type Entrants<Name extends string> = Partial<Record<Name, Entrant>>;
 
 const sizeOf = (bits: KeyBits): Size => ({ bits, insecure: bits < 2048 });
+/** The library has no guard band, and its results wrap around. */
+const modular = (size: Size) => ({ ...size, modular: true });
 const value = (): bigint => randomBits(VALUE_BITS) || 1n;
 
 async function casesUnder({ publicKey }: AnySecretKey, count: number): Promise<Case[]> {
@@ -64,13 +66,13 @@ async function casesUnder({ publicKey }: AnySecretKey, count: number): Promise<C
 
 /** Makes entrants whose result must decrypt to `expected`, modulo the size of the plaintexts. */
 function yielding(secretKey: AnySecretKey, cases: Case[]) {
-  const { min, max } = secretKey.publicKey.plaintextRange;
+  const { plaintextModulus } = secretKey.publicKey;
   return (
     work: (input: Case) => Uint8Array | Promise<Uint8Array>,
     expected: (input: Case) => bigint,
   ): Entrant =>
     checked(cases, work, async (c, input) =>
-      expectSame(((await secretKey.decrypt(c)) - expected(input)) % (max - min + 1n), 0n),
+      expectSame(((await secretKey.decrypt(c)) - expected(input)) % plaintextModulus, 0n),
     );
 }
 
@@ -121,9 +123,9 @@ const OPERATIONS: Record<SchemeName, (size: Size) => Promise<Figures>> = {
     timeAdditive((await paillierKeys(size)).secretKey, {
       'sign and verify': await signing('paillier', size),
     }),
-  DGK: async (size) => timeAdditive((await dgk.generateKeys(size)).secretKey),
+  DGK: async (size) => timeAdditive((await dgk.generateKeys(modular(size))).secretKey),
   async ElGamal(size) {
-    const { publicKey, secretKey } = await elgamal.generateKeys(size);
+    const { publicKey, secretKey } = await elgamal.generateKeys(modular(size));
     const { p } = publicKey.components();
     // A plaintext is known up to its sign modulo p, and decrypts to the smaller of the two.
     const power = ({ x, y }: Case): bigint => {
@@ -169,6 +171,8 @@ export const operations = ({ name, bits }: Subject): Promise<Figures> =>
   OPERATIONS[name](sizeOf(bits));
 
 const WIDTH = { bits: VALUE_BITS };
+/** The paper's comparisons take the width on trust. */
+const UNCHECKED = { ...WIDTH, checkRange: false };
 const PROTOCOL_SAMPLES = 11;
 
 /** Makes the work of a whole run, with both parties on this thread and one value a run. */
@@ -194,7 +198,7 @@ async function underPaillier(size: Size, bitKey: dgk.DgkSecretKey): Promise<Entr
   const [giving, run] = [yielding(secretKey, cases), running(secretKey, bitKey)];
   const comparing = (protocol: 2 | 4): Entrant =>
     giving(
-      run((evaluator, { a, b }) => evaluator.compare([a], '<=', [b], { ...WIDTH, protocol })),
+      run((evaluator, { a, b }) => evaluator.compare([a], '<=', [b], { ...UNCHECKED, protocol })),
       isAtMost,
     );
   return {
@@ -240,7 +244,9 @@ async function underDgk(secretKey: dgk.DgkSecretKey): Promise<Entrants<Protocol>
     'protocol 1': comparingPrivately(1),
     'protocol 3': comparingPrivately(3),
     'protocol 4': giving(
-      run((evaluator, { a, b }) => evaluator.compare([a], '<=', [b], { ...WIDTH, protocol: 4 })),
+      run((evaluator, { a, b }) =>
+        evaluator.compare([a], '<=', [b], { ...UNCHECKED, protocol: 4 }),
+      ),
       isAtMost,
     ),
   };
@@ -248,7 +254,7 @@ async function underDgk(secretKey: dgk.DgkSecretKey): Promise<Entrants<Protocol>
 
 /** As in the paper, bits are compared under a DGK key of the same size. */
 export async function protocols({ name, bits }: Subject): Promise<Figures> {
-  const { secretKey } = await dgk.generateKeys(sizeOf(bits));
+  const { secretKey } = await dgk.generateKeys(modular(sizeOf(bits)));
   return race(
     await (name === 'DGK' ? underDgk(secretKey) : underPaillier(sizeOf(bits), secretKey)),
   );
