@@ -46,6 +46,16 @@ describe('the rules', () => {
     expect(outcomes.map(briefly)).toEqual([0, 1].map(() => ({ winners, price })));
   });
 
+  it('give an outcome and terms that JSON can hold', async () => {
+    const box = await closedBox({ bits: 4, reserve: 3 }, [5, 12]);
+    for (const outcome of await Promise.all(settling(box)))
+      expect(JSON.parse(JSON.stringify(outcome))).toMatchObject({
+        price: '5',
+        winners: [{ place: 1, name: 'b1' }],
+      });
+    expect(JSON.parse(JSON.stringify(box.auction.terms))).toMatchObject({ reserve: '3' });
+  });
+
   it('hold for every list of up to 3 one-bit bids', async () => {
     for (const terms of everyTerms(1, [null]))
       await Promise.all(everyList(1, 3).map((amounts) => expectPlainOutcome(terms, amounts)));

@@ -1,6 +1,7 @@
 // The key holder's side of a settlement. Settling one list and then the same less its winner would
 // show a second price, and so on down. So its store keeps, for each auction, the first list that it
 // agrees to and the first outcome that it opens, and it never gives out another.
+import { keyIdentity } from '../core/base-public-key.js';
 import { sameBytes } from '../core/envelope.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { toHex } from '../core/text.js';
@@ -50,7 +51,7 @@ async function receiveList(wire: Wire, setting: Setting, activity: Activity): Pr
 function checkKey({ publicKey }: Setting, secretKey: SecretKey): void {
   if (typeof secretKey?.isZero !== 'function')
     throw wrongType('The secret key', 'a SecretKey', secretKey);
-  if (!sameBytes(secretKey.publicKey.toBytes(), publicKey.toBytes())) {
+  if (!sameBytes(keyIdentity(secretKey.publicKey), keyIdentity(publicKey))) {
     const reason = `The auction is under another key (${publicKey.fingerprint}) than the key holder's. Use that one.`;
     throw new BlindsumError('KEY_MISMATCH', reason);
   }
