@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importPublicKey, schemes } from 'blindsum';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { readBoxes } from '../../dist/node/cli/box.js';
+import { readBoxes } from '../../dist/node/cli/box/read.js';
 import { SCHEME_FLAGS, takes } from '../../dist/node/cli/scheme-flags.js';
 import { CLI, execute, fails, outputOf, scratchFolder } from '../support/helpers.js';
 import { ON_CURVES } from '../support/keys.js';
@@ -125,7 +125,7 @@ it('reads long ciphertexts in short batches, and in lines of over 16 MB', async 
       for (const line of lines) yield Buffer.from(`${JSON.stringify(line)}\n`);
     }
     const sizes = [];
-    for await (const { cells } of readBoxes([{ name: 'box', chunks: chunks() }], 2 ** 16))
+    for await (const { cells } of readBoxes([{ name: 'box', chunks: chunks() }]))
       sizes.push(cells.length);
     return sizes;
   }

@@ -49,10 +49,11 @@ it('goes from a CSV file to its totals', async () => {
 
 it('adds boxes that are named, joined, compressed or empty', async () => {
   write('a.box', box);
+  const other = await run('encrypt --key k.pub', 'yes,no\n2,-2\n');
   await run('encrypt --key k.pub --compress --out b.box', 'yes,no\n10,20\n');
   const empty = await run('encrypt --key k.pub', 'yes,no\n');
   expect(await tally(box + empty + read('b.box').replaceAll('\n', '\r\n'))).toBe('yes,no\n12,18\n');
-  expect(await run('decrypt --key k.key', await run('sum --key k.pub a.box - b.box', box))).toBe(
+  expect(await run('decrypt --key k.key', await run('sum --key k.pub a.box - b.box', other))).toBe(
     'yes,no\n14,16\n',
   );
   expect(await tally(empty)).toBe('yes,no\n0,0\n');
@@ -167,10 +168,10 @@ describe.each(['sum --key k.pub', 'decrypt --key k.key', 'inspect --key k.pub'])
   it('refuses a box that is cut, thinned, mixed or no box', async () => {
     const lines = box.split('\n');
     await refuses(line, /cut short/, lines.slice(0, 3).join('\n'));
-    await refuses(line, /line 4: This should be row 3/, box.slice(0, -50));
+    await refuses(line, /line 4: This should be row 3/, lines.slice(0, 4).join('\n').slice(0, -50));
     await refuses(line, /should have 3 rows, but has 2/, lines.toSpliced(1, 1).join('\n'));
     await refuses(line, /other columns/, box + box.replace('"yes","no"', '"no","yes"'));
-    await refuses(line, /UNSUPPORTED_VERSION/, box.replace('"version":1', '"version":2'));
+    await refuses(line, /UNSUPPORTED_VERSION/, box.replace('"version":2', '"version":3'));
     if (line.startsWith('inspect')) return; // which takes other files too
     await refuses(line, /not the start of a box/, 'yes,no\n1,0\n');
     await refuses(line, /is empty/, '');
@@ -210,12 +211,12 @@ it('inspects keys, tables and boxes, and shows no secret', async () => {
   expect(await facts('40.table')).toMatchObject({ kind: 'table', bits: 40, byteLength: 4e6 });
   expect(await facts('-', box)).toEqual({
     kind: 'box',
-    version: 1,
+    version: 2,
     rows: 3,
     columns: ['yes', 'no'],
     decimals: 0,
     fingerprints: [fingerprint],
-    checked: 'headers only, without --key',
+    checked: 'its hash, and headers only, without --key',
   });
 });
 

@@ -33,6 +33,7 @@ export function guardStandardOutput(): void {
   });
   process.on('exit', (status) => {
     if (status !== 0) return;
+    failure ??= stdout.errored ?? undefined; // `--help` exits before the event comes
     try {
       if (isFile) closeSync(STDOUT); // a network's file system may report a full disk only here
     } catch (cause) {

@@ -14,12 +14,14 @@ export interface Layout {
   columns: string[];
   decimals: number;
   /** One for each column: its currency sign, or ''. */
-  units?: string[];
+  units?: string[] | undefined;
 }
 
 export interface Batch<Cell> extends Layout {
   /** The name of its file. */
   source: string;
+  /** The file of each row, where they are from several. */
+  sources?: string[];
   /** Row by row. */
   cells: Cell[];
   /** The number of each row, as a message should give it. */
@@ -63,14 +65,9 @@ export function atCell(
 ): unknown {
   if (!(error instanceof BlindsumError) || error.index === undefined) return error;
   const [cell, width] = [cellOf(error.index), batch.columns.length];
-  return located(
-    error,
-    placeOf(
-      batch.source,
-      batch.rows[Math.floor(cell / width)] ?? 0,
-      batch.columns[cell % width] ?? '',
-    ),
-  );
+  const row = Math.floor(cell / width);
+  const source = batch.sources?.[row] ?? batch.source;
+  return located(error, placeOf(source, batch.rows[row] ?? 0, batch.columns[cell % width] ?? ''));
 }
 
 export function inRows<Cell>(cells: Cell[], width: number): Cell[][] {

@@ -1,15 +1,13 @@
-// Text in from files or pipes, and out to a file or a pipe, without holding it all.
+// Text in from files or pipes, without holding it all.
 import { isUtf8 } from 'node:buffer';
 import { fstatSync, statSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { encodingOf } from '../../core/text.js';
 import { ChunkReader } from '../../dlog/chunks.js';
 import { aborted } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { fileError, readChunks, writeAtomically } from '../files.js';
-import type { OutputOptions } from './options.js';
-import { clearBar, signal } from './terminal.js';
+import { fileError, readChunks } from '../files.js';
+import { signal } from './terminal.js';
 
 const STDIN = '-';
 const PIECE_BYTES = 256 * 1024;
@@ -103,23 +101,4 @@ export async function* readText({ name, chunks }: Source): AsyncGenerator<string
   } finally {
     await reader.close();
   }
-}
-
-/** Writes to `--out`, or to standard output. */
-export async function writeText(
-  pieces: Iterable<string> | AsyncIterable<string>,
-  { out, force, secret = false }: OutputOptions & { secret?: boolean },
-): Promise<void> {
-  if (out !== undefined && out !== STDIN)
-    return writeAtomically(out, pieces, { overwrite: force, secret });
-  async function* pastBar(): AsyncGenerator<string> {
-    for await (const piece of pieces) {
-      if (process.stdout.isTTY) clearBar();
-      yield piece;
-    }
-  }
-  await pipeline(pastBar, process.stdout, { end: false }).catch((cause: NodeJS.ErrnoException) => {
-    // A reader such as `head` has had enough.
-    if (cause.code !== 'EPIPE') throw fileError('write', 'standard output', cause);
-  });
 }

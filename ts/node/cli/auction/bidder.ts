@@ -5,10 +5,10 @@ import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/activity.js';
 import { parseAmount } from '../amounts.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { at, readCredential } from '../roles/files.js';
 import { writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
-import { writeText } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { type AuctionOptions, checkAmount, readAuction, withoutAdvice } from './inputs.js';
 

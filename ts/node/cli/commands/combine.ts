@@ -1,9 +1,11 @@
 // `combine`, and `sum`, which is the same for keys that add and refuses all others.
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { readBoxes, writeBox } from '../box.js';
+import { Contents } from '../box/contents.js';
+import type { Summary } from '../box/format.js';
+import { readBoxes } from '../box/read.js';
+import { writeBox } from '../box/write.js';
 import { RESULTS, readPublicKey } from '../keys.js';
 import {
   forceOption,
@@ -24,10 +26,12 @@ type Options = KeyOptions & OutputOptions;
 async function* combineRows(
   publicKey: AnyPublicKey,
   sources: Source[],
-): AsyncGenerator<Batch<Uint8Array>> {
+  { out }: Options,
+): AsyncGenerator<Batch<Uint8Array> & Summary> {
+  const contents = new Contents(publicKey, out);
   let totals: Batch<Uint8Array> | undefined;
   const rowCount = new RowCount();
-  for await (const batch of readBoxes(sources, publicKey.ciphertextBytes)) {
+  for await (const batch of readBoxes(sources, publicKey)) {
     rowCount.add(batch);
     const width = batch.columns.length;
     const cells: Uint8Array[] = [];
@@ -41,17 +45,18 @@ async function* combineRows(
           .catch((error) => Promise.reject(atCell(error, batch, cellOf))),
       );
     }
+    await contents.add(batch.blocks);
     totals = { ...batch, cells, rows: [1] };
   }
+  if (!totals) return;
+  const summary = contents.summary(totals.cells[0] as Uint8Array);
   remark(`${publicKey.operation === 'add' ? 'Added' : 'Combined'} ${rowCount}.`);
-  if (totals) yield totals;
+  yield { ...totals, ...summary };
 }
 
 async function combine(publicKey: AnyPublicKey, paths: string[], options: Options): Promise<void> {
-  if (new Set(paths.map((path) => resolve(path))).size < paths.length)
-    console.error('blindsum: warning: A box is named twice, and will be counted twice.');
   await withProgress(publicKey.operation === 'add' ? 'Adding' : 'Combining', ({ onProgress }) =>
-    writeText(writeBox(combineRows(publicKey, openSources(paths, onProgress))), options),
+    writeText(writeBox(combineRows(publicKey, openSources(paths, onProgress), options)), options),
   );
 }
 

@@ -11,7 +11,9 @@ import type { RemoteTable, Workers } from '../../jobs/workers.js';
 import { builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
 import { openTable, planOfFile } from '../../table-file.js';
 import { parseAmount } from '../amounts.js';
-import { readBoxes } from '../box.js';
+import { checkUnwrapped } from '../box/bound.js';
+import { mayBeTotal } from '../box/parser.js';
+import { type BoxBatch, readBoxes } from '../box/read.js';
 import { safeCsv } from '../csv/output.js';
 import { readSecretKey } from '../keys.js';
 import {
@@ -35,6 +37,7 @@ interface Options extends KeyOptions, OutputOptions, MaybeRedis {
   min?: string;
   max?: string;
   unsigned?: boolean;
+  modular?: boolean;
 }
 
 type Table = DlogTable | RemoteTable;
@@ -57,7 +60,7 @@ function boundsOf(options: Options, decimals: number): Bounds {
       'INVALID_ARGUMENT',
       '--max is negative. Raise it, or leave out --unsigned.',
     );
-  return { min, max, signed: !options.unsigned };
+  return { min, max, signed: !options.unsigned, modular: options.modular };
 }
 
 /** Why an amount would not decrypt, in the units of the box. */
@@ -76,10 +79,25 @@ function missReason(
     const chance = (isRemote ? table.plan : table)?.failureProbability ?? 0;
     return `The amount is not ${between(searched, decimals)}${caveat(chance)}. Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits 40"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`;
   }
+  const { scheme, plaintextRange, modular } = secretKey.publicKey;
+  const range = `${between(plaintextRange, decimals)}, the range of this ${scheme} key`;
+  const isGuarded = !modular && !bounds.modular && bounds.signed;
   if (bounds.min !== undefined || bounds.max !== undefined)
-    return 'The amount is not within --min and --max. Widen them, or leave them out.';
-  const { scheme, plaintextRange } = secretKey.publicKey;
-  return `The amount is not ${between(plaintextRange, decimals)}, the range of this ${scheme} key. Combine fewer rows, or use a key with more room.`;
+    return `The amount is not within --min and --max${isGuarded ? `, or not ${range}` : ''}. Widen them, or leave them out.`;
+  const residue = isGuarded ? ' If it is meant as a residue, pass --modular.' : '';
+  return `The amount is not ${range}: a total has outgrown it, or the ciphertext is damaged. Combine fewer rows, or encrypt them under a key with more room.${residue}`;
+}
+
+async function checkTotals(key: AnySecretKey, batch: BoxBatch, values: bigint[]): Promise<void> {
+  let first = 0;
+  for (const block of batch.blocks) {
+    const end = first + block.cells.length;
+    if (mayBeTotal(block))
+      await checkUnwrapped(key, values.slice(first, end), block.summary ?? {}).catch((error) =>
+        Promise.reject(atCell(error, batch, (column) => first + column)),
+      );
+    first = end;
+  }
 }
 
 /** The options that a key has a use for. It warns of the others. */
@@ -125,7 +143,7 @@ async function* decryptAll(
     read = fraction;
   });
   let isFirst = true;
-  for await (const batch of readBoxes(sources, secretKey.publicKey.ciphertextBytes)) {
+  for await (const batch of readBoxes(sources, secretKey.publicKey)) {
     const { columns, decimals } = batch;
     const bounds = boundsOf(options, decimals);
     const miss = missReason(secretKey, table, bounds, decimals);
@@ -134,6 +152,7 @@ async function* decryptAll(
     const values = await secretKey
       .decryptMany(batch.cells, { ...bounds, table, signal, onProgress })
       .catch((error) => Promise.reject(atCell(explainMiss(error, miss), batch)));
+    if (!options.modular) await checkTotals(secretKey, batch, values);
     searched = read;
     if (isFirst) yield safeCsv([columns]);
     isFirst = false;
@@ -172,7 +191,11 @@ export function addDecrypt(program: Command): void {
     .addOption(tableOption())
     .option('--min <amount>', 'refuse a lower amount; with a table, 0 halves the search')
     .option('--max <amount>', 'refuse a higher amount')
-    .option('--unsigned', 'no amount is negative: a modular scheme gives the plain residue')
+    .option(
+      '--unsigned',
+      'no amount is negative: without a table, print the residue that is not negative',
+    )
+    .option('--modular', 'print the residue, even of a total that may have wrapped around')
     .addOption(insecureOption())
     .addOption(outOption())
     .addOption(forceOption())

@@ -3,7 +3,10 @@ import type { AnyPublicKey } from '../../../core/public-key.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../amounts.js';
-import { writeBox } from '../box.js';
+import { BoundMeter } from '../box/bound.js';
+import type { Summary } from '../box/format.js';
+import { publicUnits } from '../box/units.js';
+import { writeBox } from '../box/write.js';
 import { type CsvOptions, readAmounts } from '../csv/amounts.js';
 import { addAmountFlags } from '../csv/flags.js';
 import { RESULTS, readPublicKey } from '../keys.js';
@@ -41,7 +44,8 @@ async function* encryptAll(
   path: string | undefined,
   options: Options,
   report: (fraction: number) => void,
-): AsyncGenerator<Batch<Uint8Array>> {
+): AsyncGenerator<Batch<Uint8Array> & Summary> {
+  const meter = new BoundMeter(publicKey);
   const [source] = openSources(path === undefined ? [] : [path], () => {});
   const batchCells = Math.min(BATCH_CELLS, Math.ceil(BATCH_BYTES / publicKey.ciphertextBytes));
   const miss = `The amount is not ${between(publicKey.plaintextRange, options.decimals)}, the range of this ${publicKey.scheme} key. Correct it, or use a key with more room.`;
@@ -59,8 +63,11 @@ async function* encryptAll(
       .encryptMany(batch.cells, { signal, onProgress })
       .catch((error) => Promise.reject(atCell(explainMiss(error, miss), batch)));
     done = to;
+    meter.add(batch);
     yield {
       ...batch,
+      units: publicUnits(batch),
+      bound: meter.encrypt(),
       cells: options.compress ? cells.map((cell) => publicKey.compress(cell)) : cells,
     };
   }

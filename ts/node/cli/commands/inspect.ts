@@ -9,38 +9,49 @@ import { inspect } from '../../../inspect.js';
 import { mapItems } from '../../../runtime/errors.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';
-import { BOX_VERSION, readBoxes } from '../box.js';
+import { BOX_VERSION } from '../box/format.js';
+import { readBoxes, validateCells } from '../box/read.js';
 import { standardFormOf } from '../key-forms.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
 import { writeText } from '../output.js';
-import { atCell, quoted } from '../sheet.js';
+import { atCell, type Layout, quoted } from '../sheet.js';
 import { openSources, type Source } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 
-/** Without a key, only the headers of the ciphertexts are checked. */
+/** Without a key, only the box's hashes and the headers of its ciphertexts are checked. */
 async function describeBox(source: Source, publicKey: AnyPublicKey | undefined): Promise<object> {
   const keys = new Set<string | undefined>();
-  let facts = { kind: 'box', version: BOX_VERSION, rows: 0, columns: [''], decimals: 0 };
-  for await (const batch of readBoxes([source], publicKey?.ciphertextBytes)) {
-    facts = {
-      ...facts,
-      rows: facts.rows + batch.rows.length,
-      columns: batch.columns,
-      decimals: batch.decimals,
-    };
+  let layout: Layout | undefined;
+  let [version, rows, terms] = [BOX_VERSION, 0, 0];
+  for await (const batch of readBoxes([source], publicKey)) {
+    layout = batch;
+    for (const block of batch.blocks) {
+      version = Math.min(version, block.version);
+      rows += block.rows.length;
+      terms += block.summary?.terms ?? block.rows.length;
+    }
     try {
       for (const key of mapItems(batch.cells, (cell) => inspect(cell).fingerprint))
         if (keys.size < 10) keys.add(key);
-      await publicKey?.combine(batch.cells, { signal }); // the quickest way to validate them all
     } catch (error) {
       throw atCell(error, batch);
     }
+    if (publicKey) await validateCells(batch, publicKey);
   }
+  const { columns, decimals, units = [] } = layout as Layout;
   return {
-    ...facts,
+    kind: 'box',
+    version,
+    rows,
+    ...(terms !== rows && { terms }),
+    columns,
+    decimals,
+    ...(units.length > 0 && { units }),
     fingerprints: [...keys],
-    checked: publicKey ? 'in full' : 'headers only, without --key',
+    checked: publicKey
+      ? 'in full'
+      : `${version === 1 ? '' : 'its hash, and '}headers only, without --key`,
   };
 }
 

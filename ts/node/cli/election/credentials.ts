@@ -8,11 +8,11 @@ import { folded } from '../csv/header.js';
 import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-forms.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { writeMessage } from '../roles/messages.js';
 import { checkOutput, fillNewFolder } from '../roles/outputs.js';
-import { writeText } from '../streams.js';
 import { withProgress } from '../terminal.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 

@@ -7,11 +7,11 @@ import { createManifest, Election, type ManifestInput, manifestId } from '../../
 import { holdsSecretText } from '../../secrets.js';
 import { unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
+import { writeText } from '../output.js';
 import { sourceOf } from '../roles/files.js';
 import { readMessage, readMessages } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { asLines } from '../roles/text.js';
-import { writeText } from '../streams.js';
 import { signal } from '../terminal.js';
 import { makeBox } from './ballot-box.js';
 import { electionIn, isObject, manifestIn, readJsonAs, readManifest } from './inputs.js';

@@ -1,0 +1,232 @@
+// The lines of one file, through any number of boxes of version 1 or 2.
+import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
+import { MAX_DECIMALS } from '../amounts.js';
+import { type Layout, MAX_COLUMNS, placeOf, quotedList } from '../sheet.js';
+import {
+  BOX_VERSION,
+  FORMAT,
+  fromBase64,
+  isFull,
+  PART_BYTES,
+  RunningHash,
+  type Summary,
+} from './format.js';
+
+/** Rows of one box, which have passed its hash if it has one. */
+export interface Block {
+  /** The name of its file. */
+  source: string;
+  version: number;
+  /** Row by row. */
+  cells: Uint8Array[];
+  bytes: number;
+  /** The number of each row in the file. */
+  rows: number[];
+  isFirst: boolean;
+  /** Only in the last block of a box. */
+  summary?: Summary;
+}
+
+/** Whether a block may be a whole total. Version 1 does not tell a total from a box of one row. */
+export const mayBeTotal = ({ version, rows, isFirst, summary }: Block): boolean =>
+  version === 1 ? isFirst && rows.length === 1 && !!summary : summary?.terms !== undefined;
+
+/** The lines before a hash are not the ones that were written. */
+export class HashMismatch extends BlindsumError {
+  readonly block: Block;
+
+  constructor(reason: string, block: Block) {
+    super('INVALID_CIPHERTEXT', reason);
+    this.block = block;
+  }
+}
+
+type Fields = Record<string, unknown>;
+
+interface OpenBox {
+  /** Version 1 has none. */
+  hash: RunningHash | undefined;
+  rowsBefore: number;
+  block: Block;
+  parts: Uint8Array[];
+}
+
+function parseLine(line: string): Fields {
+  try {
+    return Object(JSON.parse(line));
+  } catch {
+    return {};
+  }
+}
+
+const isCount = (value: unknown): value is number =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
+
+const isTexts = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((text) => typeof text === 'string');
+
+const describe = ({ columns, decimals }: Layout): string =>
+  `${quotedList(columns)} with ${decimals} decimals`;
+
+export class BoxParser {
+  readonly #name: string;
+  layout: Layout | undefined;
+  /** Rows so far, in all boxes. */
+  #row = 0;
+  #lineNumber = 0;
+  #isEmpty = true;
+  #box: OpenBox | undefined;
+
+  /** `layout` is that of the files before this one. */
+  constructor(name: string, layout: Layout | undefined) {
+    this.#name = name;
+    this.layout = layout;
+  }
+
+  #here(reason: string): string {
+    return `${this.#name}, line ${this.#lineNumber}: ${reason}`;
+  }
+
+  #refuse(reason: string, code: ErrorCode = 'INVALID_CIPHERTEXT'): BlindsumError {
+    return new BlindsumError(code, this.#here(reason));
+  }
+
+  /** The block that this line completes, if any. */
+  accept(rawLine: string): Block | undefined {
+    this.#lineNumber++;
+    const line = rawLine.trim();
+    if (line === '') return undefined;
+    this.#isEmpty = false;
+    const fields = parseLine(line);
+    const box = this.#box;
+    if (!box) {
+      this.#open(fields).hash?.add(`${line}\n`);
+      return undefined;
+    }
+    if (typeof fields.rows === 'number') return this.#close(box, fields, line);
+    if (box.hash && 'sha256' in fields) {
+      this.#checkHash(box, line);
+      return this.#takeBlock(box);
+    }
+    box.hash?.add(`${line}\n`);
+    const parts = box.hash && fromBase64(fields.parts);
+    if (!parts) return this.#addRow(box, fields);
+    box.parts.push(parts);
+    return undefined;
+  }
+
+  #newBlock(version: number, isFirst: boolean): Block {
+    return { source: this.#name, version, cells: [], bytes: 0, rows: [], isFirst };
+  }
+
+  #takeBlock(box: OpenBox): Block {
+    const { block } = box;
+    box.block = this.#newBlock(block.version, block.isFirst && block.rows.length === 0);
+    return block;
+  }
+
+  #open({ format, version, columns, decimals }: Fields): OpenBox {
+    if (format !== FORMAT)
+      throw this.#refuse(
+        'This is not the start of a box. Make one with "blindsum encrypt".',
+        'INVALID_ARGUMENT',
+      );
+    if (version !== 1 && version !== BOX_VERSION)
+      throw this.#refuse(
+        `This release reads boxes up to version ${BOX_VERSION}. Upgrade blindsum.`,
+        'UNSUPPORTED_VERSION',
+      );
+    const namesFit = isTexts(columns) && columns.length > 0 && columns.length <= MAX_COLUMNS;
+    if (!namesFit || !isCount(decimals) || decimals > MAX_DECIMALS)
+      throw this.#refuse("The box's header is damaged. Get it again.");
+    this.layout ??= { columns, decimals };
+    if (JSON.stringify(this.layout) !== JSON.stringify({ columns, decimals })) {
+      throw this.#refuse(
+        `This box has other columns or decimals than the first: ${describe({ columns, decimals })}, against ${describe(this.layout)}. Encrypt both with the same --columns and --decimals.`,
+        'INVALID_ARGUMENT',
+      );
+    }
+    this.#box = {
+      hash: version === 1 ? undefined : new RunningHash(),
+      rowsBefore: this.#row,
+      block: this.#newBlock(version, true),
+      parts: [],
+    };
+    return this.#box;
+  }
+
+  /** With no hash to wait for, a full block of version 1 is complete when the next row comes. */
+  #addRow(box: OpenBox, texts: unknown): Block | undefined {
+    const { columns } = this.layout as Layout;
+    this.#row++;
+    if (!Array.isArray(texts) || texts.length !== columns.length) {
+      throw this.#refuse(
+        `This should be row ${this.#row}, with ${columns.length} ciphertexts. The box was cut or damaged: get it again.`,
+      );
+    }
+    const full = isFull(box.block.cells.length, box.block.bytes) ? this.#takeBlock(box) : undefined;
+    if (full && box.hash)
+      throw this.#refuse(
+        'This should be a hash of the rows above. The box is damaged: get it again.',
+      );
+    const { block } = box;
+    for (const [place, column] of columns.entries()) {
+      const cell = fromBase64(texts[place]);
+      if (!cell) {
+        const reason = `${placeOf(this.#name, this.#row, column)}: The ciphertext is not base64 with padding. The box is damaged: get it again.`;
+        throw new BlindsumError('INVALID_CIPHERTEXT', reason);
+      }
+      block.cells.push(cell);
+      block.bytes += cell.length;
+    }
+    block.rows.push(this.#row);
+    return full;
+  }
+
+  #checkHash({ hash, block }: OpenBox, line: string): void {
+    if (hash?.checkLine(line)) return;
+    const reason =
+      'The box does not match its hash: it was changed after it was written. Get it again.';
+    throw new HashMismatch(this.#here(reason), block);
+  }
+
+  #close(box: OpenBox, fields: Fields, line: string): Block {
+    const found = this.#row - box.rowsBefore;
+    if (fields.rows !== found)
+      throw this.#refuse(
+        `The box should have ${fields.rows} rows, but has ${found}. Get it again.`,
+      );
+    // A hash in version 1 means that the header's version was changed.
+    if (box.hash || 'sha256' in fields) this.#checkHash(box, line);
+    box.block.summary = box.hash ? this.#summary(box, fields) : {};
+    this.#box = undefined;
+    return box.block;
+  }
+
+  #summary(box: OpenBox, { rows, units, terms, bound }: Fields): Summary {
+    const parts = box.parts.length > 0 ? Buffer.concat(box.parts) : undefined;
+    const unitsFit =
+      units === undefined || (isTexts(units) && units.length === this.layout?.columns.length);
+    const boundFits = bound === undefined || fromBase64(bound) !== undefined;
+    const termsFit = terms === undefined || isCount(terms);
+    const totalFits =
+      terms === undefined
+        ? !parts
+        : rows === 1 && box.block.isFirst && (parts?.length ?? 0) % PART_BYTES === 0;
+    if (!unitsFit || !boundFits || !termsFit || !totalFits)
+      throw this.#refuse("The box's last line is damaged. Get it again.");
+    return { units, terms, bound: fromBase64(bound), parts };
+  }
+
+  end(): void {
+    if (this.#isEmpty)
+      throw new BlindsumError(
+        'INVALID_ARGUMENT',
+        `${this.#name} is empty. Make a box with "blindsum encrypt".`,
+      );
+    if (this.#box)
+      throw this.#refuse(
+        `The box ends after row ${this.#row}, without its last line. It was cut short: get it again.`,
+      );
+  }
+}

@@ -1,0 +1,31 @@
+// Currency signs, which keep dollars from being added to euros.
+import { invalid } from '../../../core/failures.js';
+import { type Layout, quoted } from '../sheet.js';
+import type { Block } from './parser.js';
+
+/**
+ * What a box may say in the clear of a table's signs. A sole sign stands for every column, or the
+ * box would show which cells of a form were left blank.
+ */
+export function publicUnits({ units = [] }: Layout): string[] {
+  const [sign = '', other] = new Set(units.filter((unit) => unit !== ''));
+  return other === undefined ? units.map(() => sign) : units;
+}
+
+/** The signs of all boxes in a command. A column with no sign goes with any. */
+export class Units {
+  signs: string[] = [];
+  readonly #sources: string[] = [];
+
+  add({ source, summary }: Block, { columns }: Layout): void {
+    if (!summary?.units) return;
+    this.signs = summary.units.map((sign, column) => {
+      const known = this.signs[column];
+      if (!known) this.#sources[column] = source;
+      if (!known || !sign || known === sign) return known || sign;
+      throw invalid(
+        `${source} has amounts in ${quoted(sign)}, but ${this.#sources[column]} has ${quoted(known)} in column ${quoted(columns[column] as string)}. Keep the currencies apart, or convert one before you encrypt it.`,
+      );
+    });
+  }
+}
