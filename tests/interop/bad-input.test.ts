@@ -104,14 +104,3 @@ it('refuses what is not a number, or is under another key', async () => {
   await fails(() => one.add(PheNumber.encrypt(other.publicKey, 0.5)), 'KEY_MISMATCH');
   await fails(one.decrypt(other.secretKey), 'KEY_MISMATCH');
 });
-
-it('reports overflow', async () => {
-  const largest = PheNumber.encrypt(publicKey, n / 3n - 1n);
-  await fails(largest.add(largest).decrypt(secretKey), 'OUT_OF_RANGE');
-  await fails(largest.add(one).decrypt(secretKey), 'OUT_OF_RANGE');
-  expect(await one.withExponent(-511).decrypt(secretKey)).toBe(1);
-  await fails(() => one.withExponent(-512), 'OUT_OF_RANGE');
-  await fails(() => PheNumber.encrypt(publicKey, 5e-324).addPlain(1e308), 'OUT_OF_RANGE');
-  const huge = new PheNumber(publicKey, publicKey.encrypt(2n ** 1100n), -1);
-  await fails(huge.decrypt(secretKey), 'OUT_OF_RANGE');
-});

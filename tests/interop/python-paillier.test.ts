@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { generateKeys, importPublicKey } from 'blindsum/paillier';
 import {
   ciphertextFromBigInt,
+  ciphertextToBigInt,
   exportPhePublicKey,
   exportPheSecretKey,
   importPhePublicKey,
@@ -19,6 +20,11 @@ import { describeWith, readShared } from '../support/needs.js';
 /** What Python prints for an int or a float. */
 const parsed = (text) => (/^-?\d+$/.test(text) ? BigInt(text) : Number(text));
 const typed = ({ type, value }) => (type === 'int' ? BigInt(value) : Number(value));
+/** The very ciphertext that a step gave, which `toJSON` would refresh. */
+const unrefreshed = ({ publicKey, ciphertext, exponent }) => ({
+  v: String(ciphertextToBigInt(publicKey, ciphertext)),
+  e: exponent,
+});
 
 describeWith(['../shared'], "python-paillier's vectors", () => {
   for (const place of [0, 1]) {
@@ -52,7 +58,9 @@ describeWith(['../shared'], "python-paillier's vectors", () => {
         const encoding = await secretKey.decrypt(ours.ciphertext, { signed: false });
         expect([encoding, ours.exponent]).toEqual([BigInt(item.encoding), item.exponent]);
         const theirs = item.c && PheNumber.fromJSON(publicKey, { v: item.c, e: item.exponent });
-        expect(await (theirs ?? ours).decrypt(secretKey)).toBe(parsed(item.decoded));
+        expect(await ours.decrypt(secretKey)).toBe(parsed(item.decoded));
+        if (theirs)
+          expect(await theirs.decrypt(secretKey, { modular: true })).toBe(parsed(item.decoded));
       }
     });
 
@@ -64,7 +72,7 @@ describeWith(['../shared'], "python-paillier's vectors", () => {
           [b.add(a), enc_x_plus_enc_y],
           [a.scale(typed(y)), enc_x_times_y],
         ]) {
-          expect(ours.toJSON()).toEqual({ v, e });
+          expect(unrefreshed(ours)).toEqual({ v, e });
           expect(await ours.decrypt(secretKey)).toBe(parsed(decrypts_to));
         }
       }
@@ -73,7 +81,7 @@ describeWith(['../shared'], "python-paillier's vectors", () => {
     it(`key ${place}: has the same overflow band`, async () => {
       for (const { c } of vectors.overflow) {
         const number = new PheNumber(publicKey, ciphertextFromBigInt(publicKey, BigInt(c)));
-        await fails(number.decrypt(secretKey), 'OUT_OF_RANGE');
+        await fails(number.decrypt(secretKey, { modular: true }), 'OUT_OF_RANGE');
       }
       for (const sign of [1n, -1n]) {
         const past = sign * (BigInt(vectors.max_int) + 1n);
@@ -122,7 +130,8 @@ print(json.dumps([${expression} for x in json.load(sys.stdin)]))`;
       write('ours.json', JSON.stringify(number));
       return parsed((await pheutil('decrypt', 'private.json', 'ours.json')).trim());
     };
-    for (const value of [-(10n ** 30n), 0.1, -2.5e-200])
+    const maxInt = publicKey.components().n / 3n - 1n;
+    for (const value of [-(10n ** 30n), 0.1, -2.5e-200, maxInt, -maxInt])
       expect(await theirs(PheNumber.encrypt(publicKey, value))).toBe(value);
 
     await pheutil('encrypt', '--output', 'theirs.json', 'public.json', '--', '-1234.5');
@@ -131,7 +140,7 @@ print(json.dumps([${expression} for x in json.load(sys.stdin)]))`;
       .add(PheNumber.encrypt(publicKey, 34n))
       .scale(-0.5)
       .addPlain(0.125);
-    expect(await theirs(mixed.rerandomize())).toBe(600.375);
+    expect(await theirs(mixed)).toBe(600.375);
     expect(await ours(await pheutil('addenc', 'public.json', 'ours.json', 'theirs.json'))).toBe(
       -634.125,
     );
@@ -147,7 +156,7 @@ print(json.dumps([${expression} for x in json.load(sys.stdin)]))`;
       values.map((value) => [typeof value === 'bigint', String(value)]),
       `a = phe.EncryptedNumber(phe.PaillierPublicKey(${publicKey.components().n}), ${a.toJSON().v}, ${a.exponent})`,
     );
-    expect(values.map((value) => a.addPlain(value).toJSON())).toEqual(theirs);
+    expect(values.map((value) => unrefreshed(a.addPlain(value)))).toEqual(theirs);
   });
 
   const n = 2n ** 3072n - 1n;

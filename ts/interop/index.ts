@@ -22,4 +22,4 @@ export {
   importPhePublicKey,
   importPheSecretKey,
 } from './phe-keys.js';
-export { PheNumber } from './phe-number.js';
+export { type PheDecryptOptions, PheNumber } from './phe-number.js';

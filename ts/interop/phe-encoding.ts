@@ -30,7 +30,11 @@ export const DIGIT_BITS = 4;
 // Beyond what any chain of products reaches before its mantissa overflows, and still cheap to decode.
 const MAX_EXPONENT = 2 ** 20;
 
-export const fits = (mantissa: bigint, n: bigint): boolean => magnitude(mantissa) < n / 3n;
+/** python-paillier's `max_int`. */
+export const largestMantissa = (n: bigint): bigint => n / 3n - 1n;
+
+export const fits = (mantissa: bigint, n: bigint): boolean =>
+  magnitude(mantissa) <= largestMantissa(n);
 
 export function asExponent(value: unknown, name: string): number {
   const exponent = Number(asInteger(value, name));

@@ -1,11 +1,16 @@
-// python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there.
+// python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there,
+// unless the mantissa could overflow.
+import { centred } from '../core/integers.js';
+import { holds } from '../encoding/range.js';
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions, wrongType } from '../runtime/arguments.js';
+import { asChoice, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { PaillierPublicKey, PaillierSecretKey } from '../schemes/paillier/index.js';
 import { ciphertextFromBigInt, ciphertextToBigInt } from './ciphertexts.js';
+import { magnitude } from './integers.js';
 import { type JsonSource, readJson } from './json.js';
 import { pheModulus, publicHalf } from './keys.js';
+import { ASSUMED_BOUND, type Bound, boundOf, scaledBound, sumOfBounds } from './phe-bound.js';
 import {
   asExponent,
   DIGIT_BITS,
@@ -24,8 +29,18 @@ function notPhe(fault: string): BlindsumError {
   return new BlindsumError('INVALID_CIPHERTEXT', reason);
 }
 
+/** The options of `PheNumber`'s `decrypt`. */
+export interface PheDecryptOptions extends CallOptions {
+  /**
+   * Accepts a mantissa from elsewhere of up to n / 3, as python-paillier does. A wrong key or an
+   * overflow can then pass for a number. Default: `false`.
+   */
+  modular?: boolean | undefined;
+}
+
 /**
- * An encrypted mantissa and a public exponent of 16. Operations return new numbers.
+ * An encrypted mantissa and a public exponent of 16. Operations return new numbers, and are
+ * `OUT_OF_RANGE` if the mantissa could overflow.
  *
  * @example
  * const total = PheNumber.fromJSON(publicKey, text).add(PheNumber.encrypt(publicKey, -0.25));
@@ -39,13 +54,17 @@ export class PheNumber {
   /** The value is the mantissa times 16 to this power. */
   readonly exponent: number;
   readonly #n: bigint;
+  /** It tells the size of the value, so it never leaves this object. */
+  #bound = ASSUMED_BOUND;
+  /** A ciphertext of the same mantissa that shows nothing of how it was computed. */
+  #exportable: Uint8Array | undefined;
 
   /** Wraps an ordinary ciphertext, such as the result of `sum`. */
   constructor(publicKey: PaillierPublicKey, ciphertext: Uint8Array, exponent = 0) {
     this.#n = pheModulus(publicKey);
     publicKey.validate(ciphertext);
     this.publicKey = publicKey;
-    this.ciphertext = ciphertext;
+    this.ciphertext = new Uint8Array(ciphertext);
     this.exponent = asExponent(exponent, 'The exponent');
   }
 
@@ -55,29 +74,46 @@ export class PheNumber {
     value: PheValue,
     options?: PheEncodingOptions,
   ): PheNumber {
-    const { mantissa, exponent } = encode(value, pheModulus(publicKey), options);
-    return new PheNumber(publicKey, publicKey.encrypt(mantissa), exponent);
+    const n = pheModulus(publicKey);
+    const { mantissa, exponent } = encode(value, n, options);
+    // A mantissa may lie in the key's guard band, which `addPlain` takes and `encrypt` does not.
+    const ciphertext = publicKey.addPlain(publicKey.encrypt(0), mantissa);
+    const number = new PheNumber(publicKey, ciphertext, exponent);
+    number.#bound = boundOf(mantissa, n);
+    return number.#asExportable();
   }
 
-  /** Reads `{ v, e }`, which does not say which key it is for: that is taken on trust. */
+  /** Reads `{ v, e }`, which does not say which key it is for. */
   static fromJSON(publicKey: PaillierPublicKey, source: JsonSource): PheNumber {
     const { v, e } = readJson(source, 'The encrypted number', 'INVALID_CIPHERTEXT');
     if (typeof v !== 'string' || !DECIMAL.test(v)) throw notPhe('has no ciphertext in "v"');
     if (!Number.isSafeInteger(e)) throw notPhe('has no exponent in "e"');
-    return new PheNumber(publicKey, ciphertextFromBigInt(publicKey, BigInt(v)), e as number);
+    const ciphertext = ciphertextFromBigInt(publicKey, BigInt(v));
+    return new PheNumber(publicKey, ciphertext, e as number).#asExportable();
   }
 
-  /** What pheutil reads. Unlike python-paillier, this does not `rerandomize` by itself. */
+  /** What pheutil reads. As in python-paillier, a computed number is rerandomized, once. */
   toJSON(): { v: string; e: number } {
-    return { v: String(ciphertextToBigInt(this.publicKey, this.ciphertext)), e: this.exponent };
+    this.#exportable ??= this.publicKey.rerandomize(this.ciphertext);
+    return { v: String(ciphertextToBigInt(this.publicKey, this.#exportable)), e: this.exponent };
   }
 
   /** A `bigint` if the exponent is zero or more, and otherwise the nearest `number`. */
-  async decrypt(secretKey: PaillierSecretKey, options: CallOptions = {}): Promise<PheValue> {
-    checkOptions(options, CALL_OPTIONS);
-    publicHalf(secretKey);
-    const mantissa = await secretKey.decrypt(this.ciphertext, options);
-    return decode({ mantissa, exponent: this.exponent }, this.#n);
+  async decrypt(secretKey: PaillierSecretKey, options: PheDecryptOptions = {}): Promise<PheValue> {
+    checkOptions(options, ['modular', ...CALL_OPTIONS]);
+    const { modular = false, ...callOptions } = options;
+    const isAnySize = asChoice(modular, 'modular', [true, false]);
+    const { plaintextRange } = publicHalf(secretKey);
+    const residue = await secretKey.decrypt(this.ciphertext, { ...callOptions, signed: false });
+    const mantissa = centred(residue, this.#n);
+    const { size, isProven } = this.#bound;
+    const expected = isProven ? { min: -size, max: size } : plaintextRange;
+    if (isAnySize || holds(expected, mantissa))
+      return decode({ mantissa, exponent: this.exponent }, this.#n);
+    throw new BlindsumError(
+      'OUT_OF_RANGE',
+      'The number overflowed, is damaged, or was encrypted under another key. Check the key and the computation. If its mantissa really is almost as long as the modulus, pass modular: true.',
+    );
   }
 
   /** The sum has the lower of the two exponents. */
@@ -85,44 +121,64 @@ export class PheNumber {
     if (!(other instanceof PheNumber))
       throw wrongType('The other term', 'a PheNumber (addPlain takes plain values)', other);
     const exponent = Math.min(this.exponent, other.exponent);
-    return this.#with(this.publicKey.add(this.#at(exponent), other.#at(exponent)), exponent);
+    const [a, b] = [this.withExponent(exponent), other.withExponent(exponent)];
+    const sum = this.publicKey.add(a.ciphertext, b.ciphertext);
+    return this.#with(sum, exponent, sumOfBounds(a.#bound, b.#bound));
   }
 
   /** Adds a plain value. */
   addPlain(value: PheValue): PheNumber {
     const { mantissa, exponent } = encode(value, this.#n, { maxExponent: this.exponent });
-    return this.#with(this.publicKey.addPlain(this.#at(exponent), mantissa), exponent);
+    const aligned = this.withExponent(exponent);
+    const bound = sumOfBounds(aligned.#bound, { size: magnitude(mantissa), isProven: true });
+    return this.#with(this.publicKey.addPlain(aligned.ciphertext, mantissa), exponent, bound);
   }
 
   /** Multiplies by a plain value. A `number` makes the mantissa up to 56 bits longer. */
   scale(factor: PheValue): PheNumber {
     const { mantissa, exponent } = encode(factor, this.#n);
-    return this.#with(this.publicKey.scale(this.ciphertext, mantissa), this.exponent + exponent);
+    return this.#scaled(mantissa, this.exponent + exponent);
   }
 
   /** The same value with a lower exponent. */
   withExponent(exponent: number): PheNumber {
     const lower = asExponent(exponent, 'The exponent');
-    if (lower <= this.exponent) return this.#with(this.#at(lower), lower);
-    const reason = `An encrypted number cannot be rounded. Give an exponent of ${this.exponent} or less.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    if (lower === this.exponent) return this;
+    if (lower > this.exponent) {
+      const reason = `An encrypted number cannot be rounded. Give an exponent of ${this.exponent} or less.`;
+      throw new BlindsumError('INVALID_ARGUMENT', reason);
+    }
+    const factor = 1n << BigInt(DIGIT_BITS * (this.exponent - lower));
+    if (fits(factor * this.#bound.size, this.#n)) return this.#scaled(factor, lower);
+    const reason = `The exponents ${this.exponent} and ${lower} are so far apart that the mantissa could overflow. Encrypt with a common precision, or use a larger key.`;
+    throw new BlindsumError('OUT_OF_RANGE', reason);
   }
 
   /** The same value, which cannot be linked to this ciphertext or to how it was made. */
   rerandomize(): PheNumber {
-    return this.#with(this.publicKey.rerandomize(this.ciphertext), this.exponent);
+    const fresh = this.publicKey.rerandomize(this.ciphertext);
+    return this.#with(fresh, this.exponent, this.#bound).#asExportable();
   }
 
-  #with(ciphertext: Uint8Array, exponent: number): PheNumber {
-    return new PheNumber(this.publicKey, ciphertext, exponent);
+  #asExportable(): this {
+    this.#exportable = this.ciphertext;
+    return this;
   }
 
-  /** A ciphertext of the mantissa that goes with an exponent no higher than this one's. */
-  #at(exponent: number): Uint8Array {
-    if (exponent === this.exponent) return this.ciphertext;
-    const factor = 1n << BigInt(DIGIT_BITS * (this.exponent - exponent));
-    if (fits(factor, this.#n)) return this.publicKey.scale(this.ciphertext, factor);
-    const reason = `The exponents ${this.exponent} and ${exponent} are so far apart that the mantissa would overflow. Encrypt with a common precision, or use a larger key.`;
-    throw new BlindsumError('OUT_OF_RANGE', reason);
+  #scaled(factor: bigint, exponent: number): PheNumber {
+    const product = this.publicKey.scale(this.ciphertext, factor);
+    return this.#with(product, exponent, scaledBound(this.#bound, factor));
+  }
+
+  #with(ciphertext: Uint8Array, exponent: number, bound: Bound): PheNumber {
+    if (!fits(bound.size, this.#n)) {
+      throw new BlindsumError(
+        'OUT_OF_RANGE',
+        'This step could overflow the mantissa. Multiply plain factors together first, encrypt with a coarser precision, or use a larger key.',
+      );
+    }
+    const number = new PheNumber(this.publicKey, ciphertext, exponent);
+    number.#bound = bound;
+    return number;
   }
 }
