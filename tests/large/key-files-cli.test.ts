@@ -56,24 +56,25 @@ it('describes every form', async () => {
   expect(await facts('test.encrypted.pem', passphrase)).toMatchObject({ ...locked, fingerprint });
 });
 
-it('makes keys, under a passphrase if asked', async () => {
+it('makes keys, under the passphrase if one is set', async () => {
   await run('keygen --out a --format pem');
   expect(String(read('a.key') + read('a.pub'))).toMatch(/BEGIN PRIVATE KEY.*BEGIN PUBLIC KEY/s);
-  await run('keygen --out b --protect', { old: 'x' });
+  await run('keygen --out b', { old: 'x' });
   expect(await facts('b.key', 'x')).toMatchObject({
     iterations: 600_000,
     fingerprint: (await facts('b.pub')).fingerprint,
   });
   expect(statSync(join(cwd, 'b.key')).mode & 0o777).toBe(0o600);
-  expect((await cli('keygen --out c', { old: 'x' })).stderr).toMatch(/warning: Without --protect/);
+  await run('keygen --out c --no-protect', { old: 'x' });
+  expect(await facts('c.key')).toMatchObject({ scheme: 'elgamal' });
   await refuses('keygen --out d --protect', /Set BLINDSUM_PASSPHRASE/);
-  await refuses('keygen --out d --protect --format text', /cannot have a passphrase/, { old: 'x' });
+  await refuses('keygen --out d --format text', /--no-protect/, { old: 'x' });
 });
 
 it('converts, and drops a passphrase only if asked', async () => {
   await run('convert --key test.pub --format der --out e.der');
   expect(read('e.der')).toEqual(read('test.pub.der'));
-  await run('convert --key test.key --protect --out e', { old: 'one' });
+  await run('convert --key test.key --out e', { old: 'one' });
   await run('convert --key e --out ./e --force', { old: 'one', renewed: 'two' });
   await run('convert --key e --format der --out f', { old: 'two' });
   await refuses('convert --key f --format text --out g', /--no-protect/, { old: 'two' });
@@ -81,6 +82,9 @@ it('converts, and drops a passphrase only if asked', async () => {
   expect([read('g'), statSync(join(cwd, 'g')).mode & 0o777]).toEqual([read('test.key'), 0o600]);
   await refuses('convert --key test.pub --protect --out h', /public key takes no/, { old: 'x' });
   await refuses('convert --key g --out g', /exists already/);
+  await run('convert --key f --public --out i', { old: 'two' });
+  expect(read('i')).toEqual(read('test.pub.der'));
+  await refuses('convert --key g --public --out g --force', /Choose another name/);
 });
 
 writeFileSync(

@@ -235,7 +235,8 @@ it("wipes its copy of a secret, and leaves the caller's bytes alone", async () =
 });
 
 it('keeps the ASN.1 library out of the other entries', () => {
-  const eager = /^(?:import|export) .*(?:asn1js|\/pem\/(?!passphrase)).*$/m;
-  const others = filesIn(['dist'], /\.js$/).filter((path) => !path.startsWith('dist/pem/'));
+  const eager = /^(?:import|export) .*(?:asn1js|\/pem\/(?!passphrase)|\/any-key\.js).*$/m;
+  const lazy = /^dist\/(?:pem\/|node\/cli\/any-key\.js)/;
+  const others = filesIn(['dist'], /\.js$/).filter((path) => !lazy.test(path));
   expect(others.filter((path) => eager.test(readFileSync(join(ROOT, path), 'utf8')))).toEqual([]);
 });

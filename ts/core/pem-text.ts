@@ -7,6 +7,9 @@ export type PemLabel = (typeof PEM_LABELS)[number];
 export const CERTIFICATE_ADVICE =
   'Verify it with an X.509 library, and import its SubjectPublicKeyInfo (docs/key-files.md).';
 
+export const FOREIGN_KEY_ADVICE =
+  'Make a key with generateKeys or "blindsum keygen". "blindsum convert" reads an EC key on secp256k1.';
+
 export const isPem = (text: string): boolean => text.includes('-----BEGIN ');
 
 /** The base64 of the file's one key. */
@@ -21,7 +24,7 @@ export function pemBody(text: string, name: string, code: ErrorCode): string {
   if (second) throw refuse('is PEM with several keys in it. Give each a file of its own.');
   const [line, label] = begin;
   if (!PEM_LABELS.some((known) => known === label))
-    throw refuse(`is another program's ${label}. Make a key with blindsum.`);
+    throw refuse(`is another program's ${label}. ${FOREIGN_KEY_ADVICE}`);
   const end = text.indexOf(`-----END ${label}-----`, begin.index + line.length);
   if (end < 0) throw refuse(`has no line "END ${label}". Check that it was copied whole.`);
   return text.slice(begin.index + line.length, end);

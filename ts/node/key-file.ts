@@ -6,6 +6,7 @@ import { ChunkReader } from '../dlog/chunks.js';
 import type { Passphrase } from '../pem/passphrase.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { readChunks } from './files.js';
+import { refuseForeignKey } from './foreign-key.js';
 
 /** An empty variable counts as unset. */
 export const passphraseFromEnvironment = (): string | undefined =>
@@ -17,6 +18,7 @@ export async function openKey<Result>(
   use: (bytes: Uint8Array) => Promise<Result>,
   passphrase: Passphrase | undefined = passphraseFromEnvironment(),
 ): Promise<Result> {
+  refuseForeignKey(file);
   const decoded = decodeKeyFile(file);
   let bytes: Uint8Array | undefined;
   try {

@@ -1,7 +1,7 @@
 // Says what some DER is, when it is not a key of ours.
 import { type AsnType, BitString, Integer, OctetString } from 'asn1js';
 import { KEY_ARC } from '../core/key-info.js';
-import { CERTIFICATE_ADVICE } from '../core/pem-text.js';
+import { CERTIFICATE_ADVICE, FOREIGN_KEY_ADVICE } from '../core/pem-text.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { algorithmOf, damaged, fieldsOf } from './der.js';
 
@@ -22,6 +22,15 @@ function algorithmName([first, second, third]: AsnType[]): string | undefined {
   return second instanceof BitString ? algorithmOf(first).oid : undefined;
 }
 
+/** The structure of an EC key, by the name that node:crypto has for it. Any other has none. */
+export function ecStructureOf(root: AsnType): 'sec1' | 'pkcs8' | 'spki' | undefined {
+  const fields = fieldsOf(root);
+  const name = algorithmName(fields) ?? '';
+  if (name === 'EC') return 'sec1';
+  if (FOREIGN[name] !== 'EC') return undefined;
+  return fields[0] instanceof Integer ? 'pkcs8' : 'spki';
+}
+
 export const isSomeKey = (root: AsnType): boolean => algorithmName(fieldsOf(root)) !== undefined;
 
 export function diagnose(root: AsnType): BlindsumError {
@@ -33,6 +42,6 @@ export function diagnose(root: AsnType): BlindsumError {
   if (name.startsWith(`${KEY_ARC}.`)) return damaged('does not match the DER around it');
   return new BlindsumError(
     'INVALID_KEY',
-    `This is a key for ${FOREIGN[name] ?? name}, which is not a scheme of blindsum. Make a key with generateKeys or "blindsum keygen".`,
+    `This is a key for ${FOREIGN[name] ?? name}, which is not a scheme of blindsum. ${FOREIGN_KEY_ADVICE}`,
   );
 }

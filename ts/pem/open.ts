@@ -8,6 +8,17 @@ import { diagnose, isSomeKey } from './diagnose.js';
 import { readEncryptedInfo } from './encrypted-info.js';
 import { type Passphrase, passphraseBytes } from './passphrase.js';
 
+/** A view of a blindsum key, which is the bytes themselves or lies in their DER. */
+export const ownKeyIn = (bytes: Uint8Array): Uint8Array | undefined =>
+  hasMagic(bytes) ? bytes : keyInDer(bytes);
+
+/** The noise of a wrong passphrase may parse as DER, but not as a key. */
+function holdsKey(der: Uint8Array): boolean {
+  if (keyInDer(der)) return true;
+  const root = tryParse(der);
+  return root !== undefined && isSomeKey(root);
+}
+
 async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   if (!passphrase) {
     throw new BlindsumError(
@@ -17,10 +28,7 @@ async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Pr
   }
   const der = await unseal(sealed, passphrase);
   try {
-    const key = der && keyInDer(der);
-    if (key) return new Uint8Array(key);
-    const root = der && tryParse(der);
-    if (root && isSomeKey(root)) throw diagnose(root); // noise may parse too
+    if (der && holdsKey(der)) return new Uint8Array(der);
     throw new BlindsumError(
       'INVALID_KEY',
       'The passphrase is wrong, or the encrypted key is damaged. Check the passphrase.',
@@ -30,21 +38,30 @@ async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Pr
   }
 }
 
-/** The key's `toBytes()`, as a copy for the caller to wipe. An importer checks it. */
-export async function openKeyFile(source: KeySource, given?: Passphrase): Promise<Uint8Array> {
+/** A key's own bytes, or anyone's DER with its passphrase taken off, for the caller to wipe. */
+export async function unlockKeyFile(source: KeySource, given?: Passphrase): Promise<Uint8Array> {
   const passphrase = passphraseBytes(given);
   let bytes: Uint8Array | undefined;
   try {
     bytes = decodeKeyFile(source);
-    const key = hasMagic(bytes) ? bytes : keyInDer(bytes);
-    if (key) return new Uint8Array(key);
+    if (ownKeyIn(bytes)) return new Uint8Array(bytes);
     if (!looksLikeDer(bytes)) throw damaged('has neither the header of a blindsum key nor DER');
-    const root = parse(bytes);
-    const sealed = readEncryptedInfo(root);
-    if (!sealed) throw diagnose(root);
-    return await decrypt(sealed, passphrase);
+    const sealed = readEncryptedInfo(parse(bytes));
+    return sealed ? await decrypt(sealed, passphrase) : new Uint8Array(bytes);
   } finally {
     bytes?.fill(0);
     passphrase?.fill(0);
+  }
+}
+
+/** The key's `toBytes()`, as a copy for the caller to wipe. An importer checks it. */
+export async function openKeyFile(source: KeySource, given?: Passphrase): Promise<Uint8Array> {
+  const unlocked = await unlockKeyFile(source, given);
+  try {
+    const key = ownKeyIn(unlocked);
+    if (key) return new Uint8Array(key);
+    throw diagnose(parse(unlocked));
+  } finally {
+    unlocked.fill(0);
   }
 }

@@ -18,7 +18,7 @@ export interface KeyForm {
 export const formatOption = (fallback: string): Option =>
   new Option('--format <name>', `of the file (default: ${fallback})`).choices(FORMATS);
 
-/** The form for `--protect`. A passphrase is never an argument, which other users could see. */
+/** The form of an encrypted key. A passphrase is never an argument, which other users could see. */
 export function protectedForm(
   format: KeyFormat,
   passphrase: string | undefined,

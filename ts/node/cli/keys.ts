@@ -8,6 +8,8 @@ import { signal } from './terminal.js';
 
 export type Strength = Pick<KeyOptions, 'insecure'>;
 
+export type EitherKey = AnyPublicKey | AnySecretKey;
+
 export const publicKeyIn = (bytes: Uint8Array, { insecure }: Strength): Promise<AnyPublicKey> =>
   importPublicKey<AnyPublicKey>(bytes, { insecure, signal });
 

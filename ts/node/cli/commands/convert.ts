@@ -1,10 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { readHeader } from '../../../core/envelope.js';
-import type { AnyPublicKey } from '../../../core/public-key.js';
-import { type AnySecretKey, SecretKey } from '../../../core/secret-key.js';
+import { SecretKey } from '../../../core/secret-key.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { openKey, passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
+import { foreignFormOf } from '../../foreign-key.js';
+import { passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
 import {
   formatOption,
   type KeyFormat,
@@ -12,18 +11,15 @@ import {
   standardFormOf,
   writeKey,
 } from '../key-forms.js';
-import { publicKeyIn, secretKeyIn } from '../keys.js';
 import { fileName, forceOption, insecureOption, type KeyOptions, keyOption } from '../options.js';
 
 interface Options extends KeyOptions {
   out: string;
   format?: KeyFormat;
+  public?: boolean;
   protect?: boolean;
   force?: boolean;
 }
-
-const importEither = (bytes: Uint8Array, options: Options): Promise<AnyPublicKey | AnySecretKey> =>
-  (readHeader(bytes).kind === 'secret key' ? secretKeyIn : publicKeyIn)(bytes, options);
 
 const isSameFile = (a: string, b: string): Promise<boolean> =>
   Promise.all([realpath(a), realpath(b)]).then(
@@ -32,47 +28,62 @@ const isSameFile = (a: string, b: string): Promise<boolean> =>
   );
 
 async function convert(options: Options): Promise<void> {
-  const { before, key } = await withKeyFile(options.key, async (file) => ({
-    before: await standardFormOf(file),
-    key: await openKey(file, (bytes) => importEither(bytes, options)),
+  const { anyKeyIn } = await import('../any-key.js');
+  const {
+    before,
+    key: source,
+    isForeign,
+  } = await withKeyFile(options.key, async (file) => ({
+    before: foreignFormOf(file) ? undefined : await standardFormOf(file),
+    ...(await anyKeyIn(file, options)),
   }));
-  const secret = key instanceof SecretKey;
   try {
-    const renewed = process.env.BLINDSUM_NEW_PASSPHRASE;
-    // A key loses its passphrase only if that is asked for, and a new one is never passed over.
+    const publicKey = source instanceof SecretKey ? source.publicKey : source;
+    const key = options.public ? publicKey : source;
+    const secret = key instanceof SecretKey;
+    const passphrase = process.env.BLINDSUM_NEW_PASSPHRASE || passphraseFromEnvironment();
     const {
       out,
       format = before?.format ?? 'pem',
-      protect = secret && Boolean(before?.iterations || renewed),
+      protect = secret && passphrase !== undefined,
     } = options;
     if (protect && !secret) {
       const reason = 'A public key takes no passphrase. Leave out --protect.';
       throw new BlindsumError('INVALID_ARGUMENT', reason);
     }
     const form = protect
-      ? protectedForm(format, renewed || passphraseFromEnvironment(), 'BLINDSUM_NEW_PASSPHRASE')
+      ? protectedForm(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
       : { format };
+    const isInPlace = await isSameFile(options.key, out);
+    if (isInPlace && (isForeign || key !== source)) {
+      const reason = `Could not write ${out}: it would lose the file that it is made from. Choose another name.`;
+      throw new BlindsumError('INVALID_ARGUMENT', reason);
+    }
     // The only secret key that it may replace is the one that it has just read.
-    const isKey = await isSameFile(options.key, out);
-    await writeKey(out, key, form, { overwrite: options.force, secret, isKey });
+    await writeKey(out, key, form, { overwrite: options.force, secret, isKey: isInPlace });
     const state = secret
       ? `a secret key ${protect ? 'under a' : 'with no'} passphrase`
       : 'a public key';
-    console.error(`Wrote ${out}: ${state}, as ${format}.`);
+    const identity = `${publicKey.scheme}, fingerprint ${publicKey.fingerprint}`;
+    console.error(`Wrote ${out}: ${state}, as ${format} (${identity}).`);
   } finally {
-    if (secret) key.dispose();
+    if (source instanceof SecretKey) source.dispose();
   }
 }
 
 export function addConvert(program: Command): void {
   program
     .command('convert')
-    .description("change a key file's format or passphrase; BLINDSUM_PASSPHRASE opens it")
+    .description("change a key file's format or passphrase, or read another program's key")
     .addOption(keyOption('public or secret'))
     .requiredOption('-o, --out <file>', 'the new file; with --force it may be the same', fileName)
     .addOption(formatOption('der for a DER file, otherwise pem'))
-    .option('--protect', 'encrypt under BLINDSUM_NEW_PASSPHRASE, or else BLINDSUM_PASSPHRASE')
-    .option('--no-protect', 'remove the passphrase')
+    .option('--public', 'write the public half of a secret key')
+    .option(
+      '--protect',
+      'fail unless BLINDSUM_NEW_PASSPHRASE or BLINDSUM_PASSPHRASE can encrypt it',
+    )
+    .option('--no-protect', 'write it in the clear, even if one of those is set')
     .addOption(insecureOption())
     .addOption(forceOption())
     .action(convert);

@@ -31,9 +31,10 @@ async function sharedParameters({ scheme, parameters, insecure }: Options): Prom
 }
 
 async function keygen(options: Options): Promise<void> {
-  const { out, scheme, protect, format = protect ? 'pem' : 'text', force: overwrite } = options;
-  const wanted = { ...generationOptions(scheme, options), ...(await sharedParameters(options)) };
   const passphrase = passphraseFromEnvironment();
+  const { out, scheme, protect = passphrase !== undefined, force: overwrite } = options;
+  const { format = protect ? 'pem' : 'text' } = options;
+  const wanted = { ...generationOptions(scheme, options), ...(await sharedParameters(options)) };
   const form = protect ? protectedForm(format, passphrase, 'BLINDSUM_PASSPHRASE') : { format };
   const [secretPath, publicPath] = [`${out}.key`, `${out}.pub`];
   for (const path of [secretPath, publicPath])
@@ -49,12 +50,9 @@ async function keygen(options: Options): Promise<void> {
   } finally {
     secretKey.dispose();
   }
-  if (passphrase && protect === undefined)
-    console.error(
-      'blindsum: warning: Without --protect, the key is not under BLINDSUM_PASSPHRASE.',
-    );
+  const kept = protect ? 'to keep secret, under BLINDSUM_PASSPHRASE' : 'to keep secret';
   console.error(
-    `Wrote ${publicPath} (to share) and ${secretPath} (to keep secret), fingerprint ${publicKey.fingerprint}.`,
+    `Wrote ${publicPath} (to share) and ${secretPath} (${kept}), fingerprint ${publicKey.fingerprint}.`,
   );
 }
 
@@ -72,9 +70,9 @@ export function addKeygen(program: Command): void {
   command
     .option('--parameters <file>', 'cl: share the parameters of this public key', fileName)
     .addOption(insecureOption())
-    .addOption(formatOption('text, or pem with --protect'))
-    .option('--protect', 'encrypt the secret key under BLINDSUM_PASSPHRASE')
-    .option('--no-protect', 'do not, even though that is set')
+    .addOption(formatOption('text, or pem if BLINDSUM_PASSPHRASE is set'))
+    .option('--protect', 'fail unless BLINDSUM_PASSPHRASE is set, which encrypts the secret key')
+    .option('--no-protect', 'write it in the clear, even if that is set')
     .addOption(forceOption())
     .action(keygen);
 }

@@ -1,0 +1,48 @@
+// The key in a file of any form that `convert` reads, ours or another program's.
+import { readHeader, textOfFile } from '../../core/envelope.js';
+import { readJson } from '../../interop/json.js';
+import { importPhePublicKey, importPheSecretKey } from '../../interop/phe-keys.js';
+import { parse } from '../../pem/der.js';
+import { diagnose, ecStructureOf } from '../../pem/diagnose.js';
+import { ownKeyIn, unlockKeyFile } from '../../pem/open.js';
+import { type ForeignForm, foreignFormOf } from '../foreign-key.js';
+import { passphraseFromEnvironment } from '../key-file.js';
+import { type EitherKey, publicKeyIn, type Strength, secretKeyIn } from './keys.js';
+import { keyFromDer, keyFromHex, keyFromJwk, keyFromSec1Pem } from './secp256k1-keys.js';
+import { signal } from './terminal.js';
+
+function keyFromText(
+  file: Uint8Array,
+  form: ForeignForm,
+  { insecure }: Strength,
+): Promise<EitherKey> {
+  if (form === 'hex') return keyFromHex(textOfFile(file));
+  if (form === 'sec1') return keyFromSec1Pem(textOfFile(file), passphraseFromEnvironment());
+  const json = readJson(file, 'The key', 'INVALID_KEY');
+  if (form === 'jwk') return keyFromJwk(json);
+  return ('pub' in json ? importPheSecretKey : importPhePublicKey)(json, { insecure, signal });
+}
+
+function keyFromForeignDer(der: Uint8Array): Promise<EitherKey> {
+  const root = parse(der);
+  const structure = ecStructureOf(root);
+  if (structure) return keyFromDer(der, structure);
+  throw diagnose(root);
+}
+
+export async function anyKeyIn(
+  file: Uint8Array,
+  strength: Strength,
+): Promise<{ key: EitherKey; isForeign: boolean }> {
+  const form = foreignFormOf(file);
+  if (form) return { key: await keyFromText(file, form, strength), isForeign: true };
+  const unlocked = await unlockKeyFile(file, passphraseFromEnvironment());
+  try {
+    const own = ownKeyIn(unlocked);
+    if (!own) return { key: await keyFromForeignDer(unlocked), isForeign: true };
+    const importKey = readHeader(own).kind === 'secret key' ? secretKeyIn : publicKeyIn;
+    return { key: await importKey(own, strength), isForeign: false };
+  } finally {
+    unlocked.fill(0);
+  }
+}

@@ -1,0 +1,34 @@
+// Tells the key files of other programs that `blindsum convert` reads, and nothing else does.
+import { hasMagic, textOfFile } from '../core/envelope.js';
+import { BlindsumError } from '../runtime/errors.js';
+
+const NAMES = {
+  hex: 'a key in hex',
+  pheutil: 'a key of python-paillier',
+  jwk: 'a JSON Web Key',
+  sec1: "OpenSSL's EC PRIVATE KEY",
+} as const;
+
+export type ForeignForm = keyof typeof NAMES;
+
+/** A secp256k1 scalar, or a point: compressed, uncompressed, or without its first byte. */
+const HEX_KEY = /^\s*(?:0x)?(?:(?:0[23])?[\da-f]{64}|(?:04)?[\da-f]{128})\s*$/i;
+
+/** `undefined` for PKCS#8 and SubjectPublicKeyInfo, whoever wrote them: ts/pem tells those apart. */
+export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
+  if (hasMagic(file)) return undefined;
+  const text = textOfFile(file);
+  if (HEX_KEY.test(text)) return 'hex';
+  if (text.includes('-----BEGIN EC PRIVATE KEY-----')) return 'sec1';
+  if (!/^\s*\{/.test(text) || !/"kty"\s*:/.test(text)) return undefined;
+  return /"kty"\s*:\s*"DAJ"/.test(text) ? 'pheutil' : 'jwk';
+}
+
+export function refuseForeignKey(file: Uint8Array): void {
+  const form = foreignFormOf(file);
+  if (form === undefined) return;
+  throw new BlindsumError(
+    'INVALID_KEY',
+    `This is ${NAMES[form]}. Make a key file of it with "blindsum convert".`,
+  );
+}
