@@ -96,6 +96,9 @@ it('refuses bad layouts', async () => {
     { signed: 1 },
     { slots: 0 },
     { range: undefined },
+    { publicKey: { operation: 'add', plaintextRange: within(99), modular: false } },
+    { range: undefined, publicKey: { operation: 'xor', plaintextRange: within(99) } },
+    { range: undefined, publicKey: null },
     { bits: 1 },
   ])
     await fails(make(change), 'INVALID_ARGUMENT');

@@ -12,6 +12,6 @@
  * @module
  */
 export { type DecimalOptions, decodeDecimal, encodeDecimal } from './decimal.js';
-export type { PackingOptions } from './layout.js';
+export type { PackingKey, PackingOptions } from './layout.js';
 export { Packing, type Unpacked, type UnpackOptions } from './packing.js';
 export type { Range } from './range.js';

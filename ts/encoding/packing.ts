@@ -22,12 +22,21 @@ export interface Unpacked {
 const overflow = (reason: string): BlindsumError => new BlindsumError('OUT_OF_RANGE', reason);
 
 /**
- * Many small integers in one plaintext. Adding ciphertexts then adds them slot by slot.
+ * Many small integers in one plaintext. Adding ciphertexts then adds them slot by slot. Under
+ * ElGamal, give the `range` of the table that will decrypt in place of `publicKey`.
  *
  * @example
- * const packing = new Packing({ range: publicKey.plaintextRange, valueBits: 16, terms: 1000 });
+ * ```js
+ * import { Packing } from 'blindsum/encoding';
+ * import { generateKeys } from 'blindsum/paillier';
+ *
+ * const { publicKey, secretKey } = await generateKeys();
+ * const packing = new Packing({ publicKey, valueBits: 16, terms: 1000 });
+ * const rows = [[1, 2, 3], [10, 20, 30]];
  * const total = await publicKey.sum(rows.map((row) => publicKey.encrypt(packing.pack(row))));
- * const { values, count } = packing.unpack(await secretKey.decrypt(total));
+ * const { values, count } = packing.unpack(await secretKey.decrypt(total), { length: 3 });
+ * console.log(values, count); // [ 11n, 22n, 33n ] 2n
+ * ```
  */
 export class Packing {
   /** What one value may be. */
@@ -38,7 +47,7 @@ export class Packing {
   readonly slots: number;
   /** Of a value and its headroom. */
   readonly slotBits: number;
-  /** Unpacking is sure to refuse a total of more than `terms` plaintexts, up to this many. */
+  /** Unpacking refuses every count above `terms`, up to this one. Past it, the guard band does. */
   readonly detectsUpTo: bigint;
 
   /** Lays the slots out, and throws if they do not fit the range. */
