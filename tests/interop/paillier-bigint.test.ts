@@ -9,6 +9,7 @@ import {
 } from 'blindsum/paillier/interop';
 import { generateRandomKeysSync, PrivateKey, PublicKey } from 'paillier-bigint';
 import { describe, expect, it } from 'vitest';
+import { fails } from '../support/helpers.js';
 import { describeWith, readShared } from '../support/needs.js';
 
 const UNSIGNED = { signed: false };
@@ -21,7 +22,7 @@ describeWith(['../shared'], "paillier-bigint's vectors", () => {
     ).keys[place];
     const secretKey = await importBigintSecretKey({ lambda, publicKey: { n, g } });
     expect(secretKey.components()).toEqual({ n, g, s: 1, p, q });
-    const publicKey = await importPublicKey({ n, g });
+    const publicKey = await importBigintPublicKey({ n, g }, { modular: true });
     const cs = cases.map(({ c }) => ciphertextFromBigInt(publicKey, c));
     expect(await secretKey.decryptMany(cs, UNSIGNED)).toEqual(cases.map(({ m }) => m));
 
@@ -70,6 +71,21 @@ describe('with paillier-bigint', () => {
       secretKey,
       theirs.privateKey,
     );
+  });
+
+  it('passes every residue under a modular key, and refuses the guard band under another', async () => {
+    const { privateKey, publicKey: peer } = generateRandomKeysSync(2048, true);
+    const guarded = await importBigintSecretKey(privateKey);
+    const modular = await importBigintSecretKey(privateKey, { modular: true });
+    const m = peer.n / 2n;
+    const theirs = ciphertextFromBigInt(guarded.publicKey, peer.encrypt(m));
+    await fails(guarded.decrypt(theirs), 'OUT_OF_RANGE');
+    expect([await guarded.decrypt(theirs, UNSIGNED), await modular.decrypt(theirs)]).toEqual([
+      m,
+      m,
+    ]);
+    const ours = modular.publicKey.encrypt(m);
+    expect(privateKey.decrypt(ciphertextToBigInt(modular.publicKey, ours))).toBe(m);
   });
 
   it.each([{}, { variant: 'classic', bits: 2050 }])('gives it our key of %o', async (options) => {

@@ -76,6 +76,23 @@ it('gives exact integers or OUT_OF_RANGE, along any chain of steps', async () =>
   expect(outcomes).toEqual(new Set(['exact', 'OUT_OF_RANGE']));
 });
 
+it('refuses a number from elsewhere that overflowed, is damaged or has another key', async () => {
+  const { v } = encrypted(42n).toJSON();
+  const other = await generateKeys({ bits: 2048 });
+  const foreign = BigInt(PheNumber.encrypt(other.publicKey, 42n).toJSON().v) % (n * n);
+  for (const number of [
+    received(3n ** 1000n).scale(3n ** 500n),
+    ...[BigInt(v) ^ 1n, foreign].map((c) => PheNumber.fromJSON(publicKey, { v: `${c}`, e: 0 })),
+  ])
+    await fails(number.decrypt(secretKey), 'OUT_OF_RANGE');
+});
+
+it("reads python-paillier's largest integer from elsewhere only if asked", async () => {
+  const largest = received(n / 3n - 1n);
+  expect((await fails(largest.decrypt(secretKey), 'OUT_OF_RANGE')).message).toMatch(/modular/);
+  expect(await largest.decrypt(secretKey, { modular: true })).toBe(n / 3n - 1n);
+});
+
 it('exports a computed number that cannot be recomputed from its input', async () => {
   const input = received(5n);
   const integerOf = ({ ciphertext }) => String(ciphertextToBigInt(publicKey, ciphertext));

@@ -234,6 +234,12 @@ it("wipes its copy of a secret, and leaves the caller's bytes alone", async () =
   expect(before).not.toBe(hex(sealed));
 });
 
+it('opens a key as modular if asked, and writes that it is', async () => {
+  const secretKey = await importSecretKey(read('test.key.pem'), { modular: true });
+  const reopened = await importPublicKey(await toPem(secretKey.publicKey));
+  expect([secretKey.publicKey.modular, reopened.modular]).toEqual([true, true]);
+});
+
 it('keeps the ASN.1 library out of the other entries', () => {
   const eager = /^(?:import|export) .*(?:asn1js|\/pem\/(?!passphrase)|\/any-key\.js).*$/m;
   const lazy = /^dist\/(?:pem\/|node\/cli\/any-key\.js)/;

@@ -5,7 +5,7 @@ import { MAX_RING_BITS } from '../bignum/ring.js';
 import { inverseVartime } from '../core/integers.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { ImportOptions } from '../schemes/import-options.js';
+import type { KeyImportOptions } from '../schemes/import-options.js';
 import {
   importPublicKey,
   importSecretKey,
@@ -77,7 +77,7 @@ function factorsOf(n: bigint, lambda: bigint): { p: bigint; q: bigint } {
 /** Takes a `PublicKey` of paillier-bigint. */
 export async function importBigintPublicKey(
   source: BigintPublicKey,
-  options?: ImportOptions,
+  options?: KeyImportOptions,
 ): Promise<PaillierPublicKey> {
   return importPublicKey(readPublic(source), options);
 }
@@ -85,7 +85,7 @@ export async function importBigintPublicKey(
 /** Takes a `PrivateKey` of paillier-bigint. */
 export async function importBigintSecretKey(
   source: BigintPrivateKey,
-  options?: ImportOptions,
+  options?: KeyImportOptions,
 ): Promise<PaillierSecretKey> {
   const key = asFields(source, 'The private key', 'INVALID_KEY');
   const lambda = readPart(key, 'lambda');

@@ -3,7 +3,7 @@ import { fromBigEndian } from '../bignum/natural.js';
 import { MAX_RING_BITS } from '../bignum/ring.js';
 import { fromText, toText } from '../core/text.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { ImportOptions } from '../schemes/import-options.js';
+import type { KeyImportOptions } from '../schemes/import-options.js';
 import {
   importPublicKey,
   importSecretKey,
@@ -52,7 +52,7 @@ function readModulus(key: Fields): bigint {
 /** Reads what `pheutil extract` writes. */
 export async function importPhePublicKey(
   source: JsonSource,
-  options?: ImportOptions,
+  options?: KeyImportOptions,
 ): Promise<PaillierPublicKey> {
   const key = readJson(source, 'The public key', 'INVALID_KEY');
   if ('pub' in key) throw notPhe('is private', 'Use importPheSecretKey, or run pheutil extract.');
@@ -62,7 +62,7 @@ export async function importPhePublicKey(
 /** Reads what `pheutil genpkey` writes. */
 export async function importPheSecretKey(
   source: JsonSource,
-  options?: ImportOptions,
+  options?: KeyImportOptions,
 ): Promise<PaillierSecretKey> {
   const key = readJson(source, 'The private key', 'INVALID_KEY');
   expectField(key, 'kty', KEY_TYPE);

@@ -29,6 +29,13 @@ function notPhe(fault: string): BlindsumError {
   return new BlindsumError('INVALID_CIPHERTEXT', reason);
 }
 
+/** A mantissa may lie in the key's guard band, which `addPlain` refuses. There, g^m is 1 + m·n. */
+function addMantissa(key: PaillierPublicKey, ciphertext: Uint8Array, mantissa: bigint): Uint8Array {
+  if (holds(key.plaintextRange, mantissa)) return key.addPlain(ciphertext, mantissa);
+  const n = key.plaintextModulus;
+  return key.add(ciphertext, ciphertextFromBigInt(key, 1n + ((mantissa + n) % n) * n));
+}
+
 /** The options of `PheNumber`'s `decrypt`. */
 export interface PheDecryptOptions extends CallOptions {
   /**
@@ -76,8 +83,7 @@ export class PheNumber {
   ): PheNumber {
     const n = pheModulus(publicKey);
     const { mantissa, exponent } = encode(value, n, options);
-    // A mantissa may lie in the key's guard band, which `addPlain` takes and `encrypt` does not.
-    const ciphertext = publicKey.addPlain(publicKey.encrypt(0), mantissa);
+    const ciphertext = addMantissa(publicKey, publicKey.encrypt(0), mantissa);
     const number = new PheNumber(publicKey, ciphertext, exponent);
     number.#bound = boundOf(mantissa, n);
     return number.#asExportable();
@@ -131,7 +137,7 @@ export class PheNumber {
     const { mantissa, exponent } = encode(value, this.#n, { maxExponent: this.exponent });
     const aligned = this.withExponent(exponent);
     const bound = sumOfBounds(aligned.#bound, { size: magnitude(mantissa), isProven: true });
-    return this.#with(this.publicKey.addPlain(aligned.ciphertext, mantissa), exponent, bound);
+    return this.#with(addMantissa(this.publicKey, aligned.ciphertext, mantissa), exponent, bound);
   }
 
   /** Multiplies by a plain value. A `number` makes the mantissa up to 56 bits longer. */

@@ -3,12 +3,12 @@ import type { PublicKey } from '../core/public-key.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { checkOptions } from '../runtime/arguments.js';
 import * as anyScheme from '../schemes/import.js';
-import type { ImportOptions as AllOptions } from '../schemes/import-options.js';
+import type { KeyImportOptions } from '../schemes/import-options.js';
 import { openKeyFile } from './open.js';
 import type { Passphrase } from './passphrase.js';
 
 /** What goes on to the scheme's importer. */
-type SchemeOptions = Pick<AllOptions, 'insecure'>;
+type SchemeOptions = Pick<KeyImportOptions, 'insecure' | 'modular'>;
 
 /** The options of the importers that take a passphrase. */
 export interface ImportOptions extends SchemeOptions {
@@ -21,7 +21,7 @@ async function importKey<Key>(
   options: ImportOptions,
   importBytes: (bytes: Uint8Array, options: SchemeOptions) => Promise<Key>,
 ): Promise<Key> {
-  checkOptions(options, ['passphrase', 'insecure']);
+  checkOptions(options, ['passphrase', 'insecure', 'modular']);
   const { passphrase, ...schemeOptions } = options;
   const bytes = await openKeyFile(source, passphrase);
   return importBytes(bytes, schemeOptions).finally(() => bytes.fill(0));
