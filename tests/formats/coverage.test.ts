@@ -1,8 +1,7 @@
 // Fails when the library gains a kind of object, a scheme, a group or a type that has no frozen
 // sample. Add one in a new file of tests/fixtures, with a test that opens and uses it;
-// `npm run freeze` does so for a scheme or a variant.
-import { createHash } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+// `npm run freeze` does so for a scheme or a variant, and lists the hash of any new file.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect, schemes } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
@@ -15,21 +14,23 @@ import { systemFor } from '../../dist/proofs/systems.js';
 import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';
 import { LINE_FIELDS } from '../../dist/voting/lines.js';
-import { FIXTURES, fixture, frozenVariants } from '../support/fixtures.js';
+import { FIXTURES, FIXTURES_V2, fixture, frozenVariants } from '../support/fixtures.js';
 import { EVERY_VARIANT } from '../support/keys.js';
+import { filesIn, hashLine, listedLines } from './hashes.js';
 
-const names = readdirSync(FIXTURES, { recursive: true })
-  .filter((name) => statSync(join(FIXTURES, name)).isFile())
-  .map((name) => name.replaceAll('\\', '/'));
+const FOLDERS = { v1: FIXTURES, v2: FIXTURES_V2 };
 
 const decoded = (text) => Buffer.from(text, 'base64');
 
 /** The header of every object in the fixtures, and the byte after it. */
-const samples = names
-  .filter((name) => !name.endsWith('.sqlite'))
-  .map(fixture)
+const samples = Object.values(FOLDERS)
+  .flatMap((folder) => filesIn(folder).map((name) => join(folder, name)))
+  .filter((path) => !path.endsWith('.sqlite'))
+  .map((path) => readFileSync(path))
   .flatMap((file) =>
-    hasMagic(file) ? [file] : (String(file).match(/(?<![\w+/])sV0B[\w+/=]+/g) ?? []).map(decoded),
+    hasMagic(file)
+      ? [file]
+      : (String(file).match(/(?<![\w+/])sV0[BC][\w+/=]+/g) ?? []).map(decoded),
   )
   .map((bytes) => ({ ...inspect(bytes), type: bytes[HEADER_BYTES] }));
 
@@ -87,11 +88,9 @@ it('has a key of every variant, and every line of a record', () => {
     expect(String(fixture('election.jsonl'))).toContain(`{"type":"${type}"`);
 });
 
-it('has every file as it was frozen', () => {
-  const lines = String(fixture('../v1.sha256')).trim().split('\n');
-  const hashOf = (name) => createHash('sha256').update(fixture(name)).digest('hex');
-  const found = names.map((name) => `${hashOf(name)}  ${name}`);
-  expect(found.sort(), 'Give a new file a line in v1.sha256; change no other').toEqual(
-    lines.sort(),
+it.each(Object.entries(FOLDERS))('has every file of %s as it was frozen', (_, folder) => {
+  const found = filesIn(folder).map((name) => hashLine(folder, name));
+  expect(found.sort(), 'Run `npm run freeze` for a new file; change no other').toEqual(
+    listedLines(folder).sort(),
   );
 });

@@ -1,145 +1,43 @@
 // What a later release wrote is refused as such, and never called damaged or misread.
-import { fromText, importPublicKey, importSecretKey, inspect, toText } from 'blindsum';
-import { Auction, BidBox, settleAsKeyHolder } from 'blindsum/auction';
-import { importParameters } from 'blindsum/cl';
-import { DlogTable } from 'blindsum/dlog';
-import { Ledger, readMessage, readTerms } from 'blindsum/payments';
-import { importPublicKey as importPem } from 'blindsum/pem';
-import { verify } from 'blindsum/proofs';
-import { memoryChannels } from 'blindsum/protocols';
+import { fromText, inspect, toText } from 'blindsum';
 import { importVerifyingKey } from 'blindsum/signatures';
-import { ClThresholdKey, PaillierThresholdKey, ThresholdKey, Trustee } from 'blindsum/threshold';
-import {
-  BallotBox,
-  Credential,
-  checkAudit,
-  createManifest,
-  Election,
-  ElectionTrustee,
-  manifestId,
-  memoryLog,
-  verifyElection,
-} from 'blindsum/voting';
+import { Election, ElectionTrustee, manifestId, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
 import { KINDS } from '../../dist/core/envelope.js';
-import { fixture, frozenProofs, jsonFixture, storeOf } from '../support/fixtures.js';
+import { FIXTURES, fixture, jsonFixture, storeOf } from '../support/fixtures.js';
 import { fails } from '../support/helpers.js';
+import { bytesOf, named, readersIn } from './readers.js';
 
-const WEAK = { insecure: true };
-const textIn = (name) => String(fixture(name)).trim();
-const logOf = (entries) => ({ read: () => entries, append() {} });
-const named = (store, part) => Object.keys(store).find((name) => name.includes(part));
-
-const record = textIn('election.jsonl');
+/** No header has this version yet. */
+const LATER = 3;
+const READERS = await readersIn(FIXTURES);
+const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;
-const { version, nonce, ...description } = manifest;
 const secrets = jsonFixture('election-secrets.json');
-const ballots = secrets.log.map(fromText);
-const shared = jsonFixture('threshold.json');
-const lot = jsonFixture('auction.json');
-const auction = await Auction.import(lot.auction);
-const bids = lot.log.map(fromText);
-const money = jsonFixture('payments.json').secp256k1;
 const signed = jsonFixture('signatures.json').paillier;
-const cl = jsonFixture('cl-threshold.json');
-const [{ statement, proof }] = await frozenProofs('proofs.json');
-const publicKey = await importPublicKey(textIn('test.pub'));
-
-async function settleWithEntry(entry) {
-  const store = storeOf({ ...lot.store, [named(lot.store, '-list')]: toText(entry) });
-  const [left, right] = memoryChannels();
-  const box = await BidBox.open(auction, logOf(bids));
-  box.settle(left).catch(() => {});
-  return settleAsKeyHolder(right, auction, await importSecretKey(lot.secretKey), { store });
-}
-
-/** The frozen piece is one of two. */
-function unlessHalfMerged(error) {
-  if (!error.message.startsWith("1 of the table's 2 pieces")) throw error;
-}
-
-/** A frozen sample, and a call that takes it. */
-const READERS = {
-  'public key': [textIn('test.pub'), importPublicKey],
-  'public key, for blindsum/pem': [textIn('test.pub'), importPem],
-  'secret key': [textIn('test.key'), importSecretKey],
-  ciphertext: [jsonFixture('ciphertexts.json')[0].working, (c) => publicKey.validate(c)],
-  table: [fixture('12.table'), DlogTable.fromBytes],
-  'kangaroo table': [fixture('20.kangaroo.table'), DlogTable.fromBytes],
-  'piece of a table': [
-    fixture('20.kangaroo.part'),
-    (piece) => DlogTable.merge([piece]).catch(unlessHalfMerged),
-  ],
-  'verifying key': [signed.verifyingKey, importVerifyingKey],
-  proof: [proof, (bytes) => verify(statement, bytes)],
-  'public credential': [
-    manifest.organiser,
-    (organiser) => createManifest({ ...description, organiser }),
-  ],
-  'secret credential': [secrets.voter, Credential.import],
-  'trustee identity': [
-    manifest.trustees[0],
-    (one) => createManifest({ ...description, trustees: [one], threshold: 1 }),
-  ],
-  'trustee secret': [
-    shared.store.identity,
-    (bytes) => Trustee.open(storeOf({ identity: toText(bytes) })),
-  ],
-  'trustee message': [
-    election.toJSON().deals[0],
-    (deal) =>
-      Election.fromJSON({
-        ...election.toJSON(),
-        deals: election.toJSON().deals.with(0, toText(deal)),
-      }),
-  ],
-  'threshold key': [shared.store[named(shared.store, 'key-')], ThresholdKey.fromBytes],
-  'threshold key of Paillier': [
-    jsonFixture('paillier-threshold.json').key,
-    (bytes) => PaillierThresholdKey.fromBytes(bytes, WEAK),
-  ],
-  'threshold key of CL': [cl.key, (bytes) => ClThresholdKey.fromBytes(bytes, WEAK)],
-  ballot: [ballots[0], async (bytes) => (await BallotBox.open(election, memoryLog())).cast(bytes)],
-  'ballot in a log': [ballots[0], (bytes) => BallotBox.open(election, logOf([bytes]))],
-  audit: [ballots[2], (bytes) => checkAudit(election, bytes)],
-  'closing message': [
-    ballots.at(-1),
-    (bytes) => BallotBox.open(election, logOf(ballots.with(-1, bytes))),
-  ],
-  parameters: [cl.parameters, (bytes) => importParameters(bytes, WEAK)],
-  auction: [lot.auction, Auction.import],
-  bid: [bids[0], async (bytes) => (await BidBox.open(auction, memoryLog())).submit(bytes)],
-  'bid in a log': [bids[0], (bytes) => BidBox.open(auction, logOf([bytes]))],
-  "close of an auction's log": [
-    bids.at(-1),
-    (bytes) => BidBox.open(auction, logOf(bids.with(-1, bytes))),
-  ],
-  "entry of a key holder's store": [lot.store[named(lot.store, '-list')], settleWithEntry],
-  "ledger's terms": [money.terms, readTerms],
-  ledger: [money.before, Ledger.fromBytes],
-  transfer: [money.transfer, (bytes) => readMessage(fromText(money.terms), bytes)],
-};
-
-const bytesOf = (sample) =>
-  typeof sample === 'string' ? fromText(sample) : Uint8Array.from(sample);
 
 it('has a reader for every kind of object', () => {
   const kinds = Object.values(READERS).map(([sample]) => inspect(bytesOf(sample)).kind);
   expect(new Set([...kinds, 'signature'])).toEqual(new Set(KINDS));
 });
 
-it.each(Object.entries(READERS))('%s: opens, but not in version 2', async (_, [sample, read]) => {
-  await read(bytesOf(sample));
-  const error = await (async () => read(bytesOf(sample).with(2, 2)))().catch((thrown) => thrown);
-  expect(error?.code, error?.message).toBe('UNSUPPORTED_VERSION');
-});
+it.each(Object.entries(READERS))(
+  '%s: opens, but not in a later version',
+  async (_, [sample, read]) => {
+    await read(bytesOf(sample));
+    const error = await (async () => read(bytesOf(sample).with(2, LATER)))().catch(
+      (thrown) => thrown,
+    );
+    expect(error?.code, error?.message).toBe('UNSUPPORTED_VERSION');
+  },
+);
 
 it('calls a later signature false, as it does all other bytes', async () => {
   const key = await importVerifyingKey(signed.verifyingKey);
   const ofVersion = (number) =>
     key.verify(signed.message, fromText(signed.signature).with(2, number));
-  expect([await ofVersion(1), await ofVersion(2)]).toEqual([true, false]);
+  expect([await ofVersion(1), await ofVersion(LATER)]).toEqual([true, false]);
 });
 
 it('refuses a later manifest, election and record, whatever fields they have gained', async () => {

@@ -1,10 +1,11 @@
 // The frozen samples of the variants and groups that are not the default.
-import { fromText, importPublicKey, importSecretKey, toText } from 'blindsum';
+import { fromText, toText } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { verifyMany } from 'blindsum/proofs';
 import { ClTrustee, judgeClComplaint, Trustee } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
+import { checkKeySample } from '../formats/check-key-sample.js';
 import {
   fixture,
   frozenProofs,
@@ -15,17 +16,7 @@ import {
 
 const WEAK = { insecure: true };
 
-it.each(Object.entries(frozenVariants()))('opens %s', async (_, frozen) => {
-  const { working, compact = working } = frozen;
-  const secretKey = await importSecretKey(frozen.secretKey, WEAK);
-  const publicKey = await importPublicKey(frozen.publicKey, WEAK);
-  const written = [secretKey.toBytes(), publicKey.toBytes(), publicKey.compress(fromText(working))];
-  expect(written.map(toText)).toEqual([frozen.secretKey, frozen.publicKey, compact]);
-  const combined = await publicKey.combine([fromText(compact), publicKey.encrypt(3)]);
-  const expected = { add: 24n, xor: 22n, multiply: 63n };
-  expect(await secretKey.decrypt(combined)).toBe(expected[publicKey.operation]);
-  secretKey.dispose();
-});
+it.each(Object.entries(frozenVariants()))('opens %s', (_, frozen) => checkKeySample(frozen));
 
 it('accepts the proofs of twisted ElGamal, and on ristretto255', async () => {
   const proofs = await frozenProofs('variant-proofs.json');
