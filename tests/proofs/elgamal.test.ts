@@ -105,7 +105,7 @@ describe('ranges', () => {
     ];
     expect(await findInvalid(await Promise.all(ends.map((end) => holds(...end))))).toEqual([]);
     const anywhere = fc.asyncProperty(
-      fc.bigInt(-top, top),
+      fc.bigInt(min, max - top),
       fc.bigInt(0n, top),
       fc.bigInt(0n, top),
       async (from, a, b) => {
@@ -272,7 +272,14 @@ describe('edges', () => {
     ['too large a set', 'set', { values: range(1025) }, undefined, 'LIMIT_EXCEEDED'],
     ['a fraction', 'range', { min: 0.5 }, undefined, 'INVALID_ARGUMENT'],
     ['an empty range', 'range', { min: 3 }, undefined, 'INVALID_ARGUMENT'],
-    ['a range past 64 bits', 'range', { min: 0, max: 2n ** 64n }, undefined, 'LIMIT_EXCEEDED'],
+    [
+      'a range past 64 bits',
+      'range',
+      { min: -1, max: 2n ** 64n - 1n },
+      undefined,
+      'LIMIT_EXCEEDED',
+    ],
+    ["a range past the key's", 'range', { min: 1, max: 2n ** 64n }, undefined, 'OUT_OF_RANGE'],
     ['a misspelt field', 'plaintext', { max: 1 }, undefined, 'INVALID_ARGUMENT'],
     ['an unknown type', 'set', { type: 'constructor' }, undefined, 'INVALID_ARGUMENT'],
     [

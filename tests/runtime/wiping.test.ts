@@ -17,7 +17,8 @@ describe.each(CURVES)(
 
     // A key that the collector finds is wiped at some moment, perhaps between two copies of memory.
     const kept = [];
-    const keptKeys = async () => kept[kept.push(await generateKeys({ group })) - 1];
+    // They are modular, so that a plaintext can be long enough to search for.
+    const keptKeys = async () => kept[kept.push(await generateKeys({ group, modular: true })) - 1];
 
     const memory = () => Buffer.from(new Uint8Array(engine.heap.instance.memory.buffer));
 
@@ -82,7 +83,7 @@ describe.each(CURVES)(
         const { ciphertext, opening } = await encryptWithOpening(publicKey, m);
         const randomness = opening.secret().randomness.slice();
         await prove(
-          { type: 'range', publicKey, ciphertext, min: 0, max: 99, context: '' },
+          { type: 'range', publicKey, ciphertext, min: 0, max: 99, context: null },
           opening,
         );
         expect(occurrences(randomness)).toBe(0);

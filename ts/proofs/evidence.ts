@@ -62,9 +62,8 @@ export function readEvidence(
   }
   const isShared = contexts === null || typeof contexts === 'string' || isBytes(contexts);
   return {
-    proofs: mapItems(
-      oneForEach(proofs, 'proofs', count),
-      (proof) => new Uint8Array(asBytes(proof, 'A proof', 'INVALID_PROOF')),
+    proofs: mapItems(oneForEach(proofs, 'proofs', count), (proof) =>
+      asBytes(proof, 'A proof', 'INVALID_PROOF'),
     ),
     contexts: isShared
       ? new Array(count).fill(readProofContext(contexts))

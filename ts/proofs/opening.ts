@@ -1,3 +1,4 @@
+import { keyIdentity } from '../core/base-public-key.js';
 import { sameBytes } from '../core/envelope.js';
 import type { PublicKey } from '../core/public-key.js';
 import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
@@ -13,7 +14,7 @@ export class Opening extends SecretHolder<Secrets & Secret> {
   /** Openings come from `encryptWithOpening`. */
   constructor(key: PublicKey, ciphertext: Uint8Array, { plaintext, randomness }: Secrets) {
     super('opening', { plaintext, randomness, ...wiping(randomness) });
-    this.#key = key.toBytes();
+    this.#key = keyIdentity(key);
     this.#raw = key.toRaw(ciphertext);
   }
 
@@ -22,7 +23,7 @@ export class Opening extends SecretHolder<Secrets & Secret> {
     if (!(opening instanceof Opening))
       throw wrongType('The witness', 'an opening from encryptWithOpening', opening);
     const { plaintext, randomness } = opening.secret();
-    if (sameBytes(opening.#key, key.toBytes()) && sameBytes(opening.#raw, raw))
+    if (sameBytes(opening.#key, keyIdentity(key)) && sameBytes(opening.#raw, raw))
       return { plaintext, randomness: randomness.slice() };
     throw new BlindsumError(
       'INVALID_ARGUMENT',

@@ -1,5 +1,6 @@
-import { asPlaintext } from '../core/base-public-key.js';
+import { keyIdentity } from '../core/base-public-key.js';
 import { concatenate, sameBytes } from '../core/envelope.js';
+import { asPlaintext } from '../core/plaintexts.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
@@ -32,7 +33,7 @@ export async function encryptWithOpening(
 
 function secretKeyFor({ keys }: CheckedStatement, witness: Witness): SecretKey {
   if (!(witness instanceof SecretKey)) throw wrongType('The witness', 'the secret key', witness);
-  if (sameBytes(witness.publicKey.toBytes(), keys[0].toBytes())) return witness;
+  if (sameBytes(keyIdentity(witness.publicKey), keyIdentity(keys[0]))) return witness;
   throw new BlindsumError('KEY_MISMATCH', "The secret key is not that of the statement's key.");
 }
 

@@ -1,5 +1,5 @@
 // What can be proved, as callers write it and as the proof systems take it.
-import { asPlaintext } from '../core/base-public-key.js';
+import { asPlaintext } from '../core/plaintexts.js';
 import { PublicKey } from '../core/public-key.js';
 import {
   asBytes,
@@ -179,14 +179,11 @@ export async function checkStatement(statement: Statement): Promise<CheckedState
   };
   if (statement.type === 'sum') {
     const summands = sized(statement.ciphertexts, 'ciphertexts', MAX_SUMMANDS);
-    const copies = summands.map(
-      (bytes) => new Uint8Array(asBytes(bytes, 'A ciphertext', 'INVALID_CIPHERTEXT')),
-    );
-    for (const copy of copies) {
-      checked.ciphertexts.push(key.toRaw(copy));
+    for (const summand of summands) {
+      checked.ciphertexts.push(key.toRaw(summand));
       await yieldIfDue();
     }
-    checked.total = key.toRaw(await key.sum(copies));
+    checked.total = key.toRaw(await key.sum(summands));
   } else if (statement.type !== 'secret-key') {
     checked.ciphertexts.push(key.toRaw(statement.ciphertext));
   }

@@ -47,16 +47,16 @@ export function isWellFormed(text: string): boolean {
 }
 
 /** A copy of a caller's context, as bytes. */
-export function readContext(context: unknown): Uint8Array {
+export function readContext(context: unknown, name = 'context'): Uint8Array {
   if (!isBytes(context) && typeof context !== 'string')
-    throw wrongType('context', 'a string or bytes that say what this is for', context);
+    throw wrongType(name, 'a string or bytes that say what this is for', context);
   if (context.length > MAX_CONTEXT_BYTES) {
-    const reason = `A context may be ${MAX_CONTEXT_BYTES} long at most. Pass a hash of it.`;
+    const reason = `The ${name} may be ${MAX_CONTEXT_BYTES} long at most. Pass a hash of it.`;
     throw new BlindsumError('LIMIT_EXCEEDED', reason);
   }
   if (isBytes(context)) return new Uint8Array(context);
   if (isWellFormed(context)) return utf8.encode(context);
-  throw new BlindsumError('INVALID_ARGUMENT', 'The context has half a character. Pass whole text.');
+  throw new BlindsumError('INVALID_ARGUMENT', `The ${name} has half a character. Pass whole text.`);
 }
 
 /** A proof's context as bytes. `null` stands for none, which hashes as the empty context. */

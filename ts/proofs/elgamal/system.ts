@@ -1,5 +1,6 @@
 // The statements of `blindsum/proofs` for ElGamal, plain or twisted, in any of its groups.
 
+import { keyIdentity } from '../../core/base-public-key.js';
 import { joined } from '../../core/envelope.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { SecretKey } from '../../core/secret-key.js';
@@ -124,7 +125,7 @@ function errorFor({ fault }: Verdict): BlindsumError | undefined {
 
 /** Statements with the same shape share a relation, and so a batch. */
 function shapeOf({ type, keys, numbers }: CheckedStatement): string {
-  const names = keys.map((key) => toHex(key.toBytes()));
+  const names = keys.map((key) => toHex(keyIdentity(key)));
   return [type, ...names, ...(type === 'decryption' ? [] : numbers)].join();
 }
 

@@ -3,6 +3,7 @@ import { loadRings } from '../../bignum/module.js';
 import { Natural, raised } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
+import { keyIdentity } from '../../core/base-public-key.js';
 import { integerWriter } from '../../core/integers.js';
 import type { PublicKey } from '../../core/public-key.js';
 import { sha256 } from '../../core/sha256.js';
@@ -52,7 +53,7 @@ export class PaillierGroup {
     this.roots = new Ring(this.n);
     this.plaintexts = s === 1 ? this.roots : new Ring(this.N);
     this.challengeBytes = Math.max(MIN_CHALLENGE_BITS, sizeOf(this.n.bits).security) / 8;
-    this.#keyBytes = key.toBytes();
+    this.#keyBytes = keyIdentity(key);
   }
 
   /** Whatever is computed in the group is wiped when `use` ends. */

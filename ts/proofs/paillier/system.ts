@@ -62,7 +62,8 @@ async function proveDecryption(
   activity: Activity,
 ): Promise<Uint8Array> {
   const ciphertext = key.publicKey.fromRaw(statement.ciphertexts[0] as Uint8Array);
-  const plaintext = await key.decrypt(ciphertext, activity.delegate(0));
+  // The statement's key sets the range, and the statement's plaintext is within it.
+  const plaintext = await key.decrypt(ciphertext, { ...activity.delegate(0), modular: true });
   if (plaintext !== statement.numbers[0]) {
     const reason = 'The ciphertext decrypts to another plaintext, so there is nothing to prove.';
     throw new BlindsumError('OUT_OF_RANGE', reason);

@@ -2,7 +2,7 @@
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
-import { HEADER_BYTES } from '../../core/envelope.js';
+import { keyBody } from '../../core/envelope.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
 import { FIELDS } from '../../schemes/paillier/key.js';
@@ -31,7 +31,7 @@ export class Trapdoor {
   static async of(group: PaillierGroup, key: SecretKey, activity: Activity): Promise<Trapdoor> {
     const { workspace, N, n } = group;
     const parts = new Parts(workspace, FIELDS);
-    parts.readBody(workspace.hold(key.toBytes()).subarray(HEADER_BYTES), 'secret');
+    parts.readBody(keyBody(workspace.hold(key.toBytes())), 'secret');
     const secrets = await evaluateRow(
       workspace,
       { p: parts.get('p').toBytes(), q: parts.get('q').toBytes() },
