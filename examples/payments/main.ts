@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { BlindsumError } from 'blindsum';
 import { decodeDecimal, encodeDecimal } from 'blindsum/encoding';
 import { openTable } from 'blindsum/node';
-import { Ledger, readTransfer, Wallet } from 'blindsum/payments';
+import { Ledger, readAmount, readTransfer, Wallet } from 'blindsum/payments';
 import {
   generateKeys,
   type KeyOptions,
@@ -24,8 +24,8 @@ const table = flags.table === undefined ? undefined : await openTable(flags.tabl
 const units = (text: string): bigint => encodeDecimal(text, { decimals });
 const shown = (amount: bigint): string => decodeDecimal(amount, { decimals });
 
-// No balance can pass the supply, so with this bound the table reads every one.
-const bits = BigInt(Math.min(table?.bits ?? 32, 48));
+// No balance can pass the supply, so with this bound a given table reads every one.
+const bits = BigInt(Math.min(table?.bits ?? 48, 48));
 const auditor = await generateKeys({ group });
 let ledger = await Ledger.create({
   auditor: auditor.publicKey,
@@ -46,7 +46,7 @@ async function join(role: string) {
     publicKey,
     async collect(): Promise<void> {
       await ledger.apply(await wallet.collect(ledger.account(publicKey)));
-      balance = await secretKey.decrypt(ledger.account(publicKey).available, { table, min: 0 });
+      balance = await readAmount(terms, secretKey, ledger.account(publicKey).available, { table });
     },
     async pay(to: TwistedElGamalPublicKey, amount: bigint): Promise<Uint8Array> {
       const transfer = await wallet.transfer({
@@ -70,7 +70,7 @@ async function refused(what: string, attempt: Promise<unknown>): Promise<void> {
 
 const employer = await join('employer');
 const [baker, driver, clerk] = [await join('baker'), await join('driver'), await join('clerk')];
-await ledger.issue(employer.publicKey, units('10000'));
+await ledger.issue(employer.publicKey, units('10000'), { id: 'deposit 1' });
 await employer.collect();
 
 const wage = await employer.pay(baker.publicKey, units('2450.5'));
@@ -89,7 +89,7 @@ await refused('A wage sent again', ledger.apply(wage));
 await refused('An overdraft', baker.pay(clerk.publicKey, units('5000')));
 
 const read = (ciphertext: Uint8Array): Promise<bigint> =>
-  auditor.secretKey.decrypt(ciphertext, { table, min: 0 });
+  readAmount(terms, auditor.secretKey, ciphertext, { table });
 console.log('The auditor reads:');
 for (const transfer of transfers) {
   const { from, to, amount } = await readTransfer(terms, transfer);

@@ -5,11 +5,16 @@ import { describe, expect, it } from 'vitest';
 import { checkConstantTime, paymentsPlan } from '../support/constant-time.js';
 import { fails, flipped, inFreshNode, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
-import { accountAfter, CURVES, fundedLedger } from '../support/payments.js';
+import { accountAfter, CURVES, fundedLedger, readsEverywhere } from '../support/payments.js';
 import { buildSite, serveSite, useChromium } from '../support/site.js';
 import { checkTransferProofs } from '../support/transfer-proofs.js';
 
 const folder = scratchFolder();
+
+it.each(CURVES)('reads the largest balance on %s with no table', async (group) => {
+  const most = 2n ** 48n - 1n;
+  await readsEverywhere(await fundedLedger(group, most, { maxSupply: most }), most);
+});
 
 describe('transfers on ristretto255', () => checkTransferProofs('ristretto255'));
 

@@ -8,15 +8,7 @@ import { generateKeys, importSecretKey } from 'blindsum/twisted-elgamal';
 import { describe, expect, it } from 'vitest';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { joined } from '../support/oracle.js';
-import { accountAfter, CURVES, fundedLedger } from '../support/payments.js';
-
-/** Available and pending, which the owner and the auditor must read alike. */
-async function balancesOf({ ledger, auditor }, { publicKey, secretKey }) {
-  const read = (key, { available, pending }) => key.decryptMany([available, pending]);
-  const own = await read(secretKey, ledger.account(publicKey));
-  expect(await read(auditor.secretKey, ledger.audit(publicKey.fingerprint))).toEqual(own);
-  return own;
-}
+import { accountAfter, balancesOf, CURVES, fundedLedger } from '../support/payments.js';
 
 describe.each(CURVES)('%s', (group) => {
   it('moves an amount that sender, receiver and auditor read, once', async () => {
@@ -219,11 +211,29 @@ describe('a ledger', () => {
   });
 
   it('finds a balance with the table that it is given, or needs none', async () => {
-    const { ledger, pay } = await funded(2n ** 33n);
+    const { ledger, pay } = await funded(2n ** 33n, { maxSupply: 2n ** 34n });
     const table = await DlogTable.create({ bits: 34, maxBytes: 3e5 });
     await ledger.verifyMany([await pay(1, { table })]);
     table.dispose();
     await ledger.verifyMany([await pay(1, { table, balance: 2n ** 33n })]);
+  });
+
+  it('gives its public parts to JSON as text', async () => {
+    const { ledger, auditor, payer, pay } = await funded(1000, { maxSupply: 1500, context: 'hi' });
+    const json = (value) => JSON.parse(JSON.stringify(value));
+    expect(json(await readTerms(ledger.terms))).toEqual({
+      auditor: { group: 'secp256k1', point: toText(auditor.publicKey.components().point) },
+      maxSupply: '1500',
+      context: 'aGk=',
+    });
+    const { available } = json(ledger.account(payer.publicKey));
+    const { amount } = json(await readTransfer(ledger.terms, await pay(7)));
+    expect(await payer.secretKey.decryptMany([available, amount.sender].map(fromText))).toEqual([
+      1000n,
+      7n,
+    ]);
+    expect(fromText(json(ledger))).toEqual(ledger.toBytes());
+    expect(json(payer.wallet)).toEqual({ publicKey: toText(payer.publicKey.toBytes()) });
   });
 
   it('saves pages of accounts, and notices any damage', async () => {

@@ -77,7 +77,7 @@ export async function checkTransferProofs(group) {
   });
 
   it('moves 0 and 2^48 - 1, out of a balance of 2^48 - 1', async () => {
-    const rich = await fundedLedger(group, MAX);
+    const rich = await fundedLedger(group, MAX, { maxSupply: MAX });
     await rich.ledger.apply(await rich.pay(0, { balance: MAX }));
     const all = await rich.pay(MAX, { balance: MAX });
     expect(noble.verify(aboutTransfer(rich), all)).toEqual({ sigma: true, ranges: true });

@@ -35,7 +35,10 @@ export function plainBalance(
   return balance;
 }
 
-/** Throws `INVALID_CIPHERTEXT` if either has a point outside the group. */
+/**
+ * Throws `INVALID_CIPHERTEXT` if either has a point outside the group. Points that an operand lacks
+ * at its end count as the identity.
+ */
 export function combineBalances(
   module: PaymentsModule,
   operation: 'add' | 'subtract',

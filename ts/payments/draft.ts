@@ -5,6 +5,7 @@ import { toHex } from '../core/text.js';
 import type { ProofRecord } from '../proofs/sigma/verifier.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
+import { Arrivals } from './arrivals.js';
 import { type Balance, combineBalances, plainBalance } from './balances.js';
 import { damaged } from './format.js';
 import {
@@ -23,7 +24,7 @@ export interface Entry {
   readonly owner: Holder;
   readonly sequence: number;
   readonly available: Balance;
-  readonly pending: Balance;
+  readonly arrivals: Arrivals;
 }
 
 /** By the fingerprint of the owner's key. */
@@ -36,6 +37,17 @@ export function noAccount(name: string): BlindsumError {
     'KEY_MISMATCH',
     `The key ${name} has no account on this ledger. Register it first.`,
   );
+}
+
+/** Blames a message for any of its points that `combine` finds outside the group. */
+function withPointsOf<T>({ type }: Message, combine: () => T): T {
+  try {
+    return combine();
+  } catch (error) {
+    throw error instanceof BlindsumError && error.code === 'INVALID_CIPHERTEXT'
+      ? damaged(type)
+      : error;
+  }
 }
 
 export class Draft {
@@ -114,46 +126,41 @@ export class Draft {
       owner,
       sequence: 0,
       available: plainBalance(module),
-      pending: plainBalance(module),
+      arrivals: Arrivals.none(module),
     });
     return [hash, owner.point, body];
   }
 
   #collect(message: Collection): ProofRecord {
     const { module } = this.#terms;
-    const { owner, sequence, available, pending } = this.#authorOf(message);
-    const total = combineBalances(module, 'add', available, pending);
-    this.#put({ owner, sequence: sequence + 1, available: total, pending: plainBalance(module) });
+    const { owner, sequence, available, arrivals } = this.#authorOf(message);
+    const taken = withPointsOf(message, () => arrivals.collect(module, message.seen));
+    if (!taken)
+      throw new BlindsumError(
+        'WRONG_STATE',
+        'The collection is of a pending balance that the account has not had since it last collected. Read the account again, and make a new one.',
+      );
+    const total = combineBalances(module, 'add', available, taken.amount);
+    this.#put({ owner, sequence: sequence + 1, available: total, arrivals: taken.rest });
     return [message.hash, owner.point, message.body];
   }
 
   #transfer(message: Transfer): ProofRecord {
     const { module, auditor } = this.#terms;
     const { commitment, handles } = message;
-    const moved = (
-      balance: Balance,
-      operation: 'add' | 'subtract',
-      handle: Uint8Array,
-    ): Balance => {
-      try {
-        return combineBalances(
-          module,
-          operation,
-          balance,
-          concatenate(commitment, handle, handles.auditor),
-        );
-      } catch (error) {
-        throw error instanceof BlindsumError && error.code === 'INVALID_CIPHERTEXT'
-          ? damaged('transfer')
-          : error;
-      }
-    };
+    const amountFor = (handle: Uint8Array): Balance =>
+      concatenate(commitment, handle, handles.auditor);
     const sender = this.#authorOf(message);
-    const available = moved(sender.available, 'subtract', handles.sender);
+    const available = withPointsOf(message, () =>
+      combineBalances(module, 'subtract', sender.available, amountFor(handles.sender)),
+    );
     this.#put({ ...sender, sequence: sender.sequence + 1, available });
     // Only now, since it may be the sender's own.
     const receiver = this.#get(message.to);
-    this.#put({ ...receiver, pending: moved(receiver.pending, 'add', handles.receiver) });
+    const arrivals = withPointsOf(message, () =>
+      receiver.arrivals.plus(module, amountFor(handles.receiver)),
+    );
+    this.#put({ ...receiver, arrivals });
 
     const keys = [sender.owner.point, receiver.owner.point, auditor.point];
     return [

@@ -12,7 +12,15 @@ import { BlindsumError } from '../runtime/errors.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
 /** A type's number is its place here, from 1. */
-export const TYPES = ['transfer', 'registration', 'collection', 'terms', 'ledger'] as const;
+export const TYPES = [
+  'transfer',
+  'registration',
+  'collection',
+  'terms',
+  'ledger',
+  'exact-collection',
+  'extended-ledger',
+] as const;
 export type ObjectType = (typeof TYPES)[number];
 
 /** Amounts and sequence numbers have 48 bits. */

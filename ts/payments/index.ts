@@ -4,10 +4,12 @@
  *
  * @module
  */
+export type { AmountOptions } from './amounts.js';
 export type { Account } from './balances.js';
-export { Ledger, type LedgerOptions } from './ledger.js';
+export { type IssueOptions, Ledger, type LedgerOptions } from './ledger.js';
 export {
   type MessageContents,
+  readAmount,
   readMessage,
   readTerms,
   readTransfer,

@@ -1,4 +1,6 @@
 import { pieces, sameBytes } from '../core/envelope.js';
+import { withJson } from '../core/json.js';
+import { toText } from '../core/text.js';
 import { type Context, readContext } from '../proofs/transcript.js';
 import {
   Activity,
@@ -12,15 +14,11 @@ import { BlindsumError, onlyItem } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
-import {
-  type Account,
-  asCiphertext,
-  type Balance,
-  combineBalances,
-  plainBalance,
-} from './balances.js';
+import { DEFAULT_MAX_SUPPLY } from './amounts.js';
+import { type Account, asCiphertext, type Balance, plainBalance } from './balances.js';
 import { Draft, type Entry, noAccount } from './draft.js';
 import { MAX_NUMBER } from './format.js';
+import { issueRecord, readIssueId, remember, wasIssued } from './issues.js';
 import { openState, type State, saveState } from './saved.js';
 import { Terms } from './terms.js';
 
@@ -28,10 +26,19 @@ import { Terms } from './terms.js';
 export interface LedgerOptions {
   /** The key that reads every amount and balance. Its group is the ledger's. */
   auditor: ElGamalPublicKey;
-  /** The most that may ever be issued, and so the most in any balance. Default and limit: 2^48 - 1. */
+  /**
+   * The most that may ever be issued, and so the most in any balance: up to 2^48 - 1. Default:
+   * 2^32 - 1, which is what `secretKey.decrypt` reads with no table. `readAmount` reads them all.
+   */
   maxSupply?: Integer | undefined;
   /** What the ledger is for. It becomes part of the terms. */
   context?: Context | undefined;
+}
+
+/** The options of `ledger.issue`. */
+export interface IssueOptions {
+  /** Names this issue, as a deposit's reference does. Repeating the call then changes nothing. */
+  id?: Context | undefined;
 }
 
 /** A key, or its fingerprint. */
@@ -67,7 +74,7 @@ export class Ledger {
   static async create(options: LedgerOptions): Promise<Ledger> {
     checkOptions(options, ['auditor', 'maxSupply', 'context']);
     const { group, point } = asTwistedKey(options.auditor, 'auditor').components();
-    const { maxSupply = MAX_NUMBER, context = '' } = options;
+    const { maxSupply = DEFAULT_MAX_SUPPLY, context = '' } = options;
     const limit = asCount(maxSupply, 'maxSupply', 1, MAX_NUMBER);
     return Ledger.#empty(await Terms.create(group, point, limit, readContext(context)));
   }
@@ -78,7 +85,7 @@ export class Ledger {
   }
 
   static #empty(terms: Terms): Ledger {
-    return new Ledger({ terms, supply: 0n, entries: new Map() });
+    return new Ledger({ terms, supply: 0n, entries: new Map(), issues: new Map() });
   }
 
   /** Opens what `toBytes` gave. */
@@ -90,6 +97,11 @@ export class Ledger {
   /** The state after the last call that has settled. */
   toBytes(): Uint8Array {
     return saveState(this.#state);
+  }
+
+  /** The text of `toBytes()`, which holds no secret. */
+  toJSON(): string {
+    return toText(this.toBytes());
   }
 
   /** All that a wallet needs to know of the ledger. They never change. */
@@ -119,23 +131,37 @@ export class Ledger {
     return this.#view(entry, this.#state.terms.auditor.fingerprint, 2);
   }
 
-  /** Makes new money, of a public amount, in an account's pending balance. Who may is up to you. */
-  async issue(owner: Owner, amount: Integer): Promise<void> {
+  /**
+   * Makes new money, of a public amount, in an account's pending balance. Who may is up to you. An
+   * issue takes effect once: with no `id`, a second of the same amount to the same owner is refused.
+   */
+  async issue(owner: Owner, amount: Integer, options: IssueOptions = {}): Promise<void> {
+    checkOptions(options, ['id']);
     const value = asInteger(amount, 'amount');
+    const id = options.id === undefined ? undefined : readIssueId(options.id);
     const state = this.#state;
     const { module, maxSupply } = state.terms;
     await this.#inTurn(async () => {
       const [name, entry] = this.#entryOf(owner);
+      const record = issueRecord(state.terms, entry.owner, value, id);
+      const isRepeat = wasIssued(state.issues, record);
+      if (isRepeat && id) return;
       if (value < 0n || state.supply + value > maxSupply) {
-        const reason = `The amount must be from 0 to ${maxSupply - state.supply}, which is what maxSupply leaves.`;
+        const reason = `The amount must be from 0 to ${maxSupply - state.supply}, which is what the ledger's maxSupply of ${maxSupply} leaves. Ledger.create takes one of up to 2^48 - 1.`;
         throw new BlindsumError('OUT_OF_RANGE', reason);
       }
+      if (isRepeat)
+        throw new BlindsumError(
+          'WRONG_STATE',
+          'This amount was issued to this owner before. If this is a retry, the first took effect; if it is another issue, give it an id.',
+        );
       const [point] = await Activity.run({}, (activity) =>
         module.algebra.timesGenerator([module.algebra.scalar(value)], activity),
       );
-      const pending = combineBalances(module, 'add', entry.pending, plainBalance(module, point));
-      state.entries.set(name, { ...entry, pending });
+      const arrivals = entry.arrivals.plus(module, plainBalance(module, point));
+      state.entries.set(name, { ...entry, arrivals });
       state.supply += value;
+      remember(state.issues, record);
     });
   }
 
@@ -195,7 +221,7 @@ export class Ledger {
     throw noAccount(name);
   }
 
-  #view({ sequence, available, pending }: Entry, reader: Uint8Array, handle: 1 | 2): Account {
+  #view({ sequence, available, arrivals }: Entry, reader: Uint8Array, handle: 1 | 2): Account {
     const { module } = this.#state.terms;
     const open = (balance: Balance): Uint8Array => {
       const points = pieces(balance, module.algebra.pointBytes) as [
@@ -205,6 +231,7 @@ export class Ledger {
       ];
       return asCiphertext(module, reader, points[0], points[handle]);
     };
-    return { sequence, available: open(available), pending: open(pending) };
+    const pending = open(arrivals.pending(module));
+    return withJson({ sequence, available: open(available), pending });
   }
 }

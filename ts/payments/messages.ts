@@ -22,9 +22,11 @@ export interface Collection extends Common {
   /** A fingerprint, as is a transfer's `to`. */
   from: Uint8Array;
   sequence: number;
+  /** The pending balance that it takes, as a raw ciphertext. Without one, it takes all. */
+  seen?: Uint8Array;
 }
 
-export interface Transfer extends Omit<Collection, 'type'> {
+export interface Transfer extends Omit<Collection, 'type' | 'seen'> {
   type: 'transfer';
   to: Uint8Array;
   commitment: Uint8Array;
@@ -33,14 +35,14 @@ export interface Transfer extends Omit<Collection, 'type'> {
 
 export type Message = Registration | Collection | Transfer;
 
-const MESSAGE_TYPES = ['transfer', 'registration', 'collection'] as const;
+const MESSAGE_TYPES = ['transfer', 'registration', 'collection', 'exact-collection'] as const;
 const TRANSFER_POINTS = 5;
 
 /** Checks its ledger, its length and a registration's key, and no other point or proof. */
 export function parseMessage(
   terms: Terms,
   bytes: unknown,
-  wanted: readonly Message['type'][] = MESSAGE_TYPES,
+  wanted: readonly (typeof MESSAGE_TYPES)[number][] = MESSAGE_TYPES,
 ): Message {
   const { algebra, rangeProofBytes } = terms.module;
   const { pointBytes } = algebra;
@@ -59,6 +61,10 @@ export function parseMessage(
   const [from, sequence] = [reader.take(FINGERPRINT_BYTES), reader.number()];
   if (reader.type === 'collection')
     return { type: reader.type, from, sequence, ...rest(signatureBytes(terms.module)) };
+  if (reader.type === 'exact-collection') {
+    const seen = reader.take(2 * pointBytes);
+    return { type: 'collection', from, sequence, seen, ...rest(signatureBytes(terms.module)) };
+  }
 
   const to = reader.take(FINGERPRINT_BYTES);
   const { hash, body } = rest(TRANSFER_POINTS * pointBytes + rangeProofBytes + SIGMA_BYTES);

@@ -1,6 +1,12 @@
 // What terms and messages say, for those who must decide whether to trust or apply them.
+import { withJson } from '../core/json.js';
 import { toHex } from '../core/text.js';
+import { CALL_OPTIONS } from '../runtime/activity.js';
+import { asBytes, checkOptions } from '../runtime/arguments.js';
 import type { PublicComponents } from '../schemes/elgamal/public-key.js';
+import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
+import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
+import { type AmountOptions, checkSecretKey, decryptAmount } from './amounts.js';
 import { asCiphertext } from './balances.js';
 import { parseMessage, type Transfer } from './messages.js';
 import { Terms } from './terms.js';
@@ -32,6 +38,10 @@ export interface TransferContents {
   amount: Record<'sender' | 'receiver' | 'auditor', Uint8Array>;
 }
 
+/** The caller may reuse its bytes while the terms are opened. */
+const copyOf = (message: Uint8Array): Uint8Array =>
+  new Uint8Array(asBytes(message, 'A message', 'INVALID_MESSAGE'));
+
 /**
  * What a ledger's terms say. Anyone can write terms, so check that this is the auditor you expect.
  *
@@ -40,7 +50,7 @@ export interface TransferContents {
  */
 export async function readTerms(terms: Uint8Array): Promise<TermsContents> {
   const { group, auditor, maxSupply, context } = await Terms.read(terms);
-  return { auditor: { group, point: auditor.point }, maxSupply, context };
+  return withJson({ auditor: { group, point: auditor.point }, maxSupply, context });
 }
 
 /**
@@ -54,12 +64,14 @@ export async function readMessage(
   terms: Uint8Array,
   message: Uint8Array,
 ): Promise<MessageContents> {
+  const bytes = copyOf(message);
   const opened = await Terms.read(terms);
-  const parsed = parseMessage(opened, message);
+  const parsed = parseMessage(opened, bytes);
   if (parsed.type !== 'registration')
     return { type: parsed.type, from: toHex(parsed.from), sequence: parsed.sequence };
   const { point, fingerprint } = parsed.owner;
-  return { type: parsed.type, from: toHex(fingerprint), key: { group: opened.group, point } };
+  const key = { group: opened.group, point };
+  return withJson({ type: parsed.type, from: toHex(fingerprint), key });
 }
 
 /**
@@ -67,14 +79,15 @@ export async function readMessage(
  *
  * @example
  * const { amount } = await readTransfer(ledger.terms, transfer);
- * await secretKey.decrypt(amount.receiver, { table });
+ * await readAmount(ledger.terms, secretKey, amount.receiver);
  */
 export async function readTransfer(
   terms: Uint8Array,
   transfer: Uint8Array,
 ): Promise<TransferContents> {
+  const bytes = copyOf(transfer);
   const opened = await Terms.read(terms);
-  const { from, to, sequence, commitment, handles } = parseMessage(opened, transfer, [
+  const { from, to, sequence, commitment, handles } = parseMessage(opened, bytes, [
     'transfer',
   ]) as Transfer;
   const { module, auditor } = opened;
@@ -83,5 +96,26 @@ export async function readTransfer(
     receiver: asCiphertext(module, to, commitment, handles.receiver),
     auditor: asCiphertext(module, auditor.fingerprint, commitment, handles.auditor),
   };
-  return { from: toHex(from), to: toHex(to), sequence, amount };
+  return withJson({ from: toHex(from), to: toHex(to), sequence, amount });
+}
+
+/**
+ * Decrypts a balance or a transfer's amount, for its owner or the auditor. It finds every value that
+ * the ledger allows; one past 2^40 takes seconds, unless a `table` is given.
+ *
+ * @example
+ * await readAmount(ledger.terms, auditor.secretKey, ledger.audit(owner).available);
+ */
+export async function readAmount(
+  terms: Uint8Array,
+  secretKey: ElGamalSecretKey,
+  ciphertext: Uint8Array,
+  options: AmountOptions = {},
+): Promise<bigint> {
+  checkOptions(options, ['table', ...CALL_OPTIONS]);
+  checkSecretKey(secretKey);
+  const copy = secretKey.publicKey.compress(ciphertext);
+  const opened = await Terms.read(terms);
+  asTwistedKey(secretKey.publicKey, 'secretKey', opened.group);
+  return decryptAmount(opened, secretKey, copy, options);
 }

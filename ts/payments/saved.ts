@@ -1,86 +1,141 @@
 // A ledger's whole state as bytes. It comes in pages, each closed by a hash of itself and of the hash
 // before it, so that no step of saving or opening grows with the ledger.
-import { concatenate, joined, pieces, sameBytes } from '../core/envelope.js';
+import { concatenate, FINGERPRINT_BYTES, joined, pieces, sameBytes } from '../core/envelope.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
-import { balanceBytes } from './balances.js';
-import { type Entries, type Entry, MAX_ACCOUNTS } from './draft.js';
+import { yieldIfDue } from '../runtime/scheduler.js';
+import { Arrivals } from './arrivals.js';
+import { type Balance, balanceBytes } from './balances.js';
+import { type Entries, MAX_ACCOUNTS } from './draft.js';
 import { numberBytes, Reader } from './format.js';
+import { ISSUE_BYTES, type Issues, MAX_ISSUES, remember } from './issues.js';
 import { Terms } from './terms.js';
 
 export interface State {
   terms: Terms;
   supply: bigint;
   entries: Entries;
+  issues: Issues;
 }
 
-const PAGE_ACCOUNTS = 128;
+const PAGE_RECORDS = 128;
 
-export function saveState({ terms, supply, entries }: State): Uint8Array {
+export function saveState({ terms, supply, entries, issues }: State): Uint8Array {
+  const accounts = [...entries.values()];
+  const totals = accounts.flatMap(({ owner, arrivals }) =>
+    arrivals.earlier.map((total) => [owner.fingerprint, total]),
+  );
+  const isExtended = totals.length + issues.size > 0;
   const start = concatenate(
-    terms.head('ledger'),
+    terms.head(isExtended ? 'extended-ledger' : 'ledger'),
     numberBytes(terms.bytes.length),
     terms.bytes,
     numberBytes(Number(supply)),
     numberBytes(entries.size),
+    ...(isExtended ? [totals.length, issues.size].map(numberBytes) : []),
   );
   let hash = terms.hash('ledger', start);
   const parts = [start, hash];
-  const list = [...entries.values()];
-  for (let first = 0; first < list.length; first += PAGE_ACCOUNTS) {
-    const page = joined(
-      list
-        .slice(first, first + PAGE_ACCOUNTS)
-        .flatMap(({ owner, sequence, available, pending }) => [
-          owner.point,
-          numberBytes(sequence),
-          available,
-          pending,
-        ]),
-    );
-    hash = terms.hash('ledger', hash, page);
-    parts.push(page, hash);
-  }
+  const writePages = <T>(list: T[], fieldsOf: (item: T) => Uint8Array[]): void => {
+    for (let first = 0; first < list.length; first += PAGE_RECORDS) {
+      const page = joined(list.slice(first, first + PAGE_RECORDS).flatMap(fieldsOf));
+      hash = terms.hash('ledger', hash, page);
+      parts.push(page, hash);
+    }
+  };
+  writePages(accounts, ({ owner, sequence, available, arrivals }) => [
+    owner.point,
+    numberBytes(sequence),
+    available,
+    arrivals.latest,
+  ]);
+  writePages(totals, (fields) => fields);
+  writePages([...issues.values()], (record) => [record]);
   return joined(parts);
 }
 
 /** The hashes catch damage. Points are checked too, so that a forged file cannot break later calls. */
 export async function openState(bytes: unknown, activity: Activity): Promise<State> {
-  const reader = new Reader(bytes, 'A saved ledger', ['ledger']);
+  const reader = new Reader(bytes, 'A saved ledger', ['ledger', 'extended-ledger']);
   const terms = await Terms.read(reader.take(reader.number()));
-  const { algebra } = terms.module;
-  const width = balanceBytes(terms.module);
+  const { module } = terms;
+  const { algebra } = module;
+  const width = balanceBytes(module);
   const checked = (hash: Uint8Array): Uint8Array => {
     if (sameBytes(hash, reader.take(SHA256_BYTES))) return hash;
     throw reader.damaged();
   };
-  const [supply, count] = [BigInt(reader.number()), reader.number()];
+  const [supply, accountCount] = [BigInt(reader.number()), reader.number()];
+  const [totalCount, issueCount] =
+    reader.type === 'ledger' ? [0, 0] : [reader.number(), reader.number()];
   let hash = checked(terms.hash('ledger', reader.taken));
-  if (supply > terms.maxSupply || count > MAX_ACCOUNTS) throw reader.damaged();
+  if (supply > terms.maxSupply || accountCount > MAX_ACCOUNTS || issueCount > MAX_ISSUES)
+    throw reader.damaged();
+
+  async function readPages<T>(
+    count: number,
+    read: () => T,
+    pointsOf: (record: T) => Uint8Array[],
+    keep: (record: T) => void,
+  ): Promise<void> {
+    for (let first = 0; first < count; first += PAGE_RECORDS) {
+      const start = reader.taken.length;
+      const page = Array.from({ length: Math.min(PAGE_RECORDS, count - first) }, read);
+      hash = checked(terms.hash('ledger', hash, reader.taken.subarray(start)));
+      const points = pieces(joined(page.flatMap(pointsOf)), algebra.pointBytes);
+      if ((await findInvalidPoint(algebra, points, activity)) >= 0) throw reader.damaged();
+      for (const record of page) keep(record);
+      activity.advance(page.length / (accountCount + totalCount + issueCount));
+      await yieldIfDue();
+      activity.check();
+    }
+  }
 
   const entries: Entries = new Map();
-  for (let first = 0; first < count; first += PAGE_ACCOUNTS) {
-    const start = reader.taken.length;
-    const page = Array.from({ length: Math.min(PAGE_ACCOUNTS, count - first) }, () => ({
+  await readPages(
+    accountCount,
+    () => ({
       point: reader.take(algebra.pointBytes),
       sequence: reader.number(),
       available: reader.take(width),
-      pending: reader.take(width),
-    }));
-    hash = checked(terms.hash('ledger', hash, reader.taken.subarray(start)));
-    const points = page.flatMap(({ point, available, pending }) =>
-      pieces(concatenate(point, available, pending), algebra.pointBytes),
-    );
-    if ((await findInvalidPoint(algebra, points, activity)) >= 0) throw reader.damaged();
-    for (const { point, ...rest } of page) {
+      latest: reader.take(width),
+    }),
+    ({ point, available, latest }) => [point, available, latest],
+    ({ point, latest, ...rest }) => {
       if (algebra.isIdentity(point)) throw reader.damaged();
-      const entry: Entry = { owner: terms.holder(point), ...rest };
-      entries.set(toHex(entry.owner.fingerprint), entry);
-    }
-    activity.advance(page.length / count);
+      const [owner, arrivals] = [terms.holder(point), Arrivals.restore(module, [], latest)];
+      entries.set(toHex(owner.fingerprint), { owner, arrivals, ...rest });
+    },
+  );
+
+  const earlier = new Map<string, Balance[]>();
+  await readPages(
+    totalCount,
+    () => ({ name: toHex(reader.take(FINGERPRINT_BYTES)), total: reader.take(width) }),
+    ({ total }) => [total],
+    ({ name, total }) => {
+      const totals = earlier.get(name) ?? [];
+      totals.push(total);
+      earlier.set(name, totals);
+    },
+  );
+  for (const [name, totals] of earlier) {
+    const entry = entries.get(name);
+    if (!entry) throw reader.damaged();
+    const arrivals = Arrivals.restore(module, totals, entry.arrivals.latest);
+    entries.set(name, { ...entry, arrivals });
   }
-  if (reader.left > 0 || entries.size !== count) throw reader.damaged();
-  return { terms, supply, entries };
+
+  const issues: Issues = new Map();
+  await readPages(
+    issueCount,
+    () => reader.take(ISSUE_BYTES),
+    () => [],
+    (record) => remember(issues, record),
+  );
+  if (reader.left > 0 || entries.size !== accountCount || issues.size !== issueCount)
+    throw reader.damaged();
+  return { terms, supply, entries, issues };
 }

@@ -7,8 +7,9 @@ import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
-import { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
+import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
+import { checkSecretKey, decryptAmount } from './amounts.js';
 import type { Account } from './balances.js';
 import { MAX_NUMBER, numberBytes } from './format.js';
 import { signAsOwner } from './ownership.js';
@@ -25,7 +26,7 @@ export interface TransferOptions extends CallOptions {
   amount: Integer;
   /** The available balance, if the sender knows it. It is checked, with no search. */
   balance?: Integer | undefined;
-  /** Finds the balance otherwise. Default: the built-in table for 32 bits. */
+  /** Finds the balance otherwise. Default: built-in tables, which cover every ledger. */
   table?: Solver | undefined;
 }
 
@@ -58,8 +59,7 @@ export class Wallet {
 
   /** The terms name the auditor, who reads every amount. So get them from a source that you trust. */
   static async open(terms: Uint8Array, secretKey: ElGamalSecretKey): Promise<Wallet> {
-    if (!(secretKey instanceof ElGamalSecretKey))
-      throw wrongType('secretKey', 'a secret key of blindsum/twisted-elgamal', secretKey);
+    checkSecretKey(secretKey);
     return new Wallet(await Terms.read(terms), secretKey);
   }
 
@@ -68,12 +68,19 @@ export class Wallet {
     return this.#signed('registration', [this.#owner.point], options);
   }
 
-  /** Moves all that is pending, when the ledger applies this, into the available balance. */
+  /**
+   * Moves `account.pending` into the available balance. What arrives in the meantime stays pending,
+   * so a transfer can be made from their sum at once. Given only a `sequence`, it moves all that is
+   * pending when the ledger applies it.
+   */
   async collect(
-    account: Pick<Account, 'sequence'>,
+    account: Pick<Account, 'sequence'> & Partial<Account>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#signed('collection', [this.#owner.fingerprint, sequenceOf(account)], options);
+    const fields = [this.#owner.fingerprint, sequenceOf(account)];
+    if (account.pending === undefined) return this.#signed('collection', fields, options);
+    const seen = this.publicKey.toRaw(account.pending);
+    return this.#signed('exact-collection', [...fields, seen], options);
   }
 
   /** Pays from the available balance. */
@@ -140,7 +147,7 @@ export class Wallet {
   ): Promise<bigint> {
     const max = this.#terms.maxSupply;
     if (balance === undefined)
-      return this.#secretKey.decrypt(available, { table, signal, min: 0, max });
+      return decryptAmount(this.#terms, this.#secretKey, available, { table, signal });
     const known = asInteger(balance, 'balance');
     if (
       known >= 0n &&
@@ -154,7 +161,7 @@ export class Wallet {
   }
 
   #signed(
-    type: 'registration' | 'collection',
+    type: 'registration' | 'collection' | 'exact-collection',
     fields: Uint8Array[],
     options: CallOptions,
   ): Promise<Uint8Array> {

@@ -27,7 +27,7 @@ export async function transfers(name: string): Promise<Figures> {
     await generateKeys({ group }),
     await generateKeys({ group }),
   ];
-  const ledger = await Ledger.create({ auditor: auditor.publicKey });
+  const ledger = await Ledger.create({ auditor: auditor.publicKey, maxSupply: BALANCE });
   const wallet = await Wallet.open(ledger.terms, payer.secretKey);
   await ledger.apply(await wallet.register());
   await ledger.apply(await (await Wallet.open(ledger.terms, payee.secretKey)).register());

@@ -1,0 +1,57 @@
+// What a ledger remembers of each issue, so that a repeated one makes no more money.
+import { concatenate, sameBytes } from '../core/envelope.js';
+import { toHex } from '../core/text.js';
+import { readContext } from '../proofs/transcript.js';
+import { BlindsumError } from '../runtime/errors.js';
+import type { Holder, Terms } from './terms.js';
+
+/** Each record under the hexadecimal digits of its name. */
+export type Issues = Map<string, Uint8Array>;
+
+export const MAX_ISSUES = 10_000_000;
+
+/** A record is a hash that names the issue, and then one of its owner and amount. */
+const NAME_BYTES = 16;
+const CONTENTS_BYTES = 8;
+export const ISSUE_BYTES = NAME_BYTES + CONTENTS_BYTES;
+
+export function readIssueId(id: unknown): Uint8Array {
+  const bytes = readContext(id, 'id');
+  if (bytes.length > 0) return bytes;
+  throw new BlindsumError('INVALID_ARGUMENT', 'The id is empty. Give each issue its own.');
+}
+
+/** An issue with no id is named by its owner and amount. */
+export function issueRecord(
+  terms: Terms,
+  owner: Holder,
+  amount: bigint,
+  id: Uint8Array | undefined,
+): Uint8Array {
+  const { algebra } = terms.module;
+  const contents = algebra.hash('payments/issue', owner.point, amount);
+  const name = id ? algebra.hash('payments/issue-id', id) : contents;
+  return concatenate(name.subarray(0, NAME_BYTES), contents.subarray(0, CONTENTS_BYTES));
+}
+
+const nameOf = (record: Uint8Array): string => toHex(record.subarray(0, NAME_BYTES));
+
+export function remember(issues: Issues, record: Uint8Array): void {
+  issues.set(nameOf(record), record);
+}
+
+/** Throws if its id is that of another issue, or if there is no room for a new one. */
+export function wasIssued(issues: Issues, record: Uint8Array): boolean {
+  const earlier = issues.get(nameOf(record));
+  if (earlier && !sameBytes(earlier, record))
+    throw new BlindsumError(
+      'WRONG_STATE',
+      'An issue to another owner, or of another amount, has this id. Give each issue its own.',
+    );
+  if (!earlier && issues.size >= MAX_ISSUES)
+    throw new BlindsumError(
+      'LIMIT_EXCEEDED',
+      `A ledger takes ${MAX_ISSUES} issues at most. Start another.`,
+    );
+  return earlier !== undefined;
+}
