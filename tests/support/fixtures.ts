@@ -31,7 +31,8 @@ export function samplesIn(folder) {
       Promise.all(
         jsonFixture(name).map(async ({ statement, proof }) => {
           for (const [field, value] of Object.entries(statement)) {
-            if (field.endsWith('Key')) statement[field] = await importPublicKey(value);
+            if (field.endsWith('Key'))
+              statement[field] = await importPublicKey(value, { insecure: true });
             if (/ciphertext/i.test(field))
               statement[field] = value.map?.(fromText) ?? fromText(value);
           }

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { describe } from 'vitest';
 import { chromiumPath } from '../../scripts/chromium.js';
 import { pythonHas } from '../../scripts/python.js';
-import { onPath } from '../../scripts/run.js';
+import { onPath, ROOT } from '../../scripts/run.js';
 
 export const sharedPath = (name) =>
   fileURLToPath(new URL(`../../../shared/${name}`, import.meta.url));
@@ -13,11 +13,17 @@ export const readShared = (name) => readFileSync(sharedPath(name), 'utf8');
 
 export const FIREFOX = process.env.FIREFOX ?? onPath(['firefox', 'firefox-esr']);
 
+/** The commit of the first release, which a shallow clone or an archive lacks. */
+export const RELEASE = 'eb1c21e649bceab42fcae3dfa4c5b4550f8066a1';
+
 const PRESENT = {
   '../shared': existsSync(sharedPath('data')),
   Chromium: chromiumPath !== undefined,
   Firefox: FIREFOX !== undefined,
   'OpenSSL 3': /^OpenSSL [3-9]/.test(String(spawnSync('openssl', ['version']).stdout)),
+  get 'the first release in git'() {
+    return spawnSync('git', ['cat-file', '-e', `${RELEASE}^{commit}`], { cwd: ROOT }).status === 0;
+  },
   get 'redis-server'() {
     return spawnSync('redis-server', ['--version']).status === 0;
   },
