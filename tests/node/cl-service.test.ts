@@ -68,7 +68,7 @@ it('refuses all else', async () => {
 });
 
 it('checks the shape of a request for itself', async () => {
-  const { ciphertext, proof } = await proved(7, '');
+  const { ciphertext, proof } = await proved(7, null);
   const post = async (more, path = 'decrypt') => {
     const body = JSON.stringify({
       ciphertexts: [toText(ciphertext)],

@@ -238,23 +238,26 @@ it('has help for every command', async () => {
 });
 
 describe('serve', () => {
-  it.each(['', 'chosen-token'])('serves until SIGTERM, with BLINDSUM_TOKEN="%s"', async (given) => {
-    const env = { ...process.env, BLINDSUM_TOKEN: given };
-    const { child, ended, printed } = start(
-      ...command('serve --key k.key --table 40.table --port 0 --max-batch 2'),
-      { cwd, env },
-    );
-    onTestFinished(() => void child.kill());
-    const [, url] = await printed(/Listening on (\S+)\nReady/);
-    const token = given || (await printed(/Token .*: (\S+)/))[1];
-    const client = createClient({ url, token });
-    const ciphertext = (await client.publicKey()).encrypt(-1e12);
-    expect(await client.decrypt(ciphertext)).toBe(-1_000_000_000_000n);
-    await fails(client.decryptMany(range(3).fill(ciphertext)), 'LIMIT_EXCEEDED');
-    child.kill('SIGTERM');
-    const { status, stdout, stderr } = await ended;
-    expect([status, (stdout + stderr).split(token).length - 1]).toEqual([0, given ? 0 : 1]);
-  });
+  it.each(['', 'the-token-that-was-chosen'])(
+    'serves until SIGTERM, with BLINDSUM_TOKEN="%s"',
+    async (given) => {
+      const env = { ...process.env, BLINDSUM_TOKEN: given };
+      const { child, ended, printed } = start(
+        ...command('serve --key k.key --table 40.table --port 0 --max-batch 2'),
+        { cwd, env },
+      );
+      onTestFinished(() => void child.kill());
+      const [, url] = await printed(/Listening on (\S+)\nReady/);
+      const token = given || (await printed(/Token .*: (\S+)/))[1];
+      const client = createClient({ url, token });
+      const ciphertext = (await client.publicKey()).encrypt(-1e12);
+      expect(await client.decrypt(ciphertext)).toBe(-1_000_000_000_000n);
+      await fails(client.decryptMany(range(3).fill(ciphertext)), 'LIMIT_EXCEEDED');
+      child.kill('SIGTERM');
+      const { status, stdout, stderr } = await ended;
+      expect([status, (stdout + stderr).split(token).length - 1]).toEqual([0, given ? 0 : 1]);
+    },
+  );
 
   it('exits if it cannot load', () =>
     refuses('serve --key k.key --table k.pub --port 0', /INVALID_TABLE: k\.pub/));

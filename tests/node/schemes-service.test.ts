@@ -5,8 +5,9 @@ import { schemes, toText } from 'blindsum';
 import { createClient } from 'blindsum/client';
 import { createService, DecryptionWorker } from 'blindsum/node';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { decodeMessage, encodeMessage } from '../../dist/protocols/message.js';
 import { CLI, execute, fails, scratchFolder } from '../support/helpers.js';
-import { ON_CURVES } from '../support/keys.js';
+import { ON_CURVES, SMALL } from '../support/keys.js';
 
 const keysOf = async (name, options = {}) =>
   (await schemes.find((scheme) => scheme.name === name).load()).generateKeys(
@@ -19,6 +20,12 @@ async function serve(options) {
   onTestFinished(() => service.close());
   const url = await service.listen({ port: 0 });
   return { service, url, client: createClient({ url, token: service.token }) };
+}
+
+async function startWorker(options) {
+  const worker = await DecryptionWorker.create(options);
+  onTestFinished(() => worker.close());
+  return worker;
 }
 
 describe.each(schemes)('$name', ({ name, oracleLeaksKey }) => {
@@ -66,6 +73,77 @@ it('gives the plain residue, and takes a weak key only when told', async () => {
   const { n } = publicKey.components();
   expect(await client.decrypt(publicKey.encrypt(-1), { signed: false, max: n })).toBe(n - 1n);
   await fails(client.decrypt(publicKey.encrypt(-1), { min: 0 }), 'OUT_OF_RANGE');
+});
+
+describe.each([
+  [
+    'the service',
+    async (options) => {
+      const { service, client } = await serve(options);
+      await service.ready;
+      return client;
+    },
+  ],
+  ['a worker', startWorker],
+])('through %s', (_, open) => {
+  it.each(['paillier', 'dgk', 'joye-libert'])(
+    'a default %s key keeps its guard band',
+    async (name) => {
+      const { publicKey, secretKey } = await keysOf(name, SMALL);
+      const remote = await open({ key: secretKey });
+      const { max } = publicKey.plaintextRange;
+      const [top, one] = await publicKey.encryptMany([max, 1]);
+      const past = publicKey.add(top, one);
+      expect([publicKey.modular, await remote.decrypt(top)]).toEqual([false, max]);
+      await fails(remote.decryptMany([top, past]), 'OUT_OF_RANGE', 1);
+      await fails(remote.decrypt(publicKey.divide(publicKey.encrypt(10), 3)), 'OUT_OF_RANGE');
+      await fails(remote.decrypt(past, { modular: 'yes' }), 'INVALID_ARGUMENT');
+      expect(await remote.decrypt(past, { modular: true })).toBe(max + 1n);
+    },
+  );
+
+  it.each(['paillier', 'dgk', 'joye-libert'])('a modular %s key stays modular', async (name) => {
+    const { publicKey, secretKey } = await keysOf(name, { modular: true });
+    const remote = await open({ key: secretKey });
+    const { min, max } = publicKey.plaintextRange;
+    expect(await remote.decrypt(await publicKey.sum(await publicKey.encryptMany([max, 1])))).toBe(
+      min,
+    );
+  });
+
+  it('modular widens no table', async () => {
+    const remote = await open({ key: curve.secretKey, table: { bits: 8 } });
+    const [inside, outside] = await curve.publicKey.encryptMany([-5, 256]);
+    expect(await curve.secretKey.decrypt(inside, { table: remote, modular: true })).toBe(-5n);
+    expect(await remote.solve(curve.secretKey.unmask(inside), { modular: true })).toBe(-5n);
+    await fails(remote.decrypt(outside, { modular: true }), 'OUT_OF_RANGE');
+  });
+
+  it('a buffer that the caller reuses is read as it was', async () => {
+    const remote = await open({ key: curve.secretKey, table: { bits: 8 } });
+    const buffer = new Uint8Array(curve.publicKey.ciphertextBytes);
+    function* reusing() {
+      for (const m of [1, 2, 3]) {
+        buffer.set(curve.publicKey.encrypt(m));
+        yield buffer;
+      }
+    }
+    const calls = [remote.decryptMany(reusing()), remote.decryptMany([buffer, buffer])];
+    buffer.fill(0);
+    expect(await Promise.all(calls)).toEqual([
+      [1n, 2n, 3n],
+      [3n, 3n],
+    ]);
+  });
+});
+
+it('a worker answers an evaluator under a key that would leak only when told', async () => {
+  const { secretKey: key } = await keysOf('okamoto-uchiyama');
+  const request = encodeMessage({ number: 0, type: 'done', fields: [] });
+  const { message } = await fails((await startWorker({ key })).answer(request), 'INVALID_KEY');
+  expect(message).toMatch(/allowKeyLeak: true/);
+  const reply = await (await startWorker({ key, allowKeyLeak: true })).answer(request);
+  expect(decodeMessage(reply).type).toBe('done/reply');
 });
 
 it('takes a full batch of long ciphertexts', async () => {

@@ -15,7 +15,7 @@ const folder = scratchFolder();
 const path = join(folder, 'service.json');
 const { publicKey, secretKey } = await generateKeys();
 writeFileSync(join(folder, 'votes.key'), toText(secretKey.toBytes()));
-vi.stubEnv('TALLY_TOKEN', 'tally-secret\n');
+vi.stubEnv('TALLY_TOKEN', 'tally-secret-token\n');
 
 const CONFIG = `{
   "keys": { "votes": { "key": "votes.key", "table": { "bits": 24 } } },
@@ -43,7 +43,7 @@ it.each([
   expect(await read(content, { maxQueue: 7 })).toEqual({
     keys: { votes: { key: join(folder, 'votes.key'), table: { bits: 24 } } },
     tokens: {
-      tally: { token: 'tally-secret', keys: ['votes'], operations: ['decrypt', 'metrics'] },
+      tally: { token: 'tally-secret-token', keys: ['votes'], operations: ['decrypt', 'metrics'] },
     },
     maxBatch: 5,
     maxQueue: 7,
@@ -61,6 +61,8 @@ it.each([
   ['{ "__proto__": {} }', /no option "__proto__"/],
   ['{ "maxBatch": "5" }', /maxBatch must be .*whole number, but is a string/],
   ['{ "keys": { "a": { "key": 5 } } }', /keys\.a\.key must be a file's path/],
+  ['{ "token": "hush" }', /A token must be 16 to/],
+  [CONFIG.replace('{ "env": "TALLY_TOKEN" }', '"hush"'), /tokens\.tally: A token must be 16 to/],
   ['{ "token": { "env": "hush" } }', /token: The environment variable .* is not set/],
   [CONFIG.replace('["votes"]', '["vote"]'), /tokens\.tally: Each of keys must be "votes" or "\*"/],
   [toText(secretKey.toBytes()), /holds a secret key/],
@@ -78,11 +80,11 @@ it('serves from a file, logs JSON, and answers what is open before SIGTERM ends 
   const { child, ended, printed } = start(process.execPath, [CLI, 'serve', ...flags], { env });
   onTestFinished(() => void child.kill('SIGKILL'));
   const [, url] = await printed(/Listening on (\S+)\nReady/);
-  const { ask, status, reaches } = callerOf(url, 'tally-secret');
+  const { ask, status, reaches } = callerOf(url, 'tally-secret-token');
   expect(await (await ask('/healthz')).json()).toEqual({ status: 'ok' });
   expect((await (await ask('/v1/keys')).json()).keys).toMatchObject([{ maxBatch: 1 }]);
 
-  const headers = { authorization: 'Bearer tally-secret' };
+  const headers = { authorization: 'Bearer tally-secret-token' };
   const open = request(`${url}/v1/keys/votes/decrypt`, { method: 'POST', headers });
   open.write('{"ciphertexts":');
   await reaches('blindsum_open_requests', 1);

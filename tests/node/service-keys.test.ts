@@ -37,10 +37,14 @@ const { service, url, lines, ask, status, metric, client } = await serving(
       twin: { key: bids.secretKey, table: { bits: 12, method: 'bsgs' } },
     },
     tokens: {
-      tally: { token: 'tally-secret', keys: ['votes'], operations: ['decrypt'] },
-      search: { sha256: sha256('search-secret').toUpperCase(), keys: ['*'], operations: ['solve'] },
-      compare: { token: 'compare-secret', keys: ['default'], operations: ['key-holder'] },
-      watch: { token: 'watch-secret', operations: ['metrics'] },
+      tally: { token: 'tally-secret-token', keys: ['votes'], operations: ['decrypt'] },
+      search: {
+        sha256: sha256('search-secret-token').toUpperCase(),
+        keys: ['*'],
+        operations: ['solve'],
+      },
+      compare: { token: 'compare-secret-token', keys: ['default'], operations: ['key-holder'] },
+      watch: { token: 'watch-secret-token', operations: ['metrics'] },
     },
     origins: [`${ORIGIN}/`],
   },
@@ -93,7 +97,7 @@ describe('tokens', () => {
     const bodies = { decrypt: { ciphertexts: [] }, solve: { points: [] }, 'key-holder': {} };
     const allowed = [];
     for (const name of ['tally', 'search', 'compare', 'watch']) {
-      const token = `${name}-secret`;
+      const token = `${name}-secret-token`;
       if ((await status('/metrics', { token })) !== 403) allowed.push(`${name} /metrics`);
       for (const start of ['/v1', '/v1/keys/votes', '/v1/keys/other']) {
         for (const [operation, body] of Object.entries(bodies)) {
@@ -113,7 +117,7 @@ describe('tokens', () => {
   });
 
   it('are needed for all but the health and the public keys, and a hash is not one', async () => {
-    for (const token of ['', sha256('search-secret'), 'tally']) {
+    for (const token of ['', sha256('search-secret-token'), 'tally']) {
       for (const path of ['/metrics', '/v1/keys', '/v1/openapi.json', '/v1/keys/votes'])
         expect(await status(path, { token })).toBe(401);
       expect(await status('/v1/keys/other/solve', { token, body: {} })).toBe(401);
@@ -125,26 +129,26 @@ describe('tokens', () => {
   it('see only their own keys listed', async () => {
     const { fingerprint } = votes.publicKey;
     const limits = { bits: 24, tableBits: 24, tableGroup: 'secp256k1', maxBatch: 1000 };
-    expect(await (await ask('/v1/keys', { token: 'tally-secret' })).json()).toEqual({
+    expect(await (await ask('/v1/keys', { token: 'tally-secret-token' })).json()).toEqual({
       keys: [{ name: 'votes', scheme: 'elgamal', fingerprint, ...limits }],
     });
     expect((await (await ask('/v1/keys')).json()).keys).toHaveLength(5);
   });
 
   it('work through the client', async () => {
-    const searcher = client({ key: 'small', token: 'search-secret' });
+    const searcher = client({ key: 'small', token: 'search-secret-token' });
     expect(await votes.secretKey.decrypt(votes.publicKey.encrypt(7), { table: searcher })).toBe(7n);
     await fails(searcher.decrypt(votes.publicKey.encrypt(7)), 'UNAUTHORIZED');
     const [a, b] = await pay.publicKey.encryptMany([6, 7]);
     for (const key of [undefined, 'default']) {
-      const channel = client({ key, token: 'compare-secret' }).keyHolder();
+      const channel = client({ key, token: 'compare-secret-token' }).keyHolder();
       const [product] = await runEvaluator(channel, pay.publicKey, (e) => e.multiply([a], [b]));
       expect(await pay.secretKey.decrypt(product)).toBe(42n);
     }
   });
 });
 
-const scoped = { token: 'hush', keys: ['default'], operations: ['solve'] };
+const scoped = { token: 'hush-hush-hush-hush', keys: ['default'], operations: ['solve'] };
 it.each([
   [{ keys: [] }, /keys must be a plain object/],
   [{ keys: new Map([['a', {}]]) }, /keys must be a plain object/],
@@ -161,7 +165,7 @@ it.each([
   [{ tokens: { t: { ...scoped, token: undefined, sha256: 'hush' } } }, /64 hexadecimal/],
   [{ tokens: { t: { ...scoped, token: undefined, sha256: sha256('') } } }, /an empty text/],
   [{ tokens: { t: scoped, u: scoped } }, /tokens\.u: It is the same token as "t"/],
-  [{ tokens: { t: scoped }, token: 'hush' }, /same token as "main"/],
+  [{ tokens: { t: scoped }, token: 'hush-hush-hush-hush' }, /same token as "main"/],
   [{ tokens: { main: scoped } }, /Choose another/],
   [{ origins: ['*'] }, /no wildcard/],
   [{ origins: ['https://*.example'] }, /no wildcard/],
@@ -197,7 +201,7 @@ it('lets pages of the listed origins call it, and no others', async () => {
 it('logs and counts requests, with nothing that they held', async () => {
   const counter = 'blindsum_items_total{route="decrypt",key="votes",client="tally"}';
   const before = await metric(counter);
-  const tally = client({ key: 'votes', token: 'tally-secret' });
+  const tally = client({ key: 'votes', token: 'tally-secret-token' });
   const ciphertext = votes.publicKey.encrypt(7_654_321);
   lines.length = 0;
   await tally.decryptMany([ciphertext, ciphertext]);

@@ -17,7 +17,7 @@ const [nine, endless] = [publicKey.encrypt(9), publicKey.encrypt(ENDLESS)];
 const body = { ciphertexts: [toText(nine)] };
 const OPEN = 'blindsum_open_requests';
 const LONG = 'blindsum_jobs{lane="long",state="running"}';
-const other = { token: 'other', keys: ['*'], operations: ['decrypt'] };
+const other = { token: 'the-other-callers-token', keys: ['*'], operations: ['decrypt'] };
 
 async function ready(options) {
   const served = await serving({ key: secretKey, table: SLOW_TABLE, ...options }, onTestFinished);
@@ -31,7 +31,7 @@ it('refuses too many bytes, too much to search, and too many requests', async ()
     maxBodyBytes: 2000,
     maxSearchSeconds: 2.5 * missSeconds,
     maxQueue: 2,
-    tokens: { other, slow: { ...other, token: 'slow', maxRate: 2 } },
+    tokens: { other, slow: { ...other, token: 'the-slow-callers-token', maxRate: 2 } },
   });
   const many = (count, bounds?) => client().decryptMany(range(count).fill(nine), bounds);
   expect(await many(2)).toEqual([9n, 9n]);
@@ -42,7 +42,7 @@ it('refuses too many bytes, too much to search, and too many requests', async ()
 
   const held = [heldOpen(service), heldOpen(service)];
   expect(await status('/v1/decrypt', { body })).toBe(429);
-  expect(await status('/v1/decrypt', { body, token: 'other' })).toBe(200);
+  expect(await status('/v1/decrypt', { body, token: 'the-other-callers-token' })).toBe(200);
   for (const request of held) expect(await request.finish(body)).toEqual({ plaintexts: ['9'] });
   expect([await metric(OPEN), await metric('blindsum_open_request_bytes')]).toEqual([0, 0]);
 
@@ -51,7 +51,7 @@ it('refuses too many bytes, too much to search, and too many requests', async ()
   onTestFinished(() => clock.mockRestore());
   const slowly = async (seconds) => {
     clock.mockReturnValue(now + 1000 * seconds);
-    const response = await ask('/v1/decrypt', { body, token: 'slow' });
+    const response = await ask('/v1/decrypt', { body, token: 'the-slow-callers-token' });
     return [response.status, response.headers.get('retry-after')].join(' ').trim();
   };
   const answers = [];

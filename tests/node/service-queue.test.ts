@@ -6,7 +6,7 @@ import { Admission } from '../../dist/node/service/admission.js';
 import { Queue } from '../../dist/node/service/queue.js';
 import { checkSearchWork } from '../../dist/node/service/search-work.js';
 import { unlessAborted } from '../../dist/runtime/activity.js';
-import { fails, range } from '../support/helpers.js';
+import { fails, inFreshNode, range } from '../support/helpers.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }));
 afterEach(() => void vi.useRealTimers());
@@ -137,19 +137,38 @@ describe('the client', () => {
     return { outcome, times };
   }
 
-  it.each([
-    [429, '8'],
-    [503, '8'],
-    [429, new Date(8000).toUTCString()],
-  ])('waits as a %i with Retry-After: %s asks', async (status, wait) => {
+  it.each(
+    [
+      [429, '8'],
+      [503, '8'],
+      [429, '2.5', 2.5],
+      [429, 'Thu, 01 Jan 1970 00:00:08 GMT'],
+      [429, 'Thursday, 01-Jan-70 00:00:08 GMT'],
+      [429, 'Thu Jan  1 00:00:08 1970'],
+      [429, '0', 1],
+      [429, 'Wed, 31 Dec 1969 00:00:00 GMT', 1],
+    ].map(([status, wait, seconds = 8]) => [status, wait, seconds]),
+  )('waits as a %i with Retry-After: %s asks', async (status, wait, seconds) => {
     const { outcome, times } = await against((n) => (n === 0 ? refusal(status, wait) : answer()));
-    expect([outcome, times.length, times[1] >= 8 && times[1] <= 10]).toEqual([5n, 2, true]);
+    expect([outcome, times.length]).toEqual([5n, 2]);
+    expect([times[1] >= seconds, times[1] <= 1.25 * seconds]).toEqual([true, true]);
+  });
+
+  it("reads a date as GMT in any zone, and by the sender's clock", async () => {
+    const program = `
+      import { askedWait } from './dist/client/retry.js';
+      process.env.TZ = 'Asia/Tokyo';
+      const headers = { date: 'Sun, 06 Nov 1994 08:49:30 GMT', 'retry-after': 'Sun Nov  6 08:49:37 1994' };
+      console.log([new Date(0).getHours(), askedWait(new Response('', { status: 429, headers }))]);`;
+    expect(await inFreshNode(program)).toEqual([9, 7]);
   });
 
   it.each([
     [429, '50', 3],
     [429, '121', 1],
     [429, 'soon', 1],
+    [429, '-5', 1],
+    [429, '1, 2', 1],
     [503, undefined, 1],
     [413, '1', 1],
   ])('gives up on a %i with Retry-After: %s', async (status, wait, requests) => {

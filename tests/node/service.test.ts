@@ -168,9 +168,9 @@ describe('the service', () => {
   });
 
   it('solves without a key', async () => {
-    const { made, get } = started({ table: { bits: 16 }, token: 'chosen' });
+    const { made, get } = started({ table: { bits: 16 }, token: 'chosen-by-its-owner' });
     await made.ready;
-    const remote = createClient({ url, token: 'chosen', fetch: made.fetch });
+    const remote = createClient({ url, token: 'chosen-by-its-owner', fetch: made.fetch });
     expect(await secretKey.decrypt(publicKey.encrypt(-60_000), { table: remote })).toBe(-60_000n);
     expect(await get('/v1/public-key')).toBe(404);
   });

@@ -37,6 +37,15 @@ export const conforming = (send) => async (input, init?) => {
   const type = headers.get('content-type').split(';')[0];
   const body = await response.clone()[type === 'application/json' ? 'json' : 'text']();
   expectValid(promised.content[type].schema, body, what);
+  if (type === 'text/event-stream') {
+    const reply = JSON.parse(/^(?::\n\n)+data: (.*)\n\n$/.exec(body)[1]);
+    expectValid(
+      operation.responses[reply.status].content['application/json'].schema,
+      reply.body,
+      what,
+    );
+    seen.add(`${operation.operationId} ${reply.status}`);
+  }
   if (response.ok && operation.security.length > 0)
     expect(request.headers.has('authorization'), what).toBe(true);
   if (response.ok && typeof sent === 'string')

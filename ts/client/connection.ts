@@ -1,48 +1,32 @@
-// HTTP between a client and its service: requests, retries, and failures as BlindsumErrors.
-import { aborted, following } from '../runtime/activity.js';
+// HTTP between a client and its service: retries, and failures as BlindsumErrors.
+import { aborted } from '../runtime/activity.js';
 import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
-import { type ErrorResponse, parseObject } from './protocol.js';
+import { exchange, type Received, strangeAnswer, type Transport } from './exchange.js';
+import type { ErrorResponse } from './protocol.js';
 import { askedWait, pause } from './retry.js';
 
-interface Settings {
-  url: string;
-  token: string | undefined;
-  retrySeconds: number;
-  fetch(request: Request): Response | Promise<Response>;
-}
+/** Node's `fetch` says only "fetch failed", and has the reason in its `cause`. */
+const reasonOf = (error: unknown): string =>
+  (error instanceof Error && error.cause instanceof Error && error.cause.message) ||
+  describeCause(error);
 
-interface Exchange {
-  response: Response;
-  text: string;
-  isPost: boolean;
-}
-
-export function parseUrl(url: string | URL): string {
-  try {
-    const { protocol, origin, pathname } = new URL(url, globalThis.location?.href);
-    if (url && /^https?:$/.test(protocol)) return origin + pathname.replace(/\/$/, '');
-  } catch {
-    // Reported below.
-  }
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    'url must be an address that starts with http:// or https://.',
-  );
+function errorIn({ body }: Received): BlindsumError | undefined {
+  const { error } = (body ?? {}) as Partial<ErrorResponse>;
+  if (!error || !ERROR_CODES.includes(error.code) || typeof error.message !== 'string')
+    return undefined;
+  const { index = 0 } = error;
+  return Number.isSafeInteger(index) && index >= 0 ? BlindsumError.fromJSON(error) : undefined;
 }
 
 export class Connection {
-  readonly #url: string;
-  readonly #token: string | undefined;
+  readonly #transport: Transport;
   readonly #retrySeconds: number;
-  readonly #fetch: Settings['fetch'];
   /** POSTs that were served. */
   #served = 0;
 
-  constructor({ url, token, retrySeconds, fetch: send }: Settings) {
-    this.#url = url;
-    this.#token = token;
+  constructor(transport: Transport, retrySeconds: number) {
+    this.#transport = transport;
     this.#retrySeconds = retrySeconds;
-    this.#fetch = (request) => send(request); // browsers refuse a fetch that is called as a method
   }
 
   /** Asks, and asks again for as long as the service says to and `retrySeconds` allows. */
@@ -53,14 +37,13 @@ export class Connection {
   ): Promise<Record<string, unknown>> {
     let waited = 0;
     for (let served = this.#served; ; ) {
-      const exchange = await this.#exchange(path, signal, body);
-      const { response } = exchange;
-      if (response.ok && body) this.#served++;
+      const received = await this.#exchange(path, signal, body);
+      if (received.status === 200 && body) this.#served++;
       // While others of this client get through a limit, this one's turn will come.
-      if (response.status === 429 && served !== this.#served) [waited, served] = [0, this.#served];
-      const seconds = askedWait(response);
+      if (received.status === 429 && served !== this.#served) [waited, served] = [0, this.#served];
+      const seconds = askedWait(received);
       waited += seconds;
-      if (waited > this.#retrySeconds) return this.#answerIn(exchange);
+      if (waited > this.#retrySeconds) return this.#answerIn(received, body !== undefined);
       await pause(seconds, signal);
     }
   }
@@ -69,49 +52,49 @@ export class Connection {
     path: string,
     signal: AbortSignal | undefined,
   ): Promise<Record<string, unknown>> {
-    return this.#answerIn(await this.#exchange(path, signal));
-  }
-
-  /** A GET, or with a body a POST, which alone carries the token. */
-  async #exchange(path: string, signal: AbortSignal | undefined, body?: object): Promise<Exchange> {
-    const headers = {
-      'content-type': 'application/json',
-      ...(this.#token && { authorization: `Bearer ${this.#token}` }),
-    };
-    const post = body && { method: 'POST', headers, body: JSON.stringify(body) };
-    try {
-      // A Request listens to its signal until it is collected, so each gets one of its own. And it
-      // passes an abort on only while it lives, so it is kept until the answer is in.
-      return await following(signal, async (own) => {
-        const init = { ...post, signal: own.signal, redirect: 'error' } as const;
-        const request = new Request(this.#url + path, init);
-        const response = await this.#fetch(request);
-        return { response, text: await response.text(), isPost: request.method === 'POST' };
-      });
-    } catch (cause) {
-      if (signal?.aborted) throw aborted(signal);
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `Could not reach ${this.#url}: ${describeCause(cause)}. Check that the service is running.`,
-        { cause },
-      );
-    }
-  }
-
-  #answerIn({ response, text, isPost }: Exchange): Record<string, unknown> {
-    const answer = parseObject(text);
-    if (response.ok && answer) return answer;
-    const { error } = (answer ?? {}) as Partial<ErrorResponse>;
-    // No GET needs a token, so one that is asked for it has gone to the wrong path.
-    const isAstray = !isPost && response.status === 401;
-    if (error && ERROR_CODES.includes(error.code) && !isAstray) throw BlindsumError.fromJSON(error);
-    throw this.strangeAnswer(`status ${response.status}`);
+    return this.#answerIn(await this.#exchange(path, signal), false);
   }
 
   strangeAnswer(what: string): BlindsumError {
-    return new BlindsumError(
-      'UNAVAILABLE',
-      `${this.#url} answered with ${what}, unlike a blindsum service. Check the address.`,
-    );
+    return strangeAnswer(this.#transport.url, what);
+  }
+
+  #exchange(path: string, signal: AbortSignal | undefined, body?: object): Promise<Received> {
+    return exchange(this.#transport, path, signal, body).catch((cause) => {
+      if (signal?.aborted) throw aborted(signal);
+      if (cause instanceof BlindsumError) throw cause;
+      throw new BlindsumError(
+        'UNAVAILABLE',
+        `Could not reach ${this.#transport.url}: ${reasonOf(cause)}. Check that the service is running.`,
+        { cause },
+      );
+    });
+  }
+
+  #answerIn(received: Received, isPost: boolean): Record<string, unknown> {
+    const { status, body } = received;
+    if (status === 200 && body) return body;
+    // No GET needs a token, so one that is asked for it has gone to the wrong path.
+    const isAstray = !isPost && status === 401;
+    throw (!isAstray && errorIn(received)) || this.#foreignFailure(status);
+  }
+
+  /** The failure for an answer that is not the service's own, such as a proxy's. */
+  #foreignFailure(status: number): BlindsumError {
+    const { url } = this.#transport;
+    // A browser hides a redirect behind the status 0.
+    if (status === 0 || (status >= 300 && status < 400)) {
+      const reason = `${url} answered with a redirect, which a client never follows. Give it the final address.`;
+      return new BlindsumError('UNAVAILABLE', reason);
+    }
+    if (status === 408 || status === 504) {
+      const reason = `The request timed out on its way to ${url} (status ${status}). Check the service, the network and the timeouts of any proxy.`;
+      return new BlindsumError('UNAVAILABLE', reason);
+    }
+    if (status === 413 || status === 429) {
+      const reason = `A proxy in front of ${url} refused the request (status ${status}). Send less at a time, or raise its limit.`;
+      return new BlindsumError('LIMIT_EXCEEDED', reason);
+    }
+    return this.strangeAnswer(`status ${status}`);
   }
 }

@@ -11,6 +11,7 @@ import { type Channel, QueuedChannel } from '../protocols/channel.js';
 import { Activity, checkCallOptions, following } from '../runtime/activity.js';
 import {
   asBytes,
+  asChoice,
   asCount,
   asList,
   checkCallback,
@@ -22,7 +23,8 @@ import { BlindsumError, mapItems, onlyItem } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
 import { importPublicKey } from '../schemes/import.js';
 import { type ImportOptions, readImportOptions } from '../schemes/import-options.js';
-import { Connection, parseUrl } from './connection.js';
+import { checkConfidential, parseUrl } from './address.js';
+import { Connection } from './connection.js';
 import {
   asName,
   DEFAULT_MAX_BATCH,
@@ -44,6 +46,10 @@ export interface ClientOptions {
   key?: string | undefined;
   /** How long a request may wait in all, when told to by `Retry-After`. Default: 120. */
   retrySeconds?: number | undefined;
+  /** How long the service may be silent, which one at work never is. At least 2. Default: 240. */
+  timeoutSeconds?: number | undefined;
+  /** Allows an `http://` address beyond loopback, on a network that you trust. */
+  allowPlainHttp?: boolean | undefined;
   /** Longer lists are split over requests. Default: 1000, as in the service. */
   maxBatch?: number | undefined;
   /** Sends each request. Default: the global `fetch`. */
@@ -56,7 +62,11 @@ type Cancellable = Pick<SearchOptions, 'signal'>;
 /** Of the items in one request, so that long ciphertexts go a few at a time. */
 const REQUEST_BYTES = 2 ** 22;
 const DEFAULT_RETRY_SECONDS = 120;
-const MAX_RETRY_SECONDS = 86_400;
+/** Below the 300 s after which Node's `fetch` gives up by itself. */
+const DEFAULT_TIMEOUT_SECONDS = 240;
+/** Longer than the pause between a service's heartbeats. */
+const MIN_TIMEOUT_SECONDS = 2;
+const MAX_SECONDS = 86_400;
 
 function signalOf(options: Cancellable): AbortSignal | undefined {
   checkOptions(options, ['signal']);
@@ -71,28 +81,43 @@ export class Client implements Solver {
 
   /** The same as `createClient`. */
   constructor(options: ClientOptions) {
-    checkOptions(options, ['url', 'token', 'key', 'maxBatch', 'retrySeconds', 'fetch']);
+    checkOptions(options, [
+      'url',
+      'token',
+      'key',
+      'maxBatch',
+      'retrySeconds',
+      'timeoutSeconds',
+      'allowPlainHttp',
+      'fetch',
+    ]);
     checkCallback(options.fetch, 'fetch');
     if (options.token !== undefined && !isToken(options.token))
       throw new BlindsumError('INVALID_ARGUMENT', TOKEN_RULE);
     const url = parseUrl(options.url);
+    if (!asChoice(options.allowPlainHttp ?? false, 'allowPlainHttp', [true, false]))
+      checkConfidential(url, options.token !== undefined);
     this.#maxBatch = asCount(options.maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH);
     this.#key = options.key === undefined ? undefined : asName(options.key, 'key');
-    const { retrySeconds = DEFAULT_RETRY_SECONDS } = options;
-    this.#connection = new Connection({
-      url,
+    const { retrySeconds = DEFAULT_RETRY_SECONDS, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } =
+      options;
+    const transport = {
+      url: url.origin + url.pathname.replace(/\/$/, ''),
       token: options.token,
-      retrySeconds: asCount(retrySeconds, 'retrySeconds', 0, MAX_RETRY_SECONDS),
+      timeoutSeconds: asCount(timeoutSeconds, 'timeoutSeconds', MIN_TIMEOUT_SECONDS, MAX_SECONDS),
       fetch: options.fetch ?? fetch,
-    });
+    };
+    this.#connection = new Connection(
+      transport,
+      asCount(retrySeconds, 'retrySeconds', 0, MAX_SECONDS),
+    );
   }
 
   /** Whether the service answers, and has loaded its key and table. */
   async healthy(options: Cancellable = {}): Promise<boolean> {
     const signal = signalOf(options);
     try {
-      await this.#connection.requestOnce('/healthz', signal);
-      return true;
+      return (await this.#connection.requestOnce('/healthz', signal)).status === 'ok';
     } catch (error) {
       if (signal?.aborted) throw error;
       return false;
@@ -108,12 +133,14 @@ export class Client implements Solver {
   ): Promise<NoInfer<Key>> {
     checkOptions(options, ['signal', 'insecure']);
     readImportOptions(options);
-    const { publicKey } = await this.#connection.request(
+    const { publicKey, fingerprint } = await this.#connection.request(
       pathOf('public-key', this.#key),
       options.signal,
     );
     if (typeof publicKey !== 'string') throw this.#connection.strangeAnswer('no key');
-    return importPublicKey<Key>(publicKey, options);
+    const key = await importPublicKey<Key>(publicKey, options);
+    if (key.fingerprint === fingerprint) return key;
+    throw this.#connection.strangeAnswer('a key that does not match its fingerprint');
   }
 
   /** The plaintext, under the service's key. It needs the token. */
@@ -154,6 +181,18 @@ export class Client implements Solver {
     return channel;
   }
 
+  /** Refuses an answer that is not `count` integers within the bounds. */
+  #valuesIn(answer: unknown, count: number, { min, max }: ReturnType<typeof readBounds>): bigint[] {
+    if (!Array.isArray(answer) || answer.length !== count)
+      throw this.#connection.strangeAnswer('the wrong number of values');
+    if (!answer.every(isDecimal))
+      throw this.#connection.strangeAnswer('a value that is not a decimal string');
+    const values = answer.map(BigInt);
+    if (values.some((value) => value < (min ?? value) || value > (max ?? value)))
+      throw this.#connection.strangeAnswer('a value outside the bounds that were asked for');
+    return values;
+  }
+
   async #search(
     route: SearchRoute,
     items: Iterable<Uint8Array>,
@@ -164,7 +203,8 @@ export class Client implements Solver {
     const evidence = readEvidence(options, list.length);
     const weights = evidence?.weights?.map((row) => row.map(String));
     const { min, max } = readBounds(options);
-    const bounds = { min: min?.toString(), max: max?.toString(), signed: options.signed };
+    const { signed, modular } = options;
+    const bounds = { min: min?.toString(), max: max?.toString(), signed, modular };
     const longest = list.reduce((most, item) => Math.max(most, isBytes(item) ? item.length : 0), 1);
     const size = Math.min(this.#maxBatch, Math.ceil(REQUEST_BYTES / longest));
     const path = pathOf(route.operation, this.#key);
@@ -180,11 +220,8 @@ export class Client implements Solver {
         all?.slice(start, start + page.length).map(toText),
       );
       const body = { [route.input]: texts, proofs, contexts, weights, ...bounds };
-      const values = (await this.#connection.request(path, signal, body))[route.output];
-      const count = (weights ?? page).length;
-      if (Array.isArray(values) && values.length === count && values.every(isDecimal))
-        return values.map(BigInt);
-      throw this.#connection.strangeAnswer(`the wrong ${route.output}`);
+      const answer = await this.#connection.request(path, signal, body);
+      return this.#valuesIn(answer[route.output], (weights ?? page).length, { min, max });
     };
     const askAll = (activity: Activity, signal: AbortSignal): Promise<bigint[]> =>
       weights

@@ -58,6 +58,17 @@ export interface ErrorResponse {
   error: ErrorRecord;
 }
 
+/** A caller that accepts this type gets heartbeats while it waits, and then a `Reply` as an event. */
+export const EVENT_STREAM = 'text/event-stream';
+
+/** What an HTTP response says, as plain data. */
+export interface Reply {
+  status: number;
+  /** In seconds, if the same request may be served later. */
+  retryAfter?: number | undefined;
+  body: object;
+}
+
 /** Of a plaintext or a bound. No modulus passes 32,768 bits, which is 9,865 digits. */
 export const MAX_DIGITS = 10_000;
 const DECIMAL = new RegExp(`^-?\\d{1,${MAX_DIGITS}}$`);
@@ -72,8 +83,10 @@ export function isToken(value: unknown): value is string {
   return typeof value === 'string' && /^[!-~]{1,1024}$/.test(value);
 }
 
-export const TOKEN_RULE =
-  'The token must be 1 to 1024 ASCII letters, digits or punctuation marks, with no spaces.';
+/** The fewest characters in a token that a service accepts. */
+export const MIN_TOKEN_LENGTH = 16;
+
+export const TOKEN_RULE = `A token must be ${MIN_TOKEN_LENGTH} to 1024 ASCII letters, digits or punctuation marks, with no spaces. Make one with "openssl rand -hex 32".`;
 
 /** The JSON object in a text, or `undefined` if it holds anything else. */
 export function parseObject(text: string): Record<string, unknown> | undefined {

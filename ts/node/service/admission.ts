@@ -1,6 +1,6 @@
 // The bound on open requests and on the memory of their bodies.
 import { Refusal, tooMany } from './refusal.js';
-import { MAX_BODY_BYTES } from './requests.js';
+import { MAX_BODY_BYTES } from './upload.js';
 
 /** Counts by owner, which is a token's name. */
 export class CountByOwner {

@@ -1,5 +1,12 @@
 // The service as an OpenAPI 3.1 document. The tests check every exchange of theirs against it.
-import { DEFAULT_KEY, type KeyRoute, MAX_DIGITS, NAME, pathOf } from '../../client/protocol.js';
+import {
+  DEFAULT_KEY,
+  EVENT_STREAM,
+  type KeyRoute,
+  MAX_DIGITS,
+  NAME,
+  pathOf,
+} from '../../client/protocol.js';
 import { GROUPS } from '../../core/groups.js';
 import { ERROR_CODES } from '../../runtime/errors.js';
 
@@ -28,6 +35,10 @@ const BOUNDS = {
   min: { ...INTEGER, description: 'The least value to look for.' },
   max: { ...INTEGER, description: 'The greatest value to look for.' },
   signed: { type: 'boolean', description: '`false` leaves out negative values.' },
+  modular: {
+    type: 'boolean',
+    description: "`true` gives the residue nearest to zero, even outside the key's range.",
+  },
 };
 const COVERAGE = {
   bits: count('Decryption finds every value below 2^bits.'),
@@ -84,13 +95,24 @@ const FAILURES = {
   }),
   403: failure('The token is not for this operation or this key.'),
   404: failure('There is no such key.'),
+  408: failure('The upload stalled.'),
   413: failure('Too many items or bytes, or too much to search.'),
   422: failure("A value outside the table, the key's range or the bounds."),
-  429: failure("The queue is full, or the token's rate is used up.", retryAfter(true)),
+  429: failure('A full queue, a token past its rate, or too many wrong tokens.', retryAfter(true)),
   500: failure('The request could not be read or served.'),
   503: failure('Not ready. With Retry-After, that may pass.', retryAfter(false)),
 };
 type Status = keyof typeof FAILURES;
+
+const HEARTBEATS = {
+  [EVENT_STREAM]: {
+    schema: {
+      type: 'string',
+      description:
+        'Only if Accept names this type, and the job lasts over a second: a comment every second, and then one event. Its data is a JSON object with the status, the body and any retryAfter of the response that it stands for, which may be a failure.',
+    },
+  },
+};
 
 interface Operation {
   id: string;
@@ -113,7 +135,7 @@ function pathItem({ id, summary, takes, gives, failures }: Operation): Json {
       security: failures.includes(401) ? [{ token: [] }] : [],
       ...(takes && { requestBody: { required: true, content: json(ref(takes)) } }),
       responses: {
-        200: { description: 'Done.', content: gives },
+        200: { description: 'Done.', content: { ...gives, ...(takes && HEARTBEATS) } },
         ...Object.fromEntries(responses),
       },
     },
@@ -163,14 +185,19 @@ const OTHER_ROUTES: Record<string, Operation> = {
     id: 'metrics',
     summary: 'Metrics for Prometheus',
     gives: { 'text/plain': { schema: { type: 'string' } } },
-    failures: [401, 403],
+    failures: [401, 403, 429],
   },
-  '/v1/keys': { id: 'keys', summary: 'The keys', gives: json(ref('Keys')), failures: [401, 503] },
+  '/v1/keys': {
+    id: 'keys',
+    summary: 'The keys',
+    gives: json(ref('Keys')),
+    failures: [401, 429, 503],
+  },
   '/v1/openapi.json': {
     id: 'openApi',
     summary: 'This document',
     gives: json({ type: 'object' }),
-    failures: [401],
+    failures: [401, 429],
   },
 };
 

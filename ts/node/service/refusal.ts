@@ -1,5 +1,6 @@
 // Failures as HTTP sees them.
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { ErrorResponse, Reply } from '../../client/protocol.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
 
 /** A failure whose status does not follow from its code alone. */
@@ -29,6 +30,14 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   UNAVAILABLE: 503,
 };
 
-export function statusOf(error: BlindsumError): ContentfulStatusCode {
-  return error instanceof Refusal ? error.status : (STATUSES[error.code] ?? 400);
+/** `isAlive` says whether a service that is unavailable may yet recover. */
+export function failureReply(thrown: unknown, isAlive: boolean): Reply & { body: ErrorResponse } {
+  const error =
+    thrown instanceof BlindsumError
+      ? thrown
+      : new Refusal(500, 'UNAVAILABLE', 'The request could not be read or served. Try again.');
+  const body = { error: error.toJSON() };
+  if (error instanceof Refusal) return { status: error.status, retryAfter: error.retryAfter, body };
+  const mayPass = (error.code === 'UNAVAILABLE' && isAlive) || error.code === 'OUT_OF_MEMORY';
+  return { status: STATUSES[error.code] ?? 400, retryAfter: mayPass ? 1 : undefined, body };
 }

@@ -6,26 +6,25 @@ import { decodeText } from '../../core/text.js';
 import type { Evidence } from '../../proofs/evidence.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
-
 import type { LoadedKey } from '../worker/link.js';
 import type { Answer, Search } from '../worker/messages.js';
 import { searchOf } from '../worker/requests.js';
-import { needsProofs } from './key-leak.js';
+import { needsProofs } from './needs-proofs.js';
+import {
+  BODY_BYTES_BESIDE_ITEMS,
+  type Hold,
+  MAX_ITEMS_BYTES,
+  readBody,
+  tooLarge,
+} from './upload.js';
 
 const MIN_BODY_BYTES_PER_ITEM = 512;
-const BODY_BYTES_BESIDE_ITEMS = 65536;
-/** Half of the longest string that V8 can hold. */
-const MAX_ITEMS_BYTES = 2 ** 28;
-export const MAX_BODY_BYTES = MAX_ITEMS_BYTES + BODY_BYTES_BESIDE_ITEMS;
 const MAX_MESSAGE_BODY_BYTES = 2 ** 26;
 
 export interface Limits {
   maxBatch: number;
   maxBodyBytes: number;
 }
-
-/** Hears of each part of a body as it arrives, and throws if there is no room for it. */
-export type Hold = (bytes: number) => void;
 
 /** Base64 makes an item a third longer. The rest is room for white space and JSON's escapes. */
 export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limits {
@@ -38,39 +37,6 @@ export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limi
   const maxBatch = Math.min(limits.maxBatch, Math.floor(MAX_ITEMS_BYTES / each));
   const allowed = maxBatch * each + BODY_BYTES_BESIDE_ITEMS;
   return { maxBatch, maxBodyBytes: Math.min(allowed, limits.maxBodyBytes) };
-}
-
-/**
- * The text of a body. Hono's own limit leaves a long body half read, which stalls the connection
- * and fails the client's next request. Here it is either not touched, so that the server drops it,
- * or dropped as it arrives.
- */
-async function readBody(request: Request, maxBytes: number, hold: Hold): Promise<string> {
-  const checkLength = (length: number): void => {
-    if (length > maxBytes) throw tooLarge(`${maxBytes} bytes`);
-  };
-  checkLength(Number(request.headers.get('content-length')));
-  const { body } = request;
-  if (!body) return '';
-  const parts: Uint8Array[] = [];
-  let length = 0;
-  try {
-    for await (const part of body.values({ preventCancel: true })) {
-      length += part.length;
-      checkLength(length);
-      hold(part.length);
-      parts.push(part);
-    }
-  } catch (error) {
-    body.pipeTo(new WritableStream()).catch(() => {});
-    throw error;
-  }
-  return new TextDecoder().decode(Buffer.concat(parts));
-}
-
-function tooLarge(most: string): BlindsumError {
-  const reason = `The request is too large. Split it into requests of at most ${most}.`;
-  return new BlindsumError('LIMIT_EXCEEDED', reason);
 }
 
 /** An evaluator's message. */
@@ -96,7 +62,7 @@ export async function readSearch(
       'INVALID_ARGUMENT',
       `The body must be a JSON object, such as {"${route.input}": ["…"]}.`,
     );
-  checkOptions(body, [route.input, 'min', 'max', 'signed', ...route.evidence]);
+  checkOptions(body, [route.input, 'min', 'max', 'signed', 'modular', ...route.evidence]);
   const listIn = (value: unknown, name: string, of: string): unknown[] => {
     if (!Array.isArray(value)) throw wrongType(name, `an array of ${of}`, value);
     if (value.length > maxBatch) throw tooLarge(`${maxBatch} items`);
@@ -116,6 +82,7 @@ export async function readSearch(
     min: integer(body.min),
     max: integer(body.max),
     signed: body.signed,
+    modular: body.modular,
     proofs: has('proofs') && bytesIn('proofs', 'The proof', 'INVALID_PROOF'),
     contexts: has('contexts') && bytesIn('contexts', 'The context', 'INVALID_ARGUMENT'),
     weights: has('weights') && rowsIn(body.weights),

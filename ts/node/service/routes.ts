@@ -3,29 +3,34 @@ import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import {
   DEFAULT_KEY,
-  type ErrorResponse,
   type KeyRoute,
   type PublicKeyResponse,
   pathOf,
+  type Reply,
   SEARCH_ROUTES,
 } from '../../client/protocol.js';
 import { toText } from '../../core/text.js';
 import { missingProofs } from '../../proofs/evidence.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import type { LoadedKey } from '../worker/link.js';
 import type { Admission } from './admission.js';
+import { Authenticator } from './authenticator.js';
 import { type Backend, unavailable } from './backend.js';
-import { needsProofs } from './key-leak.js';
+import { needsProofs } from './needs-proofs.js';
 import { Observer, type Visit } from './observer.js';
 import { openApiDocument } from './openapi.js';
 import { Queue } from './queue.js';
-import { Refusal, statusOf } from './refusal.js';
-import { type Hold, limitsFor, readMessage, readSearch } from './requests.js';
+import { failureReply, Refusal } from './refusal.js';
+import { send, sendWhenReady } from './replies.js';
+import { limitsFor, readMessage, readSearch } from './requests.js';
 import { checkSearchWork } from './search-work.js';
 import type { Settings } from './settings.js';
-import { authenticate, authorize, covers, type Grant } from './tokens.js';
+import { authorize, covers, type Grant } from './tokens.js';
+import type { Hold } from './upload.js';
 
-type Env = { Variables: { visit: Visit } };
+type Env = {
+  /** `reply` is set for a request whose response may start before its outcome is known. */
+  Variables: { visit: Visit; reply: Promise<Reply> | undefined };
+};
 type Call = Context<Env>;
 
 /** A request that has been admitted. */
@@ -48,6 +53,7 @@ export function createRoutes(
 ): Hono<Env> {
   const queue = new Queue(settings.maxQueue);
   const observer = new Observer(settings.log, { backend, admission, queue });
+  const authenticator = new Authenticator(settings.grants);
   const app = new Hono<Env>();
 
   const loaded = (): Backend['keys'] => {
@@ -59,8 +65,8 @@ export function createRoutes(
     tableBits: key.table.bits,
     maxBatch: limitsFor(key, settings).maxBatch,
   });
-  const grantOf = (c: Call): Grant => {
-    const grant = authenticate(settings.grants, c.req.header('authorization'));
+  const grantOf = async (c: Call): Promise<Grant> => {
+    const grant = await authenticator.grantOf(c.req.header('authorization'));
     c.var.visit.client = grant.name;
     return grant;
   };
@@ -75,6 +81,12 @@ export function createRoutes(
     return loaded().get(name) as LoadedKey;
   };
 
+  function failure(c: Call, thrown: unknown): Reply {
+    const reply = failureReply(thrown, backend.state !== 'stopped');
+    c.var.visit.code = reply.body.error.code;
+    return reply;
+  }
+
   function get(
     path: string,
     route: string,
@@ -86,12 +98,23 @@ export function createRoutes(
     });
   }
 
-  function onKeys(route: KeyRoute, answer: (c: Call, name: string) => Promise<object>): void {
+  /** `answer` calls `startHeartbeats` if it has read the request and has work to wait for. */
+  function onKeys(
+    route: KeyRoute,
+    answer: (c: Call, name: string, startHeartbeats: () => void) => Promise<object>,
+  ): void {
     const method = route === 'public-key' ? 'GET' : 'POST';
-    app.on(method, [pathOf(route), pathOf(route, ':key')], async (c) => {
+    app.on(method, [pathOf(route), pathOf(route, ':key')], (c) => {
       const name = c.req.param('key') ?? DEFAULT_KEY;
       Object.assign(c.var.visit, { route }, settings.keys.has(name) && { key: name });
-      return c.json(await answer(c, name));
+      return sendWhenReady(c, (startHeartbeats) => {
+        const reply = answer(c, name, startHeartbeats).then(
+          (body): Reply => ({ status: 200, body }),
+          (error) => failure(c, error),
+        );
+        c.set('reply', reply);
+        return reply;
+      });
     });
   }
 
@@ -100,15 +123,17 @@ export function createRoutes(
     route: Exclude<KeyRoute, 'public-key'>,
     answer: (c: Call, admitted: Admitted) => Promise<object>,
   ): void {
-    onKeys(route, (c, name) => {
-      const grant = grantOf(c);
+    onKeys(route, async (c, name, startHeartbeats) => {
+      const grant = await grantOf(c);
       authorize(grant, route, name);
       const key = keyNamed(name, route);
-      const run: Admitted['run'] = (work) =>
-        queue.run(grant.name, c.req.raw.signal, work).catch((error) => {
+      const run: Admitted['run'] = (work) => {
+        startHeartbeats();
+        return queue.run(grant.name, c.req.raw.signal, work).catch((error) => {
           if (error.code === 'DISPOSED') admission.checkNotDraining(); // another may serve it
           throw error;
         });
+      };
       return admission.admit(grant.name, (hold) => {
         grant.rate?.take();
         return answer(c, { name, key, hold, run });
@@ -121,8 +146,11 @@ export function createRoutes(
     c.set('visit', { route: c.req.method === 'OPTIONS' ? 'preflight' : 'other' });
     c.header('cache-control', 'no-store');
     await next();
-    const status = c.req.raw.signal.aborted && !c.res.ok ? CLIENT_LEFT : c.res.status;
-    observer.record(c.var.visit, status, (performance.now() - start) / 1000);
+    Promise.resolve(c.var.reply ?? c.res).then(({ status }) => {
+      const hasLeft = c.req.raw.signal.aborted && status >= 400;
+      const seconds = (performance.now() - start) / 1000;
+      observer.record(c.var.visit, hasLeft ? CLIENT_LEFT : status, seconds);
+    });
   });
   if (settings.origins.length > 0) {
     app.use(
@@ -170,8 +198,8 @@ export function createRoutes(
     const job = await readMessage(c.req.raw, settings, hold);
     return { message: toText(await run((signal) => backend.answer(name, job, signal))) };
   });
-  get('/v1/keys', 'keys', (c) => {
-    const grant = grantOf(c);
+  get('/v1/keys', 'keys', async (c) => {
+    const grant = await grantOf(c);
     const keys = [...loaded()]
       .filter(([name]) => covers(grant, name))
       .map(([name, key]) => ({
@@ -183,33 +211,20 @@ export function createRoutes(
       }));
     return c.json({ keys });
   });
-  get('/v1/openapi.json', 'openapi', (c) => {
-    grantOf(c);
+  get('/v1/openapi.json', 'openapi', async (c) => {
+    await grantOf(c);
     return c.json(openApiDocument());
   });
   get('/metrics', 'metrics', async (c) => {
-    authorize(grantOf(c), 'metrics');
+    authorize(await grantOf(c), 'metrics');
     const { registry } = observer;
     return c.body(await registry.metrics(), 200, { 'content-type': registry.contentType });
   });
-  app.all('*', (c) => {
-    grantOf(c);
+  app.all('*', async (c) => {
+    await grantOf(c);
     throw notFound('There is no such route. GET /v1/openapi.json lists them.');
   });
 
-  app.onError((thrown, c) => {
-    const error =
-      thrown instanceof BlindsumError
-        ? thrown
-        : new Refusal(500, 'UNAVAILABLE', 'The request could not be read or served. Try again.');
-    const status = statusOf(error);
-    const isAlive = backend.state !== 'stopped';
-    const mayPass = (error.code === 'UNAVAILABLE' && isAlive) || error.code === 'OUT_OF_MEMORY';
-    const retryAfter = error instanceof Refusal ? error.retryAfter : mayPass && 1;
-    if (retryAfter) c.header('retry-after', String(retryAfter));
-    if (status === 401) c.header('www-authenticate', 'Bearer');
-    c.var.visit.code = error.code;
-    return c.json({ error: error.toJSON() } satisfies ErrorResponse, status);
-  });
+  app.onError((error, c) => send(c, failure(c, error)));
   return app;
 }

@@ -39,15 +39,14 @@ export function createService(options: ServiceOptions = {}): Service {
   const routes = createRoutes(settings, backend, admission);
   const closing = new AbortController();
   const servers: HttpServer[] = [];
-  const fetch = async (request: Request): Promise<Response> => routes.fetch(request);
 
   const service: Service = {
     token,
     ready: backend.ready,
-    fetch,
+    fetch: async (request) => routes.fetch(request),
     async listen(where = {}) {
       if (closing.signal.aborted) throw closed();
-      const server = new HttpServer(fetch);
+      const server = new HttpServer(service.fetch);
       servers.push(server);
       return server.listen(where, closing.signal);
     },

@@ -7,15 +7,17 @@ import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/argume
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLog, type ServiceLog } from '../log.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/requests.js';
-import { type Limits, MAX_BODY_BYTES } from './requests.js';
+import type { Limits } from './requests.js';
 import {
   asRate,
+  asToken,
   type Grant,
   MAIN_TOKEN,
   mainGrant,
   readGrant,
   type TokenOptions,
 } from './tokens.js';
+import { MAX_BODY_BYTES } from './upload.js';
 
 /** One of a service's keys. */
 export interface ServedKeyOptions extends KeyAndTable {
@@ -30,7 +32,10 @@ export interface ServiceOptions
     Pick<CallOptions, 'onProgress'> {
   /** More keys, by name. Those with the same table share one copy of it. */
   keys?: Record<string, ServedKeyOptions> | undefined;
-  /** The token that may do everything. Default: `BLINDSUM_TOKEN`, or else a random one. */
+  /**
+   * The token that may do everything, of 16 characters or more. Default: `BLINDSUM_TOKEN`, or else
+   * a random one.
+   */
   token?: string | undefined;
   /** Tokens that may do less, by name. */
   tokens?: Record<string, TokenOptions> | undefined;
@@ -129,6 +134,15 @@ function readKeys(options: ServiceOptions): Settings['keys'] {
   return new Map([[DEFAULT_KEY, readKey(options)], ...named]);
 }
 
+function readMainToken({ token }: ServiceOptions): string {
+  if (token !== undefined) return asToken(token);
+  try {
+    return asToken(process.env.BLINDSUM_TOKEN?.trim() || randomBytes(32).toString('base64url'));
+  } catch (error) {
+    throw located(error, 'BLINDSUM_TOKEN');
+  }
+}
+
 function readGrants(options: ServiceOptions, token: string, keyNames: string[]): Grant[] {
   const rate = options.maxRate === undefined ? undefined : asRate(options.maxRate);
   const grants = [mainGrant(token, rate)];
@@ -163,8 +177,7 @@ function readSearchSeconds(seconds: unknown): number | undefined {
 export function readSettings(options: ServiceOptions): Settings {
   checkOptions(options, [...PLAIN_OPTIONS, 'onProgress', 'log']);
   const keys = readKeys(options);
-  const token =
-    options.token ?? (process.env.BLINDSUM_TOKEN?.trim() || randomBytes(32).toString('base64url'));
+  const token = readMainToken(options);
   return {
     keys,
     token,

@@ -7,12 +7,13 @@ import { wipeAll } from '../../core/secret-holder.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
 import { describeCause } from '../../runtime/errors.js';
+import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import type { ServiceLog } from '../log.js';
 import { type LoadedKey, WorkerLink } from '../worker/link.js';
 import type { Answer, Request, Search, Setup } from '../worker/messages.js';
 import { secretsOf, setupOf } from '../worker/requests.js';
 import { type Backend, type BackendState, unavailable } from './backend.js';
-import { checkSafeToServe } from './key-leak.js';
+import { needsProofs } from './needs-proofs.js';
 import type { Settings } from './settings.js';
 
 const FIRST_PAUSE_MS = 250;
@@ -122,8 +123,9 @@ export class ThreadBackend implements Backend {
     const loaded = await link.load(name, sent, options).finally(() => {
       wipeAll(secretsOf(sent));
     });
-    if (loaded.publicKey && !this.#sources.get(name)?.allowKeyLeak)
-      checkSafeToServe(loaded.publicKey);
+    const { publicKey } = loaded;
+    if (publicKey && !needsProofs(publicKey) && !this.#sources.get(name)?.allowKeyLeak)
+      checkSurvivesOracle(publicKey, 'The service', 'allowKeyLeak: true, or --allow-key-leak');
     const key = (await link.call({ action: 'export', name }, {})) as Uint8Array | undefined;
     wipeAll(secretsOf(kept));
     this.#setups.set(name, { ...kept, key, passphrase: undefined });

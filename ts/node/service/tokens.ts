@@ -1,9 +1,8 @@
 // Who may do what.
-import { createHash, timingSafeEqual } from 'node:crypto';
-import { isToken, TOKEN_RULE } from '../../client/protocol.js';
+import { createHash } from 'node:crypto';
+import { isToken, MIN_TOKEN_LENGTH, TOKEN_RULE } from '../../client/protocol.js';
 import { invalid } from '../../core/failures.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { Rate } from './rate.js';
 import { Refusal } from './refusal.js';
 
@@ -16,7 +15,7 @@ export const MAIN_TOKEN = 'main';
 
 /** A token, and what it allows. */
 export interface TokenOptions {
-  /** The token itself. Give this or `sha256`. */
+  /** The token itself, of 16 characters or more. Give this or `sha256`. */
   token?: string | undefined;
   /** Its hash, in hex, so that the configuration holds no secret. */
   sha256?: string | undefined;
@@ -37,15 +36,17 @@ export interface Grant {
   rate: Rate | undefined;
 }
 
-const hashOf = (token: string): Buffer => createHash('sha256').update(token).digest();
+export const hashOf = (token: string): Buffer => createHash('sha256').update(token).digest();
+
+export function asToken(value: unknown): string {
+  if (isToken(value) && value.length >= MIN_TOKEN_LENGTH) return value;
+  throw invalid(TOKEN_RULE);
+}
 
 function readHash({ token, sha256 }: TokenOptions): Buffer {
   if ((token === undefined) === (sha256 === undefined))
     throw invalid('Give either token or sha256.');
-  if (token !== undefined) {
-    if (!isToken(token)) throw invalid(TOKEN_RULE);
-    return hashOf(token);
-  }
+  if (token !== undefined) return hashOf(asToken(token));
   if (typeof sha256 !== 'string' || !/^[\da-f]{64}$/i.test(sha256))
     throw invalid('sha256 must be 64 hexadecimal digits.');
   const hash = Buffer.from(sha256, 'hex');
@@ -85,17 +86,6 @@ export const asRate = (value: unknown): number =>
 
 export function mainGrant(token: string, rate: number | undefined): Grant {
   return readGrant(MAIN_TOKEN, { token, operations: OPERATIONS, keys: [EVERY_KEY] }, [], rate);
-}
-
-/** Hashes have one length and all are compared, so the time says nothing of any token. */
-export function authenticate(grants: readonly Grant[], header: string | undefined): Grant {
-  const offered = hashOf(/^Bearer +(\S+)$/i.exec(header ?? '')?.[1] ?? '');
-  const [grant] = grants.filter(({ hash }) => timingSafeEqual(hash, offered));
-  if (grant) return grant;
-  throw new BlindsumError(
-    'UNAUTHORIZED',
-    'The token is missing or wrong. Send the header "Authorization: Bearer <token>".',
-  );
 }
 
 export function covers({ keys }: Grant, key: string): boolean {

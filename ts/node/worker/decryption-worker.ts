@@ -2,9 +2,11 @@ import type { GroupName } from '../../core/groups.js';
 import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
 import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
+import { isOfKind } from '../../protocols/keys.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
-import { asBytes, checkOptions } from '../../runtime/arguments.js';
+import { asBytes, asChoice, checkOptions } from '../../runtime/arguments.js';
 import { onlyItem } from '../../runtime/errors.js';
+import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import { type LoadedKey, WorkerLink } from './link.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
 
@@ -12,6 +14,8 @@ import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './re
 export interface WorkerOptions extends KeyAndTable, CallOptions {
   /** Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;
+  /** Lets `answer` use a key that a cheating evaluator could work out from the answers. */
+  allowKeyLeak?: boolean | undefined;
 }
 
 /** Of the one key on its thread. */
@@ -28,22 +32,25 @@ const name = 'only';
 export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements Solver {
   readonly #link: WorkerLink;
   readonly #loaded: LoadedKey;
+  readonly #allowKeyLeak: boolean;
 
-  private constructor(link: WorkerLink, loaded: LoadedKey) {
+  private constructor(link: WorkerLink, loaded: LoadedKey, allowKeyLeak: boolean) {
     this.#link = link;
     this.#loaded = loaded;
+    this.#allowKeyLeak = allowKeyLeak;
   }
 
   /** Resolves once the key and the table are loaded. */
   static async create<Key extends AnyPublicKey = PublicKey>(
     options: WorkerOptions = {},
   ): Promise<DecryptionWorker<NoInfer<Key>>> {
-    checkOptions(options, [...KEY_AND_TABLE_OPTIONS, 'threads', ...CALL_OPTIONS]);
+    checkOptions(options, [...KEY_AND_TABLE_OPTIONS, 'threads', 'allowKeyLeak', ...CALL_OPTIONS]);
     checkCallOptions(options);
+    const allowKeyLeak = asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]);
     const setup = setupOf(options, options.threads);
     const link = new WorkerLink();
     try {
-      return new DecryptionWorker<Key>(link, await link.load(name, setup, options));
+      return new DecryptionWorker<Key>(link, await link.load(name, setup, options), allowKeyLeak);
     } catch (error) {
       await link.close();
       throw error;
@@ -102,6 +109,9 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
   async answer(request: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
     checkCallOptions(options);
+    const { publicKey } = this.#loaded;
+    if (publicKey && isOfKind(publicKey, 'values') && !this.#allowKeyLeak)
+      checkSurvivesOracle(publicKey, 'The key holder', 'allowKeyLeak: true to the worker');
     const message = new Uint8Array(asBytes(request, 'The message', 'INVALID_MESSAGE'));
     return (await this.#link.call({ action: 'answer', name, message }, options, [
       message.buffer,

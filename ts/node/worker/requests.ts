@@ -82,13 +82,9 @@ export function searchOf(
     action === 'decrypt'
       ? (['ciphertext', 'INVALID_CIPHERTEXT'] as const)
       : (['point', 'INVALID_ARGUMENT'] as const);
-  // A view would take the whole of its buffer along.
-  const items = mapItems(
-    asList(list, `${name}s`),
-    (item) => new Uint8Array(asBytes(item, `A ${name}`, code)),
-  );
-  // To a modular scheme, `signed` says more than `min` does: which residue is meant.
-  const bounds = { ...readBounds(options), signed: options.signed };
+  const items = mapItems(asList(list, `${name}s`), (item) => asBytes(item, `A ${name}`, code));
+  // To a key that needs no table, `signed` and `modular` say which residue is meant.
+  const bounds = { ...readBounds(options), signed: options.signed, modular: options.modular };
   const evidence = readEvidence(options, items.length);
   return { action, items, bounds, evidence };
 }

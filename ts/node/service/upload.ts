@@ -1,0 +1,59 @@
+// A request's body as it arrives: within a length, and without stalling.
+import { unlessSilent } from '../../client/silence.js';
+import { BlindsumError } from '../../runtime/errors.js';
+import { Refusal } from './refusal.js';
+
+/** Half of the longest string that V8 can hold. */
+export const MAX_ITEMS_BYTES = 2 ** 28;
+export const BODY_BYTES_BESIDE_ITEMS = 65536;
+export const MAX_BODY_BYTES = MAX_ITEMS_BYTES + BODY_BYTES_BESIDE_ITEMS;
+const STALL_SECONDS = 60;
+
+/** Hears of each part of a body as it arrives, and throws if there is no room for it. */
+export type Hold = (bytes: number) => void;
+
+export function tooLarge(most: string): BlindsumError {
+  const reason = `The request is too large. Split it into requests of at most ${most}.`;
+  return new BlindsumError('LIMIT_EXCEEDED', reason);
+}
+
+function stalled(): Refusal {
+  const reason = `The upload timed out: no part of it came for ${STALL_SECONDS} s. Check the network, and send it again.`;
+  return new Refusal(408, 'UNAVAILABLE', reason);
+}
+
+/** It never cancels the body, which would cut the connection before a refusal is sent. */
+async function readParts(
+  { body }: Request,
+  maxBytes: number,
+  take: (part: Uint8Array) => void,
+): Promise<void> {
+  if (!body) return;
+  const reader = body.getReader();
+  try {
+    for (let length = 0; ; ) {
+      const { done, value } = await unlessSilent(reader.read(), STALL_SECONDS, stalled);
+      if (done) return;
+      length += value.length;
+      if (length > maxBytes) throw tooLarge(`${maxBytes} bytes`);
+      take(value);
+    }
+  } finally {
+    reader.releaseLock();
+  }
+}
+
+export async function readBody(request: Request, maxBytes: number, hold: Hold): Promise<string> {
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(`${maxBytes} bytes`);
+  const parts: Uint8Array[] = [];
+  await readParts(request, maxBytes, (part) => {
+    hold(part.length);
+    parts.push(part);
+  });
+  return new TextDecoder().decode(Buffer.concat(parts));
+}
+
+/** Drops the rest of a body. It gives up on one that stalls, breaks off or has no end. */
+export function discardBody(request: Request): Promise<void> {
+  return readParts(request, MAX_BODY_BYTES, () => {}).catch(() => {});
+}
