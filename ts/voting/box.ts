@@ -1,26 +1,19 @@
 // The ballot box. Its log holds ballots and audits, then the summary of the list, then the closing
 // message; all else is rebuilt from the log when the box opens.
-import { readHeader, startsWith } from '../core/envelope.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, describeCause, reindex } from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
+import { BlindsumError, reindex } from '../runtime/errors.js';
+import { type Contents, listedIn, readContents, settle } from './box-contents.js';
 import {
-  areSignedByVoters,
   type BallotWorkers,
   batchSize,
+  checkForBox,
   type Finding,
+  THIS_PROCESS,
   type WorkersOption,
   workersIn,
 } from './check.js';
-import {
-  checkClosing,
-  checkOrganiser,
-  checkSize,
-  ListHash,
-  SUMMARY_BYTES,
-  signClosing,
-} from './closing.js';
+import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.js';
 import type { Credential } from './credential.js';
 import { Election, type Terms } from './election.js';
 import { type Entry, type EntryKind, entryBytes, readCode, readEntry } from './entry.js';
@@ -46,14 +39,6 @@ interface Waiting {
   reject(error: unknown): void;
 }
 
-interface Contents {
-  register: Register;
-  /** Of the register, as far as it is durable. */
-  size: number;
-  summary?: Uint8Array;
-  closing?: Uint8Array;
-}
-
 /** Past this much waiting, a box tells callers to come back. */
 const MAX_WAITING_BYTES = 2 ** 28;
 
@@ -77,15 +62,13 @@ export class BallotBox {
     this.#workers = workers;
     const check = (group: Waiting[]): Promise<Finding[]> => {
       const entries = group.map(({ entry }) => entry);
-      return Activity.run({}, (activity) =>
-        workers.checkEntries(this.#terms, entries, { activity }),
-      );
+      return Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity));
     };
     this.#intake = new Intake(batchSize(this.#terms), check, workers.batchesAtOnce);
-    this.#contents = { register: new Register(false), size: 0 };
+    this.#contents = { register: new Register(false), size: 0, unchecked: 0, invalid: new Set() };
   }
 
-  /** The box of an election, with whatever its log holds. It does not check those proofs again. */
+  /** The box of an election, with whatever its log holds. Those proofs are checked again at `stop`. */
   static async open(
     election: Election,
     log: BallotLog,
@@ -137,13 +120,18 @@ export class BallotBox {
     return Promise.all(outcomes);
   }
 
-  /** Takes no more ballots, for good, and gives the summary of its list for `signClosing`. */
+  /**
+   * Takes no more ballots, for good, and gives the summary of its list for `signClosing`. It first
+   * checks the proofs that it has not checked itself, and leaves out any entry that fails.
+   */
   stop(): Promise<Uint8Array> {
     this.#intake.cut();
     return this.#turns.take(async () => {
       if (!this.#contents.summary) {
         checkSize(this.#terms, this.size);
-        const summary = await Activity.run({}, (activity) => this.#summarise(activity));
+        const { contents, summary } = await settle(this.#terms, this.#log, this.#contents);
+        this.#contents = contents;
+        checkSize(this.#terms, this.size);
         await this.#turns.append([summary]);
         this.#contents.summary = summary;
       }
@@ -173,41 +161,16 @@ export class BallotBox {
 
   /** The record of the closed election, line by line, for the trustees. */
   async *record(): AsyncGenerator<string> {
-    const { closing } = await this.#turns.take(async () => this.#contents);
+    const contents = await this.#turns.take(async () => this.#contents);
+    const { closing } = contents;
     if (!closing)
       throw new BlindsumError(
         'WRONG_STATE',
         'There is no record until the election is closed. Close it first.',
       );
     yield* openingLines(this.#terms);
-    for await (const entry of this.#listed()) yield entryLine(entry);
+    for await (const entry of listedIn(this.#terms, this.#log, contents)) yield entryLine(entry);
     yield closingLine(this.size, closing);
-  }
-
-  /** The summary is final, so the log must first be seen to hold all that was acknowledged, unharmed. */
-  async #summarise(activity: Activity): Promise<Uint8Array> {
-    const list = new ListHash(this.#terms);
-    const damage = (fault: string): BlindsumError =>
-      new BlindsumError(
-        'INVALID_BALLOT',
-        `The box's log ${fault}. Restore it from a copy, and close again.`,
-      );
-    const batch: Entry[] = [];
-    const checkBatch = async (): Promise<void> => {
-      const isSigned = await areSignedByVoters(this.#terms, batch, activity);
-      const harmed = batch.splice(0).find((_, at) => !isSigned[at]);
-      if (harmed) throw damage(`has damaged the entry with the code ${harmed.trackingCode}`);
-    };
-    for await (const entry of this.#listed()) {
-      list.add(entry);
-      if (batch.push(entry) === batchSize(this.#terms)) await checkBatch();
-    }
-    await checkBatch();
-    const { size, audits } = this.#contents.register;
-    if (list.ballots === size && list.audits === audits) return list.summary();
-    throw damage(
-      `gives only ${list.ballots + list.audits} of the ${size + audits} entries that count`,
-    );
   }
 
   async #submit(kind: EntryKind, bytes: Uint8Array): Promise<Receipt> {
@@ -258,55 +221,12 @@ export class BallotBox {
     });
     // Even a refusal waits, since it may rest on a ballot of this group.
     if (taken.length > 0) await this.#turns.append(taken);
+    if (this.#workers !== THIS_PROCESS) this.#contents.unchecked = Infinity;
     this.#contents.size = register.size;
     for (const answer of answers) answer();
   }
 
-  /** The log's entries. A summary or a closing message stays as its bytes. */
-  async *#entries(): AsyncGenerator<Entry | Uint8Array> {
-    let position = 0;
-    try {
-      for await (const bytes of this.#log.read()) {
-        const { kind } = readHeader(asBytes(bytes, 'An entry'));
-        if (startsWith(bytes, this.#terms.headers['closing message'])) yield new Uint8Array(bytes);
-        else yield readEntry(this.#terms, kind === 'ballot audit' ? kind : 'ballot', bytes);
-        if (++position % 64 === 0) await yieldIfDue();
-      }
-    } catch (cause) {
-      const reason = `The box could not read entry ${position + 1} of its log: ${describeCause(cause)}`;
-      throw new BlindsumError(cause instanceof BlindsumError ? cause.code : 'UNAVAILABLE', reason, {
-        cause,
-      });
-    }
-  }
-
   async #reload(): Promise<void> {
-    const contents: Contents = { register: new Register(this.election.manifest.replace), size: 0 };
-    for await (const entry of this.#entries()) {
-      if (isBytes(entry)) {
-        contents.summary ??= entry.subarray(0, SUMMARY_BYTES);
-        if (entry.length > SUMMARY_BYTES) contents.closing ??= entry;
-      } else if (!contents.summary && !contents.register.refusalOf(entry)) {
-        contents.register.add(entry);
-      }
-    }
-    this.#contents = { ...contents, size: contents.register.size };
-  }
-
-  /** The audits and the ballots that count, each once, in the order in which they came. */
-  async *#listed(): AsyncGenerator<Entry> {
-    const { register } = this.#contents;
-    const seen = new Set<string>();
-    for await (const entry of this.#entries()) {
-      if (isBytes(entry)) return;
-      const status = register.statusOf(entry.trackingCode);
-      if (
-        status !== (entry.kind === 'ballot' ? 'counted' : 'audited') ||
-        seen.has(entry.trackingCode)
-      )
-        continue;
-      seen.add(entry.trackingCode);
-      yield entry;
-    }
+    this.#contents = await readContents(this.#terms, this.#log);
   }
 }

@@ -39,7 +39,10 @@ export interface BallotWorkers {
 
 /** The option of the calls that check many ballots. */
 export interface WorkersOption {
-  /** From `connectWorkers`, to check the ballots. Their word is taken, and so is that of Redis. */
+  /**
+   * From `connectWorkers`, to check the ballots. A box checks their work when it stops. A tally or
+   * a verifier trusts the machines that have the worker key as it trusts its own.
+   */
   workers?: BallotWorkers | undefined;
 }
 
@@ -134,6 +137,28 @@ export async function checkEntries(
     }
   }
   return findings;
+}
+
+/**
+ * The findings for a box, which believes workers only when they say that a proof holds, since it
+ * checks that again when it stops. It checks their refusals now, because a refused ballot is not
+ * stored, and signatures too, because a bad one in the log could not be told from damage.
+ */
+export async function checkForBox(
+  terms: Terms,
+  entries: readonly Entry[],
+  workers: BallotWorkers,
+  activity: Activity,
+): Promise<Finding[]> {
+  if (workers === THIS_PROCESS) return checkEntries(terms, entries, { activity });
+  const [findings, isSigned] = await Promise.all([
+    workers.checkEntries(terms, entries, { activity }),
+    areSignedByVoters(terms, entries, activity),
+  ]);
+  const isPassed = entries.map((_, at) => isSigned[at] && !findings[at]?.error);
+  const doubted = entries.filter((_, at) => !isPassed[at]);
+  const own = (await checkEntries(terms, doubted, { activity })).values();
+  return isPassed.map((passed) => (passed ? {} : (own.next().value as Finding)));
 }
 
 /** What an audited ballot held. */

@@ -1,0 +1,168 @@
+// What a ballot box's log amounts to. A log may hold an entry whose proof fails, if a worker passed
+// it. The list that is closed is the one that the log would give without such entries.
+import { readHeader, sameBytes, startsWith } from '../core/envelope.js';
+import { Activity } from '../runtime/activity.js';
+import { asBytes, isBytes } from '../runtime/arguments.js';
+import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { yieldIfDue } from '../runtime/scheduler.js';
+import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './check.js';
+import { ListHash, SUMMARY_BYTES } from './closing.js';
+import type { Terms } from './election.js';
+import { type Entry, readEntry } from './entry.js';
+import type { BallotLog } from './log.js';
+import { Register } from './register.js';
+
+export interface Contents {
+  register: Register;
+  /** Of the register, as far as it is durable. */
+  size: number;
+  /** How many entries, from the start of the log, have proofs that this process has not checked. */
+  unchecked: number;
+  /** The positions in the log of the entries whose proofs have failed. */
+  invalid: ReadonlySet<number>;
+  summary?: Uint8Array;
+  closing?: Uint8Array;
+}
+
+/** The log's entries, each with its position. A summary or a closing message stays as its bytes. */
+async function* entriesOf(
+  terms: Terms,
+  log: BallotLog,
+): AsyncGenerator<[number, Entry | Uint8Array]> {
+  let position = 0;
+  try {
+    for await (const bytes of log.read()) {
+      const { kind } = readHeader(asBytes(bytes, 'An entry'));
+      const entry = startsWith(bytes, terms.headers['closing message'])
+        ? new Uint8Array(bytes)
+        : readEntry(terms, kind === 'ballot audit' ? kind : 'ballot', bytes);
+      yield [position, entry];
+      if (++position % 64 === 0) await yieldIfDue();
+    }
+  } catch (cause) {
+    const reason = `The box could not read entry ${position + 1} of its log: ${describeCause(cause)}`;
+    throw new BlindsumError(cause instanceof BlindsumError ? cause.code : 'UNAVAILABLE', reason, {
+      cause,
+    });
+  }
+}
+
+async function replay(
+  terms: Terms,
+  log: BallotLog,
+  invalid: ReadonlySet<number>,
+): Promise<Contents> {
+  const register = new Register(terms.charter.manifest.replace);
+  const contents: Contents = { register, size: 0, unchecked: 0, invalid };
+  for await (const [position, entry] of entriesOf(terms, log)) {
+    if (isBytes(entry)) {
+      contents.summary ??= entry.subarray(0, SUMMARY_BYTES);
+      if (entry.length > SUMMARY_BYTES) contents.closing ??= entry;
+    } else if (!contents.summary && !invalid.has(position) && !register.refusalOf(entry)) {
+      register.add(entry);
+    }
+    contents.unchecked++;
+  }
+  return { ...contents, size: register.size };
+}
+
+/**
+ * The positions of the first `count` entries that their voters signed, and whose proofs fail. A
+ * signature that fails is damage to the log, which must not pass for the voter's own fault.
+ */
+async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise<Set<number>> {
+  const invalid = new Set<number>();
+  if (count === 0) return invalid;
+  await Activity.run({}, async (activity) => {
+    const check = async (start: number, entries: Entry[]): Promise<void> => {
+      for (const [at, { error }] of (await checkEntries(terms, entries, { activity })).entries())
+        if (error?.code === 'INVALID_PROOF') invalid.add(start + at);
+    };
+    const flying: Promise<void>[] = [];
+    const batch: Entry[] = [];
+    let launched = 0;
+    const launch = (): void => {
+      const checked = check(launched, batch.slice());
+      checked.catch(() => {}); // heard below, unless an earlier batch fails first
+      flying.push(checked);
+      launched += batch.splice(0).length;
+    };
+    for await (const [position, entry] of entriesOf(terms, log)) {
+      if (isBytes(entry) || position >= count) break;
+      if (batch.push(entry) === batchSize(terms)) launch();
+      if (flying.length >= THIS_PROCESS.batchesAtOnce()) await flying.shift();
+    }
+    launch();
+    await Promise.all(flying);
+  });
+  return invalid;
+}
+
+/** It checks proofs only if the log's summary shows that entries were left out. */
+export async function readContents(terms: Terms, log: BallotLog): Promise<Contents> {
+  const contents = await replay(terms, log, new Set());
+  if (!contents.summary) return contents;
+  const list = new ListHash(terms);
+  for await (const entry of listedIn(terms, log, contents)) list.add(entry);
+  if (sameBytes(contents.summary, list.summary())) return contents;
+  return replay(terms, log, await findInvalid(terms, log, contents.unchecked));
+}
+
+/** The audits and the ballots that count, each once, in the order in which they came. */
+export async function* listedIn(
+  terms: Terms,
+  log: BallotLog,
+  { register, invalid }: Contents,
+): AsyncGenerator<Entry> {
+  const seen = new Set<string>();
+  for await (const [position, entry] of entriesOf(terms, log)) {
+    if (isBytes(entry)) return;
+    const { kind, trackingCode } = entry;
+    const isListed =
+      register.statusOf(trackingCode) === (kind === 'ballot' ? 'counted' : 'audited');
+    if (!isListed || invalid.has(position) || seen.has(trackingCode)) continue;
+    seen.add(trackingCode);
+    yield entry;
+  }
+}
+
+/** The summary is final, so the log must first be seen to hold all that was acknowledged, unharmed. */
+function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Uint8Array> {
+  const damage = (fault: string): BlindsumError =>
+    new BlindsumError(
+      'INVALID_BALLOT',
+      `The box's log ${fault}. Restore it from a copy, and close again.`,
+    );
+  return Activity.run({}, async (activity) => {
+    const list = new ListHash(terms);
+    const batch: Entry[] = [];
+    const checkBatch = async (): Promise<void> => {
+      const isSigned = await areSignedByVoters(terms, batch, activity);
+      const harmed = batch.splice(0).find((_, at) => !isSigned[at]);
+      if (harmed) throw damage(`has damaged the entry with the code ${harmed.trackingCode}`);
+    };
+    for await (const entry of listedIn(terms, log, contents)) {
+      list.add(entry);
+      if (batch.push(entry) === batchSize(terms)) await checkBatch();
+    }
+    await checkBatch();
+    const { size, audits } = contents.register;
+    if (list.ballots === size && list.audits === audits) return list.summary();
+    throw damage(
+      `gives only ${list.ballots + list.audits} of the ${size + audits} entries that count`,
+    );
+  });
+}
+
+/** The contents without any entry that a trustee would refuse, and the summary of their list. */
+export async function settle(
+  terms: Terms,
+  log: BallotLog,
+  contents: Contents,
+): Promise<{ contents: Contents; summary: Uint8Array }> {
+  const summary = await summarise(terms, log, contents);
+  const invalid = await findInvalid(terms, log, contents.unchecked);
+  if (invalid.size === 0) return { contents, summary };
+  const valid = await replay(terms, log, invalid);
+  return { contents: valid, summary: await summarise(terms, log, valid) };
+}
