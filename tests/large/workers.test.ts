@@ -23,7 +23,16 @@ import {
   start,
 } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
-import { closedPort, redisServer, shows, tapped } from '../support/redis.js';
+import {
+  closedPort,
+  JOB_KEYS,
+  offerIdleWorker,
+  pool,
+  redisServer,
+  shows,
+  tapped,
+  WORKER_KEY,
+} from '../support/redis.js';
 import { ENDLESS, SLOW_TABLE, serving, until } from '../support/service.js';
 
 configure({ threads: 1 });
@@ -99,7 +108,7 @@ describeWith(['redis-server'], 'worker processes', () => {
       DlogTable.create({ ...shape, journal, workers }),
       box.castMany(ballots),
     ]);
-    const active = async (queue) => server.admin.llen(`blindsum:1:${queue}:active`);
+    const active = async (queue) => server.admin.llen(`${pool.prefix}:${queue}:active`);
     await until(async () =>
       expect((await active('piece')) * (await active('ballots'))).toBeGreaterThan(0),
     );
@@ -201,7 +210,7 @@ describeWith(['redis-server'], 'worker processes', () => {
     await only.printed(/(job started.*){3}/s);
     await killed(caller.child);
     await only.printed(/job dropped/);
-    await until(async () => expect(await server.admin.keys('blindsum:1:*-*-*-*-*')).toEqual([]));
+    await until(async () => expect(await server.admin.keys(JOB_KEYS)).toEqual([]));
     expect(await inFreshNode(program(42))).toBe(42);
 
     const lingering = `${program(43)} await table.solve(secretKey.unmask(publicKey.encrypt(${ENDLESS}n))).catch(() => {});`;
@@ -233,12 +242,10 @@ describeWith(['redis-server'], 'worker processes', () => {
 
   it('are not sent a job for ever, if it is always lost', async () => {
     const server = await redisServer(onTestFinished);
-    const offer = JSON.stringify({ id: 'idle', slots: 1, tables: [] });
-    await server.admin.zadd('blindsum:1:offers', '+inf', offer);
+    await offerIdleWorker(server);
     const table = await (await connected(server.url)).table();
     const losing = setInterval(async () => {
-      for (const key of await server.admin.keys('blindsum:1:solve:*-*'))
-        await server.admin.del(key);
+      for (const key of await server.admin.keys(JOB_KEYS)) await server.admin.del(key);
     }, 100);
     const error = await fails(secretKey.decrypt(ciphertexts[0], { table }), 'UNAVAILABLE');
     clearInterval(losing);
@@ -247,14 +254,13 @@ describeWith(['redis-server'], 'worker processes', () => {
 
   it('stop a cast when they have gone, which is no fault of its ballots', async () => {
     const server = await redisServer(onTestFinished);
-    const offer = JSON.stringify({ id: 'idle', slots: 1, tables: [] });
-    await server.admin.zadd('blindsum:1:offers', '+inf', offer);
+    await offerIdleWorker(server);
     await makeBox(at('idle'), parties.election, async () => {});
     const redis = ['--redis', server.url, '--redis-wait-seconds', '2'];
     const input = ballots.slice(0, 2).map(toText).join('\n');
     const casting = blindsum(['election', 'cast', '--box', 'idle', ...redis], { input });
     await until(async () => expect(await server.admin.keys('*:ballots:*-*')).not.toEqual([]));
-    await server.admin.del('blindsum:1:offers');
+    await server.admin.del(pool.offersKey);
     const { status, stderr } = await casting;
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^blindsum: UNAVAILABLE: .*\n$/)]);
   });
@@ -269,7 +275,7 @@ describeWith(['redis-server'], 'worker processes', () => {
     expect(printed.trimEnd().split('\n')).toEqual(code.match(/(?<=^console.*; \/\/ ).*/gm));
   });
 
-  it('work for every command that takes --redis, and are sent no key', async () => {
+  it('work for every command that takes --redis, and show Redis no key or value', async () => {
     const server = await redisServer(onTestFinished, { password: 'hunter2' });
     const tap = await tapped(server.socket, onTestFinished);
     const options = { env: { ...process.env, BLINDSUM_REDIS_PASSWORD: 'hunter2' } };
@@ -309,13 +315,15 @@ describeWith(['redis-server'], 'worker processes', () => {
     expect(verified.questions[0].totals.slice(0, 4)).toEqual([1, 2, 3, 3]);
     await only.printed(/("kind":"ballots".*){3}/s);
 
-    writeFileSync(at('config'), JSON.stringify({ key: 'k.key', redis: { env: 'URL' } }));
-    const env = { ...options.env, URL: redis[1] };
+    const config = { key: 'k.key', redis: { env: 'URL' }, workerKey: { env: 'SHARED' } };
+    writeFileSync(at('config'), JSON.stringify(config));
+    const env = { ...options.env, URL: redis[1], SHARED: WORKER_KEY, BLINDSUM_WORKER_KEY: '' };
     expect(await run(['serve', '--config', 'config', '--check'], { env })).toMatch(
       /elgamal, 46 bits/,
     );
 
-    expect(shows(tap.received(), secretKey.unmask(publicKey.encrypt(5e9)).subarray(1))).toBe(true);
+    expect(shows(tap.received(), secretKey.unmask(publicKey.encrypt(5e9)).subarray(1))).toBe(false);
+    expect(shows(tap.received(), 'hunter2')).toBe(true);
     expect(shows(tap.received(), secretKey.components().scalar)).toBe(false);
     only.child.kill('SIGTERM');
     expect(JSON.stringify(await only.ended)).not.toMatch(/hunter2|5000000000/);

@@ -24,7 +24,6 @@ const ORDERS = {
   modp: (await loadModule('ffdhe2048')).order,
   'bls12-381': bls12_381.fields.Fr.ORDER,
 };
-const WIDEST = 2n ** 64n - 1n;
 const { publicKey, secretKey } = await elgamal.generateKeys();
 
 describe.each([
@@ -36,18 +35,18 @@ describe.each([
   ['bls12-381-g1', bgn, {}],
   ['bls12-381-gt', bgn, {}],
 ])('answers on %s (%#)', (group, scheme, options) => {
-  const values = [42n, 0n, -7n, WIDEST, -WIDEST];
   const prepare = async () => {
     const { publicKey, secretKey } = await scheme.generateKeys(options);
+    const values = [42n, 0n, -7n, publicKey.plaintextRange.max, publicKey.plaintextRange.min];
     const fresh = await publicKey.encryptMany(values);
     const ciphertexts = group.endsWith('gt')
       ? fresh.map((one) => publicKey.multiply(one, publicKey.encrypt(1)))
       : fresh;
-    return { order: ORDERS[groupNamed(group).family], secretKey, ciphertexts };
+    return { order: ORDERS[groupNamed(group).family], secretKey, values, ciphertexts };
   };
 
   it('are taken only if they are right', async () => {
-    const { order, secretKey, ciphertexts } = await prepare();
+    const { order, secretKey, values, ciphertexts } = await prepare();
     const decrypt = (answers) =>
       secretKey.decryptMany(ciphertexts, { table: answering(...answers) });
     expect(await decrypt(values)).toEqual(values);
@@ -58,14 +57,14 @@ describe.each([
       [1, 1n],
       [1, -order],
       [2, order - 7n],
-      [3, WIDEST - 2n ** 64n],
+      [3, values[3] - 2n ** 64n],
       [4, 2n ** 9000n],
     ])
       await fails(decrypt(values.with(at, wrong)), 'UNAVAILABLE', at);
   });
 
   it('are checked against compressed points too', async () => {
-    const { secretKey, ciphertexts } = await prepare();
+    const { secretKey, values, ciphertexts } = await prepare();
     const points = ciphertexts.map((one) => secretKey.unmask(one));
     const check = (answers) => checkAnswers(groupNamed(group), points, answers, {});
     expect(await check(values)).toEqual(values);

@@ -8,14 +8,22 @@ import { generateKeys } from 'blindsum/elgamal';
 import { connectWorkers, createService, startWorker, type Workers } from 'blindsum/node';
 import { BallotBox, encryptBallot, memoryLog, verifyElection } from 'blindsum/voting';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { readAddress } from '../../dist/node/jobs/address.js';
+import { readAddress, redisIn } from '../../dist/node/jobs/address.js';
 import { Dispatcher } from '../../dist/node/jobs/dispatcher.js';
 import { RemoteSearch, stretchesOf } from '../../dist/node/jobs/remote-search.js';
 import { finishElection, openElection } from '../support/election.js';
 import { execute, fails, flipped, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { frozenKey } from '../support/keys.js';
 import { describeWith } from '../support/needs.js';
-import { closedPort, redisServer, shows, tapped } from '../support/redis.js';
+import {
+  closedPort,
+  JOB_KEYS,
+  keptLog,
+  redisServer,
+  shows,
+  tapped,
+  WORKER_KEY,
+} from '../support/redis.js';
 import { ENDLESS, SLOW_TABLE, serving, until } from '../support/service.js';
 
 configure({ threads: 1 });
@@ -58,9 +66,36 @@ it.each([
   'redis://me:12#hunter2@cache.test',
   'redis://cache.test?password=hunter2',
   'unix://:hunter2@/socket',
+  'rediss://:hunter2@cache.test?tls=off',
+  'redis://:hunter2@cache.test?tls=no',
 ])('refuses the URL "%s", and does not repeat it', async (url) => {
   expect(inspect(await fails(() => readAddress(url), 'INVALID_ARGUMENT'))).not.toMatch(/hunter2/);
 });
+
+// These only read a URL, which connects to nothing and looks up no name.
+it.each([
+  'cache.test',
+  '192.0.2.1:7000',
+  '[2001:db8::1]',
+  '0.0.0.0',
+  'localhost.cache.test',
+  '127.0.0.1.cache.test',
+])('refuses Redis at %s without TLS, unless the URL asks for that', async (host) => {
+  const redis = `redis://:hunter2@${host}`;
+  for (const read of [() => readAddress(redis), () => redisIn({ redis })]) {
+    const error = await fails(read, 'INVALID_ARGUMENT');
+    expect(error.message).toMatch(/beyond loopback.*rediss:\/\/.*\?tls=off/);
+    expect(inspect(error)).not.toMatch(/hunter2/);
+  }
+  expect(readAddress(`${redis}/2?tls=off`)).toMatchObject({ name: host, login: { db: 2 } });
+  expect(readAddress(`${redis}?tls=off`).place.tls).toBeUndefined();
+  expect(readAddress(`rediss://${host}`).place.tls).toBeDefined();
+});
+
+it.each(['localhost', 'LOCALHOST:7000', '127.0.0.1', '127.8.9.10', '[::1]'])(
+  'needs no TLS for Redis at %s',
+  (host) => expect(readAddress(`redis://${host}`).name).toBe(host),
+);
 
 it('says at once that Redis cannot be reached', async () => {
   const port = await closedPort();
@@ -109,8 +144,7 @@ it.each([[undefined], [[]], [[null]], [[7]], [['1.5']], [['100']]])(
 describeWith(['redis-server'], 'workers behind Redis', () => {
   const cleanups = [];
   const later = (cleanup) => cleanups.unshift(cleanup);
-  const lines = [];
-  const logged = (wanted) => lines.filter(({ msg }) => msg === wanted);
+  const { log, lines, logged } = keptLog();
   let server: Awaited<ReturnType<typeof redisServer>>;
   let tap: Awaited<ReturnType<typeof tapped>>;
   let redis: string;
@@ -120,8 +154,6 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     server = await redisServer(later, { password: PASSWORD });
     tap = await tapped(server.socket, later);
     redis = `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${tap.port}`;
-    const note = (fields, msg) => lines.push({ msg, ...fields });
-    const log = { debug: note, info: note, warn: note, error: note };
     const worker = await startWorker({ redis, tables: [await DlogTable.create(SLOW_TABLE)], log });
     later(() => worker.close());
     workers = await connectWorkers({ redis, redisWaitSeconds: 150 });
@@ -190,7 +222,7 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     const { signal } = leaving;
     const before = logged('job dropped').length;
     const long = fails(secretKey.decrypt(publicKey.encrypt(ENDLESS), { table, signal }), 'ABORTED');
-    const jobs = () => server.admin.keys('blindsum:1:*-*-*-*-*');
+    const jobs = () => server.admin.keys(JOB_KEYS);
     await until(async () => expect((await jobs()).length).toBeGreaterThan(3));
     expect(await secretKey.decrypt(publicKey.encrypt(9), { table })).toBe(9n);
     leaving.abort();
@@ -246,12 +278,14 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     expect(await metric('blindsum_table_bytes')).toBe(0);
   });
 
-  it('are sent points, and never the key', async () => {
+  it('show Redis neither a point nor a key', async () => {
     const ciphertext = publicKey.encrypt(123_456);
     await secretKey.decrypt(ciphertext, { table: await workers.table() });
     const { scalar } = secretKey.components();
     const received = tap.received();
-    expect(shows(received, secretKey.unmask(ciphertext).subarray(1))).toBe(true);
+    expect(shows(received, secretKey.unmask(ciphertext).subarray(1))).toBe(false);
+    expect(shows(received, PASSWORD)).toBe(true);
+    expect(shows(received, WORKER_KEY)).toBe(false);
     expect(shows(received, scalar)).toBe(false);
     expect(shows(received, scalar.toReversed())).toBe(false);
     expect(shows(Buffer.from(Buffer.from(secretKey.toBytes()).toString('base64')), scalar)).toBe(
@@ -260,7 +294,7 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     expect(JSON.stringify(lines)).not.toMatch(/123456|word/);
   });
 
-  it('do the jobs of version 1, refuse malformed ones, and go on', async () => {
+  it('do the frozen jobs, refuse malformed ones, and go on', async () => {
     const dispatcher = await Dispatcher.open({ redis, redisWaitSeconds: 150 });
     onTestFinished(() => dispatcher.close());
     const run = (kind, input) => dispatcher.run(kind, input, { rank: 0 });

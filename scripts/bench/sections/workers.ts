@@ -1,6 +1,6 @@
 // Two single-thread `blindsum worker` processes against one, behind a redis-server on this machine.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
-import { randomInt } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -80,6 +80,7 @@ export async function workers(): Promise<void> {
   const servers: RedisServer[] = [];
   const children: ChildProcess[] = [];
   const teams: Workers[] = [];
+  const workerKey = randomBytes(32).toString('hex');
   try {
     const paths: string[] = [];
     for (const { bits, maxBytes } of [BULK, LONG]) {
@@ -104,11 +105,12 @@ export async function workers(): Promise<void> {
       for (const _ of repeat(size)) {
         const child = spawn(process.execPath, [...args, '--table', ...paths], {
           stdio: ['ignore', 'pipe', 'ignore'],
+          env: { ...process.env, BLINDSUM_WORKER_KEY: workerKey },
         });
         children.push(child);
         await printedBy(child, /^Ready/);
       }
-      teams.push(await connectWorkers({ redis: url }));
+      teams.push(await connectWorkers({ redis: url, workerKey }));
     }
     await compare(teams);
   } finally {

@@ -34,7 +34,8 @@ function secretOf(value: unknown, place: string): unknown {
 function resolved(members: unknown, folder: string, place: string): unknown {
   if (!isMembers(members)) return members;
   const convert = (name: string, value: unknown): unknown => {
-    if (['token', 'passphrase', 'redis'].includes(name)) return secretOf(value, place + name);
+    if (['token', 'passphrase', 'redis', 'workerKey'].includes(name))
+      return secretOf(value, place + name);
     if (name === 'key' || (name === 'table' && !isMembers(value))) {
       if (typeof value !== 'string' || value === '')
         throw wrongType(place + name, "a file's path", value || undefined);

@@ -1,19 +1,27 @@
 // Where Redis is. A URL may hold a password, so no message repeats one.
+import { isLoopback } from '../../core/loopback.js';
 import { asCount, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { asWorkerKey } from './worker-key.js';
 
 /** How to reach Redis. */
 export interface RedisOptions {
   /**
-   * `redis://user:password@host:6379/0`, `rediss://…` for TLS, or `unix:///path`. The password's
-   * default is `BLINDSUM_REDIS_PASSWORD`.
+   * `rediss://user:password@host:6379/0`, or `unix:///path`. `redis://…` has no TLS, so beyond
+   * loopback it must end in `?tls=off`. The password's default is `BLINDSUM_REDIS_PASSWORD`.
    */
   redis: string;
+  /**
+   * A secret of 32 characters or more, the same for callers and their workers, that encrypts and
+   * authenticates their messages. Default: `BLINDSUM_WORKER_KEY`, or else the key in
+   * `~/.blindsum-worker-key`, which is made on first use.
+   */
+  workerKey?: string | undefined;
   /** How long a call waits for Redis to come back, or for a worker to come. Default: 15. */
   redisWaitSeconds?: number | undefined;
 }
 
-export const REDIS_OPTIONS = ['redis', 'redisWaitSeconds'] as const;
+export const REDIS_OPTIONS = ['redis', 'workerKey', 'redisWaitSeconds'] as const;
 
 /** For what can do without Redis. */
 export type MaybeRedis = { [Name in keyof RedisOptions]?: RedisOptions[Name] | undefined };
@@ -28,6 +36,7 @@ export interface Address {
 export const DEFAULT_WAIT_SECONDS = 15;
 const MAX_SECONDS = 86_400;
 const DEFAULT_PORT = 6379;
+const NO_TLS = '?tls=off';
 
 function parse(url: URL): Address | undefined {
   const { protocol, hostname, host, pathname, search, hash } = url;
@@ -36,7 +45,8 @@ function parse(url: URL): Address | undefined {
     password: decodeURIComponent(url.password) || (process.env.BLINDSUM_REDIS_PASSWORD ?? ''),
     db: 0,
   };
-  if (search || hash || pathname.includes('@')) return undefined;
+  if (hash || pathname.includes('@')) return undefined;
+  if (search && (search !== NO_TLS || protocol !== 'redis:')) return undefined;
   if (protocol === 'unix:') {
     const path = decodeURIComponent(pathname);
     return !host && path.startsWith('/') ? { name: path, place: { path }, login } : undefined;
@@ -52,17 +62,30 @@ function parse(url: URL): Address | undefined {
   return { name: host, place, login: { ...login, db: Number(pathname.slice(1)) } };
 }
 
-export function readAddress(text: unknown): Address {
-  if (typeof text !== 'string') throw wrongType('redis', 'a URL, as a string', text);
+function parseText(text: string): { url: URL; address: Address } {
   try {
-    const address = parse(new URL(text));
-    if (address) return address;
+    const url = new URL(text);
+    const address = parse(url);
+    if (address) return { url, address };
   } catch {
     // Its error holds the whole URL.
   }
   throw new BlindsumError(
     'INVALID_ARGUMENT',
-    'The URL of Redis must be like redis://host:6379/0, rediss://host or unix:///path. Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.',
+    'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path. Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.',
+  );
+}
+
+/** It makes no connection, and looks up no name. */
+export function readAddress(text: unknown): Address {
+  if (typeof text !== 'string') throw wrongType('redis', 'a URL, as a string', text);
+  const { url, address } = parseText(text);
+  const { name, place } = address;
+  if ('path' in place || place.tls || url.search === NO_TLS || isLoopback(place.host))
+    return address;
+  throw new BlindsumError(
+    'INVALID_ARGUMENT',
+    `Redis at ${name} is beyond loopback, and redis:// would send its password unencrypted. Use rediss:// for TLS, or on a network that you trust, end the URL with ${NO_TLS}.`,
   );
 }
 
@@ -74,11 +97,13 @@ export const waitSecondsOf = ({ redisWaitSeconds }: MaybeRedis): number =>
 
 /** The options, checked, or nothing if they name no Redis. */
 export function redisIn(options: MaybeRedis): RedisOptions | undefined {
-  const { redis, redisWaitSeconds } = options;
+  const { redis, workerKey } = options;
   if (redis === undefined) {
-    if (redisWaitSeconds === undefined) return undefined;
-    throw new BlindsumError('INVALID_ARGUMENT', 'redisWaitSeconds needs the URL of Redis too.');
+    const stray = REDIS_OPTIONS.find((name) => options[name] !== undefined);
+    if (!stray) return undefined;
+    throw new BlindsumError('INVALID_ARGUMENT', `${stray} needs the URL of Redis too.`);
   }
   readAddress(redis);
-  return { redis, redisWaitSeconds: waitSecondsOf(options) };
+  if (workerKey !== undefined) asWorkerKey(workerKey, 'workerKey');
+  return { redis, workerKey, redisWaitSeconds: waitSecondsOf(options) };
 }

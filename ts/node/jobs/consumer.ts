@@ -6,18 +6,10 @@ import type { DlogTable } from '../../dlog/table.js';
 import { settings } from '../../runtime/settings.js';
 import type { ServiceLog } from '../log.js';
 import { failureOf } from '../worker/messages.js';
-import { type Address, DEFAULT_WAIT_SECONDS } from './address.js';
+import { DEFAULT_WAIT_SECONDS, type RedisOptions } from './address.js';
 import { endsWithin, Link } from './link.js';
 import { Performer } from './performer.js';
-import {
-  CANCEL_CHANNEL,
-  COMMON_QUEUES,
-  OFFERS_KEY,
-  type Offer,
-  type Order,
-  type Reply,
-  replyChannel,
-} from './protocol.js';
+import { COMMON_QUEUES, isSearch, type Offer, type Order, type Reply } from './protocol.js';
 
 const LONGEST_BEAT_MS = 500;
 const RETRY_MS = 200;
@@ -53,20 +45,20 @@ export class Consumer {
   }
 
   static async open(
-    address: Address,
+    options: RedisOptions,
     setting: Setting,
     signal: AbortSignal | undefined,
   ): Promise<Consumer> {
     const own = new Consumer(setting);
-    own.#link = await Link.open(address, {
-      channel: CANCEL_CHANNEL,
+    own.#link = await Link.open(options, {
+      channel: (pool) => pool.cancelChannel,
       onMessage(id) {
         for (const job of own.#running) if (job.id === id) job.controller.abort();
       },
       seconds: DEFAULT_WAIT_SECONDS,
       signal,
     });
-    own.#link.redis.on('close', () => own.#note(false)).on('ready', () => own.#note(true));
+    own.#link.redis.on('close', () => own.#note(false));
     return own;
   }
 
@@ -86,6 +78,9 @@ export class Consumer {
       lockDuration: this.#stallMs,
       stalledInterval: this.#stallMs / 2,
       runRetryDelay: RETRY_MS,
+      // A job that Redis has evicted has lost its own options, which say the same.
+      removeOnComplete: { count: 0 },
+      removeOnFail: { count: 0 },
     };
     const queues = [...COMMON_QUEUES, ...offer.tables];
     link.redis.setMaxListeners(0); // each queue listens
@@ -94,7 +89,7 @@ export class Consumer {
         .on('error', (cause) => this.#warn(cause))
         .on('stalled', () => this.#log.warn({}, 'job taken over')),
     );
-    this.#offer = JSON.stringify(offer);
+    this.#offer = link.pool.seal('offer', offer);
     const offered = this.#beat().catch((cause) => Promise.reject(link.failure(cause)));
     if (!(await endsWithin(1000 * DEFAULT_WAIT_SECONDS, offered)))
       throw link.silence(DEFAULT_WAIT_SECONDS);
@@ -108,7 +103,7 @@ export class Consumer {
     this.#isClosing = true;
     clearInterval(this.#timer);
     const stopped = Promise.allSettled([
-      this.#link.redis.zrem(OFFERS_KEY, this.#offer),
+      this.#link.redis.zrem(this.#link.pool.offersKey, this.#offer),
       this.#link.redis.del(this.#histories),
       ...this.#workers.map((worker) => worker.close(!this.#isConnected)),
     ]);
@@ -144,12 +139,12 @@ export class Consumer {
   async #beat(): Promise<void> {
     if (this.#isBeating) return;
     this.#isBeating = true;
-    const { redis, subscriber } = this.#link;
+    const { redis, pool } = this.#link;
     try {
-      const [now] = await Promise.all([this.#link.now(), subscriber.ping()]);
+      const now = await this.#link.heartbeat();
+      this.#note(true);
       if (this.#isClosing) return;
-      await redis.zadd(OFFERS_KEY, now + this.#stallMs, this.#offer);
-      await redis.zremrangebyscore(OFFERS_KEY, '-inf', now);
+      await redis.zadd(pool.offersKey, now + this.#stallMs, this.#offer);
       await redis.del(this.#histories);
       for (const { channel, controller } of [...this.#running])
         if (!(await this.#isHeard(channel))) controller.abort();
@@ -158,21 +153,27 @@ export class Consumer {
     }
   }
 
-  async #process({ id = '', name, data }: Job<Order>, performer: Performer): Promise<void> {
-    const job = { id, channel: replyChannel(data?.caller), controller: new AbortController() };
+  async #process({ data }: Job<unknown>, performer: Performer): Promise<void> {
+    const { redis, pool } = this.#link;
+    const order = pool.open<Order>('job', data);
+    if (!order) return this.#log.warn({}, 'job unreadable');
+    const { id, caller, kind, input } = order;
+    const job = { id, channel: pool.replyChannel(caller), controller: new AbortController() };
     const { signal } = job.controller;
     this.#running.add(job);
     try {
       if (!(await this.#isHeard(job.channel))) return this.#log.debug({}, 'job dropped');
       this.#log.debug({}, 'job started');
-      const reply: Reply = await performer.perform(name, data.input, signal).then(
+      const reply: Reply = await performer.perform(kind, input, signal).then(
         (output) => ({ id, output }),
         (error) => ({ id, error: failureOf(error).toJSON() }),
       );
       if (signal.aborted) return this.#log.debug({}, 'job dropped');
-      await this.#link.redis.publish(job.channel, JSON.stringify(reply));
+      // A search's values are shorter than its points, so this length hides their digits.
+      const length = isSearch(kind) ? JSON.stringify(order).length : 0;
+      await redis.publish(job.channel, pool.seal('reply', reply, length));
       if ('error' in reply) this.#log.warn({ code: reply.error.code }, 'job failed');
-      else this.#log.debug({ kind: name }, 'job done');
+      else this.#log.debug({ kind }, 'job done');
     } catch (cause) {
       this.#warn(cause);
     } finally {

@@ -5,33 +5,31 @@
 // again, and a second reply finds nobody waiting. BullMQ hands on the jobs of a worker that died.
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
-import { parseObject } from '../../client/protocol.js';
 import { aborted } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { type RedisOptions, readAddress, waitSecondsOf } from './address.js';
+import { type RedisOptions, waitSecondsOf } from './address.js';
 import { endsWithin, Link } from './link.js';
 import {
-  CANCEL_CHANNEL,
   errorOf,
   type Jobs,
   type Kind,
-  OFFERS_KEY,
   type Offer,
   type Order,
   queueOf,
   type Reply,
   readOffer,
-  replyChannel,
   takesFrom,
 } from './protocol.js';
 
 const BEAT_MS = 250;
-/** Of silence, after which Redis counts as away. */
+/** Unanswered heartbeats before Redis counts as down. */
 const SILENT_BEATS = 3;
 /** A job leaves Redis just after its reply does, which may be under way for a moment more. */
 const ABSENCES_OF_A_LOST_JOB = 2;
 /** So that a job that kills its workers comes to an end. */
 const MAX_SENDS = 8;
+/** BullMQ's states of a job that a worker has, or will come to. */
+const LIVE_STATES = ['prioritized', 'waiting', 'active'];
 const MAX_WIDTH = 128;
 const LOWEST_PRIORITY = 2 ** 20;
 const CLOSING_MS = 500;
@@ -51,7 +49,8 @@ interface Ticket {
   id: string;
   kind: Kind;
   queue: Queue;
-  order: Order;
+  /** A sealed `Order`. */
+  data: string;
   priority: number;
   sends: number;
   absences: number;
@@ -65,7 +64,11 @@ export interface Sending {
   rank: number;
 }
 
-export const NO_WORKER = 'No worker is there. Start one with "blindsum worker --redis URL".';
+export const NO_WORKER =
+  'No worker with this worker key is there. Start one with "blindsum worker --redis URL", and give every machine the same BLINDSUM_WORKER_KEY and release of blindsum.';
+
+/** Of the last send. Each has its own, since BullMQ ignores a job whose id it has a trace of. */
+const jobIdOf = ({ id, sends }: Ticket): string => `${id}-${sends}`;
 
 const closed = (): BlindsumError =>
   new BlindsumError('DISPOSED', 'The connection to the workers was closed. Make a new one.');
@@ -92,10 +95,10 @@ export class Dispatcher {
   static async open(options: RedisOptions, signal: AbortSignal | undefined): Promise<Dispatcher> {
     const seconds = waitSecondsOf(options);
     const own = new Dispatcher(seconds);
-    own.#link = await Link.open(readAddress(options.redis), {
-      channel: replyChannel(own.#id),
-      onMessage(text) {
-        const reply = parseObject(text) as Reply | undefined;
+    own.#link = await Link.open(options, {
+      channel: (pool) => pool.replyChannel(own.#id),
+      onMessage(text, pool) {
+        const reply = pool.open<Reply>('reply', text);
         if (reply) own.#tickets.get(reply.id)?.onReply?.(reply);
       },
       seconds,
@@ -131,11 +134,12 @@ export class Dispatcher {
   async run<K extends Kind>(kind: K, input: Jobs[K]['input'], sending: Sending): Promise<unknown> {
     if (this.#closing) throw closed();
     const name = queueOf(kind, input);
+    const order: Order = { id: `${this.#id}-${this.#sent++}`, caller: this.#id, kind, input };
     const ticket: Ticket = {
-      id: `${this.#id}-${this.#sent++}`,
+      id: order.id,
       kind,
       queue: this.#queue(name),
-      order: { caller: this.#id, input },
+      data: this.#link.pool.seal('job', order),
       priority: Math.min(1 + sending.rank, LOWEST_PRIORITY),
       sends: 0,
       absences: 0,
@@ -238,8 +242,9 @@ export class Dispatcher {
     this.#owedBeats = 0;
     const link = this.#link;
     try {
-      const [now] = await Promise.all([link.now(), link.subscriber.ping()]);
-      this.#offers = (await link.redis.zrangebyscore(OFFERS_KEY, now, '+inf')).flatMap(readOffer);
+      await link.heartbeat();
+      const sealed = await link.redis.zrangebyscore(link.pool.offersKey, '-inf', '+inf');
+      this.#offers = sealed.flatMap((text) => readOffer(link.pool.open<Offer>('offer', text)));
       for (const wait of this.#waits) if (wait.isServed(this.#offers)) wait.beatsUnserved = 0;
     } catch (cause) {
       for (const { fail } of this.#waits) fail(link.failure(cause));
@@ -248,29 +253,44 @@ export class Dispatcher {
     }
   }
 
+  /** Redis may evict a job's data or the queue that lists it, and it takes both to be run. */
+  async #isQueued(queue: Queue, jobId: string): Promise<boolean> {
+    const [hasData, state] = await Promise.all([
+      this.#link.redis.exists(queue.toKey(jobId)),
+      queue.getJobState(jobId),
+    ]);
+    return hasData > 0 && LIVE_STATES.includes(state);
+  }
+
   async #sendIfAbsent(ticket: Ticket): Promise<void> {
-    const { id, kind, queue, order, priority } = ticket;
+    const { id, kind, queue, data, priority } = ticket;
     const failure = (cause: unknown): Promise<never> => Promise.reject(this.#link.failure(cause));
     if (ticket.sends > 0) {
-      const isThere = await this.#link.redis.exists(queue.toKey(id)).catch(failure);
+      const isThere = await this.#isQueued(queue, jobIdOf(ticket)).catch(failure);
       ticket.absences = isThere ? 0 : ticket.absences + 1;
       if (ticket.absences < ABSENCES_OF_A_LOST_JOB || !this.#tickets.has(id)) return;
+      await queue.remove(jobIdOf(ticket)).catch(failure); // whatever is left of it
     }
     if (ticket.sends === MAX_SENDS) {
-      const reason = `A job was lost ${MAX_SENDS} times. See why the workers or Redis keep stopping.`;
+      const reason = `A job was lost ${MAX_SENDS} times. See why the workers or Redis keep stopping, and whether Redis is at its maxmemory.`;
       throw new BlindsumError('UNAVAILABLE', reason);
     }
     ticket.sends++;
     ticket.absences = 0;
+    const jobId = jobIdOf(ticket);
     await queue
-      .add(kind, order, { jobId: id, priority, removeOnComplete: true, removeOnFail: true })
+      .add(kind, data, { jobId, priority, removeOnComplete: true, removeOnFail: true })
       .catch(failure);
   }
 
   /** Takes a job out of its queue, or stops the worker that has it. */
-  #withdraw({ id, queue, sending }: Ticket): void {
+  #withdraw(ticket: Ticket): void {
+    const { id, queue, sending } = ticket;
+    const { redis, pool } = this.#link;
     const done = Promise.resolve(sending)
-      .then(async () => (await queue.remove(id)) || this.#link.redis.publish(CANCEL_CHANNEL, id))
+      .then(
+        async () => (await queue.remove(jobIdOf(ticket))) || redis.publish(pool.cancelChannel, id),
+      )
       .catch(() => {}) // it is then run in vain, or dropped once this caller has gone
       .finally(() => this.#withdrawals.delete(done));
     this.#withdrawals.add(done);

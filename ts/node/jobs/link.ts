@@ -3,12 +3,25 @@ import type * as BullMq from 'bullmq';
 import type { Redis } from 'ioredis';
 import { unlessAborted } from '../../runtime/activity.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
-import type { Address } from './address.js';
-import { PREFIX } from './protocol.js';
+import { type Address, type RedisOptions, readAddress } from './address.js';
+import { Pool } from './pool.js';
+import { workerKeyOf } from './worker-key.js';
 
 const RETRY_MS = 200;
 /** A connection that owes an answer for this long is made afresh. */
 const SILENCE_MS = 30_000;
+/** An answer to ioredis's `reconnectOnError`. */
+const RECONNECT_AND_RESEND = 2;
+/** How a replica refuses a write. */
+const OF_A_REPLICA = /\b(?:READONLY|MASTERDOWN)\b/;
+
+/** The fix for a failure, by its words. */
+function adviceOn(words: string): string {
+  if (/\bNOPERM\b|\bACL\b/.test(words))
+    return 'Its user needs the channels as well as the keys: ACL SETUSER NAME ~blindsum:* &blindsum:* +@all -@dangerous +info';
+  if (OF_A_REPLICA.test(words)) return 'Give a URL that leads to the primary.';
+  return 'Check the server, its URL and its password.';
+}
 
 interface Libraries {
   bullmq: typeof BullMq;
@@ -36,8 +49,9 @@ export async function endsWithin(ms: number, work: Promise<unknown>): Promise<bo
 }
 
 interface Opening {
-  channel: string;
-  onMessage(text: string): void;
+  /** The one that it listens to. */
+  channel(pool: Pool): string;
+  onMessage(text: string, pool: Pool): void;
   seconds: number;
   signal: AbortSignal | undefined;
 }
@@ -45,12 +59,23 @@ interface Opening {
 export class Link {
   readonly bullmq: typeof BullMq;
   readonly redis: Redis;
-  readonly subscriber: Redis;
+  readonly pool: Pool;
+  readonly #subscriber: Redis;
+  readonly #channel: string;
   readonly #address: Address;
   #retries = false;
+  /** From a replica's refusal until the next write that succeeds. */
+  #isDemoted = false;
 
-  private constructor(address: Address, { bullmq, ioredis }: Libraries) {
+  private constructor(
+    address: Address,
+    pool: Pool,
+    channel: string,
+    { bullmq, ioredis }: Libraries,
+  ) {
     this.bullmq = bullmq;
+    this.pool = pool;
+    this.#channel = channel;
     this.#address = address;
     this.redis = new ioredis.Redis({
       ...address.place,
@@ -61,6 +86,12 @@ export class Link {
       socketTimeout: SILENCE_MS,
       disconnectTimeout: 0,
       retryStrategy: () => (this.#retries ? RETRY_MS : null),
+      // After a failover, a new connection to the same address finds the new primary.
+      reconnectOnError: ({ message }) => {
+        if (!this.#retries || !OF_A_REPLICA.test(message)) return false;
+        this.#isDemoted = true;
+        return RECONNECT_AND_RESEND;
+      },
     });
     // BullMQ stops listening to its copies before they stop retrying, and ioredis would print that.
     const duplicate = this.redis.duplicate.bind(this.redis);
@@ -68,22 +99,27 @@ export class Link {
       duplicate: (...args: Parameters<typeof duplicate>) =>
         duplicate(...args).on('error', () => {}),
     });
-    this.subscriber = this.redis.duplicate();
+    this.#subscriber = this.redis.duplicate();
+    // A replica refuses a subscriber nothing, so that connection has to follow this one.
+    this.redis.on('ready', () => {
+      if (this.#isDemoted && this.#subscriber.status !== 'reconnecting')
+        this.#subscriber.disconnect(true);
+    });
   }
 
-  /** The first attempt must succeed, so that a wrong address or password is told at once. */
-  static async open(address: Address, opening: Opening): Promise<Link> {
-    const link = new Link(address, {
-      bullmq: await load('bullmq'),
-      ioredis: await load('ioredis'),
-    });
+  /** The first attempt must succeed, so that a wrong address, password or ACL is told at once. */
+  static async open(options: RedisOptions, opening: Opening): Promise<Link> {
     const { channel, onMessage, seconds, signal } = opening;
-    const { redis, subscriber } = link;
+    const address = readAddress(options.redis);
+    const libraries = { bullmq: await load('bullmq'), ioredis: await load('ioredis') };
+    const pool = new Pool(await workerKeyOf(options.workerKey), address.login.db);
+    const link = new Link(address, pool, channel(pool), libraries);
+    const clients = [link.redis, link.#subscriber];
     const connected = new Promise((resolve, reject) => {
-      for (const client of [redis, subscriber]) client.on('error', reject);
-      subscriber.on('message', (_, text) => onMessage(text));
-      Promise.all([redis.connect(), subscriber.connect()])
-        .then(() => subscriber.subscribe(channel))
+      for (const client of clients) client.on('error', reject);
+      link.#subscriber.on('message', (_, text) => onMessage(text, pool));
+      Promise.all(clients.map((client) => client.connect()))
+        .then(() => link.heartbeat())
         .then(resolve, reject);
     }).catch((cause) => Promise.reject(link.failure(cause)));
     try {
@@ -102,15 +138,24 @@ export class Link {
     return this.#address.name;
   }
 
-  /** BullMQ's check of the server prints advice on eviction, which loses no job here. */
+  /** BullMQ's check of the server prints advice on eviction, but an evicted job is sent again. */
   get queueOptions(): BullMq.QueueOptions {
-    return { connection: this.redis, prefix: PREFIX, skipVersionCheck: true };
+    return { connection: this.redis, prefix: this.pool.prefix, skipVersionCheck: true };
   }
 
-  /** In milliseconds, on the one clock that all machines share. */
-  async now(): Promise<number> {
-    const [seconds, micros] = await this.redis.time();
-    return 1000 * Number(seconds) + Math.floor(Number(micros) / 1000);
+  /**
+   * Drops the offers that have lapsed, and so ends only once Redis takes writes and the channel is
+   * heard. It gives the time in milliseconds, on the one clock that all machines share.
+   */
+  async heartbeat(): Promise<number> {
+    const [[seconds, micros]] = await Promise.all([
+      this.redis.time(),
+      this.#subscriber.subscribe(this.#channel),
+    ]);
+    const now = 1000 * Number(seconds) + Math.floor(Number(micros) / 1000);
+    await this.redis.zremrangebyscore(this.pool.offersKey, '-inf', now);
+    this.#isDemoted = false;
+    return now;
   }
 
   /** It does not keep the cause, which may hold the arguments of AUTH, or a job. */
@@ -121,17 +166,18 @@ export class Link {
     const words = told.replace(/,? with args beginning with.*/s, '').replace(/\.$/, '');
     return new BlindsumError(
       'UNAVAILABLE',
-      `Could not use Redis at ${this.name}: ${password ? words.replaceAll(password, '…') : words}. Check the server, its URL and its password.`,
+      `Could not use Redis at ${this.name}: ${password ? words.replaceAll(password, '…') : words}. ${adviceOn(words)}`,
     );
   }
 
   silence(seconds: number): BlindsumError {
-    return this.failure(`it has not answered for ${seconds} s`);
+    const fault = this.#isDemoted ? 'been a READONLY replica' : 'not answered';
+    return this.failure(`it has ${fault} for ${seconds} s`);
   }
 
   /** Lets the process end, whether Redis is there or not. */
   unref(): void {
-    for (const client of [this.redis, this.subscriber]) {
+    for (const client of [this.redis, this.#subscriber]) {
       client.on('connect', () => client.stream.unref()).stream.unref();
       // No public call reaches this timer, and retrying by hand would drop the waiting commands.
       // tests/large/workers.test.ts fails if ioredis renames it.
@@ -142,6 +188,6 @@ export class Link {
   close(): void {
     this.#retries = false;
     this.redis.disconnect();
-    this.subscriber.disconnect();
+    this.#subscriber.disconnect();
   }
 }

@@ -1,4 +1,5 @@
-// All that passes through Redis (docs/formats.md). Bytes are base64, and integers decimal strings.
+// The messages that pass through Redis, before they are sealed (docs/formats.md). Bytes are base64,
+// and integers decimal strings.
 import { concatenate } from '../../core/envelope.js';
 import type { GroupName } from '../../core/groups.js';
 import { readTableHeader, writeParameters } from '../../dlog/format.js';
@@ -7,17 +8,9 @@ import { BlindsumError, ERROR_CODES, type ErrorRecord } from '../../runtime/erro
 import type { EntryKind } from '../../voting/entry.js';
 import type { Question } from '../../voting/question.js';
 
-/** Of every key and channel. It holds the version, so that two versions never meet. */
-export const PREFIX = 'blindsum:1';
-/** A sorted set of offers, by the time on Redis's clock at which each lapses. */
-export const OFFERS_KEY = `${PREFIX}:offers`;
-/** Carries the ids of jobs that are no longer wanted. */
-export const CANCEL_CHANNEL = `${PREFIX}:cancel`;
 /** Every worker takes from these, and from one more for each of its tables. */
 export const COMMON_QUEUES = ['solve', 'ballots', 'piece'] as const;
 export const MAX_JOB_POINTS = 1024;
-
-export const replyChannel = (caller: string): string => `${PREFIX}:replies:${caller}`;
 
 /** A worker's word that it is there. */
 export interface Offer {
@@ -55,15 +48,18 @@ export interface Jobs {
 
 export type Kind = keyof Jobs;
 
-/** The data of a BullMQ job, whose name is its kind. */
+/** The data of a BullMQ job. */
 export interface Order {
+  /** No other job ever has it, so a reply that names it answers this input and no other. */
+  id: string;
   caller: string;
+  kind: Kind;
   input: unknown;
 }
 
 export type Reply = { id: string } & ({ output: unknown } | { error: ErrorRecord });
 
-// Unlike `toText` these are not constant-time, which nothing that Redis is to see needs.
+// Unlike `toText` these are not constant-time, and neither is the search that the points go to.
 export const encode = ({ buffer, byteOffset, length }: Uint8Array): string =>
   Buffer.from(buffer, byteOffset, length).toString('base64');
 export const decode = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, 'base64'));
@@ -77,15 +73,17 @@ export function planNamed(name: string): TablePlan {
   return readTableHeader(header).plan;
 }
 
+export const isSearch = (kind: Kind): boolean => kind === 'solve' || kind === 'scan';
+
 export function queueOf(kind: Kind, input: object): string {
-  return kind === 'solve' || kind === 'scan' ? ((input as SearchJob).table ?? 'solve') : kind;
+  return isSearch(kind) ? ((input as SearchJob).table ?? 'solve') : kind;
 }
 
 export const takesFrom = ({ tables }: Offer, queue: string): boolean =>
   [...COMMON_QUEUES, ...tables].includes(queue);
 
 export function strangeReply(): BlindsumError {
-  const reason = 'A worker gave a malformed answer. Check that only blindsum writes to this Redis.';
+  const reason = 'A worker gave a malformed answer. Check the machines that have the worker key.';
   return new BlindsumError('UNAVAILABLE', reason);
 }
 
@@ -96,9 +94,10 @@ export function errorOf(record: ErrorRecord): BlindsumError {
 }
 
 /** Nothing, for one that is not sound. */
-export function readOffer(text: string): Offer[] {
+export function readOffer(given: Offer | undefined): Offer[] {
+  if (!given) return [];
   try {
-    const { id, slots, tables } = JSON.parse(text) as Offer;
+    const { id, slots, tables } = given;
     const offer = { id, slots, tables: tables.map((name) => nameOf(planNamed(name))) };
     return Number.isInteger(slots) && slots > 0 ? [offer] : [];
   } catch {

@@ -4,12 +4,12 @@ import { asList, checkOptions } from '../../runtime/arguments.js';
 import { readLog, type ServiceLog } from '../log.js';
 import type { Path } from '../path.js';
 import { openTable } from '../table-file.js';
-import { asSeconds, type RedisOptions, readAddress } from './address.js';
+import { asSeconds, type RedisOptions } from './address.js';
 import { Consumer } from './consumer.js';
 import { nameOf } from './protocol.js';
 
 /** The options of `startWorker`. */
-export interface JobWorkerOptions extends Pick<RedisOptions, 'redis'>, CallOptions {
+export interface JobWorkerOptions extends Pick<RedisOptions, 'redis' | 'workerKey'>, CallOptions {
   /** Beside the built-in ones. A `DlogTable` stays its owner's to dispose of. */
   tables?: Iterable<Path | DlogTable> | undefined;
   /** How long it may be silent before other workers take over its jobs. Default: 10. */
@@ -31,11 +31,10 @@ const DEFAULT_STALL_SECONDS = 10;
  * Redis, on the threads that `configure` allows, until it is closed. `signal` is for the start.
  *
  * @example
- * const worker = await startWorker({ redis: 'redis://10.0.0.5', tables: ['48.table'] });
+ * const worker = await startWorker({ redis: 'rediss://10.0.0.5', tables: ['48.table'] });
  */
 export async function startWorker(options: JobWorkerOptions): Promise<JobWorker> {
-  checkOptions(options, ['redis', 'tables', 'stallSeconds', 'log', ...CALL_OPTIONS]);
-  const address = readAddress(options.redis);
+  checkOptions(options, ['redis', 'workerKey', 'tables', 'stallSeconds', 'log', ...CALL_OPTIONS]);
   const sources = asList(options.tables ?? [], 'tables');
   const stallMs = 1000 * asSeconds(options.stallSeconds ?? DEFAULT_STALL_SECONDS, 'stallSeconds');
   const log = readLog(options.log);
@@ -52,7 +51,7 @@ export async function startWorker(options: JobWorkerOptions): Promise<JobWorker>
   try {
     await Activity.run(options, async (activity) => {
       // Before the tables, which can take minutes.
-      consumer = await Consumer.open(address, { stallMs, log }, options.signal);
+      consumer = await Consumer.open(options, { stallMs, log }, options.signal);
       const tables = new Map<string, DlogTable>();
       for (const source of sources) {
         const table =

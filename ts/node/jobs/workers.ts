@@ -49,7 +49,7 @@ export interface Workers extends PieceWorkers, BallotWorkers, AsyncDisposable {
  * the process open only while a call is running.
  *
  * @example
- * const workers = await connectWorkers({ redis: 'redis://10.0.0.5' });
+ * const workers = await connectWorkers({ redis: 'rediss://10.0.0.5' });
  * await secretKey.decryptMany(totals, { table: await workers.table() });
  */
 export async function connectWorkers(options: WorkersOptions): Promise<Workers> {

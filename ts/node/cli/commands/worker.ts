@@ -33,7 +33,7 @@ export function addWorker(program: Command): void {
     .description('search, check ballots and build tables for commands that are given --redis')
     .requiredOption(
       '--redis <url>',
-      'such as redis://host:6379; its password may be in BLINDSUM_REDIS_PASSWORD',
+      'such as rediss://host:6379; its password may be in BLINDSUM_REDIS_PASSWORD. On several machines, set one BLINDSUM_WORKER_KEY for workers and callers',
     )
     .option('-t, --table <files...>', 'tables from "blindsum table", beside the built-in ones')
     .option(

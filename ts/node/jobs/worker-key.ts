@@ -1,0 +1,43 @@
+// The secret that callers and their workers share. No message repeats it.
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { wrongType } from '../../runtime/arguments.js';
+import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { writeAtomically } from '../files.js';
+
+const VARIABLE = 'BLINDSUM_WORKER_KEY';
+const FILE_NAME = '.blindsum-worker-key';
+/** Whoever reads Redis can test guesses offline. */
+const MIN_LENGTH = 32;
+
+export function asWorkerKey(value: unknown, name: string): string {
+  if (typeof value !== 'string') throw wrongType(name, 'a string', value);
+  const key = value.trim();
+  if (key.length >= MIN_LENGTH) return key;
+  const reason = `${name} must have at least ${MIN_LENGTH} characters. Make one with "openssl rand -hex 32".`;
+  throw new BlindsumError('INVALID_ARGUMENT', reason);
+}
+
+/** This user's own key, which is made on first use. Of two processes that make it, one wins. */
+async function storedKey(): Promise<string> {
+  const path = join(homedir(), FILE_NAME);
+  const read = (): Promise<string> => readFile(path, 'utf8');
+  const make = (): Promise<void> =>
+    writeAtomically(path, [`${randomBytes(32).toString('hex')}\n`], { secret: true });
+  const text = await read()
+    .catch(() => make().then(read, (cause) => read().catch(() => Promise.reject(cause))))
+    .catch((cause) => {
+      const reason = `Set ${VARIABLE} to the same secret on every machine. It is not set, and no key could be kept in its place: ${describeCause(cause)}`;
+      throw new BlindsumError('INVALID_ARGUMENT', reason, { cause });
+    });
+  return asWorkerKey(text, `The key in ${path}`);
+}
+
+/** From the option, or else the environment, or else the user's home folder. */
+export async function workerKeyOf(given: unknown): Promise<string> {
+  if (given !== undefined) return asWorkerKey(given, 'workerKey');
+  const set = process.env[VARIABLE];
+  return set === undefined ? storedKey() : asWorkerKey(set, VARIABLE);
+}
