@@ -53,7 +53,7 @@ describe.each(schemes)('$name', ({ name, load }) => {
 it('speaks of flags when a key cannot be made', async () => {
   await refuses(
     'keygen --out no --bits 2048',
-    /elgamal has no --bits; it takes --security, --group/,
+    /elgamal has no --bits; it takes --security, --modular, --group/,
   );
   await refuses('keygen --out no --scheme paillier --bits 512', /or pass --insecure\./);
   await refuses('keygen --out no --scheme dgk --message-bits 33', /--message-bits must be at most/);
@@ -96,13 +96,15 @@ it('takes amounts as long as the key allows', async () => {
   expect(await decrypt('long', await encrypt('long', csv, ' -d 2'))).toBe(csv);
   await refuses(
     'encrypt --key paillier.pub --insecure -d 2',
-    /row 2, column "a": The amount is not between about -\d\.\de151 and about/,
+    /row 2, column "a": The amount is not between about -\d\.\de132 and about/,
     csv,
   );
 });
 
 it('decrypts without a table: bounds, plain residues and the first slot', async () => {
-  await run('keygen --out j --scheme joye-libert --bits 768 --shape multiprime --message-bits 40');
+  const keygen = 'keygen --out j --scheme joye-libert --bits 768 --shape multiprime';
+  await refuses(`${keygen} --message-bits 40 --insecure`, /or --modular to do without/);
+  await run(`${keygen} --message-bits 40 --modular`);
   const box = await encrypt('j', 'a\n-1\n');
   expect(await decrypt('j', box, ' --unsigned')).toBe(`a\n${2 ** 40 - 1}\n`);
   await refuses('decrypt --key j.key --insecure --min 0', /not within --min and --max/, box);

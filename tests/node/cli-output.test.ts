@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileJournal } from 'blindsum/node';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { commandLine } from '../support/election-cli.js';
+import { commandLine, frozenRecord } from '../support/election-cli.js';
 import { CLI, execute, range, start } from '../support/helpers.js';
 
 const { cwd, read, write, run } = commandLine();
@@ -20,6 +20,9 @@ const csv = `n\n${range(2000).join('\n')}\n`;
 beforeAll(async () => {
   await run('keygen --out k');
   await run('encrypt --key k.pub --out box', csv);
+  write('ballots.csv', 'yes,no\n1,0\n0,1\n');
+  write('bids.csv', 'bidder,amount\nAnn,3\nBob,5\n');
+  write('record.jsonl', frozenRecord);
 });
 
 describe.skipIf(process.platform === 'win32')('a file that cannot take it all', () => {
@@ -41,15 +44,36 @@ describe.skipIf(process.platform === 'win32')('a file that cannot take it all', 
     expect([status, existsSync(join(cwd, 'cut')), temporaries()]).toEqual([1, false, []]);
   });
 
-  it.runIf(existsSync('/dev/full')).each(['sum --key k.pub box', '--version'])(
-    'gives status 1 from %s on a full disk',
-    async (line) => {
-      expect(await inShell(':', `${line} > /dev/full`)).toMatchObject({
-        status: 1,
-        stderr: expect.stringMatching(/ENOSPC/),
-      });
-    },
-  );
+  it.each([
+    'keygen --out cut',
+    'convert --key k.key --out cut',
+    'table --bits 12 --out cut',
+    'encrypt --key k.pub ballots.csv --out cut',
+    'sum --key k.pub box --out cut',
+  ])('gives status 1 from %s, and no file', async (line) => {
+    const { status, stderr } = await inShell('ulimit -f 0', line);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/Could not write cut.*EFBIG/)]);
+    expect(readdirSync(cwd).filter((name) => name.startsWith('cut'))).toEqual([]);
+  });
+
+  it
+    .runIf(existsSync('/dev/full'))
+    .each([
+      'recommend --value-bits 8 --additions 10',
+      'table --plan',
+      'encrypt --key k.pub ballots.csv',
+      'sum --key k.pub box',
+      'decrypt --key k.key box',
+      'inspect box',
+      'election verify record.jsonl',
+      'auction rehearse bids.csv --rule second-price',
+      '--version',
+    ])('gives status 1 from %s on a full disk', async (line) => {
+    expect(await inShell(':', `${line} > /dev/full`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/ENOSPC/),
+    });
+  });
 });
 
 it('starts to print before the input ends, and gives status 141 if the reader leaves', async () => {
@@ -58,6 +82,12 @@ it('starts to print before the input ends, and gives status 141 if the reader le
   await printed(/^\["/m);
   child.stdout.destroy();
   child.stdin.end();
+  expect(await ended).toMatchObject({ status: 141, stderr: '' });
+});
+
+it('gives status 141 for help that nobody is there to read', async () => {
+  const { child, ended } = begin('--help');
+  child.stdout.destroy();
   expect(await ended).toMatchObject({ status: 141, stderr: '' });
 });
 
@@ -94,4 +124,12 @@ it("gives a table's journal to exactly one of those who ask at once, and will no
     ]);
     await outcomes.find(({ value }) => value).value.close();
   }
+});
+
+it('lets one of two table commands go on', async () => {
+  const line = 'table --bits 28 --method kangaroo --out both.table';
+  const results = await Promise.all([begin(line).ended, begin(line).ended]);
+  expect(results.map(({ status }) => status).sort()).toEqual([0, 1]);
+  expect(results.find(({ status }) => status).stderr).toMatch(/is in use|exists already/);
+  expect(await run('decrypt --key k.key --table both.table box')).toBe(csv);
 });

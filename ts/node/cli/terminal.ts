@@ -55,7 +55,7 @@ export function remark(text: string): void {
 
 function asFlags(message: string): string {
   return message
-    .replace('insecure: true', '--insecure')
+    .replace(/\b(insecure|modular): true/g, '--$1')
     .replace(/\bmethod: '(\w+)'/g, '--method $1')
     .replace(
       /\b(?:buildSteps|redisWaitSeconds|stallSeconds|max(?:Bytes|Batch|BodyBytes|SearchSeconds|Rate|Queue))\b/g,
