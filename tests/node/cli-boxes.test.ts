@@ -7,11 +7,11 @@ import { readBoxes } from '../../dist/node/cli/box/read.js';
 import { writeBox } from '../../dist/node/cli/box/write.js';
 import { asVersion1 } from '../support/boxes.js';
 import { commandLine } from '../support/election-cli.js';
-import { FIXTURES, fixture, jsonFixture } from '../support/fixtures.js';
+import { FIXTURES_V2, fixture, jsonFixture } from '../support/fixtures.js';
 import { range } from '../support/helpers.js';
 
 const { cwd, read, write, run, refuses } = commandLine();
-const frozen = (name) => readFileSync(join(FIXTURES, '../v2/boxes', name), 'utf8');
+const frozen = (name) => readFileSync(join(FIXTURES_V2, 'boxes', name), 'utf8');
 const encrypt = (csv) => run('encrypt --key k.pub', csv);
 const tally = async (files, input?) =>
   run('decrypt --key k.key', await run(`sum --key k.pub ${files}`, input));
@@ -148,7 +148,10 @@ describe('a box that would be counted twice', () => {
   });
 
   it('is not confused with equal amounts, or with totals of nothing', async () => {
-    write('none', await run('sum --key k.pub', await run('encrypt --key k.pub --header-row 1', 'n\n')));
+    write(
+      'none',
+      await run('sum --key k.pub', await run('encrypt --key k.pub --header-row 1', 'n\n')),
+    );
     write('old-none', asVersion1(read('none')));
     const again = await encrypt('n\n10\n');
     expect(await tally('b - none none old-none old-none', again)).toBe('n\n20\n');

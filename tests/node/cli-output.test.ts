@@ -21,7 +21,7 @@ beforeAll(async () => {
   await run('keygen --out k');
   await run('encrypt --key k.pub --out box', csv);
   write('ballots.csv', 'yes,no\n1,0\n0,1\n');
-  write('bids.csv', 'bidder,amount\nAnn,3\nBob,5\n');
+  write('bids.csv', 'auction,bidder,amount\n1,Ann,3\n1,Bob,5\n');
   write('record.jsonl', frozenRecord);
 });
 
