@@ -50,6 +50,7 @@ const SECRETS = {
   JWK: JSON.stringify(jwk, undefined, 2),
   'SEC 1': secretAs('sec1', 'pem'),
   'SEC 1 after EC PARAMETERS': PARAMETERS + secretAs('sec1', 'pem'),
+  'SEC 1, indented and with CR': secretAs('sec1', 'pem').replaceAll('\n', '\r  '),
   'SEC 1 as DER': secretAs('sec1', 'der'),
   'PKCS#8': secretAs('pkcs8', 'pem'),
   'PKCS#8 after EC PARAMETERS': PARAMETERS + secretAs('pkcs8', 'pem'),
@@ -96,7 +97,9 @@ describe('convert', () => {
 
   it.each([
     ['P-256', p256.export({ type: 'sec1', format: 'pem' }), /not on secp256k1/],
-    ['a JWK on P-256', JSON.stringify(p256.export({ format: 'jwk' })), /not on secp256k1/],
+    ['a JWK on P-256', JSON.stringify(p256.export({ format: 'jwk' })), /"crv": "secp256k1"/],
+    ['a set of JWKs', JSON.stringify({ keys: [jwk] }), /not one key/],
+    ['a JWK under a comment', `// Ours\n${SECRETS.JWK}`, /not JSON/],
     ['Ed25519', other('ed25519').export({ type: 'pkcs8', format: 'pem' }), /Ed25519/],
     ["another key's secret", JSON.stringify({ ...jwk, d }), /does not match/],
     ['a point off the curve', JSON.stringify({ ...jwk, y: jwk.x }), /INVALID_KEY/],
@@ -107,6 +110,11 @@ describe('convert', () => {
     ['a secret past the order', 'f'.repeat(64), /INVALID_KEY/],
   ])('refuses %s', async (_, content, pattern) => {
     await refuses('convert --key given --out never', content, pattern);
+    expect(existsSync(join(cwd, 'never'))).toBe(false);
+  });
+
+  it('does not take an x-only point for the secret of a public key', async () => {
+    await refuses('convert --key given --public --out never', point.slice(2), /put 02 before/);
     expect(existsSync(join(cwd, 'never'))).toBe(false);
   });
 

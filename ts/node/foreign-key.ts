@@ -1,5 +1,6 @@
 // Tells the key files of other programs that `blindsum convert` reads, and nothing else does.
 import { hasMagic, textOfFile } from '../core/envelope.js';
+import { isPem } from '../core/pem-text.js';
 import { BlindsumError } from '../runtime/errors.js';
 
 const NAMES = {
@@ -20,7 +21,7 @@ export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
   const text = textOfFile(file);
   if (HEX_KEY.test(text)) return 'hex';
   if (text.includes('-----BEGIN EC PRIVATE KEY-----')) return 'sec1';
-  if (!/^\s*\{/.test(text) || !/"kty"\s*:/.test(text)) return undefined;
+  if (isPem(text) || !/"(?:kty|crv)"\s*:/.test(text)) return undefined;
   return /"kty"\s*:\s*"DAJ"/.test(text) ? 'pheutil' : 'jwk';
 }
 

@@ -13,9 +13,6 @@ const UNCOMPRESSED = Buffer.of(4);
 
 const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_KEY', reason);
 
-const onAnotherCurve = (): BlindsumError =>
-  invalid('This key is not on secp256k1, the one curve that convert reads. Use "blindsum keygen".');
-
 const fromScalar = (scalar: Uint8Array) =>
   importSecretKey({ group, scalar }).finally(() => scalar.fill(0));
 
@@ -34,7 +31,11 @@ function partOf(jwk: Fields, name: 'x' | 'y' | 'd'): Buffer {
 }
 
 export async function keyFromJwk(jwk: Fields): Promise<EitherKey> {
-  if (jwk.kty !== 'EC' || jwk.crv !== group) throw onAnotherCurve();
+  if (jwk.kty !== 'EC' || jwk.crv !== group) {
+    throw invalid(
+      'This JSON is not one key with "kty": "EC" and "crv": "secp256k1", or with the "kty": "DAJ" of pheutil. Give one of those, or use "blindsum keygen".',
+    );
+  }
   const point = Buffer.concat([UNCOMPRESSED, partOf(jwk, 'x'), partOf(jwk, 'y')]);
   const publicKey = await importPublicKey({ group, point });
   if (jwk.d === undefined) return publicKey;
@@ -55,13 +56,21 @@ function keyFromOpenSsl(parse: () => KeyObject): Promise<EitherKey> {
       'OpenSSL cannot read this EC key. Check that it is whole, and BLINDSUM_PASSPHRASE if it is encrypted.',
     );
   }
-  if (key.asymmetricKeyDetails?.namedCurve !== group) throw onAnotherCurve();
+  if (key.asymmetricKeyDetails?.namedCurve !== group)
+    throw invalid(
+      'This key is not on secp256k1, the one curve that convert reads. Use "blindsum keygen".',
+    );
   return keyFromJwk(key.export({ format: 'jwk' }));
 }
 
 /** A PEM file with an EC PRIVATE KEY, which its own headers may say is encrypted. */
-export const keyFromSec1Pem = (key: string, passphrase = ''): Promise<EitherKey> =>
-  keyFromOpenSsl(() => createPrivateKey({ key, passphrase }));
+export function keyFromSec1Pem(text: string, passphrase = ''): Promise<EitherKey> {
+  const key = text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .join('\n');
+  return keyFromOpenSsl(() => createPrivateKey({ key, passphrase }));
+}
 
 export function keyFromDer(der: Uint8Array, type: 'sec1' | 'pkcs8' | 'spki'): Promise<EitherKey> {
   const key = Buffer.from(der.buffer, der.byteOffset, der.length);

@@ -30,16 +30,25 @@ const isSameFile = (a: string, b: string): Promise<boolean> =>
 async function convert(options: Options): Promise<void> {
   const { anyKeyIn } = await import('../any-key.js');
   const {
+    foreignForm,
     before,
     key: source,
     isForeign,
   } = await withKeyFile(options.key, async (file) => ({
+    foreignForm: foreignFormOf(file),
     before: foreignFormOf(file) ? undefined : await standardFormOf(file),
     ...(await anyKeyIn(file, options)),
   }));
   try {
     const publicKey = source instanceof SecretKey ? source.publicKey : source;
     const key = options.public ? publicKey : source;
+    // Were it an x-only point, anyone could decrypt under the key that its digits make as a secret.
+    if (foreignForm === 'hex' && key !== source) {
+      throw new BlindsumError(
+        'INVALID_ARGUMENT',
+        'These 64 hex digits may be a secret key or an x-only public key. For a secret key, convert it without --public first. For a public key, put 02 before the digits.',
+      );
+    }
     const secret = key instanceof SecretKey;
     const passphrase = process.env.BLINDSUM_NEW_PASSPHRASE || passphraseFromEnvironment();
     const {
