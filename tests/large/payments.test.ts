@@ -2,10 +2,11 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromText, toText } from 'blindsum';
 import { describe, expect, it } from 'vitest';
+import { readsEverywhere } from '../support/balances.js';
 import { checkConstantTime, paymentsPlan } from '../support/constant-time.js';
 import { fails, flipped, inFreshNode, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
-import { accountAfter, CURVES, fundedLedger, readsEverywhere } from '../support/payments.js';
+import { accountAfter, CURVES, fundedLedger } from '../support/payments.js';
 import { buildSite, serveSite, useChromium } from '../support/site.js';
 import { checkTransferProofs } from '../support/transfer-proofs.js';
 

@@ -1,8 +1,9 @@
 // Every balance that a ledger allows can be read. tests/large/payments.test.ts has those past 2^40.
 import { readAmount } from 'blindsum/payments';
 import { expect, it } from 'vitest';
+import { readsEverywhere } from '../support/balances.js';
 import { fails } from '../support/helpers.js';
-import { fundedLedger, readsEverywhere } from '../support/payments.js';
+import { fundedLedger } from '../support/payments.js';
 
 it('lets a default ledger hold only what decrypt reads with no table', async () => {
   const most = 2n ** 32n - 1n;

@@ -6,9 +6,10 @@ import * as plain from 'blindsum/elgamal';
 import { Ledger, readMessage, readTerms, readTransfer, Wallet } from 'blindsum/payments';
 import { generateKeys, importSecretKey } from 'blindsum/twisted-elgamal';
 import { describe, expect, it } from 'vitest';
+import { balancesOf } from '../support/balances.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { joined } from '../support/oracle.js';
-import { accountAfter, balancesOf, CURVES, fundedLedger } from '../support/payments.js';
+import { accountAfter, CURVES, fundedLedger } from '../support/payments.js';
 
 describe.each(CURVES)('%s', (group) => {
   it('moves an amount that sender, receiver and auditor read, once', async () => {

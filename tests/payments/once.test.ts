@@ -6,8 +6,9 @@ import { Ledger } from 'blindsum/payments';
 import { importSecretKey } from 'blindsum/twisted-elgamal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { balancesOf } from '../support/balances.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
-import { balancesOf, CURVES, fundedLedger } from '../support/payments.js';
+import { CURVES, fundedLedger } from '../support/payments.js';
 
 const reopened = (ledger) => Ledger.fromBytes(ledger.toBytes());
 

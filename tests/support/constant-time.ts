@@ -217,7 +217,7 @@ async function paymentCalls(
   const { algebra, engine } = await loadPayments(group);
   const over = tracing(engine);
   const point = (await generateKeys({ group })).publicKey;
-  const { terms } = await Ledger.create({ auditor: point });
+  const { terms } = await Ledger.create({ auditor: point, maxSupply: 2 ** 48 - 1 });
   const top = 2n ** 48n - 1n;
   const prepare = async ([balance]) => {
     const { publicKey, secretKey } = await generateKeys({ group });

@@ -1,6 +1,5 @@
-import { Ledger, readAmount, readTransfer, Wallet } from 'blindsum/payments';
+import { Ledger, readTransfer, Wallet } from 'blindsum/payments';
 import { generateKeys } from 'blindsum/twisted-elgamal';
-import { expect } from 'vitest';
 
 export const CURVES = ['secp256k1', 'ristretto255'];
 
@@ -40,19 +39,3 @@ export const aboutTransfer = ({ ledger, payer, payee }) => ({
   receiver: payee.publicKey.components().point,
   balance: payer.publicKey.toRaw(ledger.account(payer.publicKey).available),
 });
-
-/** Available and pending, which the owner and the auditor must read alike. */
-export async function balancesOf({ ledger, auditor }, { publicKey, secretKey }) {
-  const read = (key, { available, pending }) => key.decryptMany([available, pending]);
-  const own = await read(secretKey, ledger.account(publicKey));
-  expect(await read(auditor.secretKey, ledger.audit(publicKey.fingerprint))).toEqual(own);
-  return own;
-}
-
-/** The payer's wallet finds its balance with no table, and sends it to a payee; the auditor reads it too. */
-export async function readsEverywhere({ ledger, auditor, payee, pay }, balance) {
-  await ledger.apply(await pay(balance));
-  const [own, audited] = [ledger.account(payee.publicKey), ledger.audit(payee.publicKey)];
-  expect(await readAmount(ledger.terms, payee.secretKey, own.pending)).toBe(balance);
-  expect(await readAmount(ledger.terms, auditor.secretKey, audited.pending)).toBe(balance);
-}
