@@ -9,7 +9,6 @@
 import { bitLength } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import type { Form, Term } from '../../classgroup/forms.js';
-import { numberBytes } from '../../classgroup/numbers.js';
 import { joined } from '../../core/envelope.js';
 import { inverseVartime } from '../../core/integers.js';
 import type { Bounds } from '../../core/search.js';
@@ -19,10 +18,11 @@ import { type Evidence, readEvidence } from '../../proofs/evidence.js';
 import type { KeySet } from '../../proofs/sigma/key-set.js';
 import { vouchedFor } from '../../proofs/vouched.js';
 import type { Activity } from '../../runtime/activity.js';
-import { asBytes, asList } from '../../runtime/arguments.js';
+import { asList } from '../../runtime/arguments.js';
 import { mapItems } from '../../runtime/errors.js';
+import { blindedPower } from '../../schemes/cl/blinding.js';
 import { ClPublicKey } from '../../schemes/cl/public-key.js';
-import { decryption } from '../../schemes/cl/secret-key.js';
+import { unmasking } from '../../schemes/cl/secret-key.js';
 import { decoderFor } from '../../schemes/residue/decode.js';
 import type { Member } from '../committee.js';
 import {
@@ -49,11 +49,7 @@ export async function readQuestion(
   options: ShareOptions & Evidence,
   activity: Activity,
 ): Promise<Question> {
-  // Copies, so that what is decrypted is what was checked.
-  const list = mapItems(
-    asList(ciphertexts, 'ciphertexts'),
-    (c) => new Uint8Array(asBytes(c, 'A ciphertext', 'INVALID_CIPHERTEXT')),
-  );
+  const list = asList(ciphertexts, 'ciphertexts');
   const evidence = readEvidence(options, list.length);
   const asked = evidence
     ? await vouchedFor(ceremony.publicKey, list, evidence, activity.delegate(0))
@@ -112,15 +108,18 @@ export function makeShare(
 ): Promise<Uint8Array> {
   const {
     committee,
-    setting: { group },
+    setting: { group, components },
     deals,
+    commitments,
   } = ceremony;
   const member = committee.memberWith(keys);
   return withWorkspace(async (workspace) => {
     const w = await ownExponent(ceremony, deals, keys, workspace, activity);
+    const h = await committedShare(ceremony, commitments, member, activity);
+    const exponent = { group, g: components.g, h, x: w };
     const answers = await Promise.all(
       question.bases.map(async (base) => {
-        const part = await group.slowProduct([[base, w]], activity);
+        const part = await blindedPower(exponent, base, activity);
         activity.advance(0.9 / question.bases.length);
         return { part, bytes: group.compress(part) };
       }),
@@ -186,8 +185,7 @@ export async function combineShares(
   const numbers = [...quorum.keys()];
   const factors = numbers.map((own) => wholeLagrange(own, numbers, committee.members.length));
 
-  // With the whole mask in place of c1, a ciphertext decrypts under the key 1.
-  const unmasked: Uint8Array[] = [];
+  const pairs: Uint8Array[] = [];
   for (const [place, raw] of question.raws.entries()) {
     const terms = [...quorum.values()].map(
       (parts, at): Term => [parts[place] as Form, factors[at] as bigint],
@@ -197,11 +195,9 @@ export async function combineShares(
       group.slowProduct(terms, activity),
       orders.suborder.slowProduct([[c2, delta ** 3n]], activity),
     ]);
-    unmasked.push(
-      backend.codec.wrap(joined([group.compress(mask), orders.suborder.compress(masked)])),
-    );
+    pairs.push(joined([group.compress(mask), orders.suborder.compress(masked)]));
   }
-  const multiples = await backend.engine.run(decryption(backend, unmasked, numberBytes([1])), {
+  const multiples = await backend.engine.run(unmasking(backend, pairs), {
     activity,
     share: 1,
   });
