@@ -155,10 +155,10 @@ describe('decrypting', () => {
 
 describe('making a key', () => {
   it('survives a restart, and travels as bytes', async () => {
-    const again = await ClTrustee.open(stores[0]);
+    const [again, unfinished] = [await ClTrustee.open(stores[0]), await ClTrustee.open(stores[1])];
     expect(
-      await again.deal({ ...setup, parameters: parameters.toBytes(), insecure: true }),
-    ).toEqual(deals[0]);
+      await unfinished.deal({ ...setup, parameters: parameters.toBytes(), insecure: true }),
+    ).toEqual(deals[1]);
     const copies = [
       await again.storedKey(setup),
       await ClThresholdKey.fromBytes(key.toBytes(), { insecure: true }),
@@ -198,7 +198,7 @@ describe('making a key', () => {
       makeComplaint(
         plan.committee,
         trustees[3].secret(),
-        (await readDeals(plan, deals, activity))[1],
+        (await readDeals(plan, deals, activity)).deals[1],
         activity,
       ),
     );

@@ -28,10 +28,13 @@ it.each(Object.entries(jsonFixture('trustees.json')))(
   "decrypts with a trustee's store and a share: %s",
   async (name, frozen) => {
     const isCl = name === 'cl';
-    const trustee = await (isCl ? ClTrustee : Trustee).open(storeOf(frozen.store));
+    const Kind = isCl ? ClTrustee : Trustee;
+    const trustee = await Kind.open(storeOf(frozen.store));
     const setup = { ...frozen.setup, ...(isCl && WEAK) };
     const key = await trustee.storedKey(setup);
-    expect(Object.values(frozen.store)).toContain(toText(await trustee.deal(setup)));
+    const unfinished = Object.entries(frozen.store).filter(([entry]) => !entry.startsWith('key-'));
+    const restarted = await Kind.open(storeOf(Object.fromEntries(unfinished)));
+    expect(Object.values(frozen.store)).toContain(toText(await restarted.deal(setup)));
     const list = [fromText(frozen.ciphertext)];
     const evidence = isCl ? { proofs: [fromText(frozen.proof)], contexts: ['frozen'] } : {};
     const shares = [fromText(frozen.share), await trustee.decryptionShare(key, list, evidence)];

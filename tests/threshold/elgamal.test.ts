@@ -10,6 +10,7 @@ import { Activity } from '../../dist/runtime/activity.js';
 import { Committee } from '../../dist/threshold/committee.js';
 import { makeComplaint } from '../../dist/threshold/complaint.js';
 import { readDeals } from '../../dist/threshold/elgamal/deal.js';
+import { storeOf } from '../support/fixtures.js';
 import { fails, flipped, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { decode, encode, joined, Point, times } from '../support/oracle.js';
 import { blames, bodyOf, makeKey } from '../support/trustees.js';
@@ -261,8 +262,11 @@ describe("a trustee's state", () => {
   it('opens as it was frozen', async () => {
     const frozen = JSON.parse(readFileSync(join(ROOT, 'tests/fixtures/v1/threshold.json'), 'utf8'));
     const { setup, store, deals, complaint, ciphertext, share } = frozen;
-    const trustee = await Trustee.open({ get: (name) => fromText(store[name]), add() {} });
-    expect(await trustee.deal(setup)).toEqual(fromText(deals[0]));
+    const unfinished = Object.entries(store).filter(([name]) => !name.startsWith('key-'));
+    const restarted = await Trustee.open(storeOf(Object.fromEntries(unfinished)));
+    expect(await restarted.deal(setup)).toEqual(fromText(deals[0]));
+    const trustee = await Trustee.open(storeOf(store));
+    expect(await trustee.deal(setup)).not.toEqual(fromText(deals[0]));
     const key = await trustee.storedKey(setup);
     const list = [fromText(ciphertext)];
     expect(

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fromText, importPublicKey, toText } from 'blindsum';
+import { fromText, importPublicKey, importSecretKey, toText } from 'blindsum';
 import { folderStore } from 'blindsum/node';
 import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
 import {
@@ -15,6 +15,7 @@ import { framed, unframed } from '../../dist/proofs/transcript.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { openIdentity } from '../../dist/threshold/identity.js';
 import { readParties } from '../../dist/threshold/paillier/parties.js';
+import { jsonFixture } from '../support/fixtures.js';
 import { fails, flipped, hex, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { bitsOf, gcd, inverse, isProbablePrime, power } from '../support/integers.js';
 import { decode, encode, fromBigEndian, joined, times, toBigEndian } from '../support/oracle.js';
@@ -316,6 +317,16 @@ describe('the deal', () => {
     await blames(trustees[1].finish(setup, deal, confirmations.slice(1)), 'WRONG_STATE', 1, false);
   });
 
+  it("of a key that is stronger than the trustees' identities is not confirmed", async () => {
+    const made = await partiesOf(1, 1);
+    const { publicKey } = await importSecretKey(jsonFixture('keys/paillier.192.json').secretKey);
+    const [, point] = unframed(bodyOf(run.deal), 5);
+    const one = toBigEndian(1n, 2 * 960);
+    const deal = await signed(made, 0, 'deal', framed([publicKey.toBytes(), point, one, one, one]));
+    const error = await fails(made.trustees[0].confirm(made.setup, deal), 'INVALID_ARGUMENT');
+    expect(error.message).toMatch(/192-bit/);
+  });
+
   it('of shares that are not of its key gives an error, and no number', async () => {
     const made = await partiesOf(1, 1);
     const { setup, trustees, dealer } = made;
@@ -384,7 +395,7 @@ it('refuses bad arguments, and can be aborted', async () => {
   await fails(dealer.deal({ ...setup, threshold: 4 }, TINY), 'INVALID_ARGUMENT');
   await fails(dealer.deal(setup, { ...TINY, s: 16 }), 'LIMIT_EXCEEDED');
   await fails(dealer.deal(setup, { variant: 'subgroup' }), 'INVALID_ARGUMENT');
-  await fails(dealer.deal(setup, { bits: 8192, signal: AbortSignal.timeout(20) }), 'ABORTED');
+  await fails(dealer.deal(setup, { bits: 6144, signal: AbortSignal.timeout(20) }), 'ABORTED');
   const [trustee] = trustees;
   await fails(trustee.decryptionShare(key.publicKey, ciphertexts), 'INVALID_ARGUMENT');
   await fails(trustee.decryptionShare(key, []), 'INVALID_ARGUMENT');

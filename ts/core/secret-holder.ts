@@ -37,9 +37,10 @@ export abstract class SecretHolder<Held extends Secret> extends Handle {
 
   /** Always fails, so that no secret reaches a log or a response by accident. */
   toJSON(): never {
+    const fix = 'toBytes' in this ? 'To store it, use toText of its toBytes().' : 'Leave it out.';
     throw new BlindsumError(
       'INVALID_ARGUMENT',
-      `The ${this.#kind} is kept out of JSON, where it could leak. To store it, use toText of its toBytes().`,
+      `The ${this.#kind} is kept out of JSON, where it could leak. ${fix}`,
     );
   }
 

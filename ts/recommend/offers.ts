@@ -55,7 +55,9 @@ const outgrowsTrustees = ({ threshold, security }: Demand): boolean =>
   threshold !== false && security > MAX_TRUSTEE_SECURITY;
 const aboutIdentities = ({ threshold, security }: Demand): string[] =>
   threshold && security > 128
-    ? ['Open each trustee with the group ffdhe8192, or its share has only 128-bit security.']
+    ? [
+        'Open each trustee with the group ffdhe8192, since a key cannot be stronger than its trustees.',
+      ]
     : [];
 
 export function elgamal(demand: Demand): Offer | undefined {

@@ -2,19 +2,15 @@
 import { sameBytes } from '../core/envelope.js';
 import type { GroupOptions } from '../core/groups.js';
 import { SecretHolder } from '../core/secret-holder.js';
-import { toHex } from '../core/text.js';
 import type { KeySet } from '../proofs/sigma/key-set.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Committee } from './committee.js';
 import { IDENTITY, openIdentity } from './identity.js';
+import { Journal, type Participants } from './journal.js';
 import type { MessageType } from './message-types.js';
-import { asStore, recall, settle, type TrusteeStore } from './store.js';
-
-type Step = 'deal' | 'confirmation' | 'key';
-
-const entry = (step: Step, { id }: Committee): string => `${step}-${toHex(id)}`;
+import { asStore, type TrusteeStore } from './store.js';
 
 /** What the trustees of all schemes share. */
 export abstract class BaseTrustee extends SecretHolder<KeySet> {
@@ -61,34 +57,49 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     return trustee.run({}, (activity) => committee.write(trustee.secret(), type, body, activity));
   }
 
-  protected recalled(step: Step, committee: Committee): Promise<Uint8Array | undefined> {
-    return recall(this.#store, entry(step, committee));
+  protected journal(parties: Participants): Journal {
+    return new Journal(this.#store, parties);
   }
 
-  /** Gives what the store then holds: these bytes, or earlier ones. */
-  protected keep(step: Step, committee: Committee, bytes: Uint8Array): Promise<Uint8Array> {
-    this.secret();
-    return settle(this.#store, entry(step, committee), bytes);
-  }
-
+  /** Its deal in the open ceremony. `make` is called unless one is stored. */
   protected async dealOnce(
-    committee: Committee,
-    make: () => Promise<Uint8Array>,
+    parties: Participants,
+    make: (ceremony: number) => Promise<Uint8Array>,
   ): Promise<Uint8Array> {
-    return (await this.recalled('deal', committee)) ?? this.keep('deal', committee, await make());
+    const journal = this.journal(parties);
+    const ceremony = await journal.openCeremony();
+    return (
+      (await journal.recall('deal', ceremony)) ??
+      this.#keep(journal, 'deal', ceremony, await make(ceremony))
+    );
   }
 
   protected async confirmOnce(
-    committee: Committee,
+    parties: Participants,
     transcript: Uint8Array,
     activity: Activity,
   ): Promise<Uint8Array> {
+    const [journal, { committee }] = [this.journal(parties), parties];
+    await journal.checkOpen(committee.ceremony);
     const fresh = await committee.write(this.secret(), 'confirmation', transcript, activity);
-    const kept = await this.keep('confirmation', committee, fresh);
+    const kept = await this.#keep(journal, 'confirmation', committee.ceremony, fresh);
     const [message] = await committee.read([kept], 'confirmation', activity);
     if (message && sameBytes(message.body, transcript)) return kept;
     const reason =
-      'This trustee has confirmed another key for this setup, and confirms only once. Start again with a new context.';
+      'This trustee has confirmed other deals in this ceremony, and confirms only once. Start again with a new context.';
     throw new BlindsumError('WRONG_STATE', reason);
+  }
+
+  /** Stores the key, which ends its ceremony. */
+  protected async finishOnce(parties: Participants, key: Uint8Array): Promise<void> {
+    const [journal, { ceremony }] = [this.journal(parties), parties.committee];
+    await journal.checkLatest(ceremony);
+    await this.#keep(journal, 'key', ceremony, key);
+  }
+
+  /** Nothing is stored that was made from wiped keys. */
+  #keep(journal: Journal, ...entry: Parameters<Journal['keep']>): Promise<Uint8Array> {
+    this.secret();
+    return journal.keep(...entry);
   }
 }

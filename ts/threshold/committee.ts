@@ -28,7 +28,7 @@ export interface Setup {
   threshold: number;
   /** Each one's `identity`, as bytes or text. A trustee's number is its place here, from 1. */
   trustees: readonly KeySource[];
-  /** What the key is for. The same setup gives the same key, so name the occasion. */
+  /** What the key is for. */
   context: Context;
 }
 
@@ -89,28 +89,36 @@ export class Committee {
   readonly threshold: number;
   readonly members: readonly Member[];
   readonly context: Uint8Array;
+  /** Which of the keys from this setup it makes, counted from 1. */
+  readonly ceremony: number;
   /** The hash of all the above and of the scheme, which every signature covers. */
   readonly id: Uint8Array;
+  readonly #scheme: number;
+  readonly #firstId: Uint8Array;
   readonly #header: Uint8Array;
 
   private constructor(
     algebra: Algebra,
     scheme: number,
     threshold: number,
-    members: Member[],
+    members: readonly Member[],
     context: Uint8Array,
+    ceremony = 1,
   ) {
     this.algebra = algebra;
     this.threshold = threshold;
     this.members = members;
     this.context = context;
+    this.ceremony = ceremony;
+    this.#scheme = scheme;
     const fields: Field[] = [
       scheme,
       threshold,
       context,
       ...members.map(({ identity }) => identity),
     ];
-    this.id = algebra.hashList('committee', fields);
+    this.#firstId = algebra.hashList('committee', fields);
+    this.id = this.idIn(ceremony);
     const fingerprint = this.id.subarray(0, FINGERPRINT_BYTES);
     this.#header = writeHeader({
       kind: 'trustee message',
@@ -159,6 +167,16 @@ export class Committee {
       };
     });
     return new Committee(algebra, scheme, threshold, members, context);
+  }
+
+  /** The `id` that these trustees have in a ceremony of this setup. */
+  idIn(ceremony: number): Uint8Array {
+    return ceremony === 1 ? this.#firstId : this.algebra.hash('ceremony', this.#firstId, ceremony);
+  }
+
+  inCeremony(ceremony: number): Committee {
+    const { algebra, threshold, members, context } = this;
+    return new Committee(algebra, this.#scheme, threshold, members, context, ceremony);
   }
 
   /** A copy, for callers. */

@@ -33,6 +33,9 @@ export function transcriptOf({ algebra, id }: Committee, deals: readonly Message
   return algebra.hashList('transcript', [id, ...deals.map(({ bytes }) => bytes)]);
 }
 
+/** The messages of a ceremony, as a caller gives them. */
+export type Sources = Record<'deals' | 'confirmations', Iterable<Uint8Array>>;
+
 /** Checked deals, which every trustee has confirmed. */
 export interface Confirmed<Deal extends Message> {
   deals: Deal[];

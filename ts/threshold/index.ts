@@ -27,6 +27,7 @@ export { judgeComplaint } from './elgamal/complaint.js';
 export { ThresholdKey } from './elgamal/key.js';
 export { Trustee } from './elgamal/trustee.js';
 export { TrusteeError } from './errors.js';
+export type { StoredKeyOptions } from './journal.js';
 export type { DealOptions } from './paillier/deal.js';
 export { PaillierThresholdKey } from './paillier/key.js';
 export type { PaillierSetup } from './paillier/parties.js';

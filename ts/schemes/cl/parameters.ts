@@ -2,7 +2,7 @@
 import { bitLength } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { concatenate, type KeySource, writeHeader } from '../../core/envelope.js';
-import { toHex } from '../../core/text.js';
+import { toHex, toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { type ImportOptions, readImportOptions } from '../import-options.js';
@@ -79,6 +79,11 @@ export class ClParameters {
   /** For `importParameters`. */
   toBytes(): Uint8Array {
     return this.#bytes.slice();
+  }
+
+  /** Their text, which `importParameters` takes. */
+  toJSON(): string {
+    return toText(this.#bytes);
   }
 
   /** Their plain parts. */

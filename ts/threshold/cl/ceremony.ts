@@ -8,7 +8,13 @@ import { SCHEME } from '../../schemes/cl/format.js';
 import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import { withBench } from '../../schemes/cl/setup.js';
 import { type Dealt, judge } from '../complaint.js';
-import { type Confirmed, ceremonyToBytes, messagesIn, readConfirmed } from '../dealing.js';
+import {
+  type Confirmed,
+  ceremonyToBytes,
+  messagesIn,
+  readConfirmed,
+  type Sources,
+} from '../dealing.js';
 import { damagedKey } from '../key-format.js';
 import { type Deal, isShareRight, readDeals } from './deal.js';
 import { type Plan, readPlan } from './plan.js';
@@ -20,12 +26,12 @@ export interface Ceremony extends Plan, Confirmed<Deal> {
 }
 
 export async function readCeremony(
-  plan: Plan,
-  sources: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
+  first: Plan,
+  sources: Sources,
   activity: Activity,
 ): Promise<Ceremony> {
+  const { plan, deals } = await readDeals(first, sources.deals, activity);
   const { committee, setting } = plan;
-  const deals = await readDeals(plan, sources.deals, activity);
   const confirmed = await readConfirmed(committee, deals, sources.confirmations, activity);
   const commitments = await Promise.all(
     Array.from({ length: committee.threshold }, (_, k) =>
@@ -58,12 +64,12 @@ export async function ceremonyFromBytes(
 
 /** The number of the trustee who cheated. */
 export async function judgeDeals(
-  plan: Plan,
+  first: Plan,
   sources: Iterable<Uint8Array>,
   complaint: Uint8Array,
   activity: Activity,
 ): Promise<number> {
-  const deals = await readDeals(plan, sources, activity);
+  const { plan, deals } = await readDeals(first, sources, activity);
   const fits: Dealt<Deal>['fits'] = (deal, opener) =>
     withWorkspace((workspace) => isShareRight(plan, deal, { ...opener, workspace }, activity));
   return judge(plan.committee, { deals, fits }, complaint, activity);

@@ -17,6 +17,8 @@ import type { Scalar } from '../../proofs/sigma/algebra.js';
 import type { KeySet } from '../../proofs/sigma/key-set.js';
 import { areSigned, sign, signatureBytes } from '../../proofs/sigma/schnorr.js';
 import type { Activity } from '../../runtime/activity.js';
+import { asList } from '../../runtime/arguments.js';
+import { committeeFor } from '../ceremonies.js';
 import type { Member, Message } from '../committee.js';
 import { wrongShareDealt } from '../complaint.js';
 import { badDeal, hashFor, powersAt } from '../dealing.js';
@@ -129,16 +131,18 @@ async function readDeal(plan: Plan, message: Message, activity: Activity): Promi
   };
 }
 
-/** Every trustee's deal, with all checked that anyone can check. */
+/** Every trustee's deal, with all checked that anyone can check, and the plan of their ceremony. */
 export async function readDeals(
-  plan: Plan,
+  first: Plan,
   sources: Iterable<Uint8Array>,
   activity: Activity,
-): Promise<Deal[]> {
+): Promise<{ plan: Plan; deals: Deal[] }> {
+  const list = asList(sources, 'deals');
+  const plan = { ...first, committee: committeeFor(first.committee, list) };
   const deals: Deal[] = [];
-  for (const message of await plan.committee.readFromAll(sources, 'deal', activity))
+  for (const message of await plan.committee.readFromAll(list, 'deal', activity))
     deals.push(await readDeal(plan, message, activity));
-  return deals;
+  return { plan, deals };
 }
 
 interface Opener {

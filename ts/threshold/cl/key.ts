@@ -1,4 +1,5 @@
 import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
+import { toText } from '../../core/text.js';
 import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
@@ -85,6 +86,11 @@ export class ClThresholdKey {
   /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return ceremonyToBytes(this.#ceremony);
+  }
+
+  /** The text of `toBytes()`. */
+  toJSON(): string {
+    return toText(this.toBytes());
   }
 
   /**

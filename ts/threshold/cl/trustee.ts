@@ -1,11 +1,18 @@
 import type { GroupOptions } from '../../core/groups.js';
-import { EVIDENCE_OPTIONS, type Evidence, missingProofs } from '../../proofs/evidence.js';
+import {
+  EVIDENCE_OPTIONS,
+  type Evidence,
+  missingProofs,
+  readEvidence,
+} from '../../proofs/evidence.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { asList, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import { transcriptOf } from '../dealing.js';
 import type { ShareOptions } from '../decryption.js';
+import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
+import { checkStrength } from '../strength.js';
 import { ClThresholdKey, type Protocol } from './key.js';
 import type { ClSetup, Plan } from './plan.js';
 
@@ -24,9 +31,16 @@ export class ClTrustee extends BaseTrustee {
 
   /** First step: its signed part of the key, for every trustee. */
   deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, ({ makeDeal }, plan, activity) =>
-      this.dealOnce(plan.committee, () => makeDeal(plan, this.secret(), activity)),
-    );
+    return this.#step(setup, options, ({ makeDeal }, plan, activity) => {
+      checkStrength(plan.committee, plan.parameters.security);
+      return this.dealOnce(plan, (ceremony) =>
+        makeDeal(
+          { ...plan, committee: plan.committee.inCeremony(ceremony) },
+          this.secret(),
+          activity,
+        ),
+      );
+    });
   }
 
   /** Second step: checks everyone's deals, its own included, and signs their transcript. */
@@ -35,10 +49,11 @@ export class ClTrustee extends BaseTrustee {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#step(setup, options, async ({ checkOwnShares, readDeals }, plan, activity) => {
-      const checked = await readDeals(plan, deals, activity);
+    return this.#step(setup, options, async ({ checkOwnShares, readDeals }, first, activity) => {
+      checkStrength(first.committee, first.parameters.security);
+      const { plan, deals: checked } = await readDeals(first, deals, activity);
       await checkOwnShares(plan, checked, this.secret(), activity);
-      return this.confirmOnce(plan.committee, transcriptOf(plan.committee, checked), activity);
+      return this.confirmOnce(plan, transcriptOf(plan.committee, checked), activity);
     });
   }
 
@@ -50,16 +65,22 @@ export class ClTrustee extends BaseTrustee {
     options: CallOptions = {},
   ): Promise<ClThresholdKey> {
     return this.#step(setup, options, async ({ readCeremony }, plan, activity) => {
-      const key = new ClThresholdKey(await readCeremony(plan, { deals, confirmations }, activity));
-      await this.keep('key', plan.committee, key.toBytes());
+      const ceremony = await readCeremony(plan, { deals, confirmations }, activity);
+      const key = new ClThresholdKey(ceremony);
+      await this.finishOnce(ceremony, key.toBytes());
       return key;
     });
   }
 
-  /** The key that `finish` stored for this setup, if it got that far. */
-  storedKey(setup: ClSetup, options: CallOptions = {}): Promise<ClThresholdKey | undefined> {
-    return this.#step(setup, options, async (_, { committee }) => {
-      const bytes = await this.recalled('key', committee);
+  /** The latest key that `finish` stored for this setup, or that of one `ceremony`. */
+  async storedKey(
+    setup: ClSetup,
+    options: StoredKeyOptions = {},
+  ): Promise<ClThresholdKey | undefined> {
+    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
+    const { ceremony, ...call } = options;
+    return this.#step(setup, call, async (_, plan) => {
+      const bytes = await this.journal(plan).storedKey(ceremony);
       // The entry's name covers the setup's parameters, which have been allowed already.
       return bytes && ClThresholdKey.fromBytes(bytes, { insecure: true, signal: options.signal });
     });
@@ -75,11 +96,14 @@ export class ClTrustee extends BaseTrustee {
     options: ShareOptions & Evidence = {},
   ): Promise<Uint8Array> {
     checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...CALL_OPTIONS]);
-    const [ceremony, asked] = [ClThresholdKey.ceremonyOf(key), { ...options }];
-    if (asked.proofs === undefined) throw missingProofs();
+    const ceremony = ClThresholdKey.ceremonyOf(key);
+    if (options.proofs === undefined) throw missingProofs();
+    // Read before the first wait, since the caller may then change them.
+    const list = asList(ciphertexts, 'ciphertexts');
+    const asked = { ...options, ...readEvidence(options, list.length) };
     return this.run(options, async (activity) => {
       const { makeShare, readQuestion } = await import('./protocol.js');
-      const question = await readQuestion(ceremony, ciphertexts, asked, activity);
+      const question = await readQuestion(ceremony, list, asked, activity);
       return makeShare(ceremony, this.secret(), question, activity);
     });
   }

@@ -1,8 +1,10 @@
 // All that is public about a shared key, checked: the deals, and what follows from them.
 import { sameBytes } from '../../core/envelope.js';
 import type { Activity } from '../../runtime/activity.js';
+import { asList } from '../../runtime/arguments.js';
 import { type ElGamalPublicKey, importPublicKey } from '../../schemes/elgamal/index.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
+import { committeeFor } from '../ceremonies.js';
 import { Committee } from '../committee.js';
 import {
   type Confirmed,
@@ -10,6 +12,7 @@ import {
   messagesIn,
   powersAt,
   readConfirmed,
+  type Sources,
 } from '../dealing.js';
 import { damagedKey } from '../key-format.js';
 import { type Deal, readDeals } from './deal.js';
@@ -23,7 +26,7 @@ export interface Ceremony extends Confirmed<Deal> {
 
 export async function readCeremony(
   committee: Committee,
-  sources: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
+  sources: Sources,
   activity: Activity,
 ): Promise<Ceremony> {
   const { algebra, threshold, members } = committee;
@@ -51,9 +54,19 @@ export async function readCeremony(
   return { committee, ...confirmed, publicKey, verificationPoints };
 }
 
+/** Reads whichever of a setup's ceremonies the deals are for. */
+export function readAnyCeremony(
+  committee: Committee,
+  sources: Sources,
+  activity: Activity,
+): Promise<Ceremony> {
+  const deals = asList(sources.deals, 'deals');
+  return readCeremony(committeeFor(committee, deals), { ...sources, deals }, activity);
+}
+
 export async function ceremonyFromBytes(source: Uint8Array, activity: Activity): Promise<Ceremony> {
   const { bytes, setup, messages } = messagesIn(source, SCHEME);
-  const ceremony = await readCeremony(await Committee.of(setup, SCHEME.id), messages, activity);
+  const ceremony = await readAnyCeremony(await Committee.of(setup, SCHEME.id), messages, activity);
   if (sameBytes(ceremonyToBytes(ceremony), bytes)) return ceremony;
   throw damagedKey(SCHEME);
 }

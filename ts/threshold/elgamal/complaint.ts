@@ -1,6 +1,7 @@
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { asList, checkOptions } from '../../runtime/arguments.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
+import { committeeFor } from '../ceremonies.js';
 import { Committee, type Setup } from '../committee.js';
 import { judge } from '../complaint.js';
 import { openShare, readDeals } from './deal.js';
@@ -17,11 +18,12 @@ export async function judgeComplaint(
 ): Promise<number> {
   checkOptions(options, CALL_OPTIONS);
   return Activity.run(options, async (activity) => {
-    const committee = await Committee.of(setup, SCHEME.id);
+    const list = asList(deals, 'deals');
+    const committee = committeeFor(await Committee.of(setup, SCHEME.id), list);
     return judge(
       committee,
       {
-        deals: await readDeals(committee, deals, activity),
+        deals: await readDeals(committee, list, activity),
         fits: async (deal, opener) =>
           (await openShare(committee, deal, opener, activity)) !== undefined,
       },

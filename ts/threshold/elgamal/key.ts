@@ -1,6 +1,7 @@
 import { SEARCH_OPTIONS } from '../../core/search.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
+import { toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';
@@ -9,7 +10,7 @@ import { solverFor } from '../../schemes/elgamal/solver.js';
 import { Committee, type KeySetup, type Setup } from '../committee.js';
 import { ceremonyToBytes } from '../dealing.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
-import { type Ceremony, ceremonyFromBytes, readCeremony } from './ceremony.js';
+import { type Ceremony, ceremonyFromBytes, readAnyCeremony } from './ceremony.js';
 import { combineShares } from './shares.js';
 
 /** An ElGamal key whose secret is spread over trustees. All of it is public. */
@@ -40,7 +41,7 @@ export class ThresholdKey {
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, async (activity) => {
       const committee = await Committee.of(setup, SCHEME.id);
-      return new ThresholdKey(await readCeremony(committee, { deals, confirmations }, activity));
+      return new ThresholdKey(await readAnyCeremony(committee, { deals, confirmations }, activity));
     });
   }
 
@@ -67,6 +68,11 @@ export class ThresholdKey {
   /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return ceremonyToBytes(this.#ceremony);
+  }
+
+  /** The text of `toBytes()`. */
+  toJSON(): string {
+    return toText(this.toBytes());
   }
 
   /** The points m·G, for `table.solveMany`, from the shares of enough trustees in any order. */

@@ -2,23 +2,25 @@ import type { GroupOptions } from '../../core/groups.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../proofs/sigma/algebra.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { asList, checkOptions } from '../../runtime/arguments.js';
 import { SCHEME } from '../../schemes/elgamal/module.js';
 import { BaseTrustee } from '../base-trustee.js';
+import { committeeFor } from '../ceremonies.js';
 import { Committee, type Setup } from '../committee.js';
 import { wrongShareDealt } from '../complaint.js';
 import { transcriptOf } from '../dealing.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
 import { receivingPair } from '../identity.js';
+import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
-import { readCeremony } from './ceremony.js';
+import { readAnyCeremony } from './ceremony.js';
 import { type Deal, makeDeal, openShare, readDeals } from './deal.js';
 import { ThresholdKey } from './key.js';
 import { makeShare } from './shares.js';
 
 /**
  * One holder of shared ElGamal keys. Each step is stored before its message is returned, and can be
- * repeated after a restart with the same result.
+ * repeated after a restart with the same result, until `finish`. The next `deal` is for a new key.
  *
  * @example
  * const trustee = await Trustee.open(folderStore('trustee-1'));
@@ -33,7 +35,9 @@ export class Trustee extends BaseTrustee {
   /** First step: its signed part of the key, for every trustee. */
   deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
     return this.#step(setup, options, (committee, activity) =>
-      this.dealOnce(committee, () => makeDeal(committee, this.secret(), activity)),
+      this.dealOnce({ committee }, (ceremony) =>
+        makeDeal(committee.inCeremony(ceremony), this.secret(), activity),
+      ),
     );
   }
 
@@ -46,10 +50,12 @@ export class Trustee extends BaseTrustee {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#step(setup, options, async (committee, activity) => {
-      const checked = await readDeals(committee, deals, activity);
+    return this.#step(setup, options, async (first, activity) => {
+      const list = asList(deals, 'deals');
+      const committee = committeeFor(first, list);
+      const checked = await readDeals(committee, list, activity);
       (await this.#secretShare(committee, checked, activity)).fill(0);
-      return this.confirmOnce(committee, transcriptOf(committee, checked), activity);
+      return this.confirmOnce({ committee }, transcriptOf(committee, checked), activity);
     });
   }
 
@@ -60,19 +66,20 @@ export class Trustee extends BaseTrustee {
     confirmations: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<ThresholdKey> {
-    return this.#step(setup, options, async (committee, activity) => {
-      const key = new ThresholdKey(
-        await readCeremony(committee, { deals, confirmations }, activity),
-      );
-      await this.keep('key', committee, key.toBytes());
+    return this.#step(setup, options, async (first, activity) => {
+      const ceremony = await readAnyCeremony(first, { deals, confirmations }, activity);
+      const key = new ThresholdKey(ceremony);
+      await this.finishOnce(ceremony, key.toBytes());
       return key;
     });
   }
 
-  /** The key that `finish` stored for this setup, if it got that far. */
-  storedKey(setup: Setup, options: CallOptions = {}): Promise<ThresholdKey | undefined> {
-    return this.#step(setup, options, async (committee) => {
-      const bytes = await this.recalled('key', committee);
+  /** The latest key that `finish` stored for this setup, or that of one `ceremony`. */
+  async storedKey(setup: Setup, options: StoredKeyOptions = {}): Promise<ThresholdKey | undefined> {
+    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
+    const { ceremony, ...call } = options;
+    return this.#step(setup, call, async (committee) => {
+      const bytes = await this.journal({ committee }).storedKey(ceremony);
       return bytes && ThresholdKey.fromBytes(bytes, { signal: options.signal });
     });
   }

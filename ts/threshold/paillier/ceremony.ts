@@ -8,7 +8,7 @@ import { MAX_TRUSTEES } from '../committee.js';
 import { TrusteeError } from '../errors.js';
 import { damagedKey, writeThresholdKey } from '../key-format.js';
 import { type Deal, readDeal } from './deal.js';
-import { type Parties, readParties } from './parties.js';
+import { type Parties, partiesFor, readParties } from './parties.js';
 
 export interface Ceremony extends Parties {
   deal: Deal;
@@ -17,10 +17,11 @@ export interface Ceremony extends Parties {
 }
 
 export async function readCeremony(
-  parties: Parties,
+  first: Parties,
   sources: { deal: Uint8Array; confirmations: Iterable<Uint8Array> },
   activity: Activity,
 ): Promise<Ceremony> {
+  const parties = partiesFor(first, sources.deal);
   const { committee, dealer } = parties;
   const deal = await readDeal(parties, sources.deal, activity);
   const confirmed = await committee.readFromAll(sources.confirmations, 'confirmation', activity);

@@ -1,9 +1,11 @@
 // The dealer's one message: the public key, what checks each trustee, and each one's sealed share.
 
 import { loadRings } from '../../bignum/module.js';
+import { bitLength } from '../../bignum/natural.js';
 import { evaluateRow } from '../../bignum/rows.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { joined, pieces, sameBytes } from '../../core/envelope.js';
+import { type Modularity, readModular } from '../../core/plaintexts.js';
 import { byteLength, PaillierGroup } from '../../proofs/paillier/group.js';
 import type { Scalar } from '../../proofs/sigma/algebra.js';
 import type { KeySet } from '../../proofs/sigma/key-set.js';
@@ -12,24 +14,20 @@ import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { readDegree } from '../../schemes/paillier/key.js';
 import { importPublicKey, type PaillierPublicKey } from '../../schemes/paillier/scheme.js';
-import { readSize, type Size, type SizeOptions } from '../../schemes/residue/size.js';
+import { readSize, type SizeOptions, sizeOf } from '../../schemes/residue/size.js';
 import type { Committee, Member, Message } from '../committee.js';
 import { TrusteeError } from '../errors.js';
 import { receivingPair } from '../identity.js';
 import { applyPad } from '../sealing.js';
+import { checkStrength } from '../strength.js';
 import { areUnits } from './partial.js';
 import type { Parties } from './parties.js';
-import { shareNewKey } from './sharing.js';
+import { type Shape, shareNewKey } from './sharing.js';
 
-/** The size of the key that a dealer makes. */
-export interface DealOptions extends Omit<SizeOptions, 'insecure'> {
+/** What kind of key a dealer makes. */
+export interface DealOptions extends Omit<SizeOptions, 'insecure'>, Modularity {
   /** Plaintexts count modulo n^s. Default: 1. */
   s?: number | undefined;
-}
-
-export interface Shape {
-  size: Size;
-  s: number;
 }
 
 export interface Deal {
@@ -46,9 +44,21 @@ export interface Deal {
 
 const FIELD_COUNT = 5;
 
-export function readShape({ insecure }: Parties, { security, bits, s }: DealOptions): Shape {
+export function readShape({ committee, insecure }: Parties, options: DealOptions): Shape {
+  const { security, bits, s } = options;
   const size = readSize({ security, bits, insecure });
-  return { size, s: readDegree(s, size.bits) };
+  checkStrength(committee, sizeOf(size.bits).security);
+  return { size, s: readDegree(s, size.bits), modular: readModular(options) ?? false };
+}
+
+const bitsOf = ({ publicKey }: Deal): number => bitLength(publicKey.components().n);
+
+/** Throws unless a stored deal is the one that the dealer was asked for. */
+export function checkShape(deal: Deal, wanted: Shape): void {
+  const [bits, { s }, { modular }] = [bitsOf(deal), deal.publicKey.components(), deal.publicKey];
+  if (bits === wanted.size.bits && s === wanted.s && modular === wanted.modular) return;
+  const reason = `The dealer has dealt a key of ${bits} bits with s = ${s} and modular: ${modular} for this setup, and has not finished it. Call finish first, or use a new context.`;
+  throw new BlindsumError('WRONG_STATE', reason);
 }
 
 /** Seals a share, or opens one. The point is the product of `secret` and `point`. */
@@ -160,12 +170,14 @@ export function withShare<T>(
   });
 }
 
+/** What a trustee checks before it confirms: that its identity protects its share, which is right. */
 export function checkOwnShare(
   committee: Committee,
   deal: Deal,
   keys: KeySet,
   activity: Activity,
 ): Promise<void> {
+  checkStrength(committee, sizeOf(bitsOf(deal)).security);
   return withShare(committee, deal, keys, activity, async (group, secret, { number }) => {
     const { check } = await evaluateRow(
       group.workspace,

@@ -1,4 +1,5 @@
 import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
+import { toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
@@ -69,6 +70,11 @@ export class PaillierThresholdKey {
   /** The setup and all its messages, for `fromBytes`. */
   toBytes(): Uint8Array {
     return this.#ceremony.bytes.slice();
+  }
+
+  /** The text of `toBytes()`. */
+  toJSON(): string {
+    return toText(this.toBytes());
   }
 
   /** The plaintexts, from the shares of enough trustees in any order. */

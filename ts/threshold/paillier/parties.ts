@@ -3,6 +3,7 @@ import type { KeySource } from '../../core/envelope.js';
 import { asChoice, checkOptions } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';
+import { committeeFor } from '../ceremonies.js';
 import { Committee, type Setup } from '../committee.js';
 
 /** The setup of a Paillier key, which names its dealer too. */
@@ -18,6 +19,19 @@ export interface Parties {
   /** The dealer alone, so that its message is signed and read like any other. */
   dealer: Committee;
   insecure: boolean;
+}
+
+export function inCeremony({ committee, dealer, insecure }: Parties, ceremony: number): Parties {
+  return {
+    committee: committee.inCeremony(ceremony),
+    dealer: dealer.inCeremony(ceremony),
+    insecure,
+  };
+}
+
+/** The parties in the ceremony that this deal is for. */
+export function partiesFor(parties: Parties, deal: Uint8Array): Parties {
+  return inCeremony(parties, committeeFor(parties.dealer, [deal]).ceremony);
 }
 
 export async function readParties(setup: PaillierSetup): Promise<Parties> {

@@ -15,6 +15,12 @@ import { importPublicKey, type PaillierPublicKey } from '../../schemes/paillier/
 import { PRIMES_SHARE, twoPrimes } from '../../schemes/residue/ingredients.js';
 import type { Size } from '../../schemes/residue/size.js';
 
+export interface Shape {
+  size: Size;
+  s: number;
+  modular: boolean;
+}
+
 export interface Sharing {
   publicKey: PaillierPublicKey;
   /** v. It and the numbers of the trustees are as long as a raw ciphertext. */
@@ -26,7 +32,7 @@ export interface Sharing {
 /** The workspace wipes the primes and the shares. */
 export async function shareNewKey(
   workspace: Workspace,
-  { size, s, threshold, count }: { size: Size; s: number; threshold: number; count: number },
+  { size, s, modular, threshold, count }: Shape & { threshold: number; count: number },
   activity: Activity,
 ): Promise<Sharing> {
   const { p, q, n } = await twoPrimes(workspace, size.bits, activity, true);
@@ -55,7 +61,7 @@ export async function shareNewKey(
   const hs = (await ring.of(root).powerLater(N, activity)).value().toBigInt();
   const publicKey = await importPublicKey(
     { n: n.toBigInt(), s, hs },
-    { ...activity.delegate(0), insecure: size.insecure },
+    { ...activity.delegate(0), insecure: size.insecure, modular },
   );
   const [digits, width] = [v.value().toBytes(), byteLength(ring.modulus)];
   return { publicKey, base: joined([new Uint8Array(width - digits.length), digits]), trustees };

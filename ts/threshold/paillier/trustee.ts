@@ -1,11 +1,12 @@
 import { sameBytes } from '../../core/envelope.js';
 import type { GroupOptions } from '../../core/groups.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { asList, checkOptions } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { Member } from '../committee.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
+import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
 import type { DealOptions } from './deal.js';
 import { PaillierThresholdKey } from './key.js';
@@ -15,7 +16,8 @@ type Protocol = typeof import('./protocol.js');
 
 /**
  * One holder of shared Paillier keys, or their dealer. Each step is stored before its message is
- * returned, and can be repeated after a restart with the same result.
+ * returned, and can be repeated after a restart with the same result, until `finish`. The dealer's
+ * next `deal` is then for a new key.
  *
  * @example
  * const trustee = await PaillierTrustee.open(folderStore('trustee-1'));
@@ -30,40 +32,43 @@ export class PaillierTrustee extends BaseTrustee {
     return BaseTrustee.openAs(PaillierTrustee, store, options);
   }
 
-  /** The dealer's only step: makes a key, and gives its signed shares, for every trustee. */
+  /** The dealer's first step: makes a key, and gives its signed shares, for every trustee. */
   async deal(setup: PaillierSetup, options: DealOptions = {}): Promise<Uint8Array> {
-    checkOptions(options, ['security', 'bits', 's', ...CALL_OPTIONS]);
+    checkOptions(options, ['security', 'bits', 's', 'modular', ...CALL_OPTIONS]);
     return this.run(options, async (activity) => {
-      const { makeDeal, readDeal, readParties, readShape } = await import('./protocol.js');
+      const { checkShape, inCeremony, makeDeal, partiesFor, readDeal, readParties, readShape } =
+        await import('./protocol.js');
       const parties = await readParties(setup);
-      const { dealer } = parties;
-      if (!sameBytes((dealer.members[0] as Member).identity, this.identity))
+      if (!this.#isDealerOf(parties))
         throw new BlindsumError(
           'KEY_MISMATCH',
           "This is not the setup's dealer. Check its store, and the setup.",
         );
       const shape = readShape(parties, options);
-      const kept = await this.dealOnce(dealer, () =>
-        makeDeal(parties, this.secret(), shape, activity),
+      const kept = await this.dealOnce(parties, (ceremony) =>
+        makeDeal(inCeremony(parties, ceremony), this.secret(), shape, activity),
       );
-      const { n, s } = (await readDeal(parties, kept, activity)).publicKey.components();
-      const bits = n.toString(2).length;
-      if (bits === shape.size.bits && s === shape.s) return kept;
-      const reason = `The dealer has dealt a key of ${bits} bits with s = ${s} for this setup, and deals only once. Use a new context.`;
-      throw new BlindsumError('WRONG_STATE', reason);
+      checkShape(await readDeal(partiesFor(parties, kept), kept, activity), shape);
+      return kept;
     });
   }
 
   /** A trustee's first step: checks the deal and its own share, and signs that it saw this deal. */
   confirm(setup: PaillierSetup, deal: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, async ({ checkOwnShare, readDeal }, parties, activity) => {
-      const checked = await readDeal(parties, deal, activity);
-      await checkOwnShare(parties.committee, checked, this.secret(), activity);
-      return this.confirmOnce(parties.committee, checked.transcript, activity);
-    });
+    return this.#step(
+      setup,
+      options,
+      async ({ checkOwnShare, partiesFor, readDeal }, first, activity) => {
+        first.committee.memberWith(this.secret());
+        const parties = partiesFor(first, deal);
+        const checked = await readDeal(parties, deal, activity);
+        await checkOwnShare(parties.committee, checked, this.secret(), activity);
+        return this.confirmOnce(parties, checked.transcript, activity);
+      },
+    );
   }
 
-  /** Last step: checks that everyone confirmed the same deal, and stores the key. */
+  /** Last step, the dealer's too: checks that everyone confirmed the same deal, and stores the key. */
   finish(
     setup: PaillierSetup,
     deal: Uint8Array,
@@ -72,26 +77,25 @@ export class PaillierTrustee extends BaseTrustee {
   ): Promise<PaillierThresholdKey> {
     return this.#step(setup, options, async ({ readCeremony }, parties, activity) => {
       const ceremony = await readCeremony(parties, { deal, confirmations }, activity);
-      await this.keep('key', parties.dealer, ceremony.bytes);
+      await this.finishOnce(ceremony, ceremony.bytes);
       return new PaillierThresholdKey(ceremony);
     });
   }
 
-  /** The key that `finish` stored for this setup, if it got that far. */
-  storedKey(
+  /** The latest key that `finish` stored for this setup, or that of one `ceremony`. */
+  async storedKey(
     setup: PaillierSetup,
-    options: CallOptions = {},
+    options: StoredKeyOptions = {},
   ): Promise<PaillierThresholdKey | undefined> {
-    return this.#step(
-      setup,
-      options,
-      async ({ ceremonyFromBytes }, { dealer, insecure }, activity) => {
-        const bytes = await this.recalled('key', dealer);
-        return (
-          bytes && new PaillierThresholdKey(await ceremonyFromBytes(bytes, insecure, activity))
-        );
-      },
-    );
+    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
+    const { ceremony, ...call } = options;
+    return this.#step(setup, call, async ({ ceremonyFromBytes }, parties, activity) => {
+      const bytes = await this.journal(parties).storedKey(ceremony);
+      return (
+        bytes &&
+        new PaillierThresholdKey(await ceremonyFromBytes(bytes, parties.insecure, activity))
+      );
+    });
   }
 
   /**
@@ -105,16 +109,16 @@ export class PaillierTrustee extends BaseTrustee {
   ): Promise<Uint8Array> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
     const ceremony = PaillierThresholdKey.ceremonyOf(key);
+    const list = asList(ciphertexts, 'ciphertexts');
     return this.run(options, async (activity) => {
       const { makeShare } = await import('./protocol.js');
-      const request = await readRequest(
-        ceremony.committee,
-        ceremony.deal,
-        ciphertexts,
-        options.context,
-      );
+      const request = await readRequest(ceremony.committee, ceremony.deal, list, options.context);
       return makeShare(ceremony, this.secret(), request, activity);
     });
+  }
+
+  #isDealerOf({ dealer }: Parties): boolean {
+    return sameBytes((dealer.members[0] as Member).identity, this.identity);
   }
 
   async #step<T>(
@@ -126,7 +130,7 @@ export class PaillierTrustee extends BaseTrustee {
     return this.run(options, async (activity) => {
       const protocol = await import('./protocol.js');
       const parties = await protocol.readParties(setup);
-      parties.committee.memberWith(this.secret());
+      if (!this.#isDealerOf(parties)) parties.committee.memberWith(this.secret());
       return body(protocol, parties, activity);
     });
   }
