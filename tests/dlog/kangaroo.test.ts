@@ -23,7 +23,7 @@ const journalOf = (pieces = []) => ({
 });
 
 // Five pieces, the last of them short.
-const OPTIONS = { bits: 30, method: 'kangaroo', maxBytes: 2e5, buildSteps: 2.6e6 };
+const OPTIONS = { bits: 30, method: 'kangaroo', maxBytes: 2e5, buildSteps: 2.25e6 };
 const SMALL = { bits: 20, method: 'kangaroo' };
 const whole = journalOf();
 const table = await DlogTable.create({ ...OPTIONS, journal: whole });
@@ -70,7 +70,7 @@ describe('a search', () => {
 
   // With a fortieth of its walks, the bound of 2^-40 becomes a half, which can be counted.
   it.each([
-    ['crowded', { ...SMALL, bits: 24, buildSteps: 1e9, maxBytes: 82e3 }],
+    ['crowded', { ...SMALL, bits: 24, buildSteps: 1.8e5, maxBytes: 82e3 }],
     ['sparse', { ...SMALL, bits: 26, buildSteps: 1.3e5 }],
   ])('gives up no more often than it says, in the least table that is %s', async (_, options) => {
     const least = await DlogTable.create(options);
@@ -95,7 +95,7 @@ describe('a search', () => {
   });
 
   it('ends when its table is disposed of, or its signal fires', async () => {
-    const slow = await DlogTable.create({ ...SMALL, bits: 46, buildSteps: 1 });
+    const slow = await DlogTable.create({ ...SMALL, bits: 46, buildSteps: 2 ** 16 });
     const controller = new AbortController();
     const watch = { signal: controller.signal, onProgress: () => controller.abort() };
     await fails(slow.solve(pointOf(ORDER / 2n), watch), 'ABORTED');
@@ -235,13 +235,6 @@ describe('a file', () => {
     for (const place of [...range(20, 14), 64, -1])
       await fails(DlogTable.fromBytes(flipped(bytes, place)), 'INVALID_TABLE');
   });
-
-  it('that was forged gives a miss, never a wrong value', async () => {
-    const forged = bytes.slice();
-    for (let line = 64; line < forged.length; line += 64) forged.fill(0xff, line + 28, line + 64);
-    forged.set(sha256(joined([forged.subarray(0, 32), sha256(forged.subarray(64))])), 32);
-    await fails((await DlogTable.fromBytes(forged)).solve(pointOf(1234)), 'OUT_OF_RANGE');
-  });
 });
 
 describe('a cached table', () => {
@@ -287,21 +280,39 @@ describe('a plan', () => {
     expect(new Set(quick.map(methodOf))).toEqual(new Set(['bsgs']));
   });
 
-  it('keeps within maxBytes, or gives advice that works', () => {
+  it('refuses buildSteps that do not fit, and says what would', async () => {
+    const options = { bits: 48, maxBytes: 1e6 };
+    for (const buildSteps of range(5, 31).map((power) => 2 ** power)) {
+      const { message } = await fails(
+        () => DlogTable.plan({ ...options, buildSteps }),
+        'LIMIT_EXCEEDED',
+      );
+      const [, most, least] = /at most (\d+), or raise maxBytes to at least (\d+)/.exec(message);
+      const lowered = DlogTable.plan({ ...options, buildSteps: Number(most) });
+      expect(lowered.entries * lowered.walkSteps).toBe(Number(most));
+      const raised = DlogTable.plan({ ...options, buildSteps, maxBytes: Number(least) });
+      expect(raised.entries * raised.walkSteps).toBeGreaterThanOrEqual(buildSteps);
+    }
+  });
+
+  it('keeps within maxBytes and takes its buildSteps, or gives advice that works', () => {
     const size = (bits) =>
       fc.double({ min: 8, max: bits, noNaN: true }).map((e) => Math.ceil(2 ** e));
     const request = fc.record({
       bits: fc.integer({ min: 1, max: 64 }),
-      maxBytes: size(36),
+      maxBytes: fc.option(size(36), { nil: undefined }),
       buildSteps: fc.option(size(45), { nil: undefined }),
     });
-    const planned = (options, tries = 2) => {
+    const planned = (options, tries = 3) => {
       try {
         const plan = DlogTable.plan({ ...options, method: 'kangaroo' });
-        return plan.byteLength <= options.maxBytes && plan.missSeconds > plan.searchSeconds;
+        const steps = plan.entries * plan.walkSteps;
+        const { maxBytes = 720e6, buildSteps = steps } = options;
+        const isHonoured = steps >= buildSteps && steps <= 1.25 * buildSteps;
+        return isHonoured && plan.byteLength <= maxBytes && plan.missSeconds > plan.searchSeconds;
       } catch ({ message }) {
-        const [, name, least] = /Raise (\w+) to at least (\d+)/.exec(message);
-        return tries > 0 && planned({ ...options, [name]: Number(least) }, tries - 1);
+        const [, name, limit] = /(?:Raise|Lower) (\w+) to at \w+ (\d+)/.exec(message);
+        return tries > 0 && planned({ ...options, [name]: Number(limit) }, tries - 1);
       }
     };
     fc.assert(

@@ -85,9 +85,15 @@ export const GROUPS: readonly Group[] = [
   pairing('bls12-381-gt', 7, 288),
 ];
 
-/** The most bits that a table in this group can have. Only the curves have kangaroos. */
-export const maxTableBits = ({ family }: Group): number =>
-  family === 'secp256k1' || family === 'ristretto255' ? 64 : 60;
+/** The most bits that a table can have, by its method. */
+export const MAX_TABLE_BITS = { bsgs: 60, kangaroo: 64 } as const;
+
+export const hasKangaroos = (group: GroupName): boolean =>
+  group === 'secp256k1' || group === 'ristretto255';
+
+/** The most bits that a table in this group can have. */
+export const maxTableBits = ({ name }: Group): number =>
+  MAX_TABLE_BITS[hasKangaroos(name) ? 'kangaroo' : 'bsgs'];
 
 /** By family. */
 export const CURVE_ORDERS = {

@@ -1,5 +1,5 @@
 // The size of a baby-step giant-step table, and the work that it leaves to each search.
-import type { GroupName } from '../core/groups.js';
+import { type GroupName, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import {
@@ -11,7 +11,6 @@ import {
   type TableShape,
 } from './layout.js';
 
-const MAX_BITS = 60;
 export const MAX_SHARDS = 16;
 const MAX_SHARD_BYTES = 4e9; // WebAssembly's memory ends at 4 GiB
 const LONGEST_SEARCH_SECONDS = 1800;
@@ -35,7 +34,7 @@ export function bsgsPlanOf(shape: TableShape): TablePlan | undefined {
   const maxSteps = Math.ceil(2 ** (bits + 1) / (2 * entries - 1));
   const allowed =
     bits >= 1 &&
-    bits <= MAX_BITS &&
+    bits <= MAX_TABLE_BITS.bsgs &&
     entries >= 1 &&
     shards <= MAX_SHARDS &&
     entries % shards === 0 &&
@@ -73,7 +72,7 @@ export function planBsgs({ group, bits, maxBytes, shards: asked }: Request): Tab
 
   const needed = bytesFor(shards * Math.ceil((2 ** bits / MAX_STEPS[group] + 1) / shards), shards);
   const reason =
-    bits > MAX_BITS || needed > (asked ?? MAX_SHARDS) * MAX_SHARD_BYTES
+    bits > MAX_TABLE_BITS.bsgs || needed > (asked ?? MAX_SHARDS) * MAX_SHARD_BYTES
       ? `A search of ${bits} bits on ${group} could take hours with any table of baby steps. Lower bits`
       : `A search of ${bits} bits with so small a table could take hours. Raise maxBytes to at least ${needed}, or lower bits`;
   throw new BlindsumError('LIMIT_EXCEEDED', `${reason}${kangarooAdvice(group)}.`);

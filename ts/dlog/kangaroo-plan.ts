@@ -1,5 +1,5 @@
 // The shape of a kangaroo table, and the odds of its searches (docs/tables.md).
-import type { GroupName } from '../core/groups.js';
+import { type GroupName, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError } from '../runtime/errors.js';
 import {
   bytesFor,
@@ -10,8 +10,8 @@ import {
   type TableShape,
 } from './layout.js';
 
-/** The time of a hop, in the groups that have them. */
-const HOP_SECONDS: Partial<Record<GroupName, number>> = { secp256k1: 200e-9, ristretto255: 200e-9 };
+/** The time of a hop, on either curve. */
+const HOP_SECONDS = 200e-9;
 
 const FAILURE_BITS = 40;
 /** Fewer would cover some values much better than others. */
@@ -19,6 +19,7 @@ const MIN_WALKS = 2 ** 14;
 /** More would leave too many walks to each hint. */
 const MAX_WALKS = 2 ** 27;
 const MIN_WALK_STEPS = 4;
+const MIN_BUILD_STEPS = MIN_WALKS * MIN_WALK_STEPS;
 /** Longer walks fall into cycles too often. */
 const MAX_WALK_STEPS = 4096;
 /** About half an hour of one thread, for a value in range. */
@@ -36,8 +37,6 @@ export const spanBits = (bits: number): number => Math.max(bits, 24);
 /** Past this, the tame walks would run into each other. */
 const longestWalk = (bits: number, walks: number): number =>
   Math.min(MAX_WALK_STEPS, Math.floor(Math.sqrt(2 ** spanBits(bits) / (8 * walks))));
-
-export const hasKangaroos = (group: GroupName): boolean => group in HOP_SECONDS;
 
 /** The end of a message about a table of baby steps that is too large or too slow. */
 export const kangarooAdvice = (group: GroupName): string =>
@@ -64,21 +63,21 @@ export function widthFor(walks: number): number {
 /** The plan of this shape, or `undefined` if it is past the limits. */
 export function kangarooPlanOf(shape: TableShape): TablePlan | undefined {
   const { group, bits, entries, shards, walkSteps } = shape;
-  const hopSeconds = HOP_SECONDS[group];
   const mean = meanWalks(shape);
   const allowed =
+    hasKangaroos(group) &&
     bits >= 1 &&
-    bits <= 64 &&
+    bits <= MAX_TABLE_BITS.kangaroo &&
     shards === 1 &&
     entries >= MIN_WALKS &&
     entries <= MAX_WALKS &&
     walkSteps >= MIN_WALK_STEPS &&
     walkSteps <= longestWalk(bits, entries) &&
     mean * walkSteps <= MAX_MEAN_STEPS;
-  if (!allowed || hopSeconds === undefined) return undefined;
+  if (!allowed) return undefined;
   const width = widthFor(mean);
   const seconds = (walks: number, abreast: number): number =>
-    walks * (walkSteps * (1 + INVERSION_COST / abreast) + WALK_COST) * hopSeconds;
+    walks * (walkSteps * (1 + INVERSION_COST / abreast) + WALK_COST) * HOP_SECONDS;
   return {
     ...shape,
     byteLength: bytesFor(entries),
@@ -97,13 +96,69 @@ function usualBuildSteps(range: number): number {
   return Math.max(root, Math.min(Math.max(32 * root, range / 2 ** 17), 2 ** 31));
 }
 
-export function planKangaroo({
-  group,
-  bits,
-  maxBytes,
-  shards = 1,
-  buildSteps,
-}: Request): TablePlan {
+/** What bounds the size of a table. */
+type Room = Pick<Request, 'group' | 'bits' | 'maxBytes'>;
+
+const stepsOf = ({ entries, walkSteps }: TableShape): number => entries * walkSteps;
+
+/**
+ * The shape for a build of `steps`, or of fewer if those do not fit. With `mustReach` it shortens
+ * its walks where that lets more steps fit.
+ */
+function shapeFor({ group, bits, maxBytes }: Room, steps: number, mustReach: boolean): TableShape {
+  const range = 2 ** spanBits(bits);
+  const withWalksOf = (wantedSteps: number): TableShape => {
+    const entries = Math.min(
+      clamp(Math.ceil(steps / wantedSteps), MIN_WALKS, MAX_WALKS),
+      range / (8 * MIN_WALK_STEPS ** 2),
+      entriesWithin(maxBytes ?? DEFAULT_MAX_BYTES),
+    );
+    const walkSteps = clamp(Math.ceil(steps / entries), MIN_WALK_STEPS, longestWalk(bits, entries));
+    return { group, method: 'kangaroo', bits, entries, shards: 1, walkSteps };
+  };
+  // Short walks end sooner after they meet a tame one, but take more memory.
+  const usual = withWalksOf(maxBytes === undefined ? clamp(range / steps / 256, 64, 512) : 64);
+  if (!mustReach || stepsOf(usual) >= steps) return usual;
+  // Where the tame walks are crowded, more steps fit if each walk is shorter.
+  return withWalksOf(clamp(Math.floor(range / (8 * (steps + 64))), MIN_WALK_STEPS, 64));
+}
+
+/** Bisects to the last whole number that passes, on the way from one that does to one that fails. */
+function lastPassing(good: number, bad: number, passes: (value: number) => boolean): number {
+  while (Math.abs(good - bad) > 1) {
+    const middle = good + Math.trunc((bad - good) / 2);
+    if (passes(middle)) good = middle;
+    else bad = middle;
+  }
+  return good;
+}
+
+const fits = (room: Room, steps: number): boolean => stepsOf(shapeFor(room, steps, true)) >= steps;
+
+/** The most `buildSteps` that a table can take. */
+export const mostBuildSteps = (room: Room): number =>
+  lastPassing(MIN_BUILD_STEPS, Number.MAX_SAFE_INTEGER, (steps) => fits(room, steps));
+
+/** Refuses `buildSteps` that no table within the request's memory would take. */
+function checkBuildSteps(request: Request, asked: number): void {
+  if (asked < MIN_BUILD_STEPS) {
+    const reason = `No kangaroo table is built in so few steps. Raise buildSteps to at least ${MIN_BUILD_STEPS}.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+  }
+  if (fits(request, asked)) return;
+  const isEnough = (maxBytes: number): boolean => fits({ ...request, maxBytes }, asked);
+  const [room, ample] = [request.maxBytes ?? DEFAULT_MAX_BYTES, bytesFor(MAX_WALKS)];
+  const moreRoom = isEnough(ample)
+    ? `, or raise maxBytes to at least ${lastPassing(ample, room, isEnough)}`
+    : '';
+  throw new BlindsumError(
+    'LIMIT_EXCEEDED',
+    `A kangaroo table of ${request.bits} bits within ${room} bytes cannot hold ${asked} steps. Lower buildSteps to at most ${mostBuildSteps(request)}${moreRoom}.`,
+  );
+}
+
+export function planKangaroo(request: Request): TablePlan {
+  const { group, bits, maxBytes, shards = 1, buildSteps } = request;
   if (!hasKangaroos(group) || shards !== 1) {
     const fault =
       shards === 1 ? `There is no kangaroo table on ${group}` : 'A kangaroo table has one shard';
@@ -111,18 +166,13 @@ export function planKangaroo({
   }
   const range = 2 ** spanBits(bits);
   const steps = buildSteps ?? usualBuildSteps(range);
-  // Short walks end sooner after they meet a tame one, but take more memory.
-  const wantedSteps = maxBytes === undefined ? clamp(range / steps / 256, 64, 512) : 64;
-  const entries = Math.min(
-    clamp(Math.ceil(steps / wantedSteps), MIN_WALKS, MAX_WALKS),
-    range / (8 * MIN_WALK_STEPS ** 2),
-    entriesWithin(maxBytes ?? DEFAULT_MAX_BYTES),
-  );
-  const walkSteps = clamp(Math.ceil(steps / entries), MIN_WALK_STEPS, longestWalk(bits, entries));
-  const plan = kangarooPlanOf({ group, method: 'kangaroo', bits, entries, shards, walkSteps });
-  if (plan) return plan;
+  const plan = kangarooPlanOf(shapeFor(request, steps, buildSteps !== undefined));
+  if (plan) {
+    if (buildSteps !== undefined) checkBuildSteps(request, buildSteps);
+    return plan;
+  }
 
-  const leastSteps = Math.ceil((1.1 * range) / MAX_MEAN_STEPS);
+  const leastSteps = Math.max(Math.ceil((1.1 * range) / MAX_MEAN_STEPS), MIN_BUILD_STEPS);
   const needed = bytesFor(Math.max(MIN_WALKS, Math.ceil(leastSteps / MAX_WALK_STEPS)));
   const advice =
     needed > (maxBytes ?? DEFAULT_MAX_BYTES)

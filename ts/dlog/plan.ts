@@ -1,9 +1,9 @@
 // From a user's options to the plan of a table.
-import { type GroupOptions, groupNamed } from '../core/groups.js';
+import { type GroupOptions, groupNamed, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { asChoice, asCount } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
-import { hasKangaroos, kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
+import { kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
 import type { Method, Request, TablePlan, TableShape } from './layout.js';
 
 /** Which table to plan or build. */
@@ -16,7 +16,10 @@ export interface TableOptions extends GroupOptions {
   method?: Method | 'auto' | undefined;
   /** For `'bsgs'`. Default: one for every 4 GB. */
   shards?: number | undefined;
-  /** For `'kangaroo'`. Twice the steps double the build, and halve a search. Default: by `bits`. */
+  /**
+   * For `'kangaroo'`. Twice the steps double the build, and halve a search. A number that no table
+   * within `maxBytes` can take is refused. Default: by `bits`.
+   */
   buildSteps?: number | undefined;
 }
 
@@ -30,7 +33,7 @@ export const TABLE_OPTIONS = [
   'buildSteps',
 ] as const;
 
-export const MAX_BITS = 64;
+export const MAX_BITS = Math.max(...Object.values(MAX_TABLE_BITS));
 const MIN_BYTES = 256;
 const QUICK_SECONDS = 0.1;
 const TYPICAL_SEARCHES = 1000;

@@ -1,6 +1,6 @@
 // The table that does a user's decryptions in the least time, building included.
-import type { GroupName } from '../core/groups.js';
-import { hasKangaroos } from '../dlog/kangaroo-plan.js';
+import { type GroupName, hasKangaroos } from '../core/groups.js';
+import { mostBuildSteps } from '../dlog/kangaroo-plan.js';
 import type { TablePlan } from '../dlog/layout.js';
 import { KANGAROO_HANDICAP, planTable, type TableOptions } from '../dlog/plan.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -43,11 +43,12 @@ function weigh(options: TableOptions, { decryptions, maxTableBytes }: Demand): T
 function candidates(group: GroupName, { totalBits: bits, maxTableBytes }: Demand): TableOptions[] {
   const sizes = [...roundNumbers(5, 6).filter((size) => size < maxTableBytes), maxTableBytes];
   const kangaroo = { group, bits, method: 'kangaroo' } as const;
+  const most = mostBuildSteps({ group, bits, maxBytes: maxTableBytes });
   return [
     ...sizes.map((maxBytes) => ({ group, bits, method: 'bsgs', maxBytes }) as const),
     ...(hasKangaroos(group) ? roundNumbers(6, 6) : []).flatMap((buildSteps) => [
       { ...kangaroo, buildSteps },
-      { ...kangaroo, buildSteps, maxBytes: maxTableBytes },
+      { ...kangaroo, buildSteps: Math.min(buildSteps, most), maxBytes: maxTableBytes },
     ]),
   ];
 }
