@@ -1,5 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { inFreshNode, range } from '../support/helpers.js';
+import loadWabt from 'wabt';
+import { inFreshNode, ROOT, range } from '../support/helpers.js';
 
 /** A whole job under a fixed seed. `before` runs ahead of the library. */
 const job = (before, settings) => `
@@ -90,6 +93,17 @@ describe('every build and thread count gives the same bytes, and then lets Node 
       got: { simd: true, threads: 2 },
     });
   });
+});
+
+// wasm/dlog/store.h has the reason. Exchanges, which the allocator's lock uses, are encoded rightly.
+it('has no atomic arithmetic on single bytes, which JavaScriptCore miscompiles', async () => {
+  const [wabt, folder] = [await loadWabt(), join(ROOT, 'wasm/prebuilt')];
+  const names = readdirSync(folder).filter((name) => name.endsWith('.threads.wasm'));
+  const used = names.flatMap((name) => {
+    const module = wabt.readWasm(readFileSync(join(folder, name)), { threads: true });
+    return module.toText({}).match(/atomic\.rmw8\.\w+/g) ?? [];
+  });
+  expect(new Set(used)).toEqual(new Set(['atomic.rmw8.xchg_u']));
 });
 
 it('encrypts and proves with no shared memory, no search module, and at most 256 MiB', async () => {

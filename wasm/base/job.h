@@ -1,6 +1,9 @@
 // The parallel-for. A job is one operation over `count` items; any number of threads call job_step
 // on it, and each call claims and runs the next chunk. There is no lock and nobody waits, so the
 // same job can run to its end on one thread, in slices between events, or on many threads at once.
+//
+// If a thread crashes, ts/runtime/job.ts puts back what the job started from and runs it again. So
+// a call must declare every input that its operation both reads and changes.
 #pragma once
 
 #include <stdatomic.h>

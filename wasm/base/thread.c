@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "base/compiler.h"
+#include "base/wipe.h"
 
 static void announce(thread *self, uint32_t state) {
   self->state = state;
@@ -17,6 +18,7 @@ static void announce(thread *self, uint32_t state) {
 
 // V8 tells other threads that a memory has grown only some time later, and until then it checks
 // their atomics and copies against the old size. Growing by nothing brings this thread up to date.
+// Some versions of JavaScriptCore stay behind even so, and trap: see ts/runtime/threads.ts.
 NEVER_INLINE static void catch_up_with_memory(size_t pages) {
   if (__builtin_wasm_memory_size(0) < pages) {
     __builtin_wasm_memory_grow(0, 0);
@@ -45,8 +47,11 @@ thread *thread_start(const void *subject) {
   }
   self->state = THREAD_STARTING;
   self->subject = subject;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, self->stack, sizeof self->stack);
   pthread_t handle = 0;
-  if (pthread_create(&handle, NULL, serve, self) != 0) {
+  if (pthread_create(&handle, &attributes, serve, self) != 0) {
     free(self);
     return NULL;
   }
@@ -61,5 +66,10 @@ void thread_assign(thread *self, job *task) {
 }
 
 void thread_recall(thread *self) { self->recalled = true; }
+
+void thread_wipe(thread *self) {
+  wipe(&self->scratch, sizeof self->scratch);
+  wipe(self->stack, sizeof self->stack);
+}
 
 #endif

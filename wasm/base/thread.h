@@ -5,6 +5,7 @@
 #include "base/job.h"
 
 enum { THREAD_STARTING, THREAD_IDLE, THREAD_BUSY };
+enum { THREAD_STACK_BYTES = 64 * 1024 };
 
 typedef struct {
   _Atomic uint32_t state; // first, because ts/runtime/threads.ts waits on it
@@ -13,6 +14,7 @@ typedef struct {
   size_t pages; // of the memory, when the job was assigned
   const void *subject;
   job_scratch scratch;
+  _Alignas(16) uint8_t stack[THREAD_STACK_BYTES]; // here, so that thread_wipe can reach it
 } thread;
 
 // NULL if there is no memory for it. The thread lives as long as the module's instance.
@@ -23,3 +25,6 @@ void thread_assign(thread *self, job *task);
 
 // Ends the turn after the chunk in hand.
 void thread_recall(thread *self);
+
+// Wipes the scratch and the stack of a thread that has crashed, and so has not done that itself.
+void thread_wipe(thread *self);

@@ -32,7 +32,13 @@ void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps
   walk->build_ladder(out->giant_ladder, giant_step, scratch);
 }
 
-bool bsgs_fill_vartime(const bsgs *table, uint32_t first, uint32_t count, arena scratch) {
+// store_insert_vartime or store_holds_vartime.
+typedef bool store_action(store s, const uint64_t *hashes, const uint32_t *hints, size_t count,
+                          arena scratch);
+
+// Gives `act` the entries of some baby steps, a block at a time, until it returns false.
+static bool with_entries(store_action *act, const bsgs *table, uint32_t first, uint32_t count,
+                         arena scratch) {
   uint64_t *hashes = ARENA_ARRAY(&scratch, uint64_t, WALK_MAX_HASHES);
   uint32_t *hints = ARENA_ARRAY(&scratch, uint32_t, WALK_MAX_HASHES);
   const size_t blocks = DIVIDE_UP(count, WALK_MAX_HASHES);
@@ -52,11 +58,21 @@ bool bsgs_fill_vartime(const bsgs *table, uint32_t first, uint32_t count, arena 
       hints[kept] = step >> table->hint_shift;
       kept += step < first + count;
     }
-    if (!store_insert_vartime(table->babies, hashes, hints, kept, scratch)) {
+    if (!act(table->babies, hashes, hints, kept, scratch)) {
       return false;
     }
   }
   return true;
+}
+
+bool bsgs_fill_vartime(const bsgs *table, uint32_t first, uint32_t count, arena scratch) {
+  return with_entries(store_insert_vartime, table, first, count, scratch);
+}
+
+bool bsgs_check_vartime(const bsgs *table, uint32_t block, arena scratch) {
+  const uint32_t end = (uint32_t)table->steps.count - (block * WALK_MAX_HASHES);
+  const uint32_t count = MIN(end, WALK_MAX_HASHES);
+  return with_entries(store_holds_vartime, table, end - count, count, scratch);
 }
 
 // How blocks of 2 * reach + 1 giant steps tile an interval.

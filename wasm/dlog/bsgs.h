@@ -49,6 +49,10 @@ void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps
 // Stores the shard's steps first to first + count - 1. Threads may fill different steps at once.
 bool bsgs_fill_vartime(const bsgs *table, uint32_t first, uint32_t count, arena scratch);
 
+// Whether the store holds a block of WALK_MAX_HASHES baby steps, which it computes again. Blocks
+// are counted back from the shard's last step, since those that were stored last spill most often.
+bool bsgs_check_vartime(const bsgs *table, uint32_t block, arena scratch);
+
 // A search of an interval is cut into this many rounds, which may run in any order or at once.
 uint32_t bsgs_round_count(const bsgs *table, interval range);
 

@@ -1,8 +1,10 @@
 #include "dlog/kangaroo.h"
 
+#include <string.h>
+
 #include "base/compiler.h"
 
-enum { BOUT_HOPS = 8192 };
+enum { BOUT_HOPS = 8192, CHECK_HOPS = BOUT_HOPS / 4 };
 
 void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, store ends,
                    kangaroo_shape shape, arena scratch) {
@@ -53,6 +55,26 @@ bool kangaroo_store_vartime(const kangaroo *table, const uint64_t hashes[PIECE_W
     count += hashes[i] != 0;
   }
   return store_insert_vartime(table->ends, kept, hints, count, scratch);
+}
+
+bool kangaroo_check_vartime(const kangaroo *table, uint32_t block, arena scratch) {
+  const uint32_t first = MAX(table->walks - (block * BLOCK_WALKS), BLOCK_WALKS) - BLOCK_WALKS;
+  const course route = tame_course(table, first, BLOCK_WALKS);
+  herd *h = memset(ARENA_ARRAY(&scratch, herd, 1), 0, sizeof(herd));
+  ending *ends = ARENA_ARRAY(&scratch, ending, HERD_MAX_WIDTH);
+  uint64_t *hashes = ARENA_ARRAY(&scratch, uint64_t, BLOCK_WALKS);
+  uint32_t *hints = ARENA_ARRAY(&scratch, uint32_t, BLOCK_WALKS);
+  size_t count = 0;
+  h->width = BLOCK_WALKS;
+  for (size_t cost = 0; cost < CHECK_HOPS && herd_ended(h) < route.count;) {
+    const size_t ended = herd_advance_vartime(ends, &cost, h, &table->ground, &route, scratch);
+    for (size_t i = 0; i < ended; i++) {
+      hashes[count] = ends[i].hash;
+      hints[count] = (first + (uint32_t)ends[i].number) >> table->hint_shift;
+      count += ends[i].hash != 0;
+    }
+  }
+  return store_holds_vartime(table->ends, hashes, hints, count, scratch);
 }
 
 void kangaroo_send_hunters(hunter *hunters, size_t count, const kangaroo *table, uint64_t walks,

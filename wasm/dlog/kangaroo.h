@@ -43,6 +43,10 @@ uint32_t kangaroo_trace_vartime(uint64_t hashes[PIECE_WALKS], herd *h, const kan
 bool kangaroo_store_vartime(const kangaroo *table, const uint64_t hashes[PIECE_WALKS],
                             uint32_t piece, arena scratch);
 
+// Whether the store holds the ends of the shortest tame walks in a block of BLOCK_WALKS, which it
+// runs again for a quarter of a bout. Blocks are counted back from the last walk.
+bool kangaroo_check_vartime(const kangaroo *table, uint32_t block, arena scratch);
+
 // The end of a wild walk, and a hint at the tame walks of which one may end there too.
 typedef struct {
   ending wild;

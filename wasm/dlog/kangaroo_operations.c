@@ -48,6 +48,15 @@ static status store_pieces_vartime(chunk *work) {
   return stored ? STATUS_OK : STATUS_INVALID_TABLE;
 }
 
+// (kangaroo, numbers of blocks) -> a byte for each, set if the store holds the walks that were
+// tried
+static status check_walks_vartime(chunk *work) {
+  const uint32_t *blocks = chunk_input(work, 1);
+  ((uint8_t *)chunk_output(work))[work->first] =
+      kangaroo_check_vartime(chunk_input(work, 0), blocks[work->first], work->scratch);
+  return STATUS_OK;
+}
+
 // (kangaroo, the walks and the width of each hunter) -> hunters
 static status send_hunters(chunk *work) {
   const uint64_t *orders = chunk_input(work, 1);
@@ -81,6 +90,7 @@ const operation kangaroo_operations[] = {
     {"prepare_kangaroo", 1, prepare_kangaroo, DETERMINISTIC},
     {"trace_vartime", 1, trace_vartime, DETERMINISTIC},
     {"store_pieces_vartime", 1, store_pieces_vartime, DETERMINISTIC},
+    {"check_walks_vartime", 1, check_walks_vartime, DETERMINISTIC},
     {"send_hunters", 1, send_hunters, RANDOM},
     {"hunt_vartime", 1, hunt_vartime, DETERMINISTIC},
     {0},

@@ -39,6 +39,14 @@ static status fill_vartime(chunk *work) {
   return stored ? STATUS_OK : STATUS_INVALID_TABLE;
 }
 
+// (bsgs, numbers of blocks) -> a byte for each, set if the store holds its baby steps
+static status check_steps_vartime(chunk *work) {
+  const uint32_t *blocks = chunk_input(work, 1);
+  ((uint8_t *)chunk_output(work))[work->first] =
+      bsgs_check_vartime(chunk_input(work, 0), blocks[work->first], work->scratch);
+  return STATUS_OK;
+}
+
 // (bytes) -> the SHA-256 of each piece; an item is a piece
 static status digest(chunk *work) {
   const buffer lines = work->job->inputs[0];
@@ -125,6 +133,7 @@ const operation dlog_operations[] = {
     {"sizes", 1, sizes, DETERMINISTIC},
     {"prepare", 1, prepare, DETERMINISTIC},
     {"fill_vartime", BSGS_FILL_STEPS, fill_vartime, DETERMINISTIC},
+    {"check_steps_vartime", 1, check_steps_vartime, DETERMINISTIC},
     {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
     {"decode", 128, decode, DETERMINISTIC},
     {"count_rounds", 1, count_rounds, DETERMINISTIC},
@@ -136,6 +145,7 @@ const operation wide_dlog_operations[] = {
     {"sizes", 1, sizes, DETERMINISTIC},
     {"prepare", 1, prepare, DETERMINISTIC},
     {"fill_vartime", WALK_MAX_HASHES, fill_vartime, DETERMINISTIC},
+    {"check_steps_vartime", 1, check_steps_vartime, DETERMINISTIC},
     {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
     {"decode", 8, decode, DETERMINISTIC},
     {"count_rounds", 1, count_rounds, DETERMINISTIC},

@@ -1,5 +1,7 @@
 #include "dlog/store.h"
 
+#include <string.h>
+
 #include "base/simd.h"
 
 // At the load that ts/dlog/plan.ts sets, a run of this many full lines from a given one has odds
@@ -15,7 +17,8 @@ static uint16_t tag_of(uint64_t hash) {
   return tag == 0 ? 1 : tag;
 }
 
-static uint8_t spill_bit_of(uint64_t hash) { return (uint8_t)(1 << ((hash >> 48) % 8)); }
+// In a line's flags[1].
+static uint32_t spill_bit_of(uint64_t hash) { return 1U << 24 << ((hash >> 48) % 8); }
 
 static uint32_t line_after(store s, uint32_t index) {
   return index + 1 == s.line_count ? 0 : index + 1;
@@ -63,7 +66,7 @@ static bool claim_slot(line *into, uint16_t tag, uint32_t hint) {
     uint16_t empty = 0;
     if (atomic_compare_exchange_strong(&into->tags[slot], &empty, tag)) {
       into->hint_bottoms[slot] = (uint16_t)hint;
-      into->hint_tops[slot / 2] |= (uint8_t)(hint >> 16 << (4 * (slot % 2)));
+      into->flags[slot / 8] |= hint >> 16 << (4 * (slot % 8));
       return true;
     }
   }
@@ -79,7 +82,7 @@ bool store_insert_vartime(store into, const uint64_t *hashes, const uint32_t *hi
     for (size_t i = 0; i < count; i++) {
       const probe p = probes[i];
       if (!claim_slot(&into.lines[p.line], p.tag, hints[p.item])) {
-        into.lines[p.line].spills |= spill_bit_of(hashes[p.item]);
+        into.lines[p.line].flags[1] |= spill_bit_of(hashes[p.item]);
         probes[kept++] = (probe){line_after(into, p.line), p.item, p.tag};
       }
     }
@@ -89,7 +92,7 @@ bool store_insert_vartime(store into, const uint64_t *hashes, const uint32_t *hi
 }
 
 static uint32_t hint_at(const line *in, unsigned slot) {
-  return ((in->hint_tops[slot / 2] >> (4 * (slot % 2))) & 15U) << 16 | in->hint_bottoms[slot];
+  return ((in->flags[slot / 8] >> (4 * (slot % 8))) & 15U) << 16 | in->hint_bottoms[slot];
 }
 
 // Takes probes through their lines until one finds its tag, and returns its place, or `count`.
@@ -103,7 +106,7 @@ static NEVER_INLINE size_t scan(probe *probes, size_t *kept, store in, const uin
     const line *current = &in.lines[p.line];
     // Without a branch, which would be mispredicted for every third line.
     *next = (probe){line_after(in, p.line), p.item, p.tag};
-    next += (current->spills & spill_bit_of(hashes[p.item])) != 0;
+    next += (current->flags[1] & spill_bit_of(hashes[p.item])) != 0;
     if (slots_with(current, p.tag) != 0) {
       *found = p;
       break;
@@ -132,4 +135,23 @@ bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confir
     count = kept;
   }
   return false;
+}
+
+typedef struct {
+  const uint32_t *hints;
+  bool *is_held;
+} checklist;
+
+static bool mark_held(void *context, suspect found, arena scratch) {
+  (void)scratch;
+  const checklist *list = context;
+  list->is_held[found.index] |= found.hint == list->hints[found.index];
+  return false;
+}
+
+bool store_holds_vartime(store in, const uint64_t *hashes, const uint32_t *hints, size_t count,
+                         arena scratch) {
+  checklist list = {hints, memset(ARENA_ARRAY(&scratch, bool, count), 0, count)};
+  store_search_vartime(in, hashes, count, mark_held, &list, scratch);
+  return memchr(list.is_held, false, count) == NULL;
 }

@@ -14,10 +14,14 @@
 
 enum { LINE_SLOTS = 14, HINT_BITS = 20 };
 
+// `flags` is 64 bits: the top four bits of each slot's hint, and then eight spill bits. Spill bit b
+// says that an entry of spill class b found this line full, and went on to the next.
+//
+// Threads set them a word at a time. On x86-64, JavaScriptCore's optimising compiler encodes an
+// atomic OR of one byte without its REX prefix, and so may take the value from the wrong register.
 typedef struct {
-  _Atomic uint16_t tags[LINE_SLOTS];         // 0 is an empty slot
-  _Atomic uint8_t hint_tops[LINE_SLOTS / 2]; // four bits a slot
-  _Atomic uint8_t spills; // bit b: an entry of spill class b found this line full, and went on
+  _Atomic uint16_t tags[LINE_SLOTS]; // 0 is an empty slot
+  _Atomic uint32_t flags[2];
   uint16_t hint_bottoms[LINE_SLOTS];
 } line;
 
@@ -56,3 +60,7 @@ typedef bool confirmer(void *context, suspect found, arena scratch);
 // whether it did.
 bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confirmer *confirm,
                           void *context, arena scratch);
+
+// Whether a search would find each of the hashes, with its hint.
+bool store_holds_vartime(store in, const uint64_t *hashes, const uint32_t *hints, size_t count,
+                         arena scratch);

@@ -76,4 +76,6 @@ EMSCRIPTEN_KEEPALIVE void blindsum_thread_assign(thread *self, job *task) {
 
 EMSCRIPTEN_KEEPALIVE void blindsum_thread_recall(thread *self) { thread_recall(self); }
 
+EMSCRIPTEN_KEEPALIVE void blindsum_thread_wipe(thread *self) { thread_wipe(self); }
+
 #endif
