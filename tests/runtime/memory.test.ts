@@ -3,7 +3,7 @@ import { generateKeys } from 'blindsum/elgamal';
 import { expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
 import { loadModule } from '../../dist/schemes/elgamal/module.js';
-import { fails, flipped, inFreshNode, range } from '../support/helpers.js';
+import { execute, fails, flipped, inFreshNode, range } from '../support/helpers.js';
 
 const { publicKey, secretKey } = await generateKeys();
 const { engine } = await loadModule('secp256k1');
@@ -87,3 +87,27 @@ it.each([
   expect(address).toBeGreaterThan(2 ** 31);
   expect(value).toBe(-2e11);
 });
+
+it.runIf(process.platform === 'linux')(
+  'names a limit on the address space, and a fix that works',
+  async () => {
+    const program = `
+    import { generateKeys } from 'blindsum/elgamal';
+    const { publicKey, secretKey } = await generateKeys();
+    const outcome = await secretKey.decrypt(publicKey.encrypt(5)).catch((error) => error);
+    console.log(outcome.code ?? '', outcome.message ?? outcome);`;
+    const script = 'ulimit -v 16000000 && exec "$0" --input-type=module -e "$1"';
+    const limited = async (NODE_OPTIONS) =>
+      (
+        await execute('sh', ['-c', script, process.execPath, program], { env: { NODE_OPTIONS } })
+      ).stdout.trim();
+
+    const told = await limited('');
+    // Some versions of Node take the advice by themselves.
+    expect(told).toMatch(
+      /^5n$|^OUT_OF_MEMORY .*address space.*ulimit -v.*--disable-wasm-trap-handler/,
+    );
+    expect(told).not.toMatch(/smaller/);
+    expect(await limited('--disable-wasm-trap-handler')).toBe('5n');
+  },
+);

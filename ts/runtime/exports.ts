@@ -14,11 +14,12 @@ export interface ThreadExports {
   thread_start(): number;
   thread_assign(thread: number, job: number): void;
   thread_recall(thread: number): void;
+  thread_wipe(thread: number): void;
 }
 
 /** Emscripten's record of the workers that carry an instance's threads. */
 export interface WorkerRegistry {
-  runningWorkers: { onerror: (error: unknown) => void }[];
+  runningWorkers: { onerror: (error: Partial<Event> | undefined) => void; terminate(): void }[];
   terminateAllThreads(): void;
 }
 

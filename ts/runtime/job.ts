@@ -1,5 +1,6 @@
 // The JavaScript side of `struct job` (wasm/base/job.h): stages a call in the module's memory, and
 // reads back its outcome.
+import { Checkpoint } from './checkpoint.js';
 import { BlindsumError, type ErrorCode } from './errors.js';
 import { Block, type Heap } from './heap.js';
 
@@ -21,8 +22,15 @@ export interface Call<T> {
   /** Into how many pieces the operation cuts an item, which C then counts as its items. Default: 1. */
   pieces?: number | undefined;
   inputs?: readonly Input[];
-  /** A length, or a zeroed block that is to keep the output. */
+  /**
+   * A length, or a block that is to keep the output. Calls that run at once on one block must each
+   * write a part of their own, and not depend on what it held before.
+   */
   output: number | Block;
+  /** The inputs that the operation both reads and changes. They are copied, in case of a restart. */
+  updates?: readonly Block[];
+  /** Likewise, a block of zeros that the operation fills. It needs no copy, and so may be large. */
+  fills?: Block;
   /** One chunk may take far longer than a slice, so it waits for threads if there are any to be had. */
   isHeavy?: boolean;
   /** Copies the result out. The output is wiped as soon as this returns. */
@@ -131,6 +139,7 @@ export class Job<T = unknown> {
   readonly #block: Block;
   readonly #count: number;
   readonly #at: number;
+  #checkpoint: Checkpoint | undefined;
 
   constructor(heap: Heap, operation: Operation, call: Call<T>) {
     this.#heap = heap;
@@ -192,6 +201,28 @@ export class Job<T = unknown> {
     Atomics.store(this.#heap.words(), this.#at + STOPPED, 1);
   }
 
+  /** Makes `restart` possible. Call it before the first step, with the jobs that are under way. */
+  saveStart(running: Iterable<Job>): void {
+    const { output, updates = [] } = this.#call;
+    this.#checkpoint = new Checkpoint(output instanceof Block ? [output, ...updates] : updates);
+    if (!(output instanceof Block)) return;
+    // To put back an output that another job writes too would undo that job's work.
+    for (const other of running) {
+      if (other.#call.output === output)
+        for (const job of [this, other]) job.#checkpoint?.drop(output);
+    }
+  }
+
+  /** Undoes all work, even that of a chunk which was left half done. No thread may be on the job. */
+  restart(): void {
+    const { output, fills } = this.#call;
+    this.#checkpoint?.restore();
+    fills?.view().fill(0);
+    if (!(output instanceof Block)) this.#block.view(HEADER_BYTES, HEADER_BYTES + output).fill(0);
+    for (const field of [CLAIMED, FINISHED, STOPPED, FAILURE])
+      Atomics.store(this.#heap.words(), this.#at + field, 0);
+  }
+
   /** The outcome, once no thread is on the job. A failure has the index of its item. */
   result(): T {
     const failure = this.#load(FAILURE);
@@ -205,6 +236,7 @@ export class Job<T = unknown> {
 
   /** Wipes the inputs, the output and the seed. */
   release(): void {
+    this.#checkpoint?.wipe();
     this.#block.release();
   }
 }

@@ -1,5 +1,5 @@
 // Picks the best build of a module that the host can run, and makes instances of it.
-import { baseUrl, canStartThreads, readWasm } from '#platform';
+import { ADDRESS_SPACE_ADVICE, baseUrl, canStartThreads, readWasm } from '#platform';
 import { BlindsumError, describeCause } from './errors.js';
 import type { Exports, Instance, ThreadExports } from './exports.js';
 import { settings } from './settings.js';
@@ -17,6 +17,7 @@ export interface ModuleFiles {
 }
 
 const PAGE_BYTES = 65536;
+const MAX_PAGES = 65535; // so that the size in bytes fits in 32 bits
 // Small enough for iOS. Staged batches, cached tables and threads are each bounded well below it.
 const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
 const INITIAL_PAGES = 32; // INITIAL_MEMORY in scripts/wasm/build.ts
@@ -27,8 +28,10 @@ const SIMD_SAMPLE = [
 ];
 
 /** Remembers what an async function gave for each key. A failure is forgotten, and so retried. */
-export function remembering<K, V>(make: (key: K) => Promise<V>): (key: K) => Promise<V> {
-  const known = new Map<K, Promise<V>>();
+export function remembering<K, V>(
+  make: (key: K) => Promise<V>,
+  known = new Map<K, Promise<V>>(),
+): (key: K) => Promise<V> {
   return (key) => {
     let value = known.get(key);
     if (value === undefined) {
@@ -57,12 +60,15 @@ function compile(build: Build): Promise<WebAssembly.Module> {
   return 'href' in build ? compileFile(build.href) : build;
 }
 
+const pagesFor = (bytes: number): number => Math.min(Math.ceil(bytes / PAGE_BYTES), MAX_PAGES);
+
+/** A memory starts at 2 MiB, so all that a host can lack here is the address space to grow into. */
 function createMemory(maxBytes: number, shared: boolean): WebAssembly.Memory {
-  const maximum = Math.min(Math.ceil(maxBytes / PAGE_BYTES), 65536);
+  const maximum = pagesFor(maxBytes);
   try {
     return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared });
   } catch (cause) {
-    const reason = `The host refused a memory of ${maxBytes} bytes. Dispose of tables, or use a smaller one.`;
+    const reason = `There is no address space left for another WebAssembly memory. ${ADDRESS_SPACE_ADVICE}`;
     throw new BlindsumError('OUT_OF_MEMORY', reason, { cause });
   }
 }
@@ -88,11 +94,13 @@ async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promis
   const memory = createMemory(maxBytes, true);
   const runtime = await threaded.startGlue(build, module, memory);
   const exports = withoutPrefix(runtime, '_blindsum_');
+  const growFully = (): number =>
+    memory.grow(pagesFor(maxBytes) - memory.buffer.byteLength / PAGE_BYTES);
   return {
     memory,
     exports,
     simd: true,
-    createPool: (heap) => new threaded.ThreadPool(heap, exports, runtime.PThread),
+    createPool: (heap) => new threaded.ThreadPool(heap, exports, runtime.PThread, growFully),
   };
 }
 

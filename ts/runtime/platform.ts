@@ -10,6 +10,8 @@ export function memoryBytes(): number {
   return Number.POSITIVE_INFINITY;
 }
 
+export const ADDRESS_SPACE_ADVICE = 'Dispose of unused tables, or use a smaller one.';
+
 export function canStartThreads(): boolean {
   return globalThis.crossOriginIsolated === true && typeof Worker === 'function';
 }

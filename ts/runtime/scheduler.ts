@@ -2,9 +2,9 @@
 //
 // A job starts on the calling thread, since most end sooner than a thread would wake. One that
 // outlasts INLINE_MS moves to its instance's threads. Where there are none, or none yet, it takes
-// turns on the calling thread, in slices between which the event loop runs.
+// turns on the calling thread, in slices between which the event loop runs. A job whose thread
+// crashes starts again, in the end on the calling thread alone.
 import { defer } from '#platform';
-import { BlindsumError } from './errors.js';
 import { settings } from './settings.js';
 import type { Task } from './task.js';
 import type { Pool, Thread } from './threads.js';
@@ -35,9 +35,9 @@ export function schedule(task: Task, long: boolean): void {
 
 function place(task: Task): void {
   const { pool } = task;
-  if (settings.threads > 1 && pool.size < settings.threads)
-    pool.grow(settings.threads).then(dispatch);
-  if (settings.threads > 1 && pool.size > 0) {
+  const wantsThreads = settings.threads > 1 && task.mayUseThreads;
+  if (wantsThreads && pool.size < settings.threads) pool.grow(settings.threads).then(dispatch);
+  if (wantsThreads && pool.size > 0) {
     threaded.add(task);
     dispatch();
   } else {
@@ -115,13 +115,16 @@ async function takeTurn(task: Task, thread: Thread): Promise<void> {
   task.threads++;
   turns.running++;
   turns.last = ++turnCount;
-  await thread.work(task.job).catch((cause) => {
-    task.fail(new BlindsumError('UNAVAILABLE', 'A thread crashed. Try the call again.', { cause }));
-  });
+  if (!(await thread.work(task.job))) task.noteCrash();
   busy.delete(thread);
   task.threads--;
   turns.running--;
-  if (task.tryToEnd()) threaded.delete(task);
+  if (task.tryToRestart()) {
+    threaded.delete(task);
+    schedule(task, true);
+  } else if (task.tryToEnd()) {
+    threaded.delete(task);
+  }
   dispatch();
 }
 

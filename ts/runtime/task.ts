@@ -2,6 +2,9 @@ import type { Activity } from './activity.js';
 import type { Job } from './job.js';
 import type { Pool } from './threads.js';
 
+/** After this many restarts a job stays on the calling thread. */
+const MAX_RESTARTS = 3;
+
 /** A job in the scheduler's hands. */
 export class Task {
   readonly job: Job;
@@ -13,6 +16,8 @@ export class Task {
   threads = 0;
   readonly #share: number;
   #reported = 0;
+  #restarts = 0;
+  #hasCrashed = false;
   #failure: { error: unknown } | undefined;
   #settle!: () => void;
 
@@ -32,11 +37,31 @@ export class Task {
     this.job.stop();
   }
 
+  get mayUseThreads(): boolean {
+    return this.#restarts < MAX_RESTARTS;
+  }
+
+  /** Stops a job that has lost a thread, and with it a chunk. */
+  noteCrash(): void {
+    this.#hasCrashed = true;
+    this.job.stop();
+  }
+
+  /** Restarts such a job once its other threads have left it, and tells whether it did. */
+  tryToRestart(): boolean {
+    if (!this.#hasCrashed || this.threads > 0 || this.#failure) return false;
+    this.#hasCrashed = false;
+    this.#restarts++;
+    this.job.restart();
+    return true;
+  }
+
   /** Passes on progress, and stops the job if its caller has aborted or its callback throws. */
   poll(fraction = this.job.fractionDone): void {
     try {
-      this.activity.advance(this.#share * (fraction - this.#reported));
-      this.#reported = fraction;
+      const gain = Math.max(fraction - this.#reported, 0); // none while a restarted job catches up
+      this.#reported += gain;
+      this.activity.advance(this.#share * gain);
       this.activity.check();
     } catch (error) {
       this.fail(error);

@@ -9,13 +9,14 @@ const BUSY = 2;
 const START_DEADLINE_MS = 5000;
 // A wait is renewed this often, so that none pins the memory for long after its thread has gone.
 const WAIT_MS = 250;
+// Crashed threads keep their memory, so only this many are replaced.
+const MAX_CRASHES = 64;
 
 export class Thread {
   readonly #heap: Heap;
   readonly #exports: ThreadExports;
   readonly #pointer: number;
   #lost = false;
-  #cause: unknown;
 
   constructor(heap: Heap, exports: ThreadExports, pointer: number) {
     this.#heap = heap;
@@ -28,9 +29,8 @@ export class Thread {
   }
 
   /** Gives up on the thread, and wakes whoever awaits it. */
-  abandon(cause?: unknown): void {
+  abandon(): void {
     this.#lost = true;
-    this.#cause = cause;
     Atomics.notify(this.#heap.words(), this.#pointer >>> 2);
   }
 
@@ -45,11 +45,11 @@ export class Thread {
     }
   }
 
-  /** Works on a job until no chunk is left, or until recalled. Rejects if the thread is lost. */
-  async work(job: Job): Promise<void> {
+  /** Works on a job until no chunk is left, or until recalled. False if the thread is lost. */
+  async work(job: Job): Promise<boolean> {
     this.#exports.thread_assign(this.#pointer, job.pointer);
     await this.leaves(BUSY);
-    if (this.#lost) throw this.#cause;
+    return !this.#lost;
   }
 
   recall(): void {
@@ -74,11 +74,19 @@ export class ThreadPool implements Pool {
   #ready: Thread[] = [];
   /** After one thread fails to start, no more are tried. */
   #canGrow = true;
+  #crashes = 0;
+  readonly #growMemoryFully: () => void;
 
-  constructor(heap: Heap, exports: ThreadExports, workers: WorkerRegistry) {
+  constructor(
+    heap: Heap,
+    exports: ThreadExports,
+    workers: WorkerRegistry,
+    growMemoryFully: () => void,
+  ) {
     this.#heap = heap;
     this.#exports = exports;
     this.#workers = workers;
+    this.#growMemoryFully = growMemoryFully;
   }
 
   get size(): number {
@@ -104,13 +112,33 @@ export class ThreadPool implements Pool {
       return;
     }
     const thread = new Thread(this.#heap, this.#exports, pointer);
-    worker.onerror = (error) => thread.abandon(error);
+    worker.onerror = (error) => {
+      error?.preventDefault?.(); // or a browser reports it as the page's own
+      worker.terminate();
+      this.#exports.thread_wipe(pointer);
+      if (!this.#starting.has(thread)) this.#afterCrash();
+      thread.abandon();
+    };
     const started = thread.leaves(STARTING, performance.now() + START_DEADLINE_MS).then(() => {
       this.#starting.delete(thread);
       if (thread.lost) this.#canGrow = false;
       else this.#ready.push(thread);
     });
     this.#starting.set(thread, started);
+  }
+
+  /**
+   * In some versions of JavaScriptCore (WebKit bug 303387) a thread checks its copies against the
+   * size that the memory had when it started, and so traps after the memory has grown. Threads that
+   * start on a full-grown memory cannot. Its pages are not resident until they are used.
+   */
+  #afterCrash(): void {
+    if (++this.#crashes >= MAX_CRASHES) this.#canGrow = false;
+    try {
+      this.#growMemoryFully();
+    } catch {
+      // The host has no more to give, and jobs end on the calling thread if they must.
+    }
   }
 
   idleThread(busy: ReadonlySet<Thread>): Thread | undefined {
