@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { DlogTable } from 'blindsum/dlog';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -92,14 +91,6 @@ describe('bytes', () => {
     await fails(DlogTable.fromBytes(joined([bytes, Uint8Array.of(0)])), 'INVALID_TABLE');
     await fails(DlogTable.fromBytes('table'), 'INVALID_TABLE');
     await fails(DlogTable.fromChunks(5), 'INVALID_ARGUMENT');
-  });
-
-  it('that were forged with a right checksum give a miss, never a wrong value', async () => {
-    const forged = (await DlogTable.create({ bits: 12 })).toBytes();
-    for (let line = 64; line < forged.length; line += 64) forged.fill(0xff, line + 28, line + 64); // hints and spills
-    const sha256 = (data) => createHash('sha256').update(data).digest();
-    forged.set(sha256(joined([forged.subarray(0, 32), sha256(forged.subarray(64))])), 32);
-    await fails((await DlogTable.fromBytes(forged)).solve(encode(times(1234))), 'OUT_OF_RANGE');
   });
 });
 

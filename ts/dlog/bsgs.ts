@@ -5,7 +5,7 @@ import { asWords, ignored, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
 import type { Input } from '../runtime/job.js';
 import { settings } from '../runtime/settings.js';
-import { type Interval, Searcher } from './searcher.js';
+import { type Depth, type Interval, Searcher } from './searcher.js';
 import type { Shard } from './shard.js';
 
 // struct answer_sheet
@@ -15,6 +15,11 @@ const ANSWER_BYTES = 16;
 const ROUND_BYTES = 8 * 1025 * 8;
 /** The most rounds whose hashes pass between shards at once. */
 const MAX_RELAY_ROUNDS = 64;
+
+/** WALK_MAX_HASHES. */
+const BLOCK_STEPS = 1025;
+/** Enough for the whole of a table of 21 MB, and so of every built-in one. */
+const THOROUGH_BLOCKS = 4096;
 
 const integers = (...values: (number | bigint)[]): Input => integerWriter(values.map(BigInt), 8);
 
@@ -55,13 +60,23 @@ export class Bsgs extends Searcher {
 
   /** Computes the baby steps. */
   async build({ activity, share = 0 }: Part): Promise<void> {
-    for (const [{ engine }, state] of this.#states) {
+    for (const [{ engine, lines }, state] of this.#states) {
       const call = { operation: 'fill_vartime', count: this.#stepsEach, inputs: [state] };
       await engine.run(
-        { ...call, output: 0, read: ignored },
+        { ...call, output: 0, fills: lines, read: ignored },
         { activity, share: share / this.shards.length },
       );
     }
+  }
+
+  protected async holdsSample(depth: Depth, activity: Activity): Promise<boolean> {
+    const blocks = Math.ceil(this.#stepsEach / BLOCK_STEPS);
+    const sampled =
+      depth === 'spot' ? Math.min(blocks / 512, 32) : THOROUGH_BLOCKS / this.shards.length;
+    for (const [shard, state] of this.#states)
+      if (!(await shard.holds('check_steps_vartime', state, { blocks, sampled }, activity)))
+        return false;
+    return true;
   }
 
   /** How many chunks it takes to search a whole interval for one point. */

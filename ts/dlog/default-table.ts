@@ -5,7 +5,7 @@ import type { Group } from '../core/groups.js';
 import { withPoints } from '../core/points.js';
 import type { SearchOptions, Solver } from '../core/search.js';
 import { Activity, unlessAborted } from '../runtime/activity.js';
-import { reindex } from '../runtime/errors.js';
+import { BlindsumError, reindex } from '../runtime/errors.js';
 import { remembering } from '../runtime/loader.js';
 import { Bsgs } from './bsgs.js';
 import { planTable } from './plan.js';
@@ -22,6 +22,7 @@ export class DefaultTable implements Solver {
   readonly bits = DEFAULT_BITS;
   readonly #group: Group;
   readonly #sized: (maxBytes: number | undefined) => Promise<Bsgs>;
+  readonly #built = new Map<number | undefined, Promise<Bsgs>>();
   #farSearches = 0;
   #small: Bsgs | undefined;
   #smallUsers = 0;
@@ -36,7 +37,7 @@ export class DefaultTable implements Solver {
       );
       if (maxBytes === SMALL_BYTES) this.#small = table;
       return table;
-    });
+    }, this.#built);
   }
 
   get #hasGrown(): boolean {
@@ -47,9 +48,19 @@ export class DefaultTable implements Solver {
   async #withTable<T>({ signal }: SearchOptions, search: (table: Bsgs) => Promise<T>): Promise<T> {
     const isSmall = !this.#hasGrown;
     if (isSmall) this.#smallUsers++;
+    const maxBytes = isSmall ? SMALL_BYTES : undefined;
+    const building = this.#sized(maxBytes);
+    let table: Bsgs | undefined;
     try {
-      const table = this.#sized(isSmall ? SMALL_BYTES : undefined);
-      return await search(await unlessAborted(table, signal));
+      table = await unlessAborted(building, signal);
+      return await search(table);
+    } catch (error) {
+      // A table that has failed its check makes way for a new one.
+      if (error instanceof BlindsumError && error.code === 'INVALID_TABLE') {
+        if (this.#built.get(maxBytes) === building) this.#built.delete(maxBytes);
+        table?.close(error);
+      }
+      throw error;
     } finally {
       if (isSmall) this.#smallUsers--;
       if (this.#hasGrown && this.#smallUsers === 0) this.#small?.close();
@@ -75,7 +86,7 @@ export class DefaultTable implements Solver {
             table,
             points,
             nearPart(interval, NEAR),
-            { activity, share: 0 },
+            { activity, share: 0, isFinal: false },
             (m) => m,
           ),
         );

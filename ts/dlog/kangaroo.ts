@@ -4,10 +4,11 @@ import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
 import { asWords, ignored, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
+import { yieldIfDue } from '../runtime/scheduler.js';
 import { settings } from '../runtime/settings.js';
 import { maxWalks, meanWalks, spanBits, widthFor } from './kangaroo-plan.js';
 import { HASHES_BYTES, PIECE_WALKS, type Piece } from './pieces.js';
-import { type Interval, Searcher } from './searcher.js';
+import { type Depth, type Interval, Searcher } from './searcher.js';
 
 // struct report, and enum hunt_state
 const REPORT_BYTES = 32;
@@ -17,6 +18,9 @@ const GAVE_UP = 2;
 /** A job is one bout of each herd or hunter, so with this many its threads seldom wait. */
 const BOUTS_A_THREAD = 16;
 const MAX_BOUTS = 128;
+/** As in wasm/dlog/herd.h. */
+const BLOCK_WALKS = 128;
+const THOROUGH_BLOCKS = 512;
 
 interface Report {
   found: bigint | undefined;
@@ -74,7 +78,14 @@ export class Kangaroo extends Searcher {
     try {
       herds = this.#allocate('herd', count);
       const inputs = [this.#state, words(...numbers), hashes, herds];
-      const call = { operation: 'trace_vartime', count, inputs, output: 4 * count, read: asWords };
+      const call = {
+        operation: 'trace_vartime',
+        count,
+        inputs,
+        updates: [herds],
+        output: 4 * count,
+        read: asWords,
+      };
       for (let done = 0; done < count * PIECE_WALKS; ) {
         const counts = await this.#engine.run(call, { activity, long: true });
         const now = counts.reduce((sum, walks) => sum + walks);
@@ -88,10 +99,18 @@ export class Kangaroo extends Searcher {
     }
   }
 
-  store({ number, hashes }: Piece, activity: Activity): Promise<void> {
+  /** On the calling thread, since what a crashed thread had inserted could not be taken out. */
+  async store({ number, hashes }: Piece, activity: Activity): Promise<void> {
+    await yieldIfDue();
+    activity.check();
     const inputs = [this.#state, words(number), hashes];
-    const call = { operation: 'store_pieces_vartime', inputs, output: 0, read: ignored };
-    return this.#engine.run(call, { activity });
+    this.#engine.call({ operation: 'store_pieces_vartime', inputs, output: 0, read: ignored });
+  }
+
+  protected holdsSample(depth: Depth, activity: Activity): Promise<boolean> {
+    const blocks = Math.ceil(this.plan.entries / BLOCK_WALKS);
+    const sampled = depth === 'spot' ? Math.min(blocks / 4096, 32) : THOROUGH_BLOCKS;
+    return this.shards[0].holds('check_walks_vartime', this.#state, { blocks, sampled }, activity);
   }
 
   pageSize(): number {
@@ -131,6 +150,7 @@ export class Kangaroo extends Searcher {
         operation: 'hunt_vartime',
         count,
         inputs: [this.#state, target, hunters],
+        updates: [hunters],
         output: count * REPORT_BYTES,
         read: (output: Uint8Array) => pieces(output, REPORT_BYTES).map(readReport),
       };

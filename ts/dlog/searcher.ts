@@ -3,6 +3,7 @@ import { concatenate } from '../core/envelope.js';
 import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Part } from '../runtime/engine.js';
+import { BlindsumError } from '../runtime/errors.js';
 import { writeParameters } from './format.js';
 import type { TablePlan } from './layout.js';
 import { Shard } from './shard.js';
@@ -15,17 +16,25 @@ export interface Interval {
 
 export type Shards = readonly [Shard, ...Shard[]];
 
+/** A spot check costs a few percent of reading a table. A thorough one is for a table that missed. */
+export type Depth = 'spot' | 'thorough';
+
 export abstract class Searcher {
   readonly plan: TablePlan;
   /** Their lines, in order, are all that a file holds after its header. */
   readonly shards: Shards;
+  #hasPassedThoroughCheck = false;
+  #lastCheck: Promise<unknown> = Promise.resolve();
 
   constructor(plan: TablePlan, shards: Shards) {
     this.plan = plan;
     this.shards = shards;
   }
 
-  /** Makes an empty table and has `fill` fill it. On failure its memory and threads are let go. */
+  /**
+   * Makes an empty table, has `fill` fill it, and spot-checks it. On failure its memory and threads
+   * are let go.
+   */
   static async create<T extends Searcher>(
     kind: new (plan: TablePlan, shards: Shards) => T,
     plan: TablePlan,
@@ -36,6 +45,7 @@ export abstract class Searcher {
     try {
       await table.prepare(activity);
       await fill(table);
+      await table.#check('spot', activity);
       activity.check();
       return table;
     } catch (error) {
@@ -46,6 +56,28 @@ export abstract class Searcher {
 
   /** Works out what searches and builds need beside the lines. */
   abstract prepare(activity: Activity): Promise<void>;
+
+  /** Whether a search would find a sample of the entries, which are worked out again. */
+  protected abstract holdsSample(depth: Depth, activity: Activity): Promise<boolean>;
+
+  /** A checksum cannot show a fault of the engine or the machine that built the table. This can. */
+  async #check(depth: Depth, activity: Activity): Promise<void> {
+    if (await this.holdsSample(depth, activity)) return;
+    throw new BlindsumError(
+      'INVALID_TABLE',
+      'The table was built wrongly: it lacks entries, and so would miss values in its range. Build it afresh, with no journal or parts from before, and on another runtime if this happens again.',
+    );
+  }
+
+  /** Checks the table before its first miss is believed. Calls that miss at once take turns. */
+  confirmMiss(activity: Activity): Promise<void> {
+    const checked = this.#lastCheck.then(async () => {
+      if (!this.#hasPassedThoroughCheck) await this.#check('thorough', activity);
+      this.#hasPassedThoroughCheck = true;
+    });
+    this.#lastCheck = checked.catch(() => {});
+    return checked;
+  }
 
   /** How many points to give `searchVartime` at once. */
   abstract pageSize(interval: Interval): number;
@@ -64,7 +96,7 @@ export abstract class Searcher {
     return sha256(this.shards[0].engine, concatenate(writeParameters(this.plan), ...digests));
   }
 
-  close(): void {
-    for (const shard of this.shards) shard.close();
+  close(error?: BlindsumError): void {
+    for (const shard of this.shards) shard.close(error);
   }
 }

@@ -113,7 +113,25 @@ export class Shard {
     }
   }
 
-  close(): void {
-    this.engine.close(disposedTable());
+  /**
+   * Whether the lines hold the entries of some of their blocks, which `operation` works out again.
+   * The blocks are evenly spread, and always include the last.
+   */
+  async holds(
+    operation: string,
+    state: Block | undefined,
+    { blocks, sampled }: { blocks: number; sampled: number },
+    activity: Activity,
+  ): Promise<boolean> {
+    const count = Math.min(Math.ceil(sampled), blocks);
+    const numbers = Uint32Array.from({ length: count }, (_, i) => (i * blocks) / count);
+    const inputs = [state, new Uint8Array(numbers.buffer)];
+    const read = (verdicts: Uint8Array): boolean => !verdicts.includes(0);
+    return this.engine.run({ operation, count, inputs, output: count, read }, { activity });
+  }
+
+  /** Ends its searches with `error`. */
+  close(error = disposedTable()): void {
+    this.engine.close(error);
   }
 }

@@ -30,19 +30,24 @@ export function nearPart({ min, max }: Interval, reach: bigint): Interval {
   };
 }
 
-/** Searches for every point, and passes each outcome through `accept`, which may throw. */
+/**
+ * Searches for every point, and passes each outcome through `accept`, which may throw. A miss is
+ * passed on only once the table has been checked, unless a wider search follows (`isFinal: false`).
+ */
 export function searchAllVartime<T>(
   table: Searcher,
   points: readonly Uint8Array[],
   interval: Interval,
-  progress: { activity: Activity; share?: number },
+  { isFinal = true, ...progress }: { activity: Activity; share?: number; isFinal?: boolean },
   accept: (value: bigint | undefined) => T,
 ): Promise<T[]> {
   const within = (m: bigint | undefined): T =>
     accept(m !== undefined && m >= interval.min && m <= interval.max ? m : undefined);
-  return inPages(points, { ...progress, size: table.pageSize(interval) }, async (page, part) =>
-    mapItems(await table.searchVartime(page, interval, part), within),
-  );
+  return inPages(points, { ...progress, size: table.pageSize(interval) }, async (page, part) => {
+    const values = await table.searchVartime(page, interval, part);
+    if (isFinal && values.includes(undefined)) await table.confirmMiss(part.activity);
+    return mapItems(values, within);
+  });
 }
 
 /** What a miss leaves open. */
