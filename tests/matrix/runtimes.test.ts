@@ -1,19 +1,22 @@
 // Outside browsers. Every program must also exit by itself.
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { fromConda } from '../../scripts/install.js';
+import { fromConda, fromNpm } from '../../scripts/install.js';
 import { ENTRIES } from '../../scripts/package/entries.js';
-import { scratchFolder } from '../support/helpers.js';
-import { createApp, esbuild, quietly, tool, worked } from './project.js';
+import { outputOf, scratchFolder } from '../support/helpers.js';
+import { createApp, ENV, esbuild, quietly, tool, worked } from './project.js';
 
 const app = createApp('runtimes');
 const node = async (version) => [join(await fromConda([`nodejs=${version}`]), 'bin/node')];
+const BUN = '@oven/bun-linux-x64';
+const oldBun = join(await fromNpm([`${BUN}@1.3.3`]), 'node_modules', BUN, 'bin/bun');
 const DENO_RUN = ['run', '--cached-only', '--no-lock', '--no-prompt', '--allow-read'];
 
 describe.each([
   ['Node 20', await node(20)],
   ['Node 26', await node(26)],
-  ['Bun', [tool('@oven/bun-linux-x64/bin/bun'), '--no-install']],
+  ['Bun', [tool(`${BUN}/bin/bun`), '--no-install']],
+  ['Bun 1.3.3', [oldBun, '--no-install']],
   ['Deno', [tool('@deno/linux-x64-glibc/deno'), ...DENO_RUN], ['--allow-env', '--allow-sys']],
 ])('%s', (_, command, forNodeEntry = []) => {
   const run = async (...args) => JSON.parse(await quietly(app, ...command, ...args));
@@ -28,6 +31,27 @@ describe.each([
 
   it("runs it in the caller's worker", async () => {
     expect(await run(...forNodeEntry, 'own-worker.js')).toEqual([worked(2), '-42']);
+  });
+});
+
+describe.each([
+  ['Bun', tool(`${BUN}/bin/bun`)],
+  ['Bun 1.3.3', oldBun],
+])("JavaScriptCore's faults, in %s", (_, bun) => {
+  // Without its compiler threads, the engine takes up optimised code at the same point in every run.
+  const options = { cwd: app, env: { ...ENV, BUN_JSC_useConcurrentJIT: '0' } };
+  const run = async (...command) =>
+    JSON.parse(await outputOf(command[0], command.slice(1), options));
+
+  it("spoil no table: each has Node's bytes, and finds its values", async () => {
+    const { hashes } = await run(process.execPath, 'tables.js');
+    const values = ['10004950', '10004950'];
+    expect(await run(bun, '--no-install', 'tables.js')).toEqual({ values, hashes });
+  });
+
+  it('fail no call whose memory grows under its threads', async () => {
+    const squares = [50, 200].map((n) => String((n * (n + 1) * (2 * n + 1)) / 6));
+    expect(JSON.parse(await quietly(app, bun, '--no-install', 'growth.js'))).toEqual(squares);
   });
 });
 
