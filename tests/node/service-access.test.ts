@@ -1,13 +1,12 @@
 // Who gets to the service: the length of tokens, guesses at them, and plain HTTP.
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createClient } from 'blindsum/client';
 import { createService } from 'blindsum/node';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Authenticator } from '../../dist/node/service/authenticator.js';
 import { mainGrant } from '../../dist/node/service/tokens.js';
-import { CLI, execute, fails, range, scratchFolder, start } from '../support/helpers.js';
+import { CLI, execute, fails, range, scratchFolder } from '../support/helpers.js';
 import { serving } from '../support/service.js';
 
 const [SHORTEST, LONG] = ['Zq3vK8mW1xTb7RcY', 'f3a91c07be5d48e2a6b0c4d7e8f19a2b'];
@@ -90,28 +89,6 @@ describe('guesses', () => {
 });
 
 describe('plain HTTP beyond loopback', () => {
-  it('is not served unless it is asked for', async () => {
-    const { service } = await serving({ table }, onTestFinished);
-    for (const host of ['0.0.0.0', '::']) {
-      const { message } = await fails(service.listen({ host, port: 0 }), 'INVALID_ARGUMENT');
-      expect(message).toMatch(/allowPlainHttp: true, or --allow-plain-http/);
-    }
-    expect(await service.listen({ host: 'localhost', port: 0 })).toMatch(/127\.0\.0\.1|::1/);
-    const url = await service.listen({ host: '0.0.0.0', port: 0, allowPlainHttp: true });
-    expect(url).toMatch(/^http:\/\/0\.0\.0\.0:\d+$/);
-  });
-
-  it('needs a flag of serve', async () => {
-    const config = join(folder, 'service.json');
-    writeFileSync(config, JSON.stringify({ table }));
-    const args = [CLI, 'serve', '--config', config, '--port', '0', '--host', '0.0.0.0'];
-    const { status, stdout, stderr } = await execute(process.execPath, args);
-    expect([status, stdout, stderr]).toEqual([1, '', expect.stringMatching(/--allow-plain-http/)]);
-    const { child, printed } = start(process.execPath, [...args, '--allow-plain-http']);
-    onTestFinished(() => void child.kill('SIGKILL'));
-    await printed(/Listening on http:\/\/0\.0\.0\.0:/);
-  });
-
   // A client sends nothing until its first call.
   it.each([
     'service.example',
@@ -127,6 +104,7 @@ describe('plain HTTP beyond loopback', () => {
       expect(message).toMatch(/allowPlainHttp: true/);
     }
     expect(() => createClient({ url, token: LONG, allowPlainHttp: true })).not.toThrow();
+    expect(() => createClient({ url, token: LONG, fetch: vi.fn() })).not.toThrow();
     expect(() => createClient({ url: `https://${host}`, token: LONG })).not.toThrow();
   });
 

@@ -95,7 +95,10 @@ export class Client implements Solver {
     if (options.token !== undefined && !isToken(options.token))
       throw new BlindsumError('INVALID_ARGUMENT', TOKEN_RULE);
     const url = parseUrl(options.url);
-    if (!asChoice(options.allowPlainHttp ?? false, 'allowPlainHttp', [true, false]))
+    // A caller's own fetch may reach the service in any way, such as within this process.
+    if (
+      !asChoice(options.allowPlainHttp ?? Boolean(options.fetch), 'allowPlainHttp', [true, false])
+    )
       checkConfidential(url, options.token !== undefined);
     this.#maxBatch = asCount(options.maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH);
     this.#key = options.key === undefined ? undefined : asName(options.key, 'key');

@@ -1,22 +1,17 @@
 // A listening socket in front of the routes.
-import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { invalid } from '../../core/failures.js';
-import { isLoopback } from '../../core/loopback.js';
-import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
+import { asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 
 /** The options of `service.listen`. */
 export interface ListenOptions {
   /** Default: 8080. With 0 the system picks one. */
   port?: number | undefined;
-  /** Default: `127.0.0.1`. One beyond loopback needs `allowPlainHttp`. */
+  /** Default: `127.0.0.1`. The service speaks plain HTTP: beyond loopback, put TLS in front. */
   host?: string | undefined;
-  /** Allows a host beyond loopback, where the network up to your TLS proxy is one that you trust. */
-  allowPlainHttp?: boolean | undefined;
 }
 
 /** Longer than the minute for which proxies keep an idle connection, lest they use one as it closes. */
@@ -51,31 +46,20 @@ export class HttpServer {
   /** Resolves to its URL. */
   async listen(options: ListenOptions, signal: AbortSignal): Promise<string> {
     const server = this.#server;
-    checkOptions(options, ['port', 'host', 'allowPlainHttp']);
+    checkOptions(options, ['port', 'host']);
     const port = asCount(options.port ?? 8080, 'port', 0, 65535);
     const { host = '127.0.0.1' } = options;
     // To Node, an empty host means every interface.
     if (typeof host !== 'string' || host.trim() === '')
       throw wrongType('host', 'a name or an address', host);
-    const allowPlainHttp = asChoice(options.allowPlainHttp ?? false, 'allowPlainHttp', [
-      true,
-      false,
-    ]);
-    const failed = (cause: unknown): never => {
+    await once(server.listen(port, host), 'listening', { signal }).catch((cause) => {
       if (signal.aborted) throw closed();
       throw new BlindsumError(
         'UNAVAILABLE',
         `Could not listen: ${describeCause(cause)}. Choose another port or host.`,
         { cause },
       );
-    };
-    const { address } = await lookup(host).catch(failed);
-    if (signal.aborted) throw closed();
-    if (!allowPlainHttp && !isLoopback(address))
-      throw invalid(
-        `The service speaks plain HTTP, so on ${host} the network could read its tokens and plaintexts. Listen on loopback, behind a proxy that does TLS. If you trust the network up to that proxy, pass allowPlainHttp: true, or --allow-plain-http.`,
-      );
-    await once(server.listen(port, address), 'listening', { signal }).catch(failed);
+    });
     const bound = server.address() as AddressInfo;
     return `http://${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`;
   }

@@ -16,7 +16,6 @@ interface Options extends ServiceOptions {
   config?: string;
   port: number;
   host: string;
-  allowPlainHttp?: boolean;
   origin?: string[];
   drainSeconds: number;
   logLevel: string;
@@ -61,7 +60,7 @@ async function printSummary(service: Service, { tokens = {} }: ServiceOptions): 
 }
 
 async function serve(all: Options, command: Command): Promise<void> {
-  const { port, host, allowPlainHttp, ...others } = all;
+  const { port, host, ...others } = all;
   const { config, origin, drainSeconds, logLevel, check, openapi, ...flags } = others;
   if (openapi) {
     const { openApiDocument } = await import('../../service/openapi.js');
@@ -93,7 +92,7 @@ async function serve(all: Options, command: Command): Promise<void> {
       checkCallOptions({ signal });
       return await printSummary(service, options);
     }
-    const url = await service.listen({ port, host, allowPlainHttp });
+    const url = await service.listen({ port, host });
     const hasTokens = Object.keys(options.tokens ?? {}).length > 0;
     if (!hasTokens && options.token === undefined && !process.env.BLINDSUM_TOKEN?.trim())
       console.log(`Token (shown once; set BLINDSUM_TOKEN to choose one): ${service.token}`);
@@ -118,7 +117,6 @@ export function addServe(program: Command): void {
     .option('-c, --config <file>', 'several keys, tokens and limits, as JSON; flags override it')
     .option('-p, --port <number>', 'the port; 0 picks a free one', wholeNumber, 8080)
     .option('--host <address>', 'where to listen', '127.0.0.1')
-    .option('--allow-plain-http', 'listen beyond loopback, on a network that you trust')
     .option(
       '--max-batch <count>',
       `items in one request (default: ${DEFAULT_MAX_BATCH})`,
