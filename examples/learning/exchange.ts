@@ -3,7 +3,7 @@
 import type { PublicKey } from 'blindsum';
 import { Slots } from './fixed-point.js';
 import { at, inRuns, upTo } from './lists.js';
-import { type Finisher, type Keys, modulusOf, residueBytes, SCHEME, toInteger } from './schemes.js';
+import { type Finisher, type Keys, residueBytes, SCHEME, toInteger } from './schemes.js';
 import type { Session } from './session.js';
 
 /** What both ends know of the sums. */
@@ -138,7 +138,7 @@ export class Evaluator extends End {
 /** 128 spare bits leave the remainder within 2^-128 of uniform. */
 function uniformPlaintext(publicKey: PublicKey): bigint {
   const bytes = crypto.getRandomValues(new Uint8Array(residueBytes(publicKey) + 16));
-  const residue = toInteger(bytes) % modulusOf(publicKey);
+  const residue = toInteger(bytes) % publicKey.plaintextModulus;
   bytes.fill(0);
   return publicKey.plaintextRange.min + residue;
 }

@@ -1,10 +1,8 @@
 // `npm run learn -- data.csv`: trains a model between two parties that each get some of a file's
 // columns, and reports its accuracy and its cost.
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { BlindsumError } from 'blindsum';
 import { Command, Option } from 'commander';
-import { quoted, refuse } from './csv.js';
 import { type Layout, readDataset } from './dataset.js';
 import { rehearse } from './rehearse.js';
 import { type Choices, MODELS, readSettings, SCHEMES } from './settings.js';
@@ -13,10 +11,7 @@ const list = (text: string): string[] => text.split(',').map((name) => name.trim
 
 async function learn(file: string, options: Choices & Layout): Promise<void> {
   // npm runs a script in the package's folder, and says where it was called.
-  const bytes = await readFile(resolve(process.env.INIT_CWD ?? '.', file)).catch(({ code }) => {
-    throw refuse(`Cannot read ${quoted(file)} (${code}). Check the path.`);
-  });
-  const dataset = readDataset(bytes, options);
+  const dataset = await readDataset(resolve(process.env.INIT_CWD ?? '.', file), options);
   const { guest, host, truth } = dataset;
   const widest = Math.max(guest.training.length, host.training.length);
   const settings = readSettings({ batch: Math.max(64, 3 * widest), ...options });
@@ -48,6 +43,11 @@ await new Command('npm run learn --')
   .option('--host <columns>', "the host's features (default: the second half)", list)
   .option('--ignore <columns>', 'columns that are no features, such as an id', list)
   .option('--header-row <number>', 'where the header is, if it cannot be told', Number)
+  .option('--no-header', 'the first row is data, if that cannot be told')
+  .option('--first-row <number>', 'where the data starts, if it cannot be told', Number)
+  .option('--encoding <name>', 'such as windows-1252 (default: UTF-8)')
+  .option('--separator <character>', 'between cells, if it cannot be told')
+  .option('--decimal-mark <mark>', '"." or ",", if it cannot be told')
   .addOption(new Option('--model <name>', 'default: vflwc').choices(MODELS))
   .addOption(new Option('--scheme <name>', 'default: elgamal').choices(SCHEMES))
   .option('--key-bits <bits>', 'of a Paillier key (default: 3072)', Number)

@@ -1,5 +1,5 @@
 // All that differs between ElGamal and Paillier: how much decrypts, and how a masked value comes
-// back to its owner.
+// back to its owner. A mask is uniform over all residues, so the keys are modular.
 import type { KeyPair, PublicKey } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import * as elgamal from 'blindsum/elgamal';
@@ -31,16 +31,13 @@ export interface Scheme {
 export const toInteger = (bytes: Uint8Array): bigint =>
   BigInt(`0x0${Buffer.from(bytes).toString('hex')}`);
 
-/** Plaintexts count modulo this, and `plaintextRange` holds each residue once. */
-export const modulusOf = ({ plaintextRange: { min, max } }: PublicKey): bigint => max - min + 1n;
-
 export const residueBytes = (publicKey: PublicKey): number =>
-  Math.ceil(bitLength(modulusOf(publicKey)) / 8);
+  Math.ceil(bitLength(publicKey.plaintextModulus) / 8);
 
 // Nobody can search for m + mask, so the key's holder stops at the point (m + mask)·G.
 const ELGAMAL: Scheme = {
   async generateKeys() {
-    const keys = await elgamal.generateKeys();
+    const keys = await elgamal.generateKeys({ modular: true });
     return { ...keys, answer: async (masked) => masked.map((c) => keys.secretKey.unmask(c)) };
   },
   importPublicKey: elgamal.importPublicKey,
@@ -62,7 +59,7 @@ const ELGAMAL: Scheme = {
 
 const PAILLIER: Scheme = {
   async generateKeys({ keyBits }) {
-    const keys = await paillier.generateKeys({ bits: keyBits });
+    const keys = await paillier.generateKeys({ bits: keyBits, modular: true });
     const digits = 2 * residueBytes(keys.publicKey);
     return {
       ...keys,
@@ -78,7 +75,7 @@ const PAILLIER: Scheme = {
     return { bits, quickBits: bits };
   },
   async finisher(publicKey) {
-    const n = modulusOf(publicKey);
+    const n = publicKey.plaintextModulus;
     return {
       async removeMasks(answers, masks) {
         return answers.map((answer, i) => {

@@ -6,11 +6,12 @@ import { execute, fails, ROOT, range, scratchFolder } from '../support/helpers.j
 
 const ROWS = range(40).map((i) => `${i},${i % 7}.5,${(i % 2) * 10 - 4.25},${i % 2 ? 'yes' : 'no'}`);
 const CLEAN = ['id,age,debt,paid', ...ROWS].join('\n');
-const read = (text, layout = {}) => readDataset(Buffer.from(text), layout);
+const read = (text, layout = {}) =>
+  readDataset({ name: 'f.csv', chunks: [Buffer.from(text)] }, layout);
 
 describe('reading a file', () => {
-  it('keeps the cells of a row together, and holds out a fifth', () => {
-    const { guest, host, truth } = read(CLEAN);
+  it('keeps the cells of a row together, and holds out a fifth', async () => {
+    const { guest, host, truth } = await read(CLEAN);
     const [ids, ages] = guest.training;
     expect([...ids, ...guest.unseen[0]].sort((a, b) => a - b)).toEqual(range(40));
     expect(ages).toEqual(ids.map((i) => (i % 7) + 0.5));
@@ -20,10 +21,10 @@ describe('reading a file', () => {
     expect(truth).toHaveLength(8);
   });
 
-  it('takes columns by name or by number', () => {
-    const { guest, host } = read(CLEAN, { label: 'PAID', ignore: ['1'], host: ['Age'] });
-    expect(guest.training).toEqual(read(CLEAN).host.training);
-    expect(host.training).toEqual(read(CLEAN).guest.training.slice(1));
+  it('takes columns by name or by number', async () => {
+    const { guest, host } = await read(CLEAN, { label: 'PAID', ignore: ['1'], host: ['Age'] });
+    expect(guest.training).toEqual((await read(CLEAN)).host.training);
+    expect(host.training).toEqual((await read(CLEAN)).guest.training.slice(1));
   });
 
   it.each(
@@ -40,39 +41,41 @@ describe('reading a file', () => {
       'a minus sign at the end': CLEAN.replaceAll('-4.25', '4.25-'),
       'full-width digits': CLEAN.replaceAll('-4.25', '－４．２５'),
       'a code fence': `\`\`\`csv\n${CLEAN}\n\`\`\``,
+      'a title and no header': `Loans\n${ROWS.join('\n')}`,
+      exponents: CLEAN.replaceAll('-4.25', '-0.0425E+002'),
       'a trailing separator': CLEAN.replaceAll('\n', ',\n'),
     }),
-  )('reads the same with %s', (_, text) => {
-    expect(read(text)).toEqual(read(CLEAN));
+  )('reads the same with %s', async (_, text) => {
+    expect(await read(text)).toEqual(await read(CLEAN));
   });
 
   it.each([
     ['1,200.5', '15,000', CLEAN],
     ['1 200.5', '15 000', CLEAN],
     ['1.200,5', '15.000', CLEAN.replaceAll('.', '·')],
-  ])('reads thousands, as in %s and %s', (first, second, text) => {
+  ])('reads thousands, as in %s and %s', async (first, second, text) => {
     const spelt = text.replaceAll(',', ';').replaceAll('·', ',');
-    expect(read(spelt.replace(/^0;0.5/m, `${second};${first}`))).toEqual(
-      read(CLEAN.replace('\n0,0.5', '\n15000,1200.5')),
+    expect(await read(spelt.replace(/^0;0.5/m, `${second};${first}`))).toEqual(
+      await read(CLEAN.replace('\n0,0.5', '\n15000,1200.5')),
     );
   });
 
   it.each([
-    [CLEAN.replace('3,3.5', '3,'), {}, /Row 5, column "age".*not a plain number/],
-    [CLEAN.replace('3,3.5', '3,"3,500"'), {}, /Row 5, column "age".*thousands/],
+    [CLEAN.replace('3,3.5', '3,'), {}, /row 5, column "age".*empty/],
+    [CLEAN.replace('3,3.5', '3,"3,500"'), {}, /row 5, column "age".*thousands/],
     [CLEAN.replace(/\.\d+/g, '').replace('3,3', '3,3.500').replaceAll(',', ';'), {}, /thousands/],
-    [CLEAN.replace('3,3.5', '3,3,5'), {}, /Row 5 has more cells/],
-    [CLEAN.replace('3,3.5', '3,"3.5'), {}, /Row 5: A quote/],
-    [CLEAN.replace('0,0.5,-4.25', 'NA,NA,NA'), {}, /Rows 1 and 2 may both be the header/],
-    [`${CLEAN}\n780,135,30,`, {}, /Row 42.*label is missing/],
-    [CLEAN, { label: 'age' }, /third label/],
+    [CLEAN.replace('3,3.5', '3,3,5'), {}, /row 5: Cell 5 has no name/],
+    [CLEAN.replace('3,3.5', '3,"3.5'), {}, /row 5: A quote/],
+    [CLEAN.replace('0,0.5,-4.25', 'NA,NA,NA'), {}, /Rows 1 and 2 .*may be the header/],
+    [`${CLEAN}\n780,135,30,`, {}, /row 42, column "paid".*empty/],
+    [CLEAN.replace('yes', 'maybe'), {}, /Row 5 has a third label/],
     [CLEAN, { label: 'colour' }, /no column "colour"/],
     [CLEAN, { host: ['paid'] }, /names the label/],
     [CLEAN, { ignore: ['id', 'age'] }, /Each party needs/],
     [CLEAN, { headerRow: 41 }, /two labels/],
     [CLEAN.replaceAll('yes', 'no'), {}, /two labels/],
     [ROWS.slice(0, 4).join('\n'), {}, /10 rows/],
-    ['', {}, /No row/],
+    ['', {}, /empty/],
   ])('names fault %#', async (text, layout, message) => {
     expect((await fails(() => read(text, layout), 'INVALID_ARGUMENT')).message).toMatch(message);
   });
@@ -94,7 +97,7 @@ describe('npm run learn', () => {
     expect(await learn('missing.csv')).toEqual({
       status: 1,
       stdout: '',
-      stderr: 'INVALID_ARGUMENT: Cannot read "missing.csv" (ENOENT). Check the path.\n',
+      stderr: expect.stringMatching(/^INVALID_ARGUMENT: Could not read .*missing.csv: .*\n$/),
     });
   });
 

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { readDataset } from '../../examples/learning/dataset.js';
 import { rehearse } from '../../examples/learning/rehearse.js';
@@ -15,7 +14,7 @@ const FILES = [
 for (const { file, layout, heldOut, least } of FILES) {
   describeWith(['../shared'], `learning from ${file}`, () => {
     it.each(MODELS)('%s is within one point of training in the clear', async (model) => {
-      const dataset = readDataset(readFileSync(sharedPath(`data/${file}`)), layout);
+      const dataset = await readDataset(sharedPath(`data/${file}`), layout);
       const settings = readSettings({ model });
       const { correct, probabilities } = await rehearse(settings, dataset);
       const clear = learnInTheClear(settings, dataset);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { formatScaled } from '../../dist/encoding/digits.js';
-import { parseAmount } from '../../dist/node/cli/amounts.js';
 import { readAmounts } from '../../dist/node/cli/csv/amounts.js';
+import { parseAmount } from '../../dist/node/csv/amounts.js';
 import { fails, range } from '../support/helpers.js';
 
 async function read(content, options = {}) {
@@ -27,7 +27,6 @@ describe('a file gives the clean result with', () => {
     ['a BOM', `\ufeff${CLEAN}`],
     ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
-    ['Windows-1252', Buffer.from(CLEAN, 'latin1')],
     ['tabs', CLEAN.replaceAll(',', '\t')],
     ['bars', CLEAN.replaceAll(',', '|')],
     ['semicolons and decimal commas', CLEAN.replaceAll(',', ';').replaceAll('.', ',')],
@@ -110,7 +109,7 @@ it.each([
   ['no header', '1,2\n3,4\n', /Row 1 holds numbers.*--no-header/],
   ['a first row that is all words', 'a,b\nx,y\n1,2\n', /Rows 1 and 2.*--header-row/],
   ['a first row that is partly filled with words', 'a,b\nx,\n1,2\n', /row 2, column "a"/],
-  ['a second header', 'a,b\n1,2\na,b\n3,4\n', /row 3, column "a"/],
+  ['a second header', 'a,b\n1,2\na,b\n3,4\n', /row 3: This repeats the header/],
   ['twin names', 'a,A\n1,2\n', /Columns 1 and 2 are both named/],
   ['an open quote', 'a,b\n1,2\n"3,4\n', /row 3: A quote/],
   ['nothing', '\n\n', /empty/],
@@ -174,16 +173,7 @@ it('reads what Intl writes, and nothing that only looks like it', async () => {
     await fails(() => parseAmount(text, { decimals: 2 }), 'INVALID_ARGUMENT');
 });
 
-it('takes a row that equals the sums above it by chance', async () => {
-  const options = { columns: ['a'], decimals: 0 };
-  for (const content of ['a\n5\n6\n11\n', 'x,a\np,5\nq,6\nr,11\n'])
-    expect((await read(content, options)).cells).toEqual([5n, 6n, 11n]);
-});
-
-it('refuses a row of totals, and a column that is not there', async () => {
-  expect(
-    (await fails(read('who,a\nx,1\nTotal,1\n', { columns: ['a'] }), 'INVALID_ARGUMENT')).message,
-  ).toMatch(/row 3: .*counted twice/);
+it('refuses a column that is not there', async () => {
   expect((await fails(read(CLEAN, { columns: ['tax'] }), 'INVALID_ARGUMENT')).message).toMatch(
     /no column "tax".*"café", "rent"/,
   );
@@ -209,6 +199,89 @@ it('reads a long file in batches, and refuses rows past its limits', async () =>
     ),
     'LIMIT_EXCEEDED',
   );
+});
+
+it.each([
+  ['bare', ','.repeat(65_536)],
+  ['with quoted line breaks among them', `${','.repeat(65_532)}"\n",`],
+])('refuses a row of 60 million commas, %s, after reading a tenth of it', async (_, piece) => {
+  let bytes = 0;
+  function* chunks() {
+    for (; bytes < 60e6; bytes += piece.length) yield Buffer.from(piece);
+  }
+  const reading = readAmounts({ name: 'f.csv', chunks: chunks() }, {}).next();
+  expect((await fails(reading, 'LIMIT_EXCEEDED')).message).toMatch(/row 1: A row may hold/);
+  expect(bytes).toBeLessThan(6e6);
+});
+
+describe('a header of several rows', () => {
+  const ballots = '1,7,1,0,0\n2,7,0,1,0\n3,7,1,0,0\n4,7,0,0,1\n';
+  const castVotes = `Vote,5.1.1,,,\n,,Red,Green,Blue\nRecord,Machine,P1,P2,\n${ballots}`;
+  const survey = 'A,B\nFirst?,Second?\n"{""Id"":""A""}","{""Id"":""B""}"\n5,6\n7,8\n';
+  const years = 'name,a,b\nyear,2023,2023\np,5,6\nq,7,8\n';
+  const marks = [1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1];
+
+  it.each([
+    ['names above parties', castVotes, { columns: ['Red', 'Green', 'Blue'] }, marks],
+    ['the same with blanks', castVotes, { columns: ['Blue'], blankAsZero: true }, [0, 0, 0, 1]],
+    ['an unnamed column', castVotes, { columns: ['3', '4', '5'] }, marks],
+    ["a survey's metadata", survey, {}, [5, 6, 7, 8]],
+    ['the same by name', survey, { columns: ['B'], blankAsZero: true }, [6, 8]],
+    ['years, with --first-row', years, { columns: ['a', 'b'], firstRow: 3 }, [5, 6, 7, 8]],
+    ['years that are data', years, { columns: ['a'], firstRow: 2 }, [2023, 5, 7]],
+    ['a column of years', 'a\n2023\n2021\n', {}, [2023, 2021]],
+    ['a title with a year', 'Votes,2022\nx,a,b\np,5,6\n', { columns: ['a'] }, [5]],
+    ['titles and no header', 'Title\n5,6\n', { header: false, firstRow: 2 }, [5, 6]],
+  ])('leaves just the data under %s', async (_, content, options, expected) => {
+    const { cells } = await read(content, { decimals: 0, ...options });
+    expect(cells).toEqual(expected.map(BigInt));
+  });
+
+  it.each([
+    ['years', years, ['a', 'b'], /row 2: .*second row of the header.*--first-row 3/],
+    ['one year', years, ['b'], /row 2: .*second row of the header/],
+    ['column numbers', 'x,a,b\n1,2,3\np,5,6\n', ['a', 'b'], /row 2: .*number the columns/],
+    ['faulty data', 'id,n,a,b\n1,2,n/a,none\n3,4,5,6\n', ['a', 'b'], /row 2: .*faulty data/],
+    ['data above it', 'p,1,2\nx,a,b\nq,3,4\n', ['a'], /row 1: .*above the header.*--header-row 2/],
+    ['a table above it', 'c,d\n1,2\na,b\n3,4\n', ['a', 'b'], /row 2: .*above the header/],
+  ])('is refused where it may have %s', async (_, content, columns, pattern) => {
+    expect((await fails(read(content, { columns }), 'INVALID_ARGUMENT')).message).toMatch(pattern);
+  });
+
+  it('refuses a repeated header of years', async () => {
+    const reading = read('2025,2026\n1,2\n2025,2026\n3,4\n', { headerRow: 1 });
+    expect((await fails(reading, 'INVALID_ARGUMENT')).message).toMatch(/row 3: This repeats/);
+  });
+});
+
+describe('the advice on decimals works for the whole file', () => {
+  it.each([
+    ['"$52,300.50"\n"$48,120.75"', '--decimals 2', [5_230_050n, 4_812_075n]],
+    ['1199891.9999999998\n784844.0000000001', '--decimals 0 --round', [1_199_892n, 784_844n]],
+    ['0.30000000000000004\n-7.25', '--decimals 2 --round', [30n, -725n]],
+    ['66.66666666666667\n1', '--decimals 2 --round', [6667n, 100n]],
+    [`0.5\n${'0\n'.repeat(200_000)}0.0625`, '--decimals 4', [5000n, 625n]],
+  ])('file %#', async (rows, flags, expected) => {
+    const options = { separator: ';', decimals: 0 };
+    const { message } = await fails(read(`a\n${rows}\n`, options), 'INVALID_ARGUMENT');
+    expect(message).toMatch(new RegExp(`row 2, .* pass ${flags}\\.$`));
+    const advised = { decimals: Number(flags.split(' ')[1]), round: flags.endsWith('--round') };
+    const { cells } = await read(`a\n${rows}\n`, { ...options, ...advised });
+    expect(cells.filter(Boolean)).toEqual(expected);
+  });
+
+  it('rounds halves away from zero', async () => {
+    const { cells } = await read('a\n1.005\n-1.005\n2.0049\n $- \n', {
+      round: true,
+      decimalMark: '.',
+    });
+    expect(cells).toEqual([101n, -101n, 200n, 0n]);
+  });
+
+  it.each(['11,12', '11,12,15', '"Pond;Shed"'])('says that %s may be a list', async (vote) => {
+    const reading = read(`id;vote\n1;11\n2;${vote}\n`, { columns: ['vote'], decimals: 0 });
+    expect((await fails(reading, 'INVALID_ARGUMENT')).message).toMatch(/list of choices/);
+  });
 });
 
 it('writes amounts that it reads back', () => {

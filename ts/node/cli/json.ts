@@ -1,7 +1,7 @@
 // JSON as people type it, with comments, commas before a bracket, or a code fence around it.
 import jsonc from 'jsonc-parser';
 import { BlindsumError } from '../../runtime/errors.js';
-import { CODE_FENCE } from './streams.js';
+import { CODE_FENCE } from '../text.js';
 
 const MAX_DEPTH = 32;
 

@@ -2,8 +2,11 @@
 
 import { located } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { placeOf, quotedList } from '../csv/messages.js';
 
-export const MAX_COLUMNS = 16384;
+export { placeOf, quoted, quotedList } from '../csv/messages.js';
+export { MAX_COLUMNS } from '../csv/records.js';
+
 /** Of the ciphertexts in one row, whose line must fit in a string. */
 export const MAX_ROW_BYTES = 2 ** 28;
 /** A batch ends at either limit: enough to keep threads busy, in a few megabytes. */
@@ -28,16 +31,6 @@ export interface Batch<Cell> extends Layout {
   rows: number[];
 }
 
-/** A user's text within a message: short, and with no control characters for a terminal to obey. */
-export function quoted(text: string): string {
-  const short = text.length > 60 ? `${text.slice(0, 60)}…` : text;
-  return `"${short.replace(/[\p{Cc}\p{Cf}]/gu, ' ')}"`;
-}
-
-export function quotedList(names: string[]): string {
-  return names.slice(0, 20).map(quoted).join(', ') + (names.length > 20 ? ' and more' : '');
-}
-
 /** Counts the rows of batches, to say what a command has read. */
 export class RowCount {
   #rows = 0;
@@ -51,10 +44,6 @@ export class RowCount {
   toString(): string {
     return `${this.#rows} ${this.#rows === 1 ? 'row' : 'rows'} of ${quotedList(this.#columns)}`;
   }
-}
-
-export function placeOf(source: string, row: number, column: string): string {
-  return `${source}, row ${row}, column ${quoted(column)}`;
 }
 
 /** Gives the failure of an item its row and column. Item i is cell `cellOf(i)` of the batch. */

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { sealBid } from '../../../auction/index.js';
 import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/activity.js';
-import { parseAmount } from '../amounts.js';
+import { parseAmount } from '../../csv/amounts.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { at, readCredential } from '../roles/files.js';

@@ -6,7 +6,7 @@ import { Algebra } from '../../../proofs/sigma/algebra.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { GROUP } from '../../../voting/credential.js';
-import { type AmountStyle, parseAmount } from '../amounts.js';
+import { type AmountStyle, parseAmount } from '../../csv/amounts.js';
 import { at, checkId } from '../roles/files.js';
 import { readMessage } from '../roles/messages.js';
 
@@ -16,6 +16,7 @@ export interface AuctionOptions {
 }
 
 export interface TermFlags extends AmountStyle {
+  decimals: number;
   rule: Rule;
   lowest?: boolean;
   units: number;
@@ -54,9 +55,9 @@ export async function withoutAdvice<T>(advice: RegExp, read: () => Promise<T> | 
 }
 
 export async function termsOf(flags: TermFlags, title: string): Promise<TermsInput> {
-  const { rule, lowest, units, bits, decimals, reserve } = flags;
+  const { rule, lowest, units, bits, decimals, decimalMark, reserve } = flags;
   const terms = readTerms(await Algebra.of(GROUP), { title, rule, lowest, units, bits, decimals });
   if (reserve === undefined) return terms;
-  const read = (): bigint => checkAmount(parseAmount(reserve, flags), terms);
+  const read = (): bigint => checkAmount(parseAmount(reserve, { decimals, decimalMark }), terms);
   return { ...terms, reserve: await at('--reserve', () => withoutAdvice(/, or pick [^.]*/, read)) };
 }

@@ -6,7 +6,7 @@ import type { CsvOptions } from '../csv/amounts.js';
 import { at } from '../roles/files.js';
 import type { Source } from '../streams.js';
 import { checkAmount } from './inputs.js';
-import { readTable } from './table.js';
+import { readColumns } from './table.js';
 
 export interface Lot {
   name: string;
@@ -15,23 +15,22 @@ export interface Lot {
   bids: Map<string, { bidder: string; amount: bigint; row: number }>;
 }
 
-const COLUMNS = ['auction', 'bidder', 'amount'];
+export interface BidOptions extends CsvOptions {
+  bits: number;
+  lowest?: boolean;
+  allowZero?: boolean;
+}
+
+const COLUMNS = { texts: ['auction', 'bidder'], amounts: ['amount'] };
 const MAX_ROWS = 1_000_000;
 /** What a spreadsheet makes of a long number, so that different ones look alike. */
 const ROUNDED = /^\d([.,]\d+)?E\+\d+$/;
 
 /** The auctions in the order of their first rows. */
-export async function readPlainBids(
-  source: Source,
-  options: CsvOptions & { bits: number },
-): Promise<Lot[]> {
-  const { columns = COLUMNS } = options;
-  if (columns.length !== COLUMNS.length)
-    throw invalid('--columns takes three names: of the auction, the bidder and the amount.');
-  const layout = { texts: columns.slice(0, 2), amounts: columns.slice(2) };
+export async function readPlainBids(source: Source, options: BidOptions): Promise<Lot[]> {
   const lots = new Map<string, Lot>();
   let count = 0;
-  for await (const { row, texts, amounts } of readTable(source, layout, options)) {
+  for await (const { number: row, texts, amounts } of readColumns(source, COLUMNS, options)) {
     const [name = '', bidder = ''] = texts;
     const key = nameKey(name).replace(/\.$/, '');
     const lot = lots.get(key) ?? { name, row, bids: new Map() };
@@ -51,6 +50,10 @@ export async function readPlainBids(
           `This bidder has bid in this auction in row ${earlier.row}. Keep one bid for each bidder.`,
         );
       const amount = checkAmount(amounts[0] as bigint, options);
+      if (amount === 0n && options.lowest && !options.allowZero)
+        throw invalid(
+          'This bid is zero, which often stands for no bid, and under --lowest it would win. Remove the row, or if it is a bid, pass --allow-zero.',
+        );
       lot.bids.set(nameKey(bidder), { bidder, amount, row });
       asCount(lot.bids.size, 'The number of bids in one auction', 1, MAX_BIDS);
       asCount(++count, 'The number of bids', 1, MAX_ROWS);

@@ -13,7 +13,6 @@ import {
 import type { SecretKey } from '../../../core/secret-key.js';
 import { memoryChannels } from '../../../protocols/channel.js';
 import { generateKeys } from '../../../schemes/elgamal/index.js';
-import type { CsvOptions } from '../csv/amounts.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
@@ -22,7 +21,7 @@ import { inFlight } from '../roles/in-flight.js';
 import { checkOutput } from '../roles/outputs.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type TermFlags, termsOf } from './inputs.js';
-import { readPlainBids } from './plain-bids.js';
+import { type BidOptions, readPlainBids } from './plain-bids.js';
 import { OUTCOME_HEADER, outcomeRows } from './report.js';
 
 /** Enough that threads have work while a small auction waits for its other party. */
@@ -67,7 +66,7 @@ async function play(
 
 export async function rehearse(
   path: string | undefined,
-  options: TermFlags & CsvOptions & OutputOptions,
+  options: TermFlags & BidOptions & OutputOptions,
 ): Promise<void> {
   await checkOutput(options);
   const terms = await termsOf(options, 'Rehearsal');

@@ -6,6 +6,7 @@ import type { PublicKey } from '../../../core/public-key.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
+import type { CsvRow } from '../../csv/cells.js';
 import type { CsvOptions } from '../csv/amounts.js';
 import { readPublicKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
@@ -16,12 +17,12 @@ import { checkOutput } from '../roles/outputs.js';
 import { asLines, shown } from '../roles/text.js';
 import { remark } from '../terminal.js';
 import { largestAmount, readAuction, type TermFlags, termsOf } from './inputs.js';
-import { type Line, readTable } from './table.js';
+import { readColumns } from './table.js';
 
-async function readBidders(path: string, options: CsvOptions): Promise<Line[]> {
+async function readBidders(path: string, options: CsvOptions): Promise<CsvRow[]> {
   const columns = { texts: ['name', 'credential'], amounts: [] };
-  const lines: Line[] = [];
-  for await (const line of readTable(sourceOf(path), columns, options))
+  const lines: CsvRow[] = [];
+  for await (const line of readColumns(sourceOf(path), columns, options))
     asCount(lines.push(line), 'The number of bidders', 1, MAX_BIDS);
   if (lines.length > 0) return lines;
   throw invalid(`${path} has no bidders below its header. Add a row for each.`);
@@ -40,7 +41,7 @@ export async function create(
   const bidders = lines?.map(({ texts: [name = '', credential = ''] }) => ({ name, credential }));
   const auction = await Auction.create({ ...terms, publicKey, bidders }).catch((error) => {
     const line = error instanceof BlindsumError && lines?.[error.index ?? -1];
-    throw line ? located(error, `${options.bidders}, row ${line.row}`) : error;
+    throw line ? located(error, `${options.bidders}, row ${line.number}`) : error;
   });
   await writeMessage(auction.toBytes(), options);
   remark(`The auction's id is ${auction.id}.`);

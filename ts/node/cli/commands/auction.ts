@@ -1,7 +1,6 @@
 // The flags of `blindsum auction`. Each role's code loads when it is called for.
 import { type Command, Option } from 'commander';
 import { addTableFlags } from '../csv/flags.js';
-import { splitRow } from '../csv/records.js';
 import { fileName, forceOption, keyOption, required, wholeNumber } from '../options.js';
 import { idOption, writing } from '../roles/flags.js';
 
@@ -41,10 +40,11 @@ const withTerms = (command: Command): Command =>
     );
 
 function addChecks(auction: Command): void {
-  writing(addTableFlags(withTerms(auction.command('rehearse'))))
+  const columns = 'the columns of the auction, the bidder and the amount';
+  writing(addTableFlags(withTerms(auction.command('rehearse')), columns))
     .description('play every role on plain bids, and print the winners and prices as CSV')
     .argument('[csv]', 'rows of auction,bidder,amount (default: standard input)')
-    .option('-c, --columns <names>', 'other names for those three columns, in order', splitRow)
+    .option('--allow-zero', 'with --lowest, take a bid of zero as a bid')
     .action(async (path, options) => (await ROLES.rehearsal()).rehearse(path, options));
   auction
     .command('show')
@@ -54,7 +54,8 @@ function addChecks(auction: Command): void {
 }
 
 function addSeller(auction: Command): void {
-  writing(addTableFlags(withTerms(auction.command('create'))))
+  const columns = "the columns of the bidders' names and credentials";
+  writing(addTableFlags(withTerms(auction.command('create')), columns))
     .description('fix the terms of an auction')
     .requiredOption('--title <text>', 'what is for sale')
     .addOption(keyOption("key holder's public"))

@@ -23,10 +23,17 @@ const jsonOption = (): Option => new Option('--json', 'print JSON');
 
 const checkingBallots = (command: Command): Command => addRedisFlags(command, 'check the ballots');
 const listingVoters = (command: Command): Command =>
-  addTableFlags(command).option(
-    '--weight-column <name>',
-    'the column of weights (default: "weight", or 1 each without it)',
-  );
+  addTableFlags(command, 'the column of voters, and perhaps that of weights')
+    .option(
+      '--weight-column <name>',
+      'the column of weights (default: "weight", or 1 each without it)',
+    )
+    .option(
+      '-d, --decimals <count>',
+      'digits after the point in a weight: 2 makes 84.97 into 8497',
+      wholeNumber,
+      0,
+    );
 
 function quorum(text: string): { threshold: number; count: number } {
   const [, threshold = 0, count = 0] = /^(\d{1,3})\/(\d{1,3})$/.exec(text)?.map(Number) ?? [];

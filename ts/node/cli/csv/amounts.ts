@@ -1,74 +1,53 @@
 // The numbers in a CSV file, in batches.
-
-import { located } from '../../../core/failures.js';
+import type { CsvSelection } from '../../csv/cells.js';
+import { type CsvHeader, nameOf } from '../../csv/header.js';
+import type { CsvOptions as ReaderOptions } from '../../csv/options.js';
+import type { Source } from '../../text.js';
 import { BATCH_CELLS, type Batch } from '../sheet.js';
-import type { Source } from '../streams.js';
-import { type Header, type HeaderOptions, readHeader } from './header.js';
-import { type DialectOptions, type Row, readRows } from './records.js';
-import { type RowOptions, RowReader } from './row.js';
+import { readTable } from './table.js';
 
-export type CsvOptions = RowOptions & HeaderOptions & DialectOptions;
+/** The flags of a command that has `--decimals`. */
+export interface CsvOptions extends ReaderOptions {
+  decimals: number;
+}
 
 export interface Amounts extends Batch<bigint> {
-  /** The currency sign seen so far in each column, or ''. */
-  units?: string[];
   /** Roughly how many bytes of text lie before its end. */
   end: number;
 }
 
-const TOP_ROWS = 50;
-
-/** Takes the first rows, among which the header is. */
-export async function readTop(rows: AsyncGenerator<Row>, headerRow = 0): Promise<Row[]> {
-  const top: Row[] = [];
-  while (top.length < TOP_ROWS || (top.at(-1)?.number ?? 0) < headerRow) {
-    const { done, value } = await rows.next();
-    if (done) break;
-    top.push(value);
-  }
-  return top;
-}
-
-/** At least one batch, which may be empty. */
+/** The columns that `--columns` picks, or else all that have a name. At least one batch, which may be empty. */
 export async function* readAmounts(
   source: Source,
-  options: CsvOptions,
+  options: ReaderOptions,
   batchCells = BATCH_CELLS,
 ): AsyncGenerator<Amounts> {
-  const rows = readRows(source, options);
-  try {
-    const top = await readTop(rows, options.headerRow);
-    let header: Header;
-    try {
-      header = readHeader(top, options);
-    } catch (error) {
-      throw located(error, source.name);
+  const { columns: wanted, decimals = 0 } = options;
+  const columns: string[] = [];
+  const select = (header: CsvHeader): CsvSelection => {
+    const amounts = (wanted ?? header.names.filter(Boolean)).map((name) => header.find(name));
+    columns.push(...amounts.map((place) => nameOf(header.names, place)));
+    return { amounts, exhaustive: !wanted };
+  };
+  let units: readonly string[] = [];
+  let [cells, rows, end]: [bigint[], number[], number] = [[], [], 0];
+  const batch = (): Amounts => ({
+    source: source.name,
+    columns,
+    decimals,
+    units: columns.map((_, column) => units[column] ?? ''),
+    cells,
+    rows,
+    end,
+  });
+  for await (const row of readTable(source, select, options)) {
+    if (cells.length >= batchCells) {
+      yield batch();
+      [cells, rows] = [[], []];
     }
-
-    const columns = header.picked.map((place) => header.names[place] as string);
-    const emptyBatch = (): Amounts => ({
-      source: source.name,
-      columns,
-      decimals: options.decimals,
-      cells: [],
-      rows: [],
-      end: 0,
-    });
-    const reader = new RowReader(source.name, header, options, top);
-    let batch = emptyBatch();
-    for (const part of [top.filter(({ number }) => number > header.row), rows]) {
-      for await (const row of part) {
-        if (batch.cells.length >= batchCells) {
-          yield { ...batch, units: reader.units };
-          batch = emptyBatch();
-        }
-        batch.cells.push(...reader.amountsIn(row));
-        batch.rows.push(row.number);
-        batch.end = row.end;
-      }
-    }
-    yield { ...batch, units: reader.units };
-  } finally {
-    await rows.return(undefined);
+    cells.push(...row.amounts);
+    rows.push(row.number);
+    ({ units, end } = row);
   }
+  yield batch();
 }

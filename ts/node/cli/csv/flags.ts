@@ -1,17 +1,24 @@
 // The flags of every command that reads a CSV file.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isSeparator } from '../../csv/options.js';
+import { splitRow } from '../../csv/records.js';
 import { wholeNumber } from '../options.js';
-import { splitRow } from './records.js';
 
 function separator(text: string): string {
   if (text === 'tab' || text === '\\t') return '\t';
-  if (/^[^"\r\n\d]$/.test(text)) return text;
+  if (isSeparator(text)) return text;
   throw new InvalidArgumentError('It must be one character, or "tab".');
 }
 
-/** For any table. */
-export function addTableFlags(command: Command): Command {
+/** For any table. `columns` says which columns `--columns` names. */
+export function addTableFlags(command: Command, columns: string): Command {
   return command
+    .option(
+      '-c, --columns <names>',
+      `by name or number, with commas between: ${columns}`,
+      (text, earlier: string[] = []) => [...earlier, ...splitRow(text)],
+    )
+    .option('--encoding <name>', 'such as windows-1252 (default: UTF-8, or by byte order mark)')
     .addOption(
       new Option('--decimal-mark <mark>', 'the only one in the file (default: either)').choices([
         '.',
@@ -24,17 +31,16 @@ export function addTableFlags(command: Command): Command {
       separator,
     )
     .option('--header-row <number>', 'the row with the column names (default: found)', wholeNumber)
-    .option('--keep-totals', 'take a row as data even if it looks like a row of totals');
+    .addOption(new Option('--no-header', 'the first row is data').conflicts('headerRow'))
+    .option('--first-row <number>', 'the first row of data (default: found)', wholeNumber)
+    .option('--round', 'round an amount that has too many decimals, halves away from zero')
+    .option('--keep-totals', 'take a row as data even if it is the sum of other rows');
 }
 
 /** For a table of numbers. */
 export function addAmountFlags(command: Command): Command {
-  return addTableFlags(command)
-    .option(
-      '-c, --columns <names>',
-      'the columns to take, by name or number, with commas between (default: all)',
-      (text, earlier: string[] = []) => [...earlier, ...splitRow(text)],
-    )
-    .addOption(new Option('--no-header', 'the first row is data').conflicts('headerRow'))
-    .option('--blank-as-zero', 'count an empty cell as 0');
+  return addTableFlags(command, 'the columns to take (default: all)').option(
+    '--blank-as-zero',
+    'count an empty cell as 0',
+  );
 }

@@ -2,7 +2,7 @@
 
 import { invalid } from '../../../core/failures.js';
 import type { Answer, Question } from '../../../voting/index.js';
-import { folded } from '../csv/header.js';
+import { folded } from '../../csv/header.js';
 import { unquoted } from '../json.js';
 import { isObject } from './inputs.js';
 

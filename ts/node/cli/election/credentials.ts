@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { invalid } from '../../../core/failures.js';
 import { toText } from '../../../core/text.js';
 import { Credential } from '../../../voting/index.js';
-import { folded } from '../csv/header.js';
+import { folded } from '../../csv/header.js';
 import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-forms.js';
 import type { OutputOptions } from '../options.js';
@@ -76,6 +76,6 @@ export async function makeMany(
     await writeText([safeCsv([['name', 'weight', 'file', 'credential'], ...rows])], options);
   });
   console.error(
-    `Voters: ${describeVoters(voters)}. Hand each their file from ${secrets}, and keep no copy.`,
+    `Voters: ${describeVoters(voters, options)}. Hand each their file from ${secrets}, and keep no copy.`,
   );
 }

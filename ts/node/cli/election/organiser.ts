@@ -52,7 +52,8 @@ export async function writeManifest(
   const [trustees] = await readMessages(options.trustees, 'trustee identity');
   const [source, list] = [sourceOf(path), sourceOf(options.voters)];
   const description = await readJsonAs(source, descriptionIn);
-  const voters = await readVoterList(list, 'credential', options);
+  // A row of totals has no credential, so it is refused for that.
+  const voters = await readVoterList(list, 'credential', { ...options, keepTotals: true });
   const manifest = await createManifest({
     ...description,
     voters: voters.map(({ text, weight }) => ({ credential: text, weight })),
@@ -69,7 +70,9 @@ export async function writeManifest(
     throw new BlindsumError(error.code, place + reason);
   });
   await writeText([`${JSON.stringify(manifest)}\n`], options);
-  console.error(`Voters: ${describeVoters(voters)}. Manifest id: ${await manifestId(manifest)}`);
+  console.error(
+    `Voters: ${describeVoters(voters, options)}. Manifest id: ${await manifestId(manifest)}`,
+  );
 }
 
 export async function open(

@@ -6,11 +6,12 @@ import { BlindsumError } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';
-import { type CsvOptions, readAmounts } from '../csv/amounts.js';
-import { placeOf } from '../sheet.js';
+import { placeOf } from '../../csv/messages.js';
+import type { CsvOptions } from '../../csv/options.js';
+import { readAmounts } from '../csv/amounts.js';
 import type { Source } from '../streams.js';
 
-export interface BallotRules extends Omit<CsvOptions, 'decimals'> {
+export interface BallotRules extends CsvOptions {
   min: number;
   max?: number;
   maxPoints: number;
@@ -54,7 +55,8 @@ export async function readPlainBallots(
   source: Source,
   rules: BallotRules,
 ): Promise<{ question: Question; ballots: number[][] }> {
-  const style = { ...rules, decimals: 0, wholeOnly: true, byLine: true };
+  // Where empty cells are zeros, a row of them is a blank ballot, and must keep the rules too.
+  const style = { ...rules, keepEmptyRows: rules.blankAsZero, byLine: true };
   const ballots: number[][] = [];
   let question: Question | undefined;
   try {

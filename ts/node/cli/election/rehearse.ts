@@ -14,6 +14,7 @@ import {
   type Question,
   tallyElection,
 } from '../../../voting/index.js';
+import { quotedList } from '../../csv/messages.js';
 import { fileLog } from '../../file-log.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
@@ -22,7 +23,6 @@ import { writeText } from '../output.js';
 import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
-import { quotedList } from '../sheet.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
 import { finished } from './record.js';

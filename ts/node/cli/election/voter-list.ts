@@ -1,18 +1,15 @@
 // A CSV file with a voter in each row: a name or a public credential, and perhaps a weight.
-
 import { invalid } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';
-import { type CsvOptions, readTop } from '../csv/amounts.js';
-import { folded, type Header, readHeader } from '../csv/header.js';
-import { type Row, readRows } from '../csv/records.js';
-import { RowReader } from '../csv/row.js';
-import { at } from '../roles/files.js';
-import { placeOf, quoted } from '../sheet.js';
-import type { Source } from '../streams.js';
+import type { CsvSelection } from '../../csv/cells.js';
+import { type CsvHeader, folded, nameOf } from '../../csv/header.js';
+import { placeOf, quoted } from '../../csv/messages.js';
+import type { CsvOptions } from '../../csv/options.js';
+import type { Source } from '../../text.js';
+import { readTable } from '../csv/table.js';
 
-export interface ListOptions
-  extends Pick<CsvOptions, 'separator' | 'decimalMark' | 'headerRow' | 'keepTotals'> {
+export interface ListOptions extends CsvOptions {
   weightColumn?: string;
 }
 
@@ -22,68 +19,55 @@ export interface ListedVoter {
   weight: number;
 }
 
-/** It picks the voters' column, and then the weights' if there is one. */
-function findHeader(top: Row[], column: string, { headerRow, weightColumn }: ListOptions): Header {
-  if (!headerRow && !top.some(({ cells }) => cells.map(folded).includes(folded(column))))
-    throw invalid(`There is no column ${quoted(column)}. The list needs a header that names it.`);
-  const header = readHeader(top, { columns: [column], headerRow });
-  const weights = weightColumn ?? header.names.find((name) => folded(name) === 'weight');
-  if (weights !== undefined)
-    return readHeader(top, { columns: [column, weights], headerRow: header.row });
-  const similar = header.names.find((name) => /weight|shares|votes/i.test(name));
-  if (similar === undefined) return header;
+function defaultWeights({ names }: CsvHeader): string | undefined {
+  const weights = names.find((name) => folded(name) === 'weight');
+  const similar = names.find((name) => /weight|shares|votes/i.test(name));
+  if (weights !== undefined || similar === undefined) return weights;
   throw invalid(
     `The column ${quoted(similar)} may hold weights. Pass it as --weight-column, or else rename it.`,
   );
 }
 
+/** `column` holds the voters, unless `--columns` names another. */
 export async function readVoterList(
   source: Source,
   column: string,
   options: ListOptions,
 ): Promise<ListedVoter[]> {
-  const rows = readRows(source, options);
+  const { columns = [], weightColumn } = options;
+  if (columns.length > (weightColumn === undefined ? 2 : 1))
+    throw invalid('--columns takes the column of voters, and then at most one of weights.');
+  const [voterName = column, weightName = weightColumn] = columns;
+  let weights = '';
+  const select = (header: CsvHeader): CsvSelection => {
+    const texts = [header.find(voterName)];
+    const name = weightName ?? defaultWeights(header);
+    if (name === undefined) return { texts };
+    weights = nameOf(header.names, header.find(name));
+    return { texts, amounts: [header.find(name)] };
+  };
+  const style = { ...options, columns: [voterName], blankAsZero: false };
   const voters: ListedVoter[] = [];
-  try {
-    const top = await readTop(rows, options.headerRow);
-    const header = await at(source.name, () => findHeader(top, column, options));
-    const [textAt = 0, ...picked] = header.picked;
-    const style = { ...options, columns: [column], decimals: 0, wholeOnly: true };
-    // An empty weight is read as 0, and refused with it.
-    const reader = new RowReader(
-      source.name,
-      { ...header, picked },
-      { ...style, blankAsZero: true },
-      top,
-    );
-    for (const part of [top.filter(({ number }) => number > header.row), rows]) {
-      for await (const row of part) {
-        const refuse = (place: number, reason: string): BlindsumError =>
-          invalid(`${placeOf(source.name, row.number, header.names[place] ?? '')}: ${reason}`);
-        const [weight = 1n] = reader.amountsIn(row);
-        const text = row.cells[textAt];
-        if (!text) throw refuse(textAt, 'The cell is empty. Fill it in, or remove the row.');
-        if (folded(text) === folded(column))
-          throw refuse(textAt, 'This repeats the header. Remove the row.');
-        if (weight < 1n || weight > Number.MAX_SAFE_INTEGER)
-          throw refuse(picked[0] ?? 0, 'A weight is a whole number from 1 to 2^40. Correct it.');
-        if (voters.push({ row: row.number, text, weight: Number(weight) }) > MAX_VOTERS)
-          throw new BlindsumError('LIMIT_EXCEEDED', `A list holds ${MAX_VOTERS} voters at most.`);
-      }
-    }
-  } catch (error) {
-    if (!(error instanceof BlindsumError)) throw error;
-    // The commands for voters lack the flag that the reader of amounts suggests.
-    throw new BlindsumError(error.code, error.reason.replace(/,? or pick [a-z ]*--columns/, ''));
-  } finally {
-    await rows.return(undefined);
+  for await (const { number, texts, amounts } of readTable(source, select, style)) {
+    const [[text = ''], [weight = 1n]] = [texts, amounts];
+    if (weight < 1n || weight > Number.MAX_SAFE_INTEGER)
+      throw invalid(
+        `${placeOf(source.name, number, weights)}: A weight is a whole number from 1 to 2^40. Correct it.`,
+      );
+    if (voters.push({ row: number, text, weight: Number(weight) }) > MAX_VOTERS)
+      throw new BlindsumError('LIMIT_EXCEEDED', `A list holds ${MAX_VOTERS} voters at most.`);
   }
   if (voters.length > 0) return voters;
   throw invalid(`${source.name} has no voters below its header. Add a row for each.`);
 }
 
 /** So that a column of weights that went unread shows. */
-export function describeVoters(voters: readonly { weight: number }[]): string {
+export function describeVoters(
+  voters: readonly { weight: number }[],
+  { decimals = 0 }: ListOptions = {},
+): string {
   const total = voters.reduce((sum, { weight }) => sum + weight, 0);
-  return `${voters.length}, ${total === voters.length ? 'each of weight 1' : `of total weight ${total}`}`;
+  if (total === voters.length) return `${voters.length}, each of weight 1`;
+  const scale = decimals > 0 ? `, in which ${10 ** decimals} stands for 1 in the file` : '';
+  return `${voters.length}, of total weight ${total}${scale}`;
 }

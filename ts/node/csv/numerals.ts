@@ -17,7 +17,7 @@ export interface Numeral {
 const FULL_WIDTH = /[！-～]/g;
 /** Not the cent, which is a hundredth of the amounts around it. */
 const CURRENCY = /^([-+−(]?)([^\P{Sc}¢]) ?| ?([^\P{Sc}¢])(?=\)?$)/u;
-const PLAIN = /^(?=[.,]?\d)(\d*)(?:([.,])(\d{0,100}))?(?:e([-+]?\d{1,2}))?$/i;
+const PLAIN = /^(?=[.,]?\d)(\d*)(?:([.,])(\d{0,100}))?(?:e([-+]?\d{1,3}))?$/i;
 const IN_THREES = /[1-9]\d{0,2}(?<between>[., '’])\d{3}(?:\k<between>\d{3}){0,99}/.source;
 /** As in India, before the last three. */
 const IN_TWOS = /[1-9]\d?(?:,\d\d){1,99}(,)\d{3}/.source;
@@ -52,9 +52,21 @@ function grouped(text: string): Unsigned[] {
 
 /** None if it is no number, and two for such as 1,234: with decimals, and then with thousands. */
 export function readingsOf(cell: string): Numeral[] {
+  if (/^\d+$/.test(cell))
+    return [
+      {
+        negative: false,
+        digits: cell,
+        places: 0,
+        mark: undefined,
+        hasThousands: false,
+        currency: '',
+      },
+    ];
   const text = cell.replace(FULL_WIDTH, (wide) => wide.normalize('NFKC')).replace(/\p{Zs}+/gu, ' ');
   const [, , before, after] = CURRENCY.exec(text) ?? [];
-  const signed = text.replace(CURRENCY, '$1');
+  // The accounting format of spreadsheets writes zero as a currency sign and a dash.
+  const signed = /^(\p{Sc} ?-|- \p{Sc})$/u.test(text) ? '0' : text.replace(CURRENCY, '$1');
   const [, sign = '', rest = signed] = /^([-+−])(.*)$/.exec(signed) ?? [];
   const [, bracketed, trailed] = (!sign && /^\((.*)\)$|^(.*)[-−]$/.exec(rest)) || [];
   const body = bracketed ?? trailed ?? rest;

@@ -1,0 +1,86 @@
+// Where a table's data starts. No row of data above the header may be dropped, and no further row of
+// the header may be counted.
+import { invalid } from '../../core/failures.js';
+import { looksLikeAmount } from './amounts.js';
+import type { CsvSelection } from './cells.js';
+import { filled, type Header, hasAmount, isMetadata } from './header.js';
+import type { CsvOptions } from './options.js';
+import type { Row } from './records.js';
+
+const isYear = (cell: string): boolean => /^(19[5-9]|20\d)\d$/.test(cell);
+const cellsAt = ({ cells }: Row, places: readonly number[]): string[] =>
+  places.map((place) => cells[place] ?? '');
+
+/** A title may hold a year, but no other number in a column that is read. */
+function checkAbove(source: string, top: Row[], header: Header, numeric: readonly number[]): void {
+  const isNumber = (cell: string): boolean => looksLikeAmount(cell) && !isYear(cell);
+  const stray = top.find((row) => row.number < header.row && cellsAt(row, numeric).some(isNumber));
+  if (stray)
+    throw invalid(
+      `${source}, row ${stray.number}: This holds numbers, but stands above the header in row ${header.row}. Move it below the header, or to leave it out pass --header-row ${header.row}.`,
+    );
+}
+
+/**
+ * The rows of words that certainly belong to the header. Either they end in a survey's metadata, or
+ * they name columns of numbers that are not read, where a faulty row of data would still have its ids.
+ */
+function furtherHeaderRows(below: Row[], numeric: readonly number[], hasTexts: boolean): Row[] {
+  const data = below.find(hasAmount);
+  const words = data ? below.slice(0, below.indexOf(data)) : below;
+  const metadata = words.slice(0, 2).findLastIndex(isMetadata);
+  if (metadata >= 0 || hasTexts || !data) return words.slice(0, metadata + 1);
+  const read = new Set(numeric);
+  const ids = [...data.cells.keys()].filter(
+    (place) => !read.has(place) && looksLikeAmount(data.cells[place] ?? ''),
+  );
+  const namesIds = (row: Row): boolean =>
+    new Set(cellsAt(row, ids).filter(Boolean)).size > 1 &&
+    !cellsAt(row, numeric).some((cell) => /^\P{L}*\p{N}/u.test(cell));
+  return words.every(namesIds) ? words : [];
+}
+
+/** What the first row below the header may be, other than data. */
+function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]): string {
+  const cells = cellsAt(first, numeric);
+  if (cells.length > 1 && cells.every((cell) => /^\P{N}+$/u.test(cell)))
+    return 'has no numbers, and may be a row of units or faulty data';
+  if (first.cells.join().includes('(1),(2)'))
+    return 'may number the columns, or hold negative amounts';
+  if (!second) return '';
+  // A ballot may be 1, 2, 3 too, but would not lack the name that the next one has.
+  const countsUp = first.cells.filter(Boolean).every((cell, at) => cell === String(at + 1));
+  const isNamed = second.cells.some((cell, at) => /\p{L}/u.test(cell) && !numeric.includes(at));
+  if (countsUp && filled(first) > 1 && isNamed) return 'may number the columns';
+  // An amount such as 2000 is too common to be doubted.
+  const years = cells.filter(Boolean);
+  const areYears = years.every(isYear) && years.some((year) => Number(year) % 50 !== 0);
+  const goOn = cells.every((cell, at) => !cell || isYear(second.cells[numeric[at] ?? 0] ?? ''));
+  return areYears && !goOn ? 'may be a second row of the header, with years in it' : '';
+}
+
+/** The number of the first row of data. */
+export function findFirstRow(
+  source: string,
+  rows: { top: Row[]; below: Row[] },
+  header: Header,
+  { texts = [], amounts = [], floats = [] }: CsvSelection,
+  { headerRow, firstRow, onSkip }: CsvOptions,
+): number {
+  const numeric = [...amounts, ...floats];
+  if (headerRow === undefined) checkAbove(source, rows.top, header, numeric);
+  if (firstRow !== undefined && firstRow <= header.row)
+    throw invalid(`${source}: --first-row must be below the header, in row ${header.row}.`);
+  if (firstRow !== undefined) return firstRow;
+  if (header.row === 0) return (rows.top[rows.top.length - rows.below.length - 1]?.number ?? 0) + 1;
+
+  const skipped = furtherHeaderRows(rows.below, numeric, texts.length > 0);
+  const [first, ...rest] = rows.below.slice(skipped.length);
+  const doubt = first && doubtAbout([first, ...rest], numeric);
+  if (first && doubt)
+    throw invalid(
+      `${source}, row ${first.number}: This ${doubt}. To leave it out, pass --first-row ${first.number + 1}; if it is data, pass --first-row ${first.number}.`,
+    );
+  for (const { number } of skipped) onSkip?.(number);
+  return (skipped.at(-1)?.number ?? header.row) + 1;
+}

@@ -1,0 +1,124 @@
+// The one reader of tables. It joins the steps: rows, the header, the start of the data, the cells,
+// and the search for totals.
+import { invalid, located } from '../../core/failures.js';
+import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import { BlindsumError } from '../../runtime/errors.js';
+import { readChunks } from '../files.js';
+import { asPath, isPath, type Path } from '../path.js';
+import type { Source } from '../text.js';
+import { CellReader, type CsvRow, type CsvSelection } from './cells.js';
+import { checkDecoded } from './encoding.js';
+import { findFirstRow } from './first-row.js';
+import { type CsvHeader, filled, type Header, readHeader } from './header.js';
+import { type CsvOptions, checkCsvOptions } from './options.js';
+import { type Row, readRows } from './records.js';
+import { TotalsFinder } from './totals.js';
+
+const TOP_ROWS = 50;
+
+function asSource(file: Path | Source): Source {
+  if (isPath(file)) return { name: asPath(file), chunks: readChunks(asPath(file)) };
+  const chunks = Object(file?.chunks);
+  const isIterable = Symbol.asyncIterator in chunks || Symbol.iterator in chunks;
+  if (typeof file?.name !== 'string' || !isIterable)
+    throw wrongType('file', 'a path, or an object with a name and chunks', file);
+  return file;
+}
+
+/** Gives the rows among which the header and the first data are, and every row that was taken. */
+async function readTop(
+  batches: AsyncGenerator<Row[]>,
+  { headerRow, firstRow, keepEmptyRows }: CsvOptions,
+): Promise<{ top: Row[]; taken: Row[] }> {
+  const start = firstRow ?? headerRow ?? 0;
+  const [top, taken]: [Row[], Row[]] = [[], []];
+  for (let count = 0; count < TOP_ROWS; ) {
+    const { done, value } = await batches.next();
+    if (done) break;
+    for (const row of value) {
+      const isFilled = filled(row) > 0;
+      if (row.number >= start && (isFilled || keepEmptyRows)) taken.push(row);
+      if (!isFilled || count >= TOP_ROWS) continue;
+      if (row.number >= start || row.number === headerRow || top.length < TOP_ROWS) top.push(row);
+      if (row.number >= start) count++;
+    }
+  }
+  return { top, taken };
+}
+
+function checkSelection(selection: CsvSelection, { names }: Header, options: CsvOptions): void {
+  checkOptions(selection, ['texts', 'amounts', 'floats', 'exhaustive']);
+  const { texts = [], amounts = [], floats = [] } = selection;
+  const places = [texts, amounts, floats].flat();
+  if (places.length === 0 || new Set(places).size < places.length)
+    throw invalid('--columns must name one or more columns, each once.');
+  for (const place of places) {
+    if (!Number.isInteger(place) || names[place] === undefined)
+      throw invalid(`A column's place must be from 0 to ${names.length - 1}.`);
+    checkDecoded(names[place], options.encoding);
+  }
+}
+
+/**
+ * Reads a table as people and spreadsheets save it, and gives its rows of data. `select` gets the
+ * header and says which columns to read. Where the file could be read in two ways, or a row holds
+ * the totals of others, it throws `INVALID_ARGUMENT` and names the row and the option that settles
+ * it, spelt as a flag. That may come after the last row, so use no result before the end.
+ *
+ * @example
+ * ```ts
+ * const file = { name: 'costs.csv', chunks: [Buffer.from('name;rent\nnorth;1.200,50\n')] };
+ * const rows = readCsv(file, (header) => ({ amounts: [header.find('rent')] }), { decimals: 2 });
+ * for await (const { amounts } of rows) console.log(amounts); // [120050n]
+ * ```
+ */
+export async function* readCsv(
+  file: Path | Source,
+  select: (header: CsvHeader) => CsvSelection,
+  options: CsvOptions = {},
+): AsyncGenerator<CsvRow> {
+  checkCsvOptions(options);
+  if (typeof select !== 'function') throw wrongType('select', 'a function', select);
+  const source = asSource(file);
+  const batches = readRows(source, options);
+  try {
+    const { top, taken } = await readTop(batches, options);
+    let [header, below, selection]: [Header?, Row[]?, CsvSelection?] = [];
+    try {
+      [header, below] = readHeader(top, options);
+      selection = select(header);
+      checkSelection(selection, header, options);
+    } catch (error) {
+      throw located(error, source.name);
+    }
+    const firstRow = findFirstRow(source.name, { top, below }, header, selection, options);
+    const data = below.filter(({ number }) => number >= firstRow);
+    const cells = new CellReader(source.name, header, selection, options, data);
+    const { amounts = [] } = selection;
+    const isSummed = amounts.length > 0 && !options.keepTotals;
+    const totals = isSummed ? new TotalsFinder(source.name, amounts, options) : undefined;
+    // An empty line is a row only in a table of one column.
+    const leastCells = options.keepEmptyRows ? Math.min(header.names.length, 2) : Infinity;
+    const isData = (row: Row): boolean =>
+      row.number >= firstRow && (row.cells.length >= leastCells || row.cells.some(Boolean));
+
+    try {
+      for (let rows: Row[] | undefined = taken; rows; rows = (await batches.next()).value) {
+        for (const row of rows.filter(isData)) {
+          const read = cells.read(row);
+          if (cells.advice) continue;
+          totals?.add(row, read.amounts);
+          yield read;
+        }
+      }
+    } catch (error) {
+      // The first fault is the one to report, even if the survey for its advice met another.
+      if (!(cells.advice && error instanceof BlindsumError && error.code === 'INVALID_ARGUMENT'))
+        throw error;
+    }
+    if (cells.advice) throw cells.advice.refusal();
+    totals?.finish();
+  } finally {
+    await batches.return(undefined);
+  }
+}
