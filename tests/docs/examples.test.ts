@@ -97,9 +97,10 @@ it.each([
   'inspect',
   'serve',
   'worker',
-])('lists every flag of %s in docs/cli.md', async (command) => {
+])('lists every flag of %s in docs/cli.md or docs/csv.md', async (command) => {
   const flags = found(await outputOf(process.execPath, [CLI, command, '--help']), /(--[a-z-]+)/g);
-  expect(found(read('docs/cli.md'), /(--[a-z-]+)/g)).toEqual(expect.arrayContaining(flags));
+  const pages = read('docs/cli.md') + (command === 'encrypt' ? read('docs/csv.md') : '');
+  expect(found(pages, /(--[a-z-]+)/g)).toEqual(expect.arrayContaining(flags));
 });
 
 it.each([

@@ -36,6 +36,13 @@ it('holds a ballot of empty cells to the rules', async () => {
   expect(await run('election verify blank.jsonl')).toMatch(/ballots: 3 of 3/);
 });
 
+it('leaves no box to add up when the last row of a long file is its total', async () => {
+  const input = `a\n${'1\n'.repeat(32_767)}32767\n`;
+  const { status, stdout } = await execute(...command('encrypt -k k.pub'), { cwd, input });
+  expect(status).toBe(1);
+  await refuses('sum -k k.pub', stdout, /^blindsum: /);
+});
+
 it('lists a voter named Sum', async () => {
   expect(await roll('', 'name\nAnn\nSum\n')).toEqual([
     ['Ann', 1],

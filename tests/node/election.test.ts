@@ -90,12 +90,12 @@ describe('lists of voters', () => {
     ['north\nsouth\n', /no column "name"/],
     ['name,Weights\nnorth,2\n', /--weight-column/],
     ['name,weight\nnorth,\n', /row 2, column "weight"/],
-    ['name,weight\nnorth,n/a\n', /row 2, .*units\.$/],
+    ['name,weight\nnorth,n/a\n', /row 2, .*not a plain number/],
     ['name,weight\nnorth,1.5\n', /row 2, .*whole/],
     ['name,weight\nnorth,1,000\n', /row 2: Cell 3/],
     ['name,weight\n,1\n', /row 2, column "name"/],
     ['name,weight\nnorth,1\nsouth,2\nTotal,3\n', /row 4: .*totals/],
-    ['name\nnorth\nname\n', /row 3, .*header/],
+    ['name\nnorth\nname\n', /row 3: .*header/],
     [`name\n${frozenSecrets.voter}\n`, /secret/],
   ])('refuses %j', (text, pattern) => expect(read(text)).rejects.toThrow(pattern));
 });

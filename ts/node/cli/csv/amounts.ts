@@ -40,14 +40,14 @@ export async function* readAmounts(
     rows,
     end,
   });
+  let isFirst = true;
   for await (const row of readTable(source, select, options)) {
-    if (cells.length >= batchCells) {
-      yield batch();
-      [cells, rows] = [[], []];
-    }
     cells.push(...row.amounts);
     rows.push(row.number);
     ({ units, end } = row);
+    if (cells.length < batchCells) continue;
+    yield batch();
+    [cells, rows, isFirst] = [[], [], false];
   }
-  yield batch();
+  if (isFirst || rows.length > 0) yield batch();
 }
