@@ -58,13 +58,13 @@ describe('blindsum auction rehearse', () => {
     [`${HEADER}1,a,1.2345\n`, /row 2, column "amount".*--decimals 4/],
     [`${HEADER}1,a,1,50\n`, /row 2: Cell 4/],
     [`${HEADER}1,,1\n`, /column "bidder": The cell is empty/],
-    [`${HEADER}1,a,\n`, /The cell is empty\. Fill it in\.\n/],
+    [`${HEADER}1,a,\n`, /The cell is empty\. Fill it in, or remove the row\.\n/],
     [`${HEADER}1,a,1\n1,A,2\n`, /row 3: This bidder has bid in this auction in row 2/],
     [`${HEADER}x,a,1\nX,b,2\n`, /row 3: This auction differs from that of row 2 only in/],
     [`${HEADER}x.,a,1\nｘ,b,2\n`, /row 3: This auction differs from that of row 2 only in/],
     [`${HEADER}1.63E+11,a,1\n`, /row 2: A spreadsheet has rounded/],
     [HEADER, /no bids/],
-    ['1,a,1\n', /needs a header/],
+    ['1,a,1\n', /no column "auction".*Add a header/],
   ])('refuses %j', async (text, pattern) => {
     expect((await refuses('--rule first-price --decimals 2', pattern, text)).stdout).toBe('');
   });

@@ -77,6 +77,7 @@ describeWith(['../shared'], 'sample files', () => {
     ['payroll.csv', '-c Salary', /pass --decimals 2\./],
     ['town.pb', '-c vote', /above the header.*--header-row 13/],
     ['town.pb', '-c vote --header-row 13', /row 15, .*list of choices/],
+    ['town.pb', '-c vote --header-row 13 -d 2', /row 15, .*list of choices/],
   ])('refuses %s with %s', (name, flags, pattern) =>
     refuses(`encrypt -k k.pub ${flags}`, sample(name), pattern),
   );

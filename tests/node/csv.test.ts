@@ -278,6 +278,13 @@ describe('the advice on decimals works for the whole file', () => {
     expect(cells).toEqual([101n, -101n, 200n, 0n]);
   });
 
+  it('tells choices from fractions by the numbers that stand alone', async () => {
+    const [votes, columns] = ['id;vote\n1;11\n2;11,12\n3;12\n', ['vote']];
+    expect((await fails(read(votes, { columns }), 'INVALID_ARGUMENT')).message).toMatch(/list of/);
+    expect((await read(votes, { columns, decimalMark: ',' })).cells).toEqual([1100n, 1112n, 1200n]);
+    expect((await read(votes.replace(',12', ',50'), { columns })).cells[1]).toBe(1150n);
+  });
+
   it.each(['11,12', '11,12,15', '"Pond;Shed"'])('says that %s may be a list', async (vote) => {
     const reading = read(`id;vote\n1;11\n2;${vote}\n`, { columns: ['vote'], decimals: 0 });
     expect((await fails(reading, 'INVALID_ARGUMENT')).message).toMatch(/list of choices/);

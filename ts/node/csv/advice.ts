@@ -1,11 +1,28 @@
-// What to tell a user whose amounts have more decimals than were asked for.
+// What to tell a user whose amounts have more decimals than were asked for, or may be lists.
 import { invalid } from '../../core/failures.js';
 import { decimalsNeeded } from '../../encoding/digits.js';
 import type { BlindsumError } from '../../runtime/errors.js';
 import { decimalsMeant } from './amounts.js';
 import type { Numeral } from './numerals.js';
+import type { Row } from './records.js';
 
 export const LIST_ADVICE = 'give each choice a column of its own, with 0 or 1 in it';
+
+const PAIR = /^[1-9]\d*,[1-9]\d*$/;
+
+/**
+ * The first row in which a column may list choices, as 11,12 does, rather than hold a fraction. That
+ * is so if every such cell is made of numbers that stand alone in the column or above the data.
+ */
+export function findList(above: Row[], data: Row[], place: number): Row | undefined {
+  const cellOf = ({ cells }: Row): string => cells[place] ?? '';
+  const lists = data.filter((row) => cellOf(row).includes(','));
+  if (lists.length === 0) return undefined;
+  const known = new Set([...above.flatMap(({ cells }) => cells), ...data.map(cellOf)]);
+  const isList = (cell: string): boolean =>
+    PAIR.test(cell) && cell.split(',').every((part) => known.has(part));
+  return lists.map(cellOf).every(isList) ? lists[0] : undefined;
+}
 
 /** Gathers what the rest of a file needs, once an amount has had too many decimals. */
 export class DecimalsAdvice {
@@ -19,7 +36,7 @@ export class DecimalsAdvice {
     this.#place = place;
     this.#allowed = allowed;
     this.#meant = allowed;
-    this.#mayBeList = allowed === 0 && /^[1-9]\d*,[1-9]\d*$/.test(text);
+    this.#mayBeList = allowed === 0 && PAIR.test(text);
   }
 
   add(numeral: Numeral): void {

@@ -2,7 +2,7 @@
 import { invalid, located } from '../../core/failures.js';
 import { decimalsNeeded } from '../../encoding/digits.js';
 import type { BlindsumError } from '../../runtime/errors.js';
-import { DecimalsAdvice, LIST_ADVICE } from './advice.js';
+import { DecimalsAdvice, findList, LIST_ADVICE } from './advice.js';
 import { amountOf, floatOf, looksLikeAmount, numeralIn, readingsUnder } from './amounts.js';
 import { checkDecoded } from './encoding.js';
 import { folded, type Header, nameOf } from './header.js';
@@ -80,6 +80,19 @@ export class CellReader {
     this.#certainMark = telling.find(({ hasThousands }) => hasThousands)?.mark;
     // Semicolons suggest a language in which 1.200 is twelve hundred.
     this.#floatMark = telling[0]?.mark ?? (top[0]?.separator === ';' ? undefined : '.');
+  }
+
+  /** Refuses a column of choices before `decimals` can make fractions of them. */
+  checkForLists(above: Row[], data: Row[]): void {
+    const { decimals, round, decimalMark } = this.#options;
+    if (decimalMark || !(decimals || round)) return;
+    for (const place of this.#selection.amounts ?? []) {
+      const row = findList(above, data, place);
+      if (row)
+        throw invalid(
+          `${this.#placeOf(row, place)}: This may be a list of choices. If it is, ${LIST_ADVICE}. If it is a fraction, pass --decimal-mark ",".`,
+        );
+    }
   }
 
   /** Takes the rows in order. */

@@ -94,6 +94,7 @@ export async function* readCsv(
     const firstRow = findFirstRow(source.name, { top, below }, header, selection, options);
     const data = below.filter(({ number }) => number >= firstRow);
     const cells = new CellReader(source.name, header, selection, options, data);
+    cells.checkForLists(top.slice(0, top.length - data.length), data);
     const { amounts = [] } = selection;
     const isSummed = amounts.length > 0 && !options.keepTotals;
     const totals = isSummed ? new TotalsFinder(source.name, amounts, options) : undefined;
