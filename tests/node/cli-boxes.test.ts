@@ -59,6 +59,11 @@ describe('frozen boxes of version 2', () => {
   });
 });
 
+it('opens a box of version 1 whose column names were garbled before it was made', async () => {
+  const box = String(fixture('amounts.box')).replace('food', 'caf\uFFFD');
+  expect(await tally('-', box)).toBe('rent,caf\uFFFD\n12.50,2.99\n');
+});
+
 describe('damage', () => {
   it('is found in every character of a box', async () => {
     const box = frozen('total.box');

@@ -108,6 +108,16 @@ it("removes a killed command's temporary file, and not a running one's", async (
   expect([(await live.ended).status, read('plain')]).toEqual([0, csv]);
 });
 
+it.runIf(process.platform === 'linux')('names the address space if that is too small', async () => {
+  const line = 'decrypt --key k.key box';
+  const { status, stdout, stderr } = await inShell('ulimit -v 16000000', line);
+  // Some versions of Node make do with less by themselves.
+  if (status === 0) expect(stdout).toBe(csv);
+  else expect(stderr).toMatch(/^blindsum: OUT_OF_MEMORY: (?!.*smaller).*address space.*ulimit -v/);
+  const advised = 'ulimit -v 16000000; export NODE_OPTIONS=--disable-wasm-trap-handler';
+  expect((await inShell(advised, line)).stdout).toBe(csv);
+});
+
 it('writes a file with the longest name', async () => {
   await run(`decrypt --key k.key box --out ${'é'.repeat(127)}`);
   expect(read('é'.repeat(127))).toBe(csv);

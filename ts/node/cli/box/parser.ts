@@ -1,6 +1,6 @@
 // The lines of one file, through any number of boxes of version 1 or 2.
 import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
-import { MAX_DECIMALS } from '../amounts.js';
+import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { type Layout, MAX_COLUMNS, placeOf, quotedList } from '../sheet.js';
 import {
   BOX_VERSION,

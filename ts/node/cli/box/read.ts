@@ -1,8 +1,8 @@
 // Boxes from files or a pipe, in batches. Small boxes share a batch, even across files.
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { BlindsumError } from '../../../runtime/errors.js';
+import { decodeSource, type Source } from '../../text.js';
 import { atCell, type Batch, type Layout, MAX_ROW_BYTES } from '../sheet.js';
-import { readText, type Source } from '../streams.js';
 import { signal } from '../terminal.js';
 import { isFull } from './format.js';
 import { type Block, BoxParser, HashMismatch } from './parser.js';
@@ -25,7 +25,8 @@ function maxLineLength(layout: Layout | undefined, ciphertextBytes = MAX_CIPHERT
 
 async function* readLines(source: Source, maxLength: () => number): AsyncGenerator<string[]> {
   let rest = '';
-  for await (const text of readText(source)) {
+  // U+FFFD is let through: a column of version 1 may be named with it, and the parser refuses it in a row.
+  for await (const text of decodeSource(source)) {
     const lines = text.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;

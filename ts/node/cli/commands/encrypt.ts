@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { MAX_DECIMALS } from '../amounts.js';
+import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { BoundMeter } from '../box/bound.js';
 import type { Summary } from '../box/format.js';
 import { publicUnits } from '../box/units.js';
