@@ -220,8 +220,8 @@ describe('rings', () => {
     ['paillier', {}],
     ['paillier', { variant: 'classic', s: 2 }],
     ['paillier', { variant: 'subgroup', bits: 512 }],
-    ['joye-libert', { messageBits: 32 }],
-    ['dgk', {}],
+    ['joye-libert', { messageBits: 32, modular: true }],
+    ['dgk', { bits: 512 }],
     ['okamoto-uchiyama', {}],
     ['camenisch-shoup', { bits: 256 }],
     ['bcp', { bits: 256 }],
@@ -262,7 +262,7 @@ describe('rings', () => {
       await verifyingKey.verify('b', signature),
     ]).toEqual([true, false]);
     expect(await evaluated(keys, [[-6], [7]], (e, a, b) => e.multiply(a, b))).toEqual([-42n]);
-    const bitKeys = await keysOf('dgk', SMALL);
+    const bitKeys = await keysOf('dgk', { ...SMALL, modular: true });
     const [verdicts] = await comparePrivately(bitKeys, [2, 3], [3, 2], {
       bits: 2,
       result: 'public',
