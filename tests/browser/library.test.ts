@@ -48,6 +48,32 @@ describeWith(['Chromium'], 'in Chromium', () => {
     expect(problems).toEqual([]);
   });
 
+  it('finishes a call whose threads all crash', async () => {
+    const { page } = await openSite({ isolated: true });
+    const [total, crashes] = await page.evaluate(async () => {
+      let crashes = 0;
+      globalThis.Worker = class extends Worker {
+        constructor(...args) {
+          super(...args);
+          this.addEventListener('error', () => crashes++);
+        }
+      };
+      // The page awaits a busy thread (state 2) on the first word of its struct, whose third
+      // points at its job. A pointer past the end of the memory makes it trap.
+      const { waitAsync } = Atomics;
+      Atomics.waitAsync = (words, index, state, ms) => {
+        if (state === 2) words[index + 2] = -256;
+        return waitAsync(words, index, state, ms);
+      };
+      const { publicKey, secretKey } = await lib.generateKeys();
+      await lib.capabilities();
+      const ciphertexts = await publicKey.encryptMany(Array.from({ length: 8000 }, (_, i) => i));
+      return [await secretKey.decrypt(await publicKey.sum(ciphertexts)), crashes];
+    });
+    expect(total).toBe((8000n * 7999n) / 2n);
+    expect(crashes).toBeGreaterThan(0);
+  });
+
   it('packs values, and keeps a key under a passphrase', async () => {
     const { page, problems } = await openSite({ isolated: false });
     const values = await page.evaluate(async () => {

@@ -143,9 +143,9 @@ it('restarts every kind of job from the very bytes that it started from', async 
   runAllOnThreads(({ heap }, { operation }) => {
     staging = { heap, operation };
   });
-  vi.spyOn(Job.prototype, 'saveStart').mockImplementation(function (running) {
+  vi.spyOn(Job.prototype, 'saveStart').mockImplementation(function () {
     starts.set(this, { ...staging, buffers: buffersOf(this, staging.heap) });
-    saveStart.call(this, running);
+    saveStart.call(this);
   });
   // The worst moment for a crash is when the job has changed all that it will.
   vi.spyOn(Thread.prototype, 'work').mockImplementation(async function (job) {

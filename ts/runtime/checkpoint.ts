@@ -2,15 +2,25 @@
 // block that it changes. The copies may hold secrets.
 import type { Block } from './heap.js';
 
+/** The checkpoints of the unfinished jobs that change each block. */
+const writers = new WeakMap<Block, Set<Checkpoint>>();
+
 export class Checkpoint {
-  readonly #copies: Map<Block, Uint8Array>;
+  readonly #blocks: readonly Block[];
+  readonly #copies = new Map<Block, Uint8Array>();
 
   constructor(blocks: readonly Block[]) {
-    this.#copies = new Map(blocks.map((block) => [block, block.view().slice()]));
+    this.#blocks = blocks;
+    for (const block of blocks) {
+      const others = writers.get(block) ?? new Set();
+      // To put back a block that another job writes too would undo that job's work.
+      if (others.size === 0) this.#copies.set(block, block.view().slice());
+      for (const other of others) other.#drop(block);
+      writers.set(block, others.add(this));
+    }
   }
 
-  /** Leaves a block out of `restore`. */
-  drop(block: Block): void {
+  #drop(block: Block): void {
     this.#copies.get(block)?.fill(0);
     this.#copies.delete(block);
   }
@@ -19,7 +29,11 @@ export class Checkpoint {
     for (const [block, copy] of this.#copies) block.view().set(copy);
   }
 
-  wipe(): void {
-    for (const copy of this.#copies.values()) copy.fill(0);
+  /** Wipes the copies. */
+  release(): void {
+    for (const block of this.#blocks) {
+      this.#drop(block);
+      writers.get(block)?.delete(this);
+    }
   }
 }

@@ -94,7 +94,7 @@ export class Engine {
       activity.check();
       const job = this.#stage(copies ? { ...call, inputs: copies } : call);
       task = new Task(job, this.#pool, activity, share);
-      if (this.#pool !== NO_THREADS) job.saveStart(this.#jobs());
+      if (this.#pool !== NO_THREADS) job.saveStart();
       this.#tasks.add(task);
       if (call.isHeavy && this.#pool.size === 0) await startThreads(this.#pool);
       schedule(task, long || call.isHeavy === true);
@@ -108,10 +108,6 @@ export class Engine {
       this.#stagedBytes -= bytes;
       this.#moveOn();
     }
-  }
-
-  *#jobs(): Generator<Job> {
-    for (const { job } of this.#tasks) yield job;
   }
 
   /** Runs a call whose output stays in the module, in a new block that the caller releases. */

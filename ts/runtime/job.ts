@@ -201,16 +201,11 @@ export class Job<T = unknown> {
     Atomics.store(this.#heap.words(), this.#at + STOPPED, 1);
   }
 
-  /** Makes `restart` possible. Call it before the first step, with the jobs that are under way. */
-  saveStart(running: Iterable<Job>): void {
-    const { output, updates = [] } = this.#call;
-    this.#checkpoint = new Checkpoint(output instanceof Block ? [output, ...updates] : updates);
-    if (!(output instanceof Block)) return;
-    // To put back an output that another job writes too would undo that job's work.
-    for (const other of running) {
-      if (other.#call.output === output)
-        for (const job of [this, other]) job.#checkpoint?.drop(output);
-    }
+  /** Makes `restart` possible. Call it before the first step. */
+  saveStart(): void {
+    const { output, updates } = this.#call;
+    const changed = output instanceof Block ? [output, ...(updates ?? [])] : updates;
+    if (changed) this.#checkpoint = new Checkpoint(changed);
   }
 
   /** Undoes all work, even that of a chunk which was left half done. No thread may be on the job. */
@@ -236,7 +231,7 @@ export class Job<T = unknown> {
 
   /** Wipes the inputs, the output and the seed. */
   release(): void {
-    this.#checkpoint?.wipe();
+    this.#checkpoint?.release();
     this.#block.release();
   }
 }

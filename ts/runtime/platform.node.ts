@@ -17,7 +17,7 @@ export function memoryBytes(): number {
 }
 
 export const ADDRESS_SPACE_ADVICE =
-  'Node reserves about 10 GB of it for each module and table, however small. If "ulimit -v" or LimitAS sets a limit, lift that, or set NODE_OPTIONS=--disable-wasm-trap-handler (Node 20.15 and later). Otherwise dispose of unused tables.';
+  'Node reserves about 10 GB of it for each module and table, however small. If "ulimit -v" or LimitAS sets a limit, lift that, or set NODE_OPTIONS=--disable-wasm-trap-handler (and below 16 GB, call configure({ threads: 1 })). Otherwise dispose of unused tables.';
 
 export function canStartThreads(): boolean {
   return typeof SharedArrayBuffer === 'function';
