@@ -1,6 +1,5 @@
 // The text of a file. Nothing guesses a code page from the bytes, since a few names are too little
 // to go by, and a wrong guess garbles them in silence.
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { invalid } from '../core/failures.js';
 import { asBytes } from '../runtime/arguments.js';
 
@@ -46,6 +45,12 @@ export async function* decodeSource(
   { name, chunks }: Source,
   encoding = 'utf-8',
 ): AsyncGenerator<string> {
+  // Node's own decoder gets Windows-1252 wrong. This one loads late, so that other commands start fast.
+  const { getBOMEncoding, normalizeEncoding, TextDecoder } = await import(
+    '@exodus/bytes/encoding.js'
+  );
+  if ((normalizeEncoding(encoding) ?? 'replacement') === 'replacement')
+    throw invalid('--encoding must name an encoding, such as windows-1252 or shift_jis.');
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let nuls = ''; // those that end a piece, until the next shows whether they are padding
   for await (const bytes of inPieces(chunks)) {

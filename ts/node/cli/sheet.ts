@@ -4,9 +4,6 @@ import { located } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { placeOf, quotedList } from '../csv/messages.js';
 
-export { placeOf, quoted, quotedList } from '../csv/messages.js';
-export { MAX_COLUMNS } from '../csv/records.js';
-
 /** Of the ciphertexts in one row, whose line must fit in a string. */
 export const MAX_ROW_BYTES = 2 ** 28;
 /** A batch ends at either limit: enough to keep threads busy, in a few megabytes. */

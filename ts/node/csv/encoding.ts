@@ -1,13 +1,8 @@
 // Keeps text that was decoded in the wrong encoding from being used.
-import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { invalid } from '../../core/failures.js';
 
 /** What a decoder gives for bytes that are invalid or unassigned in its encoding. */
 const GARBLED = /[\ufffd\u0080-\u009f]/;
-
-/** Whether the WHATWG Encoding Standard has a decoder by this name. */
-export const isEncoding = (label: string): boolean =>
-  (normalizeEncoding(label) ?? 'replacement') !== 'replacement';
 
 /** Only cells that are used need this. Notes in any code page do no harm beside plain numbers. */
 export function checkDecoded(text: string, encoding = 'UTF-8'): string {

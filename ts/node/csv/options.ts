@@ -1,8 +1,13 @@
 // The options of the CSV reader. The command line has a flag for each, and messages name the flags.
 import { invalid } from '../../core/failures.js';
-import { asChoice, asCount, checkCallback, checkOptions } from '../../runtime/arguments.js';
+import {
+  asChoice,
+  asCount,
+  checkCallback,
+  checkOptions,
+  wrongType,
+} from '../../runtime/arguments.js';
 import { MAX_DECIMALS } from './amounts.js';
-import { isEncoding } from './encoding.js';
 
 /** How {@link readCsv} reads a file. It finds the separator and the header unless it is told. */
 export interface CsvOptions {
@@ -55,8 +60,7 @@ export const isSeparator = (text: string): boolean => /^[^"\r\n\d]$/.test(text);
 export function checkCsvOptions(options: CsvOptions): void {
   checkOptions(options, CSV_OPTIONS);
   const { encoding = 'utf-8', separator = ',', columns = [], headerRow, firstRow } = options;
-  if (typeof encoding !== 'string' || !isEncoding(encoding))
-    throw invalid('--encoding must name an encoding, such as windows-1252 or shift_jis.');
+  if (typeof encoding !== 'string') throw wrongType('encoding', 'a name', encoding);
   if (typeof separator !== 'string' || !isSeparator(separator))
     throw invalid('--separator must be one character, and no digit, quote or line break.');
   if (!Array.isArray(columns) || columns.some((name) => typeof name !== 'string'))

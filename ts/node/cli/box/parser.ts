@@ -1,7 +1,9 @@
 // The lines of one file, through any number of boxes of version 1 or 2.
 import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
-import { type Layout, MAX_COLUMNS, placeOf, quotedList } from '../sheet.js';
+import { placeOf, quotedList } from '../../csv/messages.js';
+import { MAX_COLUMNS } from '../../csv/records.js';
+import type { Layout } from '../sheet.js';
 import {
   BOX_VERSION,
   FORMAT,

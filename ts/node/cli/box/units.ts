@@ -1,6 +1,7 @@
 // Currency signs, which keep dollars from being added to euros.
 import { invalid } from '../../../core/failures.js';
-import { type Layout, quoted } from '../sheet.js';
+import { quoted } from '../../csv/messages.js';
+import type { Layout } from '../sheet.js';
 import type { Block } from './parser.js';
 
 /**

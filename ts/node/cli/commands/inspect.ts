@@ -7,6 +7,7 @@ import { ChunkReader } from '../../../dlog/chunks.js';
 import { DlogTable } from '../../../dlog/table.js';
 import { inspect } from '../../../inspect.js';
 import { mapItems } from '../../../runtime/errors.js';
+import { quoted } from '../../csv/messages.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';
 import { BOX_VERSION } from '../box/format.js';
@@ -15,7 +16,7 @@ import { standardFormOf } from '../key-forms.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
 import { writeText } from '../output.js';
-import { atCell, type Layout, quoted } from '../sheet.js';
+import { atCell, type Layout } from '../sheet.js';
 import { openSources, type Source } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 

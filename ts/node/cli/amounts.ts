@@ -1,1 +1,0 @@
-export { MAX_DECIMALS, parseAmount } from '../csv/amounts.js';
