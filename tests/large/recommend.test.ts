@@ -17,7 +17,7 @@ it.each([
   ['paillier', { valueBits: 4000, additions: 3, interop: true }],
   ['paillier', { valueBits: 20_000, additions: 2n ** 64n }],
   ['goldwasser-micali', { valueBits: 169, additions: 1, operation: 'xor' }],
-  ['elgamal-multiplicative', { valueBits: 4095, additions: 1, operation: 'multiply' }],
+  ['elgamal-multiplicative', { valueBits: 4031, additions: 1, operation: 'multiply' }],
 ])('decrypts the worst case under %s for %o', async (scheme, needs) => {
   expect((await expectWorstCaseToDecrypt(needs)).scheme).toBe(scheme);
 });

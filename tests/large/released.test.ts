@@ -229,10 +229,10 @@ describeWith(['the first release in git'], 'the first release', () => {
       await runOld(`keygen --scheme ${name} --out ${name}`);
       await runOld(`encrypt --key ${name}.pub --out ${name}.box`, 'a,b\n6,1\n3,20\n');
       await runOld(`combine --key ${name}.pub ${name}.box --out ${name}.total`);
-      const { operation, modular } = await importPublicKey(read(`${name}.pub`));
+      const { operation, scheme } = await importPublicKey(read(`${name}.pub`));
       const totals = { add: '9,21', xor: '5,21', multiply: '18,20' }[operation];
-      // A box of that release does not say whether a total under a modular key has wrapped around.
-      const decrypt = `decrypt --key ${name}.key${modular ? ' --modular' : ''}`;
+      // A DGK key of that release has no room to show that a total has not wrapped around.
+      const decrypt = `decrypt --key ${name}.key${scheme === 'dgk' ? ' --modular' : ''}`;
       expect(await run(`${decrypt} ${name}.box`)).toBe('a,b\n6,1\n3,20\n');
       expect(await run(`${decrypt} ${name}.total`)).toBe(`a,b\n${totals}\n`);
       const today = await run(`combine --key ${name}.pub ${name}.box`);

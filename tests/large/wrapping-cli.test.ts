@@ -106,6 +106,14 @@ describe('a stored DGK key, which holds ±524,291', () => {
   });
 });
 
+it('gives a total of version 1 under a stored Joye-Libert key, unless it nears the modulus', async () => {
+  stored('joye-libert')('j');
+  const { encrypt, combine, decrypt } = commandsFor('j');
+  const totalOf = async (...amounts) => asVersion1(await combine(await encrypt(...amounts)));
+  expect(await run(decrypt, await totalOf(2, -7))).toBe('n\n-5\n');
+  await refuses(decrypt, /version 1.*--modular/, await totalOf(10n ** 38n, 10n ** 38n));
+});
+
 it('refuses a total of version 1 that has outgrown a guarded key', async () => {
   stored('paillier')('p');
   const { encrypt, combine, decrypt } = commandsFor('p');

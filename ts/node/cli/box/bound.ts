@@ -3,6 +3,7 @@
 // magnitude, and that of a product is its logarithm. Bounds are combined as cells are, so the key's
 // holder learns how large a total can be, and nobody else learns anything.
 import { bitLength } from '../../../bignum/natural.js';
+import { guardedRange } from '../../../core/plaintexts.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
 import { BlindsumError } from '../../../runtime/errors.js';
@@ -105,8 +106,10 @@ export async function checkUnwrapped(
       `This total may have wrapped around: the ${key.scheme} key is modular, and has too little room for the amounts of ${boxes === 1 ? 'this box' : `these ${boxes} boxes`}. Encrypt them under a key with more room`,
     );
   } else if (key.modular) {
+    // With no bound to go by, a value must leave a guard band, as it must under a default key.
+    const safe = key.operation === 'add' ? guardedRange(key.plaintextModulus) : undefined;
     refuseIf(
-      () => true,
+      (value) => !safe || value < safe.min || value > safe.max,
       `This may be a total that has wrapped around: the ${key.scheme} key is modular, and a box of version 1 does not record how large its amounts were. Encrypt them again`,
     );
   } else {
