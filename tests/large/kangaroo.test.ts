@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DlogTable } from 'blindsum/dlog';
 import { openTable } from 'blindsum/node';
 import { expect, it, vi } from 'vitest';
+import { Shard } from '../../dist/dlog/shard.js';
 import {
   CLI,
   execute,
@@ -110,6 +111,8 @@ it('finds values past 2^63', async () => {
       .copy(bytes, 32);
     return bytes;
   };
+  // The spot check would refuse a table with only one true piece.
+  vi.spyOn(Shard.prototype, 'holds').mockResolvedValueOnce(true);
   const table = await DlogTable.merge(range(parts).map((n) => (n === real ? piece : empty(n))));
 
   const start = 1n + BigInt(real * 8192 + 1) * ((17n << 60n) / BigInt(entries));
