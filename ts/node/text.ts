@@ -5,7 +5,9 @@ import { asBytes } from '../runtime/arguments.js';
 
 /** A file's bytes, and the name by which messages call it. */
 export interface Source {
+  /** What messages call the file. */
   name: string;
+  /** Its bytes, in pieces of any size. */
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 

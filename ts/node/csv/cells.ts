@@ -27,9 +27,11 @@ export interface CsvSelection {
 export interface CsvRow {
   /** From 1, with empty rows counted, as a spreadsheet shows it. */
   number: number;
+  /** The cells that were selected as text. */
   texts: string[];
   /** Each is the number times 10^`decimals`. */
   amounts: bigint[];
+  /** The cells that were selected as measurements. */
   floats: number[];
   /** The currency sign seen so far in each column of amounts, or ''. */
   units: readonly string[];
