@@ -13,8 +13,9 @@
  *
  * @module
  */
-export type { KeySource } from './core/envelope.js';
+
 export type { GroupName } from './core/groups.js';
+export type { KeySource } from './core/key-source.js';
 export type { Modularity } from './core/plaintexts.js';
 export type {
   AnyPublicKey,
@@ -40,3 +41,4 @@ export { type Scheme, type SchemeModule, schemes } from './schemes/list.js';
 export async function capabilities(): Promise<{ simd: boolean; threads: number }> {
   return (await import('./schemes/elgamal/capabilities.js')).capabilities();
 }
+export type { Path } from './runtime/phrase.js';

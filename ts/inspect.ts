@@ -1,12 +1,6 @@
-import {
-  HEADER_BYTES,
-  hasMagic,
-  type Kind,
-  readHeader,
-  unwrapKey,
-  versionOf,
-} from './core/envelope.js';
 import { COMPACT, type GroupName, groupNumbered } from './core/groups.js';
+import { HEADER_BYTES, hasMagic, type Kind, readHeader, versionOf } from './core/header.js';
+import { unwrapKey } from './core/key-source.js';
 import { toHex } from './core/text.js';
 import { readTableHeader } from './dlog/format.js';
 import type { Method } from './dlog/layout.js';

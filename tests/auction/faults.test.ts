@@ -2,7 +2,7 @@ import { BidBox, memoryLog, memoryStore, settleAsKeyHolder } from 'blindsum/auct
 import { generateKeys, importSecretKey } from 'blindsum/elgamal';
 import { memoryChannels } from 'blindsum/protocols';
 import { describe, expect, it } from 'vitest';
-import { decodeMessage, encodeMessage } from '../../dist/protocols/message.js';
+import { decodeMessage, encodeMessage } from '../../dist/two-party/message.js';
 import { auctionOf, briefly, closedBox, secretKey, settling, tapped } from '../support/auction.js';
 import { fails, flipped } from '../support/helpers.js';
 

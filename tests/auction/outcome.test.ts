@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { answer, ask, conclude } from '../../dist/auction/exchange.js';
 import { outcomeOf, planOf, sortedOpening, tagOf } from '../../dist/auction/plan.js';
-import { Batches } from '../../dist/protocols/batches.js';
-import { decodeMessage } from '../../dist/protocols/message.js';
 import { Activity } from '../../dist/runtime/activity.js';
+import { Batches } from '../../dist/two-party/batches.js';
+import { decodeMessage } from '../../dist/two-party/message.js';
 import {
   briefly,
   closedBox,

@@ -2,7 +2,7 @@ import { inspect as show } from 'node:util';
 import * as any from 'blindsum';
 import * as elgamal from 'blindsum/elgamal';
 import { describe, expect, it } from 'vitest';
-import { loadModule } from '../../dist/schemes/elgamal/module.js';
+import { loadModule } from '../../dist/group/module.js';
 import { fails, flipped, range } from '../support/helpers.js';
 import {
   decode,

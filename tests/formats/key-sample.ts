@@ -1,5 +1,5 @@
 // Writes a key pair and its ciphertexts in every stored form. The first release runs this file too
-// (tests/large/released.test.ts), so it uses nothing that came later.
+// (tests/formats/released.slow.test.ts), so it uses nothing that came later.
 import { toText } from 'blindsum';
 import { toDer, toPem } from 'blindsum/pem';
 

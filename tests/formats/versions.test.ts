@@ -3,7 +3,7 @@ import { fromText, inspect, toText } from 'blindsum';
 import { importVerifyingKey } from 'blindsum/signatures';
 import { Election, ElectionTrustee, manifestId, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
-import { KINDS } from '../../dist/core/envelope.js';
+import { KINDS } from '../../dist/core/header.js';
 import { FIXTURES, fixture, jsonFixture, storeOf } from '../support/fixtures.js';
 import { fails } from '../support/helpers.js';
 import { bytesOf, named, readersIn } from './readers.js';

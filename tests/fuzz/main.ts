@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict';
 import { ftruncateSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { BlindsumError, configure } from 'blindsum';
-import { concatenate } from '../../dist/core/envelope.js';
+import { concatenate } from '../../dist/core/bytes.js';
 import { cases } from './cases.js';
 import { forger } from './forger.js';
 import { below, mutated, oneOf } from './mutate.js';

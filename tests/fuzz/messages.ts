@@ -20,7 +20,7 @@ import {
   manifestId,
   verifyElection,
 } from 'blindsum/voting';
-import { ChunkReader } from '../../dist/dlog/chunks.js';
+import { ChunkReader } from '../../dist/core/chunk-reader.js';
 import { frame, LOG_HEADER, unframe } from '../../dist/node/log-format.js';
 import {
   bytesCase,

@@ -1,5 +1,5 @@
 // Random changes to bytes, from a seed.
-import { concatenate } from '../../dist/core/envelope.js';
+import { concatenate } from '../../dist/core/bytes.js';
 
 let state = Number(process.env.SEED ?? 1) >>> 0;
 

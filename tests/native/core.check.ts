@@ -10,7 +10,7 @@ import { generateSigningKeys } from 'blindsum/signatures';
 import { memoryStore, Trustee } from 'blindsum/threshold';
 import { verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, it } from 'vitest';
-import { Algebra } from '../../dist/proofs/sigma/algebra.js';
+import { Algebra } from '../../dist/group/algebra.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';
@@ -173,7 +173,7 @@ describe('ffdhe2048', () => {
     const eight = algebra.scalarDot([k, algebra.scalar(4n), k], [3n, 2n, -3n]);
     const powers = await Activity.run({}, async (activity) => {
       const [power] = await algebra.timesGenerator([eight], activity);
-      return [power, ...(await algebra.pointDots([[power, power]], [[5n, -2n]], activity))];
+      return [power, ...(await algebra.multiScalarMul([[power, power]], [[5n, -2n]], activity))];
     });
     expect(powers.map(fromBigEndian)).toEqual([2n ** 8n, 2n ** 24n]);
   });

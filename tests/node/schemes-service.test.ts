@@ -5,7 +5,7 @@ import { schemes, toText } from 'blindsum';
 import { createClient } from 'blindsum/client';
 import { createService, DecryptionWorker } from 'blindsum/node';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { decodeMessage, encodeMessage } from '../../dist/protocols/message.js';
+import { decodeMessage, encodeMessage } from '../../dist/two-party/message.js';
 import { CLI, execute, fails, scratchFolder } from '../support/helpers.js';
 import { ON_CURVES, SMALL } from '../support/keys.js';
 

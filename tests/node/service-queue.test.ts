@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { Admission } from '../../dist/node/service/admission.js';
 import { Queue } from '../../dist/node/service/queue.js';
 import { checkSearchWork } from '../../dist/node/service/search-work.js';
-import { unlessAborted } from '../../dist/runtime/activity.js';
+import { unlessAborted } from '../../dist/runtime/abort.js';
 import { fails, inFreshNode, range } from '../support/helpers.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }));

@@ -10,7 +10,7 @@ import * as twisted from 'blindsum/twisted-elgamal';
 import { tallyElection } from 'blindsum/voting';
 import { describe, expect, it } from 'vitest';
 import { groupNamed } from '../../dist/core/groups.js';
-import { loadModule } from '../../dist/schemes/elgamal/module.js';
+import { loadModule } from '../../dist/group/module.js';
 import { checkAnswers } from '../../dist/schemes/elgamal/solver-check.js';
 import { finishElection, openElection } from '../support/election.js';
 import { fails, range } from '../support/helpers.js';

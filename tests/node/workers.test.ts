@@ -1,4 +1,4 @@
-// Each kind of job through a real Redis, with a worker in this process. Crashes are in tests/large.
+// Each kind of job through a real Redis, with a worker in this process. The slow tests have crashes.
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';

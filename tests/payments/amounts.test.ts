@@ -1,4 +1,4 @@
-// Every balance that a ledger allows can be read. tests/large/payments.test.ts has those past 2^40.
+// Every balance that a ledger allows can be read. tests/payments/payments.slow.test.ts has those past 2^40.
 import { readAmount } from 'blindsum/payments';
 import { expect, it } from 'vitest';
 import { readsEverywhere } from '../support/balances.js';

@@ -6,7 +6,7 @@ import * as main from 'blindsum';
 import { importPublicKey, importSecretKey, toDer, toPem } from 'blindsum/pem';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { unwrapKey } from '../../dist/core/envelope.js';
+import { unwrapKey } from '../../dist/core/key-source.js';
 import { seal } from '../../dist/pem/cipher.js';
 import { parse } from '../../dist/pem/der.js';
 import { readEncryptedInfo, writeEncryptedInfo } from '../../dist/pem/encrypted-info.js';

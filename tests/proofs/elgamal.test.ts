@@ -241,8 +241,8 @@ describe('edges', () => {
   });
 
   it('proves without the table of the key', async () => {
-    const { loadModule } = await import('../../dist/schemes/elgamal/module.js');
-    const { Algebra } = await import('../../dist/proofs/sigma/algebra.js');
+    const { loadModule } = await import('../../dist/group/module.js');
+    const { Algebra } = await import('../../dist/group/algebra.js');
     const { table } = (await Algebra.of((await loadModule('secp256k1')).group.name)).pointOf(
       stranger.publicKey,
     );

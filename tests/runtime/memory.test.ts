@@ -1,8 +1,8 @@
 import { capabilities } from 'blindsum';
 import { generateKeys } from 'blindsum/elgamal';
 import { expect, it } from 'vitest';
+import { loadModule } from '../../dist/group/module.js';
 import { Activity } from '../../dist/runtime/activity.js';
-import { loadModule } from '../../dist/schemes/elgamal/module.js';
 import { execute, fails, flipped, inFreshNode, range } from '../support/helpers.js';
 
 const { publicKey, secretKey } = await generateKeys();

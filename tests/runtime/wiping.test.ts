@@ -2,7 +2,7 @@ import { configure } from 'blindsum';
 import { generateKeys, importSecretKey } from 'blindsum/elgamal';
 import { encryptWithOpening, prove } from 'blindsum/proofs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { loadModule } from '../../dist/schemes/elgamal/module.js';
+import { loadModule } from '../../dist/group/module.js';
 import { fails, flipped, range } from '../support/helpers.js';
 import { CURVES, SEED, toLittleEndian, withFixedSeed } from '../support/oracle.js';
 

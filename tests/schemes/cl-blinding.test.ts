@@ -14,7 +14,7 @@ const nameOf = ({ a, b }) => `${a},${b}`;
 /** Every power of a form that `call` takes, as its base and its exponent. */
 async function powersIn(call) {
   const powers = [];
-  for (const method of ['product', 'slowProduct']) {
+  for (const method of ['product', 'multiExpAsync']) {
     const original = Forms.prototype[method];
     vi.spyOn(Forms.prototype, method).mockImplementation(function (terms, activity) {
       for (const [base, e] of terms)

@@ -191,7 +191,7 @@ async function ringCalls(
   await over('any modulus, base and exponent', secrets, evaluate, record);
 }
 
-const ELGAMAL = ['schemes/elgamal/index', 'schemes/elgamal/module', 'proofs/index'];
+const ELGAMAL = ['schemes/elgamal/index', 'group/module', 'proofs/index'];
 const RINGS = ['index', 'bignum/module', 'bignum/natural', 'bignum/ring', 'bignum/workspace'];
 const MODULES = {
   'elgamal-secp256k1': [groupCalls, 'secp256k1', ELGAMAL, 23],
@@ -203,7 +203,7 @@ const MODULES = {
 export const twistedPlan = (group) => [
   twistedCalls,
   group,
-  ['schemes/twisted-elgamal/index', 'schemes/elgamal/module'],
+  ['schemes/twisted-elgamal/index', 'group/module'],
   4,
 ];
 

@@ -11,7 +11,7 @@ import {
   Trustee,
 } from 'blindsum/threshold';
 import { describe, expect, it } from 'vitest';
-import { framed, unframed } from '../../dist/proofs/transcript.js';
+import { framed, unframed } from '../../dist/core/framing.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { openIdentity } from '../../dist/threshold/identity.js';
 import { readParties } from '../../dist/threshold/paillier/parties.js';

@@ -1,4 +1,4 @@
-// The other builds are in tests/large.
+// The other builds are in the slow tests.
 import { it } from 'vitest';
 import { checkConstantTime } from '../support/constant-time.js';
 import { scratchFolder } from '../support/helpers.js';

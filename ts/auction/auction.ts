@@ -1,19 +1,19 @@
 // An auction: its terms and the key holder's public key. All of it is public.
-import { type KeySource, readHeader, sameBytes } from '../core/envelope.js';
+
+import { GROUP } from '../board/credential.js';
+import { sameBytes } from '../core/bytes.js';
+import { readHeader } from '../core/header.js';
+import type { KeySource } from '../core/key-source.js';
 import { PublicKey } from '../core/public-key.js';
 import { decodeText, toHex } from '../core/text.js';
+import { Algebra } from '../group/algebra.js';
+import type { KeyPoint } from '../group/key-point.js';
+import { SCHEME } from '../group/module.js';
 import { Rules } from '../proofs/elgamal/rules.js';
-import { Algebra } from '../proofs/sigma/algebra.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
-import {
-  createBackend,
-  type KeyPoint,
-  type PublicComponents,
-} from '../schemes/elgamal/public-key.js';
+import { createBackend, type PublicComponents } from '../schemes/elgamal/public-key.js';
 import { PLAIN } from '../schemes/elgamal/variant.js';
-import { GROUP } from '../voting/credential.js';
 import {
   type Contents,
   decodeAuction,
@@ -125,7 +125,7 @@ export class Auction {
     const contents = decodeAuction(algebra, bytes);
     if (contents && sameBytes(encodeAuction(algebra, contents).bytes, bytes))
       return new Auction(settingFrom(algebra, contents));
-    throw new BlindsumError('INVALID_ARGUMENT', 'The auction is cut or damaged. Get it again.');
+    throw new BlindsumError('INVALID_ARGUMENT', 'The auction is cut or damaged.', 'Get it again.');
   }
 
   /** For bidders and the key holder to `import`. */

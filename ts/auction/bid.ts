@@ -3,16 +3,17 @@
 //
 //   bid    ticket | seal
 //   seal   ciphertexts | proof
+
+import { Credential } from '../board/credential.js';
 import { backendOf } from '../core/base-public-key.js';
-import { joined, pieces, sameBytes } from '../core/envelope.js';
+import { joined, pieces, sameBytes } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
 import { checkProofs } from '../proofs/sigma/verifier.js';
-import { bitsVartime } from '../protocols/bitwise.js';
-import type { Ciphertext } from '../protocols/lists.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Credential } from '../voting/credential.js';
+import { bitsVartime } from '../two-party/bitwise.js';
+import type { Ciphertext } from '../two-party/lists.js';
 import { Auction, type Setting } from './auction.js';
 import { asAmount } from './terms.js';
 import {
@@ -133,11 +134,15 @@ export async function checkBids(
     .filter((_, index) => !faults[index])
     .map(({ ticket, seal }) => [bindingOf(setting, ticket), seal]);
   const verdicts = (await checkProofs(setting.rules, records, { activity })).values();
-  const reason =
-    "The bid's proof does not hold: it was taken from another bid, or its amount is out of range. Make a new one.";
   return faults.map(
     (fault) =>
-      fault ?? (verdicts.next().value?.fault && new BlindsumError('INVALID_PROOF', reason)),
+      fault ??
+      (verdicts.next().value?.fault &&
+        new BlindsumError(
+          'INVALID_PROOF',
+          "The bid's proof does not hold: it was taken from another bid, or its amount is out of range.",
+          'Make a new one.',
+        )),
   );
 }
 

@@ -1,16 +1,17 @@
 // The evaluator's box of bids. Its log holds the bids, and then the mark that closes it: the
 // auction's header and the id of the list. All else is rebuilt from the log when the box opens.
-import { joined, sameBytes, startsWith } from '../core/envelope.js';
+
+import { type Batch, Intake } from '../board/intake.js';
+import { asLog, type BallotLog } from '../board/log.js';
+import { LogGuard } from '../board/log-guard.js';
+import { joined, sameBytes, startsWith } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { pageSize } from '../proofs/sigma/verifier.js';
-import type { Channel } from '../protocols/channel.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { type Batch, Intake } from '../voting/intake.js';
-import { asLog, type BallotLog } from '../voting/log.js';
-import { Turns } from '../voting/turns.js';
+import type { Channel } from '../two-party/channel.js';
 import { Auction, type Setting } from './auction.js';
 import { type Bid, checkBids, readBid } from './bid.js';
 import { settleAsEvaluator } from './evaluator.js';
@@ -41,7 +42,7 @@ export class BidBox {
   readonly auction: Auction;
   readonly #setting: Setting;
   readonly #log: BallotLog;
-  readonly #turns: Turns;
+  readonly #turns: LogGuard;
   readonly #intake: Intake<Waiting, Fault>;
   #list: BidList;
   /** How much of the list is durable. */
@@ -54,7 +55,7 @@ export class BidBox {
     this.auction = auction;
     this.#setting = setting;
     this.#log = asLog(log);
-    this.#turns = new Turns(log, () => this.#reload(), 'Try again.');
+    this.#turns = new LogGuard(log, () => this.#reload(), 'Try again.');
     this.#list = new BidList(setting);
     this.#intake = new Intake(pageSize(setting.rules), (group) => {
       const bids = group.map(({ bid }) => bid);
@@ -85,7 +86,7 @@ export class BidBox {
   async submit(bytes: Uint8Array): Promise<ListedBid> {
     const bid = readBid(this.#setting, bytes);
     if (this.#waiting >= 2 * MAX_BIDS)
-      throw new BlindsumError('UNAVAILABLE', 'Too many bids are waiting. Try again shortly.');
+      throw new BlindsumError('UNAVAILABLE', 'Too many bids are waiting.', 'Try again shortly.');
     this.#waiting++;
     return new Promise<ListedBid>((resolve, reject) => {
       const batch = this.#intake.add({ bid, resolve, reject });
@@ -117,7 +118,7 @@ export class BidBox {
     return settleAsEvaluator(channel, this.#setting, options, async () => {
       if (await this.#turns.take(async () => this.#isClosed))
         return { list: this.#list, bids: () => this.#listed() };
-      throw new BlindsumError('WRONG_STATE', 'The auction is still open. Close it first.');
+      throw new BlindsumError('WRONG_STATE', 'The auction is still open.', 'Close it first.');
     });
   }
 

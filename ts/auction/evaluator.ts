@@ -1,13 +1,13 @@
 // The evaluator's side of a settlement: it ranks the bids unseen, and has the top of them opened.
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
+import { randomBytes, shuffledVartime } from '../core/random.js';
 import { SHA256_BYTES } from '../core/sha256.js';
-import { Batches } from '../protocols/batches.js';
-import { bitsVartime } from '../protocols/bitwise.js';
-import type { Channel } from '../protocols/channel.js';
-import { at, type Ciphertext } from '../protocols/lists.js';
-import { invalidMessage } from '../protocols/message.js';
-import { randomBytes, shuffledVartime } from '../protocols/random.js';
 import { checkOptions } from '../runtime/arguments.js';
+import { Batches } from '../two-party/batches.js';
+import { bitsVartime } from '../two-party/bitwise.js';
+import type { Channel } from '../two-party/channel.js';
+import { at, type Ciphertext } from '../two-party/lists.js';
+import { invalidMessage } from '../two-party/message.js';
 import type { Setting } from './auction.js';
 import { type Bid, ciphertextsOf } from './bid.js';
 import { answerFields, ask, conclude, type Pair, type Question, type Row } from './exchange.js';

@@ -10,11 +10,11 @@
 // toss. It returns [s], and [s] times each masked bit. From those the evaluator has [s·p_i] and
 // [s·q_i], and with m_i = s·(q_i - p_i) the better row is p + m and the other q - m.
 import type { PublicKey } from '../core/public-key.js';
+import { randomBits } from '../core/random.js';
 import type { SecretKey } from '../core/secret-key.js';
-import { anyZero, type Batches } from '../protocols/batches.js';
-import { blinded } from '../protocols/bitwise.js';
-import { at, type Ciphertext, groupsOf } from '../protocols/lists.js';
-import { randomBits } from '../protocols/random.js';
+import { anyZero, type Batches } from '../two-party/batches.js';
+import { blinded } from '../two-party/bitwise.js';
+import { at, type Ciphertext, groupsOf } from '../two-party/lists.js';
 
 export type Row = readonly Ciphertext[];
 export type Pair = readonly [Row, Row];

@@ -4,9 +4,10 @@
  *
  * @module
  */
+
+export { Credential } from '../board/credential.js';
+export { type BallotLog, memoryLog } from '../board/log.js';
 export { memoryStore, type TrusteeStore } from '../threshold/store.js';
-export { Credential } from '../voting/credential.js';
-export { type BallotLog, memoryLog } from '../voting/log.js';
 export { Auction, type AuctionInput } from './auction.js';
 export { type BidOptions, type SealedBid, sealBid } from './bid.js';
 export { BidBox } from './box.js';

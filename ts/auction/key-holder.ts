@@ -1,19 +1,20 @@
 // The key holder's side of a settlement. Settling one list and then the same less its winner would
 // show a second price, and so on down. So its store keeps, for each auction, the first list that it
 // agrees to and the first outcome that it opens, and it never gives out another.
+
+import { readCode } from '../board/fields.js';
 import { keyIdentity } from '../core/base-public-key.js';
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { toHex } from '../core/text.js';
-import { anyZero, Batches } from '../protocols/batches.js';
-import type { Channel } from '../protocols/channel.js';
-import { groupsOf } from '../protocols/lists.js';
 import type { Activity } from '../runtime/activity.js';
 import { checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { asStore, type TrusteeStore } from '../threshold/store.js';
-import { readCode } from '../voting/entry.js';
+import { anyZero, Batches } from '../two-party/batches.js';
+import type { Channel } from '../two-party/channel.js';
+import { groupsOf } from '../two-party/lists.js';
 import { Auction, type Setting } from './auction.js';
 import { answer, questionFields } from './exchange.js';
 import { BidList } from './list.js';
@@ -34,8 +35,8 @@ export interface KeyHolderOptions extends SettleOptions {
 async function receiveList(wire: Wire, setting: Setting, activity: Activity): Promise<BidList> {
   const [id, , ...tickets] = await wire.receive('list');
   if (!id || !sameBytes(id, setting.id)) {
-    const reason = `The two parties hold different auctions: the key holder's has the id ${toHex(setting.id)}. Give both the same.`;
-    throw new BlindsumError('KEY_MISMATCH', reason);
+    const problem = `The two parties hold different auctions: the key holder's has the id ${toHex(setting.id)}.`;
+    throw new BlindsumError('KEY_MISMATCH', problem, 'Give both the same.');
   }
   const list = new BidList(setting);
   for (const bytes of tickets) {
@@ -52,8 +53,8 @@ function checkKey({ publicKey }: Setting, secretKey: SecretKey): void {
   if (typeof secretKey?.isZero !== 'function')
     throw wrongType('The secret key', 'a SecretKey', secretKey);
   if (!sameBytes(keyIdentity(secretKey.publicKey), keyIdentity(publicKey))) {
-    const reason = `The auction is under another key (${publicKey.fingerprint}) than the key holder's. Use that one.`;
-    throw new BlindsumError('KEY_MISMATCH', reason);
+    const problem = `The auction is under another key (${publicKey.fingerprint}) than the key holder's.`;
+    throw new BlindsumError('KEY_MISMATCH', problem, 'Use that one.');
   }
   secretKey.isZero(publicKey.encrypt(0)); // a disposed key must agree to nothing
 }
@@ -81,13 +82,13 @@ export async function settleAsKeyHolder(
     const list = await receiveList(wire, setting, activity);
     const listId = list.id();
     if (wanted !== undefined && wanted !== toHex(listId)) {
-      const reason = `The key holder expects the list ${wanted}, and the box has ${toHex(listId)}. Compare their bids.`;
-      throw new BlindsumError('KEY_MISMATCH', reason);
+      const problem = `The key holder expects the list ${wanted}, and the box has ${toHex(listId)}.`;
+      throw new BlindsumError('KEY_MISMATCH', problem, 'Compare their bids.');
     }
     const pinned = await memory.pin('list', listId);
     if (!sameBytes(pinned, listId)) {
-      const reason = `The key holder has agreed to the list ${toHex(pinned)}, and settles no other. Use the box that has it.`;
-      throw new BlindsumError('WRONG_STATE', reason);
+      const problem = `The key holder has agreed to the list ${toHex(pinned)}, and settles no other.`;
+      throw new BlindsumError('WRONG_STATE', problem, 'Use the box that has it.');
     }
     const plan = planOf(setting.terms, list.tickets.length);
     const earlier = await memory.recall('outcome');

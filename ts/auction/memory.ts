@@ -1,7 +1,7 @@
 // What a key holder's store keeps of one auction. An entry is written once:
 //
 //   entry   the auction's header | value | hash of the auction's id, the entry's name and the value
-import { joined, sameBytes } from '../core/envelope.js';
+import { joined, sameBytes } from '../core/bytes.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
@@ -13,8 +13,8 @@ type Name = 'list' | 'outcome';
 
 function storeFailure(cause: unknown): never {
   if (cause instanceof BlindsumError) throw cause;
-  const reason = `The key holder's store failed: ${describeCause(cause)}. Mend it, and settle again.`;
-  throw new BlindsumError('UNAVAILABLE', reason, { cause });
+  const problem = `The key holder's store failed: ${describeCause(cause)}.`;
+  throw new BlindsumError('UNAVAILABLE', problem, { hint: 'Mend it, and settle again.', cause });
 }
 
 export class Memory {
@@ -46,7 +46,7 @@ export class Memory {
     const value = entry.subarray(this.#setting.headers.auction.length, -SHA256_BYTES);
     if (sameBytes(entry, this.#entryOf(name, value))) return value;
     if (isOfLaterVersion(entry)) throw laterVersion(`The ${name} in the key holder's store`);
-    const reason = `The key holder's store has a damaged ${name}. Restore it from a copy.`;
-    throw new BlindsumError('INVALID_RECORD', reason);
+    const problem = `The key holder's store has a damaged ${name}.`;
+    throw new BlindsumError('INVALID_RECORD', problem, 'Restore it from a copy.');
   }
 }

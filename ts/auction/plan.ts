@@ -5,9 +5,9 @@
 // bid that is worse than the reserve never is.
 import { withJson } from '../core/json.js';
 import { toHex } from '../core/text.js';
-import { at, groupsOf } from '../protocols/lists.js';
-import { invalidMessage } from '../protocols/message.js';
-import { type Comparator, type Network, selectionNetwork } from '../protocols/network.js';
+import { at, groupsOf } from '../two-party/lists.js';
+import { invalidMessage } from '../two-party/message.js';
+import { type Comparator, type Network, selectionNetwork } from '../two-party/sorting-network.js';
 import type { BidList, ListedBid } from './list.js';
 import type { Terms } from './terms.js';
 

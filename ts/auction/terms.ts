@@ -1,18 +1,17 @@
 // What an auction sells, to whom and by which rule. Its id is the hash of these bytes:
 //
 //   auction   header | nonce, key, title, rule, lowest, units, reserve, bits, decimals, bidders
-import {
-  decodeKeyFile,
-  FINGERPRINT_BYTES,
-  HEADER_BYTES,
-  joined,
-  type KeySource,
-  writeHeader,
-} from '../core/envelope.js';
+
+import { CREDENTIAL } from '../board/credential.js';
+import { asText } from '../board/fields.js';
+import { joined } from '../core/bytes.js';
+import { type Field, framed, unframed } from '../core/framing.js';
+import { FINGERPRINT_BYTES, HEADER_BYTES, writeHeader } from '../core/header.js';
 import { withJson } from '../core/json.js';
+import { decodeKeyFile, type KeySource } from '../core/key-source.js';
 import { toText } from '../core/text.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
-import { type Field, framed, unframed } from '../proofs/transcript.js';
+import type { Algebra } from '../group/algebra.js';
+import { SCHEME } from '../group/module.js';
 import {
   asChoice,
   asCount,
@@ -22,9 +21,6 @@ import {
   type Integer,
 } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
-import { CREDENTIAL } from '../voting/credential.js';
-import { asText } from '../voting/question.js';
 
 /** What winners pay: the best bid, the second best, or the best that wins no unit. */
 export const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
@@ -105,9 +101,8 @@ export function asName(value: unknown): string {
   asCount(length, "The length of a bidder's name, in bytes,", 1, MAX_NAME_BYTES);
   const hasControl = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name);
   if (name === name.trim() && !hasControl && asSeen(name)) return name;
-  const reason =
-    "A bidder's name has a control character or a space at one end, or is invisible. Type it again.";
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = "A bidder's name has a control character or a space at one end, or is invisible.";
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Type it again.');
 }
 
 /** Without what a reader cannot see: invisible characters, kinds of space, and encodings. */
@@ -134,8 +129,8 @@ function readBidders(algebra: Algebra, given: TermsInput['bidders']): Terms['bid
       CREDENTIAL.readPublic(algebra, bytes);
       const credential = toText(bytes);
       if (names.has(nameKey(name)) || credentials.has(credential)) {
-        const reason = "This is an earlier bidder's name or credential. Give each their own.";
-        throw new BlindsumError('INVALID_ARGUMENT', reason);
+        const problem = "This is an earlier bidder's name or credential.";
+        throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give each their own.');
       }
       names.add(nameKey(name));
       credentials.add(credential);

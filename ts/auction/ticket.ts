@@ -1,13 +1,15 @@
 // The front of a bid: who made it, and the hash of the rest. It is all that the key holder may see.
 //
 //   ticket   header | public credential | hash of the seal | signature | length of the name | name
-import { HEADER_BYTES, joined, readHeader, sameBytes, startsWith } from '../core/envelope.js';
+
+import { CREDENTIAL, Credential } from '../board/credential.js';
+import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex, toText } from '../core/text.js';
 import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { CREDENTIAL, Credential } from '../voting/credential.js';
 import type { Setting } from './auction.js';
 import { asName, textOf } from './terms.js';
 

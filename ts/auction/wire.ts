@@ -2,12 +2,12 @@
 // starts from the evaluator's first and fresh message. An outcome is final, so a changed byte, or a
 // message from an earlier attempt, must stop the run and not merely spoil it. The hash has no key:
 // against someone on the line, the channel must be authenticated.
-import { sameBytes } from '../core/envelope.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
-import type { Channel } from '../protocols/channel.js';
-import { invalidMessage } from '../protocols/message.js';
-import { SESSION_OPTIONS, Session, type SessionOptions } from '../protocols/session.js';
+import { sameBytes } from '../core/bytes.js';
+import type { Algebra } from '../group/algebra.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
+import type { Channel } from '../two-party/channel.js';
+import { invalidMessage } from '../two-party/message.js';
+import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
 
 /** What both parties of a settlement take. */
 export interface SettleOptions extends SessionOptions, CallOptions {}

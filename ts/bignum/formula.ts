@@ -80,10 +80,8 @@ export class Recorder {
       }
     }
     if (end <= MAX_REGISTER_BYTES) return { offsets, end };
-    throw new BlindsumError(
-      'LIMIT_EXCEEDED',
-      'The key is too large to compute with. Use a smaller one.',
-    );
+    const problem = 'The key is too large to compute with.';
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a smaller one.');
   }
 
   compile(): Formula {

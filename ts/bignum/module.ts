@@ -3,14 +3,15 @@ import { files as FILES } from '#wasm/residue-rings';
 import { words } from '../core/integers.js';
 import { TableCache } from '../core/table-cache.js';
 import { asWords, Engine } from '../runtime/engine.js';
-import { instantiate, remembering } from '../runtime/loader.js';
+import { instantiate } from '../runtime/loader.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 
 export interface RingModule {
   engine: Engine;
   keyTables: TableCache;
 }
 
-export const loadRings = remembering(
+export const loadRings = memoizeAsync(
   async (_: 'rings'): Promise<RingModule> => ({
     engine: new Engine(await instantiate(FILES)),
     keyTables: new TableCache(),

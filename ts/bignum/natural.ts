@@ -150,7 +150,7 @@ export class Natural {
   #divisor(value: Operand): Natural {
     const divisor = this.#like(value);
     if (divisor.bits > 0) return divisor;
-    throw new BlindsumError('INVALID_KEY', 'A part of the key is too small. Check its source.');
+    throw new BlindsumError('INVALID_KEY', 'A part of the key is too small.', 'Check its source.');
   }
 
   quotientVartime(divisor: Operand): Natural {

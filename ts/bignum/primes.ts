@@ -1,5 +1,5 @@
 // Random primes of a given form. A stretch of a progression is sieved, and threads test what is left.
-import { concatenate } from '../core/envelope.js';
+import { concatenate } from '../core/bytes.js';
 import { words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
 import { ignored, type Part } from '../runtime/engine.js';

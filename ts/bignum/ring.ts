@@ -24,14 +24,13 @@ export class Ring {
 
   constructor(modulus: Natural, squareRoot?: Natural) {
     if (modulus.bits > MAX_RING_BITS) {
-      const reason = `The key needs a modulus of ${modulus.bits} bits, and ${MAX_RING_BITS} is the most. Use a smaller key.`;
-      throw new BlindsumError('LIMIT_EXCEEDED', reason);
+      const problem = `The key needs a modulus of ${modulus.bits} bits, and ${MAX_RING_BITS} is the most.`;
+      throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a smaller key.');
     }
-    if (modulus.bits < 2 || !modulus.isOdd)
-      throw new BlindsumError(
-        'INVALID_KEY',
-        'A modulus of the key is even, or 1. Check its source.',
-      );
+    if (modulus.bits < 2 || !modulus.isOdd) {
+      const problem = 'A modulus of the key is even, or 1.';
+      throw new BlindsumError('INVALID_KEY', problem, 'Check its source.');
+    }
     const { ringBytes, residueBytes } = sizesFor(modulus.workspace.engine, modulus.bits);
     this.modulus = modulus;
     this.workspace = modulus.workspace;

@@ -110,7 +110,7 @@ export class Forms {
       output: 2 * this.#name.length + 64,
       read(output) {
         const fault = FAULTS[(output[0] as number) - 1];
-        if (fault) throw new BlindsumError(code, `${name} ${fault}. Check where it came from.`);
+        if (fault) throw new BlindsumError(code, `${name} ${fault}.`, 'Check where it came from.');
         return read(output.subarray(FAULT_BYTES));
       },
     };
@@ -155,7 +155,7 @@ export class Forms {
   }
 
   /** The same off the calling thread. The exponents have been read when this returns. */
-  async slowProduct(terms: readonly Term[], activity: Activity): Promise<Form> {
+  async multiExpAsync(terms: readonly Term[], activity: Activity): Promise<Form> {
     const running = this.#products(terms).map((call) =>
       this.engine.run({ ...call, isHeavy: true }, { activity }),
     );
@@ -178,7 +178,7 @@ export class Forms {
       const form = this.engine.call({ ...call, inputs: [this.#name, undefined, bytes] });
       if (form.a !== 0n) return form;
     }
-    const reason = `${name} is not the ${this.encodedBytes[1]} bytes of a compressed form of this group. Check where it came from.`;
-    throw new BlindsumError(code, reason);
+    const problem = `${name} is not the ${this.encodedBytes[1]} bytes of a compressed form of this group.`;
+    throw new BlindsumError(code, problem, 'Check where it came from.');
   }
 }

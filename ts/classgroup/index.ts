@@ -89,8 +89,8 @@ export class ClassGroup {
     const bases = mapItems(asList(forms, 'forms'), (form) => asForm(form));
     const powers = mapItems(asList(exponents, 'exponents'), (e) => asNumber(e, 'An exponent'));
     if (bases.length !== powers.length) {
-      const reason = `There are ${bases.length} forms but ${powers.length} exponents. Give one exponent for each.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = `There are ${bases.length} forms but ${powers.length} exponents.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one exponent for each.');
     }
     return this.#forms.product(bases.map((base, i): Term => [base, powers[i] as bigint]));
   }
@@ -100,10 +100,8 @@ export class ClassGroup {
     const value = asNumber(prime, 'The prime', MAX_PRIME_BITS);
     const form = value > 1n ? this.#forms.primeForm(value) : undefined;
     if (form && passesForPrime(value)) return form;
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'The number is not prime, or the group has no form for it. Try the next prime.',
-    );
+    const problem = 'The number is not prime, or the group has no form for it.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Try the next prime.');
   }
 
   /** Bytes of a fixed length, about three quarters that of the discriminant. */

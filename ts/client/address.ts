@@ -17,7 +17,7 @@ export function checkConfidential({ protocol, hostname, origin }: URL, hasToken:
   if (protocol === 'https:' || isLoopback(hostname)) return;
   // Whoever could replace a public key from the page's own origin could replace the page as well.
   if (!hasToken && origin === globalThis.location?.origin) return;
-  throw invalid(
-    `Plain HTTP to ${hostname} would let the network read tokens and plaintexts, and replace the public key. Use https://, or on a network that you trust pass allowPlainHttp: true.`,
-  );
+  const problem = `Plain HTTP to ${hostname} would let the network read tokens and plaintexts, and replace the public key.`;
+  const hint = 'Use https://, or on a network that you trust pass allowPlainHttp: true.';
+  throw invalid(problem, hint);
 }

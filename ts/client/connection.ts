@@ -1,5 +1,5 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
-import { aborted } from '../runtime/activity.js';
+import { aborted } from '../runtime/abort.js';
 import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
 import { exchange, type Received, strangeAnswer, type Transport } from './exchange.js';
 import type { ErrorResponse } from './protocol.js';
@@ -63,11 +63,9 @@ export class Connection {
     return exchange(this.#transport, path, signal, body).catch((cause) => {
       if (signal?.aborted) throw aborted(signal);
       if (cause instanceof BlindsumError) throw cause;
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `Could not reach ${this.#transport.url}: ${reasonOf(cause)}. Check that the service is running.`,
-        { cause },
-      );
+      const problem = `Could not reach ${this.#transport.url}: ${reasonOf(cause)}.`;
+      const hint = 'Check that the service is running.';
+      throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
     });
   }
 
@@ -84,16 +82,18 @@ export class Connection {
     const { url } = this.#transport;
     // A browser hides a redirect behind the status 0.
     if (status === 0 || (status >= 300 && status < 400)) {
-      const reason = `${url} answered with a redirect, which a client never follows. Give it the final address.`;
-      return new BlindsumError('UNAVAILABLE', reason);
+      const problem = `${url} answered with a redirect, which a client never follows.`;
+      return new BlindsumError('UNAVAILABLE', problem, 'Give it the final address.');
     }
     if (status === 408 || status === 504) {
-      const reason = `The request timed out on its way to ${url} (status ${status}). Check the service, the network and the timeouts of any proxy.`;
-      return new BlindsumError('UNAVAILABLE', reason);
+      const problem = `The request timed out on its way to ${url} (status ${status}).`;
+      const hint = 'Check the service, the network and the timeouts of any proxy.';
+      return new BlindsumError('UNAVAILABLE', problem, hint);
     }
     if (status === 413 || status === 429) {
-      const reason = `A proxy in front of ${url} refused the request (status ${status}). Send less at a time, or raise its limit.`;
-      return new BlindsumError('LIMIT_EXCEEDED', reason);
+      const problem = `A proxy in front of ${url} refused the request (status ${status}).`;
+      const hint = 'Send less at a time, or raise its limit.';
+      return new BlindsumError('LIMIT_EXCEEDED', problem, hint);
     }
     return this.strangeAnswer(`status ${status}`);
   }

@@ -1,5 +1,5 @@
 // One request to the service, and its reply.
-import { following, unlessAborted } from '../runtime/activity.js';
+import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { EVENT_STREAM, parseObject, type Reply } from './protocol.js';
 import { unlessSilent } from './silence.js';
@@ -23,10 +23,8 @@ export interface Received {
 const MAX_ANSWER_BYTES = 2 ** 28;
 
 export function strangeAnswer(url: string, what: string): BlindsumError {
-  return new BlindsumError(
-    'UNAVAILABLE',
-    `${url} answered with ${what}, unlike a blindsum service. Check the address.`,
-  );
+  const problem = `${url} answered with ${what}, unlike a blindsum service.`;
+  return new BlindsumError('UNAVAILABLE', problem, 'Check the address.');
 }
 
 /** The reply in the one event that follows the heartbeats. */
@@ -60,7 +58,7 @@ export function exchange(
       `The request timed out: nothing came from ${url} for ${timeoutSeconds} s. The service or the upload has stalled. If the network is only slow, raise timeoutSeconds.`,
     );
   // A Request listens to its signal until it is collected, so each gets one of its own.
-  return following(signal, async (own) => {
+  return withLinkedAbort(signal, async (own) => {
     const hear = <T>(next: T | Promise<T>): Promise<T> =>
       unlessSilent(unlessAborted(Promise.resolve(next), own.signal), timeoutSeconds, timedOut);
     // workerd has no `redirect: 'error'`.

@@ -7,8 +7,8 @@ import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import { readBounds, SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
 import { decodeText, toText } from '../core/text.js';
 import { type Evidence, readEvidence } from '../proofs/evidence.js';
-import { type Channel, QueuedChannel } from '../protocols/channel.js';
-import { Activity, checkCallOptions, following } from '../runtime/activity.js';
+import { withLinkedAbort } from '../runtime/abort.js';
+import { Activity, checkCallOptions } from '../runtime/activity.js';
 import {
   asBytes,
   asChoice,
@@ -23,6 +23,7 @@ import { BlindsumError, mapItems, onlyItem } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
 import { importPublicKey } from '../schemes/import.js';
 import { type ImportOptions, readImportOptions } from '../schemes/import-options.js';
+import { type Channel, QueuedChannel } from '../two-party/channel.js';
 import { checkConfidential, parseUrl } from './address.js';
 import { Connection } from './connection.js';
 import {
@@ -236,7 +237,9 @@ export class Client implements Solver {
           });
     // A failure ends the call's other requests too, which may be searching or waiting to retry.
     return Activity.run(options, (activity) =>
-      following(options.signal, (own) => askAll(activity, own.signal).finally(() => own.abort())),
+      withLinkedAbort(options.signal, (own) =>
+        askAll(activity, own.signal).finally(() => own.abort()),
+      ),
     );
   }
 }

@@ -1,5 +1,5 @@
 // Waiting as a busy service, or a proxy in front of it, asks.
-import { unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
 
 /** So that a wait of 0, or a date that has passed, brings no storm of requests. */
 const MIN_SECONDS = 1;

@@ -1,12 +1,14 @@
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asArray, asCount, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import type { Engine, Part } from '../runtime/engine.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import type { Call, Input } from '../runtime/job.js';
 import { inPages, pageItems } from '../runtime/pages.js';
+import { concatenate } from './bytes.js';
 import { type CiphertextCodec, formByte } from './ciphertext.js';
-import { concatenate, HEADER_BYTES, type Header, writeHeader } from './envelope.js';
 import { type Form, WORKING } from './groups.js';
+import { HEADER_BYTES, type Header, writeHeader } from './header.js';
 import {
   asFactor,
   asPlaintext,
@@ -30,8 +32,6 @@ export type KeyOperation =
   | 'scale' // (ciphertext, weight)
   | 'sum' // (ciphertexts), to one for each chunk
   | 'dot'; // (ciphertexts, weights), likewise
-
-export { asPlaintext, type Range };
 
 /** What a scheme supplies to make a public key. */
 export interface PublicKeyBackend<Components = unknown> extends PlaintextSpace {
@@ -106,10 +106,10 @@ export abstract class BasePublicKey<Components = unknown> {
    */
   encrypt(plaintext: Integer): Uint8Array {
     const m = this.plaintextInput(plaintext);
-    if (this.#zeros.size === 0) return this.now('encrypt', m);
+    if (this.#zeros.size === 0) return this.runSync('encrypt', m);
     const zero = this.#zeros.take(1);
     try {
-      return this.now('spend_zero', zero, m);
+      return this.runSync('spend_zero', zero, m);
     } finally {
       zero.fill(0);
     }
@@ -117,7 +117,7 @@ export abstract class BasePublicKey<Components = unknown> {
 
   /** A ciphertext of the same plaintext, which cannot be linked to `a` or to how `a` was made. */
   rerandomize(a: Uint8Array): Uint8Array {
-    return this.now('rerandomize', this.slot(a));
+    return this.runSync('rerandomize', this.slot(a));
   }
 
   /** Throws unless `a` is a well-formed ciphertext under this key. */
@@ -146,7 +146,7 @@ export abstract class BasePublicKey<Components = unknown> {
     options: CallOptions = {},
   ): Promise<Uint8Array[]> {
     const list = asList(plaintexts, 'plaintexts');
-    return this.#slowly(options, async (activity) => {
+    return this.#runAsync(options, async (activity) => {
       await this.#prepare(options);
       const pages = { activity, size: this.#pageItems };
       return inPages(list, pages, (page, part) => this.#encryptPage(page, part));
@@ -156,7 +156,7 @@ export abstract class BasePublicKey<Components = unknown> {
   /** Combines any number of ciphertexts by the scheme's `operation`; none give its neutral value. */
   async combine(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Uint8Array> {
     const list = asArray(ciphertexts, 'ciphertexts');
-    return this.#slowly(options, (activity) => this.#sum(list, activity, 1));
+    return this.#runAsync(options, (activity) => this.#sum(list, activity, 1));
   }
 
   /**
@@ -165,7 +165,7 @@ export abstract class BasePublicKey<Components = unknown> {
    */
   async precompute(count: number, options: CallOptions = {}): Promise<void> {
     const wanted = asCount(count, 'count', 0, this.#zeros.capacity);
-    await this.#slowly(options, (activity) =>
+    await this.#runAsync(options, (activity) =>
       this.#zeros.fill(wanted, async (add) => {
         await this.#prepare(options);
         const pages = { activity, size: this.#pageItems };
@@ -218,7 +218,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** One ciphertext, on the calling thread. */
-  protected now(operation: KeyOperation, ...operands: Input[]): Uint8Array {
+  protected runSync(operation: KeyOperation, ...operands: Input[]): Uint8Array {
     // Spreading the job into the call would cost microseconds, a tenth of an encryption.
     const job = this.#backend.job(operation, operands);
     return this.#backend.engine.call({
@@ -231,7 +231,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   protected scaled(a: Uint8Array, factor: Integer): Uint8Array {
-    return this.now(
+    return this.runSync(
       'scale',
       this.slot(a),
       this.#backend.weights([asFactor(factor, this.#backend)]),
@@ -244,7 +244,7 @@ export abstract class BasePublicKey<Components = unknown> {
     options: CallOptions,
   ): Promise<Uint8Array> {
     const [list, factors] = asWeighted(ciphertexts, weights);
-    return this.#slowly(options, async (activity) => {
+    return this.#runAsync(options, async (activity) => {
       const pages = { activity, size: this.#wholeChunks('dot', this.#pageItems) };
       const subtotals = await inPages(list, pages, (page, part, start) =>
         this.#subtotals(
@@ -264,10 +264,10 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   #recode(a: Uint8Array, form: Form): Uint8Array {
-    return this.now('recode', this.slot(a), formByte(form));
+    return this.runSync('recode', this.slot(a), formByte(form));
   }
 
-  #slowly<T>(options: CallOptions, body: (activity: Activity) => Promise<T>): Promise<T> {
+  #runAsync<T>(options: CallOptions, body: (activity: Activity) => Promise<T>): Promise<T> {
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, body);
   }
@@ -322,7 +322,7 @@ export abstract class BasePublicKey<Components = unknown> {
 
   /** Reads the list before it first waits. Its pages are the copy that `asList` would make. */
   async #sum(list: readonly Uint8Array[], activity: Activity, share: number): Promise<Uint8Array> {
-    if (list.length === 0) return this.scaled(this.now('encrypt'), 0);
+    if (list.length === 0) return this.scaled(this.runSync('encrypt'), 0);
     const size = this.#wholeChunks('sum', SUM_PAGE_FACTOR * this.#pageItems);
     const pages = this.#codec.toPages(list, size);
     const places = new Array(list.length);
@@ -359,6 +359,6 @@ export function asWeighted(
   const list = asList(ciphertexts, 'ciphertexts');
   const factors = asList(weights, 'weights');
   if (list.length === factors.length) return [list, factors];
-  const reason = `There are ${list.length} ciphertexts but ${factors.length} weights. Give one weight for each.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `There are ${list.length} ciphertexts but ${factors.length} weights.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one weight for each.');
 }

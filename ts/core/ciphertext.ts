@@ -3,15 +3,9 @@
 import { asBytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import type { Writer } from '../runtime/job.js';
-import {
-  concatenate,
-  HEADER_BYTES,
-  type Header,
-  readHeader,
-  startsWith,
-  writeHeader,
-} from './envelope.js';
+import { concatenate, startsWith } from './bytes.js';
 import { COMPACT, type Form, WORKING } from './groups.js';
+import { HEADER_BYTES, type Header, readHeader, writeHeader } from './header.js';
 import { toHex } from './text.js';
 
 const LEAD_BYTES = 16; // room for the first header, and aligned
@@ -52,8 +46,9 @@ export class CiphertextCodec {
     const bytes = asBytes(value, 'A ciphertext', 'INVALID_CIPHERTEXT');
     const { fingerprint } = readHeader(bytes, 'ciphertext');
     if (!startsWith(bytes, this.#header)) {
-      const reason = `The ciphertext is for another key (${toHex(fingerprint)}) than this one (${this.#fingerprint}). Use the key that it was encrypted under.`;
-      return new BlindsumError('KEY_MISMATCH', reason);
+      const problem = `The ciphertext is for another key (${toHex(fingerprint)}) than this one (${this.#fingerprint}).`;
+      const hint = 'Use the key that it was encrypted under.';
+      return new BlindsumError('KEY_MISMATCH', problem, hint);
     }
     const length = this.#lengthIn(bytes[HEADER_BYTES]);
     const fault = length ? `has ${bytes.length} bytes instead of ${length}` : 'has no known form';
@@ -128,8 +123,8 @@ export class CiphertextCodec {
   wrap(raw: Uint8Array): Uint8Array {
     const { length } = asBytes(raw, 'A raw ciphertext', 'INVALID_CIPHERTEXT');
     if (length !== this.#bodyBytes[this.compactForm]) {
-      const reason = `A raw ciphertext has ${this.#bodyBytes[this.compactForm]} bytes, but this has ${length}. Check its encoding.`;
-      throw new BlindsumError('INVALID_CIPHERTEXT', reason);
+      const problem = `A raw ciphertext has ${this.#bodyBytes[this.compactForm]} bytes, but this has ${length}.`;
+      throw new BlindsumError('INVALID_CIPHERTEXT', problem, 'Check its encoding.');
     }
     return concatenate(this.#header, formByte(this.compactForm), raw);
   }

@@ -122,8 +122,7 @@ export function reorderScalar(scalar: Uint8Array, group: Group): Uint8Array {
 export function groupNumbered(id: number): Group {
   const group = GROUPS.find((known) => known.id === id);
   if (group) return group;
-  throw new BlindsumError(
-    'UNSUPPORTED_VERSION',
-    `This release has no group number ${id}. Upgrade blindsum, or check the file.`,
-  );
+  const problem = `This release has no group number ${id}.`;
+  const hint = 'Upgrade blindsum, or check the file.';
+  throw new BlindsumError('UNSUPPORTED_VERSION', problem, hint);
 }

@@ -1,9 +1,13 @@
 // For readers that compare a header or pass over a bad one, and so never hear from `readHeader`.
 import { BlindsumError } from '../runtime/errors.js';
-import { FORMAT_VERSION, hasMagic } from './envelope.js';
+import { FORMAT_VERSION, hasMagic } from './header.js';
 
 export const isOfLaterVersion = (bytes: Uint8Array): boolean =>
   hasMagic(bytes) && (bytes[2] ?? 0) > FORMAT_VERSION;
 
 export const laterVersion = (subject: string): BlindsumError =>
-  new BlindsumError('UNSUPPORTED_VERSION', `${subject} is of a later release. Upgrade blindsum.`);
+  new BlindsumError(
+    'UNSUPPORTED_VERSION',
+    `${subject} is of a later release.`,
+    'Upgrade blindsum.',
+  );

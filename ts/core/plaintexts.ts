@@ -63,19 +63,18 @@ export function choosePlaintexts(
   if (plaintextRange)
     return { modular, plaintextRange, stated: modular === usual ? {} : { modular } };
   const fault = modular ? 'cannot decrypt every residue' : 'has no room for a guard band';
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `This ${scheme} key ${fault}, so modular cannot be ${modular}. Leave the option out, or use another key.`,
-  );
+  const problem = `This ${scheme} key ${fault}, so modular cannot be ${modular}.`;
+  const hint = 'Leave the option out, or use another key.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 export function asPlaintext(value: Integer, { min, max }: Range): bigint {
   const m = asInteger(value, 'A plaintext');
   if (m >= min && m <= max) return m;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    "The plaintext is outside the key's plaintextRange. Use a value within it, a key with more room, or for residues a key with modular: true.",
-  );
+  const problem = "The plaintext is outside the key's plaintextRange.";
+  const hint =
+    'Use a value within it, a key with more room, or for residues a key with modular: true.';
+  throw new BlindsumError('OUT_OF_RANGE', problem, hint);
 }
 
 const LONG_FACTOR = 1n << BigInt(GUARD_BITS - 1);
@@ -98,8 +97,7 @@ export function asFactor(value: Integer, space: PlaintextSpace, name = 'A factor
   const factor = asInteger(value, name);
   const reduced = centred(factor, space.modulus);
   if (space.modular || !skipsGuardBand(factor, reduced, space)) return reduced;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    `${name} is so large that the result could wrap around unseen. Use a smaller one, a key with more room, or a key with modular: true.`,
-  );
+  const problem = `${name} is so large that the result could wrap around unseen.`;
+  const hint = 'Use a smaller one, a key with more room, or a key with modular: true.';
+  throw new BlindsumError('OUT_OF_RANGE', problem, hint);
 }

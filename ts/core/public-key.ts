@@ -12,22 +12,22 @@ export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
 
   /** A ciphertext of the sum of the two plaintexts. */
   add(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.now('add', this.slot(a), this.slot(b));
+    return this.runSync('add', this.slot(a), this.slot(b));
   }
 
   /** A ciphertext of a's plaintext less b's. */
   subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.now('subtract', this.slot(a), this.slot(b));
+    return this.runSync('subtract', this.slot(a), this.slot(b));
   }
 
   /** A ciphertext of the plaintext's negative. */
   negate(a: Uint8Array): Uint8Array {
-    return this.now('negate', this.slot(a));
+    return this.runSync('negate', this.slot(a));
   }
 
   /** Adds a public integer to the plaintext. */
   addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
-    return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
+    return this.runSync('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
 
   /** Multiplies the plaintext by an integer. */
@@ -70,12 +70,12 @@ export class XorPublicKey<Components = unknown> extends BasePublicKey<Components
 
   /** A ciphertext of the XOR of the two plaintexts. */
   xor(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.now('add', this.slot(a), this.slot(b));
+    return this.runSync('add', this.slot(a), this.slot(b));
   }
 
   /** XORs the plaintext with a public integer. */
   xorPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
-    return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
+    return this.runSync('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
 }
 
@@ -85,17 +85,17 @@ export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey
 
   /** A ciphertext of the product of the two plaintexts. */
   multiply(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.now('add', this.slot(a), this.slot(b));
+    return this.runSync('add', this.slot(a), this.slot(b));
   }
 
   /** Where b's plaintext does not divide a's, `decrypt` refuses the result until it is multiplied back. */
   divide(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.now('subtract', this.slot(a), this.slot(b));
+    return this.runSync('subtract', this.slot(a), this.slot(b));
   }
 
   /** Multiplies the plaintext by a public integer. */
   multiplyPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
-    return this.now('add_plain', this.slot(a), this.plaintextInput(plaintext));
+    return this.runSync('add_plain', this.slot(a), this.plaintextInput(plaintext));
   }
 
   /** Raises the plaintext to a public power. */

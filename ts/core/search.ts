@@ -35,10 +35,8 @@ export interface Solver {
 /** Refuses a table that says it is of another group. */
 export function checkGroup(table: Pick<Solver, 'group'> | undefined, wanted?: string): void {
   if (!table?.group || !wanted || table.group === wanted) return;
-  throw new BlindsumError(
-    'INVALID_TABLE',
-    `The table is for the group ${table.group}, but the key is on ${wanted}. Build a table for that group.`,
-  );
+  const problem = `The table is for the group ${table.group}, but the key is on ${wanted}.`;
+  throw new BlindsumError('INVALID_TABLE', problem, 'Build a table for that group.');
 }
 
 /** Checks bounds, and folds `signed` into `min`. */
@@ -49,10 +47,8 @@ export function readBounds(bounds: Bounds): { min: bigint | undefined; max: bigi
   const max = bounds.max === undefined ? undefined : asInteger(bounds.max, 'max');
   if (!signed && (min === undefined || min < 0n)) min = 0n;
   if (min !== undefined && max !== undefined && min > max) {
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'No value lies within these bounds. Check min, max and signed.',
-    );
+    const problem = 'No value lies within these bounds.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Check min, max and signed.');
   }
   return { min, max };
 }

@@ -32,7 +32,8 @@ export abstract class SecretHolder<Held extends Secret> extends Handle {
 
   protected secret(): Held {
     if (this.#secret) return this.#secret;
-    throw new BlindsumError('DISPOSED', `The ${this.#kind} was disposed. Import or make it again.`);
+    const problem = `The ${this.#kind} was disposed.`;
+    throw new BlindsumError('DISPOSED', problem, 'Import or make it again.');
   }
 
   /** Always fails, so that no secret reaches a log or a response by accident. */

@@ -65,10 +65,8 @@ export function decodeText(text: unknown, name: string, code: ErrorCode): Uint8A
   }
   if (faults >= 0 && pending === 0) return bytes;
   bytes.fill(0);
-  throw new BlindsumError(
-    code,
-    `${name} is not base64 with padding. Check that it was copied whole.`,
-  );
+  const problem = `${name} is not base64 with padding.`;
+  throw new BlindsumError(code, problem, 'Check that it was copied whole.');
 }
 
 /** The bytes of a text from {@link toText}. Only that one spelling of them is accepted. */

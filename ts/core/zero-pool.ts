@@ -31,10 +31,8 @@ export class ZeroPool {
     make: (add: (slots: Uint8Array) => void) => Promise<unknown>,
   ): Promise<void> {
     if (this.#size + this.#expected + count > this.capacity) {
-      throw new BlindsumError(
-        'LIMIT_EXCEEDED',
-        `This key keeps ${this.capacity} precomputed zeros at most. Use some first.`,
-      );
+      const problem = `This key keeps ${this.capacity} precomputed zeros at most.`;
+      throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use some first.');
     }
     let awaited = count;
     this.#expected += count;

@@ -1,10 +1,10 @@
 // Building a kangaroo table from pieces: in one go, over several runs, or on several machines.
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
+import type { Chunks } from '../core/chunk-reader.js';
 import type { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
-import type { Chunks } from './chunks.js';
 import { writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { LINE_BYTES, type TablePlan } from './layout.js';
@@ -35,11 +35,10 @@ export function checkWorkers(workers: PieceWorkers | undefined, plan: TablePlan)
   if (workers === undefined) return;
   if (typeof workers?.tracePieces !== 'function')
     throw wrongType('workers', 'what connectWorkers gives', workers);
-  if (plan.method !== 'kangaroo')
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      "Workers build only kangaroo tables, as baby steps take seconds here. Use method: 'kangaroo', or no workers.",
-    );
+  if (plan.method !== 'kangaroo') {
+    const problem = 'Workers build only kangaroo tables, as baby steps take seconds here.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, "Use method: 'kangaroo', or no workers.");
+  }
 }
 
 const describe = ({ bits, group, entries, walkSteps }: TablePlan): string =>
@@ -62,10 +61,9 @@ class Wanted {
   take({ plan, number }: Piece & { plan: TablePlan }): boolean {
     if (sameBytes(writeParameters(plan), writeParameters(this.#plan)))
       return this.numbers.delete(number);
-    throw new BlindsumError(
-      'INVALID_TABLE',
-      `Some pieces are of another table: ${describe(plan)}, and not ${describe(this.#plan)}. Use the same options throughout, or another file.`,
-    );
+    const problem = `Some pieces are of another table: ${describe(plan)}, and not ${describe(this.#plan)}.`;
+    const hint = 'Use the same options throughout, or another file.';
+    throw new BlindsumError('INVALID_TABLE', problem, hint);
   }
 }
 
@@ -74,8 +72,9 @@ async function keep(journal: TableJournal, bytes: Uint8Array): Promise<void> {
     await journal.append(bytes);
   } catch (cause) {
     if (cause instanceof BlindsumError) throw cause;
-    const reason = `The journal could not keep a piece: ${describeCause(cause)}. Mend that, and build again to go on.`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `The journal could not keep a piece: ${describeCause(cause)}.`;
+    const hint = 'Mend that, and build again to go on.';
+    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
   }
 }
 

@@ -4,9 +4,10 @@
 import type { Group } from '../core/groups.js';
 import { withPoints } from '../core/points.js';
 import type { SearchOptions, Solver } from '../core/search.js';
-import { Activity, unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
+import { Activity } from '../runtime/activity.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
-import { remembering } from '../runtime/loader.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 import { Bsgs } from './bsgs.js';
 import { planTable } from './plan.js';
 import { Searcher } from './searcher.js';
@@ -30,7 +31,7 @@ export class DefaultTable implements Solver {
   constructor(group: Group) {
     this.#group = group;
     // A build is shared by every call that waits for it, so it answers to none of their signals.
-    this.#sized = remembering(async (maxBytes) => {
+    this.#sized = memoizeAsync(async (maxBytes) => {
       const plan = planTable({ group: group.name, bits: DEFAULT_BITS, maxBytes });
       const table = await Activity.run({}, (activity) =>
         Searcher.create(Bsgs, plan, activity, (empty) => empty.build({ activity })),

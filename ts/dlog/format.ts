@@ -1,13 +1,14 @@
 // The header of a table, and of a piece of one (docs/formats.md).
+
+import { startsWith } from '../core/bytes.js';
+import { groupNamed, groupNumbered } from '../core/groups.js';
 import {
   FINGERPRINT_BYTES,
   HEADER_BYTES,
   hasMagic,
   readHeader,
-  startsWith,
   writeHeader,
-} from '../core/envelope.js';
-import { groupNamed, groupNumbered } from '../core/groups.js';
+} from '../core/header.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { TABLE_HEADER_BYTES, type TablePlan, type TableShape } from './layout.js';
 import { planOf } from './plan.js';
@@ -22,7 +23,7 @@ const PIECE_AT = 28;
 const CHECKSUM_AT = 32;
 
 export function damagedTable(fault: string): BlindsumError {
-  return new BlindsumError('INVALID_TABLE', `The table ${fault}. Copy or build it again.`);
+  return new BlindsumError('INVALID_TABLE', `The table ${fault}.`, 'Copy or build it again.');
 }
 
 /** The header up to its checksum, which covers these bytes too. */

@@ -142,8 +142,8 @@ export const mostBuildSteps = (room: Room): number =>
 /** Refuses `buildSteps` that no table within the request's memory would take. */
 function checkBuildSteps(request: Request, asked: number): void {
   if (asked < MIN_BUILD_STEPS) {
-    const reason = `No kangaroo table is built in so few steps. Raise buildSteps to at least ${MIN_BUILD_STEPS}.`;
-    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+    const hint = `Raise buildSteps to at least ${MIN_BUILD_STEPS}.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', 'No kangaroo table is built in so few steps.', hint);
   }
   if (fits(request, asked)) return;
   const isEnough = (maxBytes: number): boolean => fits({ ...request, maxBytes }, asked);
@@ -151,10 +151,9 @@ function checkBuildSteps(request: Request, asked: number): void {
   const moreRoom = isEnough(ample)
     ? `, or raise maxBytes to at least ${lastPassing(ample, room, isEnough)}`
     : '';
-  throw new BlindsumError(
-    'LIMIT_EXCEEDED',
-    `A kangaroo table of ${request.bits} bits within ${room} bytes cannot hold ${asked} steps. Lower buildSteps to at most ${mostBuildSteps(request)}${moreRoom}.`,
-  );
+  const problem = `A kangaroo table of ${request.bits} bits within ${room} bytes cannot hold ${asked} steps.`;
+  const hint = `Lower buildSteps to at most ${mostBuildSteps(request)}${moreRoom}.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
 }
 
 export function planKangaroo(request: Request): TablePlan {
@@ -162,7 +161,7 @@ export function planKangaroo(request: Request): TablePlan {
   if (!hasKangaroos(group) || shards !== 1) {
     const fault =
       shards === 1 ? `There is no kangaroo table on ${group}` : 'A kangaroo table has one shard';
-    throw new BlindsumError('INVALID_ARGUMENT', `${fault}. Use method: 'bsgs'.`);
+    throw new BlindsumError('INVALID_ARGUMENT', `${fault}.`, "Use method: 'bsgs'.");
   }
   const range = 2 ** spanBits(bits);
   const steps = buildSteps ?? usualBuildSteps(range);
@@ -178,8 +177,6 @@ export function planKangaroo(request: Request): TablePlan {
     needed > (maxBytes ?? DEFAULT_MAX_BYTES)
       ? `maxBytes to at least ${needed}`
       : `buildSteps to at least ${leastSteps}`;
-  throw new BlindsumError(
-    'LIMIT_EXCEEDED',
-    `So small a kangaroo table cannot search ${bits} bits. Raise ${advice}.`,
-  );
+  const problem = `So small a kangaroo table cannot search ${bits} bits.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, `Raise ${advice}.`);
 }

@@ -1,5 +1,5 @@
 // Precomputed kangaroo walks: the jobs of wasm/dlog/kangaroo_operations.c.
-import { pieces } from '../core/envelope.js';
+import { pieces } from '../core/bytes.js';
 import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
 import { asWords, ignored, type Part } from '../runtime/engine.js';

@@ -1,12 +1,12 @@
 // The pieces that a kangaroo table is built in (docs/formats.md). They have one size and each has a
 // checksum, so a file of them survives being cut short, damaged, repeated or shuffled.
-import { concatenate, sameBytes } from '../core/envelope.js';
+import { concatenate, sameBytes } from '../core/bytes.js';
+import { ChunkReader, type Chunks } from '../core/chunk-reader.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { sha256 } from '../core/sha256.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { ChunkReader, type Chunks } from './chunks.js';
 import { isPiece, readTableHeader, type TableHeader, writeParameters } from './format.js';
 import { LINE_BYTES, TABLE_HEADER_BYTES, type TablePlan } from './layout.js';
 import { Shard } from './shard.js';
@@ -59,8 +59,9 @@ async function* blocksOf(
   // Beside pieces of this version, a later one is more likely damage.
   if (hasLater && !hasCurrent) throw laterVersion('This part of a table');
   if (hasPiece || strangers === 0) return;
-  const reason = 'This is no part of a kangaroo table. Check the file, or choose another name.';
-  throw new BlindsumError('INVALID_TABLE', reason, { index });
+  const problem = 'This is no part of a kangaroo table.';
+  const hint = 'Check the file, or choose another name.';
+  throw new BlindsumError('INVALID_TABLE', problem, { hint, index });
 }
 
 /** The sound pieces of some sources. Others are passed over, and so count as not yet built. */

@@ -1,5 +1,5 @@
 // What the two methods have in common.
-import { concatenate } from '../core/envelope.js';
+import { concatenate } from '../core/bytes.js';
 import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Part } from '../runtime/engine.js';
@@ -63,10 +63,11 @@ export abstract class Searcher {
   /** A checksum cannot show a fault of the engine or the machine that built the table. This can. */
   async #check(depth: Depth, activity: Activity): Promise<void> {
     if (await this.holdsSample(depth, activity)) return;
-    throw new BlindsumError(
-      'INVALID_TABLE',
-      'The table was built wrongly: it lacks entries, and so would miss values in its range. Build it afresh, with no journal or parts from before, and on another runtime if this happens again.',
-    );
+    const problem =
+      'The table was built wrongly: it lacks entries, and so would miss values in its range.';
+    const hint =
+      'Build it afresh, with no journal or parts from before, and on another runtime if this happens again.';
+    throw new BlindsumError('INVALID_TABLE', problem, hint);
   }
 
   /** Checks the table before its first miss is believed. Calls that miss at once take turns. */

@@ -42,7 +42,7 @@ function pointWriter(points: readonly Uint8Array[], { pointBytes }: Group): Writ
 }
 
 export function disposedTable(): BlindsumError {
-  return new BlindsumError('DISPOSED', 'The table was disposed. Create or open it again.');
+  return new BlindsumError('DISPOSED', 'The table was disposed.', 'Create or open it again.');
 }
 
 export class Shard {
@@ -70,8 +70,9 @@ export class Shard {
   static createAll({ group, byteLength, shards }: TablePlan): Promise<Shard[]> {
     // A system grants more than it has, and then kills the process that uses it.
     if (byteLength > memoryBytes()) {
-      const reason = `The table takes ${byteLength} bytes, and this machine has ${memoryBytes()}. Lower maxBytes${kangarooAdvice(group)}.`;
-      throw new BlindsumError('OUT_OF_MEMORY', reason);
+      const problem = `The table takes ${byteLength} bytes, and this machine has ${memoryBytes()}.`;
+      const hint = `Lower maxBytes${kangarooAdvice(group)}.`;
+      throw new BlindsumError('OUT_OF_MEMORY', problem, hint);
     }
     const lineBytes = (byteLength - TABLE_HEADER_BYTES) / shards;
     return Promise.all(Array.from({ length: shards }, () => Shard.create(group, lineBytes)));

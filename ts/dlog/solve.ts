@@ -10,10 +10,8 @@ export function intervalOf(bits: number, bounds: Bounds): Interval {
   const edge = (1n << BigInt(bits)) - 1n;
   const { min = -edge, max = edge } = readBounds(bounds);
   if (min > edge || max < -edge) {
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      `These bounds lie outside the table's ${bits} bits. Use a table with more bits.`,
-    );
+    const problem = `These bounds lie outside the table's ${bits} bits.`;
+    throw new BlindsumError('OUT_OF_RANGE', problem, 'Use a table with more bits.');
   }
   return { min: min < -edge ? -edge : min, max: max > edge ? edge : max };
 }
@@ -63,7 +61,8 @@ export function required(
 ): (value: bigint | undefined) => bigint {
   return (value) => {
     if (value !== undefined) return value;
-    const reason = `The plaintext is not between ${min} and ${max}${caveat(failureProbability)}. Use a table with more bits, or wider bounds.`;
-    throw new BlindsumError('OUT_OF_RANGE', reason);
+    const problem = `The plaintext is not between ${min} and ${max}${caveat(failureProbability)}.`;
+    const hint = 'Use a table with more bits, or wider bounds.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   };
 }

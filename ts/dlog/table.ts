@@ -1,4 +1,5 @@
-import { concatenate, startsWith } from '../core/envelope.js';
+import { concatenate, startsWith } from '../core/bytes.js';
+import { ChunkReader, type Chunks, withSources } from '../core/chunk-reader.js';
 import type { GroupName } from '../core/groups.js';
 import { Handle } from '../core/handle.js';
 import { withPoints } from '../core/points.js';
@@ -17,7 +18,6 @@ import {
   type TableJournal,
 } from './assembly.js';
 import { Bsgs } from './bsgs.js';
-import { ChunkReader, type Chunks, withSources } from './chunks.js';
 import { damagedTable, readTableHeader, writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { type Method, TABLE_HEADER_BYTES, type TablePlan, type TableShape } from './layout.js';
@@ -186,9 +186,9 @@ export class DlogTable extends Handle implements Solver, TableShape {
       try {
         const { plan, piece, checksum } = readTableHeader(await reader.read(TABLE_HEADER_BYTES));
         if (piece !== undefined) {
-          const reason =
-            'This is an unfinished table, or a part of one. Finish its build, or merge its parts.';
-          throw new BlindsumError('INVALID_TABLE', reason);
+          const problem = 'This is an unfinished table, or a part of one.';
+          const hint = 'Finish its build, or merge its parts.';
+          throw new BlindsumError('INVALID_TABLE', problem, hint);
         }
         return await Searcher.create(METHODS[plan.method], plan, activity, async (empty) => {
           await readLines(empty, reader, activity);
@@ -242,11 +242,9 @@ export class DlogTable extends Handle implements Solver, TableShape {
     try {
       return concatenate(this.#header, ...views);
     } catch (cause) {
-      throw new BlindsumError(
-        'OUT_OF_MEMORY',
-        'There is no room for a copy of the table. Use toChunks or saveTable.',
-        { cause },
-      );
+      const problem = 'There is no room for a copy of the table.';
+      const hint = 'Use toChunks or saveTable.';
+      throw new BlindsumError('OUT_OF_MEMORY', problem, { hint, cause });
     }
   }
 

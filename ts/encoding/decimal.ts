@@ -31,22 +31,18 @@ function readOptions(options: DecimalOptions) {
 
 function parse(text: string, decimals: number): bigint {
   if (text.length > MAX_CHARACTERS) {
-    const reason = `A decimal may have ${MAX_CHARACTERS} characters at most. Check the value.`;
-    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+    const problem = `A decimal may have ${MAX_CHARACTERS} characters at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Check the value.');
   }
   const [matched, sign, whole = '', fraction = ''] = DECIMAL.exec(text) ?? [];
   if (matched === undefined) {
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'This is not a plain decimal. Write a sign, digits and a point, with no spaces, commas or exponent.',
-    );
+    const hint = 'Write a sign, digits and a point, with no spaces, commas or exponent.';
+    throw new BlindsumError('INVALID_ARGUMENT', 'This is not a plain decimal.', hint);
   }
   const number = { negative: sign === '-', digits: whole + fraction, places: fraction.length };
   if (decimalsNeeded(number) <= decimals) return scaleDigits(number, decimals);
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `This has more than ${decimals} decimals. Round it, or raise decimals.`,
-  );
+  const problem = `This has more than ${decimals} decimals.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Round it, or raise decimals.');
 }
 
 /**
@@ -80,8 +76,6 @@ export function decodeDecimal(plaintext: Integer, options: DecimalOptions): stri
   const { decimals, range } = readOptions(options);
   const scaled = asInteger(plaintext, 'A plaintext');
   if (!range || holds(range, scaled)) return formatScaled(scaled, decimals);
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    'The plaintext is outside the range. Check the range, and what was added.',
-  );
+  const problem = 'The plaintext is outside the range.';
+  throw new BlindsumError('OUT_OF_RANGE', problem, 'Check the range, and what was added.');
 }

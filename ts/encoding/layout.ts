@@ -96,10 +96,10 @@ export function planLayout(options: PackingOptions): Layout {
   if (slots > most) {
     const needed = slots * slotBits + bitLength(2n * terms);
     const beside = room < limit ? ' beside a guard band, since the key is modular' : '';
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      `The slots (${slots} of ${slotBits} bits) and the count need about ${needed} bits, and the range has ${room > 0n ? bitLength(room) : 0}${beside}. Use fewer slots, valueBits or terms, or a key or table with more room, such as a Paillier key.`,
-    );
+    const problem = `The slots (${slots} of ${slotBits} bits) and the count need about ${needed} bits, and the range has ${room > 0n ? bitLength(room) : 0}${beside}.`;
+    const hint =
+      'Use fewer slots, valueBits or terms, or a key or table with more room, such as a Paillier key.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
   const valueRange = Object.freeze({ min, max });
   return { valueRange, terms, slots, slotBits, detectsUpTo: limit / largestPlaintext(slots) };

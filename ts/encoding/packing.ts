@@ -149,8 +149,8 @@ export class Packing {
     const length = asCount(options.length ?? values.length, 'length', 0, Number.MAX_SAFE_INTEGER);
     const count = asInteger(options.count ?? parts[0]?.count ?? 0, 'count');
     if (length > values.length) {
-      const reason = `length is ${length}, but there are ${values.length} slots. Pass every plaintext of the list.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = `length is ${length}, but there are ${values.length} slots.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass every plaintext of the list.');
     }
     if (parts.some((part) => part.count !== count))
       throw overflow('A total has another count than expected. Check what was added to each.');

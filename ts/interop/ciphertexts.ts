@@ -19,8 +19,9 @@ export function ciphertextFromBigInt(publicKey: PaillierPublicKey, integer: bigi
     throw wrongType('The ciphertext', 'a bigint', integer, 'INVALID_CIPHERTEXT');
   const modulus = n ** BigInt(s + 1);
   if (integer <= 0n || integer >= modulus) {
-    const reason = `The ciphertext is not between 0 and n^${s + 1}. Check that it was made under this key.`;
-    throw new BlindsumError('INVALID_CIPHERTEXT', reason);
+    const problem = `The ciphertext is not between 0 and n^${s + 1}.`;
+    const hint = 'Check that it was made under this key.';
+    throw new BlindsumError('INVALID_CIPHERTEXT', problem, hint);
   }
   return publicKey.fromRaw(toBigEndian(integer, Math.ceil(bitLength(modulus) / 8)));
 }

@@ -1,4 +1,4 @@
-import { textOfFile } from '../core/envelope.js';
+import { textOfFile } from '../core/key-source.js';
 import { isBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 
@@ -19,8 +19,8 @@ export function readJson(source: JsonSource, name: string, code: ErrorCode): Fie
     if (typeof value === 'string') value = JSON.parse(value.trim());
   } catch {
     // The parser's error quotes the text, which may be a secret, so it is not kept as the cause.
-    const reason = `${name} is not JSON. Pass the whole contents of the file, not its path.`;
-    throw new BlindsumError(code, reason);
+    const problem = `${name} is not JSON.`;
+    throw new BlindsumError(code, problem, 'Pass the whole contents of the file, not its path.');
   }
   return asFields(value, name, code);
 }

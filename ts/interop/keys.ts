@@ -29,12 +29,12 @@ export function publicHalf(secretKey: PaillierSecretKey): PaillierPublicKey {
 export function classicParts(publicKey: PaillierPublicKey, peer: string): { n: bigint; g: bigint } {
   const { n, g, s, t } = componentsOf(publicKey);
   if (s !== 1) {
-    const reason = `${peer} has no Damgård-Jurik keys. Use a key with s: 1.`;
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = `${peer} has no Damgård-Jurik keys.`;
+    throw new BlindsumError('INVALID_KEY', problem, 'Use a key with s: 1.');
   }
   if (t !== undefined) {
-    const reason = `A subgroup key cannot decrypt what ${peer} encrypts. Use the variant 'djn' or 'classic'.`;
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = `A subgroup key cannot decrypt what ${peer} encrypts.`;
+    throw new BlindsumError('INVALID_KEY', problem, "Use the variant 'djn' or 'classic'.");
   }
   return { n, g };
 }
@@ -43,8 +43,7 @@ export function classicParts(publicKey: PaillierPublicKey, peer: string): { n: b
 export function pheModulus(publicKey: PaillierPublicKey): bigint {
   const { n, g } = classicParts(publicKey, 'python-paillier');
   if (g === n + 1n) return n;
-  throw new BlindsumError(
-    'INVALID_KEY',
-    'python-paillier needs g = n + 1, and this key has another g. Use a key from generateKeys, or a simple one of paillier-bigint.',
-  );
+  const problem = 'python-paillier needs g = n + 1, and this key has another g.';
+  const hint = 'Use a key from generateKeys, or a simple one of paillier-bigint.';
+  throw new BlindsumError('INVALID_KEY', problem, hint);
 }

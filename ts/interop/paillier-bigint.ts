@@ -68,10 +68,9 @@ function factorsOf(n: bigint, lambda: bigint): { p: bigint; q: bigint } {
   const difference = square > 0n ? squareRoot(square) : 0n;
   const [p, q] = [(sum + difference) / 2n, (sum - difference) / 2n];
   if (p * q === n) return { p, q };
-  throw new BlindsumError(
-    'INVALID_KEY',
-    "The key's lambda does not give the factors of its n. Check that they belong together, or pass { p, q, g } to importSecretKey.",
-  );
+  const problem = "The key's lambda does not give the factors of its n.";
+  const hint = 'Check that they belong together, or pass { p, q, g } to importSecretKey.';
+  throw new BlindsumError('INVALID_KEY', problem, hint);
 }
 
 /** Takes a `PublicKey` of paillier-bigint. */

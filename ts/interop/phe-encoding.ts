@@ -39,8 +39,8 @@ export const fits = (mantissa: bigint, n: bigint): boolean =>
 export function asExponent(value: unknown, name: string): number {
   const exponent = Number(asInteger(value, name));
   if (Math.abs(exponent) <= MAX_EXPONENT) return exponent;
-  const reason = `${name} must be within ±${MAX_EXPONENT}. Check where the number came from.`;
-  throw new BlindsumError('LIMIT_EXCEEDED', reason);
+  const problem = `${name} must be within ±${MAX_EXPONENT}.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Check where the number came from.');
 }
 
 /** The highest exponent that loses none of the bits which the value's type could hold. */
@@ -71,24 +71,20 @@ export function encode(value: PheValue, n: bigint, options: PheEncodingOptions =
     typeof value === 'bigint' ? { significand: value, power: 0 } : fromFloat(value);
   const mantissa = shiftedToNearest(significand, power - DIGIT_BITS * exponent);
   if (fits(mantissa, n)) return { mantissa, exponent };
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    'The value needs a mantissa of over a third of the modulus. Use a smaller value, a coarser precision or a larger key.',
-  );
+  const problem = 'The value needs a mantissa of over a third of the modulus.';
+  const hint = 'Use a smaller value, a coarser precision or a larger key.';
+  throw new BlindsumError('OUT_OF_RANGE', problem, hint);
 }
 
 export function decode({ mantissa, exponent }: Encoded, n: bigint): PheValue {
   if (!fits(mantissa, n)) {
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      'The number overflowed, or was encrypted under another key. Check the key, or compute it with a coarser precision or fewer products.',
-    );
+    const problem = 'The number overflowed, or was encrypted under another key.';
+    const hint = 'Check the key, or compute it with a coarser precision or fewer products.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
   if (exponent >= 0) return mantissa << BigInt(DIGIT_BITS * exponent);
   const value = toFloat({ significand: mantissa, power: DIGIT_BITS * exponent });
   if (Number.isFinite(value)) return value;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    'The number is too large for a float. Check the key, or decrypt its ciphertext to get the mantissa.',
-  );
+  const hint = 'Check the key, or decrypt its ciphertext to get the mantissa.';
+  throw new BlindsumError('OUT_OF_RANGE', 'The number is too large for a float.', hint);
 }

@@ -25,8 +25,8 @@ import {
 const DECIMAL = /^\d{1,10000}$/;
 
 function notPhe(fault: string): BlindsumError {
-  const reason = `The encrypted number ${fault}. Use the form { "v": "<digits>", "e": <integer> }.`;
-  return new BlindsumError('INVALID_CIPHERTEXT', reason);
+  const hint = 'Use the form { "v": "<digits>", "e": <integer> }.';
+  return new BlindsumError('INVALID_CIPHERTEXT', `The encrypted number ${fault}.`, hint);
 }
 
 /** A mantissa may lie in the key's guard band, which `addPlain` refuses. There, g^m is 1 + m·n. */
@@ -116,10 +116,10 @@ export class PheNumber {
     const expected = isProven ? { min: -size, max: size } : plaintextRange;
     if (isAnySize || holds(expected, mantissa))
       return decode({ mantissa, exponent: this.exponent }, this.#n);
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      'The number overflowed, is damaged, or was encrypted under another key. Check the key and the computation. If its mantissa really is almost as long as the modulus, pass modular: true.',
-    );
+    const problem = 'The number overflowed, is damaged, or was encrypted under another key.';
+    const hint =
+      'Check the key and the computation. If its mantissa really is almost as long as the modulus, pass modular: true.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
 
   /** The sum has the lower of the two exponents. */
@@ -151,13 +151,15 @@ export class PheNumber {
     const lower = asExponent(exponent, 'The exponent');
     if (lower === this.exponent) return this;
     if (lower > this.exponent) {
-      const reason = `An encrypted number cannot be rounded. Give an exponent of ${this.exponent} or less.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = 'An encrypted number cannot be rounded.';
+      const hint = `Give an exponent of ${this.exponent} or less.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
     }
     const factor = 1n << BigInt(DIGIT_BITS * (this.exponent - lower));
     if (fits(factor * this.#bound.size, this.#n)) return this.#scaled(factor, lower);
-    const reason = `The exponents ${this.exponent} and ${lower} are so far apart that the mantissa could overflow. Encrypt with a common precision, or use a larger key.`;
-    throw new BlindsumError('OUT_OF_RANGE', reason);
+    const problem = `The exponents ${this.exponent} and ${lower} are so far apart that the mantissa could overflow.`;
+    const hint = 'Encrypt with a common precision, or use a larger key.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
 
   /** The same value, which cannot be linked to this ciphertext or to how it was made. */

@@ -1,11 +1,11 @@
 // A ballot box's log in one file.
 import { constants, type FileHandle, open, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { ChunkReader } from '../dlog/chunks.js';
+import type { BallotLog } from '../board/log.js';
+import { ChunkReader } from '../core/chunk-reader.js';
 import { checkCallOptions } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { BallotLog } from '../voting/log.js';
 import { fileError, readChunks, syncFolder, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
 import { damaged, frame, LOG_HEADER, MAX_ENTRY_BYTES, unframe } from './log-format.js';
@@ -59,8 +59,10 @@ async function hold(path: string, options: FileLogOptions): Promise<Held> {
   const file = await open(path, constants.O_RDWR | constants.O_CREAT);
   let release: Held['release'] | undefined;
   try {
-    if (!(await file.stat()).isFile())
-      throw new BlindsumError('INVALID_ARGUMENT', `${path} is a device or a pipe. Name a file.`);
+    if (!(await file.stat()).isFile()) {
+      const problem = `${path} is a device or a pipe.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Name a file.');
+    }
     release = await lock(await realpath(path), options);
     return { file, release, end: await recover(file, path), isTorn: false };
   } catch (error) {
@@ -74,11 +76,10 @@ async function extend(held: Held, entries: Uint8Array[], path: string): Promise<
   const { file, end } = held;
   if (held.isTorn) await file.truncate(end);
   const { size, nlink } = await file.stat();
-  if (size !== end || nlink === 0)
-    throw new BlindsumError(
-      'UNAVAILABLE',
-      `${path} was changed or removed by something that ignores its lock. Stop that, and open it again.`,
-    );
+  if (size !== end || nlink === 0) {
+    const problem = `${path} was changed or removed by something that ignores its lock.`;
+    throw new BlindsumError('UNAVAILABLE', problem, 'Stop that, and open it again.');
+  }
   const bytes = frame(entries, end);
   held.isTorn = true;
   await writeAt(file, bytes, end);
@@ -106,7 +107,7 @@ export function fileLog(location: Path, options: FileLogOptions = {}): FileLog {
   let turn: Promise<unknown> = Promise.resolve();
 
   async function inTurn<T>(work: (held: Held) => Promise<T> | T): Promise<T> {
-    if (closing) throw new BlindsumError('DISPOSED', 'The log was closed. Open it again.');
+    if (closing) throw new BlindsumError('DISPOSED', 'The log was closed.', 'Open it again.');
     const result = turn
       .then(async () => {
         held ??= await hold(path, { waitMs, signal });

@@ -14,8 +14,8 @@ import {
   stat,
 } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { MAX_KEY_FILE_BYTES } from '../core/envelope.js';
-import { ChunkReader } from '../dlog/chunks.js';
+import { ChunkReader } from '../core/chunk-reader.js';
+import { MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { claimantOf, newClaim } from './claims.js';
 import { LOG_HEADER, logVersionOf } from './log-format.js';

@@ -1,5 +1,6 @@
 // Tells the key files of other programs that `blindsum convert` reads, and nothing else does.
-import { hasMagic, textOfFile } from '../core/envelope.js';
+import { hasMagic } from '../core/header.js';
+import { textOfFile } from '../core/key-source.js';
 import { isPem } from '../core/pem-text.js';
 import { BlindsumError } from '../runtime/errors.js';
 
@@ -28,8 +29,6 @@ export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
 export function refuseForeignKey(file: Uint8Array): void {
   const form = foreignFormOf(file);
   if (form === undefined) return;
-  throw new BlindsumError(
-    'INVALID_KEY',
-    `This is ${NAMES[form]}. Make a key file of it with "blindsum convert".`,
-  );
+  const hint = 'Make a key file of it with "blindsum convert".';
+  throw new BlindsumError('INVALID_KEY', `This is ${NAMES[form]}.`, hint);
 }

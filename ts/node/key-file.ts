@@ -1,8 +1,10 @@
 // Keys from files of every form. The ASN.1 library loads only for a file that the core cannot open.
-import { decodeKeyFile, hasMagic, MAX_KEY_FILE_BYTES } from '../core/envelope.js';
+
+import { ChunkReader } from '../core/chunk-reader.js';
 import { located } from '../core/failures.js';
+import { hasMagic } from '../core/header.js';
 import { keyInDer } from '../core/key-info.js';
-import { ChunkReader } from '../dlog/chunks.js';
+import { decodeKeyFile, MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import type { Passphrase } from '../pem/passphrase.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { readChunks } from './files.js';
@@ -39,7 +41,7 @@ export async function withKeyFile<Result>(
   const reader = new ChunkReader(readChunks(path));
   const file = await reader.read(MAX_KEY_FILE_BYTES + 1).finally(() => reader.close());
   if (file.length === 0)
-    throw new BlindsumError('INVALID_KEY', `${path} is empty. Check the path.`);
+    throw new BlindsumError('INVALID_KEY', `${path} is empty.`, 'Check the path.');
   return use(file)
     .catch((error) => Promise.reject(located(error, path)))
     .finally(() => file.fill(0));

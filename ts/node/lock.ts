@@ -5,7 +5,7 @@ import { randomInt } from 'node:crypto';
 import { mkdir, readdir, rm, rmdir, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { aborted } from '../runtime/activity.js';
+import { aborted } from '../runtime/abort.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Claimant, claimantOf, newClaim } from './claims.js';
 

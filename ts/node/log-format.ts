@@ -7,8 +7,8 @@
 // zero and its length has a check of its own, so a torn entry is one that passes the last byte that
 // is not zero, and every other fault is damage.
 import { createHash } from 'node:crypto';
-import { sameBytes } from '../core/envelope.js';
-import type { ChunkReader } from '../dlog/chunks.js';
+import { sameBytes } from '../core/bytes.js';
+import type { ChunkReader } from '../core/chunk-reader.js';
 import { BlindsumError } from '../runtime/errors.js';
 
 const LOG_VERSION = 1;
@@ -53,18 +53,17 @@ function checkHeader(header: Uint8Array, path: string): void {
   if (sameBytes(header, LOG_HEADER)) return;
   const version = logVersionOf(header) ?? LOG_VERSION;
   throw version === LOG_VERSION
-    ? new BlindsumError('INVALID_RECORD', `${path} is not a ballot log. Check the path.`)
+    ? new BlindsumError('INVALID_RECORD', `${path} is not a ballot log.`, 'Check the path.')
     : new BlindsumError(
         'UNSUPPORTED_VERSION',
-        `${path} is a ballot log of version ${version}, and this release reads ${LOG_VERSION}. Upgrade blindsum.`,
+        `${path} is a ballot log of version ${version}, and this release reads ${LOG_VERSION}.`,
+        'Upgrade blindsum.',
       );
 }
 
 export function damaged(path: string, offset: number): BlindsumError {
-  return new BlindsumError(
-    'INVALID_RECORD',
-    `${path} is damaged in the entry at byte ${offset}, and was left as it is. Restore it from a copy.`,
-  );
+  const problem = `${path} is damaged in the entry at byte ${offset}, and was left as it is.`;
+  return new BlindsumError('INVALID_RECORD', problem, 'Restore it from a copy.');
 }
 
 /** The entries that lie wholly within the first `size` bytes, each with the offset of its end. */

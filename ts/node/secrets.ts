@@ -1,14 +1,7 @@
 // Knows a secret key, credential or trustee secret by its start, in any form and of any scheme,
 // even if the rest is damaged.
-import {
-  decodeKeyFile,
-  FORMAT_VERSION,
-  HEADER_BYTES,
-  hasMagic,
-  type Kind,
-  readHeader,
-  textOfFile,
-} from '../core/envelope.js';
+import { FORMAT_VERSION, HEADER_BYTES, hasMagic, type Kind, readHeader } from '../core/header.js';
+import { decodeKeyFile, textOfFile } from '../core/key-source.js';
 import { toHex } from '../core/text.js';
 
 const SECRET_KINDS = [

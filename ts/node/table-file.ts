@@ -1,5 +1,5 @@
+import { ChunkReader, type Chunks } from '../core/chunk-reader.js';
 import { located } from '../core/failures.js';
-import { ChunkReader, type Chunks } from '../dlog/chunks.js';
 import { readTableHeader } from '../dlog/format.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from '../dlog/layout.js';
 import { DlogTable } from '../dlog/table.js';

@@ -1,6 +1,7 @@
 // Decrypts any amount that a ledger allows. Past the built-in table's 32 bits it builds larger ones.
 import type { Solver } from '../core/search.js';
-import { type CallOptions, unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
+import type { CallOptions } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';

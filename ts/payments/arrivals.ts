@@ -1,6 +1,6 @@
 // What has reached an account and is still pending. Each arrival leaves a running total, so that a
 // collection can take exactly what its owner saw, whatever has arrived since.
-import { sameBytes, startsWith } from '../core/envelope.js';
+import { sameBytes, startsWith } from '../core/bytes.js';
 import { type Balance, combineBalances, plainBalance } from './balances.js';
 import type { PaymentsModule } from './module.js';
 

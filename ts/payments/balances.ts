@@ -1,8 +1,10 @@
 // A ledger keeps a balance as three compact points: a commitment, the owner's handle and the
 // auditor's. A transfer has the same three for each side, so applying it is adding them.
+
+import { concatenate } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
-import { concatenate, writeHeader } from '../core/envelope.js';
 import { COMPACT, WORKING } from '../core/groups.js';
+import { writeHeader } from '../core/header.js';
 import { copied } from '../runtime/engine.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 import type { PaymentsModule } from './module.js';

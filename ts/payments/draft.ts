@@ -1,6 +1,6 @@
 // The rules of a ledger. Messages change a draft of its accounts, which replaces them only when all
 // proofs have held. So a message may build on an earlier one of its batch.
-import { concatenate } from '../core/envelope.js';
+import { concatenate } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import type { ProofRecord } from '../proofs/sigma/verifier.js';
 import type { Part } from '../runtime/engine.js';
@@ -33,10 +33,8 @@ export type Entries = Map<string, Entry>;
 export const MAX_ACCOUNTS = 1_000_000;
 
 export function noAccount(name: string): BlindsumError {
-  return new BlindsumError(
-    'KEY_MISMATCH',
-    `The key ${name} has no account on this ledger. Register it first.`,
-  );
+  const problem = `The key ${name} has no account on this ledger.`;
+  return new BlindsumError('KEY_MISMATCH', problem, 'Register it first.');
 }
 
 /** Blames a message for any of its points that `combine` finds outside the group. */
@@ -112,16 +110,14 @@ export class Draft {
   #register({ owner, hash, body }: Registration): ProofRecord {
     const { module } = this.#terms;
     const name = toHex(owner.fingerprint);
-    if (this.#find(name))
-      throw new BlindsumError(
-        'WRONG_STATE',
-        `The key ${name} has an account already. Use that, or another key.`,
-      );
-    if (++this.#count > MAX_ACCOUNTS)
-      throw new BlindsumError(
-        'LIMIT_EXCEEDED',
-        `A ledger has ${MAX_ACCOUNTS} accounts at most. Start another.`,
-      );
+    if (this.#find(name)) {
+      const problem = `The key ${name} has an account already.`;
+      throw new BlindsumError('WRONG_STATE', problem, 'Use that, or another key.');
+    }
+    if (++this.#count > MAX_ACCOUNTS) {
+      const problem = `A ledger has ${MAX_ACCOUNTS} accounts at most.`;
+      throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Start another.');
+    }
     this.#put({
       owner,
       sequence: 0,
@@ -135,11 +131,12 @@ export class Draft {
     const { module } = this.#terms;
     const { owner, sequence, available, arrivals } = this.#authorOf(message);
     const taken = withPointsOf(message, () => arrivals.collect(module, message.seen));
-    if (!taken)
-      throw new BlindsumError(
-        'WRONG_STATE',
-        'The collection is of a pending balance that the account has not had since it last collected. Read the account again, and make a new one.',
-      );
+    if (!taken) {
+      const problem =
+        'The collection is of a pending balance that the account has not had since it last collected.';
+      const hint = 'Read the account again, and make a new one.';
+      throw new BlindsumError('WRONG_STATE', problem, hint);
+    }
     const total = combineBalances(module, 'add', available, taken.amount);
     this.#put({ owner, sequence: sequence + 1, available: total, arrivals: taken.rest });
     return [message.hash, owner.point, message.body];

@@ -1,12 +1,8 @@
 // What all objects of payments share (docs/payments.md#formats): a header of kind 'transfer' that
 // names their ledger, a byte for their type, and fields of fixed lengths.
-import {
-  concatenate,
-  HEADER_BYTES,
-  type Header,
-  readHeader,
-  writeHeader,
-} from '../core/envelope.js';
+
+import { concatenate } from '../core/bytes.js';
+import { HEADER_BYTES, type Header, readHeader, writeHeader } from '../core/header.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
@@ -51,8 +47,8 @@ export class Reader {
     const type =
       this.header.scheme === TWISTED.id ? TYPES[(this.#bytes[HEADER_BYTES] ?? 0) - 1] : undefined;
     if (type === undefined || !wanted.includes(type)) {
-      const reason = `${name} must be of the type ${wanted.join(' or ')}, but is ${type ? `of the type ${type}` : 'damaged'}. Check the file or the argument.`;
-      throw new BlindsumError('INVALID_MESSAGE', reason);
+      const problem = `${name} must be of the type ${wanted.join(' or ')}, but is ${type ? `of the type ${type}` : 'damaged'}.`;
+      throw new BlindsumError('INVALID_MESSAGE', problem, 'Check the file or the argument.');
     }
     this.type = type;
   }
@@ -88,8 +84,6 @@ export class Reader {
 }
 
 export function damaged(type: ObjectType): BlindsumError {
-  return new BlindsumError(
-    'INVALID_MESSAGE',
-    `The bytes of the ${type} are cut or damaged. Get them again.`,
-  );
+  const problem = `The bytes of the ${type} are cut or damaged.`;
+  return new BlindsumError('INVALID_MESSAGE', problem, 'Get them again.');
 }

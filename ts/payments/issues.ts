@@ -1,7 +1,7 @@
 // What a ledger remembers of each issue, so that a repeated one makes no more money.
-import { concatenate, sameBytes } from '../core/envelope.js';
+import { concatenate, sameBytes } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
-import { readContext } from '../proofs/transcript.js';
+import { readContext } from '../proofs/context.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Holder, Terms } from './terms.js';
 
@@ -18,7 +18,7 @@ export const ISSUE_BYTES = NAME_BYTES + CONTENTS_BYTES;
 export function readIssueId(id: unknown): Uint8Array {
   const bytes = readContext(id, 'id');
   if (bytes.length > 0) return bytes;
-  throw new BlindsumError('INVALID_ARGUMENT', 'The id is empty. Give each issue its own.');
+  throw new BlindsumError('INVALID_ARGUMENT', 'The id is empty.', 'Give each issue its own.');
 }
 
 /** An issue with no id is named by its owner and amount. */
@@ -43,15 +43,13 @@ export function remember(issues: Issues, record: Uint8Array): void {
 /** Throws if its id is that of another issue, or if there is no room for a new one. */
 export function wasIssued(issues: Issues, record: Uint8Array): boolean {
   const earlier = issues.get(nameOf(record));
-  if (earlier && !sameBytes(earlier, record))
-    throw new BlindsumError(
-      'WRONG_STATE',
-      'An issue to another owner, or of another amount, has this id. Give each issue its own.',
-    );
-  if (!earlier && issues.size >= MAX_ISSUES)
-    throw new BlindsumError(
-      'LIMIT_EXCEEDED',
-      `A ledger takes ${MAX_ISSUES} issues at most. Start another.`,
-    );
+  if (earlier && !sameBytes(earlier, record)) {
+    const problem = 'An issue to another owner, or of another amount, has this id.';
+    throw new BlindsumError('WRONG_STATE', problem, 'Give each issue its own.');
+  }
+  if (!earlier && issues.size >= MAX_ISSUES) {
+    const problem = `A ledger takes ${MAX_ISSUES} issues at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Start another.');
+  }
   return earlier !== undefined;
 }

@@ -2,11 +2,11 @@
 import type { GroupName } from '../core/groups.js';
 import type { Solver } from '../core/search.js';
 import { DlogTable } from '../dlog/index.js';
-import { remembering } from '../runtime/loader.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 
 /** Built on first need and kept. A build is shared by all callers, so no signal stops it. */
 const lazyTable = (bits: number, maxBytes: number): ((group: GroupName) => Promise<Solver>) =>
-  remembering((group: GroupName) => DlogTable.create({ group, bits, maxBytes }));
+  memoizeAsync((group: GroupName) => DlogTable.create({ group, bits, maxBytes }));
 
 /** Each serves the amounts past `above`, at a size where building and searching cost about alike. */
 export const LARGER_TABLES = [

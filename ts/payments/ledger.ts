@@ -1,14 +1,9 @@
-import { pieces, sameBytes } from '../core/envelope.js';
+import { pieces, sameBytes } from '../core/bytes.js';
 import { withJson } from '../core/json.js';
 import { toText } from '../core/text.js';
-import { type Context, readContext } from '../proofs/transcript.js';
-import {
-  Activity,
-  CALL_OPTIONS,
-  type CallOptions,
-  checkCallOptions,
-  unlessAborted,
-} from '../runtime/activity.js';
+import { type Context, readContext } from '../proofs/context.js';
+import { unlessAborted } from '../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, onlyItem } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
@@ -46,9 +41,8 @@ type Owner = ElGamalPublicKey | string;
 
 function asFingerprint(text: string): string {
   if (/^[0-9a-f]{16}$/i.test(text)) return text.toLowerCase();
-  const reason =
-    'owner must be a public key, or its fingerprint of 16 hexadecimal digits. Import a key that is text.';
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = 'owner must be a public key, or its fingerprint of 16 hexadecimal digits.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Import a key that is text.');
 }
 
 // Entering a page takes the event loop for a few milliseconds.

@@ -1,5 +1,7 @@
 // The three things that an account's owner says to a ledger, as it reads them.
-import { FINGERPRINT_BYTES, pieces } from '../core/envelope.js';
+
+import { pieces } from '../core/bytes.js';
+import { FINGERPRINT_BYTES } from '../core/header.js';
 import { Reader } from './format.js';
 import { SIGMA_BYTES } from './module.js';
 import { signatureBytes } from './ownership.js';

@@ -4,12 +4,13 @@
 import { files as RISTRETTO255_FILES } from '#wasm/payments-ristretto255';
 import { files as SECP256K1_FILES } from '#wasm/payments-secp256k1';
 import type { GroupName } from '../core/groups.js';
-import { Algebra } from '../proofs/sigma/algebra.js';
+import { Algebra } from '../group/algebra.js';
+import { type KeyPoint, openPoint } from '../group/key-point.js';
 import { Activity } from '../runtime/activity.js';
 import { asWords, Engine, ignored } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
-import { instantiate, remembering } from '../runtime/loader.js';
-import { type KeyPoint, openPoint } from '../schemes/elgamal/public-key.js';
+import { instantiate } from '../runtime/loader.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 import { blindingGenerator } from '../schemes/twisted-elgamal/generator.js';
 
 // As in wasm/payments/range.h and transfer.h.
@@ -32,7 +33,7 @@ export interface PaymentsModule {
   termBytes: number;
 }
 
-export const loadPayments = remembering(async (group: GroupName): Promise<PaymentsModule> => {
+export const loadPayments = memoizeAsync(async (group: GroupName): Promise<PaymentsModule> => {
   const point = blindingGenerator(group);
   const files = group === 'secp256k1' ? SECP256K1_FILES : RISTRETTO255_FILES;
   const [algebra, instance] = await Promise.all([Algebra.of(group), instantiate(files)]);

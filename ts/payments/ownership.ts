@@ -1,5 +1,5 @@
 // A signature under a key of twisted ElGamal: a proof that its maker knows the s with H = s·P.
-import type { Scalar } from '../proofs/sigma/algebra.js';
+import type { Scalar } from '../group/algebra.js';
 import { makeProof } from '../proofs/sigma/prover.js';
 import { Relation, sameLogarithm } from '../proofs/sigma/relation.js';
 import { checkProofs, type ProofRecord } from '../proofs/sigma/verifier.js';

@@ -1,6 +1,6 @@
 // The proofs of a transfer: the jobs of wasm/payments/range.h and transfer.h, in their order.
-import { concatenate } from '../core/envelope.js';
-import type { Scalar } from '../proofs/sigma/algebra.js';
+import { concatenate } from '../core/bytes.js';
+import type { Scalar } from '../group/algebra.js';
 import type { Activity } from '../runtime/activity.js';
 import { copied, ignored } from '../runtime/engine.js';
 import type { Input } from '../runtime/job.js';

@@ -1,6 +1,8 @@
 // A ledger's whole state as bytes. It comes in pages, each closed by a hash of itself and of the hash
 // before it, so that no step of saving or opening grows with the ledger.
-import { concatenate, FINGERPRINT_BYTES, joined, pieces, sameBytes } from '../core/envelope.js';
+
+import { concatenate, joined, pieces, sameBytes } from '../core/bytes.js';
+import { FINGERPRINT_BYTES } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';

@@ -1,6 +1,8 @@
 // What never changes about a ledger. Its id is their hash, and is part of every challenge.
-import { concatenate, FINGERPRINT_BYTES, sameBytes } from '../core/envelope.js';
+
+import { concatenate, sameBytes } from '../core/bytes.js';
 import { COMPACT, type GroupName, groupNumbered } from '../core/groups.js';
+import { FINGERPRINT_BYTES } from '../core/header.js';
 import { toHex } from '../core/text.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { createBackend } from '../schemes/elgamal/public-key.js';
@@ -92,8 +94,8 @@ export class Terms {
       sameBytes(header.fingerprint, this.#fingerprint)
     )
       return;
-    const reason = `The ${type} is for another ledger (${toHex(header.fingerprint)}) than this one (${toHex(this.#fingerprint)}). Make it under this ledger's terms.`;
-    throw new BlindsumError('KEY_MISMATCH', reason);
+    const problem = `The ${type} is for another ledger (${toHex(header.fingerprint)}) than this one (${toHex(this.#fingerprint)}).`;
+    throw new BlindsumError('KEY_MISMATCH', problem, "Make it under this ledger's terms.");
   }
 
   /** What binds a proof to this ledger, and to the fields of its message that come before any point. */

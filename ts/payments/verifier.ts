@@ -1,5 +1,5 @@
 // Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one sum.
-import { joined } from '../core/envelope.js';
+import { joined } from '../core/bytes.js';
 import { words } from '../core/integers.js';
 import { type ProofRecord, windowWidth } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';

@@ -1,8 +1,8 @@
-import { concatenate } from '../core/envelope.js';
+import { concatenate } from '../core/bytes.js';
 import type { Solver } from '../core/search.js';
 import { wipeAll } from '../core/secret-holder.js';
+import type { Scalar } from '../group/algebra.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
-import type { Scalar } from '../proofs/sigma/algebra.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -93,14 +93,14 @@ export class Wallet {
     const receiver = terms.holder(asTwistedKey(options.to, 'to', terms.group).components().point);
     const amount = asInteger(options.amount, 'amount');
     if (amount < 0n)
-      throw new BlindsumError('OUT_OF_RANGE', 'The amount is negative. Pay 0 or more.');
+      throw new BlindsumError('OUT_OF_RANGE', 'The amount is negative.', 'Pay 0 or more.');
 
     return this.#withKey(options, async (key, activity) => {
       const rest = (await this.#balanceOf(available, options)) - amount;
       if (rest < 0n) {
-        const reason =
-          'The amount is more than the available balance. Pay less, or first collect what is pending.';
-        throw new BlindsumError('OUT_OF_RANGE', reason);
+        const problem = 'The amount is more than the available balance.';
+        const hint = 'Pay less, or first collect what is pending.';
+        throw new BlindsumError('OUT_OF_RANGE', problem, hint);
       }
       const head = concatenate(
         terms.head('transfer'),
@@ -155,9 +155,8 @@ export class Wallet {
       this.#secretKey.isZero(this.publicKey.addPlain(available, -known))
     )
       return known;
-    const reason =
-      'The available balance is not the one given. Leave out what is pending, or omit balance to have it decrypted.';
-    throw new BlindsumError('OUT_OF_RANGE', reason);
+    const hint = 'Leave out what is pending, or omit balance to have it decrypted.';
+    throw new BlindsumError('OUT_OF_RANGE', 'The available balance is not the one given.', hint);
   }
 
   #signed(

@@ -7,12 +7,18 @@ const MAX_DER_BYTES = 2 ** 17;
 const LIMITS = { maxDepth: 12, maxNodes: 1000 };
 
 export const damaged = (fault: string): BlindsumError =>
-  new BlindsumError('INVALID_KEY', `The key ${fault}. Check that the file is whole and unchanged.`);
+  new BlindsumError(
+    'INVALID_KEY',
+    `The key ${fault}.`,
+    'Check that the file is whole and unchanged.',
+  );
 
 /** `undefined` unless the bytes are exactly one element. */
 export function tryParse(der: Uint8Array): AsnType | undefined {
-  if (der.length > MAX_DER_BYTES)
-    throw new BlindsumError('INVALID_KEY', 'The DER is far too large for a key. Check the file.');
+  if (der.length > MAX_DER_BYTES) {
+    const problem = 'The DER is far too large for a key.';
+    throw new BlindsumError('INVALID_KEY', problem, 'Check the file.');
+  }
   try {
     const { offset, result } = fromBER(der, { ...LIMITS, encodingRules: 'DER', copyInput: false });
     return offset === der.length ? result : undefined;

@@ -24,10 +24,9 @@ export function writeEncryptedInfo({ salt, iterations, iv, data }: Sealed): Uint
 function parametersOf(element: AsnType | undefined, wanted: string): AsnType | undefined {
   const { oid, parameters } = algorithmOf(element);
   if (oid === wanted) return parameters;
-  throw new BlindsumError(
-    'UNSUPPORTED_VERSION',
-    'The key is encrypted in a way that blindsum does not read. Encrypt it with PBES2: PBKDF2 with SHA-256, and AES-256-CBC.',
-  );
+  const problem = 'The key is encrypted in a way that blindsum does not read.';
+  const hint = 'Encrypt it with PBES2: PBKDF2 with SHA-256, and AES-256-CBC.';
+  throw new BlindsumError('UNSUPPORTED_VERSION', problem, hint);
 }
 
 const malformed = (): BlindsumError => damaged('has damaged encryption parameters');
@@ -64,8 +63,7 @@ export function readEncryptedInfo(root: AsnType): Sealed | undefined {
   if (!isSound) throw malformed();
   const iterations = countOf(rounds);
   if (iterations <= MAX_ITERATIONS) return { salt: bytesOf(salt), iterations, iv, data };
-  throw new BlindsumError(
-    'LIMIT_EXCEEDED',
-    `The key asks for more than ${MAX_ITERATIONS} iterations of PBKDF2. Check the file, or encrypt it with fewer.`,
-  );
+  const problem = `The key asks for more than ${MAX_ITERATIONS} iterations of PBKDF2.`;
+  const hint = 'Check the file, or encrypt it with fewer.';
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
 }

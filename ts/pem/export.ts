@@ -1,4 +1,5 @@
-import { concatenate, hasMagic, readHeader } from '../core/envelope.js';
+import { concatenate } from '../core/bytes.js';
+import { hasMagic, readHeader } from '../core/header.js';
 import { derPrefix } from '../core/key-info.js';
 import type { PemLabel } from '../core/pem-text.js';
 import { toText } from '../core/text.js';

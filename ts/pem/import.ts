@@ -1,4 +1,4 @@
-import type { KeySource } from '../core/envelope.js';
+import type { KeySource } from '../core/key-source.js';
 import type { PublicKey } from '../core/public-key.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { checkOptions } from '../runtime/arguments.js';

@@ -1,6 +1,7 @@
 // From a key file of any form to the key's own bytes.
-import { decodeKeyFile, hasMagic, type KeySource } from '../core/envelope.js';
+import { hasMagic } from '../core/header.js';
 import { keyInDer, looksLikeDer } from '../core/key-info.js';
+import { decodeKeyFile, type KeySource } from '../core/key-source.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Sealed, unseal } from './cipher.js';
 import { damaged, parse, tryParse } from './der.js';
@@ -21,18 +22,15 @@ function holdsKey(der: Uint8Array): boolean {
 
 async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   if (!passphrase) {
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'This is a secret key under a passphrase. Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.',
-    );
+    const hint =
+      'Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.';
+    throw new BlindsumError('INVALID_ARGUMENT', 'This is a secret key under a passphrase.', hint);
   }
   const der = await unseal(sealed, passphrase);
   try {
     if (der && holdsKey(der)) return new Uint8Array(der);
-    throw new BlindsumError(
-      'INVALID_KEY',
-      'The passphrase is wrong, or the encrypted key is damaged. Check the passphrase.',
-    );
+    const problem = 'The passphrase is wrong, or the encrypted key is damaged.';
+    throw new BlindsumError('INVALID_KEY', problem, 'Check the passphrase.');
   } finally {
     der?.fill(0);
   }

@@ -2,7 +2,7 @@
 // the key away. This file only reads it, so that a client need not load any proofs.
 import { asBytes, asInteger, asList, type Integer, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { type Context, readProofContext } from './transcript.js';
+import { type Context, readProofContext } from './context.js';
 
 /** Shows whoever decrypts that the sender knows what is in each ciphertext. */
 export interface Evidence {
@@ -32,17 +32,16 @@ const MAX_WEIGHTS = 2 ** 20;
 function oneForEach<T>(items: Iterable<T>, name: string, count: number): T[] {
   const list = asList(items, name);
   if (list.length === count) return list;
-  const reason = `There are ${count} ciphertexts, but ${name} has ${list.length} items. Give one for each, in order.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `There are ${count} ciphertexts, but ${name} has ${list.length} items.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each, in order.');
 }
 
 function readWeights(weights: Iterable<Iterable<Integer>>, count: number): bigint[][] {
   const rows = asList(weights, 'weights');
-  if (rows.length * Math.max(count, 1) > MAX_WEIGHTS)
-    throw new BlindsumError(
-      'LIMIT_EXCEEDED',
-      `There may be ${MAX_WEIGHTS} weights at most. Send fewer rows.`,
-    );
+  if (rows.length * Math.max(count, 1) > MAX_WEIGHTS) {
+    const problem = `There may be ${MAX_WEIGHTS} weights at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Send fewer rows.');
+  }
   return rows.map((row) =>
     oneForEach(row, 'a row of weights', count).map((k) => asInteger(k, 'A weight')),
   );
@@ -55,10 +54,8 @@ export function readEvidence(
 ): CheckedEvidence | undefined {
   if (proofs === undefined) {
     if ((contexts ?? weights) === undefined) return undefined;
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'contexts and weights go with proofs. Give those too.',
-    );
+    const problem = 'contexts and weights go with proofs.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give those too.');
   }
   const isShared = contexts === null || typeof contexts === 'string' || isBytes(contexts);
   return {
@@ -73,8 +70,8 @@ export function readEvidence(
 }
 
 export function missingProofs(): BlindsumError {
-  return new BlindsumError(
-    'INVALID_PROOF',
-    'A crafted ciphertext would give this key away, so each must come with a proof. Pass proofs, from prove with the type "plaintext"; for a sum, pass its terms with weights.',
-  );
+  const problem = 'A crafted ciphertext would give this key away, so each must come with a proof.';
+  const hint =
+    'Pass proofs, from prove with the type "plaintext"; for a sum, pass its terms with weights.';
+  return new BlindsumError('INVALID_PROOF', problem, hint);
 }

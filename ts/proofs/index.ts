@@ -17,6 +17,8 @@
  *
  * @module
  */
+
+export type { Context } from './context.js';
 export type { Evidence } from './evidence.js';
 export { Opening } from './opening.js';
 export { encryptWithOpening, prove, type Witness } from './prove.js';
@@ -31,5 +33,4 @@ export type {
   Statement,
   SumStatement,
 } from './statement.js';
-export type { Context } from './transcript.js';
 export { findInvalid, type Proved, verify, verifyMany } from './verify.js';

@@ -1,5 +1,5 @@
 import { keyIdentity } from '../core/base-public-key.js';
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
 import type { PublicKey } from '../core/public-key.js';
 import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
 import { wrongType } from '../runtime/arguments.js';
@@ -25,9 +25,7 @@ export class Opening extends SecretHolder<Secrets & Secret> {
     const { plaintext, randomness } = opening.secret();
     if (sameBytes(opening.#key, keyIdentity(key)) && sameBytes(opening.#raw, raw))
       return { plaintext, randomness: randomness.slice() };
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'The opening is of another ciphertext. Pass the one that came with it, and prove before you add or rerandomize.',
-    );
+    const hint = 'Pass the one that came with it, and prove before you add or rerandomize.';
+    throw new BlindsumError('INVALID_ARGUMENT', 'The opening is of another ciphertext.', hint);
   }
 }

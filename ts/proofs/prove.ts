@@ -1,5 +1,5 @@
 import { keyIdentity } from '../core/base-public-key.js';
-import { concatenate, sameBytes } from '../core/envelope.js';
+import { concatenate, sameBytes } from '../core/bytes.js';
 import { asPlaintext } from '../core/plaintexts.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
@@ -41,8 +41,8 @@ function secretKeyFor({ keys }: CheckedStatement, witness: Witness): SecretKey {
 function open({ keys, ciphertexts }: CheckedStatement, witness: Witness, secrets: Secrets[]): void {
   const openings: readonly unknown[] = Array.isArray(witness) ? witness : [witness];
   if (openings.length !== ciphertexts.length) {
-    const reason = `The statement has ${ciphertexts.length} ciphertexts, but there are ${openings.length} openings. Give one for each, in order.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `The statement has ${ciphertexts.length} ciphertexts, but there are ${openings.length} openings.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each, in order.');
   }
   for (const [index, raw] of ciphertexts.entries())
     secrets.push(Opening.secretsOf(openings[index], keys[index] ?? keys[0], raw));
@@ -64,10 +64,9 @@ function checkTruth({ type, numbers }: CheckedStatement, secrets: Secrets[]): vo
 /** Only its prover can make a proof that others can copy, so verifiers need no such check. */
 function checkContext(statement: Statement, { context }: CheckedStatement): void {
   if (context.length > 0 || statement.context === null) return;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    'The context is empty, so anyone could send a copy of this proof as their own. Name the event and the sender in it, or pass context: null if you want none.',
-  );
+  const problem = 'The context is empty, so anyone could send a copy of this proof as their own.';
+  const hint = 'Name the event and the sender in it, or pass context: null if you want none.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 /** A proof of a true statement, which shows nothing else about the witness. */

@@ -12,7 +12,7 @@ import {
 } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { type Context, readProofContext } from './transcript.js';
+import { type Context, readProofContext } from './context.js';
 
 /** What every statement has. */
 interface About<Type extends string> {
@@ -161,7 +161,8 @@ function readNumbers(statement: Statement): bigint[] {
   const [min, max] = [inRange(statement.min, 'min'), inRange(statement.max, 'max')];
   if (min > max) throw new BlindsumError('INVALID_ARGUMENT', 'min must not be above max.');
   if (max - min < MAX_RANGE_SIZE) return [min, max];
-  throw new BlindsumError('LIMIT_EXCEEDED', 'A range may span 2^64 values at most. Narrow it.');
+  const problem = 'A range may span 2^64 values at most.';
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Narrow it.');
 }
 
 export async function checkStatement(statement: Statement): Promise<CheckedStatement> {

@@ -1,5 +1,7 @@
 // The schemes that have proofs, each loaded on demand, and the header that all proofs share.
-import { concatenate, readHeader, writeHeader } from '../core/envelope.js';
+
+import { concatenate } from '../core/bytes.js';
+import { readHeader, writeHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type CheckedStatement, PROOF_TYPES, type ProofType } from './statement.js';
@@ -17,14 +19,15 @@ const loaded = new Map<string, ProofSystem>();
 export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promise<ProofSystem> {
   const load = SYSTEMS.get(scheme);
   if (!load) {
-    const reason = `There are no proofs for ${scheme}. Use a key of ${[...SYSTEMS.keys()].join(' or ')}.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const hint = `Use a key of ${[...SYSTEMS.keys()].join(' or ')}.`;
+    throw new BlindsumError('INVALID_ARGUMENT', `There are no proofs for ${scheme}.`, hint);
   }
   const system = loaded.get(scheme) ?? (await load()).system;
   loaded.set(scheme, system);
   if (type === undefined || system.types.includes(type)) return system;
-  const reason = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}. Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}.`;
+  const hint = `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 export function proofHeader({ type, keys }: CheckedStatement): Uint8Array {

@@ -1,4 +1,5 @@
-import { HEADER_BYTES, readHeader, startsWith } from '../core/envelope.js';
+import { startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
@@ -29,8 +30,8 @@ async function readProved(item: Proved): Promise<Claimed> {
   if (!startsWith(proof, header.subarray(0, HEADER_BYTES)))
     throw new BlindsumError('KEY_MISMATCH', "The proof is for another key than the statement's.");
   const type = PROOF_TYPES[(proof[HEADER_BYTES] ?? 0) - 1] ?? 'unknown';
-  const reason = `The proof has the type "${type}", but the statement "${statement.type}". Check that they belong together.`;
-  throw new BlindsumError('INVALID_PROOF', reason);
+  const problem = `The proof has the type "${type}", but the statement "${statement.type}".`;
+  throw new BlindsumError('INVALID_PROOF', problem, 'Check that they belong together.');
 }
 
 async function faultsIn(

@@ -9,15 +9,15 @@
 // evaluator, who can tell from r which is the true sum, keeps one.
 import { bitLength, type Natural } from '../bignum/natural.js';
 import type { Workspace } from '../bignum/workspace.js';
-import { Batches } from './batches.js';
-import { type BitTest, bitsOf, blindedTerms, termCount } from './bitwise.js';
+import { randomBits } from '../core/random.js';
+import { Batches } from '../two-party/batches.js';
+import { type BitTest, bitsOf, blindedTerms, termCount } from '../two-party/bitwise.js';
+import { evaluate, type Homomorphism, withSecrets } from '../two-party/formulas.js';
+import { at, groupsOf, type List } from '../two-party/lists.js';
+import { checkFits } from '../two-party/message.js';
 import { textField } from './fields.js';
-import { evaluate, type Homomorphism, withSecrets } from './formulas.js';
 import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind, roomBits } from './keys.js';
 import type { Link } from './link.js';
-import { at, groupsOf, type List } from './lists.js';
-import { checkFits } from './message.js';
-import { randomBits } from './random.js';
 import { checkAreBits, checkEquality } from './range-check.js';
 
 export interface Division {

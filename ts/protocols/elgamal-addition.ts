@@ -12,11 +12,11 @@
 import { bitLength, Natural } from '../bignum/natural.js';
 import { Ring } from '../bignum/ring.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
+import { evaluate, type Homomorphism, type Sealed, withSecrets } from '../two-party/formulas.js';
+import type { List } from '../two-party/lists.js';
 import { compare, factorMask, multiply } from './arithmetic.js';
-import { evaluate, type Homomorphism, type Sealed, withSecrets } from './formulas.js';
 import { checkKey, checkRoom } from './keys.js';
 import type { Link } from './link.js';
-import type { List } from './lists.js';
 
 const NAME = 'Adding under multiplicative ElGamal';
 

@@ -1,7 +1,7 @@
 // The evaluator of the protocols on encrypted values, as its caller sees it.
 import type { BasePublicKey } from '../core/base-public-key.js';
 import { invalid } from '../core/failures.js';
-import { unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
 import {
   asChoice,
   asCount,
@@ -15,9 +15,11 @@ import {
 import { BlindsumError } from '../runtime/errors.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
+import { Batches } from '../two-party/batches.js';
+import type { Channel } from '../two-party/channel.js';
+import { at, type Ciphertext } from '../two-party/lists.js';
+import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
 import { type Comparison, compare, divide, factorMask, multiply } from './arithmetic.js';
-import { Batches } from './batches.js';
-import type { Channel } from './channel.js';
 import { addElGamal } from './elgamal-addition.js';
 import { flagsIn } from './fields.js';
 import {
@@ -31,10 +33,8 @@ import {
   type WideKey,
 } from './keys.js';
 import { Link } from './link.js';
-import { at, type Ciphertext } from './lists.js';
 import { bestRows } from './ranking.js';
 import { type Relation, readRelation } from './relations.js';
-import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 
 /** The options of `runEvaluator`. */
 export interface EvaluatorOptions extends SessionOptions {
@@ -96,7 +96,8 @@ const bitProtocolOf = ({ bitProtocol }: Width): 1 | 3 =>
   asChoice(bitProtocol ?? 1, 'bitProtocol', [1, 3]);
 
 function listOf(values: Ciphertexts): Ciphertext[] {
-  if (isBytes(values)) throw invalid('This takes a list of ciphertexts. Put a single one in [ ].');
+  if (isBytes(values))
+    throw invalid('This takes a list of ciphertexts.', 'Put a single one in [ ].');
   return asList(values, 'The ciphertexts');
 }
 
@@ -241,8 +242,8 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     const comparison = readComparison(options);
     const list = await this.#ranked(values, 1);
     if (list.length - 1 > link.key.plaintextRange.max) {
-      const reason = `The key's plaintexts cannot number ${list.length} values. Use a key with more room.`;
-      throw new BlindsumError('OUT_OF_RANGE', reason);
+      const problem = `The key's plaintexts cannot number ${list.length} values.`;
+      throw new BlindsumError('OUT_OF_RANGE', problem, 'Use a key with more room.');
     }
     const place = list.map((_, index) => Uint8Array.of(index >> 8, index));
     const indices = await link.computed({ place }, (row, on) => on.encrypt(row.place));
@@ -264,9 +265,8 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
   ): Promise<[Ciphertext[], Ciphertext[]]> {
     const [x, y] = await Promise.all([this.#list(xs, key), this.#list(ys, key)]);
     if (x.length === y.length) return [x, y];
-    throw invalid(
-      `One list has ${x.length} ciphertexts and the other ${y.length}. Give them in pairs.`,
-    );
+    const problem = `One list has ${x.length} ciphertexts and the other ${y.length}.`;
+    throw invalid(problem, 'Give them in pairs.');
   }
 
   async #list(values: Ciphertexts, key: BasePublicKey = this.#link.key): Promise<Ciphertext[]> {

@@ -3,11 +3,11 @@ import type { BasePublicKey } from '../core/base-public-key.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type AnyResidueSecretKey, ResidueSecretKey } from '../schemes/residue/secret-key.js';
-import { anyZero, Batches } from './batches.js';
-import type { Place } from './formulas.js';
+import { anyZero, Batches } from '../two-party/batches.js';
+import type { Place } from '../two-party/formulas.js';
+import { type Ciphertext, groupsOf } from '../two-party/lists.js';
+import { invalidMessage } from '../two-party/message.js';
 import type { SecretKeyOf } from './keys.js';
-import { type Ciphertext, groupsOf } from './lists.js';
-import { invalidMessage } from './message.js';
 
 export type Fields = readonly Uint8Array[];
 

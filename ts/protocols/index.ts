@@ -10,7 +10,8 @@ export {
   portChannel,
   type SocketLike,
   webSocketChannel,
-} from './channel.js';
+} from '../two-party/channel.js';
+export type { SessionOptions } from '../two-party/session.js';
 export {
   type CompareOptions,
   type DivideOptions,
@@ -28,4 +29,3 @@ export {
   type PrivateResult,
 } from './private.js';
 export type { Relation } from './relations.js';
-export type { SessionOptions } from './session.js';

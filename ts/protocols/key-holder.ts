@@ -7,15 +7,15 @@ import { BlindsumError } from '../runtime/errors.js';
 import { type ElGamalSecretKey, generateKeys } from '../schemes/elgamal/index.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import { checkSurvivesOracle } from '../schemes/key-leak.js';
-import { encryptedByHolder } from './batches.js';
-import { bitsOf } from './bitwise.js';
-import type { Channel } from './channel.js';
+import { encryptedByHolder } from '../two-party/batches.js';
+import { bitsOf } from '../two-party/bitwise.js';
+import type { Channel } from '../two-party/channel.js';
+import { computed, evaluate, type Place, withSecrets } from '../two-party/formulas.js';
+import { at } from '../two-party/lists.js';
+import { checkFits, decodeMessage, encodeMessage, invalidMessage } from '../two-party/message.js';
+import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
 import { type Fields, numberIn, valuesIn, zerosIn } from './fields.js';
-import { computed, evaluate, type Place, withSecrets } from './formulas.js';
 import { type BitKey, checkSecretKey, MAX_BITS, type SecretKeyOf, type ValueKey } from './keys.js';
-import { at } from './lists.js';
-import { checkFits, decodeMessage, encodeMessage, invalidMessage } from './message.js';
-import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 
 const REQUESTS = [
   'bit key',
@@ -162,8 +162,8 @@ export class KeyHolder {
   async #convert(request: Request, fields: Fields, place: Place): Promise<Fields> {
     const { elGamalKey } = this.#others;
     if (!elGamalKey) {
-      const reason = 'The key holder has no multiplicative ElGamal key. Give it one as elGamalKey.';
-      throw new BlindsumError('INVALID_KEY', reason);
+      const problem = 'The key holder has no multiplicative ElGamal key.';
+      throw new BlindsumError('INVALID_KEY', problem, 'Give it one as elGamalKey.');
     }
     const { p } = elGamalKey.publicKey.components();
     const modP = (value: Natural): Natural => value.dividedBy(p).remainder;

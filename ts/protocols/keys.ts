@@ -11,7 +11,7 @@ import type { JoyeLibertPublicKey } from '../schemes/joye-libert/index.js';
 import type { PublicComponents as OkamotoUchiyama } from '../schemes/okamoto-uchiyama.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import type { CompositePublicKey } from '../schemes/residue/composite-elgamal.js';
-import { type BitTest, termBound } from './bitwise.js';
+import { type BitTest, termBound } from '../two-party/bitwise.js';
 
 /** Encrypts single bits, and has a quick test for zero. */
 export type BitKey = DgkPublicKey | ElGamalPublicKey;
@@ -59,22 +59,24 @@ export function checkKey(key: BasePublicKey, kind: KeyKind, user: string): void 
   if (!(key instanceof BasePublicKey))
     throw wrongType(`${user} takes a key. That`, 'a public key', key, 'INVALID_KEY');
   if (!isOfKind(key, kind)) {
-    const reason = `${user} does not work with ${key.scheme}. Use a key of one of ${SCHEMES[kind].join(', ')}.`;
-    throw new BlindsumError('INVALID_KEY', reason);
+    const hint = `Use a key of one of ${SCHEMES[kind].join(', ')}.`;
+    throw new BlindsumError('INVALID_KEY', `${user} does not work with ${key.scheme}.`, hint);
   }
   if (
     key.scheme === 'elgamal' &&
     (key as ElGamalPublicKey).components().group.startsWith('ffdhe')
   ) {
-    const reason = `${user} needs ElGamal on a curve. Make the key with the default group.`;
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = `${user} needs ElGamal on a curve.`;
+    throw new BlindsumError('INVALID_KEY', problem, 'Make the key with the default group.');
   }
   if (key.scheme === 'dgk' && (kind === 'values' || kind === 'modular') && !key.modular) {
-    const reason = `${user} needs a DGK key that decrypts masked values. Make it with modular: true.`;
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = `${user} needs a DGK key that decrypts masked values.`;
+    throw new BlindsumError('INVALID_KEY', problem, 'Make it with modular: true.');
   }
-  if ('slots' in key && key.slots !== 1)
-    throw new BlindsumError('INVALID_KEY', `${user} needs a key with one slot. Make such a key.`);
+  if ('slots' in key && key.slots !== 1) {
+    const problem = `${user} needs a key with one slot.`;
+    throw new BlindsumError('INVALID_KEY', problem, 'Make such a key.');
+  }
 }
 
 export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, user: string): void {
@@ -91,12 +93,12 @@ export function roomBits(key: BasePublicKey): number {
 
 export function checkRoom(key: BasePublicKey, bits: number, user: string): void {
   if (roomBits(key) >= bits) return;
-  const reason = `${user} needs plaintexts of ${bits} bits here, and the key has ${roomBits(key)}. Use fewer bits, or a key with more room.`;
-  throw new BlindsumError('OUT_OF_RANGE', reason);
+  const problem = `${user} needs plaintexts of ${bits} bits here, and the key has ${roomBits(key)}.`;
+  throw new BlindsumError('OUT_OF_RANGE', problem, 'Use fewer bits, or a key with more room.');
 }
 
 export function checkTermsFit(key: BitKey, test: BitTest, bits: number): void {
   if (key.plaintextModulus > termBound(test, bits)) return;
-  const reason = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(test, bits)}. Make one with more messageBits.`;
-  throw new BlindsumError('OUT_OF_RANGE', reason);
+  const problem = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(test, bits)}.`;
+  throw new BlindsumError('OUT_OF_RANGE', problem, 'Make one with more messageBits.');
 }

@@ -2,20 +2,20 @@
 // refreshes them; those of bits come refreshed from `blindedTerms`.
 import type { Numbers } from '../bignum/rows.js';
 import type { BasePublicKey } from '../core/base-public-key.js';
-import { readHeader } from '../core/envelope.js';
+import { readHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
+import { SCHEME } from '../group/module.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
-import { Batches } from './batches.js';
+import { Batches } from '../two-party/batches.js';
+import { type Columns, computed, type Homomorphism, type Sealed } from '../two-party/formulas.js';
+import { at, type Ciphertext, type List } from '../two-party/lists.js';
+import { checkFits, invalidMessage } from '../two-party/message.js';
+import type { Session } from '../two-party/session.js';
 import { ciphertextsIn, type Fields, textField } from './fields.js';
-import { type Columns, computed, type Homomorphism, type Sealed } from './formulas.js';
 import { type Request, replyTo } from './key-holder.js';
 import { type BitKey, checkKey } from './keys.js';
-import { at, type Ciphertext, type List } from './lists.js';
-import { checkFits, invalidMessage } from './message.js';
-import type { Session } from './session.js';
 
 export class Link {
   readonly key: PublicKey;
@@ -112,9 +112,8 @@ export class Link {
       throw invalidMessage('has a damaged key', cause);
     }
     if (!key) {
-      const reason =
-        'The key holder has a DGK key for bits. Give the evaluator its public key as bitKey.';
-      throw new BlindsumError('KEY_MISMATCH', reason);
+      const hint = 'Give the evaluator its public key as bitKey.';
+      throw new BlindsumError('KEY_MISMATCH', 'The key holder has a DGK key for bits.', hint);
     }
     checkKey(key, 'bits', "The key holder's bitKey");
     return key;

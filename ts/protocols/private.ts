@@ -1,13 +1,17 @@
 // Comparing inputs that each party has in the clear: three messages, for any number of pairs.
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
 import type { PublicKey } from '../core/public-key.js';
+import { randomBits } from '../core/random.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
-import { Batches, encryptedByHolder } from './batches.js';
-import { type BitTest, bitsVartime, blindedTerms, termCount } from './bitwise.js';
-import type { Channel } from './channel.js';
+import { Batches, encryptedByHolder } from '../two-party/batches.js';
+import { type BitTest, bitsVartime, blindedTerms, termCount } from '../two-party/bitwise.js';
+import type { Channel } from '../two-party/channel.js';
+import { at, type Ciphertext, mapInSlices } from '../two-party/lists.js';
+import { checkFits, invalidMessage } from '../two-party/message.js';
+import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
 import { ciphertextsIn, flagsIn, textField, zerosIn } from './fields.js';
 import {
   asBits,
@@ -18,11 +22,7 @@ import {
   type SecretKeyOf,
   type ValueKey,
 } from './keys.js';
-import { at, type Ciphertext, mapInSlices } from './lists.js';
-import { checkFits, invalidMessage } from './message.js';
-import { randomBits } from './random.js';
 import { type Relation, readRelation } from './relations.js';
-import { SESSION_OPTIONS, Session, type SessionOptions } from './session.js';
 
 /** Who gets the result of a comparison, and in what form. */
 export type PrivateResult = 'public' | 'shared' | 'encrypted';
@@ -68,8 +68,8 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Plan {
   const test = isEquality ? 'equality' : protocol;
   const result = asChoice(options.result ?? 'public', 'result', ['public', 'shared', 'encrypted']);
   if (options.resultKey !== undefined && result !== 'encrypted') {
-    const reason = "resultKey is for an encrypted result. Add result: 'encrypted'.";
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = 'resultKey is for an encrypted result.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, "Add result: 'encrypted'.");
   }
   checkKey(resultKey, 'results', 'resultKey');
   checkTermsFit(key, test, bits);
@@ -87,8 +87,8 @@ async function inputBitsVartime(
 ): Promise<Uint8Array> {
   eachItem(inputs, (input) => {
     if (asInteger(input, 'An input') >> BigInt(bits) === 0n) return;
-    const reason = `The input is not between 0 and 2^${bits} - 1. Raise bits, or add one offset to both parties' inputs.`;
-    throw new BlindsumError('OUT_OF_RANGE', reason);
+    const hint = "Raise bits, or add one offset to both parties' inputs.";
+    throw new BlindsumError('OUT_OF_RANGE', `The input is not between 0 and 2^${bits} - 1.`, hint);
   });
   const all = new Uint8Array(inputs.length * bits);
   try {

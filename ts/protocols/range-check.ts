@@ -4,10 +4,10 @@
 //
 // The term that is not zero is odd, so that blinding hides it under a power of two as well.
 import { BlindsumError } from '../runtime/errors.js';
-import { blinded } from './bitwise.js';
+import { blinded } from '../two-party/bitwise.js';
+import { at, type List } from '../two-party/lists.js';
 import { flagsIn } from './fields.js';
 import type { Link } from './link.js';
-import { at, type List } from './lists.js';
 
 async function checkOneIsZero(link: Link, firsts: List, seconds: List): Promise<void> {
   const pairs = firsts.map((first, index) => [first, at(seconds, index)]);
@@ -15,11 +15,8 @@ async function checkOneIsZero(link: Link, firsts: List, seconds: List): Promise<
   const [reply] = await link.exchange('range', terms, 1);
   const index = flagsIn(reply, pairs.length).indexOf(0);
   if (index < 0) return;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    'Two values differ by 2^bits or more, so they cannot be compared. Raise bits.',
-    { index },
-  );
+  const problem = 'Two values differ by 2^bits or more, so they cannot be compared.';
+  throw new BlindsumError('OUT_OF_RANGE', problem, { hint: 'Raise bits.', index });
 }
 
 /** The quotient that stands for x ≤ y is right if it is 0 or 1. */

@@ -2,11 +2,11 @@
 // comparison came out: with s = ⟦a is at least as good as b⟧, the better is b + s·(a - b).
 import { bitLength } from '../bignum/natural.js';
 import { reindex } from '../runtime/errors.js';
+import { at, type Ciphertext, groupsOf } from '../two-party/lists.js';
+import { checkFits } from '../two-party/message.js';
+import { selectionNetwork } from '../two-party/sorting-network.js';
 import { type Comparison, checkComparison, compare, factorMask, multiply } from './arithmetic.js';
 import type { Link } from './link.js';
-import { at, type Ciphertext, groupsOf } from './lists.js';
-import { checkFits } from './message.js';
-import { selectionNetwork } from './network.js';
 
 /** A value, and whatever moves with it, which is a number below the count of rows. */
 export type Row = readonly Ciphertext[];

@@ -98,8 +98,10 @@ export function readNeeds(needs: Needs): Demand {
   const weightBits = asCount(needs.weightBits ?? 1, 'weightBits', 1, MAX_VALUE_BITS);
   const terms = asInteger(needs.additions, 'additions') + 1n;
   if (terms < 1n) throw new BlindsumError('INVALID_ARGUMENT', 'additions must be at least 0.');
-  if (needs.weightBits !== undefined && (operation === 'xor' || operation === 'multiply'))
-    throw new BlindsumError('INVALID_ARGUMENT', 'Only sums have weights. Leave weightBits out.');
+  if (needs.weightBits !== undefined && (operation === 'xor' || operation === 'multiply')) {
+    const problem = 'Only sums have weights.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave weightBits out.');
+  }
   const proofs = asList(needs.proofs ?? [], 'proofs').map((type) =>
     asChoice(type, 'Each of proofs', PROOF_TYPES),
   );

@@ -1,6 +1,14 @@
 // Checks on what callers pass. A message gives the kind of a bad value, never the value, which may
 // be a secret.
 import { BlindsumError, type ErrorCode } from './errors.js';
+import { type Path, type Phrase, phrase, type Text } from './phrase.js';
+
+/** What a message calls a value: an option such as `'bits'`, a path, or words such as `'A factor'`. */
+export type Name = Text | Path;
+
+/** A name as the start of a sentence. An option's name, which begins in lower case, becomes a path. */
+export const subject = (name: Name): Phrase =>
+  phrase`${typeof name === 'string' && /^[a-z]\w*$/.test(name) ? [name] : name}`;
 
 function kindOf(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return String(value);
@@ -15,12 +23,15 @@ function kindOf(value: unknown): string {
 }
 
 export function wrongType(
-  name: string,
+  name: Name,
   wanted: string,
   value: unknown,
   code: ErrorCode = 'INVALID_ARGUMENT',
 ): BlindsumError {
-  return new BlindsumError(code, `${name} must be ${wanted}, but is ${kindOf(value)}.`);
+  return new BlindsumError(
+    code,
+    phrase`${subject(name)} must be ${wanted}, but is ${kindOf(value)}.`,
+  );
 }
 
 /** True also for Buffers, and for arrays from another realm. */
@@ -31,7 +42,7 @@ export function isBytes(value: unknown): value is Uint8Array {
   );
 }
 
-export function asBytes(value: unknown, name: string, code?: ErrorCode): Uint8Array {
+export function asBytes(value: unknown, name: Name, code?: ErrorCode): Uint8Array {
   if (isBytes(value)) return value;
   throw wrongType(name, 'a Uint8Array', value, code);
 }
@@ -39,25 +50,25 @@ export function asBytes(value: unknown, name: string, code?: ErrorCode): Uint8Ar
 /** A `bigint`, or a `number` that is a safe integer. */
 export type Integer = bigint | number;
 
-export function asInteger(value: unknown, name: string): bigint {
+export function asInteger(value: unknown, name: Name): bigint {
   if (typeof value === 'bigint') return value;
   if (Number.isSafeInteger(value)) return BigInt(value as number);
   throw wrongType(name, 'a bigint or a whole number', value);
 }
 
 /** A size or a count. Past `max` it is `LIMIT_EXCEEDED`. */
-export function asCount(value: unknown, name: string, min: number, max: number): number {
+export function asCount(value: unknown, name: Name, min: number, max: number): number {
   const count = Number(asInteger(value, name));
   if (count >= min && count <= max) return count;
   throw count < min
-    ? new BlindsumError('INVALID_ARGUMENT', `${name} must be at least ${min}.`)
-    : new BlindsumError('LIMIT_EXCEEDED', `${name} must be at most ${max}.`);
+    ? new BlindsumError('INVALID_ARGUMENT', phrase`${subject(name)} must be at least ${min}.`)
+    : new BlindsumError('LIMIT_EXCEEDED', phrase`${subject(name)} must be at most ${max}.`);
 }
 
-export function asChoice<const T>(value: unknown, name: string, choices: readonly T[]): T {
+export function asChoice<const T>(value: unknown, name: Name, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
   const names = choices.map((choice) => JSON.stringify(choice)).join(' or ');
-  throw new BlindsumError('INVALID_ARGUMENT', `${name} must be ${names}.`);
+  throw new BlindsumError('INVALID_ARGUMENT', phrase`${subject(name)} must be ${names}.`);
 }
 
 /** The most items in one call. */
@@ -77,13 +88,13 @@ function snapshot<T>(value: T, depth = SNAPSHOT_DEPTH): T {
   return Object.fromEntries(entries);
 }
 
-function tooMany(name: string): BlindsumError {
-  const reason = `${name} may hold ${MAX_BATCH} items at most. Split the batch.`;
-  return new BlindsumError('LIMIT_EXCEEDED', reason);
+function tooMany(name: Name): BlindsumError {
+  const problem = phrase`${subject(name)} may hold ${MAX_BATCH} items at most.`;
+  return new BlindsumError('LIMIT_EXCEEDED', problem, 'Split the batch.');
 }
 
 /** Any iterable as an array to be read at once: if it is one already, nothing is copied. */
-export function asArray<T>(value: Iterable<T>, name: string): readonly T[] {
+export function asArray<T>(value: Iterable<T>, name: Name): readonly T[] {
   if (typeof value !== 'object' || typeof value?.[Symbol.iterator] !== 'function') {
     throw wrongType(name, 'an array', value);
   }
@@ -100,7 +111,7 @@ export function asArray<T>(value: Iterable<T>, name: string): readonly T[] {
  * Any iterable as an array of our own. Each item is copied as it is taken, so the caller may reuse
  * its bytes for the next item, or change them while the call goes on.
  */
-export function asList<T>(value: Iterable<T>, name: string): T[] {
+export function asList<T>(value: Iterable<T>, name: Name): T[] {
   const given = asArray(value, name);
   if (given !== value) return given as T[];
   const list = given.slice();
@@ -116,13 +127,17 @@ export function checkOptions<T extends object>(options: T, known: readonly (keyo
   }
   for (const name of Object.keys(options) as (keyof T & string)[]) {
     if (!known.includes(name) && options[name] !== undefined) {
-      const reason = `There is no option "${name}" here. The options are ${known.join(', ')}.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const hint = `The options are ${known.join(', ')}.`;
+      throw new BlindsumError(
+        'INVALID_ARGUMENT',
+        phrase`There is no option "${[name]}" here.`,
+        hint,
+      );
     }
   }
 }
 
-export function checkCallback(value: unknown, name: string): void {
+export function checkCallback(value: unknown, name: Name): void {
   if (value !== undefined && typeof value !== 'function')
     throw wrongType(name, 'a function', value);
 }

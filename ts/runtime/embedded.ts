@@ -1,11 +1,12 @@
 // Builds that travel inside JavaScript, for bundlers that would leave their files behind.
-import { type ModuleFiles, remembering } from './loader.js';
+import type { ModuleFiles } from './loader.js';
+import { memoizeAsync } from './memoize.js';
 import type { ThreadedBuild } from './threaded.js';
 
 /** A script whose default export is a build in base64. */
 type Carrier = () => Promise<{ default: string }>;
 
-const compileCarried = remembering(async (carrier: Carrier) => {
+const compileCarried = memoizeAsync(async (carrier: Carrier) => {
   const text = atob((await carrier()).default);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -1,3 +1,5 @@
+import { type Path, Phrase, phrase, type Text } from './phrase.js';
+
 /** The stable kinds of failure. docs/api.md says when each occurs. */
 export const ERROR_CODES = [
   'INVALID_ARGUMENT',
@@ -33,39 +35,92 @@ export interface ErrorRecord {
   message: string;
   /** In a batch, the position of the item at fault. */
   index?: number | undefined;
+  /** The option or field at fault. */
+  path?: Path | undefined;
+  /** The cause alone, if there is a hint. */
+  problem?: string | undefined;
+  /** The fix alone. */
+  hint?: string | undefined;
+}
+
+/** What an error may say beside its code and its problem. */
+export interface ErrorDetails {
+  /** The fix, as a sentence. */
+  hint?: Text | undefined;
+  /** The option or field at fault. Default: the first that the problem names. */
+  path?: Path | undefined;
+  /** In a batch, the position of the item at fault. */
+  index?: number | undefined;
+  /** The error behind this one. */
+  cause?: unknown;
 }
 
 /** Every failure of this library. Messages never hold a key or a plaintext. */
 export class BlindsumError extends Error {
-  /** As in stack traces. */
+  /** Always `'BlindsumError'`. */
   override readonly name = 'BlindsumError';
   /** What to branch on: it is stable, and messages are not. */
   readonly code: ErrorCode;
   /** In a batch, the position of the item at fault. */
   readonly index: number | undefined;
-  /** The message without that position. */
+  /** The option or field at fault, such as `['voters', 3, 'weight']`, if there is one. */
+  readonly path: Path | undefined;
+  /** What is wrong. */
+  readonly problem: string;
+  /** How to mend it, where the problem alone does not say. */
+  readonly hint: string | undefined;
+  /** The problem and then the hint. It is the message without the position in a batch. */
   readonly reason: string;
+  readonly #texts: { problem: Text; hint: Text | undefined };
 
-  /** `reason` names the cause and the fix. With an `index`, the message starts with that. */
-  constructor(
-    code: ErrorCode,
-    reason: string,
-    options: { index?: number | undefined; cause?: unknown } = {},
-  ) {
-    super(options.index === undefined ? reason : `Item ${options.index}: ${reason}`, options);
+  /** `details` may be the hint alone. With an `index`, the message starts with that. */
+  constructor(code: ErrorCode, problem: Text, details: Text | ErrorDetails = {}) {
+    const all =
+      typeof details === 'string' || details instanceof Phrase ? { hint: details } : details;
+    const reason = all.hint ? `${problem} ${all.hint}` : `${problem}`;
+    super(all.index === undefined ? reason : `Item ${all.index}: ${reason}`, all as ErrorOptions);
     this.code = code;
-    this.index = options.index;
+    this.index = all.index;
+    this.path = all.path ?? phrase`${problem}`.path;
+    this.problem = `${problem}`;
+    this.hint = all.hint?.toString();
     this.reason = reason;
+    this.#texts = { problem, hint: all.hint };
+  }
+
+  /** @internal A copy with some parts changed. `place` goes before the problem. */
+  with(changes: ErrorDetails & { code?: ErrorCode; place?: Text }): BlindsumError {
+    const { code = this.code, place, ...details } = changes;
+    const { problem, hint } = this.#texts;
+    const own = {
+      hint,
+      path: this.path,
+      index: this.index,
+      ...('cause' in this && { cause: this.cause }),
+    };
+    return new BlindsumError(code, place ? phrase`${place}: ${problem}` : problem, {
+      ...own,
+      ...details,
+    });
+  }
+
+  /** @internal A copy whose text calls each option or field what `nameOf` gives for its path. */
+  renamed(nameOf: (path: Path) => string): BlindsumError {
+    const [problem = '', hint] = [this.#texts.problem, this.#texts.hint].map((text) =>
+      text?.toString(nameOf),
+    );
+    return new BlindsumError(this.code, problem, { hint, path: this.path, index: this.index });
   }
 
   /** Plain data, without the stack or the cause. */
   toJSON(): ErrorRecord {
-    return { code: this.code, message: this.reason, index: this.index };
+    const { code, reason, index, path, problem, hint } = this;
+    return { code, message: reason, index, path, ...(hint && { problem, hint }) };
   }
 
   /** The inverse of `toJSON`. */
-  static fromJSON({ code, message, index }: ErrorRecord): BlindsumError {
-    return new BlindsumError(code, message, { index });
+  static fromJSON({ code, message, problem, index, path, hint }: ErrorRecord): BlindsumError {
+    return new BlindsumError(code, problem ?? message, { index, path, hint: problem && hint });
   }
 }
 
@@ -76,7 +131,7 @@ export function reindex(
 ): unknown {
   if (!(error instanceof BlindsumError)) return error;
   const index = move(error.index);
-  return index === error.index ? error : new BlindsumError(error.code, error.reason, { index });
+  return index === error.index ? error : error.with({ index });
 }
 
 /** `items.forEach`, where a failure gains the position of its item. */

@@ -124,10 +124,8 @@ function writeSeed(words: Int32Array, at: number): void {
     throw new BlindsumError('UNAVAILABLE', reason);
   }
   if (crypto.getRandomValues(seed).reduce((bits, word) => bits | word) === 0) {
-    throw new BlindsumError(
-      'UNAVAILABLE',
-      'crypto.getRandomValues gave only zeros. Remove whatever replaces it.',
-    );
+    const problem = 'crypto.getRandomValues gave only zeros.';
+    throw new BlindsumError('UNAVAILABLE', problem, 'Remove whatever replaces it.');
   }
   words.set(seed, at);
   seed.fill(0);

@@ -1,7 +1,9 @@
 // Picks the best build of a module that the host can run, and makes instances of it.
+
 import { ADDRESS_SPACE_ADVICE, baseUrl, canStartThreads, readWasm } from '#platform';
 import { BlindsumError, describeCause } from './errors.js';
 import type { Exports, Instance, ThreadExports } from './exports.js';
+import { memoizeAsync } from './memoize.js';
 import { settings } from './settings.js';
 import type { ThreadedBuild } from './threaded.js';
 
@@ -27,23 +29,7 @@ const SIMD_SAMPLE = [
   0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11,
 ];
 
-/** Remembers what an async function gave for each key. A failure is forgotten, and so retried. */
-export function remembering<K, V>(
-  make: (key: K) => Promise<V>,
-  known = new Map<K, Promise<V>>(),
-): (key: K) => Promise<V> {
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = make(key);
-      known.set(key, value);
-      value.catch(() => known.delete(key));
-    }
-    return value;
-  };
-}
-
-const compileFile = remembering(async (href: string) => {
+const compileFile = memoizeAsync(async (href: string) => {
   try {
     // Next.js makes `href` a path.
     const url = new URL(href, baseUrl());

@@ -1,4 +1,5 @@
-import { type KeySource, type Kind, readHeader, unwrapKey } from '../core/envelope.js';
+import { type Kind, readHeader } from '../core/header.js';
+import { type KeySource, unwrapKey } from '../core/key-source.js';
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import type { AnySecretKey, SecretKey } from '../core/secret-key.js';
 import type { KeyImportOptions } from './import-options.js';

@@ -14,8 +14,7 @@ export function checkSurvivesOracle(
     scheme === 'cl'
       ? 'the default, hsm-qk from a seed, whose ciphertexts can come with proofs'
       : 'another scheme, such as paillier';
-  throw new BlindsumError(
-    'INVALID_KEY',
-    `${oracle} refuses this ${scheme} key: answers to crafted ciphertexts give away some or all of it (docs/security.md). Use ${other}. If whoever asks may have the key too, pass ${option}.`,
-  );
+  const problem = `${oracle} refuses this ${scheme} key: answers to crafted ciphertexts give away some or all of it (docs/security.md).`;
+  const hint = `Use ${other}. If whoever asks may have the key too, pass ${option}.`;
+  throw new BlindsumError('INVALID_KEY', problem, hint);
 }

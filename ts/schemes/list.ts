@@ -1,5 +1,5 @@
 // The one list of schemes. It drives the subpaths, the importers, the CLI, the service and the tests.
-import type { KeySource } from '../core/envelope.js';
+import type { KeySource } from '../core/key-source.js';
 import type { AnyPublicKey } from '../core/public-key.js';
 import type { AnySecretKey, KeyPair } from '../core/secret-key.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -128,14 +128,12 @@ export function signatureSchemeNumbered(id: number): string | undefined {
 
 export function schemeNumbered(id: number): Scheme {
   if (signatureSchemeNumbered(id)) {
-    const reason =
-      'This key is for signatures, and cannot encrypt. Use the importers of blindsum/signatures.';
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = 'This key is for signatures, and cannot encrypt.';
+    throw new BlindsumError('INVALID_KEY', problem, 'Use the importers of blindsum/signatures.');
   }
   const scheme = schemes.find((known) => known.id === id);
   if (scheme) return scheme;
-  throw new BlindsumError(
-    'UNSUPPORTED_VERSION',
-    `This release has no scheme number ${id}. Upgrade blindsum, or check the file.`,
-  );
+  const problem = `This release has no scheme number ${id}.`;
+  const hint = 'Upgrade blindsum, or check the file.';
+  throw new BlindsumError('UNSUPPORTED_VERSION', problem, hint);
 }

@@ -6,13 +6,9 @@
  */
 import { loadRings } from '../bignum/module.js';
 import { Workspace } from '../bignum/workspace.js';
-import {
-  HEADER_BYTES,
-  type KeySource,
-  readHeader,
-  startsWith,
-  unwrapKey,
-} from '../core/envelope.js';
+import { startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
+import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { Activity, CALL_OPTIONS } from '../runtime/activity.js';
 import { asChoice, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -73,11 +69,10 @@ async function importKey<Key>(
     const descriptor = Object.values(DESCRIPTORS).find(
       ({ name }) => SIGNATURE_SCHEMES[name] === scheme,
     );
-    if (!descriptor || group !== 0)
-      throw new BlindsumError(
-        'INVALID_KEY',
-        'This is not a key for signatures. Make one with generateSigningKeys.',
-      );
+    if (!descriptor || group !== 0) {
+      const problem = 'This is not a key for signatures.';
+      throw new BlindsumError('INVALID_KEY', problem, 'Make one with generateSigningKeys.');
+    }
     return await Workspace.with((await loadRings()).engine, async (workspace) => {
       const parts = new Parts(workspace, descriptor.fields);
       parts.readBody(bytes.subarray(HEADER_BYTES), upTo);

@@ -3,13 +3,8 @@ import { type Formula, Recorder } from '../bignum/formula.js';
 import { Natural } from '../bignum/natural.js';
 import { MARGIN_BITS } from '../bignum/ring.js';
 import { Workspace } from '../bignum/workspace.js';
-import {
-  concatenate,
-  HEADER_BYTES,
-  type Header,
-  startsWith,
-  writeHeader,
-} from '../core/envelope.js';
+import { concatenate, startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, type Header, writeHeader } from '../core/header.js';
 import { words } from '../core/integers.js';
 import { type Secret, SecretHolder } from '../core/secret-holder.js';
 import { SHA256_BYTES, sha256 } from '../core/sha256.js';
@@ -54,19 +49,17 @@ export class Signer {
   /** SHA-256 in counter mode, over the public key and the message (docs/formats.md). */
   hash(message: Message): Uint8Array {
     if (typeof message === 'string' && /\p{Surrogate}/u.test(message)) {
-      const reason =
-        'The message has half a surrogate pair, and so no UTF-8. Mend it, or pass bytes.';
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = 'The message has half a surrogate pair, and so no UTF-8.';
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Mend it, or pass bytes.');
     }
     const bytes =
       typeof message === 'string'
         ? new TextEncoder().encode(message)
         : asBytes(message, 'The message');
-    if (bytes.length > MAX_MESSAGE_BYTES)
-      throw new BlindsumError(
-        'LIMIT_EXCEEDED',
-        `A message may have ${MAX_MESSAGE_BYTES} bytes at most. Sign its hash.`,
-      );
+    if (bytes.length > MAX_MESSAGE_BYTES) {
+      const problem = `A message may have ${MAX_MESSAGE_BYTES} bytes at most.`;
+      throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Sign its hash.');
+    }
     const seed = concatenate(sha256(this.engine, this.publicBytes), sha256(this.engine, bytes));
     const blocks = Array.from({ length: Math.ceil(this.hashBytes / SHA256_BYTES) }, (_, counter) =>
       sha256(this.engine, concatenate(seed, words(counter))),

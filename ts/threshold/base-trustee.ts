@@ -1,8 +1,8 @@
 // What a trustee does whatever the scheme: it holds an identity, and stores each step once.
-import { sameBytes } from '../core/envelope.js';
+import { sameBytes } from '../core/bytes.js';
 import type { GroupOptions } from '../core/groups.js';
 import { SecretHolder } from '../core/secret-holder.js';
-import type { KeySet } from '../proofs/sigma/key-set.js';
+import type { KeySet } from '../group/key-set.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -85,9 +85,9 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     const kept = await this.#keep(journal, 'confirmation', committee.ceremony, fresh);
     const [message] = await committee.read([kept], 'confirmation', activity);
     if (message && sameBytes(message.body, transcript)) return kept;
-    const reason =
-      'This trustee has confirmed other deals in this ceremony, and confirms only once. Start again with a new context.';
-    throw new BlindsumError('WRONG_STATE', reason);
+    const problem =
+      'This trustee has confirmed other deals in this ceremony, and confirms only once.';
+    throw new BlindsumError('WRONG_STATE', problem, 'Start again with a new context.');
   }
 
   /** Stores the key, which ends its ceremony. */

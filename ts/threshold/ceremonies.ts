@@ -1,6 +1,6 @@
 // One setup can make many keys, each in a ceremony of its own. Every ceremony has its own committee
 // id, so its messages cannot be replayed in another, and their headers tell which one they are for.
-import { FINGERPRINT_BYTES, HEADER_BYTES } from '../core/envelope.js';
+import { FINGERPRINT_BYTES, HEADER_BYTES } from '../core/header.js';
 import { toHex } from '../core/text.js';
 import { isBytes } from '../runtime/arguments.js';
 import { type Committee, senderOf } from './committee.js';

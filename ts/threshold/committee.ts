@@ -1,20 +1,14 @@
 // The trustees of one key, and the signed messages that they exchange through any relay.
-import {
-  FINGERPRINT_BYTES,
-  HEADER_BYTES,
-  joined,
-  type KeySource,
-  readHeader,
-  sameBytes,
-  startsWith,
-  unwrapKey,
-  writeHeader,
-} from '../core/envelope.js';
+
+import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import type { Field } from '../core/framing.js';
+import { FINGERPRINT_BYTES, HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
+import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { toHex } from '../core/text.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
-import type { KeySet } from '../proofs/sigma/key-set.js';
+import type { Algebra } from '../group/algebra.js';
+import type { KeySet } from '../group/key-set.js';
+import { type Context, readContext } from '../proofs/context.js';
 import { areSigned, sign, signatureBytes } from '../proofs/sigma/schnorr.js';
-import { type Context, type Field, readContext } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
@@ -147,16 +141,14 @@ export class Committee {
     const members = mapItems(identities, (identity): Member => {
       const points = IDENTITY.readPublic(algebra, identity) as [Uint8Array, Uint8Array];
       for (const point of points) {
-        if (!algebra.isKey(point))
-          throw new BlindsumError(
-            'INVALID_KEY',
-            'The trustee identity is not a valid one. Check where it came from.',
-          );
-        if (seen.has(toHex(point)))
-          throw new BlindsumError(
-            'INVALID_ARGUMENT',
-            "This trustee's key is already on the list. List each trustee once.",
-          );
+        if (!algebra.isKey(point)) {
+          const problem = 'The trustee identity is not a valid one.';
+          throw new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
+        }
+        if (seen.has(toHex(point))) {
+          const problem = "This trustee's key is already on the list.";
+          throw new BlindsumError('INVALID_ARGUMENT', problem, 'List each trustee once.');
+        }
         seen.add(toHex(point));
       }
       return {
@@ -190,10 +182,8 @@ export class Committee {
     const identity = IDENTITY.writePublic(keys);
     const member = this.members.find((one) => sameBytes(one.identity, identity));
     if (member) return member;
-    throw new BlindsumError(
-      'KEY_MISMATCH',
-      'This trustee is not among those listed. Check its store, and the list.',
-    );
+    const problem = 'This trustee is not among those listed.';
+    throw new BlindsumError('KEY_MISMATCH', problem, 'Check its store, and the list.');
   }
 
   #digest(unsigned: Uint8Array): Uint8Array {
@@ -227,11 +217,10 @@ export class Committee {
     readHeader(source, 'trustee message');
     const sender = this.members[senderOf(source) - 1];
     const bodyEnd = source.length - signatureBytes(this.algebra);
-    if (!sender || bodyEnd < BODY_AT)
-      throw new BlindsumError(
-        'INVALID_MESSAGE',
-        `The ${type} is cut or damaged, or from another group of trustees. Get it again.`,
-      );
+    if (!sender || bodyEnd < BODY_AT) {
+      const problem = `The ${type} is cut or damaged, or from another group of trustees.`;
+      throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
+    }
     if (!startsWith(source, this.#header))
       throw new TrusteeError(
         sender.number,
@@ -303,7 +292,8 @@ export class Committee {
     const absent = this.members.filter(
       (member) => !messages.some(({ sender }) => sender === member),
     );
-    const reason = `It takes ${needed} trustees, but ${messages.length} sent their ${type}. Ask trustee ${absent.map(({ number }) => number).join(' or ')}.`;
-    throw new BlindsumError('WRONG_STATE', reason);
+    const problem = `It takes ${needed} trustees, but ${messages.length} sent their ${type}.`;
+    const hint = `Ask trustee ${absent.map(({ number }) => number).join(' or ')}.`;
+    throw new BlindsumError('WRONG_STATE', problem, hint);
   }
 }

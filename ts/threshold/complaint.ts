@@ -1,13 +1,13 @@
 // Only its recipient can see that a sealed share is wrong. It complains by showing x·R, with a proof,
 // so that anyone can open that one share and see which of the two lied.
-import { joined, startsWith } from '../core/envelope.js';
+import { joined, startsWith } from '../core/bytes.js';
 import { SHA256_BYTES } from '../core/sha256.js';
-import type { KeySet } from '../proofs/sigma/key-set.js';
+import type { KeySet } from '../group/key-set.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Committee, Member, Message } from './committee.js';
+import { checkMultiples, proveDleq } from './dleq.js';
 import { TrusteeError } from './errors.js';
 import { receivingPair } from './identity.js';
-import { checkMultiples, proveMultiples } from './multiples.js';
 
 type Deal = Message & { sealingPoint: Uint8Array };
 
@@ -23,7 +23,7 @@ export async function makeComplaint(
   activity: Activity,
 ): Promise<Uint8Array> {
   const hash = hashOf(committee, deal);
-  const proved = await proveMultiples(
+  const proved = await proveDleq(
     committee.algebra,
     { hash, pair: receivingPair(keys), bases: [deal.sealingPoint] },
     activity,

@@ -1,7 +1,7 @@
 // What decryption shares have in common, whatever the scheme. The body of one is the hash of what
 // was asked, and then the trustee's proved parts.
-import { joined, startsWith } from '../core/envelope.js';
-import { type Context, readContext } from '../proofs/transcript.js';
+import { joined, startsWith } from '../core/bytes.js';
+import { type Context, readContext } from '../proofs/context.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asCount, asList } from '../runtime/arguments.js';
 import { reindex } from '../runtime/errors.js';

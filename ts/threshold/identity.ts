@@ -1,7 +1,7 @@
 // A trustee's long-lived keys: one signs its messages, and the other receives its shares.
 import { type GroupOptions, groupNamed } from '../core/groups.js';
-import { Algebra } from '../proofs/sigma/algebra.js';
-import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/sigma/key-set.js';
+import { Algebra } from '../group/algebra.js';
+import { type KeyPair, type KeySet, KeySetFormat } from '../group/key-set.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore } from './store.js';
@@ -41,6 +41,6 @@ export async function openIdentity(
   const keys = await IDENTITY.readSecret(bytes, activity).finally(() => bytes.fill(0));
   if ((group ?? security) === undefined || keys.algebra.group === wanted) return keys;
   keys.release();
-  const reason = `The store holds a trustee of the group ${keys.algebra.group.name}. Use another store for ${wanted.name}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `The store holds a trustee of the group ${keys.algebra.group.name}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, `Use another store for ${wanted.name}.`);
 }

@@ -62,8 +62,8 @@ export class Journal {
   async openCeremony(): Promise<number> {
     const count = await this.#finishedCount();
     if (count < MAX_CEREMONIES) return count + 1;
-    const reason = `One setup makes ${MAX_CEREMONIES} keys at most. Use a new context.`;
-    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+    const problem = `One setup makes ${MAX_CEREMONIES} keys at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a new context.');
   }
 
   /** Throws unless this is the open ceremony, so that old deals cannot pass for a new key. */
@@ -81,10 +81,9 @@ export class Journal {
 
   async #checkReached(ceremony: number): Promise<void> {
     if (ceremony === 1 || (await this.recall('key', ceremony - 1))) return;
-    throw new BlindsumError(
-      'WRONG_STATE',
-      'This trustee has not finished the previous key from this setup. Call finish with the messages of that key first, or use a new context.',
-    );
+    const problem = 'This trustee has not finished the previous key from this setup.';
+    const hint = 'Call finish with the messages of that key first, or use a new context.';
+    throw new BlindsumError('WRONG_STATE', problem, hint);
   }
 }
 

@@ -1,6 +1,8 @@
 // A threshold key as bytes: the threshold, the context, every party's identity, and their messages.
-import { joined, readHeader, writeHeader } from '../core/envelope.js';
-import { framed } from '../proofs/transcript.js';
+
+import { joined } from '../core/bytes.js';
+import { framed } from '../core/framing.js';
+import { readHeader, writeHeader } from '../core/header.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Committee, Member } from './committee.js';
 
@@ -21,6 +23,6 @@ export function writeThresholdKey(
 }
 
 export function damagedKey({ name }: { name: string }): BlindsumError {
-  const reason = `The threshold key is cut or damaged, or of another scheme than ${name}. Get it again.`;
-  return new BlindsumError('INVALID_KEY', reason);
+  const problem = `The threshold key is cut or damaged, or of another scheme than ${name}.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Get it again.');
 }

@@ -49,8 +49,6 @@ export async function settle(
   await store.add(name, bytes);
   const held = await recall(store, name);
   if (held) return held;
-  throw new BlindsumError(
-    'UNAVAILABLE',
-    `The store did not keep "${name}". Check its add and get.`,
-  );
+  const problem = `The store did not keep "${name}".`;
+  throw new BlindsumError('UNAVAILABLE', problem, 'Check its add and get.');
 }

@@ -1,6 +1,9 @@
 // What a ballot box's log amounts to. A log may hold an entry whose proof fails, if a worker passed
 // it. The list that is closed is the one that the log would give without such entries.
-import { readHeader, sameBytes, startsWith } from '../core/envelope.js';
+
+import type { BallotLog } from '../board/log.js';
+import { sameBytes, startsWith } from '../core/bytes.js';
+import { readHeader } from '../core/header.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
@@ -9,7 +12,6 @@ import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './chec
 import { ListHash, SUMMARY_BYTES } from './closing.js';
 import type { Terms } from './election.js';
 import { type Entry, readEntry } from './entry.js';
-import type { BallotLog } from './log.js';
 import { Register } from './register.js';
 
 export interface Contents {
@@ -131,7 +133,8 @@ function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Ui
   const damage = (fault: string): BlindsumError =>
     new BlindsumError(
       'INVALID_BALLOT',
-      `The box's log ${fault}. Restore it from a copy, and close again.`,
+      `The box's log ${fault}.`,
+      'Restore it from a copy, and close again.',
     );
   return Activity.run({}, async (activity) => {
     const list = new ListHash(terms);

@@ -1,5 +1,11 @@
 // The ballot box. Its log holds ballots and audits, then the summary of the list, then the closing
 // message; all else is rebuilt from the log when the box opens.
+
+import type { Credential } from '../board/credential.js';
+import { readCode } from '../board/fields.js';
+import { type Batch, Intake } from '../board/intake.js';
+import { asLog, type BallotLog } from '../board/log.js';
+import { LogGuard } from '../board/log-guard.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
@@ -14,14 +20,10 @@ import {
   workersIn,
 } from './check.js';
 import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.js';
-import type { Credential } from './credential.js';
 import { Election, type Terms } from './election.js';
-import { type Entry, type EntryKind, entryBytes, readCode, readEntry } from './entry.js';
-import { type Batch, Intake } from './intake.js';
+import { type Entry, type EntryKind, entryBytes, readEntry } from './entry.js';
 import { closingLine, entryLine, openingLines } from './lines.js';
-import { asLog, type BallotLog } from './log.js';
 import { type BallotStatus, Register } from './register.js';
-import { Turns } from './turns.js';
 
 /** The box's word that a ballot or an audit is stored. It is not signed. */
 export interface Receipt {
@@ -48,7 +50,7 @@ export class BallotBox {
   readonly election: Election;
   readonly #terms: Terms;
   readonly #log: BallotLog;
-  readonly #turns: Turns;
+  readonly #turns: LogGuard;
   readonly #workers: BallotWorkers;
   readonly #intake: Intake<Waiting, Finding>;
   #contents: Contents;
@@ -58,7 +60,7 @@ export class BallotBox {
     this.election = election;
     this.#terms = Election.termsOf(election);
     this.#log = asLog(log);
-    this.#turns = new Turns(log, () => this.#reload(), 'Send it again.');
+    this.#turns = new LogGuard(log, () => this.#reload(), 'Send it again.');
     this.#workers = workers;
     const check = (group: Waiting[]): Promise<Finding[]> => {
       const entries = group.map(({ entry }) => entry);
@@ -147,11 +149,10 @@ export class BallotBox {
       : await signClosing(this.election, organiser, await this.stop());
     return this.#turns.take(async () => {
       const { summary } = this.#contents;
-      if (!summary)
-        throw new BlindsumError(
-          'WRONG_STATE',
-          'The box is still open. Stop it, and sign what that gives.',
-        );
+      if (!summary) {
+        const problem = 'The box is still open.';
+        throw new BlindsumError('WRONG_STATE', problem, 'Stop it, and sign what that gives.');
+      }
       await Activity.run({}, (activity) => checkClosing(this.#terms, closing, summary, activity));
       if (this.#contents.closing) return;
       await this.#turns.append([closing]);
@@ -163,11 +164,10 @@ export class BallotBox {
   async *record(): AsyncGenerator<string> {
     const contents = await this.#turns.take(async () => this.#contents);
     const { closing } = contents;
-    if (!closing)
-      throw new BlindsumError(
-        'WRONG_STATE',
-        'There is no record until the election is closed. Close it first.',
-      );
+    if (!closing) {
+      const problem = 'There is no record until the election is closed.';
+      throw new BlindsumError('WRONG_STATE', problem, 'Close it first.');
+    }
     yield* openingLines(this.#terms);
     for await (const entry of listedIn(this.#terms, this.#log, contents)) yield entryLine(entry);
     yield closingLine(this.size, closing);
@@ -177,11 +177,10 @@ export class BallotBox {
     const isWhole =
       asBytes(bytes, `A ${kind}`, 'INVALID_BALLOT').length === entryBytes(this.#terms, kind);
     const entry = readEntry(this.#terms, kind, isWhole ? new Uint8Array(bytes) : bytes);
-    if (this.#waitingBytes > MAX_WAITING_BYTES)
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        'Too many ballots are waiting to be checked. Try again shortly.',
-      );
+    if (this.#waitingBytes > MAX_WAITING_BYTES) {
+      const problem = 'Too many ballots are waiting to be checked.';
+      throw new BlindsumError('UNAVAILABLE', problem, 'Try again shortly.');
+    }
     this.#waitingBytes += entry.bytes.length;
     try {
       return await new Promise((resolve, reject) => this.#gather({ entry, resolve, reject }));

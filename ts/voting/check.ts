@@ -1,12 +1,12 @@
 // The signatures and contents of ballots and audits, a batch at a time. It keeps no state.
-import { joined, pieces, sameBytes } from '../core/envelope.js';
-import type { Scalar } from '../proofs/sigma/algebra.js';
+import { joined, pieces, sameBytes } from '../core/bytes.js';
+import type { Scalar } from '../group/algebra.js';
 import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
 import { checkProofs, pageSize, type Verdict } from '../proofs/sigma/verifier.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Election, type Rulebook, type Terms } from './election.js';
+import { type BallotSpec, Election, type Terms } from './election.js';
 import {
   digestOf,
   type Entry,
@@ -55,12 +55,12 @@ export function workersIn({ workers = THIS_PROCESS }: WorkersOption): BallotWork
 }
 
 /** How many entries make a batch. */
-export function batchSize({ rules }: Rulebook): number {
+export function batchSize({ rules }: BallotSpec): number {
   return pageSize(rules);
 }
 
 function openingsOf(
-  { algebra }: Rulebook,
+  { algebra }: BallotSpec,
   { rest }: EntryParts,
 ): { plaintext: number; randomness: Scalar | undefined }[] {
   return pieces(rest, PLAINTEXT_BYTES + algebra.scalarBytes).map((opening) => ({
@@ -70,7 +70,7 @@ function openingsOf(
 }
 
 async function judgeAudit(
-  terms: Rulebook,
+  terms: BallotSpec,
   audit: EntryParts,
   activity: Activity,
 ): Promise<Finding> {
@@ -81,12 +81,16 @@ async function judgeAudit(
     const again = await terms.algebra.encrypt(terms.key, plaintexts, randomness, activity);
     if (sameBytes(joined(again), audit.ciphertexts)) return {};
   }
-  const reason =
-    "The audit's answers are not what its ciphertexts hold. Do not vote on the device that made it.";
-  return { error: new BlindsumError('INVALID_PROOF', reason) };
+  return {
+    error: new BlindsumError(
+      'INVALID_PROOF',
+      "The audit's answers are not what its ciphertexts hold.",
+      'Do not vote on the device that made it.',
+    ),
+  };
 }
 
-function judgeBallot({ rules, ruleTexts }: Rulebook, { fault, claim, points }: Verdict): Finding {
+function judgeBallot({ rules, ruleTexts }: BallotSpec, { fault, claim, points }: Verdict): Finding {
   if (!fault) return { points };
   const rule = claim === undefined ? undefined : ruleTexts[rules.ruleOf(claim) ?? -1];
   const reason = rule
@@ -96,7 +100,7 @@ function judgeBallot({ rules, ruleTexts }: Rulebook, { fault, claim, points }: V
 }
 
 export function areSignedByVoters(
-  terms: Rulebook,
+  terms: BallotSpec,
   entries: readonly EntryParts[],
   activity: Activity,
 ): Promise<boolean[]> {
@@ -111,7 +115,7 @@ export function areSignedByVoters(
 
 /** A finding for each entry. Only what a listed voter has signed is worth the time of its proof. */
 export async function checkEntries(
-  terms: Rulebook,
+  terms: BallotSpec,
   entries: readonly EntryParts[],
   { activity, wantsPoints = false }: Checking,
 ): Promise<Finding[]> {
@@ -194,10 +198,8 @@ export async function checkAudit(
     const points = own.slice(0, question.options.length);
     if (!question.blank || own.at(-1) === Number(points.every((value) => value === 0)))
       return points;
-    throw new BlindsumError(
-      'INVALID_PROOF',
-      "The audit's blank flag does not fit its answer. Do not vote on the device that made it.",
-    );
+    const problem = "The audit's blank flag does not fit its answer.";
+    throw new BlindsumError('INVALID_PROOF', problem, 'Do not vote on the device that made it.');
   });
   return { trackingCode: entry.trackingCode, voter: entry.voter, answers };
 }

@@ -1,13 +1,15 @@
 // The list of what counts, and the organiser's signature that makes it final.
 //
 //   closing   header | number of ballots | hash of the list | signature
-import { HEADER_BYTES, joined, readHeader, sameBytes, startsWith } from '../core/envelope.js';
+
+import { Credential } from '../board/credential.js';
+import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Credential } from './credential.js';
 import { Election, type Terms } from './election.js';
 import { digestOf, type Entry, signed } from './entry.js';
 
@@ -47,25 +49,21 @@ export class ListHash {
 
 export function checkSize({ charter: { manifest } }: Terms, ballots: number): void {
   if (ballots >= manifest.minBallots) return;
-  const reason = `It takes ${manifest.minBallots} ballots to keep each of them secret, and there are ${ballots}. Wait for more.`;
-  throw new BlindsumError('WRONG_STATE', reason);
+  const problem = `It takes ${manifest.minBallots} ballots to keep each of them secret, and there are ${ballots}.`;
+  throw new BlindsumError('WRONG_STATE', problem, 'Wait for more.');
 }
 
 function checkEnvelope(terms: Terms, bytes: Uint8Array, length: number): void {
   readHeader(asBytes(bytes, 'A closing message', 'INVALID_MESSAGE'), 'closing message');
   if (startsWith(bytes, terms.headers['closing message']) && bytes.length === length) return;
-  throw new BlindsumError(
-    'INVALID_MESSAGE',
-    'The closing message is cut or damaged, or for another election. Get it again.',
-  );
+  const problem = 'The closing message is cut or damaged, or for another election.';
+  throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
 }
 
 export function checkOrganiser({ charter }: Terms, organiser: Credential): void {
   if (sameBytes(Credential.pointOf(organiser), charter.organiserPoint)) return;
-  throw new BlindsumError(
-    'UNAUTHORIZED',
-    "Only the organiser's credential closes an election. Use the one in the manifest.",
-  );
+  const problem = "Only the organiser's credential closes an election.";
+  throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one in the manifest.');
 }
 
 /** The organiser's signature on what `box.stop()` gave, for `box.close`. Sign only one, ever. */

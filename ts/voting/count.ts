@@ -1,8 +1,10 @@
 // The part of a record up to its closing: checks every line, and adds the ballots up as they pass.
 // Trustees, the tally and the verifier all start with this.
+
+import { joined } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
-import { joined, readHeader, writeHeader } from '../core/envelope.js';
 import { WORKING } from '../core/groups.js';
+import { readHeader, writeHeader } from '../core/header.js';
 import { decodeText, toHex } from '../core/text.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';

@@ -1,16 +1,16 @@
 // An election whose key has been made: all that a voter needs, and all public.
-import { FINGERPRINT_BYTES, type Kind, writeHeader } from '../core/envelope.js';
+import { FINGERPRINT_BYTES, type Kind, writeHeader } from '../core/header.js';
 import { decodeText, toHex, toText } from '../core/text.js';
+import type { Algebra } from '../group/algebra.js';
+import type { KeyPoint } from '../group/key-point.js';
+import { SCHEME } from '../group/module.js';
 import { Rules } from '../proofs/elgamal/rules.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
-import type { KeyPoint } from '../schemes/elgamal/public-key.js';
 import { Committee, senderOf } from '../threshold/committee.js';
 import { type Ceremony, readCeremony } from '../threshold/elgamal/ceremony.js';
-import { type Charter, charterOf, type Manifest, setupOf } from './manifest.js';
+import { type CheckedManifest, charterOf, type Manifest, setupOf } from './manifest.js';
 import { describeRules, type Question, rulesOf, widthOf } from './question.js';
 
 /** What `JSON.stringify` makes of an election. Messages are in base64. */
@@ -28,7 +28,7 @@ export interface ElectionJson {
 type SignedKind = Extract<Kind, 'ballot' | 'ballot audit' | 'closing message'>;
 
 /** All that it takes to check a ballot, but for who may vote. */
-export interface Rulebook {
+export interface BallotSpec {
   algebra: Algebra;
   id: Uint8Array;
   key: KeyPoint;
@@ -41,8 +41,8 @@ export interface Rulebook {
 }
 
 /** An election as this package's own code sees it. */
-export interface Terms extends Rulebook {
-  charter: Charter;
+export interface Terms extends BallotSpec {
+  charter: CheckedManifest;
   ceremony: Ceremony;
 }
 
@@ -51,7 +51,7 @@ export function rulebookOf(
   key: KeyPoint,
   id: Uint8Array,
   questions: readonly Question[],
-): Rulebook {
+): BallotSpec {
   let width = 0;
   const rules = questions.flatMap((question) => {
     const own = rulesOf(question, width);
@@ -83,7 +83,7 @@ export function rulebookOf(
 }
 
 async function termsFrom(
-  charter: Charter,
+  charter: CheckedManifest,
   messages: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
   activity: Activity,
 ): Promise<Terms> {
@@ -100,7 +100,7 @@ async function termsFrom(
 
 /** The same, from the base64 of the messages, and the id that they should give. */
 export async function termsFromText(
-  charter: Charter,
+  charter: CheckedManifest,
   json: Omit<ElectionJson, 'manifest'>,
   activity: Activity,
 ): Promise<Terms> {
@@ -108,10 +108,8 @@ export async function termsFromText(
     asList(json[name], name).map((text, index) => {
       const message = decodeText(text, `${name}[${index}]`, 'INVALID_MESSAGE');
       if (senderOf(message) === index + 1) return message;
-      throw new BlindsumError(
-        'INVALID_MESSAGE',
-        `${name}[${index}] is not from trustee ${index + 1}. Get the election again.`,
-      );
+      const problem = `${name}[${index}] is not from trustee ${index + 1}.`;
+      throw new BlindsumError('INVALID_MESSAGE', problem, 'Get the election again.');
     });
   const terms = await termsFrom(
     charter,
@@ -119,10 +117,8 @@ export async function termsFromText(
     activity,
   );
   if (json.id === toHex(terms.id)) return terms;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    "The election's id is not that of its manifest and key. Get it again.",
-  );
+  const problem = "The election's id is not that of its manifest and key.";
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Get it again.');
 }
 
 /** A manifest with its trustees' key: all that a voter needs but a credential. It is public. */

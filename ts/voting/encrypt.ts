@@ -1,14 +1,14 @@
 // The voter's side.
 import { defer } from '#platform';
-import { joined } from '../core/envelope.js';
+import { Credential } from '../board/credential.js';
+import { joined } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
-import type { Scalar } from '../proofs/sigma/algebra.js';
+import type { Scalar } from '../group/algebra.js';
 import type { Secrets } from '../proofs/system.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Credential } from './credential.js';
 import { Election, type Terms } from './election.js';
 import {
   PLAINTEXT_BYTES,
@@ -123,8 +123,9 @@ function readAnswers(
 ): bigint[] {
   const list = asList(answers, 'answers');
   if (list.length !== manifest.questions.length) {
-    const reason = `There are ${list.length} answers for ${manifest.questions.length} questions. Give a list of points for each, such as [[0, 1, 0]].`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;
+    const hint = 'Give a list of points for each, such as [[0, 1, 0]].';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
   }
   return manifest.questions
     .flatMap((question, index) =>

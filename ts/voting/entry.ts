@@ -1,15 +1,12 @@
-// The bytes of what voters put in the box: ballots, and audits (docs/record.md).
-//
-//   ballot   header | voter | ciphertexts | sequence | proof    | signature
-//   audit    header | voter | ciphertexts | (m, r) for each one | signature
-import { HEADER_BYTES, joined, readHeader, startsWith } from '../core/envelope.js';
+import { Credential } from '../board/credential.js';
+import { joined, startsWith } from '../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { toHex, toText } from '../core/text.js';
 import { signatureBytes } from '../proofs/sigma/schnorr.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Credential } from './credential.js';
-import type { Rulebook, Terms } from './election.js';
+import type { BallotSpec, Terms } from './election.js';
 
 export type EntryKind = 'ballot' | 'ballot audit';
 
@@ -39,10 +36,8 @@ export interface Entry extends EntryParts {
 export function voterOf({ charter }: Terms, point: Uint8Array): number {
   const voter = charter.roll.get(toText(point));
   if (voter !== undefined) return voter;
-  throw new BlindsumError(
-    'UNAUTHORIZED',
-    "The credential is not on this election's list of voters. Use the one that was issued for it.",
-  );
+  const problem = "The credential is not on this election's list of voters.";
+  throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one that was issued for it.');
 }
 
 export function trackingOf(
@@ -55,14 +50,14 @@ export function trackingOf(
 
 /** What binds a ballot's proof to the key, the election and the voter. */
 export function proofHashOf(
-  { algebra, id, key }: Rulebook,
+  { algebra, id, key }: BallotSpec,
   point: Uint8Array,
   sequence: number,
 ): Uint8Array {
   return algebra.hash('ballot', key.point, id, point, sequence);
 }
 
-export function digestOf({ algebra, id }: Rulebook, unsigned: Uint8Array): Uint8Array {
+export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Uint8Array {
   return algebra.hash('election-message', id, unsigned);
 }
 
@@ -76,7 +71,7 @@ export async function signed(
   return joined([unsigned, await Credential.sign(credential, digestOf(terms, unsigned), activity)]);
 }
 
-export function entryBytes({ algebra, width, rules }: Rulebook, kind: EntryKind): number {
+export function entryBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {
   const rest =
     kind === 'ballot'
       ? SEQUENCE_BYTES + rules.fullProofBytes
@@ -85,21 +80,18 @@ export function entryBytes({ algebra, width, rules }: Rulebook, kind: EntryKind)
 }
 
 /** It keeps views of `bytes`. */
-export function splitEntry(terms: Rulebook, kind: EntryKind, bytes: Uint8Array): EntryParts {
+export function splitEntry(terms: BallotSpec, kind: EntryKind, bytes: Uint8Array): EntryParts {
   const { algebra, width, headers } = terms;
   if (!startsWith(asBytes(bytes, `A ${kind}`, 'INVALID_BALLOT'), headers[kind])) {
     readHeader(bytes, kind);
-    throw new BlindsumError(
-      'INVALID_BALLOT',
-      `The ${kind} is for another election. Make one for this.`,
-    );
+    const problem = `The ${kind} is for another election.`;
+    throw new BlindsumError('INVALID_BALLOT', problem, 'Make one for this.');
   }
   const length = entryBytes(terms, kind);
-  if (bytes.length !== length)
-    throw new BlindsumError(
-      'INVALID_BALLOT',
-      `The ${kind} has ${bytes.length} bytes instead of ${length}. Send it again, whole.`,
-    );
+  if (bytes.length !== length) {
+    const problem = `The ${kind} has ${bytes.length} bytes instead of ${length}.`;
+    throw new BlindsumError('INVALID_BALLOT', problem, 'Send it again, whole.');
+  }
   const ciphertextsAt = HEADER_BYTES + algebra.pointBytes;
   const restAt = ciphertextsAt + 2 * width * algebra.pointBytes;
   const point = bytes.subarray(HEADER_BYTES, ciphertextsAt);
@@ -107,11 +99,10 @@ export function splitEntry(terms: Rulebook, kind: EntryKind, bytes: Uint8Array):
   const rest = bytes.subarray(restAt, length - signatureBytes(algebra));
   const sequence =
     kind === 'ballot' ? Number(new DataView(rest.buffer, rest.byteOffset).getBigUint64(0)) : 0;
-  if (!Number.isSafeInteger(sequence))
-    throw new BlindsumError(
-      'INVALID_BALLOT',
-      "The ballot's sequence number is past 2^53. Make it again.",
-    );
+  if (!Number.isSafeInteger(sequence)) {
+    const problem = "The ballot's sequence number is past 2^53.";
+    throw new BlindsumError('INVALID_BALLOT', problem, 'Make it again.');
+  }
   return { kind, bytes, point, ciphertexts, rest, sequence };
 }
 
@@ -121,15 +112,4 @@ export function readEntry(terms: Terms, kind: EntryKind, bytes: Uint8Array): Ent
   const voter = voterOf(terms, parts.point);
   const tracking = trackingOf(terms, parts.point, parts.ciphertexts);
   return Object.assign(parts, { voter, tracking, trackingCode: toHex(tracking) });
-}
-
-/** A tracking code or an election's id as people copy it: in either case, with spaces or hyphens. */
-export function readCode(code: unknown, name = 'A tracking code'): string {
-  const plain =
-    typeof code === 'string' && code.length < 1024 ? code.replace(/[\s-]/g, '').toLowerCase() : '';
-  if (/^[0-9a-f]{64}$/.test(plain)) return plain;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `${name} has 64 hex digits. Check that it was copied whole.`,
-  );
 }

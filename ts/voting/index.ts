@@ -28,17 +28,18 @@
  *
  * @module
  */
+
+export { Credential } from '../board/credential.js';
+export { type BallotLog, memoryLog } from '../board/log.js';
 export { TrusteeError } from '../threshold/errors.js';
 export { memoryStore, type TrusteeStore } from '../threshold/store.js';
 export { BallotBox, type Receipt } from './box.js';
 export { type AuditResult, checkAudit } from './check.js';
 export { signClosing } from './closing.js';
-export { Credential } from './credential.js';
 export { Election, type ElectionJson } from './election.js';
 export { type BallotOptions, encryptBallot, PreparedBallot } from './encrypt.js';
 export { RecordError, type RecordSource } from './line-reader.js';
 export type { QuestionResult } from './lines.js';
-export { type BallotLog, memoryLog } from './log.js';
 export { createManifest, type Manifest, type ManifestInput, manifestId } from './manifest.js';
 export type { Answer, Question, QuestionInput } from './question.js';
 export type { BallotStatus } from './register.js';

@@ -1,7 +1,7 @@
 // Reads a record from any source, one checked line at a time, holding only that line.
-import { joined } from '../core/envelope.js';
+import { joined } from '../core/bytes.js';
 import { encodingOf } from '../core/text.js';
-import { aborted, unlessAborted } from '../runtime/activity.js';
+import { aborted, unlessAborted } from '../runtime/abort.js';
 import { isBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, describeCause, type ErrorCode } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';

@@ -1,20 +1,16 @@
 // What an election is about, who votes and who counts. It is fixed before the key is made.
-import type { KeySource } from '../core/envelope.js';
+
+import { GROUP } from '../board/credential.js';
+import { asText } from '../board/fields.js';
+import type { Field } from '../core/framing.js';
+import type { KeySource } from '../core/key-source.js';
 import { toHex, toText } from '../core/text.js';
-import { Algebra } from '../proofs/sigma/algebra.js';
-import type { Field } from '../proofs/transcript.js';
+import { Algebra } from '../group/algebra.js';
+import { SCHEME } from '../group/module.js';
 import { asChoice, asCount, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { SCHEME } from '../schemes/elgamal/module.js';
 import { Committee, type Setup } from '../threshold/committee.js';
-import { GROUP } from './credential.js';
-import {
-  asText,
-  MAX_OPTIONS,
-  type Question,
-  type QuestionInput,
-  readQuestion,
-} from './question.js';
+import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
 import { MAX_VOTERS, readOrganiser, readVoters } from './roll.js';
 
 /** Plain data, which goes through JSON unchanged. Keys are in base64. */
@@ -62,7 +58,7 @@ export interface ManifestInput {
 }
 
 /** A manifest, with what follows from it. */
-export interface Charter {
+export interface CheckedManifest {
   manifest: Manifest;
   algebra: Algebra;
   id: Uint8Array;
@@ -86,7 +82,7 @@ const INPUT_FIELDS = [
 ] as const;
 
 /** Manifests are frozen, so what was worked out for one stays true. */
-const charters = new WeakMap<Manifest, Charter>();
+const charters = new WeakMap<Manifest, CheckedManifest>();
 
 export function readQuestions(given: ManifestInput['questions']): readonly Question[] {
   const list = asList(given, 'questions');
@@ -126,7 +122,7 @@ function idOf(algebra: Algebra, manifest: Manifest): Uint8Array {
   );
 }
 
-async function build(input: ManifestInput, nonce: string): Promise<Charter> {
+async function build(input: ManifestInput, nonce: string): Promise<CheckedManifest> {
   const algebra = await Algebra.of(GROUP);
   const title = asText(input.title, 'title');
   const questions = readQuestions(input.questions);
@@ -139,22 +135,20 @@ async function build(input: ManifestInput, nonce: string): Promise<Charter> {
   if (committee.algebra !== algebra)
     throw new BlindsumError('INVALID_KEY', `An election's trustees must be of the group ${GROUP}.`);
   const { voters, roll } = await readVoters(algebra, input.voters);
-  if (largestTotal({ questions, voters }) > MAX_TOTAL)
-    throw new BlindsumError(
-      'LIMIT_EXCEEDED',
-      'The weights and points allow a total past 2^48. Use smaller units.',
-    );
+  if (largestTotal({ questions, voters }) > MAX_TOTAL) {
+    const problem = 'The weights and points allow a total past 2^48.';
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use smaller units.');
+  }
   const minBallots = asCount(
     input.minBallots === undefined ? Math.min(3, voters.length) : input.minBallots,
     'minBallots',
     1,
     MAX_VOTERS,
   );
-  if (minBallots > voters.length)
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `minBallots is more than the ${voters.length} voters could cast. Lower it.`,
-    );
+  if (minBallots > voters.length) {
+    const problem = `minBallots is more than the ${voters.length} voters could cast.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Lower it.');
+  }
 
   const manifest: Manifest = Object.freeze({
     version: 1,
@@ -203,17 +197,15 @@ function difference(given: unknown, whole: unknown): string | undefined {
 }
 
 /** Checks a manifest, which may have come through JSON. It must be as `createManifest` gave it. */
-export async function charterOf(manifest: Manifest): Promise<Charter> {
+export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
   const known = charters.get(manifest);
   if (known) return known;
   if (typeof manifest !== 'object' || manifest === null)
     throw wrongType('The manifest', 'an object', manifest);
   if (manifest.version !== 1) {
     const code = typeof manifest.version === 'number' ? 'UNSUPPORTED_VERSION' : 'INVALID_ARGUMENT';
-    throw new BlindsumError(
-      code,
-      'This is not a manifest of version 1. Make it with createManifest, or upgrade blindsum.',
-    );
+    const problem = 'This is not a manifest of version 1.';
+    throw new BlindsumError(code, problem, 'Make it with createManifest, or upgrade blindsum.');
   }
   checkOptions(manifest, ['version', 'nonce', ...INPUT_FIELDS]);
   const charter = await build(manifest, asText(manifest.nonce, 'nonce'));
@@ -231,6 +223,6 @@ export async function manifestId(manifest: Manifest): Promise<string> {
 }
 
 /** The setup of the election's key. Its context is the manifest, so the key serves no other. */
-export function setupOf({ manifest: { threshold, trustees }, id }: Charter): Setup {
+export function setupOf({ manifest: { threshold, trustees }, id }: CheckedManifest): Setup {
   return { threshold, trustees, context: id };
 }

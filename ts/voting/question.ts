@@ -1,8 +1,8 @@
 // A question: its limits, the answers that keep them, and the same limits as rules for a proof.
 
+import { asText } from '../board/fields.js';
 import { invalid } from '../core/failures.js';
 import type { Rule, Sum } from '../proofs/elgamal/rules.js';
-import { isWellFormed } from '../proofs/transcript.js';
 import {
   asChoice,
   asCount,
@@ -43,16 +43,7 @@ export type Answer = readonly Integer[];
 
 export const MAX_OPTIONS = 1000;
 const MAX_POINTS = 10 ** 9;
-const MAX_TEXT_LENGTH = 2000;
 const MAX_INT32 = 2 ** 31 - 1;
-
-export function asText(value: unknown, name: string): string {
-  if (typeof value !== 'string') throw wrongType(name, 'a string', value);
-  asCount(value.length, `The length of ${name}`, 0, MAX_TEXT_LENGTH);
-  if (value.trim() === '' || !isWellFormed(value))
-    throw invalid(`${name} must be whole text, and not empty.`);
-  return value;
-}
 
 /** `name` is its place in the manifest, for messages. */
 export function readQuestion(input: QuestionInput, name: string): Question {
@@ -64,8 +55,10 @@ export function readQuestion(input: QuestionInput, name: string): Question {
   asCount(given.length, `The length of ${name}.options`, 1, MAX_OPTIONS);
   const options = given.map((option, at) => asText(option, `${name}.options[${at}]`));
   const twice = options.findIndex((option, at) => options.indexOf(option) !== at);
-  if (twice >= 0)
-    throw invalid(`${name}.options[${twice}] repeats an earlier option. Give each its own name.`);
+  if (twice >= 0) {
+    const problem = `${name}.options[${twice}] repeats an earlier option.`;
+    throw invalid(problem, 'Give each its own name.');
+  }
 
   if (type === 'points' && input.max === undefined && input.maxPoints === undefined)
     throw invalid(`${name}.maxPoints or max must be given, or the points have no bound.`);
@@ -86,12 +79,12 @@ export function readQuestion(input: QuestionInput, name: string): Question {
   const max = limit('max', type === 'single' ? 1 : most, 1);
   if (type !== 'points' && maxPoints !== 1)
     throw invalid(`${name} has maxPoints above 1, so its type must be "points".`);
-  if (type === 'single' && (min !== 1 || max !== 1))
-    throw invalid(
-      `${name} is a single choice, so min and max are 1. Use "approval", or blank: true.`,
-    );
+  if (type === 'single' && (min !== 1 || max !== 1)) {
+    const problem = `${name} is a single choice, so min and max are 1.`;
+    throw invalid(problem, 'Use "approval", or blank: true.');
+  }
   if (min > Math.min(max, most))
-    throw invalid(`${name}.min is more than an answer can hold. Lower it.`);
+    throw invalid(`${name}.min is more than an answer can hold.`, 'Lower it.');
   const blank = asChoice(input.blank === undefined ? false : input.blank, `${name}.blank`, [
     true,
     false,
@@ -147,10 +140,10 @@ export function plaintextsOf(
   if (typeof answer !== 'object')
     throw wrongType(`The answer to ${name}`, 'the points of each option, such as [0, 1]', answer);
   const given = asList(answer, `The answer to ${name}`);
-  if (given.length !== question.options.length)
-    throw invalid(
-      `The answer to ${name} has ${given.length} numbers, for ${question.options.length} options. Give one for each.`,
-    );
+  if (given.length !== question.options.length) {
+    const problem = `The answer to ${name} has ${given.length} numbers, for ${question.options.length} options.`;
+    throw invalid(problem, 'Give one for each.');
+  }
   const points = given.map((value) => {
     if (typeof value === 'bigint' || Number.isSafeInteger(value))
       return Math.max(-MAX_INT32, Math.min(Number(value), MAX_INT32));

@@ -1,15 +1,16 @@
 // The credentials in a manifest: the voters' and the organiser's.
-import { decodeKeyFile, type KeySource } from '../core/envelope.js';
+
+import { CREDENTIAL } from '../board/credential.js';
 import { located } from '../core/failures.js';
+import { decodeKeyFile, type KeySource } from '../core/key-source.js';
 import { toText } from '../core/text.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
+import type { Algebra } from '../group/algebra.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
 import { asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { CREDENTIAL } from './credential.js';
-import type { Charter, Manifest, ManifestInput } from './manifest.js';
+import type { CheckedManifest, Manifest, ManifestInput } from './manifest.js';
 
 export const MAX_VOTERS = 1_000_000;
 const MAX_WEIGHT = 2 ** 40;
@@ -24,10 +25,8 @@ function at<T>(place: string, read: () => T): T {
 }
 
 function notValid(place: string): BlindsumError {
-  return new BlindsumError(
-    'INVALID_KEY',
-    `${place}: The credential is not a valid one. Check where it came from.`,
-  );
+  const problem = `${place}: The credential is not a valid one.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
 }
 
 function readCredential(algebra: Algebra, source: KeySource): { text: string; point: Uint8Array } {
@@ -51,10 +50,10 @@ export function readOrganiser(
 export async function readVoters(
   algebra: Algebra,
   given: ManifestInput['voters'],
-): Promise<{ voters: Manifest['voters']; roll: Charter['roll'] }> {
+): Promise<{ voters: Manifest['voters']; roll: CheckedManifest['roll'] }> {
   const list = asList(given, 'voters');
   asCount(list.length, 'The number of voters', 1, MAX_VOTERS);
-  const roll: Charter['roll'] = new Map();
+  const roll: CheckedManifest['roll'] = new Map();
   const voters: Manifest['voters'][number][] = [];
   const points: Uint8Array[] = [];
   for (const voter of list) {
@@ -66,11 +65,10 @@ export async function readVoters(
       checkOptions(entry, ['credential', 'weight']);
       const { text, point } = readCredential(algebra, entry.credential);
       const name = toText(point);
-      if (roll.has(name))
-        throw new BlindsumError(
-          'INVALID_ARGUMENT',
-          `The credential is that of voters[${roll.get(name)}]. Give each voter their own.`,
-        );
+      if (roll.has(name)) {
+        const problem = `The credential is that of voters[${roll.get(name)}].`;
+        throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give each voter their own.');
+      }
       const weight = asCount(
         entry.weight === undefined ? 1 : entry.weight,
         'weight',

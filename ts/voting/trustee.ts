@@ -1,4 +1,5 @@
-import { joined, pieces, sameBytes } from '../core/envelope.js';
+import { GROUP } from '../board/credential.js';
+import { joined, pieces, sameBytes } from '../core/bytes.js';
 import { Handle } from '../core/handle.js';
 import { laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
@@ -12,7 +13,6 @@ import { Trustee } from '../threshold/elgamal/trustee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { asStore, recall, settle, type TrusteeStore, within } from '../threshold/store.js';
 import { readCount, readOpening } from './count.js';
-import { GROUP } from './credential.js';
 import { Election, type Terms } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
 import { charterOf, type Manifest, setupOf } from './manifest.js';
@@ -120,10 +120,8 @@ export class ElectionTrustee extends Handle {
   #own(terms: Terms): Terms {
     if (terms.ceremony.committee.members.some(({ identity }) => sameBytes(identity, this.identity)))
       return terms;
-    throw new BlindsumError(
-      'KEY_MISMATCH',
-      "This trustee is not one of the election's. Check its store, and the election.",
-    );
+    const problem = "This trustee is not one of the election's.";
+    throw new BlindsumError('KEY_MISMATCH', problem, 'Check its store, and the election.');
   }
 
   async #endorsed(terms: Terms): Promise<{ hash: Uint8Array; raws: Uint8Array[] }> {
@@ -142,7 +140,7 @@ export class ElectionTrustee extends Handle {
     const about = `The store's entry ${endorsedEntry(terms)}`;
     throw (entry[0] ?? 0) > ENDORSED_VERSION
       ? laterVersion(about)
-      : new BlindsumError('INVALID_KEY', `${about} is damaged. Restore it.`);
+      : new BlindsumError('INVALID_KEY', `${about} is damaged.`, 'Restore it.');
   }
 
   /** Wipes its keys from memory. The store keeps them. */

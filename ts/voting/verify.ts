@@ -1,5 +1,7 @@
 // The public verifier. It needs no secret and no table: a total m is checked by computing m·G.
-import { sameBytes } from '../core/envelope.js';
+
+import { readCode } from '../board/fields.js';
+import { sameBytes } from '../core/bytes.js';
 import { decodeText, toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
@@ -11,7 +13,6 @@ import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
 import { aboutLine, type Count, mismatch, readCount, readOpening } from './count.js';
 import { Election, type Terms } from './election.js';
-import { readCode } from './entry.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
 import type { BallotStatus } from './register.js';

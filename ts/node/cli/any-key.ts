@@ -1,5 +1,6 @@
 // The key in a file of any form that `convert` reads, ours or another program's.
-import { readHeader, textOfFile } from '../../core/envelope.js';
+import { readHeader } from '../../core/header.js';
+import { textOfFile } from '../../core/key-source.js';
 import { readJson } from '../../interop/json.js';
 import { importPhePublicKey, importPheSecretKey } from '../../interop/phe-keys.js';
 import { parse } from '../../pem/der.js';

@@ -14,7 +14,7 @@ interface Open {
 /** `name` is the file's. No message quotes the text, which may be a voter's answers. */
 export function parseJson(text: string, name: string): unknown {
   if (text.trim() === '')
-    throw new BlindsumError('INVALID_ARGUMENT', `${name} is empty. Check it.`);
+    throw new BlindsumError('INVALID_ARGUMENT', `${name} is empty.`, 'Check it.');
   const refuse = (line: number, fault: string): never => {
     throw new BlindsumError('INVALID_ARGUMENT', `${name}, line ${line + 1}: ${fault}`);
   };

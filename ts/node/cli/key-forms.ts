@@ -1,7 +1,7 @@
 // The forms of a key file: telling which one a file has, and writing a key in one.
 import { Option } from 'commander';
-import { decodeKeyFile, textOfFile } from '../../core/envelope.js';
 import { keyInDer, looksLikeDer } from '../../core/key-info.js';
+import { decodeKeyFile, textOfFile } from '../../core/key-source.js';
 import { isPem } from '../../core/pem-text.js';
 import { toText } from '../../core/text.js';
 import { BlindsumError } from '../../runtime/errors.js';

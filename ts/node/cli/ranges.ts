@@ -1,5 +1,5 @@
 // Ranges of plaintexts, in the units of a box and short enough for a message.
-import type { Range } from '../../core/base-public-key.js';
+import type { Range } from '../../core/plaintexts.js';
 import { formatScaled } from '../../encoding/digits.js';
 import { BlindsumError } from '../../runtime/errors.js';
 

@@ -117,10 +117,8 @@ export function generationOptions(scheme: string, given: Record<string, unknown>
     const fix = stray.isCommon
       ? 'choose another --scheme'
       : `pass --scheme ${takersOf(stray).join(' or ')}`;
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `The scheme ${scheme} has no ${flagOf(stray.name)}; it takes ${flags}. Leave the flag out, or ${fix}.`,
-    );
+    const problem = `The scheme ${scheme} has no ${flagOf(stray.name)}; it takes ${flags}.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, `Leave the flag out, or ${fix}.`);
   }
   // Only a key whose length can be chosen can be weak.
   const names = [...own.map(({ name }) => name), ...(own.includes(BITS) ? ['insecure'] : [])];

@@ -1,6 +1,6 @@
 // Other programs' keys on secp256k1, as ElGamal keys with the same scalar and point.
 import { createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
-import { sameBytes } from '../../core/envelope.js';
+import { sameBytes } from '../../core/bytes.js';
 import type { Fields } from '../../interop/json.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { importPublicKey, importSecretKey } from '../../schemes/elgamal/index.js';

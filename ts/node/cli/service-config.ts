@@ -1,9 +1,9 @@
 // The file of `blindsum serve --config`: the options of `createService` as JSON, which may have
 // comments. It may hold tokens, so a message gives a place in it and never a value.
 import { dirname, resolve } from 'node:path';
-import { MAX_KEY_FILE_BYTES, textOfFile } from '../../core/envelope.js';
+import { ChunkReader } from '../../core/chunk-reader.js';
 import { invalid, located } from '../../core/failures.js';
-import { ChunkReader } from '../../dlog/chunks.js';
+import { MAX_KEY_FILE_BYTES, textOfFile } from '../../core/key-source.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { readChunks } from '../files.js';
 import { holdsSecretText, secretIn } from '../secrets.js';
@@ -58,7 +58,7 @@ async function readText(path: string): Promise<string> {
   const file = await reader.read(MAX_KEY_FILE_BYTES + 1).finally(() => reader.close());
   try {
     if (file.length > MAX_KEY_FILE_BYTES)
-      throw invalid(`${path} is too large to be a configuration. Check the path.`);
+      throw invalid(`${path} is too large to be a configuration.`, 'Check the path.');
     if (secretIn(file) || holdsSecretText(textOfFile(file)))
       throw invalid(`${path} holds a secret key. A configuration gives only the paths of keys.`);
     return textOfFile(file);
@@ -74,7 +74,7 @@ export async function readServiceConfig(
 ): Promise<ServiceOptions> {
   const parsed = parseJson(await readText(path), path);
   try {
-    if (holdsNull(parsed)) throw invalid('No option takes null. Leave it out.');
+    if (holdsNull(parsed)) throw invalid('No option takes null.', 'Leave it out.');
     const given = resolved(parsed, dirname(path), '') as ServiceOptions;
     checkOptions(given, PLAIN_OPTIONS);
     const options = { ...given, ...flags };

@@ -2,7 +2,7 @@
 import { fstatSync, statSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { invalid } from '../../core/failures.js';
-import { aborted } from '../../runtime/activity.js';
+import { aborted } from '../../runtime/abort.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { fileError, readChunks } from '../files.js';
 import { decodeSource } from '../text.js';
@@ -26,11 +26,10 @@ export function sizeOf(path = STDIN): number {
 }
 
 function standardInput(): AsyncIterable<Uint8Array> {
-  if (process.stdin.isTTY)
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'There is nothing to read. Name a file, or pipe one in.',
-    );
+  if (process.stdin.isTTY) {
+    const problem = 'There is nothing to read.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Name a file, or pipe one in.');
+  }
   return addAbortSignal(signal, process.stdin);
 }
 
@@ -63,8 +62,10 @@ export function openSources(paths: string[], onProgress: (fraction: number) => v
 /** The text of a file that is no table. It is UTF-8, unless a shell has saved it with a byte order mark. */
 export async function* readText(source: Source): AsyncGenerator<string> {
   for await (const text of decodeSource(source)) {
-    if (text.includes('\ufffd'))
-      throw invalid(`${source.name} is not valid UTF-8 text. Save it as UTF-8, or get it again.`);
+    if (text.includes('\ufffd')) {
+      const problem = `${source.name} is not valid UTF-8 text.`;
+      throw invalid(problem, 'Save it as UTF-8, or get it again.');
+    }
     yield text;
   }
 }

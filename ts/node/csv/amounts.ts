@@ -33,9 +33,8 @@ export function numeralIn(text: string, style: AmountStyle): Numeral {
   const [numeral, rival] = readingsUnder(text, style);
   if (numeral && !rival) return numeral;
   if (numeral && rival) {
-    throw invalid(
-      `The "${numeral.mark}" could mark decimals or thousands. Remove thousands separators, or pass --decimal-mark "${numeral.mark}" for decimals and "${rival.mark}" for thousands.`,
-    );
+    const hint = `Remove thousands separators, or pass --decimal-mark "${numeral.mark}" for decimals and "${rival.mark}" for thousands.`;
+    throw invalid(`The "${numeral.mark}" could mark decimals or thousands.`, hint);
   }
   throw invalid(
     looksLikeAmount(text)
@@ -63,24 +62,22 @@ function sizeOf(numeral: Numeral, decimals: number): bigint {
 
 export function amountOf(numeral: Numeral, { decimals, round }: AmountStyle): bigint {
   if (numeral.digits.length - Math.max(numeral.places, 0) > MAX_DIGITS)
-    throw invalid(`This has over ${MAX_DIGITS} digits, which no key can hold. Check the file.`);
+    throw invalid(`This has over ${MAX_DIGITS} digits, which no key can hold.`, 'Check the file.');
   if (numeral.places < 0) {
-    throw invalid(
-      'This exponent stands for digits that a spreadsheet may have rounded away. Save the number in full.',
-    );
+    const problem = 'This exponent stands for digits that a spreadsheet may have rounded away.';
+    throw invalid(problem, 'Save the number in full.');
   }
   const needed = decimalsNeeded(numeral);
   if (needed <= (decimals ?? 0)) return scaleDigits(numeral, decimals ?? 0);
   if (round) return (numeral.negative ? -1n : 1n) * sizeOf(numeral, decimals ?? 0);
   if (decimals === undefined) throw invalid('This is a fraction. It must be a whole number.');
-  throw invalid(
-    `This is a fraction with more than ${decimals} decimals. Round it, or pass --decimals ${needed}.`,
-  );
+  const problem = `This is a fraction with more than ${decimals} decimals.`;
+  throw invalid(problem, `Round it, or pass --decimals ${needed}.`);
 }
 
 export function floatOf({ negative, digits, places }: Numeral): number {
   const size = Number(`${digits}e${-places}`);
-  if (size === Number.POSITIVE_INFINITY) throw invalid('This number is too large. Correct it.');
+  if (size === Number.POSITIVE_INFINITY) throw invalid('This number is too large.', 'Correct it.');
   return negative ? -size : size;
 }
 

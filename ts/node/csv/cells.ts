@@ -191,9 +191,8 @@ export class CellReader {
     if (hasThousands) this.#certainMark ??= mark;
     this.#decimalMark ??= mark;
     if (mark && mark !== this.#decimalMark) {
-      throw invalid(
-        `This takes "${mark}" as the decimal mark and another amount "${this.#decimalMark}", so one may mark thousands. Use one mark, or pass --decimal-mark.`,
-      );
+      const problem = `This takes "${mark}" as the decimal mark and another amount "${this.#decimalMark}", so one may mark thousands.`;
+      throw invalid(problem, 'Use one mark, or pass --decimal-mark.');
     }
     return numeral;
   }
@@ -203,7 +202,7 @@ export class CellReader {
     const { currency } = numeral;
     if (currency && currency !== this.#units[column]) {
       if (this.#units[column])
-        throw invalid('This is in another currency than an amount above it. Convert it.');
+        throw invalid('This is in another currency than an amount above it.', 'Convert it.');
       this.#units = this.#units.with(column, currency);
     }
     const { decimals, round } = this.#options;
@@ -217,7 +216,7 @@ export class CellReader {
 
   #float(text: string): number {
     if (text && !looksLikeAmount(text))
-      throw invalid('This is not a plain number. Correct it, or leave the column out.');
+      throw invalid('This is not a plain number.', 'Correct it, or leave the column out.');
     return floatOf(this.#numeral(text, this.#floatMark));
   }
 }

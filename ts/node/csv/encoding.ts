@@ -7,7 +7,7 @@ const GARBLED = /[\ufffd\u0080-\u009f]/;
 /** Only cells that are used need this. Notes in any code page do no harm beside plain numbers. */
 export function checkDecoded(text: string, encoding = 'UTF-8'): string {
   if (!GARBLED.test(text)) return text;
-  throw invalid(
-    `This is not valid ${encoding} text. Save the file as CSV in UTF-8, or pass its --encoding: spreadsheets on Windows use windows-1252 in Western Europe and the Americas, windows-1250 in Central Europe, and windows-1251 for Cyrillic.`,
-  );
+  const hint =
+    'Save the file as CSV in UTF-8, or pass its --encoding: spreadsheets on Windows use windows-1252 in Western Europe and the Americas, windows-1250 in Central Europe, and windows-1251 for Cyrillic.';
+  throw invalid(`This is not valid ${encoding} text.`, hint);
 }

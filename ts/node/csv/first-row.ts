@@ -15,10 +15,11 @@ const cellsAt = ({ cells }: Row, places: readonly number[]): string[] =>
 function checkAbove(source: string, top: Row[], header: Header, numeric: readonly number[]): void {
   const isNumber = (cell: string): boolean => looksLikeAmount(cell) && !isYear(cell);
   const stray = top.find((row) => row.number < header.row && cellsAt(row, numeric).some(isNumber));
-  if (stray)
-    throw invalid(
-      `${source}, row ${stray.number}: This holds numbers, but stands above the header in row ${header.row}. Move it below the header, or to leave it out pass --header-row ${header.row}.`,
-    );
+  if (stray) {
+    const problem = `${source}, row ${stray.number}: This holds numbers, but stands above the header in row ${header.row}.`;
+    const hint = `Move it below the header, or to leave it out pass --header-row ${header.row}.`;
+    throw invalid(problem, hint);
+  }
 }
 
 /**

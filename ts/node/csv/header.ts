@@ -50,10 +50,10 @@ export class Header implements CsvHeader {
   find(name: string): number {
     const { names } = this;
     const [place, twin] = this.#places.get(folded(name)) ?? [];
-    if (place !== undefined && twin !== undefined)
-      throw invalid(
-        `Columns ${place + 1} and ${twin + 1} are both named ${quoted(name)}. Rename one.`,
-      );
+    if (place !== undefined && twin !== undefined) {
+      const problem = `Columns ${place + 1} and ${twin + 1} are both named ${quoted(name)}.`;
+      throw invalid(problem, 'Rename one.');
+    }
     if (place !== undefined) return place;
     // Among names such as 0 and 1, a number is more likely a mistaken name than a position.
     if (/^[1-9]\d*$/.test(name) && Number(name) <= names.length && !names.some(looksLikeAmount))
@@ -107,14 +107,16 @@ function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): 
   if (mode === 'optional' && data && (!header || 2 * filled(header) <= filled(data)))
     return undefined;
   if (header && !rival) return header;
-  if (wanted[0] !== undefined)
-    throw invalid(
-      `There is no column ${quoted(wanted[0])}. Add a header that names it, or pick columns by number, with --no-header if there is none.`,
-    );
-  if (header && rival)
-    throw invalid(
-      `Rows ${header.number} and ${rival.number} hold no numbers, and either may be the header. Correct the data, or pass --header-row and --first-row, or --no-header.`,
-    );
+  if (wanted[0] !== undefined) {
+    const hint =
+      'Add a header that names it, or pick columns by number, with --no-header if there is none.';
+    throw invalid(`There is no column ${quoted(wanted[0])}.`, hint);
+  }
+  if (header && rival) {
+    const problem = `Rows ${header.number} and ${rival.number} hold no numbers, and either may be the header.`;
+    const hint = 'Correct the data, or pass --header-row and --first-row, or --no-header.';
+    throw invalid(problem, hint);
+  }
   const { number } = top[0] as Row;
   throw invalid(
     `Row ${number} holds numbers, so it may be data. If it is the header, pass --header-row ${number}; if there is none, pass --no-header.`,
@@ -124,7 +126,7 @@ function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): 
 /** Names go into a box in the clear, so a key or a password must not pass for a header. */
 function checkForSecrets(top: Row[], { columns, header, headerRow }: CsvOptions): void {
   if (top.some(({ cells }) => cells.some(holdsSecretText)))
-    throw invalid('This holds a secret key, not numbers. Name a CSV file.');
+    throw invalid('This holds a secret key, not numbers.', 'Name a CSV file.');
   const [first] = top as [Row];
   const isOneText = top.length === 1 && filled(first) === 1 && !hasAmount(first);
   if (isOneText && header !== false && !columns && !headerRow)
@@ -156,7 +158,7 @@ export function readHeader(top: Row[], options: CsvOptions): [Header, Row[]] {
     return [new Header(found.number, found.cells, encoding), below];
   }
   if (headerRow !== undefined)
-    throw invalid(`Row ${headerRow} is empty or missing. Check --header-row.`);
+    throw invalid(`Row ${headerRow} is empty or missing.`, 'Check --header-row.');
   const titles = header === 'optional' ? splitAtData(top)[0].length : 0;
   const data = top.slice(titles).filter(({ number }) => number >= firstRow);
   return [new Header(0, numberedColumns(data, options), encoding), data];

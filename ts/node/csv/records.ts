@@ -55,13 +55,12 @@ function guessSeparator(sample: string, name: string, decimalMark: string | unde
   // A comma can be both only where amounts are quoted.
   if (guess !== decimalMark || /"[^"]?\d*,\d+"/.test(sample)) return guess;
   if (!/^\s*.*,/.test(sample)) return ';'; // the first row has one cell, and so have the rest
-  throw invalid(
-    `${name}: The commas may mark decimals or separate cells. Pass --separator ";" for the first, or --separator "," for the second.`,
-  );
+  const hint = 'Pass --separator ";" for the first, or --separator "," for the second.';
+  throw invalid(`${name}: The commas may mark decimals or separate cells.`, hint);
 }
 
 const misquoted = (place: string): BlindsumError =>
-  invalid(`${place}: A quote is out of place or never closed. Correct it.`);
+  invalid(`${place}: A quote is out of place or never closed.`, 'Correct it.');
 
 /** A parser that takes text a piece at a time, and gives the rows that each piece completes. */
 class RowParser {

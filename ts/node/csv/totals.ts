@@ -159,8 +159,8 @@ export class TotalsFinder {
   }
 
   #refuse(row: number): never {
-    throw invalid(
-      `${this.#source}, row ${row}: This looks like a row of totals, since it is the sum of the rows next to it, and those would be counted twice. Remove every total and subtotal, or if this is data, pass --keep-totals.`,
-    );
+    const problem = `${this.#source}, row ${row}: This looks like a row of totals, since it is the sum of the rows next to it, and those would be counted twice.`;
+    const hint = 'Remove every total and subtotal, or if this is data, pass --keep-totals.';
+    throw invalid(problem, hint);
   }
 }

@@ -70,10 +70,11 @@ function parseText(text: string): { url: URL; address: Address } {
   } catch {
     // Its error holds the whole URL.
   }
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path. Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.',
-  );
+  const problem =
+    'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path.';
+  const hint =
+    'Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 /** It makes no connection, and looks up no name. */
@@ -83,10 +84,9 @@ export function readAddress(text: unknown): Address {
   const { name, place } = address;
   if ('path' in place || place.tls || url.search === NO_TLS || isLoopback(place.host))
     return address;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `Redis at ${name} is beyond loopback, and redis:// would send its password unencrypted. Use rediss:// for TLS, or on a network that you trust, end the URL with ${NO_TLS}.`,
-  );
+  const problem = `Redis at ${name} is beyond loopback, and redis:// would send its password unencrypted.`;
+  const hint = `Use rediss:// for TLS, or on a network that you trust, end the URL with ${NO_TLS}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 export const asSeconds = (value: unknown, name: string): number =>

@@ -5,7 +5,7 @@
 // again, and a second reply finds nobody waiting. BullMQ hands on the jobs of a worker that died.
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
-import { aborted } from '../../runtime/activity.js';
+import { aborted } from '../../runtime/abort.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type RedisOptions, waitSecondsOf } from './address.js';
 import { endsWithin, Link } from './link.js';
@@ -71,7 +71,7 @@ export const NO_WORKER =
 const jobIdOf = ({ id, sends }: Ticket): string => `${id}-${sends}`;
 
 const closed = (): BlindsumError =>
-  new BlindsumError('DISPOSED', 'The connection to the workers was closed. Make a new one.');
+  new BlindsumError('DISPOSED', 'The connection to the workers was closed.', 'Make a new one.');
 
 export class Dispatcher {
   readonly #id = randomUUID();
@@ -272,8 +272,9 @@ export class Dispatcher {
       await queue.remove(jobIdOf(ticket)).catch(failure); // whatever is left of it
     }
     if (ticket.sends === MAX_SENDS) {
-      const reason = `A job was lost ${MAX_SENDS} times. See why the workers or Redis keep stopping, and whether Redis is at its maxmemory.`;
-      throw new BlindsumError('UNAVAILABLE', reason);
+      const hint =
+        'See why the workers or Redis keep stopping, and whether Redis is at its maxmemory.';
+      throw new BlindsumError('UNAVAILABLE', `A job was lost ${MAX_SENDS} times.`, hint);
     }
     ticket.sends++;
     ticket.absences = 0;

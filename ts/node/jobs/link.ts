@@ -1,7 +1,7 @@
 // The connections to Redis of a caller or a worker, which come back by themselves once made.
 import type * as BullMq from 'bullmq';
 import type { Redis } from 'ioredis';
-import { unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { type Address, type RedisOptions, readAddress } from './address.js';
 import { Pool } from './pool.js';
@@ -33,8 +33,9 @@ async function load<Name extends keyof Libraries>(name: Name): Promise<Libraries
   try {
     return await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
   } catch (cause) {
-    const reason = `Work through Redis needs two optional packages, and ${name} did not load. Run "npm install bullmq ioredis".`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `Work through Redis needs two optional packages, and ${name} did not load.`;
+    const hint = 'Run "npm install bullmq ioredis".';
+    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
   }
 }
 
@@ -180,7 +181,7 @@ export class Link {
     for (const client of [this.redis, this.#subscriber]) {
       client.on('connect', () => client.stream.unref()).stream.unref();
       // No public call reaches this timer, and retrying by hand would drop the waiting commands.
-      // tests/large/workers.test.ts fails if ioredis renames it.
+      // tests/node/workers.slow.test.ts fails if ioredis renames it.
       client.on('reconnecting', () => Reflect.get(client, 'reconnectTimeout')?.unref());
     }
   }

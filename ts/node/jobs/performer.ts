@@ -1,4 +1,6 @@
 // What a worker does for each kind of job. It holds tables, and never a secret key.
+
+import { GROUP } from '../../board/credential.js';
 import { isDecimal } from '../../client/protocol.js';
 import { groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
@@ -8,14 +10,13 @@ import { pieceCount } from '../../dlog/pieces.js';
 import type { Interval } from '../../dlog/searcher.js';
 import { intervalOf, searchAllVartime } from '../../dlog/solve.js';
 import { DlogTable } from '../../dlog/table.js';
-import { Algebra } from '../../proofs/sigma/algebra.js';
+import { Algebra } from '../../group/algebra.js';
+import { openPoint } from '../../group/key-point.js';
 import { Activity } from '../../runtime/activity.js';
 import { asChoice, asCount, asList } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { openPoint } from '../../schemes/elgamal/public-key.js';
 import { checkEntries } from '../../voting/check.js';
-import { GROUP } from '../../voting/credential.js';
-import { type Rulebook, rulebookOf } from '../../voting/election.js';
+import { type BallotSpec, rulebookOf } from '../../voting/election.js';
 import { splitEntry } from '../../voting/entry.js';
 import { readQuestions } from '../../voting/manifest.js';
 import { builtInOf } from '../key-table.js';
@@ -36,7 +37,7 @@ type Handlers = {
 };
 
 const malformed = (fault: string): BlindsumError =>
-  new BlindsumError('INVALID_MESSAGE', `The job ${fault}. Send jobs only through blindsum.`);
+  new BlindsumError('INVALID_MESSAGE', `The job ${fault}.`, 'Send jobs only through blindsum.');
 
 function readSearch({ points, min, max }: SearchJob): { list: Uint8Array[]; bounds: Interval } {
   if (!isDecimal(min) || !isDecimal(max)) throw malformed('has no bounds');
@@ -44,7 +45,7 @@ function readSearch({ points, min, max }: SearchJob): { list: Uint8Array[]; boun
   return { list: points.map(decode), bounds: { min: BigInt(min), max: BigInt(max) } };
 }
 
-async function readRulebook(text: string): Promise<Rulebook> {
+async function readRulebook(text: string): Promise<BallotSpec> {
   const { id, key, questions } = JSON.parse(text) as BallotsJob['election'];
   const algebra = await Algebra.of(GROUP);
   const point = openPoint(algebra.module, decode(key));

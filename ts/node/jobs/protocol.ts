@@ -1,6 +1,6 @@
 // The messages that pass through Redis, before they are sealed (docs/formats.md). Bytes are base64,
 // and integers decimal strings.
-import { concatenate } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
 import type { GroupName } from '../../core/groups.js';
 import { readTableHeader, writeParameters } from '../../dlog/format.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from '../../dlog/layout.js';
@@ -83,8 +83,8 @@ export const takesFrom = ({ tables }: Offer, queue: string): boolean =>
   [...COMMON_QUEUES, ...tables].includes(queue);
 
 export function strangeReply(): BlindsumError {
-  const reason = 'A worker gave a malformed answer. Check the machines that have the worker key.';
-  return new BlindsumError('UNAVAILABLE', reason);
+  const hint = 'Check the machines that have the worker key.';
+  return new BlindsumError('UNAVAILABLE', 'A worker gave a malformed answer.', hint);
 }
 
 export function errorOf(record: ErrorRecord): BlindsumError {

@@ -16,8 +16,8 @@ export function asWorkerKey(value: unknown, name: string): string {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value);
   const key = value.trim();
   if (key.length >= MIN_LENGTH) return key;
-  const reason = `${name} must have at least ${MIN_LENGTH} characters. Make one with "openssl rand -hex 32".`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `${name} must have at least ${MIN_LENGTH} characters.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with "openssl rand -hex 32".');
 }
 
 /** This user's own key, which is made on first use. Of two processes that make it, one wins. */

@@ -20,7 +20,7 @@ const KEEP_ALIVE_MS = 75_000;
 const LONGEST_UPLOAD_MS = 3_600_000;
 
 export const closed = (): BlindsumError =>
-  new BlindsumError('DISPOSED', 'The service was closed. Create a new one.');
+  new BlindsumError('DISPOSED', 'The service was closed.', 'Create a new one.');
 
 export class HttpServer {
   readonly #server: Server;
@@ -54,11 +54,9 @@ export class HttpServer {
       throw wrongType('host', 'a name or an address', host);
     await once(server.listen(port, host), 'listening', { signal }).catch((cause) => {
       if (signal.aborted) throw closed();
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `Could not listen: ${describeCause(cause)}. Choose another port or host.`,
-        { cause },
-      );
+      const problem = `Could not listen: ${describeCause(cause)}.`;
+      const hint = 'Choose another port or host.';
+      throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
     });
     const bound = server.address() as AddressInfo;
     return `http://${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`;

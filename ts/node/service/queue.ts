@@ -4,7 +4,7 @@
 // beforehand. Every job starts in the short lane. One that outlasts its trial moves to the long
 // lane, or if that is full, is stopped and waits to start afresh there. The backend shares its
 // threads evenly between the running jobs, so at most a quarter of a full load is work thrown away.
-import { aborted, following } from '../../runtime/activity.js';
+import { aborted, withLinkedAbort } from '../../runtime/abort.js';
 import { CountByOwner } from './admission.js';
 import { tooMany } from './refusal.js';
 
@@ -80,7 +80,7 @@ export class Queue {
   ): Promise<T> {
     const { short, long } = this.lanes;
     await short.enter(owner, signal);
-    const done = await following(signal, async (trial) => {
+    const done = await withLinkedAbort(signal, async (trial) => {
       let lane = short;
       const timer = setTimeout(() => {
         if (!this.#takesLong(owner) || !long.tryEnter(owner)) return trial.abort();

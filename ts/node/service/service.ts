@@ -1,4 +1,5 @@
-import { type CallOptions, checkCallOptions, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { Admission } from './admission.js';
 import { closed, HttpServer, type ListenOptions } from './http-server.js';

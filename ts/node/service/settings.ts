@@ -126,11 +126,14 @@ function readKeys(options: ServiceOptions): Settings['keys'] {
   });
   if (named.size > 0 && isEmpty(options)) {
     const stray = KEY_OPTIONS.find((name) => options[name]);
-    if (stray) throw invalid(`${stray} is for the default key alone. Move it into a key's entry.`);
+    if (stray)
+      throw invalid(`${stray} is for the default key alone.`, "Move it into a key's entry.");
     return named;
   }
-  if (named.has(DEFAULT_KEY))
-    throw invalid(`There are two default keys: keys.${DEFAULT_KEY}, and key or table. Keep one.`);
+  if (named.has(DEFAULT_KEY)) {
+    const problem = `There are two default keys: keys.${DEFAULT_KEY}, and key or table.`;
+    throw invalid(problem, 'Keep one.');
+  }
   return new Map([[DEFAULT_KEY, readKey(options)], ...named]);
 }
 
@@ -148,10 +151,10 @@ function readGrants(options: ServiceOptions, token: string, keyNames: string[]):
   const grants = [mainGrant(token, rate)];
   byName(options.tokens, 'tokens', (given, name) => {
     if (name === MAIN_TOKEN)
-      throw invalid('This is the name of the token for everything. Choose another.');
+      throw invalid('This is the name of the token for everything.', 'Choose another.');
     const grant = readGrant(name, given, keyNames, rate);
     const twin = grants.find(({ hash }) => Buffer.compare(hash, grant.hash) === 0);
-    if (twin) throw invalid(`It is the same token as "${twin.name}". Make a new one.`);
+    if (twin) throw invalid(`It is the same token as "${twin.name}".`, 'Make a new one.');
     grants.push(grant);
   });
   return grants;

@@ -13,8 +13,8 @@ const STALL_SECONDS = 60;
 export type Hold = (bytes: number) => void;
 
 export function tooLarge(most: string): BlindsumError {
-  const reason = `The request is too large. Split it into requests of at most ${most}.`;
-  return new BlindsumError('LIMIT_EXCEEDED', reason);
+  const hint = `Split it into requests of at most ${most}.`;
+  return new BlindsumError('LIMIT_EXCEEDED', 'The request is too large.', hint);
 }
 
 function stalled(): Refusal {

@@ -1,7 +1,8 @@
 // The calling end of a worker's thread: it starts the thread, and matches replies to calls.
 import threads, { Worker } from 'node:worker_threads';
 import type { AnyPublicKey } from '../../core/public-key.js';
-import { aborted, type CallOptions } from '../../runtime/activity.js';
+import { aborted } from '../../runtime/abort.js';
+import type { CallOptions } from '../../runtime/activity.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { importPublicKey } from '../../schemes/import.js';
 import type { FromWorker, Loaded, Request, Setup, ToWorker } from './messages.js';
@@ -34,8 +35,13 @@ export class WorkerLink {
     this.#thread.on('message', (message: FromWorker) => this.#listeners.get(message.id)?.(message));
     const lost = (cause: unknown): void => {
       const wasRunning = this.running;
-      const reason = `The worker's thread ended (${describeCause(cause)}). Create a new worker.`;
-      this.#failAll(new BlindsumError('UNAVAILABLE', reason));
+      this.#failAll(
+        new BlindsumError(
+          'UNAVAILABLE',
+          `The worker's thread ended (${describeCause(cause)}).`,
+          'Create a new worker.',
+        ),
+      );
       if (wasRunning) onLost?.();
     };
     this.#thread.on('error', lost).on('exit', lost);
@@ -67,7 +73,7 @@ export class WorkerLink {
   close(): Promise<void> {
     this.#closing ??= (async () => {
       const wasRunning = this.running;
-      this.#failAll(new BlindsumError('DISPOSED', 'The worker was closed. Create a new one.'));
+      this.#failAll(new BlindsumError('DISPOSED', 'The worker was closed.', 'Create a new one.'));
       if (wasRunning) await this.#send({ action: 'close' }, {}, []).catch(() => {});
       this.#thread.ref();
       await this.#thread.terminate();

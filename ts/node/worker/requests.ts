@@ -45,10 +45,8 @@ function tableSetup(table: KeyAndTable['table']): Setup['table'] {
   if (table === undefined) return undefined;
   if (isPath(table)) return asPath(table);
   if (table instanceof DlogTable || isBytes(table)) {
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'A table cannot move between threads. Pass its path from saveTable, or options such as { bits: 40 }.',
-    );
+    const hint = 'Pass its path from saveTable, or options such as { bits: 40 }.';
+    throw new BlindsumError('INVALID_ARGUMENT', 'A table cannot move between threads.', hint);
   }
   checkOptions(table, TABLE_OPTIONS);
   planTable(table);

@@ -165,11 +165,10 @@ async function perform(request: Request, options: CallOptions): Promise<unknown>
     case 'solve':
       return table.solveMany(request.items, { ...request.bounds, ...options });
     case 'decrypt': {
-      if (!secretKey)
-        throw new BlindsumError(
-          'INVALID_ARGUMENT',
-          'This worker has no key, and can only solve. Create one with a key.',
-        );
+      if (!secretKey) {
+        const problem = 'This worker has no key, and can only solve.';
+        throw new BlindsumError('INVALID_ARGUMENT', problem, 'Create one with a key.');
+      }
       const { items, evidence, bounds } = request;
       const list = evidence
         ? await vouchedFor(secretKey.publicKey, items, evidence, options)

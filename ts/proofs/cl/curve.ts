@@ -1,10 +1,10 @@
 // The half of a `discrete-log` proof that is on secp256k1. Its module is loaded only for that.
 import type { Natural } from '../../bignum/natural.js';
+import { Algebra } from '../../group/algebra.js';
+import { openPoint } from '../../group/key-point.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Setting } from '../../schemes/cl/setting.js';
-import { openPoint } from '../../schemes/elgamal/public-key.js';
-import { Algebra } from '../sigma/algebra.js';
 
 export class Curve {
   /** Q, compressed. */
@@ -19,14 +19,12 @@ export class Curve {
   static async of({ components }: Setting, point: Uint8Array): Promise<Curve> {
     const algebra = await Algebra.of('secp256k1');
     if (components.primes[0] !== algebra.order) {
-      const reason = "The key's q is not the order of secp256k1. Use a key with the default q.";
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = "The key's q is not the order of secp256k1.";
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Use a key with the default q.');
     }
     if (algebra.isKey(point)) return new Curve(algebra, openPoint(algebra.module, point).point);
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'The point is not on secp256k1, or is its identity. Pass its 33 or 65 bytes, as in SEC 1.',
-    );
+    const problem = 'The point is not on secp256k1, or is its identity.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass its 33 or 65 bytes, as in SEC 1.');
   }
 
   /** k·G, for a secret k. */
@@ -42,7 +40,7 @@ export class Curve {
     const algebra = this.#algebra;
     const multiple = await algebra.timesGenerator([algebra.scalar(u % algebra.order)], activity);
     return (
-      await algebra.pointDots([[...multiple, this.point]], [[1n, -e]], activity)
+      await algebra.multiScalarMul([[...multiple, this.point]], [[1n, -e]], activity)
     )[0] as Uint8Array;
   }
 }

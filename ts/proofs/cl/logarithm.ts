@@ -3,10 +3,10 @@
 // hide e·x. A proof is (e, z). Its assumptions are those of system.ts, and every form is a square.
 import { Natural } from '../../bignum/natural.js';
 import type { Form } from '../../classgroup/forms.js';
+import { framed } from '../../core/framing.js';
 import { sha256 } from '../../core/sha256.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Setting } from '../../schemes/cl/setting.js';
-import { framed } from '../transcript.js';
 import { challengeBitsOf, challengeOf, NumberRecord } from './record.js';
 
 export interface Claim {
@@ -43,7 +43,7 @@ export class LogarithmProofs {
   async prove(claim: Claim, x: Natural, activity: Activity): Promise<Uint8Array> {
     const { group } = this.#setting;
     const r = Natural.random(x.workspace, this.#nonceBits);
-    const commitments = claim.pairs.map(([base]) => group.slowProduct([[base, r]], activity));
+    const commitments = claim.pairs.map(([base]) => group.multiExpAsync([[base, r]], activity));
     const e = this.#challenge(claim, await Promise.all(commitments));
     return this.#record.write([e, r.plus(x.times(e)).toBigInt()]);
   }
@@ -52,7 +52,7 @@ export class LogarithmProofs {
     const [e, z] = this.#record.read(proof) ?? [];
     if (e === undefined || z === undefined) return false;
     const commitments = claim.pairs.map(([base, power]) =>
-      this.#setting.group.slowProduct(
+      this.#setting.group.multiExpAsync(
         [
           [base, z],
           [power, -e],

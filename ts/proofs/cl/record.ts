@@ -1,6 +1,6 @@
 // What the proofs in class groups share: their challenges, and their numbers as bytes.
 import { bitLength, fromBigEndian } from '../../bignum/natural.js';
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import type { Setting } from '../../schemes/cl/setting.js';
 
 /** As many as the security level. Two challenges must not be congruent modulo q. */

@@ -13,7 +13,8 @@
 import { bitLength, Natural } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import { type Numeral, numberList } from '../../classgroup/numbers.js';
-import { sameBytes } from '../../core/envelope.js';
+import { sameBytes } from '../../core/bytes.js';
+import { framed } from '../../core/framing.js';
 import type { PublicKey } from '../../core/public-key.js';
 import { sha256 } from '../../core/sha256.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -23,7 +24,6 @@ import { inPages } from '../../runtime/pages.js';
 import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import type { CheckedStatement } from '../statement.js';
 import type { Claimed, ProofSystem, Secrets } from '../system.js';
-import { framed } from '../transcript.js';
 import { Curve } from './curve.js';
 import { challengeBitsOf, challengeOf, NumberRecord } from './record.js';
 
@@ -33,10 +33,9 @@ const PAGE_PROOFS = 16;
 function backendOf(key: PublicKey): ClBackend {
   const backend = ClPublicKey.backendOf(key as ClPublicKey);
   if (backend.parameters.hasProofs) return backend;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    'Only keys of the variant hsm-qk whose parameters come from a seed have proofs, and only if q is far shorter than the discriminant. Make one with the defaults.',
-  );
+  const problem =
+    'Only keys of the variant hsm-qk whose parameters come from a seed have proofs, and only if q is far shorter than the discriminant.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with the defaults.');
 }
 
 /** The lengths of e, u and v. */
@@ -115,7 +114,7 @@ async function check({ statement, body }: Claimed, activity: Activity): Promise<
   const curve = statement.point && (await Curve.of(setting, statement.point));
   const [e, u, v] = layoutOf(backend).record.read(body) ?? [];
   if (e === undefined || u === undefined || v === undefined || u >= modulus)
-    throw new BlindsumError('INVALID_PROOF', 'The proof is cut or damaged. Get it again.');
+    throw new BlindsumError('INVALID_PROOF', 'The proof is cut or damaged.', 'Get it again.');
 
   const claimed = codec.toSlots([codec.wrap(statement.ciphertexts[0] as Uint8Array)]);
   const sides = await Promise.all([
@@ -126,10 +125,8 @@ async function check({ statement, body }: Claimed, activity: Activity): Promise<
   const commitment = await computed(backend, 'subtract', slots, activity);
   const points = curve ? [curve.point, await curve.commitment(u, e, activity)] : [];
   if (challengeFor(backend, statement, commitment, points) === e) return;
-  throw new BlindsumError(
-    'INVALID_PROOF',
-    'The proof does not hold for this statement and context. Check both, or refuse the item.',
-  );
+  const problem = 'The proof does not hold for this statement and context.';
+  throw new BlindsumError('INVALID_PROOF', problem, 'Check both, or refuse the item.');
 }
 
 async function faultIn(claimed: Claimed, activity: Activity): Promise<BlindsumError | undefined> {

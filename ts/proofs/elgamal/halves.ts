@@ -4,7 +4,7 @@
 //              B  K  first half
 //     plain    G  P  bare
 //     twisted  P  H  loaded
-import type { KeyPoint } from '../../schemes/elgamal/public-key.js';
+import type { KeyPoint } from '../../group/key-point.js';
 import { G } from '../sigma/relation.js';
 
 export interface Half {

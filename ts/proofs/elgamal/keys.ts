@@ -2,11 +2,11 @@
 import { reorderScalar } from '../../core/groups.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { SecretKey } from '../../core/secret-key.js';
-import { type KeyPoint, openPoint } from '../../schemes/elgamal/public-key.js';
+import type { Algebra, Scalar } from '../../group/algebra.js';
+import { type KeyPoint, openPoint } from '../../group/key-point.js';
 import type { SecretComponents } from '../../schemes/elgamal/secret-key.js';
 import { blindingGenerator } from '../../schemes/twisted-elgamal/generator.js';
 import { TWISTED } from '../../schemes/twisted-elgamal/variant.js';
-import type { Algebra, Scalar } from '../sigma/algebra.js';
 
 /** A key of either kind of ElGamal, on the algebra's group. */
 export function keyPointOf(algebra: Algebra, key: PublicKey): KeyPoint {

@@ -1,6 +1,7 @@
 // The relation of each type of statement about ElGamal, in the terms of halves.ts.
-import type { KeyPoint } from '../../schemes/elgamal/public-key.js';
-import type { Algebra } from '../sigma/algebra.js';
+
+import type { Algebra } from '../../group/algebra.js';
+import type { KeyPoint } from '../../group/key-point.js';
 import { type Equation, Relation, sameLogarithm } from '../sigma/relation.js';
 import type { CheckedStatement } from '../statement.js';
 import { basesOf, halvesOf } from './halves.js';

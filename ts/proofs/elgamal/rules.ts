@@ -4,11 +4,11 @@
 // claim with a branch for each value. A long range is cut down first. While n > 8 values are left,
 // the prover publishes a digit: a ciphertext that holds one of 0, s, 2s and 3s, for s = ⌊n/4⌋.
 // Taking it away leaves the lowest n - 3s values.
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
+import type { Algebra, Scalar } from '../../group/algebra.js';
+import type { KeyPoint } from '../../group/key-point.js';
 import type { Activity } from '../../runtime/activity.js';
-import type { KeyPoint } from '../../schemes/elgamal/public-key.js';
-import type { Algebra, Scalar } from '../sigma/algebra.js';
 import { type ClaimSecrets, makeProof } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
 import type { Secrets } from '../system.js';

@@ -1,14 +1,14 @@
 // The statements of `blindsum/proofs` for ElGamal, plain or twisted, in any of its groups.
 
 import { keyIdentity } from '../../core/base-public-key.js';
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import { toHex } from '../../core/text.js';
+import { Algebra, type Scalar } from '../../group/algebra.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
-import { Algebra, type Scalar } from '../sigma/algebra.js';
 import { makeProof } from '../sigma/prover.js';
 import { checkProofs, type Verdict } from '../sigma/verifier.js';
 import { type CheckedStatement, PROOF_TYPES } from '../statement.js';

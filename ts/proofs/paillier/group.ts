@@ -4,6 +4,7 @@ import { Natural, raised } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { keyIdentity } from '../../core/base-public-key.js';
+import { type Field, framed } from '../../core/framing.js';
 import { integerWriter } from '../../core/integers.js';
 import type { PublicKey } from '../../core/public-key.js';
 import { sha256 } from '../../core/sha256.js';
@@ -11,7 +12,6 @@ import { yieldIfDue } from '../../runtime/scheduler.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
 import { onePlusToThe } from '../../schemes/residue/ingredients.js';
 import { sizeOf } from '../../schemes/residue/size.js';
-import { type Field, framed } from '../transcript.js';
 
 const MIN_CHALLENGE_BITS = 128;
 

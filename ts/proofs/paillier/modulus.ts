@@ -2,7 +2,7 @@
 // modulo n of numbers that the key's hash picks. If p² divides n, at most one unit in p has a root.
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRows } from '../../bignum/rows.js';
-import { joined, pieces } from '../../core/envelope.js';
+import { joined, pieces } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { Part } from '../../runtime/engine.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';

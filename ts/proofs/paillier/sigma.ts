@@ -12,7 +12,7 @@
 // is shorter than the primes of n, and can be cut into several rounds to keep it so.
 import { Natural } from '../../bignum/natural.js';
 import { evaluateRows, type Numbers, type Row } from '../../bignum/rows.js';
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import type { Part } from '../../runtime/engine.js';
 import { byteLength, type PaillierGroup } from './group.js';
 

@@ -4,7 +4,7 @@
 // key's maker, so it trusts only what every importer has checked, that n has no prime below 2^16: it
 // takes challenges that short, and shows that n and g leave a ciphertext one plaintext.
 import { evaluateRow } from '../../bignum/rows.js';
-import { concatenate } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -28,10 +28,10 @@ const PAGE_PROOFS = 4;
 /** Outsiders can check that a mask is an N-th power, but not that it is in a secret subgroup. */
 function refusalOf(key: PublicKey): BlindsumError | undefined {
   if ((key.components() as PublicComponents).t === undefined) return undefined;
-  return new BlindsumError(
-    'INVALID_ARGUMENT',
-    "Under Paillier's subgroup variant a sender cannot prove that a ciphertext decrypts. Use a key of the variant djn or classic.",
-  );
+  const problem =
+    "Under Paillier's subgroup variant a sender cannot prove that a ciphertext decrypts.";
+  const hint = 'Use a key of the variant djn or classic.';
+  return new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
 function protocolOf(group: PaillierGroup, statement: CheckedStatement): Protocol {

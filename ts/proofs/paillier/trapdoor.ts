@@ -2,7 +2,7 @@
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
-import { keyBody } from '../../core/envelope.js';
+import { keyBody } from '../../core/header.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
 import { FIELDS } from '../../schemes/paillier/key.js';

@@ -1,10 +1,10 @@
 // The two steps of wasm/proofs/prove.c.
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
+import type { Scalar } from '../../group/algebra.js';
 import type { Activity } from '../../runtime/activity.js';
 import { ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
-import type { Scalar } from './algebra.js';
 import type { Relation } from './relation.js';
 
 /** A statement's hash of label, keys and context, and then its own points, in pieces of any size. */

@@ -1,8 +1,8 @@
 // What a proof proves, and its translation for the C core. wasm/proofs/relation.h has the protocol.
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
-import type { KeyPoint } from '../../schemes/elgamal/public-key.js';
-import type { Algebra } from './algebra.js';
+import type { Algebra } from '../../group/algebra.js';
+import type { KeyPoint } from '../../group/key-point.js';
 
 /** Points are numbered: the generator, each key, then a statement's own points. */
 export const G = 0;

@@ -1,13 +1,13 @@
 // Checks a batch of proofs of one relation as a single equation (wasm/proofs/verify.c and total.c).
 // Where that fails, it halves the batch until the bad proofs stand alone.
-import { joined, pieces } from '../../core/envelope.js';
+import { joined, pieces } from '../../core/bytes.js';
 import { WORKING } from '../../core/groups.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
+import type { Algebra } from '../../group/algebra.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asWords, copied, ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import { inPages } from '../../runtime/pages.js';
-import type { Algebra } from './algebra.js';
 import { Relation } from './relation.js';
 
 /** A statement's bytes and then its proof, in pieces of any size. */

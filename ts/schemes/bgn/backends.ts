@@ -1,8 +1,8 @@
 // A key's two levels. Each is a whole additive scheme, with a ciphertext of its own.
 
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
+import { pieces, sameBytes } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { pieces, sameBytes } from '../../core/envelope.js';
 import { COMPACT, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import type { Modularity } from '../../core/plaintexts.js';

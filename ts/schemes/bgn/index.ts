@@ -10,11 +10,15 @@
  *
  * @module
  */
-import { joined, type KeySource, type Kind, pieces, unwrapKey } from '../../core/envelope.js';
+
+import { joined, pieces } from '../../core/bytes.js';
 import { groupNamed } from '../../core/groups.js';
+import type { Kind } from '../../core/header.js';
+import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asBytes, checkOptions } from '../../runtime/arguments.js';
 import { copied, ignored } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -134,8 +138,8 @@ function openKey(source: KeySource, kind: Kind, length: number): OpenedKey {
   const key = openEnvelope(SCHEME, unwrapKey(source), kind);
   if (key.group === G1.name && key.body.length === length) return key;
   key.body.fill(0);
-  const reason = `The key has ${key.body.length} bytes on ${key.group}, instead of ${length} on ${G1.name}. Check that it is whole.`;
-  throw new BlindsumError('INVALID_KEY', reason);
+  const problem = `The key has ${key.body.length} bytes on ${key.group}, instead of ${length} on ${G1.name}.`;
+  throw new BlindsumError('INVALID_KEY', problem, 'Check that it is whole.');
 }
 
 async function createSecretKey(

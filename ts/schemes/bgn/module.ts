@@ -5,7 +5,8 @@ import { TableCache } from '../../core/table-cache.js';
 import { Activity } from '../../runtime/activity.js';
 import { asWords, Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
-import { instantiate, type ModuleFiles, remembering } from '../../runtime/loader.js';
+import { instantiate, type ModuleFiles } from '../../runtime/loader.js';
+import { memoizeAsync } from '../../runtime/memoize.js';
 
 export const SCHEME = { name: 'bgn', id: 12, title: 'a BGN' } as const;
 export const G1 = groupNamed('bls12-381-g1');
@@ -32,7 +33,7 @@ export interface BgnModule {
   buildTables(key: Uint8Array | undefined, activity: Activity): Promise<Block>;
 }
 
-const load = remembering(async (files: ModuleFiles): Promise<BgnModule> => {
+const load = memoizeAsync(async (files: ModuleFiles): Promise<BgnModule> => {
   const engine = new Engine(await instantiate(files));
   return Activity.run({}, async (activity) => {
     const setUp = { operation: 'set_up', output: 20, read: asWords };

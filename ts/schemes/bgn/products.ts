@@ -1,5 +1,5 @@
 // The pairings that turn fresh ciphertexts into products.
-import { GROUP_AT } from '../../core/envelope.js';
+import { GROUP_AT } from '../../core/header.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList, isBytes } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
@@ -25,8 +25,8 @@ export function asFactors(
 ): [Uint8Array[], Uint8Array[]] {
   const [a, b] = [asList(left, 'left'), asList(right, 'right')];
   if (a.length === b.length) return [a, b];
-  const reason = `There are ${a.length} ciphertexts on the left but ${b.length} on the right. Give lists of one length.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = `There are ${a.length} ciphertexts on the left but ${b.length} on the right.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give lists of one length.');
 }
 
 function inputsFor({ fresh, products }: Levels, ...lists: Uint8Array[][]): Input[] {

@@ -1,6 +1,6 @@
 import { asWeighted } from '../../core/base-public-key.js';
-import { HEADER_BYTES } from '../../core/envelope.js';
 import { COMPACT } from '../../core/groups.js';
+import { HEADER_BYTES } from '../../core/header.js';
 import { PublicKey } from '../../core/public-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer, isBytes } from '../../runtime/arguments.js';

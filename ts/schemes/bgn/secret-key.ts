@@ -1,5 +1,6 @@
 import { modularityOf } from '../../core/base-public-key.js';
-import { concatenate, writeHeader } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
+import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';

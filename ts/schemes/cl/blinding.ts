@@ -57,7 +57,7 @@ export function blindedPowerSync(exponent: Exponent, c: Form): Form {
 /** c^x, off the calling thread. */
 export async function blindedPower(exponent: Exponent, c: Form, activity: Activity): Promise<Form> {
   const [{ group }, steps] = [exponent, drawSteps(exponent, c)];
-  const base = await group.slowProduct(steps.base, activity);
-  const stride = await group.slowProduct(steps.stride(base), activity);
-  return group.slowProduct(steps.result(base, stride), activity);
+  const base = await group.multiExpAsync(steps.base, activity);
+  const stride = await group.multiExpAsync(steps.stride(base), activity);
+  return group.multiExpAsync(steps.result(base, stride), activity);
 }

@@ -2,14 +2,9 @@
 import { bitLength, fromBigEndian, type Natural } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../classgroup/forms.js';
-import {
-  concatenate,
-  HEADER_BYTES,
-  type KeySource,
-  readHeader,
-  sameBytes,
-  unwrapKey,
-} from '../../core/envelope.js';
+import { concatenate, sameBytes } from '../../core/bytes.js';
+import { HEADER_BYTES, readHeader } from '../../core/header.js';
+import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { asChoice, isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { badKey, demand, type Fields, Parts } from '../residue/parts.js';

@@ -1,10 +1,11 @@
 // `generateKeys` and the two importers.
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
-import type { KeySource } from '../../core/envelope.js';
+import type { KeySource } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
@@ -35,7 +36,7 @@ const EXTRA_EXPONENT_BITS = 1024;
 const dispose = (secretKey: ClSecretKey): void => secretKey.dispose();
 
 const keyOf = ({ group, components }: Setting, x: Natural, { activity }: Bench): Promise<Form> =>
-  group.slowProduct([[components.g, x]], activity);
+  group.multiExpAsync([[components.g, x]], activity);
 
 async function prepared(backend: ClBackend, { signal }: CallOptions): Promise<ClBackend> {
   await unlessAborted(backend.prepare(), signal);
@@ -54,8 +55,8 @@ function settingFor(options: KeyOptions): (bench: Bench) => Promise<Setting> {
   if (parameters === undefined) return makeSetting.bind(undefined, readWishes(options));
   const stray = SHAPE_OPTIONS.find((name) => options[name] !== undefined);
   if (stray) {
-    const reason = `${stray} is settled by the parameters. Leave one of the two out.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `${stray} is settled by the parameters.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave one of the two out.');
   }
   return async () =>
     ClParameters.settingOf(

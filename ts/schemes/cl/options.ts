@@ -72,7 +72,7 @@ export const SHAPE_OPTIONS = ['security', 'bits', 'variant', ...VARIANT_OPTIONS]
 export const MAX_SEED_BYTES = 1024;
 const MIN_PRIME_BITS = 8;
 
-export interface Wishes {
+export interface RequestedParameters {
   /** Without its primes, if they are `derived`. */
   shape: Shape;
   derived: { count: number; bits: number } | undefined;
@@ -119,7 +119,7 @@ function readPrimes(
   variant: VariantName,
   options: ParameterOptions,
   power: number,
-): Pick<Wishes, 'derived'> & Pick<Shape, 'primes'> {
+): Pick<RequestedParameters, 'derived'> & Pick<Shape, 'primes'> {
   const { q = SECP256K1_ORDER, primes = 1, primeBits } = options;
   if (variant === 'hsm-2k') return { primes: [2n], derived: undefined };
   if (variant === 'hsm-qk') return { primes: [asCandidate(q, 'q')], derived: undefined };
@@ -140,7 +140,7 @@ function readPrimes(
   };
 }
 
-export function readWishes(options: ParameterOptions): Wishes {
+export function readWishes(options: ParameterOptions): RequestedParameters {
   const variant = asChoice(options.variant ?? 'hsm-qk', 'variant', VARIANT_NAMES);
   const { options: own, compact } = VARIANTS[variant];
   const stray = VARIANT_OPTIONS.find((name) => options[name] !== undefined && !own.includes(name));

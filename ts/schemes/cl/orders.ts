@@ -50,8 +50,8 @@ export class Orders {
     const read = (output: Uint8Array): boolean => readNumbers(output, 1)[0] === 1n;
     if (this.#engine.call(this.suborder.call('test_square', operands, read, blame, this.#name)))
       return;
-    const reason = `${blame.name} is outside the group of squares. Check where it came from.`;
-    throw new BlindsumError(blame.code, reason);
+    const problem = `${blame.name} is outside the group of squares.`;
+    throw new BlindsumError(blame.code, problem, 'Check where it came from.');
   }
 
   toMaximal(x: Form): Form {

@@ -1,7 +1,9 @@
 // Parameters as users hold them: public, and shared by any number of keys.
 import { bitLength } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
-import { concatenate, type KeySource, writeHeader } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
+import { writeHeader } from '../../core/header.js';
+import type { KeySource } from '../../core/key-source.js';
 import { toHex, toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';

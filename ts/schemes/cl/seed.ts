@@ -1,7 +1,7 @@
 // All that follows from a public seed (docs/formats.md), so that nobody can have planted a weakness.
 import { bitLength, fromBigEndian } from '../../bignum/natural.js';
 import type { Form } from '../../classgroup/forms.js';
-import { concatenate } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
 import { SHA256_BYTES, sha256 } from '../../core/sha256.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Orders } from './orders.js';

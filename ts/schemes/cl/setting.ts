@@ -48,8 +48,8 @@ export class Setting {
     orders.checkSquare(group, x, blame);
     const image = group === orders.maximal ? x : orders.toMaximal(x);
     if (orders.maximal.product([[image, 2]]).a !== 1n) return;
-    const reason = `${blame.name} has a known order, so it would hide nothing. Check where it came from.`;
-    throw new BlindsumError(blame.code, reason);
+    const problem = `${blame.name} has a known order, so it would hide nothing.`;
+    throw new BlindsumError(blame.code, problem, 'Check where it came from.');
   }
 
   /** A copy for the caller. */

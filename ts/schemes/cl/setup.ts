@@ -5,11 +5,12 @@ import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
 import { type FormModule, loadForms } from '../../classgroup/module.js';
-import { type Activity, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { badKey, demand } from '../residue/parts.js';
 import { checkHardToFactor, checkModulus } from '../residue/size.js';
-import type { Wishes } from './options.js';
+import type { RequestedParameters } from './options.js';
 import { Orders } from './orders.js';
 import { Primes } from './primes.js';
 import { isCofactorOf, Seed } from './seed.js';
@@ -86,7 +87,7 @@ const randomSeed = ({ workspace }: Bench): Uint8Array =>
     .toBytes()
     .slice(1);
 
-export async function makeSetting(wishes: Wishes, bench: Bench): Promise<Setting> {
+export async function makeSetting(wishes: RequestedParameters, bench: Bench): Promise<Setting> {
   const { module, primes, activity } = bench;
   const bytes = wishes.seed ?? randomSeed(bench);
   const seed = new Seed(module.engine, primes, bytes);
@@ -97,7 +98,7 @@ export async function makeSetting(wishes: Wishes, bench: Bench): Promise<Setting
   checkLengths(shape);
   const fault = isBinary(shape) ? undefined : await faultInPrimes(shape, primes);
   if (fault)
-    throw new BlindsumError('INVALID_ARGUMENT', `${fault}. Choose again, or leave it out.`);
+    throw new BlindsumError('INVALID_ARGUMENT', `${fault}.`, 'Choose again, or leave it out.');
 
   const cofactor = await (isBinary(shape)
     ? trustedModulus(shape.bits, bench)
@@ -132,9 +133,8 @@ async function checkCofactor(
   const { variant, cofactor, seed, primes: list } = components;
   const isShortQ = variant === 'hsm-qk' && bitLength(list[0] as bigint) < WEAKEST_SECURITY;
   if ((securityOf(components) < WEAKEST_SECURITY || isShortQ) && !insecure) {
-    const reason =
-      'These parameters give less than 112-bit security. Use others, or pass insecure: true.';
-    throw new BlindsumError('INVALID_KEY', reason);
+    const problem = 'These parameters give less than 112-bit security.';
+    throw new BlindsumError('INVALID_KEY', problem, 'Use others, or pass insecure: true.');
   }
   const fault = await faultInPrimes(components, primes);
   if (fault) throw badKey(fault);

@@ -74,11 +74,11 @@ export function checkLengths(shape: Shape): void {
   const isShort = (bitLength(radicalOf(shape)) - 1) * shape.power <= MAX_MODULUS_BITS;
   const modulusBits = isShort ? bitLength(modulusOf(shape) - 1n) : Number.POSITIVE_INFINITY;
   if (modulusBits > MAX_MODULUS_BITS) {
-    const reason = `The modulus of plaintexts may have ${MAX_MODULUS_BITS} bits at most. Use a lower power, or shorter primes.`;
-    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+    const problem = `The modulus of plaintexts may have ${MAX_MODULUS_BITS} bits at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a lower power, or shorter primes.');
   }
   if (shape.bits + 2 * modulusBits + 8 > MAX_DISCRIMINANT_BITS) {
-    const reason = `The discriminant may have ${MAX_DISCRIMINANT_BITS} bits at most. Use a lower power.`;
-    throw new BlindsumError('LIMIT_EXCEEDED', reason);
+    const problem = `The discriminant may have ${MAX_DISCRIMINANT_BITS} bits at most.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a lower power.');
   }
 }

@@ -45,8 +45,8 @@ export interface Variant {
 const hsmGenerator: Variant['generator'] = async (orders, coins, compact, activity) => {
   const { suborder, maximal, modulus } = orders;
   const root = await coins.primeForm('suborder');
-  const g = await suborder.slowProduct([[root, 2n * modulus]], activity);
-  return compact ? maximal.slowProduct([[orders.toMaximal(g), modulus]], activity) : g;
+  const g = await suborder.multiExpAsync([[root, 2n * modulus]], activity);
+  return compact ? maximal.multiExpAsync([[orders.toMaximal(g), modulus]], activity) : g;
 };
 
 /** g = ψ(r²)·f^k for a prime form r; in the compact variants r² alone. */

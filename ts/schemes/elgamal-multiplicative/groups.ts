@@ -16,8 +16,8 @@ const GROUPS = [
 export function groupOfSize(size: Size): { p: bigint; exponentBits: number } {
   const group = GROUPS.find(({ bits }) => bits >= size.bits);
   if (group) return { p: modpPrime(group.bits), exponentBits: group.exponentBits };
-  const reason = 'The groups of RFC 7919 end at 8192 bits, or 192-bit security. Ask for less.';
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const problem = 'The groups of RFC 7919 end at 8192 bits, or 192-bit security.';
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Ask for less.');
 }
 
 /** Refuses a prime that is not one of them. */

@@ -1,4 +1,4 @@
-import { loadModule } from './module.js';
+import { loadModule } from '../../group/module.js';
 
 /** What the default group's module really got. */
 export async function capabilities(): Promise<{ simd: boolean; threads: number }> {

@@ -1,13 +1,6 @@
 // Making and importing the keys of exponential ElGamal, plain or twisted.
 import type { PublicKeyBackend } from '../../core/base-public-key.js';
-import {
-  type KeySource,
-  type Kind,
-  keyBody,
-  readHeader,
-  startsWith,
-  unwrapKey,
-} from '../../core/envelope.js';
+import { startsWith } from '../../core/bytes.js';
 import {
   COMPACT,
   type GroupName,
@@ -16,10 +9,13 @@ import {
   groupNumbered,
   reorderScalar,
 } from '../../core/groups.js';
+import { type Kind, keyBody, readHeader } from '../../core/header.js';
+import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import type { KeyPair } from '../../core/secret-key.js';
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asBytes, checkOptions } from '../../runtime/arguments.js';
 import { copied, ignored } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -109,7 +105,7 @@ function openKey(
   const { pointBytes, scalarBytes, family } = groupNamed(key.group);
   if (family === 'bls12-381') {
     key.body.fill(0);
-    throw new BlindsumError('INVALID_KEY', `No ElGamal key is on ${key.group}. Check the key.`);
+    throw new BlindsumError('INVALID_KEY', `No ElGamal key is on ${key.group}.`, 'Check the key.');
   }
   const lengths =
     part === 'scalar' ? [scalarBytes] : key.fingerprint ? [pointBytes[COMPACT]] : pointBytes;
@@ -123,8 +119,8 @@ export function wrongLength(
   length: number,
   lengths: readonly number[],
 ): BlindsumError {
-  const reason = `The key's ${part} has ${length} bytes instead of ${[...new Set(lengths)].join(' or ')}. Check that it is whole.`;
-  return new BlindsumError('INVALID_KEY', reason);
+  const problem = `The key's ${part} has ${length} bytes instead of ${[...new Set(lengths)].join(' or ')}.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Check that it is whole.');
 }
 
 export function openEnvelope(

@@ -12,13 +12,14 @@ import {
 import { integerWriter } from '../../core/integers.js';
 import { asPlaintext } from '../../core/plaintexts.js';
 import { withPoints } from '../../core/points.js';
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { type ElGamalModule, loadModule } from '../../group/module.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
 import type { Writer } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
-import { type ElGamalModule, loadModule } from './module.js';
 
 /** The options of `addToPoints`: the group that the points are in. */
 export interface PointOptions extends GroupOptions, CallOptions {}
@@ -39,8 +40,8 @@ export async function addToPoints(
   const group = groupNamed(options.group, options.security);
   const [list, addends] = [asList(points, 'points'), asList(plaintexts, 'plaintexts')];
   if (list.length !== addends.length) {
-    const reason = `There are ${list.length} points but ${addends.length} plaintexts. Give one plaintext for each.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `There are ${list.length} points but ${addends.length} plaintexts.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one plaintext for each.');
   }
   return withPoints(list, group.name, (copies) =>
     Activity.run(options, async (activity) => {
@@ -77,8 +78,9 @@ export function readPairs({ pointBytes }: Group, slots: Uint8Array, form: Form):
 /** The failure of an operation that was given points as ciphertexts. */
 export function notAPoint(group: Group, error: unknown): unknown {
   if (!(error instanceof BlindsumError) || error.code !== 'INVALID_CIPHERTEXT') return error;
-  const reason = `This is not a point of ${group.name}. Pass the bytes that unmask gave, and the key's group.`;
-  return new BlindsumError('INVALID_ARGUMENT', reason, { index: error.index });
+  const problem = `This is not a point of ${group.name}.`;
+  const hint = "Pass the bytes that unmask gave, and the key's group.";
+  return new BlindsumError('INVALID_ARGUMENT', problem, { hint, index: error.index });
 }
 
 /** `add_plain` turns the second part of (Q, Q) into Q + k·G. */

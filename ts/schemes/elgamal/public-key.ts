@@ -1,15 +1,14 @@
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
+import { concatenate } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { concatenate, FINGERPRINT_BYTES } from '../../core/envelope.js';
 import { COMPACT, type Group, type GroupName, maxTableBits, WORKING } from '../../core/groups.js';
+import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { integerWriter } from '../../core/integers.js';
 import { centredRange, choosePlaintexts, type Modularity } from '../../core/plaintexts.js';
 import { sha256 } from '../../core/sha256.js';
-import type { KeyTable } from '../../core/table-cache.js';
-import { toHex } from '../../core/text.js';
-import { copied, type Engine } from '../../runtime/engine.js';
+import { openPoint } from '../../group/key-point.js';
+import type { Engine } from '../../runtime/engine.js';
 import type { Input } from '../../runtime/job.js';
-import type { ElGamalModule } from './module.js';
 import type { Setting } from './variant.js';
 
 /** A public key's plain parts. */
@@ -23,34 +22,6 @@ export interface PublicComponents extends Modularity {
 export type Backend = PublicKeyBackend<PublicComponents>;
 
 const UNDER_KEY: readonly KeyOperation[] = ['encrypt', 'rerandomize', 'add_plain', 'spend_zero'];
-
-/** A public key as the module's operations take it. */
-export interface KeyPoint {
-  element: Uint8Array;
-  /** In the compact form. */
-  point: Uint8Array;
-  table: KeyTable;
-  /** H, for proofs about a key of twisted ElGamal. */
-  blinding?: KeyPoint;
-}
-
-/** Checks a public key's point, in either form. */
-export function openPoint(module: ElGamalModule, point: Uint8Array): KeyPoint {
-  const { engine, group, elementBytes, keyTables } = module;
-  const output = elementBytes + group.pointBytes[COMPACT];
-  const decoded = engine.call({
-    operation: 'decode_public',
-    inputs: [point],
-    output,
-    read: copied,
-  });
-  const element = decoded.subarray(0, elementBytes);
-  const compact = decoded.subarray(elementBytes);
-  const table = keyTables.tableFor(toHex(compact), (activity) =>
-    module.buildTable(element, activity),
-  );
-  return { element, point: compact, table };
-}
 
 /** What the header of a key and of its ciphertexts says, given the public key's body. */
 export function keyHeader(

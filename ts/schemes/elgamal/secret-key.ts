@@ -1,6 +1,7 @@
 import { modularityOf } from '../../core/base-public-key.js';
-import { concatenate, writeHeader } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
 import { type Group, type GroupName, reorderScalar } from '../../core/groups.js';
+import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';

@@ -1,11 +1,12 @@
 // The check of answers from outside: a thread, a service, workers, or any other solver.
 import { COMPACT, type Group, WORKING } from '../../core/groups.js';
 import { type Bounds, readBounds } from '../../core/search.js';
-import { Activity, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import { loadModule } from '../../group/module.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, type CallOptions } from '../../runtime/activity.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
-import { loadModule } from './module.js';
 import { addToPage, identityFlag, readPairs, writePairs } from './points.js';
 
 /** What the check needs of a group. */
@@ -39,8 +40,8 @@ async function arithmeticOf(group: Group): Promise<Arithmetic> {
 }
 
 function wrongAnswer(fault: string): BlindsumError {
-  const reason = `The table gave a wrong answer: ${fault}. Check the worker or service behind it, or use a table of your own.`;
-  return new BlindsumError('UNAVAILABLE', reason);
+  const hint = 'Check the worker or service behind it, or use a table of your own.';
+  return new BlindsumError('UNAVAILABLE', `The table gave a wrong answer: ${fault}.`, hint);
 }
 
 /**

@@ -6,11 +6,11 @@ import { checkGroup, readBounds, type Solver } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { wrongType } from '../../runtime/arguments.js';
-import { remembering } from '../../runtime/loader.js';
+import { memoizeAsync } from '../../runtime/memoize.js';
 import { checkAnswers } from './solver-check.js';
 
 // Imported on demand, so that a page that only encrypts downloads no search.
-const defaultTable = remembering(async (group: Group): Promise<Solver> => {
+const defaultTable = memoizeAsync(async (group: Group): Promise<Solver> => {
   const { DefaultTable } = await import('../../dlog/default-table.js');
   return new DefaultTable(group);
 });

@@ -1,7 +1,7 @@
 // What sets one scheme over a group apart, as twisted ElGamal from plain. All other code serves each.
 import type { GroupName } from '../../core/groups.js';
+import { type ElGamalModule, loadModule, SCHEME } from '../../group/module.js';
 import type { Block } from '../../runtime/heap.js';
-import { type ElGamalModule, loadModule, SCHEME } from './module.js';
 
 export interface Variant {
   name: string;

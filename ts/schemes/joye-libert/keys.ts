@@ -48,8 +48,8 @@ export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
       asPlaintext(m, this.plaintextRange),
     );
     if (values.length !== slots) {
-      const reason = `The key has ${slots} slots, but there are ${values.length} plaintexts. Give one for each.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = `The key has ${slots} slots, but there are ${values.length} plaintexts.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each.');
     }
     const job = this.#backend.formulaJob(
       'slots',
@@ -93,8 +93,8 @@ export class JoyeLibertSecretKey extends ResidueSecretKey<SecretComponents, Joye
       );
       const index = first.findIndex((_, item) => others.some((slot) => slot[item] !== 0n));
       if (index < 0) return first;
-      const reason = 'The ciphertext has a value in a slot beyond the first. Use decryptSlots.';
-      throw new BlindsumError('OUT_OF_RANGE', reason, { index });
+      const problem = 'The ciphertext has a value in a slot beyond the first.';
+      throw new BlindsumError('OUT_OF_RANGE', problem, { hint: 'Use decryptSlots.', index });
     });
   }
 }

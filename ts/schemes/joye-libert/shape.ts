@@ -74,10 +74,10 @@ export function readShape(
   const fix = options.modular
     ? ''
     : `, or modular: true to do without the ${GUARD_BITS} bits that catch an overflow`;
-  if (limit < 1)
-    throw invalid(
-      `Primes of ${primeBits} bits leave no room for a message. Use longer ones${fix}.`,
-    );
+  if (limit < 1) {
+    const problem = `Primes of ${primeBits} bits leave no room for a message.`;
+    throw invalid(problem, `Use longer ones${fix}.`);
+  }
   const why = `with primes of ${primeBits} bits, or the key could be factored. Use fewer, or longer primes${fix}`;
   const messageBits = within(
     options.messageBits ?? Math.min(wanted, limit),

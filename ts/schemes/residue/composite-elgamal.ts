@@ -106,8 +106,9 @@ export function compositeElGamal<Options extends CompositeOptions>(
       const { n, g } = parts.pick('n', 'g');
       const size = checkModulus(n, wanted.insecure);
       if ((options.security || options.bits) && size.bits < wanted.bits - 1) {
-        const reason = `The parameters have ${size.bits} bits, not ${wanted.bits}. Leave them out, or leave the size out.`;
-        throw new BlindsumError('INVALID_ARGUMENT', reason);
+        const problem = `The parameters have ${size.bits} bits, not ${wanted.bits}.`;
+        const hint = 'Leave them out, or leave the size out.';
+        throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
       }
       const { secretBits, nonceBits } = member.lengths(size, options);
       // With its top bit set, the length of x is no secret.

@@ -14,15 +14,13 @@ export function decoderFor(
   return (residue) => {
     const m = isSigned && residue > half ? residue - modulus : residue;
     if (isGuarded && (m < range.min || m > range.max)) {
-      throw new BlindsumError(
-        'OUT_OF_RANGE',
-        "The plaintext is outside the key's plaintextRange: a result overflowed, a division was not exact, or the ciphertext is damaged or of another key. Check those, or for a residue pass modular: true.",
-      );
+      const problem =
+        "The plaintext is outside the key's plaintextRange: a result overflowed, a division was not exact, or the ciphertext is damaged or of another key.";
+      const hint = 'Check those, or for a residue pass modular: true.';
+      throw new BlindsumError('OUT_OF_RANGE', problem, hint);
     }
     if (m >= (min ?? m) && m <= (max ?? m)) return m;
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      'The plaintext is not between min and max. Widen them.',
-    );
+    const problem = 'The plaintext is not between min and max.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, 'Widen them.');
   };
 }

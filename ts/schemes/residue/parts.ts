@@ -2,7 +2,8 @@
 import { Natural, type Operand } from '../../bignum/natural.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
-import { concatenate, FINGERPRINT_BYTES } from '../../core/envelope.js';
+import { concatenate } from '../../core/bytes.js';
+import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { sha256 } from '../../core/sha256.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -27,10 +28,8 @@ const CHECKSUM_BYTES = 8;
 const PART_LIMIT = 1n << BigInt(MAX_RING_BITS);
 
 export function badKey(fault: string): BlindsumError {
-  return new BlindsumError(
-    'INVALID_KEY',
-    `The key is not valid: ${fault}. Check where it came from.`,
-  );
+  const problem = `The key is not valid: ${fault}.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
 }
 
 /** Refuses the key unless a condition, or a known flag, holds. */
@@ -168,6 +167,6 @@ export class Parts {
 }
 
 export function tooLong(name: string): BlindsumError {
-  const reason = `The key's ${name} is so long that using it would take hours. Use a key of at most 16,384 bits.`;
-  return new BlindsumError('LIMIT_EXCEEDED', reason);
+  const problem = `The key's ${name} is so long that using it would take hours.`;
+  return new BlindsumError('LIMIT_EXCEEDED', problem, 'Use a key of at most 16,384 bits.');
 }

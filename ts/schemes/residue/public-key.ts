@@ -6,7 +6,7 @@ import type { Residue } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import type { Header } from '../../core/envelope.js';
+import type { Header } from '../../core/header.js';
 import { words } from '../../core/integers.js';
 import { choosePlaintexts, type Range } from '../../core/plaintexts.js';
 import type { KeyTable } from '../../core/table-cache.js';

@@ -4,17 +4,13 @@ import { bitLength, Natural } from '../../bignum/natural.js';
 import { isPrimeVartime } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { BasePublicKey } from '../../core/base-public-key.js';
-import {
-  type Header,
-  type KeySource,
-  keyBody,
-  readHeader,
-  startsWith,
-  unwrapKey,
-} from '../../core/envelope.js';
+import { startsWith } from '../../core/bytes.js';
+import { type Header, keyBody, readHeader } from '../../core/header.js';
+import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair, SecretKey } from '../../core/secret-key.js';
-import { Activity, CALL_OPTIONS, unlessAborted } from '../../runtime/activity.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';

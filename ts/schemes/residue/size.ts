@@ -47,10 +47,8 @@ export function sizeOf(bits: number, insecure = false): Size {
 }
 
 function tooWeak(code: ErrorCode, what: string, least: number): BlindsumError {
-  return new BlindsumError(
-    code,
-    `${what} gives less than 112-bit security. Use ${least} bits or more, or pass insecure: true.`,
-  );
+  const problem = `${what} gives less than 112-bit security.`;
+  return new BlindsumError(code, problem, `Use ${least} bits or more, or pass insecure: true.`);
 }
 
 export function readSize(options: SizeOptions): Size {
@@ -62,8 +60,9 @@ export function readSize(options: SizeOptions): Size {
   if (size.security < WEAKEST.security && !insecure)
     throw tooWeak('INVALID_ARGUMENT', `A modulus of ${size.bits} bits`, WEAKEST.bits);
   if (options.security !== undefined && size.security < security) {
-    const reason = `${security}-bit security needs a modulus of ${least} bits. Raise bits, or leave one of the two out.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `${security}-bit security needs a modulus of ${least} bits.`;
+    const hint = 'Raise bits, or leave one of the two out.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
   }
   return size;
 }

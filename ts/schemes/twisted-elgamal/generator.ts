@@ -13,6 +13,6 @@ const GENERATORS: Readonly<Record<string, string>> = {
 export function blindingGenerator(group: GroupName): Uint8Array {
   const digits = GENERATORS[group]?.match(/../g);
   if (digits) return Uint8Array.from(digits, (pair) => Number.parseInt(pair, 16));
-  const reason = `Twisted ElGamal has no group ${group}. Use ${Object.keys(GENERATORS).join(' or ')}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  const hint = `Use ${Object.keys(GENERATORS).join(' or ')}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', `Twisted ElGamal has no group ${group}.`, hint);
 }

@@ -11,7 +11,7 @@
  *
  * @module
  */
-import type { KeySource } from '../../core/envelope.js';
+import type { KeySource } from '../../core/key-source.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import {
   type ElGamalPublicKey,

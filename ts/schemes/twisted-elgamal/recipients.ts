@@ -2,20 +2,22 @@
 // taken apart into an ordinary one for each key, all with the same commitment, and put together
 // again. So the operations, their checks and their threads are those of the keys.
 import { asWeighted } from '../../core/base-public-key.js';
+import { concatenate, joined } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { concatenate, FINGERPRINT_BYTES, HEADER_BYTES, joined } from '../../core/envelope.js';
 import { COMPACT, type Form, WORKING } from '../../core/groups.js';
+import { FINGERPRINT_BYTES, HEADER_BYTES } from '../../core/header.js';
 import { asPlaintext } from '../../core/plaintexts.js';
 import { sha256 } from '../../core/sha256.js';
 import { toHex } from '../../core/text.js';
-import { Activity, CALL_OPTIONS, type CallOptions, unlessAborted } from '../../runtime/activity.js';
+import type { ElGamalModule } from '../../group/module.js';
+import { unlessAborted } from '../../runtime/abort.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asCount, asList, checkOptions, type Integer } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
 import { BlindsumError, mapItems } from '../../runtime/errors.js';
 import type { Call } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import type { ElGamalPublicKey } from '../elgamal/keys.js';
-import type { ElGamalModule } from '../elgamal/module.js';
 import { type Backend, createBackend } from '../elgamal/public-key.js';
 import type { Setting } from '../elgamal/variant.js';
 import { asTwistedKey, TWISTED } from './variant.js';
@@ -79,8 +81,8 @@ export class Recipients {
     const { fingerprint } = asTwistedKey(publicKey, 'publicKey');
     const member = this.#members.find(({ key }) => key.fingerprint === fingerprint);
     if (!member) {
-      const reason = `The key ${fingerprint} is not one of the recipients. Pass one of publicKeys.`;
-      throw new BlindsumError('KEY_MISMATCH', reason);
+      const problem = `The key ${fingerprint} is not one of the recipients.`;
+      throw new BlindsumError('KEY_MISMATCH', problem, 'Pass one of publicKeys.');
     }
     const own = member.take(a);
     member.key.validate(own);

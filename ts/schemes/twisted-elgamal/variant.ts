@@ -1,12 +1,12 @@
 import type { GroupName } from '../../core/groups.js';
 import { PublicKey } from '../../core/public-key.js';
+import { openPoint } from '../../group/key-point.js';
+import { loadModule } from '../../group/module.js';
 import { Activity } from '../../runtime/activity.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { remembering } from '../../runtime/loader.js';
+import { memoizeAsync } from '../../runtime/memoize.js';
 import type { ElGamalPublicKey } from '../elgamal/keys.js';
-import { loadModule } from '../elgamal/module.js';
-import { openPoint } from '../elgamal/public-key.js';
 import type { Setting, Variant } from '../elgamal/variant.js';
 import { blindingGenerator } from './generator.js';
 
@@ -14,7 +14,7 @@ export const TWISTED: Variant = {
   name: 'twisted-elgamal',
   id: 11,
   title: 'a twisted ElGamal',
-  load: remembering(async (group: GroupName): Promise<Setting> => {
+  load: memoizeAsync(async (group: GroupName): Promise<Setting> => {
     const generator = blindingGenerator(group);
     const module = await loadModule(group);
     const { element } = openPoint(module, generator);
@@ -31,6 +31,6 @@ export function asTwistedKey(value: unknown, name: string, group?: GroupName): E
     throw wrongType(name, 'a public key of blindsum/twisted-elgamal', value);
   const key: ElGamalPublicKey = value;
   if (key.scheme === TWISTED.name && (!group || key.components().group === group)) return key;
-  const reason = `${name} must be a key of blindsum/twisted-elgamal${group ? ` on ${group}` : ''}. Make or import one there.`;
-  throw new BlindsumError('INVALID_KEY', reason);
+  const problem = `${name} must be a key of blindsum/twisted-elgamal${group ? ` on ${group}` : ''}.`;
+  throw new BlindsumError('INVALID_KEY', problem, 'Make or import one there.');
 }

@@ -1,8 +1,8 @@
 // All that is public about a shared CL-HSM key, checked: the deals, and what follows from them.
 import { withWorkspace } from '../../bignum/workspace.js';
 import type { Form, Term } from '../../classgroup/forms.js';
-import { sameBytes } from '../../core/envelope.js';
-import { unframed } from '../../proofs/transcript.js';
+import { sameBytes } from '../../core/bytes.js';
+import { unframed } from '../../core/framing.js';
 import type { Activity } from '../../runtime/activity.js';
 import { SCHEME } from '../../schemes/cl/format.js';
 import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
@@ -14,7 +14,7 @@ import {
   messagesIn,
   readConfirmed,
   type Sources,
-} from '../dealing.js';
+} from '../dkg.js';
 import { damagedKey } from '../key-format.js';
 import { type Deal, isShareRight, readDeals } from './deal.js';
 import { type Plan, readPlan } from './plan.js';
@@ -35,7 +35,7 @@ export async function readCeremony(
   const confirmed = await readConfirmed(committee, deals, sources.confirmations, activity);
   const commitments = await Promise.all(
     Array.from({ length: committee.threshold }, (_, k) =>
-      setting.group.slowProduct(
+      setting.group.multiExpAsync(
         deals.map((deal): Term => [deal.commitments[k] as Form, 1]),
         activity,
       ),

@@ -11,17 +11,17 @@
 import { Natural } from '../../bignum/natural.js';
 import { type Workspace, withWorkspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm, type Term } from '../../classgroup/forms.js';
-import { joined, pieces } from '../../core/envelope.js';
+import { joined, pieces } from '../../core/bytes.js';
+import type { Scalar } from '../../group/algebra.js';
+import type { KeySet } from '../../group/key-set.js';
 import { type Claim, LogarithmProofs } from '../../proofs/cl/logarithm.js';
-import type { Scalar } from '../../proofs/sigma/algebra.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
 import { areSigned, sign, signatureBytes } from '../../proofs/sigma/schnorr.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList } from '../../runtime/arguments.js';
 import { committeeFor } from '../ceremonies.js';
 import type { Member, Message } from '../committee.js';
 import { wrongShareDealt } from '../complaint.js';
-import { badDeal, hashFor, powersAt } from '../dealing.js';
+import { badDeal, hashFor, powersAt } from '../dkg.js';
 import { receivingPair } from '../identity.js';
 import { applyPad } from '../sealing.js';
 import { formBytesOf, type Plan, readSquares } from './plan.js';
@@ -49,11 +49,11 @@ export function committedShare(
 ): Promise<Form> {
   const [, ...powers] = powersAt(committee, member);
   const terms = [delta ** 2n, ...powers].map((power, k): Term => [commitments[k] as Form, power]);
-  return setting.group.slowProduct(terms, activity);
+  return setting.group.multiExpAsync(terms, activity);
 }
 
 const powerOfG = ({ setting }: Plan, exponent: Natural, activity: Activity): Promise<Form> =>
-  setting.group.slowProduct([[setting.components.g, exponent]], activity);
+  setting.group.multiExpAsync([[setting.components.g, exponent]], activity);
 
 export function makeDeal(plan: Plan, keys: KeySet, activity: Activity): Promise<Uint8Array> {
   const { committee, setting, delta, coefficientBits, shareBytes } = plan;

@@ -6,8 +6,8 @@ import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ClParameters } from '../../schemes/cl/parameters.js';
 import type { ClPublicKey } from '../../schemes/cl/public-key.js';
 import type { KeySetup } from '../committee.js';
-import { ceremonyToBytes } from '../dealing.js';
 import type { ShareOptions } from '../decryption.js';
+import { ceremonyToBytes } from '../dkg.js';
 import type { Ceremony } from './ceremony.js';
 import type { ClSetup } from './plan.js';
 

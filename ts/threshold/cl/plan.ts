@@ -1,9 +1,11 @@
 // Who shares a CL-HSM key under which parameters, and the lengths that follow from that.
 import { bitLength } from '../../bignum/natural.js';
 import type { Form } from '../../classgroup/forms.js';
-import { type KeySource, pieces } from '../../core/envelope.js';
+import { pieces } from '../../core/bytes.js';
+import { framed } from '../../core/framing.js';
 import { COMPACT } from '../../core/groups.js';
-import { framed, readContext } from '../../proofs/transcript.js';
+import type { KeySource } from '../../core/key-source.js';
+import { readContext } from '../../proofs/context.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asChoice, checkOptions } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -40,11 +42,10 @@ export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan
   const { threshold, trustees, parameters: given, insecure = false } = setup;
   asChoice(insecure, 'insecure', [true, false]);
   const context = readContext(setup.context);
-  if (given === undefined)
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      'The setup lacks its parameters. Make them with generateParameters.',
-    );
+  if (given === undefined) {
+    const problem = 'The setup lacks its parameters.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with generateParameters.');
+  }
   const parameters =
     given instanceof ClParameters
       ? given
@@ -54,9 +55,9 @@ export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan
   const setting = ClParameters.settingOf(parameters);
   const count = committee.members.length;
   if (!parameters.hasProofs || (setting.components.primes[0] as bigint) <= count) {
-    const reason =
-      'Trustees need parameters of the variant hsm-qk, from a seed, whose q is above their number and far shorter than the discriminant. Make them with the defaults.';
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem =
+      'Trustees need parameters of the variant hsm-qk, from a seed, whose q is above their number and far shorter than the discriminant.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with the defaults.');
   }
   // Fewer than t shares hide the secret, by Braun, Damgård and Orlandi's bound.
   const delta = factorial(count);

@@ -9,13 +9,13 @@
 import { bitLength } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import type { Form, Term } from '../../classgroup/forms.js';
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { inverseVartime } from '../../core/integers.js';
 import type { Bounds } from '../../core/search.js';
+import type { KeySet } from '../../group/key-set.js';
 import { type Claim, LogarithmProofs } from '../../proofs/cl/logarithm.js';
 import { challengeOf } from '../../proofs/cl/record.js';
 import { type Evidence, readEvidence } from '../../proofs/evidence.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
 import { vouchedFor } from '../../proofs/vouched.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList } from '../../runtime/arguments.js';
@@ -82,7 +82,7 @@ async function claimOf(
     challengeOf(setting, algebra.hash('cl/weight', hash, place)),
   );
   const weighted = (forms: Form[]): Promise<Form> =>
-    setting.group.slowProduct(
+    setting.group.multiExpAsync(
       forms.map((form, place): Term => [form, weights[place] as bigint]),
       activity,
     );
@@ -192,8 +192,8 @@ export async function combineShares(
     );
     const c2 = orders.suborder.decompress(raw.subarray(formBytesOf(ceremony)));
     const [mask, masked] = await Promise.all([
-      group.slowProduct(terms, activity),
-      orders.suborder.slowProduct([[c2, delta ** 3n]], activity),
+      group.multiExpAsync(terms, activity),
+      orders.suborder.multiExpAsync([[c2, delta ** 3n]], activity),
     ]);
     pairs.push(joined([group.compress(mask), orders.suborder.compress(masked)]));
   }

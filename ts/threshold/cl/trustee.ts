@@ -8,8 +8,8 @@ import {
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
-import { transcriptOf } from '../dealing.js';
 import type { ShareOptions } from '../decryption.js';
+import { transcriptOf } from '../dkg.js';
 import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
 import { checkStrength } from '../strength.js';

@@ -1,9 +1,9 @@
 // All that is public about a shared key, checked: the deals, and what follows from them.
-import { sameBytes } from '../../core/envelope.js';
+import { sameBytes } from '../../core/bytes.js';
+import { SCHEME } from '../../group/module.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList } from '../../runtime/arguments.js';
 import { type ElGamalPublicKey, importPublicKey } from '../../schemes/elgamal/index.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
 import { committeeFor } from '../ceremonies.js';
 import { Committee } from '../committee.js';
 import {
@@ -13,7 +13,7 @@ import {
   powersAt,
   readConfirmed,
   type Sources,
-} from '../dealing.js';
+} from '../dkg.js';
 import { damagedKey } from '../key-format.js';
 import { type Deal, readDeals } from './deal.js';
 
@@ -37,12 +37,12 @@ export async function readCeremony(
   const columns = Array.from({ length: threshold }, (_, k) =>
     deals.map(({ commitments }) => commitments[k] as Uint8Array),
   );
-  const joint = await algebra.pointDots(
+  const joint = await algebra.multiScalarMul(
     columns,
     columns.map((column) => column.map(() => 1n)),
     activity,
   );
-  const verificationPoints = await algebra.pointDots(
+  const verificationPoints = await algebra.multiScalarMul(
     members.map(() => joint),
     members.map((member) => powersAt(committee, member)),
     activity,

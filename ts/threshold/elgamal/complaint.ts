@@ -1,6 +1,6 @@
+import { SCHEME } from '../../group/module.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
 import { committeeFor } from '../ceremonies.js';
 import { Committee, type Setup } from '../committee.js';
 import { judge } from '../complaint.js';

@@ -5,16 +5,16 @@
 // sum of all f(0), and nobody ever holds it. The dealer proves that it knows f(0), so that it cannot
 // cancel the others' parts, and the logarithm of its sealing point R, so that a complaint, which
 // shows x·R, opens no other dealer's share.
-import { joined, pieces, sameBytes } from '../../core/envelope.js';
+import { joined, pieces, sameBytes } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../proofs/sigma/algebra.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
+import type { Scalar } from '../../group/algebra.js';
+import type { KeySet } from '../../group/key-set.js';
 import { makeProof } from '../../proofs/sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../../proofs/sigma/relation.js';
 import { checkProofs } from '../../proofs/sigma/verifier.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Committee, Member, Message } from '../committee.js';
-import { badDeal, hashFor, powersAt } from '../dealing.js';
+import { badDeal, hashFor, powersAt } from '../dkg.js';
 import { applyPad } from '../sealing.js';
 
 export interface Deal extends Message {
@@ -113,7 +113,7 @@ export async function openShare(
   activity: Activity,
 ): Promise<Scalar | undefined> {
   const { algebra } = committee;
-  const [expected] = await algebra.pointDots(
+  const [expected] = await algebra.multiScalarMul(
     [deal.commitments],
     [powersAt(committee, recipient)],
     activity,

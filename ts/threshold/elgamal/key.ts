@@ -2,14 +2,14 @@ import { SEARCH_OPTIONS } from '../../core/search.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { toText } from '../../core/text.js';
+import { SCHEME } from '../../group/module.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
 import { solverFor } from '../../schemes/elgamal/solver.js';
 import { Committee, type KeySetup, type Setup } from '../committee.js';
-import { ceremonyToBytes } from '../dealing.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
+import { ceremonyToBytes } from '../dkg.js';
 import { type Ceremony, ceremonyFromBytes, readAnyCeremony } from './ceremony.js';
 import { combineShares } from './shares.js';
 

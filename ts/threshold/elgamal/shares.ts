@@ -1,13 +1,13 @@
 // Decryption shares. Trustee j publishes D[j] = s[j]·C1 with a proof. Any t of them give
 // s·C1 = the sum of λ[j]·D[j], with Lagrange's factors λ, and so m·G = C2 - s·C1.
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { inverseVartime } from '../../core/integers.js';
-import type { Scalar } from '../../proofs/sigma/algebra.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
+import type { Scalar } from '../../group/algebra.js';
+import type { KeySet } from '../../group/key-set.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Committee } from '../committee.js';
 import { type Request, readShares, wrongShare } from '../decryption.js';
-import { checkMultiples, proveMultiples } from '../multiples.js';
+import { checkMultiples, proveDleq } from '../dleq.js';
 import type { Ceremony } from './ceremony.js';
 
 /** The C1 of each ciphertext. */
@@ -23,7 +23,7 @@ export async function makeShare(
 ): Promise<Uint8Array> {
   const { hash } = request;
   const point = verificationPoints[committee.memberWith(keys).number - 1] as Uint8Array;
-  const proved = await proveMultiples(
+  const proved = await proveDleq(
     committee.algebra,
     { hash, pair: { secret, point }, bases: basesOf(committee, request) },
     activity,
@@ -73,7 +73,7 @@ export async function combineShares(
     ...multiples.slice(0, threshold).map((list) => list[index] as Uint8Array),
   ]);
   return {
-    points: await algebra.pointDots(
+    points: await algebra.multiScalarMul(
       rows,
       rows.map(() => factors),
       activity,

@@ -1,15 +1,15 @@
 import type { GroupOptions } from '../../core/groups.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../proofs/sigma/algebra.js';
+import type { Scalar } from '../../group/algebra.js';
+import { SCHEME } from '../../group/module.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
 import { BaseTrustee } from '../base-trustee.js';
 import { committeeFor } from '../ceremonies.js';
 import { Committee, type Setup } from '../committee.js';
 import { wrongShareDealt } from '../complaint.js';
-import { transcriptOf } from '../dealing.js';
 import { readRequest, type ShareOptions } from '../decryption.js';
+import { transcriptOf } from '../dkg.js';
 import { receivingPair } from '../identity.js';
 import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';

@@ -1,6 +1,8 @@
 // All that is public about a shared Paillier key, checked: the deal, which every trustee confirmed.
-import { HEADER_BYTES, readHeader, sameBytes } from '../../core/envelope.js';
-import { unframed } from '../../proofs/transcript.js';
+
+import { sameBytes } from '../../core/bytes.js';
+import { unframed } from '../../core/framing.js';
+import { HEADER_BYTES, readHeader } from '../../core/header.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asBytes } from '../../runtime/arguments.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';

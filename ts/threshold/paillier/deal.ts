@@ -4,12 +4,12 @@ import { loadRings } from '../../bignum/module.js';
 import { bitLength } from '../../bignum/natural.js';
 import { evaluateRow } from '../../bignum/rows.js';
 import { Workspace } from '../../bignum/workspace.js';
-import { joined, pieces, sameBytes } from '../../core/envelope.js';
+import { joined, pieces, sameBytes } from '../../core/bytes.js';
+import { framed, unframed } from '../../core/framing.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
+import type { Scalar } from '../../group/algebra.js';
+import type { KeySet } from '../../group/key-set.js';
 import { byteLength, PaillierGroup } from '../../proofs/paillier/group.js';
-import type { Scalar } from '../../proofs/sigma/algebra.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
-import { framed, unframed } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { readDegree } from '../../schemes/paillier/key.js';
@@ -57,8 +57,8 @@ const bitsOf = ({ publicKey }: Deal): number => bitLength(publicKey.components()
 export function checkShape(deal: Deal, wanted: Shape): void {
   const [bits, { s }, { modular }] = [bitsOf(deal), deal.publicKey.components(), deal.publicKey];
   if (bits === wanted.size.bits && s === wanted.s && modular === wanted.modular) return;
-  const reason = `The dealer has dealt a key of ${bits} bits with s = ${s} and modular: ${modular} for this setup, and has not finished it. Call finish first, or use a new context.`;
-  throw new BlindsumError('WRONG_STATE', reason);
+  const problem = `The dealer has dealt a key of ${bits} bits with s = ${s} and modular: ${modular} for this setup, and has not finished it.`;
+  throw new BlindsumError('WRONG_STATE', problem, 'Call finish first, or use a new context.');
 }
 
 /** Seals a share, or opens one. The point is the product of `secret` and `point`. */
@@ -107,7 +107,8 @@ export async function makeDeal(
 }
 
 export function badDeal(fault: string): BlindsumError {
-  return new BlindsumError('INVALID_MESSAGE', `The dealer ${fault}. Start again with another.`);
+  const problem = `The dealer ${fault}.`;
+  return new BlindsumError('INVALID_MESSAGE', problem, 'Start again with another.');
 }
 
 /** With all checked that anyone can check. */

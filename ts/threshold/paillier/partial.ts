@@ -10,9 +10,9 @@
 import { fromBigEndian, Natural } from '../../bignum/natural.js';
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
-import { joined, pieces, startsWith } from '../../core/envelope.js';
+import { joined, pieces, startsWith } from '../../core/bytes.js';
+import type { Field } from '../../core/framing.js';
 import { byteLength, type PaillierGroup } from '../../proofs/paillier/group.js';
-import type { Field } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Part } from '../../runtime/engine.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';

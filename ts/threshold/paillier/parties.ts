@@ -1,5 +1,5 @@
 // Who takes part in a shared Paillier key: the trustees, and a dealer.
-import type { KeySource } from '../../core/envelope.js';
+import type { KeySource } from '../../core/key-source.js';
 import { asChoice, checkOptions } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';

@@ -1,8 +1,8 @@
 // Decryption shares as messages: the hash of what was asked, and then a trustee's proved parts.
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import type { Bounds } from '../../core/search.js';
+import type { KeySet } from '../../group/key-set.js';
 import { PaillierGroup } from '../../proofs/paillier/group.js';
-import type { KeySet } from '../../proofs/sigma/key-set.js';
 import type { Activity } from '../../runtime/activity.js';
 import { mapItems } from '../../runtime/errors.js';
 import { decoderFor } from '../../schemes/residue/decode.js';

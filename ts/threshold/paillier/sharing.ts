@@ -8,7 +8,7 @@ import { Natural, raised } from '../../bignum/natural.js';
 import { Ring } from '../../bignum/ring.js';
 import { evaluateRows, type Row } from '../../bignum/rows.js';
 import type { Workspace } from '../../bignum/workspace.js';
-import { joined } from '../../core/envelope.js';
+import { joined } from '../../core/bytes.js';
 import { byteLength } from '../../proofs/paillier/group.js';
 import type { Activity } from '../../runtime/activity.js';
 import { importPublicKey, type PaillierPublicKey } from '../../schemes/paillier/scheme.js';

@@ -1,4 +1,4 @@
-import { sameBytes } from '../../core/envelope.js';
+import { sameBytes } from '../../core/bytes.js';
 import type { GroupOptions } from '../../core/groups.js';
 import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
@@ -39,11 +39,10 @@ export class PaillierTrustee extends BaseTrustee {
       const { checkShape, inCeremony, makeDeal, partiesFor, readDeal, readParties, readShape } =
         await import('./protocol.js');
       const parties = await readParties(setup);
-      if (!this.#isDealerOf(parties))
-        throw new BlindsumError(
-          'KEY_MISMATCH',
-          "This is not the setup's dealer. Check its store, and the setup.",
-        );
+      if (!this.#isDealerOf(parties)) {
+        const problem = "This is not the setup's dealer.";
+        throw new BlindsumError('KEY_MISMATCH', problem, 'Check its store, and the setup.');
+      }
       const shape = readShape(parties, options);
       const kept = await this.dealOnce(parties, (ceremony) =>
         makeDeal(inCeremony(parties, ceremony), this.secret(), shape, activity),

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 import { sealBid } from '../../../auction/index.js';
 import { invalid } from '../../../core/failures.js';
-import { aborted } from '../../../runtime/activity.js';
+import { aborted } from '../../../runtime/abort.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
@@ -21,7 +21,7 @@ async function askAmount(): Promise<string> {
     process.stdin.destroy();
   }
   if (signal.aborted) throw aborted(signal);
-  throw invalid('There is no amount. Give it on standard input, or as an argument.');
+  throw invalid('There is no amount.', 'Give it on standard input, or as an argument.');
 }
 
 export async function bid(
@@ -32,7 +32,7 @@ export async function bid(
   const auction = await readAuction(options);
   const { terms } = auction;
   if (!terms.bidders && options.name === undefined)
-    throw invalid('This auction does not list its bidders. Pass the --name to bid under.');
+    throw invalid('This auction does not list its bidders.', 'Pass the --name to bid under.');
   const text = (given ?? (await askAmount())).trim();
   const read = (): bigint => checkAmount(parseAmount(text, terms), terms);
   const amount = await at('The amount', () => withoutAdvice(/, or (pass|pick) .*(?=\.$)/, read));

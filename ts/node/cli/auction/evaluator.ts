@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { BidBox } from '../../../auction/index.js';
 import { toText } from '../../../core/text.js';
-import type { Channel } from '../../../protocols/channel.js';
 import { BlindsumError, describeCause } from '../../../runtime/errors.js';
+import type { Channel } from '../../../two-party/channel.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { BoxFolder, submitAll } from '../roles/box-folder.js';
@@ -63,8 +63,8 @@ async function withProgram<T>(
 ): Promise<T> {
   const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   await once(child, 'spawn').catch((cause) => {
-    const reason = `The key holder's command did not start (${describeCause(cause)}). Check what follows "--".`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `The key holder's command did not start (${describeCause(cause)}).`;
+    throw new BlindsumError('UNAVAILABLE', problem, { hint: 'Check what follows "--".', cause });
   });
   const ended = once(child, 'exit');
   const channel = pipeChannel(child.stdout, child.stdin);
@@ -86,7 +86,7 @@ export async function settle(
   const timeout = timeoutOf(options);
   await withBox(options.box, async (box) => {
     if (box.state === 'open')
-      throw new BlindsumError('WRONG_STATE', 'The auction is still open. Run "close" first.');
+      throw new BlindsumError('WRONG_STATE', 'The auction is still open.', 'Run "close" first.');
     const outcome = await withProgram(command, (channel) =>
       withProgress('Settling', (watch) => box.settle(channel, { ...watch, timeout })),
     );

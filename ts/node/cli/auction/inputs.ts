@@ -1,11 +1,11 @@
 // What the roles of an auction read: its file, its terms as flags, and amounts.
 import { Auction, type Rule, type Terms } from '../../../auction/index.js';
 import { readTerms, type TermsInput } from '../../../auction/terms.js';
+import { GROUP } from '../../../board/credential.js';
 import { formatScaled } from '../../../encoding/digits.js';
-import { Algebra } from '../../../proofs/sigma/algebra.js';
+import { Algebra } from '../../../group/algebra.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { GROUP } from '../../../voting/credential.js';
 import { type AmountStyle, parseAmount } from '../../csv/amounts.js';
 import { at, checkId } from '../roles/files.js';
 import { readMessage } from '../roles/messages.js';

@@ -1,8 +1,8 @@
 // The key holder's step. Standard input and output carry the protocol, so results go to files.
 import { settleAsKeyHolder } from '../../../auction/index.js';
+import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../core/failures.js';
 import type { SecretKey } from '../../../core/secret-key.js';
-import { readCode } from '../../../voting/entry.js';
 import { folderStore } from '../../folder-store.js';
 import { readSecretKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
@@ -23,8 +23,10 @@ interface Options extends AuctionOptions, KeyOptions, OutputOptions {
 const PARTING_MS = 2000;
 
 export async function hold(options: Options): Promise<void> {
-  if (process.stdin.isTTY || process.stdout.isTTY)
-    throw invalid('This talks to the evaluator. Run it from "blindsum auction settle -- COMMAND".');
+  if (process.stdin.isTTY || process.stdout.isTTY) {
+    const problem = 'This talks to the evaluator.';
+    throw invalid(problem, 'Run it from "blindsum auction settle -- COMMAND".');
+  }
   const listFile = options.list === undefined ? undefined : { ...options, out: options.list };
   for (const output of [options, listFile ?? {}]) await checkOutput(output);
   const settings = {

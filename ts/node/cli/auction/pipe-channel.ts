@@ -1,8 +1,8 @@
 // A channel over a pair of pipes. Each message follows its length: four bytes, big-endian.
 import type { Readable, Writable } from 'node:stream';
-import { ChunkReader } from '../../../dlog/chunks.js';
-import { type Channel, MAX_MESSAGE_BYTES, QueuedChannel } from '../../../protocols/channel.js';
-import { invalidMessage } from '../../../protocols/message.js';
+import { ChunkReader } from '../../../core/chunk-reader.js';
+import { type Channel, MAX_MESSAGE_BYTES, QueuedChannel } from '../../../two-party/channel.js';
+import { invalidMessage } from '../../../two-party/message.js';
 
 const LENGTH_BYTES = 4;
 

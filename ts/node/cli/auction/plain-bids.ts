@@ -36,29 +36,30 @@ export async function readPlainBids(source: Source, options: BidOptions): Promis
     const lot = lots.get(key) ?? { name, row, bids: new Map() };
     lots.set(key, lot);
     await at(`${source.name}, row ${row}`, () => {
-      if (texts.some((text) => ROUNDED.test(text)))
-        throw invalid(
-          'A spreadsheet has rounded the number of this auction or bidder. Save that column as text.',
-        );
+      if (texts.some((text) => ROUNDED.test(text))) {
+        const problem = 'A spreadsheet has rounded the number of this auction or bidder.';
+        throw invalid(problem, 'Save that column as text.');
+      }
       if (asSeen(lot.name) !== asSeen(name))
         throw invalid(
           `This auction differs from that of row ${lot.row} only in the case or form of its letters, or a final period. Spell them alike, or tell them apart.`,
         );
       const earlier = lot.bids.get(nameKey(bidder));
-      if (earlier)
-        throw invalid(
-          `This bidder has bid in this auction in row ${earlier.row}. Keep one bid for each bidder.`,
-        );
+      if (earlier) {
+        const problem = `This bidder has bid in this auction in row ${earlier.row}.`;
+        throw invalid(problem, 'Keep one bid for each bidder.');
+      }
       const amount = checkAmount(amounts[0] as bigint, options);
-      if (amount === 0n && options.lowest && !options.allowZero)
-        throw invalid(
-          'This bid is zero, which often stands for no bid, and under --lowest it would win. Remove the row, or if it is a bid, pass --allow-zero.',
-        );
+      if (amount === 0n && options.lowest && !options.allowZero) {
+        const problem =
+          'This bid is zero, which often stands for no bid, and under --lowest it would win.';
+        throw invalid(problem, 'Remove the row, or if it is a bid, pass --allow-zero.');
+      }
       lot.bids.set(nameKey(bidder), { bidder, amount, row });
       asCount(lot.bids.size, 'The number of bids in one auction', 1, MAX_BIDS);
       asCount(++count, 'The number of bids', 1, MAX_ROWS);
     });
   }
   if (lots.size > 0) return [...lots.values()];
-  throw invalid(`${source.name} has no bids below its header. Add a row for each.`);
+  throw invalid(`${source.name} has no bids below its header.`, 'Add a row for each.');
 }

@@ -11,8 +11,8 @@ import {
   settleAsKeyHolder,
 } from '../../../auction/index.js';
 import type { SecretKey } from '../../../core/secret-key.js';
-import { memoryChannels } from '../../../protocols/channel.js';
 import { generateKeys } from '../../../schemes/elgamal/index.js';
+import { memoryChannels } from '../../../two-party/channel.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';

@@ -25,7 +25,7 @@ async function readBidders(path: string, options: CsvOptions): Promise<CsvRow[]>
   for await (const line of readColumns(sourceOf(path), columns, options))
     asCount(lines.push(line), 'The number of bidders', 1, MAX_BIDS);
   if (lines.length > 0) return lines;
-  throw invalid(`${path} has no bidders below its header. Add a row for each.`);
+  throw invalid(`${path} has no bidders below its header.`, 'Add a row for each.');
 }
 
 export async function create(

@@ -75,9 +75,8 @@ export class Contents {
   #checkNotOutput(source: string): void {
     const file = this.#output && fileAt(source);
     if (!file || file.ino !== this.#output?.ino || file.dev !== this.#output.dev) return;
-    throw invalid(
-      `${source} is both read and overwritten, and may be an earlier total of the other boxes: version 1 does not record that. Leave it out; or, if it holds none of them, give --out another name.`,
-    );
+    const problem = `${source} is both read and overwritten, and may be an earlier total of the other boxes: version 1 does not record that.`;
+    throw invalid(problem, 'Leave it out; or, if it holds none of them, give --out another name.');
   }
 
   #addIds({ source, version, cells, rows, isFirst, summary }: Block): void {
@@ -110,10 +109,10 @@ export class Contents {
     const total = this.#possibleTotals.find(({ cell }) =>
       isSame(doubled(this.#key, cell), firstCell),
     );
-    if (total)
-      throw invalid(
-        `Rows would be counted twice: ${total.source} holds the total of the other boxes. Leave it out.`,
-      );
+    if (total) {
+      const problem = `Rows would be counted twice: ${total.source} holds the total of the other boxes.`;
+      throw invalid(problem, 'Leave it out.');
+    }
     return { terms: this.#terms, bound: this.#bounds?.[0], parts: this.#parts.toBytes() };
   }
 }

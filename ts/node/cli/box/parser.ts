@@ -221,11 +221,10 @@ export class BoxParser {
   }
 
   end(): void {
-    if (this.#isEmpty)
-      throw new BlindsumError(
-        'INVALID_ARGUMENT',
-        `${this.#name} is empty. Make a box with "blindsum encrypt".`,
-      );
+    if (this.#isEmpty) {
+      const hint = 'Make a box with "blindsum encrypt".';
+      throw new BlindsumError('INVALID_ARGUMENT', `${this.#name} is empty.`, hint);
+    }
     if (this.#box)
       throw this.#refuse(
         `The box ends after row ${this.#row}, without its last line. It was cut short: get it again.`,

@@ -30,11 +30,11 @@ async function* readLines(source: Source, maxLength: () => number): AsyncGenerat
     const lines = text.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;
-    if (rest.length > maxLength())
-      throw new BlindsumError(
-        'LIMIT_EXCEEDED',
-        `${source.name} has a line longer than any in a box. Check the file, and that the key is the right one.`,
-      );
+    if (rest.length > maxLength()) {
+      const problem = `${source.name} has a line longer than any in a box.`;
+      const hint = 'Check the file, and that the key is the right one.';
+      throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
+    }
     yield lines;
   }
   yield [rest];

@@ -24,9 +24,8 @@ export class Units {
       const known = this.signs[column];
       if (!known) this.#sources[column] = source;
       if (!known || !sign || known === sign) return known || sign;
-      throw invalid(
-        `${source} has amounts in ${quoted(sign)}, but ${this.#sources[column]} has ${quoted(known)} in column ${quoted(columns[column] as string)}. Keep the currencies apart, or convert one before you encrypt it.`,
-      );
+      const problem = `${source} has amounts in ${quoted(sign)}, but ${this.#sources[column]} has ${quoted(known)} in column ${quoted(columns[column] as string)}.`;
+      throw invalid(problem, 'Keep the currencies apart, or convert one before you encrypt it.');
     });
   }
 }

@@ -57,16 +57,16 @@ async function convert(options: Options): Promise<void> {
       protect = secret && passphrase !== undefined,
     } = options;
     if (protect && !secret) {
-      const reason = 'A public key takes no passphrase. Leave out --protect.';
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = 'A public key takes no passphrase.';
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave out --protect.');
     }
     const form = protect
       ? protectedForm(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
       : { format };
     const isInPlace = await isSameFile(options.key, out);
     if (isInPlace && (isForeign || key !== source)) {
-      const reason = `Could not write ${out}: it would lose the file that it is made from. Choose another name.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = `Could not write ${out}: it would lose the file that it is made from.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Choose another name.');
     }
     // The only secret key that it may replace is the one that it has just read.
     await writeKey(out, key, form, { overwrite: options.force, secret, isKey: isInPlace });

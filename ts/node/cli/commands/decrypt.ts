@@ -55,11 +55,10 @@ function boundsOf(options: Options, decimals: number): Bounds {
   });
   if (min !== undefined && max !== undefined && min > max)
     throw new BlindsumError('INVALID_ARGUMENT', '--min is above --max. Swap them.');
-  if (options.unsigned && max !== undefined && max < 0n)
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      '--max is negative. Raise it, or leave out --unsigned.',
-    );
+  if (options.unsigned && max !== undefined && max < 0n) {
+    const problem = '--max is negative.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Raise it, or leave out --unsigned.');
+  }
   return { min, max, signed: !options.unsigned, modular: options.modular };
 }
 

@@ -33,10 +33,8 @@ interface Options extends CsvOptions, KeyOptions, OutputOptions {
 function checkWidth({ columns }: Batch<bigint>, { ciphertextBytes }: AnyPublicKey): void {
   const most = Math.floor(MAX_ROW_BYTES / ciphertextBytes);
   if (columns.length <= most) return;
-  throw new BlindsumError(
-    'LIMIT_EXCEEDED',
-    `A box holds ${most} columns at most under this key, whose ciphertexts are long. Pick fewer with --columns.`,
-  );
+  const problem = `A box holds ${most} columns at most under this key, whose ciphertexts are long.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Pick fewer with --columns.');
 }
 
 async function* encryptAll(
@@ -78,10 +76,9 @@ async function encrypt(path: string | undefined, options: Options): Promise<void
   asCount(options.decimals, '--decimals', 0, MAX_DECIMALS);
   const publicKey = await readPublicKey(options);
   if (options.decimals > 0 && publicKey.operation !== 'add') {
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, which does not keep the decimal point in place. Leave out --decimals, and use whole numbers.`,
-    );
+    const problem = `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, which does not keep the decimal point in place.`;
+    const hint = 'Leave out --decimals, and use whole numbers.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
   }
   await withProgress('Encrypting', ({ onProgress }) =>
     writeText(writeBox(encryptAll(publicKey, path, options, onProgress)), options),

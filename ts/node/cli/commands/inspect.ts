@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { hasMagic, MAX_KEY_FILE_BYTES } from '../../../core/envelope.js';
+import { ChunkReader } from '../../../core/chunk-reader.js';
 import { located } from '../../../core/failures.js';
+import { hasMagic } from '../../../core/header.js';
+import { MAX_KEY_FILE_BYTES } from '../../../core/key-source.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { encodingOf } from '../../../core/text.js';
-import { ChunkReader } from '../../../dlog/chunks.js';
 import { DlogTable } from '../../../dlog/table.js';
 import { inspect } from '../../../inspect.js';
 import { mapItems } from '../../../runtime/errors.js';

@@ -24,10 +24,8 @@ async function sharedParameters({ scheme, parameters, insecure }: Options): Prom
   if (parameters === undefined) return {};
   const key = scheme === 'cl' ? await readPublicKey({ key: parameters, insecure }) : undefined;
   if (key && 'parameters' in key) return { parameters: key.parameters };
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    '--parameters is for keys of cl. Pass --scheme cl, and the file of a public key of cl.',
-  );
+  const hint = 'Pass --scheme cl, and the file of a public key of cl.';
+  throw new BlindsumError('INVALID_ARGUMENT', '--parameters is for keys of cl.', hint);
 }
 
 async function keygen(options: Options): Promise<void> {

@@ -43,10 +43,8 @@ async function readOptions(
       : await (await import('../service-config.js')).readServiceConfig(config, given);
   if ((options.key ?? options.table ?? Object.keys(options.keys ?? {})[0]) !== undefined)
     return options;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    'There is nothing to serve. Pass --key, --table or both, or --config with keys.',
-  );
+  const hint = 'Pass --key, --table or both, or --config with keys.';
+  throw new BlindsumError('INVALID_ARGUMENT', 'There is nothing to serve.', hint);
 }
 
 /** What each key is, and what each token may do. */

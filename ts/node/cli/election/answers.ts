@@ -25,9 +25,9 @@ function answerTo(question: Question, given: unknown, about: string): Answer {
   const points = new Map(
     entries.map(([name, value]) => [placeOf(question, name, about), unquoted(value)]),
   );
-  if (points.size < entries.length) throw invalid(`${about} names an option twice. Remove one.`);
+  if (points.size < entries.length) throw invalid(`${about} names an option twice.`, 'Remove one.');
   if (![...points.values()].every(Number.isSafeInteger))
-    throw invalid(`${about} has points that are no whole number. Correct them.`);
+    throw invalid(`${about} has points that are no whole number.`, 'Correct them.');
   return question.options.map((_, place) => (points.has(place) ? points.get(place) : 0) as number);
 }
 

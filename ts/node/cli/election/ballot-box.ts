@@ -1,8 +1,8 @@
 // A ballot box in a folder: the election that it serves, and its log.
 
+import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../core/failures.js';
 import { batchSize } from '../../../voting/check.js';
-import { readCode } from '../../../voting/entry.js';
 import { BallotBox, Election } from '../../../voting/index.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Workers } from '../../jobs/workers.js';
@@ -63,7 +63,8 @@ export function find(given: string, options: Options): Promise<void> {
   const code = readCode(given);
   return withBox(options.box, async (box) => {
     const status = await box.find(code);
-    if (!status) throw invalid('The box has no ballot with this code. Check it, or cast it again.');
+    if (!status)
+      throw invalid('The box has no ballot with this code.', 'Check it, or cast it again.');
     await writeText([`${status}\n`], {});
   });
 }

@@ -29,7 +29,7 @@ export async function makeOne({ out }: { out: string }): Promise<void> {
   const [secretPath, publicPath] = [`${out}.key`, `${out}.pub`];
   for (const path of [secretPath, publicPath])
     if (existsSync(path))
-      throw invalid(`${path} exists already, and is never overwritten. Choose another name.`);
+      throw invalid(`${path} exists already, and is never overwritten.`, 'Choose another name.');
   await writeMessage(await issue(secretPath), { out: publicPath });
   console.error(`Wrote ${publicPath} (to share) and ${secretPath} (to keep secret).`);
 }
@@ -38,10 +38,10 @@ function checkDistinct(voters: ListedVoter[], source: string): void {
   const rows = new Map<string, number>();
   for (const { text, row } of voters) {
     const earlier = rows.get(folded(text));
-    if (earlier)
-      throw invalid(
-        `${source}, row ${row}: This is the name in row ${earlier}, who would get two votes. Remove one, or tell them apart.`,
-      );
+    if (earlier) {
+      const problem = `${source}, row ${row}: This is the name in row ${earlier}, who would get two votes.`;
+      throw invalid(problem, 'Remove one, or tell them apart.');
+    }
     rows.set(folded(text), row);
   }
 }

@@ -20,7 +20,7 @@ async function readJson(source: Source): Promise<unknown> {
     return parseJson(text, name);
   } catch (error) {
     // Only now, since a long list of public credentials may hold the start of a secret by chance.
-    throw holdsSecretText(text) ? invalid(`${name} holds a secret. Name another file.`) : error;
+    throw holdsSecretText(text) ? invalid(`${name} holds a secret.`, 'Name another file.') : error;
   }
 }
 
@@ -30,20 +30,21 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export async function manifestIn(json: unknown): Promise<Manifest> {
   if (isObject(json) && 'version' in json)
     return (await charterOf(json as unknown as Manifest)).manifest;
-  throw invalid('This is not a manifest. Name the file that "blindsum election manifest" wrote.');
+  const problem = 'This is not a manifest.';
+  throw invalid(problem, 'Name the file that "blindsum election manifest" wrote.');
 }
 
 export async function electionIn(json: unknown): Promise<Election> {
-  if (!(isObject(json) && 'deals' in json))
-    throw invalid('This is not an election. Name the file that "blindsum election open" wrote.');
+  if (!(isObject(json) && 'deals' in json)) {
+    const problem = 'This is not an election.';
+    throw invalid(problem, 'Name the file that "blindsum election open" wrote.');
+  }
   return Election.fromJSON(json as unknown as ElectionJson, { signal }).catch((error) => {
     if (!(error instanceof TrusteeError) || error.cheated) throw error;
     // The trustees' messages were good when it was written, and they sign every letter of it.
-    throw new BlindsumError(
-      error.code,
-      'The election is not as its trustees signed it. Get the file again, and do not edit it.',
-      { cause: error },
-    );
+    const problem = 'The election is not as its trustees signed it.';
+    const hint = 'Get the file again, and do not edit it.';
+    throw new BlindsumError(error.code, problem, { hint, cause: error });
   });
 }
 

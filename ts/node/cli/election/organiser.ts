@@ -32,10 +32,10 @@ function withSettings(given: unknown): unknown {
 function descriptionIn(json: unknown): Description {
   if (!isObject(json))
     throw invalid('A description is an object with a title, questions and a threshold.');
-  if ('nonce' in json) throw invalid('This is a manifest already. Name its description.');
+  if ('nonce' in json) throw invalid('This is a manifest already.', 'Name its description.');
   checkOptions(json, FIELDS);
   if (holdsSecretText(JSON.stringify(json)))
-    throw invalid('This holds a secret, which the manifest would publish. Remove it.');
+    throw invalid('This holds a secret, which the manifest would publish.', 'Remove it.');
   const { questions } = json;
   return withSettings({
     ...json,

@@ -36,18 +36,15 @@ function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Qu
 function checkRow(question: Question, cells: bigint[], source: string, row: number): void {
   const { options, min, max, maxPoints } = question;
   const broken = cells.findIndex((points) => points < 0n || points > maxPoints);
-  if (broken >= 0)
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      `${placeOf(source, row, options[broken] ?? '')}: An option takes from 0 to ${maxPoints}. Correct the ballot, or --max-points.`,
-    );
+  if (broken >= 0) {
+    const problem = `${placeOf(source, row, options[broken] ?? '')}: An option takes from 0 to ${maxPoints}.`;
+    throw new BlindsumError('OUT_OF_RANGE', problem, 'Correct the ballot, or --max-points.');
+  }
   const sum = cells.reduce((total, points) => total + points, 0n);
   if (sum >= min && sum <= max) return;
   const fault = sum < min ? `less than --min ${min}` : `more than --max ${max}`;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    `${source}, row ${row}: The ballot adds up to ${fault}. Correct the one or the other.`,
-  );
+  const problem = `${source}, row ${row}: The ballot adds up to ${fault}.`;
+  throw new BlindsumError('OUT_OF_RANGE', problem, 'Correct the one or the other.');
 }
 
 /** Reads to the end, or to the first invalid row, whose line it names. */
@@ -72,5 +69,5 @@ export async function readPlainBallots(
     throw new BlindsumError(error.code, `${source.name}, line ${error.reason.slice(place.length)}`);
   }
   if (question && ballots.length > 0) return { question, ballots };
-  throw invalid(`${source.name} has no ballots below its header. Add a row for each.`);
+  throw invalid(`${source.name} has no ballots below its header.`, 'Add a row for each.');
 }

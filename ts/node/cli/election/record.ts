@@ -1,8 +1,8 @@
 // Finishing a closed record, and verifying a published one.
 import { join } from 'node:path';
+import { readCode } from '../../../board/fields.js';
 import { located } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { readCode } from '../../../voting/entry.js';
 import {
   RecordError,
   type RecordSource,

@@ -34,9 +34,8 @@ function existingStore(folder: string): TrusteeStore {
       const entry = await store.get(name);
       hasIdentity ||= entry !== undefined; // which a trustee reads first
       if (hasIdentity) return entry;
-      throw invalid(
-        `There is no trustee in ${folder}. Check --state, or make one with "blindsum election identity".`,
-      );
+      const problem = `There is no trustee in ${folder}.`;
+      throw invalid(problem, 'Check --state, or make one with "blindsum election identity".');
     },
   };
 }

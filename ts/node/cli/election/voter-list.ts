@@ -23,9 +23,8 @@ function defaultWeights({ names }: CsvHeader): string | undefined {
   const weights = names.find((name) => folded(name) === 'weight');
   const similar = names.find((name) => /weight|shares|votes/i.test(name));
   if (weights !== undefined || similar === undefined) return weights;
-  throw invalid(
-    `The column ${quoted(similar)} may hold weights. Pass it as --weight-column, or else rename it.`,
-  );
+  const problem = `The column ${quoted(similar)} may hold weights.`;
+  throw invalid(problem, 'Pass it as --weight-column, or else rename it.');
 }
 
 /** `column` holds the voters, unless `--columns` names another. */
@@ -50,15 +49,15 @@ export async function readVoterList(
   const voters: ListedVoter[] = [];
   for await (const { number, texts, amounts } of readTable(source, select, style)) {
     const [[text = ''], [weight = 1n]] = [texts, amounts];
-    if (weight < 1n || weight > Number.MAX_SAFE_INTEGER)
-      throw invalid(
-        `${placeOf(source.name, number, weights)}: A weight is a whole number from 1 to 2^40. Correct it.`,
-      );
+    if (weight < 1n || weight > Number.MAX_SAFE_INTEGER) {
+      const problem = `${placeOf(source.name, number, weights)}: A weight is a whole number from 1 to 2^40.`;
+      throw invalid(problem, 'Correct it.');
+    }
     if (voters.push({ row: number, text, weight: Number(weight) }) > MAX_VOTERS)
       throw new BlindsumError('LIMIT_EXCEEDED', `A list holds ${MAX_VOTERS} voters at most.`);
   }
   if (voters.length > 0) return voters;
-  throw invalid(`${source.name} has no voters below its header. Add a row for each.`);
+  throw invalid(`${source.name} has no voters below its header.`, 'Add a row for each.');
 }
 
 /** So that a column of weights that went unread shows. */

@@ -1,9 +1,9 @@
 // The voter's steps: encrypt, and then cast or audit.
 import { createInterface } from 'node:readline';
+import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../core/failures.js';
-import { aborted } from '../../../runtime/activity.js';
+import { aborted } from '../../../runtime/abort.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { readCode } from '../../../voting/entry.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
@@ -37,8 +37,10 @@ export async function encrypt(
   path: string,
   options: ElectionOptions & OutputOptions & { credential: string; cast?: boolean },
 ): Promise<void> {
-  if (!options.cast && [path, options.election].includes('-'))
-    throw invalid('Standard input is for the choice to cast or audit. Name files, or pass --cast.');
+  if (!options.cast && [path, options.election].includes('-')) {
+    const problem = 'Standard input is for the choice to cast or audit.';
+    throw invalid(problem, 'Name files, or pass --cast.');
+  }
   await checkOutput(options);
   const election = await readElection(options);
   const { questions } = election.manifest;

@@ -45,15 +45,14 @@ export class BoxFolder {
   ): Promise<void> {
     const path = join(folder, this.#logName);
     // A fresh log in the place of a lost one would forget what the box has taken.
-    if (!existsSync(path))
-      throw invalid(
-        `There is no ${path}. Check --box, or make one with "blindsum ${this.#command} open --box".`,
-      );
-    if (sizeOf(path) === 0)
-      throw new BlindsumError(
-        'INVALID_RECORD',
-        `${path} is empty, which no box's log ever is. Restore it from a copy.`,
-      );
+    if (!existsSync(path)) {
+      const hint = `Check --box, or make one with "blindsum ${this.#command} open --box".`;
+      throw invalid(`There is no ${path}.`, hint);
+    }
+    if (sizeOf(path) === 0) {
+      const problem = `${path} is empty, which no box's log ever is.`;
+      throw new BlindsumError('INVALID_RECORD', problem, 'Restore it from a copy.');
+    }
     const subject = await read(join(folder, this.#subjectName));
     const log = fileLog(path, { waitMs: WAIT_MS, signal });
     try {

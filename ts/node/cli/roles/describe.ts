@@ -1,10 +1,11 @@
 // What `blindsum inspect` says of an election's or an auction's files.
 import { Auction } from '../../../auction/index.js';
-import { type Kind, textOfFile, unwrapKey } from '../../../core/envelope.js';
+import { CREDENTIAL } from '../../../board/credential.js';
+import type { Kind } from '../../../core/header.js';
+import { textOfFile, unwrapKey } from '../../../core/key-source.js';
 import { Activity } from '../../../runtime/activity.js';
 import { IDENTITY } from '../../../threshold/identity.js';
 import { readOpening } from '../../../voting/count.js';
-import { CREDENTIAL } from '../../../voting/credential.js';
 import { Election, type Manifest, manifestId } from '../../../voting/index.js';
 import { LineReader } from '../../../voting/line-reader.js';
 import { logVersionOf } from '../../log-format.js';

@@ -1,7 +1,8 @@
 // Reading what the roles of an election or an auction hand each other.
+
+import { readCode } from '../../../board/fields.js';
 import { located } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { readCode } from '../../../voting/entry.js';
 import { Credential } from '../../../voting/index.js';
 import { withKeyFile } from '../../key-file.js';
 import { openSources, type Source } from '../streams.js';
@@ -27,7 +28,7 @@ export async function* bounded({ name, chunks }: Source): AsyncGenerator<Uint8Ar
   for await (const chunk of chunks) {
     size += chunk.length;
     if (size > MAX_FILE_BYTES)
-      throw new BlindsumError('LIMIT_EXCEEDED', `${name} is over 256 MiB. Check the file.`);
+      throw new BlindsumError('LIMIT_EXCEEDED', `${name} is over 256 MiB.`, 'Check the file.');
     yield chunk;
   }
 }
@@ -38,10 +39,8 @@ export function checkId(
   wanted: string | undefined,
 ): void {
   if (wanted === undefined || readCode(wanted, `--${of}-id`) === id) return;
-  throw new BlindsumError(
-    'KEY_MISMATCH',
-    `This is another ${of} than --${of}-id names: its id is ${id}. Ask the organiser for the file.`,
-  );
+  const problem = `This is another ${of} than --${of}-id names: its id is ${id}.`;
+  throw new BlindsumError('KEY_MISMATCH', problem, 'Ask the organiser for the file.');
 }
 
 export const readCredential = (path: string): Promise<Credential> =>

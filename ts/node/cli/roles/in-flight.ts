@@ -1,4 +1,4 @@
-import { aborted } from '../../../runtime/activity.js';
+import { aborted } from '../../../runtime/abort.js';
 import type { Watch } from '../terminal.js';
 
 /** Maps items, `width` at a time. After a failure it starts no more, and waits for those begun. */

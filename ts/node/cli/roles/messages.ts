@@ -1,13 +1,9 @@
 // Files of messages, in base64 or as bytes.
-import {
-  hasMagic,
-  joined,
-  type Kind,
-  readHeader,
-  textOfFile,
-  withArticle,
-} from '../../../core/envelope.js';
+
+import { joined } from '../../../core/bytes.js';
 import { invalid } from '../../../core/failures.js';
+import { hasMagic, type Kind, readHeader, withArticle } from '../../../core/header.js';
+import { textOfFile } from '../../../core/key-source.js';
 import { decodeText, toText } from '../../../core/text.js';
 import { inspect } from '../../../inspect.js';
 import type { OutputOptions } from '../options.js';
@@ -33,9 +29,8 @@ function openMessage(place: string, given: Uint8Array | string, sorts: Sort[]): 
   const sort = hasMagic(bytes) ? (inspect(bytes).message ?? readHeader(bytes).kind) : undefined;
   if (sort && sorts.includes(sort)) return { place, sort, bytes };
   bytes.fill(0); // it may be a secret, named by mistake
-  throw invalid(
-    `Expected ${sorts.map(withArticle).join(' or ')}, but this is ${sort ? withArticle(sort) : 'empty or something else'}. Check the file.`,
-  );
+  const problem = `Expected ${sorts.map(withArticle).join(' or ')}, but this is ${sort ? withArticle(sort) : 'empty or something else'}.`;
+  throw invalid(problem, 'Check the file.');
 }
 
 /** The messages in a file, which may be several joined with `cat`, or wrapped by a mail program. */
@@ -70,7 +65,7 @@ export async function readMessages<const Sorts extends Sort[]>(
 
 export function onlyOne(list: Uint8Array[], sort: Sort): Uint8Array {
   if (list.length === 1) return list[0] as Uint8Array;
-  throw invalid(`It takes one ${sort}, but there are ${list.length}. Check the files.`);
+  throw invalid(`It takes one ${sort}, but there are ${list.length}.`, 'Check the files.');
 }
 
 export const readMessage = async (path: string | undefined, sort: Sort): Promise<Uint8Array> =>

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { invalid } from '../../../core/failures.js';
-import { aborted } from '../../../runtime/activity.js';
+import { aborted } from '../../../runtime/abort.js';
 import { checkWritable, fileError, syncFolder } from '../../files.js';
 import type { OutputOptions } from '../options.js';
 import { signal } from '../terminal.js';
@@ -23,7 +23,7 @@ export async function fillNewFolder(
 ): Promise<void> {
   await mkdir(folder, { mode }).catch((cause: NodeJS.ErrnoException) => {
     throw cause.code === 'EEXIST'
-      ? invalid(`${folder} exists already, and is never overwritten. Name a new folder.`)
+      ? invalid(`${folder} exists already, and is never overwritten.`, 'Name a new folder.')
       : fileError('write', folder, cause);
   });
   try {

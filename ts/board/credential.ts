@@ -1,7 +1,7 @@
-import { type KeySource, unwrapKey } from '../core/envelope.js';
+import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { SecretHolder } from '../core/secret-holder.js';
-import { Algebra } from '../proofs/sigma/algebra.js';
-import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/sigma/key-set.js';
+import { Algebra } from '../group/algebra.js';
+import { type KeyPair, type KeySet, KeySetFormat } from '../group/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';

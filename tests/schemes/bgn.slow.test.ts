@@ -119,7 +119,7 @@ it('leaves no trace of a secret in its memory', async () => {
   // The same calls on other secrets must leave the very same memory, however deep their stack.
   const isSame = await inFreshNode(`
     import { generateKeys } from 'blindsum/bgn';
-    import { loadModule } from './dist/schemes/bgn/module.js';
+    import { loadModule } from '../large/dist/schemes/bgn/module.js';
     import { configure } from 'blindsum';
     configure({ threads: 1 });
     const { publicKey: key, secretKey } = await generateKeys();

@@ -1,21 +1,20 @@
 // Discrete-log key pairs that sign and receive, as opposed to those that encrypt sums: a voter's
 // credential has one, and a trustee's identity two. docs/formats.md has their bytes.
+
+import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { groupNumbered } from '../core/groups.js';
 import {
   FINGERPRINT_BYTES,
   HEADER_BYTES,
-  joined,
   type Kind,
-  pieces,
   readHeader,
-  sameBytes,
   writeHeader,
-} from '../../core/envelope.js';
-import { groupNumbered } from '../../core/groups.js';
-import { type Secret, wipeAll, wiping } from '../../core/secret-holder.js';
-import type { Activity } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { SCHEME } from '../../schemes/elgamal/module.js';
+} from '../core/header.js';
+import { type Secret, wipeAll, wiping } from '../core/secret-holder.js';
+import type { Activity } from '../runtime/activity.js';
+import { BlindsumError } from '../runtime/errors.js';
 import { Algebra, type Scalar } from './algebra.js';
+import { SCHEME } from './module.js';
 
 export interface KeyPair {
   secret: Scalar;
@@ -85,8 +84,8 @@ export class KeySetFormat {
   readPublic(algebra: Algebra, bytes: Uint8Array): Uint8Array[] {
     const { group } = readHeader(bytes, this.#publicKind);
     if (group !== algebra.group.id) {
-      const reason = `The ${this.#publicKind} is not of the group ${algebra.group.name}. Make one that is.`;
-      throw new BlindsumError('INVALID_KEY', reason);
+      const problem = `The ${this.#publicKind} is not of the group ${algebra.group.name}.`;
+      throw new BlindsumError('INVALID_KEY', problem, 'Make one that is.');
     }
     if (bytes.length !== HEADER_BYTES + this.#size * algebra.pointBytes)
       throw damaged(this.#publicKind);
@@ -121,5 +120,6 @@ export class KeySetFormat {
 }
 
 function damaged(kind: Kind): BlindsumError {
-  return new BlindsumError('INVALID_KEY', `The ${kind} is cut or damaged. Copy it again, whole.`);
+  const problem = `The ${kind} is cut or damaged.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Copy it again, whole.');
 }

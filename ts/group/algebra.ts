@@ -1,29 +1,27 @@
 // One group's scalars, points and hash (wasm/proofs/algebra.c), for proofs and what is built on
 // them. Points are in the compact form.
-import { joined, pieces, sameBytes } from '../../core/envelope.js';
-import { COMPACT, type Group, type GroupName } from '../../core/groups.js';
-import { centred, integerWriter } from '../../core/integers.js';
-import type { PublicKey } from '../../core/public-key.js';
-import { sha256 } from '../../core/sha256.js';
-import type { Activity } from '../../runtime/activity.js';
-import { copied, type Engine } from '../../runtime/engine.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import type { Block } from '../../runtime/heap.js';
-import { type Call, type Input, snapshot, type Writer } from '../../runtime/job.js';
-import { remembering } from '../../runtime/loader.js';
-import { type ElGamalModule, loadModule } from '../../schemes/elgamal/module.js';
-import {
-  type KeyPoint,
-  openPoint,
-  type PublicComponents,
-} from '../../schemes/elgamal/public-key.js';
-import { type Field, framed } from '../transcript.js';
+import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { type Field, framed } from '../core/framing.js';
+import { COMPACT, type Group, type GroupName } from '../core/groups.js';
+import { centred, integerWriter } from '../core/integers.js';
+import type { PublicKey } from '../core/public-key.js';
+import { sha256 } from '../core/sha256.js';
+import type { Activity } from '../runtime/activity.js';
+import { copied, type Engine } from '../runtime/engine.js';
+import { BlindsumError } from '../runtime/errors.js';
+import type { Block } from '../runtime/heap.js';
+import { type Call, type Input, snapshot, type Writer } from '../runtime/job.js';
+import { memoizeAsync } from '../runtime/memoize.js';
+import { type KeyPoint, openPoint } from './key-point.js';
+import { type ElGamalModule, loadModule } from './module.js';
 
 /** An integer smaller than the order, as the C core reads it. Whoever holds a secret one wipes it. */
 export type Scalar = Uint8Array;
 
+type GroupKeyParts = { group: GroupName; point: Uint8Array };
+
 export class Algebra {
-  static readonly of = remembering(async (name: GroupName) => new Algebra(await loadModule(name)));
+  static readonly of = memoizeAsync(async (name: GroupName) => new Algebra(await loadModule(name)));
 
   readonly group: Group;
   readonly order: bigint;
@@ -52,7 +50,7 @@ export class Algebra {
 
   /** That of an ElGamal key. */
   static under(key: PublicKey): Promise<Algebra> {
-    return Algebra.of((key.components() as PublicComponents).group);
+    return Algebra.of((key.components() as GroupKeyParts).group);
   }
 
   /** Whether one product takes milliseconds, as it does modulo a prime. */
@@ -78,7 +76,7 @@ export class Algebra {
   /** `key` is of this group. */
   pointOf(key: PublicKey): KeyPoint {
     const known =
-      this.#keys.get(key) ?? openPoint(this.module, (key.components() as PublicComponents).point);
+      this.#keys.get(key) ?? openPoint(this.module, (key.components() as GroupKeyParts).point);
     this.#keys.set(key, known);
     return known;
   }
@@ -227,7 +225,7 @@ export class Algebra {
   }
 
   /** The sum of factors[i][j] · rows[i][j] for each row. The rows are valid, and equally long. */
-  pointDots(
+  multiScalarMul(
     rows: readonly (readonly Uint8Array[])[],
     factors: readonly (readonly bigint[])[],
     activity: Activity,

@@ -2,7 +2,7 @@
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import type { BallotLog } from './log.js';
 
-export class Turns {
+export class LogGuard {
   readonly #log: BallotLog;
   readonly #reload: () => Promise<void>;
   readonly #advice: string;

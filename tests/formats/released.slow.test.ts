@@ -19,13 +19,13 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { auctionRoutes } from '../../demo/server/auction/routes.js';
 import { Database } from '../../demo/server/elections/database.js';
 import { electionRoutes } from '../../demo/server/elections/routes.js';
-import { checkKeySample } from '../formats/check-key-sample.js';
-import { bytesOf, logOf, readersIn } from '../formats/readers.js';
-import { buildRelease, writeSamples } from '../formats/released/build.js';
 import { commandLine } from '../support/election-cli.js';
 import { frozenVariants, samplesIn, storeOf } from '../support/fixtures.js';
 import { CLI, outputOf, range, scratchFolder } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
+import { checkKeySample } from './check-key-sample.js';
+import { bytesOf, logOf, readersIn } from './readers.js';
+import { buildRelease, writeSamples } from './released/build.js';
 
 const WEAK = { insecure: true };
 const keyIn = (text, options = {}) => importSecretKey(text, { ...WEAK, ...options });

@@ -16,8 +16,8 @@ export const MAX_MESSAGE_BYTES = 2 ** 28;
 const MAX_UNREAD_MESSAGES = 1024;
 
 function closed(): BlindsumError {
-  const reason = 'The channel is closed. Open a new one, and run the protocol again.';
-  return new BlindsumError('UNAVAILABLE', reason);
+  const problem = 'The channel is closed.';
+  return new BlindsumError('UNAVAILABLE', problem, 'Open a new one, and run the protocol again.');
 }
 
 /** A channel over a carrier that pushes its messages: call `deliver` for each, and `end` last. */
@@ -53,8 +53,13 @@ export class QueuedChannel implements Channel {
     if (this.#ending) return;
     const message = data instanceof ArrayBuffer ? new Uint8Array(data) : data;
     if (!isBytes(message)) {
-      const reason = 'A message is not bytes. Use the channel for the protocol alone.';
-      this.end(new BlindsumError('INVALID_MESSAGE', reason));
+      this.end(
+        new BlindsumError(
+          'INVALID_MESSAGE',
+          'A message is not bytes.',
+          'Use the channel for the protocol alone.',
+        ),
+      );
     } else if (
       this.#unread.length >= MAX_UNREAD_MESSAGES ||
       this.#unreadBytes + message.length > MAX_MESSAGE_BYTES

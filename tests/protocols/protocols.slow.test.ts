@@ -1,7 +1,7 @@
 import { memoryChannels, runEvaluator, runKeyHolder } from 'blindsum/protocols';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { selectionNetwork } from '../../dist/protocols/network.js';
+import { selectionNetwork } from '../../dist/two-party/sorting-network.js';
 import { checkConstantTime } from '../support/constant-time.js';
 import { fails, range, scratchFolder } from '../support/helpers.js';
 import { inverse } from '../support/integers.js';
@@ -227,8 +227,8 @@ it.each([
   const imports = [
     `schemes/${name}/index`,
     'core/base-public-key',
-    'protocols/batches',
-    'protocols/bitwise',
+    'two-party/batches',
+    'two-party/bitwise',
     'runtime/activity',
   ];
   return checkConstantTime(build, folder, [bitCalls, name, imports, 4]);

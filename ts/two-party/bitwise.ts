@@ -9,11 +9,11 @@
 // At most one is zero, and δ ⊕ (one is zero) says whether x ≤ y, or x = y. Every case is worked out
 // and one is picked by a mask, so that no secret bit decides what is done.
 import type { PublicKey } from '../core/public-key.js';
+import { shuffledVartime } from '../core/random.js';
 import type { Activity } from '../runtime/activity.js';
 import { inPages } from '../runtime/pages.js';
 import { Batches } from './batches.js';
 import { at, type Ciphertext, groupsOf, type List, mapInSlices } from './lists.js';
-import { shuffledVartime } from './random.js';
 
 const PAGE_TERMS = 4096;
 

@@ -7,10 +7,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { encryptBallot } from 'blindsum/voting';
 import { expect, it, onTestFinished } from 'vitest';
-import { clientOf } from '../demo/client.js';
-import { startServer } from '../demo/process.js';
 import { openElection } from '../support/election.js';
 import { range, scratchFolder } from '../support/helpers.js';
+import { clientOf } from './client.js';
+import { startServer } from './process.js';
 
 const KILLS = 20;
 const VOTERS = 1000;

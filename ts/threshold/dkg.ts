@@ -1,6 +1,8 @@
 // What the keys that need no dealer have in common: every trustee deals, and then confirms all deals.
-import { HEADER_BYTES, readHeader, sameBytes } from '../core/envelope.js';
-import { unframed } from '../proofs/transcript.js';
+
+import { sameBytes } from '../core/bytes.js';
+import { unframed } from '../core/framing.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import {

@@ -1,8 +1,8 @@
 // Multiples x·B of some points, with a proof that x is the logarithm of a public point X (Chaum and
 // Pedersen). A decryption share is this, and so is a complaint.
-import { joined, pieces } from '../core/envelope.js';
-import type { Algebra } from '../proofs/sigma/algebra.js';
-import type { KeyPair } from '../proofs/sigma/key-set.js';
+import { joined, pieces } from '../core/bytes.js';
+import type { Algebra } from '../group/algebra.js';
+import type { KeyPair } from '../group/key-set.js';
 import { makeProof } from '../proofs/sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../proofs/sigma/relation.js';
 import { checkProofs } from '../proofs/sigma/verifier.js';
@@ -19,7 +19,7 @@ function relationFor(algebra: Algebra, count: number): Relation {
 }
 
 /** The multiples, then their proof. */
-export async function proveMultiples(
+export async function proveDleq(
   algebra: Algebra,
   { hash, pair, bases }: { hash: Uint8Array; pair: KeyPair; bases: readonly Uint8Array[] },
   activity: Activity,

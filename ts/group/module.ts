@@ -1,12 +1,13 @@
 // The WebAssembly module of ElGamal on a group (wasm/schemes/elgamal), loaded once.
 import { files as SECP256K1_FILES } from '#wasm/elgamal-secp256k1';
-import { CURVE_ORDERS, type Group, type GroupName, groupNamed } from '../../core/groups.js';
-import { TableCache } from '../../core/table-cache.js';
-import { Activity } from '../../runtime/activity.js';
-import { asWords, Engine } from '../../runtime/engine.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import type { Block } from '../../runtime/heap.js';
-import { instantiate, type ModuleFiles, remembering } from '../../runtime/loader.js';
+import { CURVE_ORDERS, type Group, type GroupName, groupNamed } from '../core/groups.js';
+import { TableCache } from '../core/table-cache.js';
+import { Activity } from '../runtime/activity.js';
+import { asWords, Engine } from '../runtime/engine.js';
+import { BlindsumError } from '../runtime/errors.js';
+import type { Block } from '../runtime/heap.js';
+import { instantiate, type ModuleFiles } from '../runtime/loader.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 
 export const SCHEME = { name: 'elgamal', id: 1 } as const;
 
@@ -22,11 +23,11 @@ export interface ElGamalModule {
   buildTable(element: Uint8Array | undefined, activity: Activity): Promise<Block>;
 }
 
-export const loadModule = remembering(async (name: GroupName): Promise<ElGamalModule> => {
+export const loadModule = memoizeAsync(async (name: GroupName): Promise<ElGamalModule> => {
   const group = groupNamed(name);
   if (group.family === 'bls12-381') {
-    const reason = `The group ${name} serves only the scheme bgn and its tables. Choose another group, or that scheme.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const problem = `The group ${name} serves only the scheme bgn and its tables.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Choose another group, or that scheme.');
   }
   if (group.family === 'secp256k1') return openModule(group, SECP256K1_FILES);
   const { files } = await (group.family === 'modp'

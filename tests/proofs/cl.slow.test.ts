@@ -5,7 +5,7 @@ import { fromText, importPublicKey } from 'blindsum';
 import * as elgamal from 'blindsum/elgamal';
 import { encryptWithOpening, findInvalid, prove, verify } from 'blindsum/proofs';
 import { describe, expect, it } from 'vitest';
-import { framed } from '../../dist/proofs/transcript.js';
+import { framed } from '../../dist/core/framing.js';
 import { tinyKeys } from '../support/cl.js';
 import { compose, easyGenerator, fromForms, identityOf, lift, power } from '../support/forms.js';
 import { fails, flipped, range } from '../support/helpers.js';

@@ -1,10 +1,6 @@
-// The header that starts every key, ciphertext and table (docs/formats.md).
-import { isBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
-import { keyInDer, looksLikeDer } from './key-info.js';
-import { isPem, pemBody } from './pem-text.js';
+import { concatenate, startsWith } from './bytes.js';
 import type { Modularity } from './plaintexts.js';
-import { decodeText, encodingOf } from './text.js';
 
 const MAGIC = [0xb1, 0x5d] as const; // not ASCII, so a header is never mistaken for text
 export const FORMAT_VERSION = 1;
@@ -14,7 +10,6 @@ const [GUARDED, MODULAR] = [0x67, 0x6d];
 export const FINGERPRINT_BYTES = 8;
 export const GROUP_AT = 5;
 export const HEADER_BYTES = 6 + FINGERPRINT_BYTES;
-export const MAX_KEY_FILE_BYTES = 2 ** 20;
 
 /** What a damaged object of each kind is. A kind's number is its place here, from 1. */
 const CODES = {
@@ -48,39 +43,6 @@ export interface Header extends Modularity {
   group: number;
   /** Of the public key. A table has zeros. */
   fingerprint: Uint8Array;
-}
-
-export function concatenate(...parts: ArrayLike<number>[]): Uint8Array {
-  return joined(parts);
-}
-
-/** The same for a list of any length. */
-export function joined(parts: readonly ArrayLike<number>[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
-/** Views of the consecutive pieces of one length. */
-export function pieces(bytes: Uint8Array, length: number): Uint8Array[] {
-  return Array.from({ length: bytes.length / length }, (_, index) =>
-    bytes.subarray(index * length, (index + 1) * length),
-  );
-}
-
-/** For public bytes only: it stops at the first difference. */
-export function startsWith(bytes: Uint8Array, prefix: ArrayLike<number>): boolean {
-  for (let i = 0; i < prefix.length; i++) if (bytes[i] !== prefix[i]) return false;
-  return true;
-}
-
-/** For public bytes only. */
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && startsWith(a, b);
 }
 
 const isKey = (kind: Kind | undefined): boolean => kind === 'public key' || kind === 'secret key';
@@ -126,58 +88,13 @@ export function readHeader(bytes: Uint8Array, expected?: Kind): Header {
   const hasMode =
     version === MODULARITY_VERSION && isKey(kind) && (mode === GUARDED || mode === MODULAR);
   if (version !== FORMAT_VERSION && !hasMode) {
-    const reason = `The ${name} has a format of version ${version} that this release cannot read. Upgrade blindsum.`;
-    throw new BlindsumError('UNSUPPORTED_VERSION', reason);
+    const problem = `The ${name} has a format of version ${version} that this release cannot read.`;
+    throw new BlindsumError('UNSUPPORTED_VERSION', problem, 'Upgrade blindsum.');
   }
   if (kind === undefined || (expected && kind !== expected)) {
-    throw new BlindsumError(
-      code,
-      `Expected ${withArticle(name)}, but this is ${withArticle(kind ?? 'damaged or unknown object')}. Check the file or the argument.`,
-    );
+    const problem = `Expected ${withArticle(name)}, but this is ${withArticle(kind ?? 'damaged or unknown object')}.`;
+    throw new BlindsumError(code, problem, 'Check the file or the argument.');
   }
   const fingerprint = new Uint8Array(bytes.subarray(6, HEADER_BYTES));
   return { kind, scheme, group, fingerprint, ...(hasMode && { modular: mode === MODULAR }) };
-}
-
-/** A key as bytes, as text, as PEM or DER, or as the bytes of a file that holds one of those. */
-export type KeySource = Uint8Array | string;
-
-/** A key's own bytes or its DER, whichever the source holds, as a copy for the caller to wipe. */
-export function decodeKeyFile(
-  source: KeySource,
-  code: ErrorCode = 'INVALID_KEY',
-  name = 'The key',
-): Uint8Array {
-  if (!isBytes(source) && typeof source !== 'string')
-    throw wrongType(name, 'a Uint8Array or a string', source, code);
-  if (source.length > MAX_KEY_FILE_BYTES)
-    throw new BlindsumError(code, `${name} is far too large for a key. Check the file.`);
-  if (isBytes(source) && (hasMagic(source) || looksLikeDer(source))) return new Uint8Array(source);
-  const text = isBytes(source) ? textOfFile(source) : source;
-  const base64 = isPem(text) ? pemBody(text, name, code) : text;
-  return decodeText(base64.replace(/\s/g, ''), name, code);
-}
-
-/** The binary form of a key, as a copy for the caller to wipe. */
-export function unwrapKey(
-  source: KeySource,
-  code: ErrorCode = 'INVALID_KEY',
-  name = 'The key',
-): Uint8Array {
-  const bytes = decodeKeyFile(source, code, name);
-  if (!looksLikeDer(bytes)) return bytes;
-  const key = keyInDer(bytes)?.slice();
-  bytes.fill(0);
-  if (key) return key;
-  throw new BlindsumError(
-    code,
-    `${name} is PEM or DER that is under a passphrase, of another algorithm, or damaged. The importers of blindsum/pem take a passphrase, and say which it is.`,
-  );
-}
-
-export function textOfFile(bytes: Uint8Array): string {
-  const copy = new Uint8Array(bytes); // browsers decode no shared memory
-  const text = new TextDecoder(encodingOf(copy)).decode(copy);
-  copy.fill(0);
-  return text;
 }

@@ -1,5 +1,5 @@
 // Reading a file from pieces of any size, straight into place.
-import { unlessAborted } from '../runtime/activity.js';
+import { unlessAborted } from '../runtime/abort.js';
 import { asBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 

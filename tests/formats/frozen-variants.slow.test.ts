@@ -5,7 +5,6 @@ import { generateKeys } from 'blindsum/elgamal';
 import { verifyMany } from 'blindsum/proofs';
 import { ClTrustee, judgeClComplaint, Trustee } from 'blindsum/threshold';
 import { expect, it } from 'vitest';
-import { checkKeySample } from '../formats/check-key-sample.js';
 import {
   fixture,
   frozenProofs,
@@ -13,6 +12,7 @@ import {
   jsonFixture,
   storeOf,
 } from '../support/fixtures.js';
+import { checkKeySample } from './check-key-sample.js';
 
 const WEAK = { insecure: true };
 

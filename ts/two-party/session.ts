@@ -1,5 +1,7 @@
 // One party's side of one run of a protocol: numbered, typed messages, and an end to every wait.
-import { Activity, type CallOptions, unlessAborted } from '../runtime/activity.js';
+
+import { unlessAborted } from '../runtime/abort.js';
+import { Activity, type CallOptions } from '../runtime/activity.js';
 import { asCount, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
 import type { Channel } from './channel.js';
@@ -55,15 +57,25 @@ async function inTime<T>(
 ): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
-    const reason = `The other party was silent for ${timeout} ms. Check that it is running, or raise the timeout for a large batch.`;
-    timer = setTimeout(() => reject(new BlindsumError('UNAVAILABLE', reason)), timeout);
+    timer = setTimeout(
+      () =>
+        reject(
+          new BlindsumError(
+            'UNAVAILABLE',
+            `The other party was silent for ${timeout} ms.`,
+            'Check that it is running, or raise the timeout for a large batch.',
+          ),
+        ),
+      timeout,
+    );
   });
   try {
     return await unlessAborted(Promise.race([step(), late]), signal);
   } catch (cause) {
     if (cause instanceof BlindsumError) throw cause;
-    const reason = `The channel failed (${describeCause(cause)}). Open a new one, and run the protocol again.`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `The channel failed (${describeCause(cause)}).`;
+    const hint = 'Open a new one, and run the protocol again.';
+    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
   } finally {
     clearTimeout(timer);
   }

@@ -1,7 +1,7 @@
 // A message of a protocol as bytes (docs/protocols.md): "BSP", a version, the message's number, and
 // then its type and its fields, each after its length. Numbers are four bytes, big-endian.
-import { concatenate, startsWith } from '../core/envelope.js';
-import { framed, unframed } from '../proofs/transcript.js';
+import { concatenate, startsWith } from '../core/bytes.js';
+import { framed, unframed } from '../core/framing.js';
 import { isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { MAX_MESSAGE_BYTES } from './channel.js';
@@ -20,15 +20,17 @@ export interface Message {
 }
 
 export function invalidMessage(fault: string, cause?: unknown): BlindsumError {
-  const reason = `The other party's message ${fault}. Check that both run the same protocol with the same keys and options, and run it again over a new channel.`;
-  return new BlindsumError('INVALID_MESSAGE', reason, { cause });
+  const problem = `The other party's message ${fault}.`;
+  const hint =
+    'Check that both run the same protocol with the same keys and options, and run it again over a new channel.';
+  return new BlindsumError('INVALID_MESSAGE', problem, { hint, cause });
 }
 
 /** Refuses a message of so many fields, each of about `size` bytes, before any is worked out. */
 export function checkFits(fields: number, size: number): void {
   if (fields <= MAX_FIELDS && fields * (4 + size) <= MAX_MESSAGE_BYTES) return;
-  const reason = `A message may have ${MAX_MESSAGE_BYTES} bytes and ${MAX_FIELDS} fields at most. Split the batch.`;
-  throw new BlindsumError('LIMIT_EXCEEDED', reason);
+  const problem = `A message may have ${MAX_MESSAGE_BYTES} bytes and ${MAX_FIELDS} fields at most.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Split the batch.');
 }
 
 export function encodeMessage({ number, type, fields }: Message): Uint8Array {
@@ -44,8 +46,8 @@ export function decodeMessage(source: unknown): Message {
   if (!isBytes(source) || source.length < HEAD_BYTES || !startsWith(source, MAGIC))
     throw invalidMessage('is not one of a blindsum protocol');
   if (source[3] !== VERSION) {
-    const reason = `The other party speaks version ${source[3]} of the protocols, and this one ${VERSION}. Update the older of the two.`;
-    throw new BlindsumError('UNSUPPORTED_VERSION', reason);
+    const problem = `The other party speaks version ${source[3]} of the protocols, and this one ${VERSION}.`;
+    throw new BlindsumError('UNSUPPORTED_VERSION', problem, 'Update the older of the two.');
   }
   const { buffer, byteOffset, length } = source;
   const body = new Uint8Array(buffer, byteOffset + HEAD_BYTES, length - HEAD_BYTES);

@@ -1,0 +1,32 @@
+import { BlindsumError } from './errors.js';
+
+export function aborted(signal: AbortSignal | undefined): BlindsumError {
+  return new BlindsumError('ABORTED', 'The call was aborted.', { cause: signal?.reason });
+}
+
+/** Waits for work that does not hear the signal, but only until the signal fires. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(aborted(signal));
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}
+
+/** Gives `work` a controller of its own, which also aborts if `signal` fires meanwhile. */
+export async function withLinkedAbort<T>(
+  signal: AbortSignal | undefined,
+  work: (own: AbortController) => Promise<T>,
+): Promise<T> {
+  const own = new AbortController();
+  const follow = (): void => own.abort(signal?.reason);
+  if (signal?.aborted) follow();
+  signal?.addEventListener('abort', follow);
+  try {
+    return await work(own);
+  } finally {
+    signal?.removeEventListener('abort', follow);
+  }
+}
