@@ -27,6 +27,8 @@ export class Algebra {
   readonly order: bigint;
   readonly engine: Engine;
   readonly module: ElGamalModule;
+  /** The group's name, to which every `Transcript` in this group is bound. */
+  readonly domainFields: readonly string[];
   readonly pointBytes: number;
   /** Of a scalar in a message, where it is big-endian. */
   readonly scalarBytes: number;
@@ -38,6 +40,7 @@ export class Algebra {
   private constructor(module: ElGamalModule) {
     ({ group: this.group, order: this.order, engine: this.engine } = module);
     this.module = module;
+    this.domainFields = [module.group.name];
     this.pointBytes = module.group.pointBytes[COMPACT];
     this.scalarBytes = Math.ceil(module.order.toString(2).length / 8);
     this.generator = this.engine.call({

@@ -116,13 +116,21 @@ const MEMBERS = {
 export type ProofType = keyof typeof MEMBERS;
 export const PROOF_TYPES = Object.keys(MEMBERS) as ProofType[];
 
+/** The types of statement that can be proved under the keys of each scheme. */
+export interface SchemeProofs {
+  elgamal: Exclude<ProofType, 'discrete-log'>;
+  'twisted-elgamal': SchemeProofs['elgamal'];
+  paillier: 'plaintext' | 'set' | 'decryption';
+  cl: 'plaintext' | 'discrete-log';
+}
+
 const MAX_SET_SIZE = 1024;
 const MAX_SUMMANDS = 16_384;
 const MAX_RANGE_SIZE = 2n ** 64n;
 
 /** Any statement, checked and copied. */
-export interface CheckedStatement {
-  type: ProofType;
+export interface CheckedStatement<Type extends ProofType = ProofType> {
+  type: Type;
   /** Two for `equal`, and otherwise one. */
   keys: [PublicKey, ...PublicKey[]];
   /** Valid, and as `toRaw` gives them. */

@@ -14,14 +14,14 @@ export interface Secrets {
 /** A secret key, or the secrets of each ciphertext: copies, which the caller wipes. */
 export type CheckedWitness = SecretKey | Secrets[];
 
-export interface Claimed {
-  statement: CheckedStatement;
+export interface Claimed<Type extends ProofType = ProofType> {
+  statement: CheckedStatement<Type>;
   /** The proof without its header. It may have any length. */
   body: Uint8Array;
 }
 
-export interface ProofSystem {
-  types: readonly ProofType[];
+export interface ProofSystem<Type extends ProofType = ProofType> {
+  types: readonly Type[];
   /** A fresh ciphertext of a plaintext that is in range. */
   encrypt(
     publicKey: PublicKey,
@@ -30,13 +30,13 @@ export interface ProofSystem {
   ): Promise<{ ciphertext: Uint8Array; randomness: Uint8Array }>;
   /** The body of a proof. It refuses a `decryption` that is false; the others are true. */
   prove(
-    statement: CheckedStatement,
+    statement: CheckedStatement<Type>,
     witness: CheckedWitness,
     activity: Activity,
   ): Promise<Uint8Array>;
   /** What is wrong with each proof, if anything. `share` is this call's part in the progress. */
   faults(
-    proofs: Claimed[],
+    proofs: Claimed<Type>[],
     activity: Activity,
     share: number,
   ): Promise<(BlindsumError | undefined)[]>;

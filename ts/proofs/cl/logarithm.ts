@@ -3,10 +3,9 @@
 // hide e·x. A proof is (e, z). Its assumptions are those of system.ts, and every form is a square.
 import { Natural } from '../../bignum/natural.js';
 import type { Form } from '../../classgroup/forms.js';
-import { framed } from '../../core/framing.js';
-import { sha256 } from '../../core/sha256.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Setting } from '../../schemes/cl/setting.js';
+import { Transcript } from '../transcript.js';
 import { challengeBitsOf, challengeOf, NumberRecord } from './record.js';
 
 export interface Claim {
@@ -36,7 +35,10 @@ export class LogarithmProofs {
   #challenge({ hash, pairs }: Claim, commitments: Form[]): bigint {
     const { group } = this.#setting;
     const forms = [...pairs.flat(), ...commitments].map((form) => group.compress(form));
-    const digest = sha256(group.engine, framed(['blindsum/1/cl/logarithm', hash, ...forms]));
+    const digest = Transcript.hash({ engine: group.engine, domainFields: [] }, 'cl/logarithm', [
+      hash,
+      ...forms,
+    ]);
     return challengeOf(this.#setting, digest);
   }
 

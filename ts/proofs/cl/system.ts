@@ -14,18 +14,19 @@ import { bitLength, Natural } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import { type Numeral, numberList } from '../../classgroup/numbers.js';
 import { sameBytes } from '../../core/bytes.js';
-import { framed } from '../../core/framing.js';
 import type { PublicKey } from '../../core/public-key.js';
-import { sha256 } from '../../core/sha256.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
-import type { CheckedStatement } from '../statement.js';
+import type { CheckedStatement, SchemeProofs } from '../statement.js';
 import type { Claimed, ProofSystem, Secrets } from '../system.js';
+import { Transcript } from '../transcript.js';
 import { Curve } from './curve.js';
 import { challengeBitsOf, challengeOf, NumberRecord } from './record.js';
+
+type Type = SchemeProofs['cl'];
 
 /** Proofs that are checked side by side. */
 const PAGE_PROOFS = 16;
@@ -71,17 +72,17 @@ async function encryptWith(
 
 function challengeFor(
   backend: ClBackend,
-  { type, keys, ciphertexts, context }: CheckedStatement,
+  { type, keys, ciphertexts, context }: CheckedStatement<Type>,
   commitment: Uint8Array,
   points: Uint8Array[],
 ): bigint {
-  const about = [`blindsum/1/proof/cl/${type}`, keys[0].toBytes(), context, ...ciphertexts];
-  const digest = sha256(backend.engine, framed([...about, commitment, ...points]));
-  return challengeOf(backend.setting, digest);
+  const domain = { engine: backend.engine, domainFields: [keys[0].toBytes()] };
+  const transcript = new Transcript(domain, `proof/cl/${type}`, [context, ...ciphertexts]);
+  return challengeOf(backend.setting, transcript.challenge([commitment, ...points]));
 }
 
 async function prove(
-  statement: CheckedStatement,
+  statement: CheckedStatement<Type>,
   { plaintext, randomness }: Secrets,
   activity: Activity,
 ): Promise<Uint8Array> {
@@ -108,7 +109,7 @@ async function prove(
   });
 }
 
-async function check({ statement, body }: Claimed, activity: Activity): Promise<void> {
+async function check({ statement, body }: Claimed<Type>, activity: Activity): Promise<void> {
   const backend = backendOf(statement.keys[0]);
   const { codec, modulus, setting } = backend;
   const curve = statement.point && (await Curve.of(setting, statement.point));
@@ -129,7 +130,10 @@ async function check({ statement, body }: Claimed, activity: Activity): Promise<
   throw new BlindsumError('INVALID_PROOF', problem, 'Check both, or refuse the item.');
 }
 
-async function faultIn(claimed: Claimed, activity: Activity): Promise<BlindsumError | undefined> {
+async function faultIn(
+  claimed: Claimed<Type>,
+  activity: Activity,
+): Promise<BlindsumError | undefined> {
   try {
     await check(claimed, activity);
     return undefined;
@@ -139,7 +143,7 @@ async function faultIn(claimed: Claimed, activity: Activity): Promise<BlindsumEr
   }
 }
 
-export const system: ProofSystem = {
+export const system: ProofSystem<Type> = {
   types: ['plaintext', 'discrete-log'],
 
   encrypt: (publicKey, plaintext, activity) =>

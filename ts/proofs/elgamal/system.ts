@@ -11,13 +11,17 @@ import { BlindsumError } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
 import { makeProof } from '../sigma/prover.js';
 import { checkProofs, type Verdict } from '../sigma/verifier.js';
+import type { SchemeProofs } from '../statement.js';
 import { type CheckedStatement, PROOF_TYPES } from '../statement.js';
 import type { CheckedWitness, Claimed, ProofSystem, Secrets } from '../system.js';
+import { Transcript } from '../transcript.js';
 import { keyPointOf, secretScalarOf } from './keys.js';
 import { relationFor } from './relations.js';
 import { Rules } from './rules.js';
 
-function checkKeys({ keys }: CheckedStatement): BlindsumError | undefined {
+type Type = SchemeProofs['elgamal'];
+
+function checkKeys({ keys }: CheckedStatement<Type>): BlindsumError | undefined {
   const groups = keys.map(
     (key) =>
       ['elgamal', 'twisted-elgamal'].includes(key.scheme) &&
@@ -30,7 +34,7 @@ function checkKeys({ keys }: CheckedStatement): BlindsumError | undefined {
 /** Each statement as the hash takes it: its label, keys, numbers and context, then its points. */
 async function bytesOf(
   algebra: Algebra,
-  statements: CheckedStatement[],
+  statements: CheckedStatement<Type>[],
   activity: Activity,
 ): Promise<Uint8Array[][]> {
   const plaintexts = statements.flatMap(({ type, numbers }) =>
@@ -49,7 +53,7 @@ async function bytesOf(
       const { point, blinding } = keyPointOf(algebra, key);
       return joined([point, blinding?.point ?? []]);
     });
-    const hash = algebra.hashList(`proof/${type}`, [
+    const hash = Transcript.hash(algebra, `proof/${type}`, [
       ...keyPoints,
       context,
       joined(ciphertexts),
@@ -79,7 +83,7 @@ async function proveRule(
 
 function secretOf(
   algebra: Algebra,
-  { keys, ciphertexts, numbers }: CheckedStatement,
+  { keys, ciphertexts, numbers }: CheckedStatement<Type>,
   key: SecretKey,
 ): Scalar {
   const [raw, plaintext = 0n] = [ciphertexts[0], numbers[0]];
@@ -92,7 +96,7 @@ function secretOf(
 }
 
 async function prove(
-  statement: CheckedStatement,
+  statement: CheckedStatement<Type>,
   witness: CheckedWitness,
   activity: Activity,
 ): Promise<Uint8Array> {
@@ -124,13 +128,13 @@ function errorFor({ fault }: Verdict): BlindsumError | undefined {
 }
 
 /** Statements with the same shape share a relation, and so a batch. */
-function shapeOf({ type, keys, numbers }: CheckedStatement): string {
+function shapeOf({ type, keys, numbers }: CheckedStatement<Type>): string {
   const names = keys.map((key) => toHex(keyIdentity(key)));
   return [type, ...names, ...(type === 'decryption' ? [] : numbers)].join();
 }
 
 async function faults(
-  proofs: Claimed[],
+  proofs: Claimed<Type>[],
   activity: Activity,
   share: number,
 ): Promise<(BlindsumError | undefined)[]> {
@@ -143,8 +147,8 @@ async function faults(
     batches.get(shape)?.push(index);
   }
   for (const indices of batches.values()) {
-    const batch = indices.map((index) => proofs[index] as Claimed);
-    const { statement: first } = batch[0] as Claimed;
+    const batch = indices.map((index) => proofs[index] as Claimed<Type>);
+    const { statement: first } = batch[0] as Claimed<Type>;
     const algebra = await Algebra.under(first.keys[0]);
     const relation = relationFor(algebra, first);
     const bytes = await bytesOf(
@@ -162,7 +166,7 @@ async function faults(
   return errors;
 }
 
-export const system: ProofSystem = {
+export const system: ProofSystem<Type> = {
   types: PROOF_TYPES.filter((type) => type !== 'discrete-log'),
   async encrypt(publicKey, plaintext, activity) {
     const algebra = await Algebra.under(publicKey);

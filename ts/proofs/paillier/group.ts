@@ -4,10 +4,9 @@ import { Natural, raised } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { keyIdentity } from '../../core/base-public-key.js';
-import { type Field, framed } from '../../core/framing.js';
 import { integerWriter } from '../../core/integers.js';
 import type { PublicKey } from '../../core/public-key.js';
-import { sha256 } from '../../core/sha256.js';
+import type { Engine } from '../../runtime/engine.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
 import { onePlusToThe } from '../../schemes/residue/ingredients.js';
@@ -37,7 +36,9 @@ export class PaillierGroup {
   readonly roots: Ring;
   /** As long as the key is strong. */
   readonly challengeBytes: number;
-  readonly #keyBytes: Uint8Array;
+  readonly engine: Engine;
+  /** The whole public key, to which every `Transcript` under it is bound. */
+  readonly domainFields: readonly Uint8Array[];
 
   private constructor(workspace: Workspace, key: PublicKey) {
     const { n, g, s } = key.components() as PublicComponents;
@@ -53,7 +54,8 @@ export class PaillierGroup {
     this.roots = new Ring(this.n);
     this.plaintexts = s === 1 ? this.roots : new Ring(this.N);
     this.challengeBytes = Math.max(MIN_CHALLENGE_BITS, sizeOf(this.n.bits).security) / 8;
-    this.#keyBytes = keyIdentity(key);
+    this.engine = workspace.engine;
+    this.domainFields = [keyIdentity(key)];
   }
 
   /** Whatever is computed in the group is wiped when `use` ends. */
@@ -84,10 +86,5 @@ export class PaillierGroup {
   /** A flag, for a public number: whether it is below the ring's modulus, and coprime to n. */
   isUnitVartime(value: Natural, ring: Ring): Natural {
     return value.isBelow(ring.modulus).and(value.gcdVartime(this.n).equals(1));
-  }
-
-  /** SHA-256 of a label, the whole public key and some fields. */
-  hash(label: string, fields: readonly Field[]): Uint8Array {
-    return sha256(this.workspace.engine, framed([label, this.#keyBytes, ...fields]));
   }
 }

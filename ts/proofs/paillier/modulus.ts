@@ -6,10 +6,9 @@ import { joined, pieces } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { Part } from '../../runtime/engine.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
+import { Transcript } from '../transcript.js';
 import { byteLength, type PaillierGroup } from './group.js';
 import type { Trapdoor } from './trapdoor.js';
-
-const LABEL = 'blindsum/1/paillier/modulus';
 
 const rootCount = ({ challengeBytes }: PaillierGroup): number => (8 * challengeBytes) / SIEVED_BITS;
 
@@ -19,7 +18,11 @@ export const modulusProofBytes = (group: PaillierGroup): number =>
 function targetsOf(group: PaillierGroup): Uint8Array[] {
   const length = Math.ceil((group.n.bits + MARGIN_BITS) / (8 * SHA256_BYTES));
   return Array.from({ length: rootCount(group) }, (_, place) =>
-    joined(Array.from({ length }, (_, block) => group.hash(LABEL, [place, block]))),
+    joined(
+      Array.from({ length }, (_, block) =>
+        Transcript.hash(group, 'paillier/modulus', [place, block]),
+      ),
+    ),
   );
 }
 

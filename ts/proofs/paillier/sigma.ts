@@ -14,6 +14,7 @@ import { Natural } from '../../bignum/natural.js';
 import { evaluateRows, type Numbers, type Row } from '../../bignum/rows.js';
 import { joined } from '../../core/bytes.js';
 import type { Part } from '../../runtime/engine.js';
+import type { Transcript } from '../transcript.js';
 import { byteLength, type PaillierGroup } from './group.js';
 
 export interface Claim {
@@ -30,8 +31,7 @@ export interface Protocol<Claimed extends Claim = Claim> {
   claims: readonly Claimed[];
   /** The length of e. It divides that of the challenge, and each piece has a round. */
   roundBytes: number;
-  /** The challenge, or more bytes than that. */
-  hash(commitments: Uint8Array[]): Uint8Array;
+  transcript: Transcript;
 }
 
 interface Branch<Claimed> {
@@ -97,12 +97,12 @@ function commitmentOf(
 
 /** For each choice, what the e of its branches lack to make up their piece of the challenge. */
 function shortfalls(
-  { roundBytes, hash }: Protocol,
+  { roundBytes, transcript }: Protocol,
   branches: Branch<Claim>[],
   commitments: Row<'a'>[],
   answers: Row<'e'>[],
 ): Uint8Array[] {
-  const challenge = hash(commitments.map(({ a }) => a));
+  const challenge = transcript.challenge(commitments.map(({ a }) => a));
   const lacking: Uint8Array[] = [];
   for (const [place, { round, choice }] of branches.entries()) {
     const { e } = answers[place] as Row<'e'>;

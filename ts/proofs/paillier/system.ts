@@ -13,12 +13,15 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { inPages } from '../../runtime/pages.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
-import type { CheckedStatement } from '../statement.js';
+import type { CheckedStatement, SchemeProofs } from '../statement.js';
 import type { Claimed, ProofSystem, Secrets } from '../system.js';
+import { Transcript } from '../transcript.js';
 import { PaillierGroup } from './group.js';
 import { isModulusProof, modulusProofBytes, proveModulus } from './modulus.js';
 import { answer, answerBytes, type Claim, isAnswer, type Protocol, type Witness } from './sigma.js';
 import { Trapdoor } from './trapdoor.js';
+
+type Type = SchemeProofs['paillier'];
 
 /** The modulus's part in the work of a proof of decryption. */
 const MODULUS_SHARE = 0.2;
@@ -34,7 +37,7 @@ function refusalOf(key: PublicKey): BlindsumError | undefined {
   return new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
-function protocolOf(group: PaillierGroup, statement: CheckedStatement): Protocol {
+function protocolOf(group: PaillierGroup, statement: CheckedStatement<Type>): Protocol {
   const { type, numbers, context } = statement;
   const ciphertext = statement.ciphertexts[0] as Uint8Array;
   const claims: Claim[] = [{ ciphertext, values: type === 'plaintext' ? undefined : numbers }];
@@ -46,7 +49,7 @@ function protocolOf(group: PaillierGroup, statement: CheckedStatement): Protocol
     group,
     claims,
     roundBytes: type === 'decryption' ? SIEVED_BITS / 8 : group.challengeBytes,
-    hash: (commitments) => group.hash(`blindsum/1/paillier/${type}`, [...fields, ...commitments]),
+    transcript: new Transcript(group, `paillier/${type}`, fields),
   };
 }
 
@@ -57,7 +60,7 @@ function answerWith(protocol: Protocol, witnesses: Witness[], part: Part): Promi
 
 async function proveDecryption(
   group: PaillierGroup,
-  statement: CheckedStatement,
+  statement: CheckedStatement<Type>,
   key: SecretKey,
   activity: Activity,
 ): Promise<Uint8Array> {
@@ -83,7 +86,7 @@ async function proveDecryption(
 
 async function faultIn(
   group: PaillierGroup,
-  { statement, body }: Claimed,
+  { statement, body }: Claimed<Type>,
   { activity, share }: Required<Pick<Part, 'activity' | 'share'>>,
 ): Promise<string | undefined> {
   const protocol = protocolOf(group, statement);
@@ -101,7 +104,7 @@ async function faultIn(
   return undefined;
 }
 
-export const system: ProofSystem = {
+export const system: ProofSystem<Type> = {
   types: ['plaintext', 'set', 'decryption'],
 
   // The mask is the classic one under any key, since nobody knows the root of a fixed base.
@@ -132,7 +135,7 @@ export const system: ProofSystem = {
 
   faults(proofs, activity, share) {
     const part = { activity, share: share / proofs.length };
-    const check = async (claimed: Claimed): Promise<BlindsumError | undefined> => {
+    const check = async (claimed: Claimed<Type>): Promise<BlindsumError | undefined> => {
       const { type, keys } = claimed.statement;
       const refusal = type === 'decryption' ? undefined : refusalOf(keys[0]);
       if (refusal) return refusal;

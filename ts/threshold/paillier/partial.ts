@@ -13,13 +13,12 @@ import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
 import { joined, pieces, startsWith } from '../../core/bytes.js';
 import type { Field } from '../../core/framing.js';
 import { byteLength, type PaillierGroup } from '../../proofs/paillier/group.js';
+import { Transcript } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Part } from '../../runtime/engine.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import { logarithm } from '../../schemes/residue/ingredients.js';
 import { factorial, wholeLagrange } from '../integer-shares.js';
-
-const LABEL = 'blindsum/1/paillier/share';
 
 /** What one trustee is asked, all of it public. */
 export interface Question {
@@ -59,9 +58,9 @@ async function equationsOf(
 ): Promise<Equations> {
   const { key, workspace, challengeBytes } = group;
   const fields = [...about, base, check, ciphertexts.length, ...ciphertexts, ...parts];
-  const seed = group.hash(LABEL, fields);
-  const short = (label: string, more: Field[]): Uint8Array =>
-    group.hash(`${LABEL}/${label}`, [seed, ...more]).subarray(0, challengeBytes);
+  const seed = Transcript.hash(group, 'paillier/share', fields);
+  const short = (label: 'weight' | 'challenge', more: Field[]): Uint8Array =>
+    Transcript.hash(group, `paillier/share/${label}`, [seed, ...more]).subarray(0, challengeBytes);
   const weighted = async (raws: Uint8Array[], factor: bigint): Promise<Uint8Array> => {
     const terms: Uint8Array[] = [];
     const weights: bigint[] = [];
