@@ -1,9 +1,10 @@
 // One class group, over the operations of wasm/schemes/cl/forms.c. Nothing here is constant-time.
 import type { Activity } from '../runtime/activity.js';
-import { asInteger, wrongType } from '../runtime/arguments.js';
+import { asInteger, type Name, subject, wrongType } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 import type { Call } from '../runtime/job.js';
+import { phrase } from '../runtime/phrase.js';
 import { bitsOf, type Numeral, numberBytes, numberList, readNumbers } from './numbers.js';
 
 /** a·x² + b·xy + c·y² */
@@ -39,10 +40,13 @@ export interface Blame {
 
 const ARGUMENT: Blame = { code: 'INVALID_ARGUMENT', name: 'The form' };
 
-export function asNumber(value: unknown, name: string, maxBits = MAX_NUMBER_BITS): bigint {
+export function asNumber(value: unknown, name: Name, maxBits = MAX_NUMBER_BITS): bigint {
   const number = asInteger(value, name);
   if (BigInt.asIntN(maxBits + 1, number) === number && bitsOf(number) <= maxBits) return number;
-  throw new BlindsumError('LIMIT_EXCEEDED', `${name} may have ${maxBits} bits at most.`);
+  throw new BlindsumError(
+    'LIMIT_EXCEEDED',
+    phrase`${subject(name)} may have ${maxBits} bits at most.`,
+  );
 }
 
 /** A copy of three integers from outside. Whether they are a form is for a group to say. */

@@ -1,6 +1,7 @@
 // The facts about each group that TypeScript needs. Its arithmetic is in wasm/groups.
 import { asChoice } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 
 /** The groups that keys and tables can be on. */
 export type GroupName =
@@ -110,7 +111,7 @@ export function groupNamed(name: unknown = 'secp256k1', security?: unknown): Gro
   const groups = GROUPS.filter((group) => group.name === choice || group.family === choice);
   const levels = LEVELS.filter((level) => groups.some((group) => group.security >= level));
   const usual = levels.includes(128) ? 128 : 112;
-  const wanted = asChoice(security ?? usual, `security on ${choice}`, levels);
+  const wanted = asChoice(security ?? usual, phrase`${['security']} on ${choice}`, levels);
   return groups.find((group) => group.security >= wanted) as Group;
 }
 

@@ -4,6 +4,7 @@
 // refused. A modular key uses every residue.
 import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { centred } from './integers.js';
 
 export const GUARD_BITS = 64;
@@ -63,7 +64,7 @@ export function choosePlaintexts(
   if (plaintextRange)
     return { modular, plaintextRange, stated: modular === usual ? {} : { modular } };
   const fault = modular ? 'cannot decrypt every residue' : 'has no room for a guard band';
-  const problem = `This ${scheme} key ${fault}, so modular cannot be ${modular}.`;
+  const problem = phrase`This ${scheme} key ${fault}, so ${['modular']} cannot be ${String(modular)}.`;
   const hint = 'Leave the option out, or use another key.';
   throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }

@@ -2,6 +2,8 @@
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
+import { invalid } from './failures.js';
 import { readModular } from './plaintexts.js';
 
 /** Bounds on a plaintext, which are included. They narrow a table's range, and never widen it. */
@@ -48,7 +50,7 @@ export function readBounds(bounds: Bounds): { min: bigint | undefined; max: bigi
   if (!signed && (min === undefined || min < 0n)) min = 0n;
   if (min !== undefined && max !== undefined && min > max) {
     const problem = 'No value lies within these bounds.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Check min, max and signed.');
+    throw invalid(problem, phrase`Check ${['min']}, ${['max']} and ${['signed']}.`);
   }
   return { min, max };
 }

@@ -1,10 +1,12 @@
 // Building a kangaroo table from pieces: in one go, over several runs, or on several machines.
 import { sameBytes } from '../core/bytes.js';
 import type { Chunks } from '../core/chunk-reader.js';
+import { invalid } from '../core/failures.js';
 import type { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { optionSetTo, phrase } from '../runtime/phrase.js';
 import { writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { LINE_BYTES, type TablePlan } from './layout.js';
@@ -37,7 +39,7 @@ export function checkWorkers(workers: PieceWorkers | undefined, plan: TablePlan)
     throw wrongType('workers', 'what connectWorkers gives', workers);
   if (plan.method !== 'kangaroo') {
     const problem = 'Workers build only kangaroo tables, as baby steps take seconds here.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, "Use method: 'kangaroo', or no workers.");
+    throw invalid(problem, phrase`Use ${optionSetTo('method', 'kangaroo')}, or no workers.`);
   }
 }
 
@@ -146,7 +148,7 @@ export async function merge(
   const advice = 'Run each part to its end, and merge them all.';
   try {
     let next = await pieces.next();
-    if (next.done) throw new BlindsumError('INVALID_TABLE', `The parts hold no piece. ${advice}`);
+    if (next.done) throw new BlindsumError('INVALID_TABLE', 'The parts hold no piece.', advice);
     return await Searcher.create(Kangaroo, next.value.plan, activity, async (table) => {
       const wanted = new Wanted(table.plan);
       for (; !next.done; next = await pieces.next()) {
@@ -156,7 +158,7 @@ export async function merge(
       }
       if (wanted.numbers.size > 0) {
         const fault = `${wanted.numbers.size} of the table's ${wanted.total} pieces are missing or damaged`;
-        throw new BlindsumError('INVALID_TABLE', `${fault}. ${advice}`);
+        throw new BlindsumError('INVALID_TABLE', `${fault}.`, advice);
       }
       await finish(table);
     });

@@ -1,6 +1,7 @@
 // The size of a baby-step giant-step table, and the work that it leaves to each search.
 import { type GroupName, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import {
   bytesFor,
@@ -71,9 +72,13 @@ export function planBsgs({ group, bits, maxBytes, shards: asked }: Request): Tab
   if (plan) return plan;
 
   const needed = bytesFor(shards * Math.ceil((2 ** bits / MAX_STEPS[group] + 1) / shards), shards);
-  const reason =
+  const [table, fix] =
     bits > MAX_TABLE_BITS.bsgs || needed > (asked ?? MAX_SHARDS) * MAX_SHARD_BYTES
-      ? `A search of ${bits} bits on ${group} could take hours with any table of baby steps. Lower bits`
-      : `A search of ${bits} bits with so small a table could take hours. Raise maxBytes to at least ${needed}, or lower bits`;
-  throw new BlindsumError('LIMIT_EXCEEDED', `${reason}${kangarooAdvice(group)}.`);
+      ? [`on ${group} could take hours with any table of baby steps`, 'Lower']
+      : [
+          'with so small a table could take hours',
+          phrase`Raise ${['maxBytes']} to at least ${needed}, or lower`,
+        ];
+  const hint = phrase`${fix} ${['bits']}${kangarooAdvice(group)}.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', `A search of ${bits} bits ${table}.`, hint);
 }

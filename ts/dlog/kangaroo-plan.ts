@@ -1,6 +1,7 @@
 // The shape of a kangaroo table, and the odds of its searches (docs/tables.md).
 import { type GroupName, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { optionSetTo, phrase, type Text } from '../runtime/phrase.js';
 import {
   bytesFor,
   DEFAULT_MAX_BYTES,
@@ -39,8 +40,8 @@ const longestWalk = (bits: number, walks: number): number =>
   Math.min(MAX_WALK_STEPS, Math.floor(Math.sqrt(2 ** spanBits(bits) / (8 * walks))));
 
 /** The end of a message about a table of baby steps that is too large or too slow. */
-export const kangarooAdvice = (group: GroupName): string =>
-  hasKangaroos(group) ? ", or use method: 'kangaroo'" : '';
+export const kangarooAdvice = (group: GroupName): Text =>
+  hasKangaroos(group) ? phrase`, or use ${optionSetTo('method', 'kangaroo')}` : '';
 
 /** The mean number of wild walks until one meets a tame walk. */
 export function meanWalks({ bits, entries, walkSteps }: TableShape): number {
@@ -142,17 +143,17 @@ export const mostBuildSteps = (room: Room): number =>
 /** Refuses `buildSteps` that no table within the request's memory would take. */
 function checkBuildSteps(request: Request, asked: number): void {
   if (asked < MIN_BUILD_STEPS) {
-    const hint = `Raise buildSteps to at least ${MIN_BUILD_STEPS}.`;
+    const hint = phrase`Raise ${['buildSteps']} to at least ${MIN_BUILD_STEPS}.`;
     throw new BlindsumError('LIMIT_EXCEEDED', 'No kangaroo table is built in so few steps.', hint);
   }
   if (fits(request, asked)) return;
   const isEnough = (maxBytes: number): boolean => fits({ ...request, maxBytes }, asked);
   const [room, ample] = [request.maxBytes ?? DEFAULT_MAX_BYTES, bytesFor(MAX_WALKS)];
   const moreRoom = isEnough(ample)
-    ? `, or raise maxBytes to at least ${lastPassing(ample, room, isEnough)}`
+    ? phrase`, or raise ${['maxBytes']} to at least ${lastPassing(ample, room, isEnough)}`
     : '';
   const problem = `A kangaroo table of ${request.bits} bits within ${room} bytes cannot hold ${asked} steps.`;
-  const hint = `Lower buildSteps to at most ${mostBuildSteps(request)}${moreRoom}.`;
+  const hint = phrase`Lower ${['buildSteps']} to at most ${mostBuildSteps(request)}${moreRoom}.`;
   throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
 }
 
@@ -161,7 +162,11 @@ export function planKangaroo(request: Request): TablePlan {
   if (!hasKangaroos(group) || shards !== 1) {
     const fault =
       shards === 1 ? `There is no kangaroo table on ${group}` : 'A kangaroo table has one shard';
-    throw new BlindsumError('INVALID_ARGUMENT', `${fault}.`, "Use method: 'bsgs'.");
+    throw new BlindsumError(
+      'INVALID_ARGUMENT',
+      `${fault}.`,
+      phrase`Use ${optionSetTo('method', 'bsgs')}.`,
+    );
   }
   const range = 2 ** spanBits(bits);
   const steps = buildSteps ?? usualBuildSteps(range);
@@ -175,8 +180,8 @@ export function planKangaroo(request: Request): TablePlan {
   const needed = bytesFor(Math.max(MIN_WALKS, Math.ceil(leastSteps / MAX_WALK_STEPS)));
   const advice =
     needed > (maxBytes ?? DEFAULT_MAX_BYTES)
-      ? `maxBytes to at least ${needed}`
-      : `buildSteps to at least ${leastSteps}`;
+      ? phrase`${['maxBytes']} to at least ${needed}`
+      : phrase`${['buildSteps']} to at least ${leastSteps}`;
   const problem = `So small a kangaroo table cannot search ${bits} bits.`;
-  throw new BlindsumError('LIMIT_EXCEEDED', problem, `Raise ${advice}.`);
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, phrase`Raise ${advice}.`);
 }

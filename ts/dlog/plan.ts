@@ -1,7 +1,10 @@
 // From a user's options to the plan of a table.
+
+import { invalid } from '../core/failures.js';
 import { type GroupOptions, groupNamed, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { asChoice, asCount } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { optionSetTo, phrase } from '../runtime/phrase.js';
 import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
 import { kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
 import type { Method, Request, TablePlan, TableShape } from './layout.js';
@@ -81,6 +84,6 @@ export function planTable(options: TableOptions, usual: Method | 'auto' = 'bsgs'
   };
   const method = asChoice(options.method ?? usual, 'method', ['auto', 'bsgs', 'kangaroo']);
   if (method === 'bsgs' && request.buildSteps !== undefined)
-    throw new BlindsumError('INVALID_ARGUMENT', "buildSteps needs method: 'kangaroo'.");
+    throw invalid(phrase`${['buildSteps']} needs ${optionSetTo('method', 'kangaroo')}.`);
   return { auto: choose, bsgs: planBsgs, kangaroo: planKangaroo }[method](request);
 }

@@ -10,6 +10,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
 import type { Writer } from '../runtime/job.js';
 import { instantiate, type ModuleFiles } from '../runtime/loader.js';
+import { phrase } from '../runtime/phrase.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from './layout.js';
 
@@ -71,7 +72,7 @@ export class Shard {
     // A system grants more than it has, and then kills the process that uses it.
     if (byteLength > memoryBytes()) {
       const problem = `The table takes ${byteLength} bytes, and this machine has ${memoryBytes()}.`;
-      const hint = `Lower maxBytes${kangarooAdvice(group)}.`;
+      const hint = phrase`Lower ${['maxBytes']}${kangarooAdvice(group)}.`;
       throw new BlindsumError('OUT_OF_MEMORY', problem, hint);
     }
     const lineBytes = (byteLength - TABLE_HEADER_BYTES) / shards;

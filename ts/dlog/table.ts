@@ -7,6 +7,7 @@ import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, asChoice, asCount, asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, onlyItem } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import {
   buildPart,
@@ -144,7 +145,9 @@ export class DlogTable extends Handle implements Solver, TableShape {
   /** Builds one part of a kangaroo table into a journal, or what the journal still lacks of it. */
   static async buildPart(options: PartOptions): Promise<void> {
     checkOptions(options, [...BUILD_OPTIONS, 'part', 'parts']);
-    const method = asChoice(options.method ?? 'kangaroo', 'The method of a part', ['kangaroo']);
+    const method = asChoice(options.method ?? 'kangaroo', phrase`The ${['method']} of a part`, [
+      'kangaroo',
+    ]);
     const plan = planTable(options, method);
     const parts = asCount(options.parts, 'parts', 1, MAX_PARTS);
     const part = asCount(options.part, 'part', 1, parts);

@@ -1,4 +1,6 @@
 // Encryption under a passphrase, by WebCrypto: PBKDF2-HMAC-SHA-256, then AES-256-CBC.
+
+import { randomBytes } from '../core/random.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -22,8 +24,9 @@ async function withWebCrypto<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {
-    const reason = `A passphrase needs WebCrypto, which failed (${describeCause(cause)}). In a browser, serve the page over HTTPS.`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `A passphrase needs WebCrypto, which failed (${describeCause(cause)}).`;
+    const hint = 'In a browser, serve the page over HTTPS.';
+    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
   }
 }
 
@@ -39,8 +42,8 @@ async function deriveKey(passphrase: Bytes, salt: Bytes, iterations: number): Pr
 
 export function seal(secret: Bytes, passphrase: Bytes, iterations: number): Promise<Sealed> {
   return withWebCrypto(async () => {
-    const salt = crypto.getRandomValues(new Uint8Array(SALT_BYTES));
-    const iv = crypto.getRandomValues(new Uint8Array(BLOCK_BYTES));
+    const salt = randomBytes(SALT_BYTES);
+    const iv = randomBytes(BLOCK_BYTES);
     const key = await deriveKey(passphrase, salt, iterations);
     const data = new Uint8Array(await crypto.subtle.encrypt({ name: 'AES-CBC', iv }, key, secret));
     return { salt, iterations, iv, data };

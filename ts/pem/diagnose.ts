@@ -36,12 +36,13 @@ export const isSomeKey = (root: AsnType): boolean => algorithmName(fieldsOf(root
 export function diagnose(root: AsnType): BlindsumError {
   const fields = fieldsOf(root);
   if (algorithmOf(fields[1]).oid && fields[2] instanceof BitString)
-    return new BlindsumError('INVALID_KEY', `This is a certificate. ${CERTIFICATE_ADVICE}`);
+    return new BlindsumError('INVALID_KEY', 'This is a certificate.', CERTIFICATE_ADVICE);
   const name = algorithmName(fields);
   if (name === undefined) return damaged('is DER, but neither SubjectPublicKeyInfo nor PKCS#8');
   if (name.startsWith(`${KEY_ARC}.`)) return damaged('does not match the DER around it');
   return new BlindsumError(
     'INVALID_KEY',
-    `This is a key for ${FOREIGN[name] ?? name}, which is not a scheme of blindsum. ${FOREIGN_KEY_ADVICE}`,
+    `This is a key for ${FOREIGN[name] ?? name}, which is not a scheme of blindsum.`,
+    FOREIGN_KEY_ADVICE,
   );
 }

@@ -1,10 +1,11 @@
 import { concatenate } from '../core/bytes.js';
+import { invalid } from '../core/failures.js';
 import { hasMagic, readHeader } from '../core/header.js';
 import { derPrefix } from '../core/key-info.js';
 import type { PemLabel } from '../core/pem-text.js';
 import { toText } from '../core/text.js';
 import { asCount, checkOptions, isBytes, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { DEFAULT_ITERATIONS, MAX_ITERATIONS, MIN_ITERATIONS, seal } from './cipher.js';
 import { writeEncryptedInfo } from './encrypted-info.js';
 import { type Passphrase, passphraseBytes } from './passphrase.js';
@@ -28,8 +29,6 @@ interface Encoded {
   der: Uint8Array;
 }
 
-const refuse = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
-
 function encodePlain(key: Key): Encoded {
   const bytes = typeof key?.toBytes === 'function' ? key.toBytes() : undefined;
   try {
@@ -50,12 +49,15 @@ async function encode(key: Key, options: ExportOptions): Promise<Encoded> {
   const rounds = asCount(iterations, 'iterations', MIN_ITERATIONS, MAX_ITERATIONS);
   const passphrase = passphraseBytes(options.passphrase);
   if (!passphrase?.length)
-    throw refuse('The passphrase is missing or empty. Give one, or pass no options for none.');
+    throw invalid(
+      phrase`The ${['passphrase']} is missing or empty.`,
+      'Give one, or pass no options for none.',
+    );
   let plain: Encoded | undefined;
   try {
     plain = encodePlain(key);
     if (plain.label === 'PUBLIC KEY')
-      throw refuse('A public key takes no passphrase. Leave it out.');
+      throw invalid(phrase`A public key takes no ${['passphrase']}.`, 'Leave it out.');
     const sealed = await seal(plain.der as Uint8Array<ArrayBuffer>, passphrase, rounds);
     return { label: 'ENCRYPTED PRIVATE KEY', der: writeEncryptedInfo(sealed) };
   } finally {

@@ -24,7 +24,8 @@ async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Pr
   if (!passphrase) {
     const hint =
       'Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.';
-    throw new BlindsumError('INVALID_ARGUMENT', 'This is a secret key under a passphrase.', hint);
+    const problem = 'This is a secret key under a passphrase.';
+    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['passphrase'] });
   }
   const der = await unseal(sealed, passphrase);
   try {

@@ -1,4 +1,6 @@
 // What a user asks of a scheme, checked, and the length of the largest result that follows from it.
+
+import { invalid } from '../core/failures.js';
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import {
   asChoice,
@@ -8,7 +10,7 @@ import {
   checkOptions,
   type Integer,
 } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import type { Security } from '../schemes/residue/size.js';
 
 export const OPERATIONS = ['add', 'inner-product', 'xor', 'multiply'] as const;
@@ -97,13 +99,11 @@ export function readNeeds(needs: Needs): Demand {
   const valueBits = asCount(needs.valueBits, 'valueBits', 1, MAX_VALUE_BITS);
   const weightBits = asCount(needs.weightBits ?? 1, 'weightBits', 1, MAX_VALUE_BITS);
   const terms = asInteger(needs.additions, 'additions') + 1n;
-  if (terms < 1n) throw new BlindsumError('INVALID_ARGUMENT', 'additions must be at least 0.');
-  if (needs.weightBits !== undefined && (operation === 'xor' || operation === 'multiply')) {
-    const problem = 'Only sums have weights.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave weightBits out.');
-  }
+  if (terms < 1n) throw invalid(phrase`${['additions']} must be at least 0.`);
+  if (needs.weightBits !== undefined && (operation === 'xor' || operation === 'multiply'))
+    throw invalid('Only sums have weights.', phrase`Leave ${['weightBits']} out.`);
   const proofs = asList(needs.proofs ?? [], 'proofs').map((type) =>
-    asChoice(type, 'Each of proofs', PROOF_TYPES),
+    asChoice(type, phrase`Each of ${['proofs']}`, PROOF_TYPES),
   );
   return {
     valueBits,

@@ -203,7 +203,8 @@ export function multiplicativeElgamal(demand: Demand): Offer | undefined {
     choice: { scheme: 'elgamal-multiplicative', options: { security } },
     says: [
       'Multiplicative ElGamal is the one scheme that multiplies any number of ciphertexts.',
-      `Its group ${group.name} holds ${room(group)} bits. Values must be positive.`,
+      `Its group ${group.name} holds ${room(group)} bits.`,
+      'Values must be positive.',
     ],
   };
 }

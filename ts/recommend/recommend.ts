@@ -23,11 +23,23 @@ export type Recommendation = Choice & {
  * const { scheme, options, table } = recommend({ valueBits: 20, additions: 1_000_000 });
  */
 export function recommend(needs: Needs): Recommendation {
+  return explainRecommendation(needs).recommendation;
+}
+
+/** The result of {@link recommend}, and its `reason` as a list of sentences. */
+export function explainRecommendation(needs: Needs): {
+  recommendation: Recommendation;
+  sentences: string[];
+} {
   const demand = readNeeds(needs);
   const offer = bestOffer(demand);
   if (!offer) throw refusal(demand);
   const { totalBits } = demand;
   const table = offer.table?.options;
-  const reason = [`The largest result has ${bitCount(totalBits)}.`, ...offer.says].join(' ');
-  return { ...offer.choice, ...(table && { table }), totalBits, reason };
+  const sentences = [`The largest result has ${bitCount(totalBits)}.`, ...offer.says];
+  const reason = sentences.join(' ');
+  return {
+    recommendation: { ...offer.choice, ...(table && { table }), totalBits, reason },
+    sentences,
+  };
 }

@@ -1,13 +1,16 @@
 // The error for a demand that no scheme meets. Each fix that it names has been tried.
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
+import { subject } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { joinPhrases, phrase, type Text } from '../runtime/phrase.js';
 import type { Demand } from './needs.js';
 import { bestOffer } from './rank.js';
 import { bitCount } from './words.js';
 
 const PAST_EVERY_SCHEME = 32_768;
 
-type Change = [advice: string, change: Partial<Demand>];
+/** One way to ease a need: the advice, as a verb and the rest, and what following it changes. */
+type Change = [verb: string, rest: Text, change: Partial<Demand>];
 
 /** The longest total for which the rest of the demand can be met, or 0. */
 function mostBits(demand: Demand): number {
@@ -22,66 +25,72 @@ function mostBits(demand: Demand): number {
 }
 
 /** The needs that narrow the choice, each with the ways to ease it, mildest first. */
-function restrictions(demand: Demand): { need: string; changes: Change[] }[] {
+function restrictions(demand: Demand): { need: Text; changes: Change[] }[] {
   const { security, proofs, threshold, constantTime, interop, maxTableBytes } = demand;
   const lower = ([192, 128] as const).filter((level) => level < security);
-  const all: [isAsked: boolean, need: string, ...changes: Change[]][] = [
+  const leaveOut = (name: keyof Demand, eased: unknown): Change => [
+    'leave',
+    phrase`out ${[name]}`,
+    { [name]: eased },
+  ];
+  const all: [isAsked: boolean, need: Text, ...changes: Change[]][] = [
     [
       security > 128,
-      `security ${security}`,
-      ...lower.map((level): Change => [`lower security to ${level}`, { security: level }]),
+      phrase`${['security']} ${security}`,
+      ...lower.map(
+        (level): Change => ['lower', phrase`${['security']} to ${level}`, { security: level }],
+      ),
     ],
     [
       proofs.length > 0,
-      `proofs (${proofs.join(', ')})`,
+      phrase`${['proofs']} (${proofs.join(', ')})`,
       ...proofs.map(
         (type): Change => [
-          `leave ${type} out of proofs`,
+          'leave',
+          phrase`${type} out of ${['proofs']}`,
           { proofs: proofs.filter((other) => other !== type) },
         ],
       ),
-      ['leave out proofs', { proofs: [] }],
+      leaveOut('proofs', []),
     ],
     [
       threshold !== false,
-      'threshold',
-      ['set threshold to dealer', { threshold: 'dealer' }],
-      ['leave out threshold', { threshold: false }],
+      subject('threshold'),
+      ['set', phrase`${['threshold']} to dealer`, { threshold: 'dealer' }],
+      leaveOut('threshold', false),
     ],
-    [constantTime, 'constantTime', ['leave out constantTime', { constantTime: false }]],
-    [interop, 'interop', ['leave out interop', { interop: false }]],
+    [constantTime, subject('constantTime'), leaveOut('constantTime', false)],
+    [interop, subject('interop'), leaveOut('interop', false)],
     [
       maxTableBytes < DEFAULT_MAX_BYTES,
-      `maxTableBytes ${maxTableBytes}`,
-      ['raise maxTableBytes', { maxTableBytes: DEFAULT_MAX_BYTES }],
+      phrase`${['maxTableBytes']} ${maxTableBytes}`,
+      ['raise', subject('maxTableBytes'), { maxTableBytes: DEFAULT_MAX_BYTES }],
     ],
   ];
   return all.filter(([isAsked]) => isAsked).map(([, need, ...changes]) => ({ need, changes }));
 }
 
+const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
 export function refusal(demand: Demand): BlindsumError {
   const { operation, totalBits, weightBits } = demand;
   const asked = restrictions(demand);
   const most = mostBits(demand);
-  const levers =
-    operation === 'xor'
-      ? 'valueBits'
-      : `valueBits${weightBits > 1 ? ', weightBits' : ''} or additions`;
-  const fixes = [
-    ...(most > 0 ? [`lower ${levers} until it has at most ${bitCount(most)}`] : []),
-    ...asked.flatMap(
-      ({ changes }) => changes.find(([, change]) => bestOffer({ ...demand, ...change }))?.[0] ?? [],
-    ),
-  ];
-  const needs = [
-    ...(operation === 'add' ? [] : [`operation ${operation}`]),
-    ...asked.map(({ need }) => need),
-  ];
+  const weights = weightBits > 1 ? phrase`, ${['weightBits']}` : '';
+  const levers = phrase`${['valueBits']}${operation === 'xor' ? '' : phrase`${weights} or ${['additions']}`}`;
+  const fixes = asked.flatMap(({ changes }) =>
+    changes.filter(([, , change]) => bestOffer({ ...demand, ...change })).slice(0, 1),
+  );
+  if (most > 0)
+    fixes.unshift(['lower', phrase`${levers} until it has at most ${bitCount(most)}`, {}]);
+  if (fixes.length === 0) fixes.push(['ask', 'for fewer of these at once', {}]);
+  const advice = fixes.map(([verb, rest], at) => phrase`${at ? verb : capitalised(verb)} ${rest}`);
+  const needs = asked.map(({ need }) => need);
+  if (operation !== 'add') needs.unshift(phrase`${['operation']} ${operation}`);
   const size = Number.isSafeInteger(totalBits) ? bitCount(totalBits) : 'over 2^53 bits';
-  const cause = `No scheme holds a result of ${size}${needs.length > 0 ? ` with ${needs.join(' and ')}` : ''}.`;
-  const fix = fixes.length > 0 ? fixes.join(', or ') : 'ask for fewer of these at once';
   return new BlindsumError(
     most > 0 ? 'LIMIT_EXCEEDED' : 'INVALID_ARGUMENT',
-    `${cause} ${fix.charAt(0).toUpperCase()}${fix.slice(1)}.`,
+    phrase`No scheme holds a result of ${size}${needs.length > 0 ? ' with ' : ''}${joinPhrases(needs, ' and ')}.`,
+    phrase`${joinPhrases(advice, ', or ')}.`,
   );
 }

@@ -65,10 +65,14 @@ export function asCount(value: unknown, name: Name, min: number, max: number): n
     : new BlindsumError('LIMIT_EXCEEDED', phrase`${subject(name)} must be at most ${max}.`);
 }
 
+/** The allowed values as a message lists them: `"a" or "b"`. */
+export const listChoices = (choices: readonly unknown[]): string =>
+  choices.map((choice) => JSON.stringify(choice)).join(' or ');
+
 export function asChoice<const T>(value: unknown, name: Name, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
-  const names = choices.map((choice) => JSON.stringify(choice)).join(' or ');
-  throw new BlindsumError('INVALID_ARGUMENT', phrase`${subject(name)} must be ${names}.`);
+  const problem = phrase`${subject(name)} must be ${listChoices(choices)}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem);
 }
 
 /** The most items in one call. */

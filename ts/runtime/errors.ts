@@ -115,7 +115,13 @@ export class BlindsumError extends Error {
   /** Plain data, without the stack or the cause. */
   toJSON(): ErrorRecord {
     const { code, reason, index, path, problem, hint } = this;
-    return { code, message: reason, index, path, ...(hint && { problem, hint }) };
+    return {
+      code,
+      message: reason,
+      ...(index !== undefined && { index }),
+      ...(path && { path }),
+      ...(hint && { problem, hint }),
+    };
   }
 
   /** The inverse of `toJSON`. */

@@ -10,28 +10,47 @@ export const formatPath = (path: Path): string =>
     .map((step, at) => (typeof step === 'number' ? `[${step}]` : at ? `.${step}` : step))
     .join('');
 
-export class Phrase {
-  readonly #parts: readonly (string | Path)[];
+/** An option or a field that a text names, perhaps with a value to give it. */
+interface Mention {
+  path: Path;
+  value?: string | true;
+}
 
-  constructor(parts: readonly (string | Path)[]) {
+type Part = string | Mention;
+
+function spell({ path, value }: Mention, nameOf: (path: Path) => string): string {
+  const name = nameOf(path);
+  if (value === undefined) return name;
+  if (name === formatPath(path)) return `${name}: ${value === true ? value : `'${value}'`}`;
+  return value === true ? name : `${name} ${value}`;
+}
+
+export class Phrase {
+  readonly #parts: readonly Part[];
+
+  constructor(parts: readonly Part[]) {
     this.#parts = parts;
   }
 
   /** Writes a template whose arrays are paths. Inner phrases keep theirs. */
   static of(texts: TemplateStringsArray, ...values: (Text | Path | number | bigint)[]): Phrase {
-    const partsOf = (value: (typeof values)[number] = ''): readonly (string | Path)[] =>
-      value instanceof Phrase ? value.#parts : [typeof value === 'object' ? value : String(value)];
+    const partsOf = (value: (typeof values)[number] = ''): readonly Part[] =>
+      value instanceof Phrase
+        ? value.#parts
+        : [typeof value === 'object' ? { path: value } : String(value)];
     return new Phrase(texts.flatMap((text, at) => [text, ...partsOf(values[at])]));
   }
 
   /** The first path that it names. */
   get path(): Path | undefined {
-    return this.#parts.find((part) => typeof part !== 'string');
+    return this.#parts.find((part) => typeof part !== 'string')?.path;
   }
 
   /** The text, with each path under the name that `nameOf` gives it. */
   toString(nameOf: (path: Path) => string = formatPath): string {
-    return this.#parts.map((part) => (typeof part === 'string' ? part : nameOf(part))).join('');
+    return this.#parts
+      .map((part) => (typeof part === 'string' ? part : spell(part, nameOf)))
+      .join('');
   }
 }
 
@@ -39,3 +58,11 @@ export type Text = string | Phrase;
 
 /** For example, phrase`${['messageBits']} must be at most ${limit}.` */
 export const phrase = Phrase.of;
+
+/** An option with a value: `method: 'bsgs'` in code, and `--method bsgs` once it is renamed. */
+export const optionSetTo = (name: string, value: string | true): Phrase =>
+  new Phrase([{ path: [name], value }]);
+
+/** Joins texts and paths as `Array.join` does, and keeps the paths. */
+export const joinPhrases = (items: readonly (Text | Path)[], separator: string): Phrase =>
+  items.reduce((all: Phrase, item, at) => phrase`${all}${at ? separator : ''}${item}`, phrase``);

@@ -30,6 +30,7 @@ import {
 } from '../core/plaintexts.js';
 import { PublicKey } from '../core/public-key.js';
 import { asCount } from '../runtime/arguments.js';
+import { optionSetTo, phrase } from '../runtime/phrase.js';
 import { only } from './residue/descriptor.js';
 import { hiddenSubgroup, hidingUnit, nonce, ofOrder } from './residue/ingredients.js';
 import { demand, type Parts } from './residue/parts.js';
@@ -161,7 +162,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
     const bits = asCount(options.messageBits ?? 20, 'messageBits', 1, MAX_MESSAGE_BITS);
     if (!options.modular && size.bits < MIN_GUARDED_MODULUS_BITS)
       throw invalid(
-        `bits must be at least ${MIN_GUARDED_MODULUS_BITS}, unless the key has modular: true.`,
+        phrase`${['bits']} must be at least ${MIN_GUARDED_MODULUS_BITS}, unless the key has ${optionSetTo('modular', true)}.`,
       );
     // A guarded u is random, since one near a power of two would let such a power wrap unseen.
     const u = options.modular

@@ -5,9 +5,9 @@ import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../class
 import { concatenate, sameBytes } from '../../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../../core/header.js';
 import { type KeySource, unwrapKey } from '../../core/key-source.js';
-import { asChoice, isBytes } from '../../runtime/arguments.js';
+import { isBytes, listChoices } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { badKey, demand, type Fields, Parts } from '../residue/parts.js';
+import { demand, type Fields, Parts } from '../residue/parts.js';
 import { MAX_SEED_BYTES } from './options.js';
 import type { ParameterComponents } from './setting.js';
 import {
@@ -76,11 +76,9 @@ export interface Claims {
 function storedNumbers(source: Record<string, unknown>): Record<string, unknown> {
   const choose = (name: Choice, usual: unknown): number => {
     const choices: readonly unknown[] = CHOICES[name];
-    try {
-      return choices.indexOf(asChoice(source[name] ?? usual, `its ${name}`, choices));
-    } catch (error) {
-      throw badKey((error as BlindsumError).reason.slice(0, -1));
-    }
+    const place = choices.indexOf(source[name] ?? usual);
+    demand(place >= 0, `its ${name} must be ${listChoices(choices)}`);
+    return place;
   };
   const variant = choose('variant', 'hsm-qk');
   const { seed } = source;

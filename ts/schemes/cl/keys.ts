@@ -1,13 +1,14 @@
 // `generateKeys` and the two importers.
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
+import { invalid } from '../../core/failures.js';
 import type { KeySource } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { phrase } from '../../runtime/phrase.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { demand } from '../residue/parts.js';
 import { checkShortBits } from '../residue/size.js';
@@ -45,8 +46,7 @@ async function prepared(backend: ClBackend, { signal }: CallOptions): Promise<Cl
 
 function checkModular(options: Modularity): void {
   if (readModular(options) !== false) return;
-  const reason = 'A cl key is always modular. For a guard band, use paillier or joye-libert.';
-  throw new BlindsumError('INVALID_ARGUMENT', reason);
+  throw invalid('A cl key is always modular.', 'For a guard band, use paillier or joye-libert.');
 }
 
 /** Checks the options at once, and gives the way to their setting. */
@@ -54,10 +54,8 @@ function settingFor(options: KeyOptions): (bench: Bench) => Promise<Setting> {
   const { parameters, insecure, signal } = options;
   if (parameters === undefined) return makeSetting.bind(undefined, readWishes(options));
   const stray = SHAPE_OPTIONS.find((name) => options[name] !== undefined);
-  if (stray) {
-    const problem = `${stray} is settled by the parameters.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave one of the two out.');
-  }
+  if (stray)
+    throw invalid(phrase`${[stray]} is settled by the parameters.`, 'Leave one of the two out.');
   return async () =>
     ClParameters.settingOf(
       parameters instanceof ClParameters

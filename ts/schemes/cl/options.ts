@@ -1,6 +1,7 @@
 // The options of `generateParameters` and `generateKeys`, checked.
 import { bitLength } from '../../bignum/natural.js';
 import { asNumber } from '../../classgroup/forms.js';
+import { invalid } from '../../core/failures.js';
 import { CURVE_ORDERS } from '../../core/groups.js';
 import {
   asChoice,
@@ -8,9 +9,11 @@ import {
   asList,
   type Integer,
   isBytes,
+  type Name,
+  subject,
   wrongType,
 } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { joinPhrases, optionSetTo, phrase } from '../../runtime/phrase.js';
 import { readSize, type SizeOptions } from '../residue/size.js';
 import {
   CRT_CHOICES,
@@ -80,8 +83,6 @@ export interface RequestedParameters {
   insecure: boolean;
 }
 
-const refusal = (reason: string): BlindsumError => new BlindsumError('INVALID_ARGUMENT', reason);
-
 function readBits(variant: VariantName, options: ParameterOptions, insecure: boolean): number {
   if (isBinary({ variant })) return readSize(options).bits;
   const wanted = asChoice(options.security ?? 128, 'security', [112, 128, 192, 256]);
@@ -89,12 +90,14 @@ function readBits(variant: VariantName, options: ParameterOptions, insecure: boo
   const bits = asCount(options.bits ?? least, 'bits', MIN_BITS, MAX_BITS);
   const security = securityOf({ variant, bits });
   if (security < WEAKEST_SECURITY && !insecure)
-    throw refusal(
-      `A discriminant of ${bits} bits gives less than 112-bit security. Use ${LEVELS[3].bits} bits or more, or pass insecure: true.`,
+    throw invalid(
+      `A discriminant of ${bits} bits gives less than 112-bit security.`,
+      phrase`Use ${LEVELS[3].bits} bits or more, or pass ${optionSetTo('insecure', true)}.`,
     );
   if (options.security !== undefined && security < wanted)
-    throw refusal(
-      `${wanted}-bit security needs a discriminant of ${least} bits. Raise bits, or leave one of the two out.`,
+    throw invalid(
+      `${wanted}-bit security needs a discriminant of ${least} bits.`,
+      phrase`Raise ${['bits']}, or leave one of the two out.`,
     );
   return bits;
 }
@@ -102,17 +105,18 @@ function readBits(variant: VariantName, options: ParameterOptions, insecure: boo
 function readSeed(seed: unknown): Uint8Array | undefined {
   if (seed === undefined) return undefined;
   if (typeof seed !== 'string' && !isBytes(seed)) throw wrongType('seed', 'text or bytes', seed);
-  asCount(seed.length, 'The length of seed', 1, MAX_SEED_BYTES);
+  const name = phrase`The length of ${['seed']}`;
+  asCount(seed.length, name, 1, MAX_SEED_BYTES);
   const bytes = isBytes(seed) ? new Uint8Array(seed) : new TextEncoder().encode(seed);
-  asCount(bytes.length, 'The length of seed', 1, MAX_SEED_BYTES);
+  asCount(bytes.length, name, 1, MAX_SEED_BYTES);
   return bytes;
 }
 
 /** Whether it is prime is asked later, once the lengths are known to be in bounds. */
-function asCandidate(value: unknown, name: string): bigint {
+function asCandidate(value: unknown, name: Name): bigint {
   const number = asNumber(value, name, MAX_MODULUS_BITS);
   if (number > 0n) return number;
-  throw refusal(`${name} is not an odd prime. Choose again, or leave it out.`);
+  throw invalid(phrase`${subject(name)} is not an odd prime.`, 'Choose again, or leave it out.');
 }
 
 function readPrimes(
@@ -131,11 +135,14 @@ function readPrimes(
     return { primes: [], derived: { count, bits } };
   }
   if (primeBits !== undefined)
-    throw refusal('primeBits is for derived primes. Leave it out, or give a count as primes.');
+    throw invalid(
+      phrase`${['primeBits']} is for derived primes.`,
+      phrase`Leave it out, or give a count as ${['primes']}.`,
+    );
   const list = asList(primes, 'primes');
-  asCount(list.length, 'The count of primes', 1, MAX_PRIMES);
+  asCount(list.length, phrase`The count of ${['primes']}`, 1, MAX_PRIMES);
   return {
-    primes: list.map((p) => asCandidate(p, 'Each of primes')),
+    primes: list.map((p) => asCandidate(p, phrase`Each of ${['primes']}`)),
     derived: undefined,
   };
 }
@@ -145,12 +152,16 @@ export function readWishes(options: ParameterOptions): RequestedParameters {
   const { options: own, compact } = VARIANTS[variant];
   const stray = VARIANT_OPTIONS.find((name) => options[name] !== undefined && !own.includes(name));
   if (stray === 'seed')
-    throw refusal(
-      'seed would give away the factors of N, which defeat hsm-2k. Leave it out, or use hsm-qk.',
+    throw invalid(
+      phrase`${['seed']} would give away the factors of N, which defeat hsm-2k.`,
+      'Leave it out, or use hsm-qk.',
     );
   if (stray)
-    throw refusal(
-      `${stray} is not an option of the variant ${variant}, which takes ${own.join(', ')}.`,
+    throw invalid(
+      phrase`${[stray]} is not an option of the variant ${variant}, which takes ${joinPhrases(
+        own.map((name) => [name]),
+        ', ',
+      )}.`,
     );
 
   const insecure = asChoice(options.insecure ?? false, 'insecure', [true, false]);
@@ -173,8 +184,9 @@ export function readWishes(options: ParameterOptions): RequestedParameters {
   };
   const security = securityOf(shape);
   if (variant === 'hsm-qk' && bitLength(primes[0] as bigint) < security && !insecure)
-    throw refusal(
-      `q must be a prime of ${security} bits or more for ${security}-bit security. For a smaller modulus use hsm-2k or basic, or pass insecure: true.`,
+    throw invalid(
+      phrase`${['q']} must be a prime of ${security} bits or more for ${security}-bit security.`,
+      phrase`For a smaller modulus use hsm-2k or basic, or pass ${optionSetTo('insecure', true)}.`,
     );
   return { shape, derived, seed: readSeed(options.seed), insecure };
 }

@@ -5,9 +5,11 @@ import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
 import { type FormModule, loadForms } from '../../classgroup/module.js';
+import { invalid } from '../../core/failures.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { optionSetTo, type Phrase, phrase } from '../../runtime/phrase.js';
 import { badKey, demand } from '../residue/parts.js';
 import { checkHardToFactor, checkModulus } from '../residue/size.js';
 import type { RequestedParameters } from './options.js';
@@ -56,17 +58,18 @@ export async function withBench<T>(
 async function faultInPrimes(
   { variant, primes: list }: Shape,
   primes: Primes,
-): Promise<string | undefined> {
+): Promise<Phrase | undefined> {
   for (const prime of list) {
     if (prime < 3n || !(await primes.isPrime(prime)))
       return variant === 'hsm-qk'
-        ? 'q is not an odd prime'
-        : 'primes holds a number that is not an odd prime';
+        ? phrase`${['q']} is not an odd prime`
+        : phrase`${['primes']} holds a number that is not an odd prime`;
   }
   const areSquares = list.every((p, i) =>
     list.every((q, j) => i === j || primes.hasSymbol(p, q, 1)),
   );
-  return areSquares ? undefined : 'primes must differ, and each must be a square modulo the others';
+  if (areSquares) return undefined;
+  return phrase`${['primes']} must differ, and each must be a square modulo the others`;
 }
 
 /** N, of primes that are 3 and 5 modulo 8. Whoever kept those could decrypt under every key. */
@@ -97,8 +100,7 @@ export async function makeSetting(wishes: RequestedParameters, bench: Bench): Pr
     : wishes.shape;
   checkLengths(shape);
   const fault = isBinary(shape) ? undefined : await faultInPrimes(shape, primes);
-  if (fault)
-    throw new BlindsumError('INVALID_ARGUMENT', `${fault}.`, 'Choose again, or leave it out.');
+  if (fault) throw invalid(phrase`${fault}.`, 'Choose again, or leave it out.');
 
   const cofactor = await (isBinary(shape)
     ? trustedModulus(shape.bits, bench)
@@ -134,7 +136,11 @@ async function checkCofactor(
   const isShortQ = variant === 'hsm-qk' && bitLength(list[0] as bigint) < WEAKEST_SECURITY;
   if ((securityOf(components) < WEAKEST_SECURITY || isShortQ) && !insecure) {
     const problem = 'These parameters give less than 112-bit security.';
-    throw new BlindsumError('INVALID_KEY', problem, 'Use others, or pass insecure: true.');
+    throw new BlindsumError(
+      'INVALID_KEY',
+      problem,
+      phrase`Use others, or pass ${optionSetTo('insecure', true)}.`,
+    );
   }
   const fault = await faultInPrimes(components, primes);
   if (fault) throw badKey(fault);

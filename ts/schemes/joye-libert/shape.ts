@@ -2,7 +2,7 @@
 import { invalid } from '../../core/failures.js';
 import { GUARD_BITS, type Modularity } from '../../core/plaintexts.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { optionSetTo, phrase, type Text } from '../../runtime/phrase.js';
 import type { Size, SizeOptions } from '../residue/size.js';
 
 /** The options of `generateKeys`. */
@@ -27,10 +27,17 @@ export function maxMessageBits(primeBits: number, slots: number, security: numbe
   return Math.min((primeBits >> 1) - security, slots > 1 ? primeBits >> 2 : primeBits);
 }
 
-function within(value: unknown, name: string, min: number, max: number, why: string): number {
+/** Checks an option whose bounds hold only under `condition`. */
+function within(
+  value: unknown,
+  name: string,
+  [min, max]: [number, number],
+  condition: string,
+  hint?: Text,
+): number {
   const count = asCount(value, name, 1, Number.MAX_SAFE_INTEGER);
   if (count >= min && count <= max) return count;
-  throw new BlindsumError('INVALID_ARGUMENT', `${name} must be between ${min} and ${max} ${why}.`);
+  throw invalid(phrase`${[name]} must be between ${min} and ${max} ${condition}.`, hint);
 }
 
 export function readShape(
@@ -44,13 +51,8 @@ export function readShape(
   ]);
   const [fewest, most] =
     shape === 'multiprime' ? [2, Math.floor(size.bits / size.minPrimeBits) - 1] : [1, 1];
-  const slots = within(
-    options.slots ?? fewest,
-    'slots',
-    fewest,
-    most,
-    `in a ${shape} key of this size`,
-  );
+  const inShape = `in a ${shape} key of this size`;
+  const slots = within(options.slots ?? fewest, 'slots', [fewest, most], inShape);
   const longest = Math.floor(size.bits / (slots + 1));
   const shortest = shape === 'balanced' ? longest : size.minPrimeBits;
   const guardBits = options.modular ? 0 : GUARD_BITS;
@@ -63,28 +65,21 @@ export function readShape(
   );
   let fitting = shortest;
   while (fitting < longest && roomIn(fitting) < wanted) fitting++;
-  const primeBits = within(
-    options.primeBits ?? fitting,
-    'primeBits',
-    shortest,
-    longest,
-    `in a ${shape} key of this size`,
-  );
+  const primeBits = within(options.primeBits ?? fitting, 'primeBits', [shortest, longest], inShape);
   const limit = roomIn(primeBits);
   const fix = options.modular
     ? ''
-    : `, or modular: true to do without the ${GUARD_BITS} bits that catch an overflow`;
+    : phrase`, or ${optionSetTo('modular', true)} to do without the ${GUARD_BITS} bits that catch an overflow`;
   if (limit < 1) {
     const problem = `Primes of ${primeBits} bits leave no room for a message.`;
-    throw invalid(problem, `Use longer ones${fix}.`);
+    throw invalid(problem, phrase`Use longer ones${fix}.`);
   }
-  const why = `with primes of ${primeBits} bits, or the key could be factored. Use fewer, or longer primes${fix}`;
   const messageBits = within(
     options.messageBits ?? Math.min(wanted, limit),
     'messageBits',
-    1,
-    limit,
-    why,
+    [1, limit],
+    `with primes of ${primeBits} bits, or the key could be factored`,
+    phrase`Use fewer, or longer primes${fix}.`,
   );
   return { slots, primeBits, k: messageBits + guardBits };
 }

@@ -1,6 +1,7 @@
 import type { PlaintextSpace } from '../../core/plaintexts.js';
 import { type Bounds, readBounds } from '../../core/search.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { optionSetTo, phrase } from '../../runtime/phrase.js';
 
 /** Checks a caller's bounds, and gives what turns a decrypted residue into its plaintext. */
 export function decoderFor(
@@ -16,11 +17,11 @@ export function decoderFor(
     if (isGuarded && (m < range.min || m > range.max)) {
       const problem =
         "The plaintext is outside the key's plaintextRange: a result overflowed, a division was not exact, or the ciphertext is damaged or of another key.";
-      const hint = 'Check those, or for a residue pass modular: true.';
+      const hint = phrase`Check those, or for a residue pass ${optionSetTo('modular', true)}.`;
       throw new BlindsumError('OUT_OF_RANGE', problem, hint);
     }
     if (m >= (min ?? m) && m <= (max ?? m)) return m;
-    const problem = 'The plaintext is not between min and max.';
+    const problem = phrase`The plaintext is not between ${['min']} and ${['max']}.`;
     throw new BlindsumError('OUT_OF_RANGE', problem, 'Widen them.');
   };
 }

@@ -7,6 +7,7 @@ import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { sha256 } from '../../core/sha256.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { phrase, type Text } from '../../runtime/phrase.js';
 
 /** The names of a scheme's parts, in the order of their bytes. */
 export interface Fields {
@@ -27,8 +28,8 @@ const MAX_LIST = 16;
 const CHECKSUM_BYTES = 8;
 const PART_LIMIT = 1n << BigInt(MAX_RING_BITS);
 
-export function badKey(fault: string): BlindsumError {
-  const problem = `The key is not valid: ${fault}.`;
+export function badKey(fault: Text): BlindsumError {
+  const problem = phrase`The key is not valid: ${fault}.`;
   return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
 }
 

@@ -5,6 +5,7 @@ import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
+import { optionSetTo, phrase } from '../../runtime/phrase.js';
 import { LEVELS } from './levels.js';
 import { demand, tooLong } from './parts.js';
 
@@ -48,7 +49,11 @@ export function sizeOf(bits: number, insecure = false): Size {
 
 function tooWeak(code: ErrorCode, what: string, least: number): BlindsumError {
   const problem = `${what} gives less than 112-bit security.`;
-  return new BlindsumError(code, problem, `Use ${least} bits or more, or pass insecure: true.`);
+  return new BlindsumError(
+    code,
+    problem,
+    phrase`Use ${least} bits or more, or pass ${optionSetTo('insecure', true)}.`,
+  );
 }
 
 export function readSize(options: SizeOptions): Size {
@@ -61,7 +66,7 @@ export function readSize(options: SizeOptions): Size {
     throw tooWeak('INVALID_ARGUMENT', `A modulus of ${size.bits} bits`, WEAKEST.bits);
   if (options.security !== undefined && size.security < security) {
     const problem = `${security}-bit security needs a modulus of ${least} bits.`;
-    const hint = 'Raise bits, or leave one of the two out.';
+    const hint = phrase`Raise ${['bits']}, or leave one of the two out.`;
     throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
   }
   return size;
