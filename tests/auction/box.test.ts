@@ -68,6 +68,15 @@ describe('an auction', () => {
     [{ bidders: [listed[0], { ...listed[0], name: 'East' }] }, 'INVALID_ARGUMENT', 1],
     [{ bidders: [{ name: 'North', credential: north.toBytes() }] }, 'INVALID_KEY', 0],
   ])('refuses bad terms %#', (terms, code, index?) => fails(auctionOf(terms), code, index));
+
+  it.each([
+    [{ units: 2 }, ['units']],
+    [{ reserve: -1 }, ['reserve']],
+    [{ bidders: [listed[0], { ...listed[1], name: ' East' }] }, ['bidders', 1, 'name']],
+    [{ bidders: [{ name: 'North', credential: north.toBytes() }] }, ['bidders', 0, 'credential']],
+  ])('gives the path of bad term %#', (terms, path) =>
+    expect(auctionOf(terms)).rejects.toMatchObject({ path }),
+  );
 });
 
 describe('a bid', () => {

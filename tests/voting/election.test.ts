@@ -321,6 +321,20 @@ describe('a manifest', async () => {
     });
   });
 
+  it.each([
+    [{ title: ' ' }, ['title']],
+    [asking({ options: ['a', 'a'] }), ['questions', 0, 'options', 1]],
+    [asking({ maximum: 2 }), ['questions', 0, 'maximum']],
+    [{ voters: [input.voters[0], { ...input.voters[1], weight: 0 }] }, ['voters', 1, 'weight']],
+    [{ voters: [...input.voters, voters[1].publicCredential] }, ['voters', 5]],
+    [{ voters: [...input.voters, offCurve] }, ['voters', 5]],
+    [{ organiser: input.trustees[0] }, ['organiser']],
+    [{ trustees: input.trustees.with(1, input.organiser) }, ['trustees', 1]],
+    [{ minBallots: 6 }, ['minBallots']],
+  ])('gives the path of fault %#', async (change, path) => {
+    await expect(createManifest({ ...input, ...change })).rejects.toMatchObject({ path });
+  });
+
   it('goes through JSON with its election, and cannot be changed', async () => {
     const json = JSON.parse(JSON.stringify(election));
     expect((await Election.fromJSON(json)).id).toBe(election.id);

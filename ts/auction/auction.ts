@@ -76,8 +76,8 @@ function pointOf(publicKey: PublicKey): Uint8Array {
     throw wrongType('publicKey', "the key holder's public key", publicKey);
   const { group, point } = publicKey.components() as PublicComponents;
   if (publicKey.scheme === SCHEME.name && group === GROUP) return point;
-  const reason = `An auction's key must be ElGamal on ${GROUP}, which is that scheme's default.`;
-  throw new BlindsumError('INVALID_KEY', reason);
+  const problem = `An auction's key must be ElGamal on ${GROUP}, which is that scheme's default.`;
+  throw new BlindsumError('INVALID_KEY', problem, { path: ['publicKey'] });
 }
 
 /** An auction's terms and key. It is public, and every party holds the same one. */

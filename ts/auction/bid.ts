@@ -103,7 +103,7 @@ export async function sealBid(
   Credential.pointOf(credential);
   const bidder = bidderOf(setting, credential.publicCredential, options.name);
   const width = setting.terms.bits;
-  const bits = bitsVartime(asAmount(amount, 'The amount', width), width);
+  const bits = bitsVartime(asAmount(amount, 'amount', width), width);
   return Activity.run(options, async (activity) => {
     const seal = await sealOf(setting, bidder, Array.from(bits, BigInt), activity);
     return signedBid(setting, credential, bidder, seal, activity);

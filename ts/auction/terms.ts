@@ -2,14 +2,14 @@
 //
 //   auction   header | nonce, key, title, rule, lowest, units, reserve, bits, decimals, bidders
 
-import { CREDENTIAL } from '../board/credential.js';
-import { asText } from '../board/fields.js';
+import { readPublicCredential } from '../board/credential.js';
+import { asText, inField } from '../board/fields.js';
 import { joined } from '../core/bytes.js';
+import { invalid } from '../core/failures.js';
 import { type Field, framed, unframed } from '../core/framing.js';
 import { FINGERPRINT_BYTES, HEADER_BYTES, writeHeader } from '../core/header.js';
 import { withJson } from '../core/json.js';
-import { decodeKeyFile, type KeySource } from '../core/key-source.js';
-import { toText } from '../core/text.js';
+import type { KeySource } from '../core/key-source.js';
 import type { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
 import {
@@ -21,6 +21,7 @@ import {
   type Integer,
 } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 
 /** What winners pay: the best bid, the second best, or the best that wins no unit. */
 export const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
@@ -88,11 +89,11 @@ export const TERM_NAMES = [
 export const textOf = (bytes: Uint8Array): string =>
   new TextDecoder('utf-8', { ignoreBOM: true }).decode(new Uint8Array(bytes));
 
-export function asAmount(value: unknown, name: string, bits: number): bigint {
+export function asAmount(value: unknown, name: 'amount' | 'reserve', bits: number): bigint {
   const amount = asInteger(value, name);
   if (amount === BigInt.asUintN(bits, amount)) return amount;
-  const reason = `${name} must be from 0 to 2^${bits} - 1, counted in the auction's smallest unit.`;
-  throw new BlindsumError('OUT_OF_RANGE', reason);
+  const problem = phrase`${[name]} must be from 0 to 2^${bits} - 1, counted in the auction's smallest unit.`;
+  throw new BlindsumError('OUT_OF_RANGE', problem);
 }
 
 export function asName(value: unknown): string {
@@ -102,7 +103,7 @@ export function asName(value: unknown): string {
   const hasControl = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name);
   if (name === name.trim() && !hasControl && asSeen(name)) return name;
   const problem = "A bidder's name has a control character or a space at one end, or is invisible.";
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Type it again.');
+  throw invalid(problem, 'Type it again.');
 }
 
 /** Without what a reader cannot see: invisible characters, kinds of space, and encodings. */
@@ -119,26 +120,23 @@ export const nameKey = (name: string): string => asSeen(name.normalize('NFKC').t
 function readBidders(algebra: Algebra, given: TermsInput['bidders']): Terms['bidders'] {
   if (given === undefined || given === null) return null;
   const list = asList(given, 'bidders');
-  asCount(list.length, 'The number of bidders', 1, MAX_BIDS);
+  asCount(list.length, phrase`The number of ${['bidders']}`, 1, MAX_BIDS);
   const [names, credentials] = [new Set<string>(), new Set<string>()];
-  const bidders = mapItems(list, (bidder) => {
+  const readBidder = (bidder: (typeof list)[number]): { name: string; credential: string } => {
     checkOptions(bidder, ['name', 'credential']);
-    const name = asName(bidder.name);
-    const bytes = decodeKeyFile(bidder.credential, 'INVALID_KEY', 'The credential');
-    try {
-      CREDENTIAL.readPublic(algebra, bytes);
-      const credential = toText(bytes);
-      if (names.has(nameKey(name)) || credentials.has(credential)) {
-        const problem = "This is an earlier bidder's name or credential.";
-        throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give each their own.');
-      }
-      names.add(nameKey(name));
-      credentials.add(credential);
-      return Object.freeze({ name, credential });
-    } finally {
-      bytes.fill(0); // it may have been a secret one, given by mistake
-    }
-  });
+    const name = inField(['name'], () => asName(bidder.name));
+    const { text } = inField(['credential'], () =>
+      readPublicCredential(algebra, bidder.credential),
+    );
+    if (names.has(nameKey(name)) || credentials.has(text))
+      throw invalid("This is an earlier bidder's name or credential.", 'Give each their own.');
+    names.add(nameKey(name));
+    credentials.add(text);
+    return Object.freeze({ name, credential: text });
+  };
+  const bidders = mapItems(list, (bidder) =>
+    inField(['bidders', names.size], () => readBidder(bidder)),
+  );
   return Object.freeze(bidders);
 }
 
@@ -147,8 +145,9 @@ export function readTerms(algebra: Algebra, input: TermsInput): Terms {
   const rule = asChoice(input.rule, 'rule', RULES);
   const units = asCount(input.units ?? 1, 'units', 1, MAX_UNITS);
   if (units > 1 && rule !== 'uniform-price') {
-    const reason = `A ${rule} auction sells one unit. For more, use the rule uniform-price.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const hint = phrase`For more, set ${['rule']} to uniform-price.`;
+    const problem = `A ${rule} auction sells one unit.`;
+    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['units'] });
   }
   const bits = asCount(input.bits ?? MAX_BITS, 'bits', 1, MAX_BITS);
   const { reserve = null } = input;
@@ -157,7 +156,7 @@ export function readTerms(algebra: Algebra, input: TermsInput): Terms {
     rule,
     lowest: asChoice(input.lowest ?? false, 'lowest', [true, false]),
     units,
-    reserve: reserve === null ? null : asAmount(reserve, 'The reserve', bits),
+    reserve: reserve === null ? null : asAmount(reserve, 'reserve', bits),
     bits,
     decimals: asCount(input.decimals ?? 0, 'decimals', 0, MAX_DECIMALS),
     bidders: readBidders(algebra, input.bidders),

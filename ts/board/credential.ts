@@ -1,5 +1,6 @@
-import { type KeySource, unwrapKey } from '../core/key-source.js';
+import { decodeKeyFile, type KeySource, unwrapKey } from '../core/key-source.js';
 import { SecretHolder } from '../core/secret-holder.js';
+import { toText } from '../core/text.js';
 import { Algebra } from '../group/algebra.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../group/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
@@ -8,8 +9,23 @@ import { wrongType } from '../runtime/arguments.js';
 
 export const CREDENTIAL = new KeySetFormat('public credential', 'secret credential', 1);
 
-/** The group of all elections. */
+/** The group of all elections and auctions. */
 export const GROUP = 'secp256k1';
+
+/** A public credential in base64, and its point, which is not yet known to be on the curve. */
+export interface ListedCredential {
+  text: string;
+  point: Uint8Array;
+}
+
+export function readPublicCredential(algebra: Algebra, source: KeySource): ListedCredential {
+  const bytes = decodeKeyFile(source, 'INVALID_KEY', 'The credential');
+  try {
+    return { point: CREDENTIAL.readPublic(algebra, bytes)[0] as Uint8Array, text: toText(bytes) };
+  } finally {
+    bytes.fill(0); // it may have been a secret one, given by mistake
+  }
+}
 
 /** The key with which a voter signs ballots, or an organiser closes an election. */
 export class Credential extends SecretHolder<KeySet> {

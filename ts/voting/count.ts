@@ -8,6 +8,7 @@ import { readHeader, writeHeader } from '../core/header.js';
 import { decodeText, toHex } from '../core/text.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { type Path, phrase } from '../runtime/phrase.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
 import { checkClosing, checkSize, ListHash } from './closing.js';
 import { type ElectionJson, type Terms, termsFromText } from './election.js';
@@ -48,8 +49,8 @@ export async function aboutLine<T>(
   }
 }
 
-export function mismatch(field: string, truth: string): BlindsumError {
-  return new BlindsumError('INVALID_RECORD', `Its "${field}" is not ${truth}.`);
+export function mismatch(field: Path, truth: string): BlindsumError {
+  return new BlindsumError('INVALID_RECORD', phrase`Its "${field}" is not ${truth}.`);
 }
 
 /** The first two lines. */
@@ -58,7 +59,7 @@ export async function readOpening(reader: LineReader, activity: Activity): Promi
   const charter = await aboutLine(reader, 'manifest', async () => {
     const checked = await charterOf(first.manifest as Manifest);
     if (first.id !== toHex(checked.id))
-      throw mismatch('id', 'the hash of its manifest: one of them was changed');
+      throw mismatch(['id'], 'the hash of its manifest: one of them was changed');
     return checked;
   });
   reader.maxLength = SPARE_LINE_LENGTH;
@@ -115,7 +116,7 @@ function enter({ terms, list, register }: Count, line: Line<'ballot' | 'audit'>)
   const bytes = decodeText(line.bytes, 'Its "bytes"', 'INVALID_RECORD');
   const entry = readEntry(terms, line.type === 'ballot' ? 'ballot' : 'ballot audit', bytes);
   if (line.code !== entry.trackingCode)
-    throw mismatch('code', 'the tracking code of its bytes: one of them was changed');
+    throw mismatch(['code'], 'the tracking code of its bytes: one of them was changed');
   const refusal = register.refusalOf(entry);
   if (refusal) throw refusal;
   register.add(entry);
@@ -185,7 +186,7 @@ export async function readCount(
       activity,
     );
     if (closing.ballots !== list.ballots)
-      throw mismatch('ballots', `${list.ballots}, the number above it`);
+      throw mismatch(['ballots'], `${list.ballots}, the number above it`);
     checkSize(terms, list.ballots);
   });
   return count;

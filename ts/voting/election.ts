@@ -1,4 +1,5 @@
 // An election whose key has been made: all that a voter needs, and all public.
+import { inField } from '../board/fields.js';
 import { FINGERPRINT_BYTES, type Kind, writeHeader } from '../core/header.js';
 import { decodeText, toHex, toText } from '../core/text.js';
 import type { Algebra } from '../group/algebra.js';
@@ -8,6 +9,7 @@ import { Rules } from '../proofs/elgamal/rules.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { Committee, senderOf } from '../threshold/committee.js';
 import { type Ceremony, readCeremony } from '../threshold/elgamal/ceremony.js';
 import { type CheckedManifest, charterOf, type Manifest, setupOf } from './manifest.js';
@@ -106,9 +108,10 @@ export async function termsFromText(
 ): Promise<Terms> {
   const decode = (name: 'deals' | 'confirmations'): Uint8Array[] =>
     asList(json[name], name).map((text, index) => {
-      const message = decodeText(text, `${name}[${index}]`, 'INVALID_MESSAGE');
+      const path = [name, index];
+      const message = inField(path, () => decodeText(text, 'The message', 'INVALID_MESSAGE'), path);
       if (senderOf(message) === index + 1) return message;
-      const problem = `${name}[${index}] is not from trustee ${index + 1}.`;
+      const problem = phrase`${path} is not from trustee ${index + 1}.`;
       throw new BlindsumError('INVALID_MESSAGE', problem, 'Get the election again.');
     });
   const terms = await termsFrom(

@@ -1,6 +1,7 @@
 // The voter's side.
 import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
+import { inField } from '../board/fields.js';
 import { joined } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
@@ -101,11 +102,11 @@ export class PreparedBallot extends SecretHolder<Draft> {
       };
     }
     if (this.#choice.kind === kind) return (await this.#choice.bytes).slice();
-    const reason =
+    const problem =
       kind === 'ballot'
         ? 'An audited ballot can never be cast.'
         : 'A cast ballot can never be audited.';
-    throw new BlindsumError('WRONG_STATE', `${reason} Encrypt a new one.`);
+    throw new BlindsumError('WRONG_STATE', problem, 'Encrypt a new one.');
   }
 }
 
@@ -125,11 +126,13 @@ function readAnswers(
   if (list.length !== manifest.questions.length) {
     const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;
     const hint = 'Give a list of points for each, such as [[0, 1, 0]].';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['answers'] });
   }
   return manifest.questions
     .flatMap((question, index) =>
-      plaintextsOf(question, list[index] as Answer, `question ${index + 1}`, unchecked),
+      inField(['answers', index], () =>
+        plaintextsOf(question, list[index] as Answer, `question ${index + 1}`, unchecked),
+      ),
     )
     .map(BigInt);
 }

@@ -3,7 +3,12 @@ import { joined } from '../core/bytes.js';
 import { encodingOf } from '../core/text.js';
 import { aborted, unlessAborted } from '../runtime/abort.js';
 import { isBytes, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, describeCause, type ErrorCode } from '../runtime/errors.js';
+import {
+  BlindsumError,
+  describeCause,
+  type ErrorCode,
+  type ErrorRecord,
+} from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { LINE_FIELDS, type Line, type LineType } from './lines.js';
 
@@ -18,32 +23,27 @@ export class RecordError extends BlindsumError {
   /** From 1. */
   readonly line: number;
 
-  /** `what` names the thing on that line, if that is known. */
+  /** `what` names the thing on that line, if that is known. The hint and path are `cause`'s. */
   constructor(line: number, what: string | undefined, reason: string, cause?: unknown) {
-    const code =
-      cause instanceof BlindsumError && cause.code === 'UNSUPPORTED_VERSION'
-        ? cause.code
-        : 'INVALID_RECORD';
+    const { code, hint, path } = cause instanceof BlindsumError ? cause : ({} as ErrorRecord);
     super(
-      code,
+      code === 'UNSUPPORTED_VERSION' ? code : 'INVALID_RECORD',
       `Line ${line}${what ? ` (${what})` : ''}: ${reason}`,
-      cause === undefined ? {} : { cause },
+      { hint, path, ...(cause !== undefined && { cause }) },
     );
     this.line = line;
   }
 }
 
+/** Failures that say nothing about the record. */
 const NOT_THE_RECORDS: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
 
-/** The same failure, as a fault of one line. */
+/** Turns a failure into the fault of one line, unless the record is not to blame for it. */
 export function onLine(error: unknown, line: number, what?: string): unknown {
-  if (
-    !(error instanceof BlindsumError) ||
-    error instanceof RecordError ||
-    NOT_THE_RECORDS.includes(error.code)
-  )
-    return error;
-  return new RecordError(line, what, error.message, error);
+  if (!(error instanceof BlindsumError) || error instanceof RecordError) return error;
+  if (NOT_THE_RECORDS.includes(error.code)) return error;
+  const item = error.index === undefined ? '' : `Item ${error.index}: `;
+  return new RecordError(line, what, item + error.problem, error);
 }
 
 const PIECE_LENGTH = 2 ** 18;
@@ -126,14 +126,15 @@ export class LineReader {
     this.#mayBePath = typeof source === 'string' && !/[{\n]/.test(source);
   }
 
+  #fault(problem: string, hint?: string): unknown {
+    return onLine(new BlindsumError('INVALID_RECORD', problem, hint), this.number);
+  }
+
   async #nextPiece(): Promise<void> {
     const next = await unlessAborted(this.#text.next(), this.#signal).catch((cause) => {
       if (cause instanceof BlindsumError) throw cause;
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `Could not read the record: ${describeCause(cause)}.`,
-        { cause },
-      );
+      const problem = `Could not read the record: ${describeCause(cause)}.`;
+      throw new BlindsumError('UNAVAILABLE', problem, { cause });
     });
     [this.#piece, this.#at, this.#hasEnded] = [next.value ?? '', 0, next.done === true];
   }
@@ -145,11 +146,7 @@ export class LineReader {
       const end = this.#piece.indexOf('\n', this.#at);
       text += this.#piece.slice(this.#at, end < 0 ? undefined : end);
       if (text.length > this.maxLength)
-        throw new RecordError(
-          this.number,
-          undefined,
-          'It is far longer than any line of a record. Check the file.',
-        );
+        throw this.#fault('It is far longer than any line of a record.', 'Check the file.');
       this.#at = end + 1;
       if (end >= 0 || this.#hasEnded) return text;
     }
@@ -159,33 +156,40 @@ export class LineReader {
   async next<Type extends LineType>(...types: Type[]): Promise<Line<Type>> {
     const text = await this.#nextContent();
     const wanted = types.map((type) => `"${type}"`).join(' or ');
-    const fault = (reason: string): RecordError => new RecordError(this.number, undefined, reason);
     if (text === undefined && this.number === 1)
-      throw fault('The record is empty. Check the file, or whether its stream was read before.');
+      throw this.#fault(
+        'The record is empty.',
+        'Check the file, or whether its stream was read before.',
+      );
     if (text === undefined)
-      throw fault(
-        `The record ends where a ${wanted} line belongs. It is cut short, or not finished yet.`,
+      throw this.#fault(
+        `The record ends where a ${wanted} line belongs.`,
+        'It is cut short, or not finished yet.',
       );
     let line: Line<Type>;
     try {
       line = JSON.parse(text);
     } catch {
       if (this.#mayBePath)
-        throw fault("It is not JSON. Give the record's contents, not its path or its URL.");
-      throw fault(
-        'It is not JSON. A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.',
+        throw this.#fault(
+          'It is not JSON.',
+          "Give the record's contents, not its path or its URL.",
+        );
+      throw this.#fault(
+        'It is not JSON.',
+        'A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.',
       );
     }
-    if (!types.includes(line?.type as Type)) throw fault(`A ${wanted} line belongs here.`);
+    if (!types.includes(line?.type as Type)) throw this.#fault(`A ${wanted} line belongs here.`);
     if (!readsOneWay(text, line))
-      throw fault(
+      throw this.#fault(
         'It has a field twice, or a number that is not in plain digits, so readers could differ on it.',
       );
     const fields: readonly string[] = ['type', ...LINE_FIELDS[line.type]];
     const given = Object.keys(line);
     if (given.length === fields.length && fields.every((field) => given.includes(field)))
       return line;
-    throw fault(`A "${line.type}" line has the fields ${fields.join(', ')}, and no others.`);
+    throw this.#fault(`A "${line.type}" line has the fields ${fields.join(', ')}, and no others.`);
   }
 
   async #nextContent(): Promise<string | undefined> {
@@ -200,7 +204,7 @@ export class LineReader {
   /** Rejects unless only empty lines are left. */
   async end(): Promise<void> {
     if ((await this.#nextContent()) !== undefined)
-      throw new RecordError(this.number, undefined, 'The record goes on past its result.');
+      throw this.#fault('The record goes on past its result.');
   }
 
   /** Lets go of the source, without waiting for a read that may never end. */

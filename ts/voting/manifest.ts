@@ -2,6 +2,7 @@
 
 import { GROUP } from '../board/credential.js';
 import { asText } from '../board/fields.js';
+import { invalid } from '../core/failures.js';
 import type { Field } from '../core/framing.js';
 import type { KeySource } from '../core/key-source.js';
 import { toHex, toText } from '../core/text.js';
@@ -9,9 +10,10 @@ import { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
 import { asChoice, asCount, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { type Path, phrase } from '../runtime/phrase.js';
 import { Committee, type Setup } from '../threshold/committee.js';
 import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
-import { MAX_VOTERS, readOrganiser, readVoters } from './roll.js';
+import { MAX_VOTERS, type Roll, readOrganiser, readVoters } from './roll.js';
 
 /** Plain data, which goes through JSON unchanged. Keys are in base64. */
 export interface Manifest {
@@ -62,8 +64,7 @@ export interface CheckedManifest {
   manifest: Manifest;
   algebra: Algebra;
   id: Uint8Array;
-  /** Each voter's place in the manifest, by the base64 of the credential's point. */
-  roll: Map<string, number>;
+  roll: Roll;
   organiserPoint: Uint8Array;
 }
 
@@ -86,8 +87,8 @@ const charters = new WeakMap<Manifest, CheckedManifest>();
 
 export function readQuestions(given: ManifestInput['questions']): readonly Question[] {
   const list = asList(given, 'questions');
-  asCount(list.length, 'The number of questions', 1, MAX_QUESTIONS);
-  const questions = list.map((question, index) => readQuestion(question, `questions[${index}]`));
+  asCount(list.length, phrase`The number of ${['questions']}`, 1, MAX_QUESTIONS);
+  const questions = list.map((question, index) => readQuestion(question, ['questions', index]));
   asCount(
     questions.flatMap(({ options }) => options).length,
     'The number of options in all',
@@ -131,23 +132,24 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
   const committee = await Committee.of(
     { threshold: input.threshold, trustees, context: '' },
     SCHEME.id,
-  );
-  if (committee.algebra !== algebra)
-    throw new BlindsumError('INVALID_KEY', `An election's trustees must be of the group ${GROUP}.`);
+  ).catch((error) => {
+    const isOfOne = error instanceof BlindsumError && error.index !== undefined;
+    throw isOfOne ? error.with({ path: ['trustees', error.index] }) : error;
+  });
+  if (committee.algebra !== algebra) {
+    const problem = phrase`An election's ${['trustees']} must be of the group ${GROUP}.`;
+    throw new BlindsumError('INVALID_KEY', problem);
+  }
   const { voters, roll } = await readVoters(algebra, input.voters);
   if (largestTotal({ questions, voters }) > MAX_TOTAL) {
     const problem = 'The weights and points allow a total past 2^48.';
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use smaller units.');
   }
-  const minBallots = asCount(
-    input.minBallots === undefined ? Math.min(3, voters.length) : input.minBallots,
-    'minBallots',
-    1,
-    MAX_VOTERS,
-  );
+  const { minBallots: fewest = Math.min(3, voters.length), replace = false } = input;
+  const minBallots = asCount(fewest, 'minBallots', 1, MAX_VOTERS);
   if (minBallots > voters.length) {
-    const problem = `minBallots is more than the ${voters.length} voters could cast.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Lower it.');
+    const problem = phrase`${['minBallots']} is more than the ${voters.length} voters could cast.`;
+    throw invalid(problem, 'Lower it.');
   }
 
   const manifest: Manifest = Object.freeze({
@@ -160,10 +162,7 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
     trustees: Object.freeze(committee.members.map(({ identity }) => toText(identity))),
     threshold: committee.threshold,
     minBallots,
-    replace: asChoice(input.replace === undefined ? false : input.replace, 'replace', [
-      true,
-      false,
-    ]),
+    replace: asChoice(replace, 'replace', [true, false]),
   });
   const charter = {
     manifest,
@@ -184,14 +183,14 @@ export async function createManifest(input: ManifestInput): Promise<Manifest> {
   return (await build(input, nonce)).manifest;
 }
 
-/** The place of the first field in which `given` is not `whole`: one left out, or spelt otherwise. */
-function difference(given: unknown, whole: unknown): string | undefined {
-  if (typeof whole !== 'object' || whole === null) return given === whole ? undefined : '';
+/** The path of the first field of `whole` that `given` leaves out or spells otherwise. */
+function difference(given: unknown, whole: unknown): Path | undefined {
+  if (typeof whole !== 'object' || whole === null) return given === whole ? undefined : [];
   if (typeof given !== 'object' || given === null || Array.isArray(given) !== Array.isArray(whole))
-    return '';
+    return [];
   for (const [key, value] of Object.entries(whole)) {
-    const place = difference(Reflect.get(given, key), value);
-    if (place !== undefined) return (Array.isArray(whole) ? `[${key}]` : `.${key}`) + place;
+    const path = difference(Reflect.get(given, key), value);
+    if (path) return [Array.isArray(whole) ? Number(key) : key, ...path];
   }
   return undefined;
 }
@@ -209,12 +208,9 @@ export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
   }
   checkOptions(manifest, ['version', 'nonce', ...INPUT_FIELDS]);
   const charter = await build(manifest, asText(manifest.nonce, 'nonce'));
-  const place = difference(manifest, charter.manifest);
-  if (place === undefined) return charter;
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `manifest${place} is missing, or not as createManifest writes it.`,
-  );
+  const path = difference(manifest, charter.manifest);
+  if (!path) return charter;
+  throw invalid(phrase`${['manifest', ...path]} is missing, or not as createManifest writes it.`);
 }
 
 /** The hash of a manifest, in hex. Trustees compare it with the organiser's before they deal. */

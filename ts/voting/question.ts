@@ -1,6 +1,6 @@
 // A question: its limits, the answers that keep them, and the same limits as rules for a proof.
 
-import { asText } from '../board/fields.js';
+import { asText, inField } from '../board/fields.js';
 import { invalid } from '../core/failures.js';
 import type { Rule, Sum } from '../proofs/elgamal/rules.js';
 import {
@@ -12,7 +12,9 @@ import {
   wrongType,
 } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { type Path, phrase } from '../runtime/phrase.js';
 
+const FIELDS = ['type', 'title', 'options', 'min', 'max', 'maxPoints', 'blank'] as const;
 const TYPES = ['single', 'approval', 'points'] as const;
 
 /** A question of a manifest, with its defaults filled in. */
@@ -45,59 +47,41 @@ export const MAX_OPTIONS = 1000;
 const MAX_POINTS = 10 ** 9;
 const MAX_INT32 = 2 ** 31 - 1;
 
-/** `name` is its place in the manifest, for messages. */
-export function readQuestion(input: QuestionInput, name: string): Question {
-  if (typeof input !== 'object' || input === null) throw wrongType(name, 'an object', input);
-  checkOptions(input, ['type', 'title', 'options', 'min', 'max', 'maxPoints', 'blank']);
-  const type = asChoice(input.type, `${name}.type`, TYPES);
-  const title = asText(input.title, `${name}.title`);
-  const given = asList(input.options, `${name}.options`);
-  asCount(given.length, `The length of ${name}.options`, 1, MAX_OPTIONS);
-  const options = given.map((option, at) => asText(option, `${name}.options[${at}]`));
+/** Checks a question, and fills in its defaults. `path` is its place in the caller's input. */
+export function readQuestion(input: QuestionInput, path: Path): Question {
+  if (typeof input !== 'object' || input === null) throw wrongType(path, 'an object', input);
+  inField(path, () => checkOptions(input, FIELDS), path);
+  const field = (...steps: Path): Path => [...path, ...steps];
+  const type = asChoice(input.type, field('type'), TYPES);
+  const title = asText(input.title, field('title'));
+  const given = asList(input.options, field('options'));
+  asCount(given.length, phrase`The length of ${field('options')}`, 1, MAX_OPTIONS);
+  const options = Object.freeze(given.map((option, at) => asText(option, field('options', at))));
   const twice = options.findIndex((option, at) => options.indexOf(option) !== at);
   if (twice >= 0) {
-    const problem = `${name}.options[${twice}] repeats an earlier option.`;
+    const problem = phrase`${field('options', twice)} repeats an earlier option.`;
     throw invalid(problem, 'Give each its own name.');
   }
 
   if (type === 'points' && input.max === undefined && input.maxPoints === undefined)
-    throw invalid(`${name}.maxPoints or max must be given, or the points have no bound.`);
-  const limit = (
-    field: 'min' | 'max' | 'maxPoints',
-    usual: number | undefined,
-    least: number,
-  ): number =>
-    asCount(
-      input[field] === undefined ? usual : input[field],
-      `${name}.${field}`,
-      least,
-      MAX_POINTS,
-    );
+    throw invalid(phrase`${field('maxPoints')} or max must be given, or the points have no bound.`);
+  const limit = (name: 'min' | 'max' | 'maxPoints', usual: number, least: number): number =>
+    asCount(input[name] === undefined ? usual : input[name], field(name), least, MAX_POINTS);
   const maxPoints = limit('maxPoints', type === 'points' ? limit('max', 1, 1) : 1, 1);
   const most = Math.min(options.length * maxPoints, MAX_POINTS);
   const min = limit('min', type === 'single' ? 1 : 0, 0);
   const max = limit('max', type === 'single' ? 1 : most, 1);
   if (type !== 'points' && maxPoints !== 1)
-    throw invalid(`${name} has maxPoints above 1, so its type must be "points".`);
+    throw invalid(phrase`${path} has maxPoints above 1, so its type must be "points".`);
   if (type === 'single' && (min !== 1 || max !== 1)) {
-    const problem = `${name} is a single choice, so min and max are 1.`;
+    const problem = phrase`${path} is a single choice, so min and max are 1.`;
     throw invalid(problem, 'Use "approval", or blank: true.');
   }
   if (min > Math.min(max, most))
-    throw invalid(`${name}.min is more than an answer can hold.`, 'Lower it.');
-  const blank = asChoice(input.blank === undefined ? false : input.blank, `${name}.blank`, [
-    true,
-    false,
-  ]);
-  return Object.freeze({
-    type,
-    title,
-    options: Object.freeze(options),
-    min,
-    max,
-    maxPoints,
-    blank,
-  });
+    throw invalid(phrase`${field('min')} is more than an answer can hold.`, 'Lower it.');
+  const { blank = false } = input;
+  asChoice(blank, field('blank'), [true, false]);
+  return Object.freeze({ type, title, options, min, max, maxPoints, blank });
 }
 
 /** A question has a ciphertext for each option, and then one for its blank flag if it allows one. */

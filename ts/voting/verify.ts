@@ -55,7 +55,7 @@ async function readShares(
       const share = decodeText(bytes, 'Its "bytes"', 'INVALID_RECORD');
       await ceremony.committee.read([share], 'decryption share', activity);
       if (trustee !== senderOf(share))
-        throw mismatch('trustee', `${senderOf(share)}, who signed it`);
+        throw mismatch(['trustee'], `${senderOf(share)}, who signed it`);
       if ([...lines.keys()].some((earlier) => earlier >= senderOf(share)))
         throw new BlindsumError(
           'INVALID_RECORD',
@@ -84,18 +84,18 @@ async function checkResults(
 ): Promise<QuestionResult[]> {
   const { questions } = charter.manifest;
   if (!Array.isArray(given) || given.length !== questions.length)
-    throw mismatch('questions', `a list of ${questions.length}`);
+    throw mismatch(['questions'], `a list of ${questions.length}`);
   const expected = points.values();
   const results: QuestionResult[] = [];
   for (const [index, question] of questions.entries()) {
     const { totals, blank, ...others } = given[index] ?? {};
-    const name = `questions[${index}]`;
+    const path = ['questions', index];
     if (
       !Array.isArray(totals) ||
       totals.length !== question.options.length ||
       Object.keys(others).length > 0
     )
-      throw mismatch(name, `${question.options.length} totals and a count of blank votes`);
+      throw mismatch(path, `${question.options.length} totals and a count of blank votes`);
     const values: unknown[] = [...totals, blank];
     const actual = await algebra.timesGenerator(
       values.map((value) => algebra.scalar(BigInt(isTotal(value) ? value : -1))),
@@ -110,7 +110,7 @@ async function checkResults(
             sameBytes(actual[at] as Uint8Array, expected.next().value as Uint8Array);
       if (!holds)
         throw mismatch(
-          isBlank ? `${name}.blank` : `${name}.totals[${at}]`,
+          isBlank ? [...path, 'blank'] : [...path, 'totals', at],
           'what the trustees decrypted',
         );
     }
@@ -138,7 +138,7 @@ export async function verifyElection(
     const terms = await readOpening(reader, activity);
     if (electionId !== undefined && electionId !== toHex(terms.id))
       throw onLine(
-        mismatch('id', `${electionId}: this is the record of another election`),
+        mismatch(['id'], `${electionId}: this is the record of another election`),
         reader.number,
         'key',
       );

@@ -23,7 +23,7 @@ function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Qu
   asCount(options.length, 'The number of columns', 1, MAX_OPTIONS);
   const type = maxPoints > 1 ? 'points' : 'approval';
   try {
-    return readQuestion({ type, title: 'Rehearsal', options, min, max, maxPoints }, 'question');
+    return readQuestion({ type, title: 'Rehearsal', options, min, max, maxPoints }, ['question']);
   } catch (error) {
     if (!(error instanceof BlindsumError)) throw error;
     const reason = error.reason
