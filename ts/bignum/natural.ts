@@ -26,6 +26,12 @@ export function fromBigEndian(bytes: Uint8Array): bigint {
   return value;
 }
 
+/** The bytes of a natural number that fits in `length` of them. It is not constant-time. */
+export function toBigEndian(value: bigint, length = Math.ceil(bitLength(value) / 8)): Uint8Array {
+  const hex = value.toString(16).padStart(2 * length, '0');
+  return Uint8Array.from({ length }, (_, i) => Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16));
+}
+
 function trimmed(cell: Cell): Cell {
   if (!cell.bytes || cell.recorder) return cell;
   let length = cell.bytes.length;

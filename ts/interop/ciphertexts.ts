@@ -1,9 +1,8 @@
 // A Paillier ciphertext as the bare integer that other libraries hold.
-import { bitLength, fromBigEndian } from '../bignum/natural.js';
+import { bitLength, fromBigEndian, toBigEndian } from '../bignum/natural.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
-import { toBigEndian } from './integers.js';
 import { componentsOf } from './keys.js';
 
 /** The bare integer that other Paillier libraries take. */

@@ -1,5 +1,5 @@
 // The key files of pheutil: JSON Web Keys of the type "DAJ", with g = n + 1.
-import { fromBigEndian } from '../bignum/natural.js';
+import { fromBigEndian, toBigEndian } from '../bignum/natural.js';
 import { MAX_RING_BITS } from '../bignum/ring.js';
 import { fromText, toText } from '../core/text.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -11,7 +11,6 @@ import {
   type PaillierSecretKey,
 } from '../schemes/paillier/index.js';
 import { tooLong } from '../schemes/residue/parts.js';
-import { toBigEndian } from './integers.js';
 import { asFields, type Fields, type JsonSource, readJson } from './json.js';
 import { pheModulus, publicHalf } from './keys.js';
 

@@ -20,11 +20,12 @@ import { BlindsumError } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
+import { NumberLayout } from '../number-layout.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
 import type { Claimed, ProofSystem, Secrets } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { Curve } from './curve.js';
-import { challengeBitsOf, challengeOf, NumberRecord } from './record.js';
+import { challengeBitsOf, challengeOf } from './record.js';
 
 type Type = SchemeProofs['cl'];
 
@@ -40,12 +41,12 @@ function backendOf(key: PublicKey): ClBackend {
 }
 
 /** The lengths of e, u and v. */
-function layoutOf({ setting, modulus }: ClBackend): { nonceBits: number; record: NumberRecord } {
+function layoutOf({ setting, modulus }: ClBackend): { nonceBits: number; layout: NumberLayout } {
   const challengeBits = challengeBitsOf(setting);
   const nonceBits = setting.exponentBits + challengeBits + setting.security;
   return {
     nonceBits,
-    record: new NumberRecord([challengeBits, bitLength(modulus), nonceBits + 1]),
+    layout: new NumberLayout([challengeBits, bitLength(modulus), nonceBits + 1]),
   };
 }
 
@@ -88,7 +89,7 @@ async function prove(
 ): Promise<Uint8Array> {
   const backend = backendOf(statement.keys[0]);
   const { modulus, setting } = backend;
-  const { nonceBits, record } = layoutOf(backend);
+  const { nonceBits, layout } = layoutOf(backend);
   const curve = statement.point && (await Curve.of(setting, statement.point));
   return withWorkspace(async (workspace) => {
     const m = Natural.of(workspace, (plaintext + modulus) % modulus);
@@ -105,7 +106,7 @@ async function prove(
     const e = challengeFor(backend, statement, await encryptWith(backend, a, b, activity), points);
     const u = a.plus(m.times(e)).remainderVartime(modulus);
     const v = b.plus(Natural.fromBytes(workspace, randomness).times(e));
-    return record.write([e, u.toBigInt(), v.toBigInt()]);
+    return layout.write([e, u.toBigInt(), v.toBigInt()]);
   });
 }
 
@@ -113,7 +114,7 @@ async function check({ statement, body }: Claimed<Type>, activity: Activity): Pr
   const backend = backendOf(statement.keys[0]);
   const { codec, modulus, setting } = backend;
   const curve = statement.point && (await Curve.of(setting, statement.point));
-  const [e, u, v] = layoutOf(backend).record.read(body) ?? [];
+  const [e, u, v] = layoutOf(backend).layout.read(body) ?? [];
   if (e === undefined || u === undefined || v === undefined || u >= modulus)
     throw new BlindsumError('INVALID_PROOF', 'The proof is cut or damaged.', 'Get it again.');
 

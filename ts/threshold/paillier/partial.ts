@@ -2,16 +2,17 @@
 // factorial of the number of trustees, which makes Lagrange's coefficients whole.
 //
 //     part      c_i = c^(2Δ·s_i)
-//     proof     log_v(v_i) = log_B(S), for B = Π c^(4Δ·ρ) and S = Π c_i^(2ρ) over all ciphertexts,
-//               with weights ρ from a hash of them all. The order is unknown, so z = r + e·s_i.
+//     proof     DLEQ: log_v(v_i) = log_B(S), for B = Π c^(4Δ·ρ) and S = Π c_i^(2ρ) over all
+//               ciphertexts, with weights ρ from a hash of them all
 //     combine   Π c_i^(2Δ·λ_i) = c^(4Δ²·d) = (1 + n)^(4Δ²·m)
 //
 // Parts count only as squares, and the squares have no subgroup of small order to hide an error in.
-import { fromBigEndian, Natural } from '../../bignum/natural.js';
-import { MARGIN_BITS } from '../../bignum/ring.js';
+import { fromBigEndian } from '../../bignum/natural.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
-import { joined, pieces, startsWith } from '../../core/bytes.js';
+import { joined, pieces } from '../../core/bytes.js';
 import type { Field } from '../../core/framing.js';
+import type { DleqStatement } from '../../proofs/dleq/unknown-order.js';
+import { challengeOf, paillierDleq } from '../../proofs/paillier/dleq.js';
 import { byteLength, type PaillierGroup } from '../../proofs/paillier/group.js';
 import { Transcript } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -33,58 +34,52 @@ export interface Question {
   about: Field[];
 }
 
-const elementBytes = (group: PaillierGroup): number => byteLength(group.ciphertexts.modulus);
-
-/** Long enough that r hides e·s_i. */
-const nonceBytes = (group: PaillierGroup): number =>
-  elementBytes(group) + group.challengeBytes + MARGIN_BITS / 8;
-
-/** The parts, e and z. */
-function partialBytes({ group, ciphertexts }: Question): number {
-  return ciphertexts.length * elementBytes(group) + group.challengeBytes + nonceBytes(group) + 1;
-}
-
-interface Equations {
-  /** value = base^(lift·s_i), for v and for B. */
-  rows: Row<'base' | 'lift' | 'value'>[];
-  challenge(commitments: Row<'a'>[]): Uint8Array;
-}
-
-/** The parts are units. */
-async function equationsOf(
+/** The DLEQ statement that the parts, which are units, have the exponent of the trustee's v_i. */
+async function statementOf(
   { group, trustees, base, check, ciphertexts, about }: Question,
   parts: Uint8Array[],
   activity: Activity,
-): Promise<Equations> {
-  const { key, workspace, challengeBytes } = group;
+): Promise<DleqStatement<Uint8Array>> {
+  const { key, workspace, ciphertexts: ring } = group;
   const fields = [...about, base, check, ciphertexts.length, ...ciphertexts, ...parts];
-  const seed = Transcript.hash(group, 'paillier/share', fields);
-  const short = (label: 'weight' | 'challenge', more: Field[]): Uint8Array =>
-    Transcript.hash(group, `paillier/share/${label}`, [seed, ...more]).subarray(0, challengeBytes);
-  const weighted = async (raws: Uint8Array[], factor: bigint): Promise<Uint8Array> => {
+  const hash = Transcript.hash(group, 'paillier/share', fields);
+  const weights: bigint[] = [];
+  for (const place of parts.keys()) {
+    weights.push(
+      challengeOf(group, Transcript.hash(group, 'paillier/share/weight', [hash, place])),
+    );
+    await yieldIfDue();
+  }
+  const weighted = async (raws: Uint8Array[]): Promise<Uint8Array> => {
     const terms: Uint8Array[] = [];
-    const weights: bigint[] = [];
-    for (const [place, raw] of raws.entries()) {
+    for (const raw of raws) {
       terms.push(key.fromRaw(raw));
-      weights.push(factor * fromBigEndian(short('weight', [place])));
       await yieldIfDue();
     }
     return key.toRaw(await key.dot(terms, weights, activity.delegate(0)));
   };
-  const lift = Natural.of(workspace, 4n * factorial(trustees)).toBytes();
+  const { B, S } = await evaluateRow(
+    workspace,
+    { c: await weighted(ciphertexts), u: await weighted(parts) },
+    ({ c, u }) => ({
+      B: ring
+        .of(c)
+        .power(4n * factorial(trustees))
+        .value(),
+      S: ring.of(u).power(2).value(),
+    }),
+    { activity },
+  );
   return {
-    rows: [
-      { base, lift: Uint8Array.of(1), value: check },
-      { base: await weighted(ciphertexts, 1n), lift, value: await weighted(parts, 2n) },
+    hash,
+    pairs: [
+      [base, check],
+      [B, S],
     ],
-    challenge: (commitments) =>
-      short(
-        'challenge',
-        commitments.map(({ a }) => a),
-      ),
   };
 }
 
+/** A trustee's part of each ciphertext, and then their proof. */
 export async function decryptPartially(
   question: Question,
   secret: Uint8Array,
@@ -105,54 +100,29 @@ export async function decryptPartially(
     { activity, share: ciphertexts.length * shareOfPower },
   );
   const parts = powers.map(({ part }) => part);
-  const { rows, challenge } = await equationsOf(question, parts, activity);
-  const { r } = await evaluateRow(
-    workspace,
-    {},
-    (_, formula) => ({ r: Natural.random(workspace, 8 * nonceBytes(group), formula) }),
-    { activity },
-  );
-  const commitments = await evaluateRows(
-    workspace,
-    rows.map((row) => ({ ...row, r })),
-    (row) => ({ a: ring.of(row.base).power(row.r.times(row.lift)).value() }),
+  const proof = await paillierDleq(group).prove(
+    await statementOf(question, parts, activity),
+    { workspace, bytes: secret },
     { activity, share: 2 * shareOfPower },
   );
-  const e = challenge(commitments);
-  const { z } = await evaluateRow(
-    workspace,
-    { r, e, secret },
-    (row) => ({ z: row.r.plus(row.e.times(row.secret)) }),
-    { activity },
-  );
-  return joined([...parts, e, z]);
+  return joined([...parts, proof]);
 }
 
-/** The parts in a trustee's answer, if their proof holds. */
+/** The parts in what {@link decryptPartially} gave, or `undefined` if their proof fails. */
 export async function provedParts(
   question: Question,
   bytes: Uint8Array,
   part: Part,
 ): Promise<Uint8Array[] | undefined> {
-  if (bytes.length !== partialBytes(question)) return undefined;
   const { group, ciphertexts } = question;
-  const { workspace, ciphertexts: ring, challengeBytes } = group;
-  const width = elementBytes(group);
-  const parts = pieces(bytes.subarray(0, ciphertexts.length * width), width);
+  const dleq = paillierDleq(group);
+  const width = byteLength(group.ciphertexts.modulus);
+  const proofAt = ciphertexts.length * width;
+  if (bytes.length !== proofAt + dleq.proofBytes) return undefined;
+  const parts = pieces(bytes.subarray(0, proofAt), width);
   if (!(await areUnits(group, parts, part.activity))) return undefined;
-
-  const proof = bytes.subarray(parts.length * width);
-  const answer = { e: proof.subarray(0, challengeBytes), z: proof.subarray(challengeBytes) };
-  const { rows, challenge } = await equationsOf(question, parts, part.activity);
-  const commitments = await evaluateRows(
-    workspace,
-    rows.map((row) => ({ ...row, ...answer })),
-    ({ base, lift, value, e, z }) => ({
-      a: ring.of(base).power(z.times(lift)).times(ring.of(value).inverseVartime().power(e)).value(),
-    }),
-    part,
-  );
-  return startsWith(proof, challenge(commitments)) ? parts : undefined;
+  const statement = await statementOf(question, parts, part.activity);
+  return (await dleq.verify(statement, bytes.subarray(proofAt), part)) ? parts : undefined;
 }
 
 export async function areUnits(

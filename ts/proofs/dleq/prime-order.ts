@@ -1,0 +1,55 @@
+// DLEQ (Chaum-Pedersen) in a group of prime order: the multiples x·B of some bases, with a proof that
+// x is also the logarithm of a public point X. Decryption shares and DKG complaints are of this kind.
+import { joined, pieces } from '../../core/bytes.js';
+import type { Algebra } from '../../group/algebra.js';
+import type { KeyPair } from '../../group/key-set.js';
+import type { Activity } from '../../runtime/activity.js';
+import { makeProof } from '../sigma/prover.js';
+import { G, Relation, sameLogarithm } from '../sigma/relation.js';
+import { checkProofs } from '../sigma/verifier.js';
+
+const X = 1;
+
+/** The relation whose points are X, each base, and then each multiple. */
+function relationFor(algebra: Algebra, count: number): Relation {
+  const claims = Array.from({ length: count }, (_, i) =>
+    sameLogarithm([X, G], [X + 1 + count + i, X + 1 + i]),
+  );
+  return new Relation(algebra, [], 1 + 2 * count, claims);
+}
+
+/** Multiplies each base by the pair's secret, and gives the multiples followed by their proof. */
+export async function proveDleq(
+  algebra: Algebra,
+  { hash, pair, bases }: { hash: Uint8Array; pair: KeyPair; bases: readonly Uint8Array[] },
+  activity: Activity,
+): Promise<Uint8Array> {
+  const multiples = joined(
+    await algebra.times(
+      bases,
+      bases.map(() => pair.secret),
+      activity,
+    ),
+  );
+  const secrets = bases.map(() => ({ witnesses: [pair.secret] }));
+  const statement = [hash, pair.point, ...bases, multiples];
+  return joined([
+    multiples,
+    await makeProof(relationFor(algebra, bases.length), statement, secrets, activity, 1),
+  ]);
+}
+
+/** Gives each prover's multiples of the bases, or `undefined` where its proof fails. */
+export async function verifyDleq(
+  algebra: Algebra,
+  bases: readonly Uint8Array[],
+  provers: readonly { hash: Uint8Array; point: Uint8Array; proved: Uint8Array }[],
+  activity: Activity,
+): Promise<(Uint8Array[] | undefined)[]> {
+  const all = joined(bases);
+  const records = provers.map(({ hash, point, proved }) => [hash, point, all, proved]);
+  const verdicts = await checkProofs(relationFor(algebra, bases.length), records, { activity });
+  return provers.map(({ proved }, at) =>
+    verdicts[at]?.fault ? undefined : pieces(proved.subarray(0, all.length), algebra.pointBytes),
+  );
+}
