@@ -6,6 +6,14 @@ import { BasePublicKey, backendOf } from './base-public-key.js';
 import { centred, inverseVartime } from './integers.js';
 import { asFactor } from './plaintexts.js';
 
+/** The name of a member that exists only in types, and is never set. */
+export declare const schemeBrand: unique symbol;
+
+/** Tells the compiler a key's scheme, so that a proof which the scheme lacks does not compile. */
+export interface OfScheme<Name extends string> {
+  readonly [schemeBrand]?: Name;
+}
+
 /** Encrypts integers, and adds them. */
 export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
   readonly operation = 'add';

@@ -28,7 +28,7 @@ import {
   type Range,
   type Ranges,
 } from '../core/plaintexts.js';
-import { PublicKey } from '../core/public-key.js';
+import { type OfScheme, PublicKey } from '../core/public-key.js';
 import { asCount } from '../runtime/arguments.js';
 import { optionSetTo, phrase } from '../runtime/phrase.js';
 import { only } from './residue/descriptor.js';
@@ -80,7 +80,7 @@ export interface SecretComponents extends PublicComponents {
 }
 
 /** Encrypts small integers, and adds them. */
-export type DgkPublicKey = PublicKey<PublicComponents>;
+export type DgkPublicKey = PublicKey<PublicComponents> & OfScheme<'dgk'>;
 /** Its `isZero` takes no search. */
 export type DgkSecretKey = ResidueSecretKey<SecretComponents, DgkPublicKey>;
 

@@ -13,7 +13,7 @@
  */
 import { completing, findPrimeVartime, ofLength } from '../bignum/primes.js';
 import { Ring } from '../bignum/ring.js';
-import { PublicKey } from '../core/public-key.js';
+import { type OfScheme, PublicKey } from '../core/public-key.js';
 import { only } from './residue/descriptor.js';
 import {
   checkSymbolsHidden,
@@ -49,7 +49,7 @@ export interface SecretComponents extends PublicComponents {
 }
 
 /** Encrypts integers well below the secret p, and adds them. */
-export type OkamotoUchiyamaPublicKey = PublicKey<PublicComponents>;
+export type OkamotoUchiyamaPublicKey = PublicKey<PublicComponents> & OfScheme<'okamoto-uchiyama'>;
 /** Never gives a result outside `plaintextRange`, which could give p away. */
 export type OkamotoUchiyamaSecretKey = ResidueSecretKey<SecretComponents, OkamotoUchiyamaPublicKey>;
 

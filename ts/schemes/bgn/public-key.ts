@@ -1,7 +1,7 @@
 import { asWeighted } from '../../core/base-public-key.js';
 import { COMPACT } from '../../core/groups.js';
 import { HEADER_BYTES } from '../../core/header.js';
-import { PublicKey } from '../../core/public-key.js';
+import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer, isBytes } from '../../runtime/arguments.js';
 import { inClasses, type Picker } from '../../runtime/classes.js';
@@ -14,6 +14,7 @@ import { asFactors, isProduct, multiplication, multiplyInPages } from './product
  * ciphertexts and products alike; where the two meet, the result is a product.
  */
 export class BgnPublicKey extends PublicKey<PublicComponents> {
+  declare readonly [schemeBrand]?: 'bgn';
   readonly #levels: Levels;
   /** This key is that of the fresh ciphertexts. */
   readonly #products: PublicKey;

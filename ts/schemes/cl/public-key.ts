@@ -7,7 +7,7 @@ import { CiphertextCodec } from '../../core/ciphertext.js';
 import { COMPACT, type Form as Encoding, WORKING } from '../../core/groups.js';
 import type { Header } from '../../core/header.js';
 import { centredRange, type Range } from '../../core/plaintexts.js';
-import { PublicKey } from '../../core/public-key.js';
+import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -131,6 +131,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
 
 /** Encrypts integers modulo `parameters.modulus`, and adds them. */
 export class ClPublicKey extends PublicKey<PublicComponents> {
+  declare readonly [schemeBrand]?: 'cl';
   /** Its class group, which other keys may share. */
   readonly parameters: ClParameters;
   readonly #backend: ClBackend;

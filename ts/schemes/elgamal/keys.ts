@@ -12,7 +12,7 @@ import {
 import { type Kind, keyBody, readHeader } from '../../core/header.js';
 import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
-import { PublicKey } from '../../core/public-key.js';
+import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
@@ -26,7 +26,7 @@ import { ElGamalSecretKey, type SecretComponents } from './secret-key.js';
 import type { Setting, Variant } from './variant.js';
 
 /** Encrypts integers, and adds them. Only those that a table covers can be decrypted. */
-export type ElGamalPublicKey = PublicKey<PublicComponents>;
+export type ElGamalPublicKey = PublicKey<PublicComponents> & OfScheme<'elgamal'>;
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends GroupOptions, Modularity, CallOptions {}

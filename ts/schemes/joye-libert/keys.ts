@@ -1,6 +1,6 @@
 // Joye-Libert's keys, which add slots to the common ones. No carry passes from one slot to the next.
 import { asPlaintext, type Modularity } from '../../core/plaintexts.js';
-import { PublicKey } from '../../core/public-key.js';
+import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
@@ -30,6 +30,7 @@ export interface SecretComponents extends PublicComponents {
 
 /** `encrypt` and `addPlain` use the first slot. Every other operation acts on all. */
 export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
+  declare readonly [schemeBrand]?: 'joye-libert';
   /** How many plaintexts one ciphertext holds. */
   readonly slots: number;
   readonly #backend: ResidueBackend<PublicComponents>;

@@ -12,7 +12,7 @@
 import type { Recorder } from '../../bignum/formula.js';
 import { type Natural, raised } from '../../bignum/natural.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
-import { PublicKey } from '../../core/public-key.js';
+import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asChoice } from '../../runtime/arguments.js';
 import { only } from '../residue/descriptor.js';
@@ -55,7 +55,7 @@ export interface KeyOptions extends SizeOptions {
 }
 
 /** Encrypts integers modulo n^s, and adds them. */
-export type PaillierPublicKey = PublicKey<PublicComponents>;
+export type PaillierPublicKey = PublicKey<PublicComponents> & OfScheme<'paillier'>;
 
 const isSimple = (parts: Parts): boolean => parts.get('g').equals(parts.get('n').plus(1)).isSet;
 

@@ -7,7 +7,7 @@
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import type { Modularity } from '../../core/plaintexts.js';
-import { PublicKey } from '../../core/public-key.js';
+import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { hidingUnit, logarithm, nonce, onePlusToThe, twoPrimes } from './ingredients.js';
@@ -44,7 +44,7 @@ export interface SecretComponents extends PublicComponents {
 }
 
 /** A public key of Camenisch-Shoup or BCP. */
-export type CompositePublicKey = PublicKey<PublicComponents>;
+export type CompositePublicKey = PublicKey<PublicComponents> & OfScheme<'bcp' | 'camenisch-shoup'>;
 /** A secret key of Camenisch-Shoup or BCP. */
 export type CompositeSecretKey = ResidueSecretKey<SecretComponents, CompositePublicKey>;
 
