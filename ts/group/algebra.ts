@@ -48,7 +48,7 @@ export class Algebra {
       output: module.elementBytes,
       read: copied,
     });
-    this.#identity = new Uint8Array(this.pointBytes).fill(this.isWide ? 1 : 0, -1);
+    this.#identity = new Uint8Array(this.pointBytes).fill(this.isModp ? 1 : 0, -1);
   }
 
   /** That of an ElGamal key. */
@@ -57,7 +57,7 @@ export class Algebra {
   }
 
   /** Whether one product takes milliseconds, as it does modulo a prime. */
-  get isWide(): boolean {
+  get isModp(): boolean {
     return this.group.family === 'modp';
   }
 
@@ -152,7 +152,7 @@ export class Algebra {
 
   /** Runs one of the jobs in wasm/proofs/operations.h. */
   run<T>(call: Call<T>, activity: Activity, share = 0, long = false): Promise<T> {
-    call.isHeavy = this.isWide;
+    call.isHeavy = this.isModp;
     return this.engine.run(call, { activity, share, long });
   }
 

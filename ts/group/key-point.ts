@@ -4,17 +4,19 @@ import { toHex } from '../core/text.js';
 import { copied } from '../runtime/engine.js';
 import type { ElGamalModule } from './module.js';
 
-/** A public key as the module's operations take it. */
+/** A public key's point, in the representations that the module's operations take. */
 export interface KeyPoint {
+  /** The point as the C core holds it in memory. */
   element: Uint8Array;
-  /** In the compact form. */
+  /** The point's compact encoding. */
   point: Uint8Array;
+  /** Its fixed-base table, which is built on demand. */
   table: KeyTable;
-  /** H, for proofs about a key of twisted ElGamal. */
+  /** The second generator H, if this is a key of twisted ElGamal. */
   blinding?: KeyPoint;
 }
 
-/** Checks a public key's point, in either form. */
+/** Decodes a public key's point from either encoding, or throws `INVALID_KEY`. */
 export function openPoint(module: ElGamalModule, point: Uint8Array): KeyPoint {
   const { engine, group, elementBytes, keyTables } = module;
   const output = elementBytes + group.pointBytes[COMPACT];

@@ -1,7 +1,7 @@
-// Discrete-log key pairs that sign and receive, as opposed to those that encrypt sums: a voter's
-// credential has one, and a trustee's identity two. docs/formats.md has their bytes.
+// Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats.md). A voter's
+// credential is one pair, and a trustee's identity is two.
 
-import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { joined, pieces, startsWith } from '../core/bytes.js';
 import { groupNumbered } from '../core/groups.js';
 import {
   FINGERPRINT_BYTES,
@@ -26,6 +26,8 @@ export interface KeySet extends Secret {
   pairs: KeyPair[];
 }
 
+const pointsOf = (pairs: KeyPair[]): Uint8Array[] => pairs.map(({ point }) => point);
+
 export class KeySetFormat {
   readonly #publicKind: Kind;
   readonly #secretKind: Kind;
@@ -37,13 +39,18 @@ export class KeySetFormat {
     this.#size = size;
   }
 
-  /** Its fingerprint is a checksum of the points. */
+  /** The header of a key set, whose fingerprint is a checksum of the points. */
   #header(algebra: Algebra, kind: Kind, points: readonly Uint8Array[]): Uint8Array {
     const fingerprint = algebra.hashList('key-set', points).subarray(0, FINGERPRINT_BYTES);
     return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
   }
 
-  /** Takes over the secrets. */
+  #isIntact(algebra: Algebra, kind: Kind, bytes: Uint8Array, points: Uint8Array[]): boolean {
+    const hasIdentity = points.some((point) => algebra.isIdentity(point));
+    return !hasIdentity && startsWith(bytes, this.#header(algebra, kind, points));
+  }
+
+  /** Makes a key set that owns the secrets, and wipes them if that fails. */
   async #complete(algebra: Algebra, secrets: Scalar[], activity: Activity): Promise<KeySet> {
     try {
       const points = await algebra.timesGenerator(secrets, activity);
@@ -60,16 +67,12 @@ export class KeySetFormat {
   }
 
   writePublic({ algebra, pairs }: KeySet): Uint8Array {
-    const points = pairs.map(({ point }) => point);
+    const points = pointsOf(pairs);
     return joined([this.#header(algebra, this.#publicKind, points), ...points]);
   }
 
   writeSecret({ algebra, pairs }: KeySet): Uint8Array {
-    const header = this.#header(
-      algebra,
-      this.#secretKind,
-      pairs.map(({ point }) => point),
-    );
+    const header = this.#header(algebra, this.#secretKind, pointsOf(pairs));
     const scalars = pairs.map(({ secret }) => algebra.encodeScalar(secret));
     const bytes = joined([header, ...scalars]);
     wipeAll(scalars);
@@ -80,23 +83,18 @@ export class KeySetFormat {
     return Algebra.of(groupNumbered(readHeader(bytes, this.#publicKind).group).name);
   }
 
-  /** The points, which match their checksum and are not the identity. They may lie outside the group. */
+  /** Reads points that match their checksum and are not the identity. They may be outside the group. */
   readPublic(algebra: Algebra, bytes: Uint8Array): Uint8Array[] {
     const { group } = readHeader(bytes, this.#publicKind);
     if (group !== algebra.group.id) {
       const problem = `The ${this.#publicKind} is not of the group ${algebra.group.name}.`;
-      throw new BlindsumError('INVALID_KEY', problem, 'Make one that is.');
+      throw new BlindsumError('INVALID_KEY', problem, 'Make one in that group.');
     }
     if (bytes.length !== HEADER_BYTES + this.#size * algebra.pointBytes)
       throw damaged(this.#publicKind);
     const points = pieces(new Uint8Array(bytes.subarray(HEADER_BYTES)), algebra.pointBytes);
-    const header = this.#header(algebra, this.#publicKind, points);
-    if (
-      !sameBytes(bytes.subarray(0, HEADER_BYTES), header) ||
-      points.some((point) => algebra.isIdentity(point))
-    )
-      throw damaged(this.#publicKind);
-    return points;
+    if (this.#isIntact(algebra, this.#publicKind, bytes, points)) return points;
+    throw damaged(this.#publicKind);
   }
 
   async readSecret(bytes: Uint8Array, activity: Activity): Promise<KeySet> {
@@ -107,13 +105,7 @@ export class KeySetFormat {
       (scalar) => algebra.decodeScalar(scalar) ?? algebra.scalar(0n),
     );
     const keys = await this.#complete(algebra, secrets, activity);
-    const points = keys.pairs.map(({ point }) => point);
-    const header = this.#header(algebra, this.#secretKind, points);
-    if (
-      sameBytes(bytes.subarray(0, HEADER_BYTES), header) &&
-      !points.some((point) => algebra.isIdentity(point))
-    )
-      return keys;
+    if (this.#isIntact(algebra, this.#secretKind, bytes, pointsOf(keys.pairs))) return keys;
     keys.release();
     throw damaged(this.#secretKind);
   }

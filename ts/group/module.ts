@@ -17,7 +17,7 @@ export interface ElGamalModule {
   engine: Engine;
   elementBytes: number;
   integerBytes: number;
-  /** Of the generator. */
+  /** The fixed-base table of the generator. */
   baseTable: Block;
   keyTables: TableCache;
   buildTable(element: Uint8Array | undefined, activity: Activity): Promise<Block>;

@@ -1,7 +1,8 @@
 // The context that a proof is bound to, as callers give it.
 import { isWellFormed } from '../core/framing.js';
-import { isBytes, wrongType } from '../runtime/arguments.js';
+import { isBytes, type Name, subject, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 
 /** What a proof is about, beyond its statement: an election, a sender, a position. */
 export type Context = Uint8Array | string;
@@ -9,16 +10,16 @@ const MAX_CONTEXT_BYTES = 2 ** 24;
 const utf8 = new TextEncoder();
 
 /** A copy of a caller's context, as bytes. */
-export function readContext(context: unknown, name = 'context'): Uint8Array {
+export function readContext(context: unknown, name: Name = 'context'): Uint8Array {
   if (!isBytes(context) && typeof context !== 'string')
     throw wrongType(name, 'a string or bytes that say what this is for', context);
   if (context.length > MAX_CONTEXT_BYTES) {
-    const problem = `The ${name} may be ${MAX_CONTEXT_BYTES} long at most.`;
+    const problem = phrase`The ${subject(name)} may be ${MAX_CONTEXT_BYTES} long at most.`;
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Pass a hash of it.');
   }
   if (isBytes(context)) return new Uint8Array(context);
   if (isWellFormed(context)) return utf8.encode(context);
-  const problem = `The ${name} has half a character.`;
+  const problem = phrase`The ${subject(name)} has half a character.`;
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass whole text.');
 }
 

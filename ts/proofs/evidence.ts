@@ -1,7 +1,8 @@
-// What comes with ciphertexts that someone else is asked to decrypt, where a crafted one would give
-// the key away. This file only reads it, so that a client need not load any proofs.
+// The proofs of plaintext knowledge that come with a request to decrypt, under keys that a chosen
+// ciphertext would give away. This file only parses them, so that a client loads no verifier.
 import { asBytes, asInteger, asList, type Integer, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { type Path, phrase } from '../runtime/phrase.js';
 import { type Context, readProofContext } from './context.js';
 
 /** Shows whoever decrypts that the sender knows what is in each ciphertext. */
@@ -17,7 +18,7 @@ export interface Evidence {
   weights?: Iterable<Iterable<Integer>> | undefined;
 }
 
-/** The same as copies, with as many of everything as there are ciphertexts. */
+/** A copy of {@link Evidence} with a proof, a context and a weight in each row for every ciphertext. */
 export interface CheckedEvidence {
   proofs: Uint8Array[];
   contexts: Uint8Array[];
@@ -26,52 +27,51 @@ export interface CheckedEvidence {
 
 export const EVIDENCE_OPTIONS = ['proofs', 'contexts', 'weights'] as const;
 
-/** In all rows together. */
+/** The most weights in all rows together. */
 const MAX_WEIGHTS = 2 ** 20;
 
-function oneForEach<T>(items: Iterable<T>, name: string, count: number): T[] {
-  const list = asList(items, name);
+function oneForEach<T>(items: Iterable<T>, path: Path, count: number): T[] {
+  const list = asList(items, path);
   if (list.length === count) return list;
-  const problem = `There are ${count} ciphertexts, but ${name} has ${list.length} items.`;
+  const problem = phrase`There are ${count} ciphertexts, but ${path} has ${list.length} items.`;
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each, in order.');
 }
 
 function readWeights(weights: Iterable<Iterable<Integer>>, count: number): bigint[][] {
   const rows = asList(weights, 'weights');
   if (rows.length * Math.max(count, 1) > MAX_WEIGHTS) {
-    const problem = `There may be ${MAX_WEIGHTS} weights at most.`;
+    const problem = phrase`There may be ${MAX_WEIGHTS} ${['weights']} at most.`;
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Send fewer rows.');
   }
-  return rows.map((row) =>
-    oneForEach(row, 'a row of weights', count).map((k) => asInteger(k, 'A weight')),
+  return rows.map((row, at) =>
+    oneForEach(row, ['weights', at], count).map((k, place) => asInteger(k, ['weights', at, place])),
   );
 }
 
-/** `undefined` if there is none. */
+/** Checks the evidence for `count` ciphertexts. It gives `undefined` if the caller passed none. */
 export function readEvidence(
   { proofs, contexts = null, weights }: Evidence,
   count: number,
 ): CheckedEvidence | undefined {
   if (proofs === undefined) {
     if ((contexts ?? weights) === undefined) return undefined;
-    const problem = 'contexts and weights go with proofs.';
+    const problem = phrase`${['contexts']} and ${['weights']} go with ${['proofs']}.`;
     throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give those too.');
   }
   const isShared = contexts === null || typeof contexts === 'string' || isBytes(contexts);
   return {
-    proofs: mapItems(oneForEach(proofs, 'proofs', count), (proof) =>
+    proofs: mapItems(oneForEach(proofs, ['proofs'], count), (proof) =>
       asBytes(proof, 'A proof', 'INVALID_PROOF'),
     ),
     contexts: isShared
       ? new Array(count).fill(readProofContext(contexts))
-      : mapItems(oneForEach(contexts, 'contexts', count), readProofContext),
+      : mapItems(oneForEach(contexts, ['contexts'], count), readProofContext),
     weights: weights === undefined ? undefined : readWeights(weights, count),
   };
 }
 
 export function missingProofs(): BlindsumError {
   const problem = 'A crafted ciphertext would give this key away, so each must come with a proof.';
-  const hint =
-    'Pass proofs, from prove with the type "plaintext"; for a sum, pass its terms with weights.';
+  const hint = phrase`Pass ${['proofs']}, from prove with the type "plaintext"; for a sum, pass its terms with ${['weights']}.`;
   return new BlindsumError('INVALID_PROOF', problem, hint);
 }

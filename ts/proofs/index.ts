@@ -21,11 +21,12 @@
 export type { Context } from './context.js';
 export type { Evidence } from './evidence.js';
 export { Opening } from './opening.js';
-export { encryptWithOpening, prove, type Witness } from './prove.js';
+export { encryptWithOpening, prove, type Witness, type WitnessFor } from './prove.js';
 export type {
   DecryptionStatement,
   DiscreteLogStatement,
   EqualStatement,
+  KeyWithProof,
   PlaintextStatement,
   RangeStatement,
   SecretKeyStatement,

@@ -18,7 +18,7 @@ export class Opening extends SecretHolder<Secrets & Secret> {
     this.#raw = key.toRaw(ciphertext);
   }
 
-  /** @internal A copy of the secrets, if this opens that raw ciphertext. */
+  /** @internal A copy of an opening's secrets. It throws unless they open this raw ciphertext. */
   static secretsOf(opening: unknown, key: PublicKey, raw: Uint8Array): Secrets {
     if (!(opening instanceof Opening))
       throw wrongType('The witness', 'an opening from encryptWithOpening', opening);

@@ -1,22 +1,41 @@
 import { keyIdentity } from '../core/base-public-key.js';
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { asPlaintext } from '../core/plaintexts.js';
-import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
+import { falseStatement } from './errors.js';
 import { Opening } from './opening.js';
-import { asPublicKey, type CheckedStatement, checkStatement, type Statement } from './statement.js';
+import {
+  asPublicKey,
+  type CheckedStatement,
+  checkStatement,
+  type KeyWithProof,
+  type ProofType,
+  type Statement,
+} from './statement.js';
 import type { Secrets } from './system.js';
 import { proofHeader, systemFor } from './systems.js';
 
 /** The secret key for `secret-key` and `decryption`; otherwise the opening of each ciphertext. */
 export type Witness = SecretKey | Opening | readonly Opening[];
 
+type RightWitness<Type extends ProofType> = Type extends 'secret-key' | 'decryption'
+  ? SecretKey
+  : readonly Opening[] | (Type extends 'equal' ? never : Opening);
+
+/** The type `Given`, unless no value of it can be the witness of this type of statement. */
+export type WitnessFor<Type extends ProofType, Given> = [
+  Extract<Given, RightWitness<Type>>,
+] extends [never]
+  ? RightWitness<Type>
+  : Given;
+
 /** Encrypts, and keeps the randomness that a proof about the ciphertext needs. */
 export async function encryptWithOpening(
-  publicKey: PublicKey,
+  publicKey: KeyWithProof<'plaintext'>,
   plaintext: Integer,
   options: CallOptions = {},
 ): Promise<{ ciphertext: Uint8Array; opening: Opening }> {
@@ -37,8 +56,12 @@ function secretKeyFor({ keys }: CheckedStatement, witness: Witness): SecretKey {
   throw new BlindsumError('KEY_MISMATCH', "The secret key is not that of the statement's key.");
 }
 
-/** Adds to `secrets`, so that the caller can wipe them whatever happens. */
-function open({ keys, ciphertexts }: CheckedStatement, witness: Witness, secrets: Secrets[]): void {
+/** Appends each opening's secrets to `secrets`, so that the caller can wipe them whatever happens. */
+function readOpenings(
+  { keys, ciphertexts }: CheckedStatement,
+  witness: Witness,
+  secrets: Secrets[],
+): void {
   const openings: readonly unknown[] = Array.isArray(witness) ? witness : [witness];
   if (openings.length !== ciphertexts.length) {
     const problem = `The statement has ${ciphertexts.length} ciphertexts, but there are ${openings.length} openings.`;
@@ -48,7 +71,7 @@ function open({ keys, ciphertexts }: CheckedStatement, witness: Witness, secrets
     secrets.push(Opening.secretsOf(openings[index], keys[index] ?? keys[0], raw));
 }
 
-/** A false statement is refused here, where its proof would fail only later and far away. */
+/** Refuses a statement that the plaintexts show to be false. */
 function checkTruth({ type, numbers }: CheckedStatement, secrets: Secrets[]): void {
   const total = secrets.reduce((sum, { plaintext }) => sum + plaintext, 0n);
   const [min = 0n, max = 0n] = numbers;
@@ -58,21 +81,21 @@ function checkTruth({ type, numbers }: CheckedStatement, secrets: Secrets[]): vo
     fault = `The ${type === 'sum' ? 'sum' : 'plaintext'} is not between ${min} and ${max}`;
   if (type === 'equal' && secrets[0]?.plaintext !== secrets[1]?.plaintext)
     fault = 'The two plaintexts differ';
-  if (fault) throw new BlindsumError('OUT_OF_RANGE', `${fault}, so there is nothing to prove.`);
+  if (fault) throw falseStatement(fault);
 }
 
-/** Only its prover can make a proof that others can copy, so verifiers need no such check. */
+/** An empty context harms only the prover, whose proof others can replay, so `verify` allows it. */
 function checkContext(statement: Statement, { context }: CheckedStatement): void {
   if (context.length > 0 || statement.context === null) return;
-  const problem = 'The context is empty, so anyone could send a copy of this proof as their own.';
+  const problem = phrase`The ${['context']} is empty, so anyone could send a copy of this proof as their own.`;
   const hint = 'Name the event and the sender in it, or pass context: null if you want none.';
   throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
-/** A proof of a true statement, which shows nothing else about the witness. */
-export async function prove(
-  statement: Statement,
-  witness: Witness,
+/** Makes a zero-knowledge proof of a true statement, which shows nothing else about the witness. */
+export async function prove<Type extends ProofType, Given extends Witness>(
+  statement: Statement & { type: Type },
+  witness: WitnessFor<Type, Given>,
   options: CallOptions = {},
 ): Promise<Uint8Array> {
   checkOptions(options, CALL_OPTIONS);
@@ -82,7 +105,7 @@ export async function prove(
   try {
     const needsKey = checked.type === 'secret-key' || checked.type === 'decryption';
     const secretKey = needsKey ? secretKeyFor(checked, witness) : undefined;
-    if (!secretKey) open(checked, witness, secrets);
+    if (!secretKey) readOpenings(checked, witness, secrets);
     checkTruth(checked, secrets);
     return await Activity.run(options, async (activity) => {
       const system = await systemFor(checked.keys[0], checked.type);

@@ -1,6 +1,6 @@
 // What can be proved, as callers write it and as the proof systems take it.
 import { asPlaintext } from '../core/plaintexts.js';
-import { PublicKey } from '../core/public-key.js';
+import { type OfScheme, PublicKey } from '../core/public-key.js';
 import {
   asBytes,
   asChoice,
@@ -8,18 +8,20 @@ import {
   asList,
   checkOptions,
   type Integer,
+  type Name,
   wrongType,
 } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { type Context, readProofContext } from './context.js';
 
 /** What every statement has. */
-interface About<Type extends string> {
+interface BaseStatement<Type extends ProofType> {
   /** Which statement it is. */
   type: Type;
   /** The key that it is about. */
-  publicKey: PublicKey;
+  publicKey: KeyWithProof<Type>;
   /**
    * A proof holds for this context alone, so name the event and the sender. `null` asks for a proof
    * with no context, which anyone can copy. `prove` refuses an empty context.
@@ -28,65 +30,65 @@ interface About<Type extends string> {
 }
 
 /** The prover knows the secret key. */
-export type SecretKeyStatement = About<'secret-key'>;
+export type SecretKeyStatement = BaseStatement<'secret-key'>;
 
 /** The prover knows what is in the ciphertext. */
-export interface PlaintextStatement extends About<'plaintext'> {
-  /** Under `publicKey`. */
+export interface PlaintextStatement extends BaseStatement<'plaintext'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
 }
 
 /** The plaintext is one of `values`. */
-export interface SetStatement extends About<'set'> {
-  /** Under `publicKey`. */
+export interface SetStatement extends BaseStatement<'set'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
-  /** In any order. */
+  /** The values allowed, in any order. */
   values: Iterable<Integer>;
 }
 
 /** min ≤ plaintext ≤ max */
-export interface RangeStatement extends About<'range'> {
-  /** Under `publicKey`. */
+export interface RangeStatement extends BaseStatement<'range'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
-  /** Included. */
+  /** The lowest value allowed. */
   min: Integer;
-  /** Included. */
+  /** The highest value allowed. */
   max: Integer;
 }
 
 /** min ≤ the sum of the plaintexts ≤ max. It says nothing of each: one may be negative. */
-export interface SumStatement extends About<'sum'> {
-  /** Under `publicKey`. */
+export interface SumStatement extends BaseStatement<'sum'> {
+  /** The terms of the sum, under `publicKey`. */
   ciphertexts: Iterable<Uint8Array>;
-  /** Included. */
+  /** The lowest value allowed. */
   min: Integer;
-  /** Included. */
+  /** The highest value allowed. */
   max: Integer;
 }
 
 /** Two ciphertexts, under two keys of one group, hold the same plaintext. */
-export interface EqualStatement extends About<'equal'> {
-  /** Under `publicKey`. */
+export interface EqualStatement extends BaseStatement<'equal'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
-  /** Of the same group as `publicKey`. */
-  otherKey: PublicKey;
-  /** Under `otherKey`. */
+  /** A key in the same group as `publicKey`. */
+  otherKey: KeyWithProof<'equal'>;
+  /** A ciphertext under `otherKey`. */
   otherCiphertext: Uint8Array;
 }
 
 /** The ciphertext decrypts to `plaintext`. */
-export interface DecryptionStatement extends About<'decryption'> {
-  /** Under `publicKey`. */
+export interface DecryptionStatement extends BaseStatement<'decryption'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
-  /** What it is claimed to hold. */
+  /** What the ciphertext is claimed to hold. */
   plaintext: Integer;
 }
 
-/** The plaintext, modulo the curve's order, is the discrete logarithm of a point. For `cl`. */
-export interface DiscreteLogStatement extends About<'discrete-log'> {
-  /** Under `publicKey`. */
+/** The plaintext, modulo the curve's order, is the discrete logarithm of a point. Only `cl` has it. */
+export interface DiscreteLogStatement extends BaseStatement<'discrete-log'> {
+  /** A ciphertext under `publicKey`. */
   ciphertext: Uint8Array;
-  /** Of secp256k1, in the 33 or 65 bytes of SEC 1. */
+  /** A point of secp256k1, in the 33 or 65 bytes of SEC 1. */
   point: Uint8Array;
 }
 
@@ -101,7 +103,7 @@ export type Statement =
   | DecryptionStatement
   | DiscreteLogStatement;
 
-/** The members of each type, beside those of all. A type's number is its place here, from 1. */
+/** The members that each type adds to `BaseStatement`. A type's number is its place here, from 1. */
 const MEMBERS = {
   'secret-key': [],
   plaintext: ['ciphertext'],
@@ -116,13 +118,20 @@ const MEMBERS = {
 export type ProofType = keyof typeof MEMBERS;
 export const PROOF_TYPES = Object.keys(MEMBERS) as ProofType[];
 
-/** The types of statement that can be proved under the keys of each scheme. */
+/** The types of statement that can be proved under each scheme. Twisted ElGamal counts as ElGamal. */
 export interface SchemeProofs {
   elgamal: Exclude<ProofType, 'discrete-log'>;
-  'twisted-elgamal': SchemeProofs['elgamal'];
   paillier: 'plaintext' | 'set' | 'decryption';
   cl: 'plaintext' | 'discrete-log';
 }
+
+/** A public key of a scheme that has this type of proof, or one whose type names no scheme. */
+export type KeyWithProof<Type extends ProofType> = PublicKey &
+  OfScheme<
+    {
+      [Name in keyof SchemeProofs]: Type extends SchemeProofs[Name] ? Name : never;
+    }[keyof SchemeProofs]
+  >;
 
 const MAX_SET_SIZE = 1024;
 const MAX_SUMMANDS = 16_384;
@@ -131,16 +140,16 @@ const MAX_RANGE_SIZE = 2n ** 64n;
 /** Any statement, checked and copied. */
 export interface CheckedStatement<Type extends ProofType = ProofType> {
   type: Type;
-  /** Two for `equal`, and otherwise one. */
+  /** Two keys for `equal`, and otherwise one. */
   keys: [PublicKey, ...PublicKey[]];
-  /** Valid, and as `toRaw` gives them. */
+  /** Valid ciphertexts, as `toRaw` gives them. */
   ciphertexts: Uint8Array[];
-  /** Of a `sum`: the same for the sum of those. */
+  /** The raw sum of the ciphertexts, in a `sum` statement. */
   total?: Uint8Array;
   /** The set in rising order; or min and max; or the plaintext. All are in `plaintextRange`. */
   numbers: bigint[];
   context: Uint8Array;
-  /** Of `discrete-log`. It may be any bytes. */
+  /** The point of a `discrete-log` statement, which is not yet validated. */
   point?: Uint8Array;
 }
 
@@ -149,25 +158,27 @@ export function asPublicKey(key: unknown, name = 'publicKey'): PublicKey {
   throw wrongType(name, 'the public key of an additive scheme', key);
 }
 
-function sized<T>(items: Iterable<T>, name: string, max: number): T[] {
+function nonEmptyList<T>(items: Iterable<T>, name: string, max: number): T[] {
   const list = asList(items, name);
-  if (list.length === 0) throw new BlindsumError('INVALID_ARGUMENT', `${name} must not be empty.`);
+  if (list.length === 0)
+    throw new BlindsumError('INVALID_ARGUMENT', phrase`${[name]} must not be empty.`);
   if (list.length <= max) return list;
-  throw new BlindsumError('LIMIT_EXCEEDED', `${name} may hold ${max} items at most.`);
+  throw new BlindsumError('LIMIT_EXCEEDED', phrase`${[name]} may hold ${max} items at most.`);
 }
 
 function readNumbers(statement: Statement): bigint[] {
-  const inRange = (value: Integer, name: string): bigint =>
+  const inRange = (value: Integer, name: Name): bigint =>
     asPlaintext(asInteger(value, name), statement.publicKey.plaintextRange);
   if (statement.type === 'decryption') return [inRange(statement.plaintext, 'plaintext')];
   if (statement.type === 'set') {
-    const values = sized(statement.values, 'values', MAX_SET_SIZE);
-    const distinct = new Set(values.map((value) => inRange(value, 'Each of values')));
+    const values = nonEmptyList(statement.values, 'values', MAX_SET_SIZE);
+    const distinct = new Set(values.map((value, at) => inRange(value, ['values', at])));
     return [...distinct].sort((a, b) => (a < b ? -1 : 1));
   }
   if (statement.type !== 'range' && statement.type !== 'sum') return [];
   const [min, max] = [inRange(statement.min, 'min'), inRange(statement.max, 'max')];
-  if (min > max) throw new BlindsumError('INVALID_ARGUMENT', 'min must not be above max.');
+  if (min > max)
+    throw new BlindsumError('INVALID_ARGUMENT', phrase`${['min']} must not be above ${['max']}.`);
   if (max - min < MAX_RANGE_SIZE) return [min, max];
   const problem = 'A range may span 2^64 values at most.';
   throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Narrow it.');
@@ -176,7 +187,7 @@ function readNumbers(statement: Statement): bigint[] {
 export async function checkStatement(statement: Statement): Promise<CheckedStatement> {
   if (typeof statement !== 'object' || statement === null)
     throw wrongType('A statement', 'an object', statement);
-  const type = asChoice(statement.type, "A statement's type", PROOF_TYPES);
+  const type = asChoice(statement.type, phrase`A statement's ${['type']}`, PROOF_TYPES);
   checkOptions<object>(statement, ['type', 'publicKey', 'context', ...MEMBERS[type]] as never[]);
   const key = asPublicKey(statement.publicKey);
   const checked: CheckedStatement = {
@@ -187,7 +198,7 @@ export async function checkStatement(statement: Statement): Promise<CheckedState
     context: readProofContext(statement.context),
   };
   if (statement.type === 'sum') {
-    const summands = sized(statement.ciphertexts, 'ciphertexts', MAX_SUMMANDS);
+    const summands = nonEmptyList(statement.ciphertexts, 'ciphertexts', MAX_SUMMANDS);
     for (const summand of summands) {
       checked.ciphertexts.push(key.toRaw(summand));
       await yieldIfDue();

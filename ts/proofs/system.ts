@@ -5,16 +5,16 @@ import type { Activity } from '../runtime/activity.js';
 import type { BlindsumError } from '../runtime/errors.js';
 import type { CheckedStatement, ProofType } from './statement.js';
 
-/** What went into a ciphertext. The randomness is in the system's own form. */
+/** The plaintext and the randomness of a ciphertext. Each system encodes the randomness its own way. */
 export interface Secrets {
   plaintext: bigint;
   randomness: Uint8Array;
 }
 
-/** A secret key, or the secrets of each ciphertext: copies, which the caller wipes. */
+/** A secret key, or a copy of each ciphertext's secrets, which the caller wipes. */
 export type CheckedWitness = SecretKey | Secrets[];
 
-export interface Claimed<Type extends ProofType = ProofType> {
+export interface UnverifiedProof<Type extends ProofType = ProofType> {
   statement: CheckedStatement<Type>;
   /** The proof without its header. It may have any length. */
   body: Uint8Array;
@@ -22,21 +22,21 @@ export interface Claimed<Type extends ProofType = ProofType> {
 
 export interface ProofSystem<Type extends ProofType = ProofType> {
   types: readonly Type[];
-  /** A fresh ciphertext of a plaintext that is in range. */
+  /** Encrypts a plaintext that is in range, and gives the randomness too. */
   encrypt(
     publicKey: PublicKey,
     plaintext: bigint,
     activity: Activity,
   ): Promise<{ ciphertext: Uint8Array; randomness: Uint8Array }>;
-  /** The body of a proof. It refuses a `decryption` that is false; the others are true. */
+  /** Makes a proof's body. The caller has checked all that needs no arithmetic of the scheme. */
   prove(
     statement: CheckedStatement<Type>,
     witness: CheckedWitness,
     activity: Activity,
   ): Promise<Uint8Array>;
-  /** What is wrong with each proof, if anything. `share` is this call's part in the progress. */
-  faults(
-    proofs: Claimed<Type>[],
+  /** Gives the error of each proof that fails. `share` is this call's part in the progress. */
+  verify(
+    proofs: UnverifiedProof<Type>[],
     activity: Activity,
     share: number,
   ): Promise<(BlindsumError | undefined)[]>;

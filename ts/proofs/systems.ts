@@ -4,6 +4,7 @@ import { concatenate } from '../core/bytes.js';
 import { readHeader, writeHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { memoizeAsync } from '../runtime/memoize.js';
 import { type CheckedStatement, PROOF_TYPES, type ProofType } from './statement.js';
 import type { ProofSystem } from './system.js';
 
@@ -14,16 +15,16 @@ const SYSTEMS = new Map<string, () => Promise<{ system: ProofSystem }>>([
   ['paillier', () => import('./paillier/system.js')],
 ]);
 
-const loaded = new Map<string, ProofSystem>();
-
-export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promise<ProofSystem> {
+const loadSystem = memoizeAsync(async (scheme: string): Promise<ProofSystem> => {
   const load = SYSTEMS.get(scheme);
-  if (!load) {
-    const hint = `Use a key of ${[...SYSTEMS.keys()].join(' or ')}.`;
-    throw new BlindsumError('INVALID_ARGUMENT', `There are no proofs for ${scheme}.`, hint);
-  }
-  const system = loaded.get(scheme) ?? (await load()).system;
-  loaded.set(scheme, system);
+  if (load) return (await load()).system;
+  const hint = `Use a key of ${[...SYSTEMS.keys()].join(' or ')}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', `There are no proofs for ${scheme}.`, hint);
+});
+
+/** The proof system of a key's scheme. It throws if there is none, or none with this type of proof. */
+export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promise<ProofSystem> {
+  const system = await loadSystem(scheme);
   if (type === undefined || system.types.includes(type)) return system;
   const problem = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}.`;
   const hint = `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`;

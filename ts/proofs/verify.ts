@@ -5,21 +5,21 @@ import { asBytes, asList, checkOptions, wrongType } from '../runtime/arguments.j
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { checkStatement, PROOF_TYPES, type Statement } from './statement.js';
-import type { Claimed, ProofSystem } from './system.js';
+import type { ProofSystem, UnverifiedProof } from './system.js';
 import { proofHeader, systemFor } from './systems.js';
 
 /** An item of a batch to check. */
 export interface Proved {
-  /** What is claimed. */
+  /** What the proof claims. */
   statement: Statement;
-  /** From `prove`. */
+  /** The bytes that `prove` gave. */
   proof: Uint8Array;
 }
 
 /** Statements are read this many at a time, which bounds the copies of them. */
 const PAGE_ITEMS = 8192;
 
-async function readProved(item: Proved): Promise<Claimed> {
+async function readProved(item: Proved): Promise<UnverifiedProof> {
   if (typeof item !== 'object' || item === null)
     throw wrongType('Each item', 'a { statement, proof }', item);
   const proof = new Uint8Array(asBytes(item.proof, 'A proof', 'INVALID_PROOF'));
@@ -34,18 +34,19 @@ async function readProved(item: Proved): Promise<Claimed> {
   throw new BlindsumError('INVALID_PROOF', problem, 'Check that they belong together.');
 }
 
-async function faultsIn(
+/** The error of each item that fails, at its place. Each proof system takes its items as one batch. */
+async function verifyPage(
   page: Proved[],
   activity: Activity,
   shareOfEach: number,
 ): Promise<unknown[]> {
   const faults: unknown[] = new Array(page.length);
-  const bySystem = new Map<ProofSystem, Map<number, Claimed>>();
+  const bySystem = new Map<ProofSystem, Map<number, UnverifiedProof>>();
   for (const [place, item] of page.entries()) {
     try {
-      const claimed = await readProved(item);
-      const system = await systemFor(claimed.statement.keys[0], claimed.statement.type);
-      bySystem.set(system, (bySystem.get(system) ?? new Map()).set(place, claimed));
+      const unverified = await readProved(item);
+      const system = await systemFor(unverified.statement.keys[0], unverified.statement.type);
+      bySystem.set(system, (bySystem.get(system) ?? new Map()).set(place, unverified));
     } catch (error) {
       if (!(error instanceof BlindsumError) || error.code === 'UNAVAILABLE') throw error;
       faults[place] = error;
@@ -53,9 +54,9 @@ async function faultsIn(
     await yieldIfDue();
     activity.check();
   }
-  for (const [system, claims] of bySystem) {
-    const found = await system.faults([...claims.values()], activity, shareOfEach * claims.size);
-    for (const [index, place] of [...claims.keys()].entries()) faults[place] = found[index];
+  for (const [system, batch] of bySystem) {
+    const found = await system.verify([...batch.values()], activity, shareOfEach * batch.size);
+    for (const [index, place] of [...batch.keys()].entries()) faults[place] = found[index];
   }
   return faults;
 }
@@ -73,11 +74,8 @@ export async function findInvalid(
   return Activity.run(options, async (activity) => {
     const errors: BlindsumError[] = [];
     for (let start = 0; start < list.length; start += PAGE_ITEMS) {
-      const faults = await faultsIn(
-        list.slice(start, start + PAGE_ITEMS),
-        activity,
-        1 / list.length,
-      );
+      const page = list.slice(start, start + PAGE_ITEMS);
+      const faults = await verifyPage(page, activity, 1 / list.length);
       for (const [place, fault] of faults.entries())
         if (fault) errors.push(reindex(fault, () => start + place) as BlindsumError);
     }
@@ -85,7 +83,7 @@ export async function findInvalid(
   });
 }
 
-/** Like {@link findInvalid}, but rejects with the first error. */
+/** Checks proofs together as {@link findInvalid} does, and rejects with the first error. */
 export async function verifyMany(
   items: Iterable<Proved>,
   options: CallOptions = {},

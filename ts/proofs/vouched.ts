@@ -4,7 +4,7 @@ import type { CheckedEvidence } from './evidence.js';
 import { asPublicKey } from './statement.js';
 import { verifyMany } from './verify.js';
 
-/** Checks every proof, and gives what may be decrypted: the ciphertexts, or their weighted sums. */
+/** Verifies every proof, and gives what may be decrypted: the ciphertexts, or their weighted sums. */
 export async function vouchedFor(
   key: BasePublicKey,
   ciphertexts: Uint8Array[],
@@ -26,13 +26,8 @@ export async function vouchedFor(
   const sums: Uint8Array[] = [];
   for (const row of weights) {
     const terms = ciphertexts.filter((_, at) => row[at] !== 0n);
-    sums.push(
-      await publicKey.dot(
-        terms,
-        row.filter((weight) => weight !== 0n),
-        { signal },
-      ),
-    );
+    const factors = row.filter((weight) => weight !== 0n);
+    sums.push(await publicKey.dot(terms, factors, { signal }));
   }
   return sums;
 }

@@ -1,13 +1,14 @@
-// The half of a `discrete-log` proof that is on secp256k1. Its module is loaded only for that.
+// The Schnorr proof on secp256k1 within a `discrete-log` proof. No other CL proof loads that curve.
 import type { Natural } from '../../bignum/natural.js';
 import { Algebra } from '../../group/algebra.js';
 import { openPoint } from '../../group/key-point.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { phrase } from '../../runtime/phrase.js';
 import type { Setting } from '../../schemes/cl/setting.js';
 
 export class Curve {
-  /** Q, compressed. */
+  /** The statement's point Q, compressed. */
   readonly point: Uint8Array;
   readonly #algebra: Algebra;
 
@@ -23,11 +24,11 @@ export class Curve {
       throw new BlindsumError('INVALID_ARGUMENT', problem, 'Use a key with the default q.');
     }
     if (algebra.isKey(point)) return new Curve(algebra, openPoint(algebra.module, point).point);
-    const problem = 'The point is not on secp256k1, or is its identity.';
+    const problem = phrase`The ${['point']} is not on secp256k1, or is its identity.`;
     throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass its 33 or 65 bytes, as in SEC 1.');
   }
 
-  /** k·G, for a secret k. */
+  /** The point k·G, for a secret k. */
   async multiple(k: Natural, activity: Activity): Promise<Uint8Array> {
     const algebra = this.#algebra;
     const scalar = k.workspace.hold(algebra.scalar(0n));
@@ -35,7 +36,7 @@ export class Curve {
     return (await algebra.timesGenerator([scalar], activity))[0] as Uint8Array;
   }
 
-  /** u·G − e·Q */
+  /** The commitment that a response implies: u·G − e·Q. */
   async commitment(u: bigint, e: bigint, activity: Activity): Promise<Uint8Array> {
     const algebra = this.#algebra;
     const multiple = await algebra.timesGenerator([algebra.scalar(u % algebra.order)], activity);

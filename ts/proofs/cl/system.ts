@@ -4,7 +4,7 @@
 //   plaintext      C = Enc(m; r) = (g^r, f^m·h^r), for an m and an r that the prover knows
 //   discrete-log   the same, and Q = m·G on secp256k1
 //
-// The prover sends T = Enc(a; b), and R = a·G; hashes to a challenge e; and answers with
+// The prover sends T = Enc(a; b), and R = a·G; hashes to a challenge e; and responds with
 // u = a + e·m modulo q^k and v = b + e·r over the integers, where b is long enough to hide e·r. A proof
 // is (e, u, v), from which the verifier works out T = Enc(u; v) − e·C and R = u·G − e·Q.
 //
@@ -20,16 +20,17 @@ import { BlindsumError } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
+import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import { NumberLayout } from '../number-layout.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
-import type { Claimed, ProofSystem, Secrets } from '../system.js';
+import type { ProofSystem, Secrets, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { Curve } from './curve.js';
 import { challengeBitsOf, challengeOf } from './record.js';
 
 type Type = SchemeProofs['cl'];
 
-/** Proofs that are checked side by side. */
+/** The number of proofs that are verified side by side. */
 const PAGE_PROOFS = 16;
 
 function backendOf(key: PublicKey): ClBackend {
@@ -40,7 +41,7 @@ function backendOf(key: PublicKey): ClBackend {
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with the defaults.');
 }
 
-/** The lengths of e, u and v. */
+/** The length of the nonce b, and the layout of (e, u, v). */
 function layoutOf({ setting, modulus }: ClBackend): { nonceBits: number; layout: NumberLayout } {
   const challengeBits = challengeBitsOf(setting);
   const nonceBits = setting.exponentBits + challengeBits + setting.security;
@@ -50,7 +51,7 @@ function layoutOf({ setting, modulus }: ClBackend): { nonceBits: number; layout:
   };
 }
 
-async function computed(
+async function runOperation(
   backend: ClBackend,
   operation: 'encrypt_with' | 'scale' | 'subtract',
   operands: Input[],
@@ -68,7 +69,7 @@ async function encryptWith(
   activity: Activity,
 ): Promise<Uint8Array> {
   await backend.prepare();
-  return computed(backend, 'encrypt_with', [numberList([m]), numberList([r])], activity);
+  return runOperation(backend, 'encrypt_with', [numberList([m]), numberList([r])], activity);
 }
 
 function challengeFor(
@@ -94,10 +95,7 @@ async function prove(
   return withWorkspace(async (workspace) => {
     const m = Natural.of(workspace, (plaintext + modulus) % modulus);
     if (curve && !sameBytes(await curve.multiple(m, activity), curve.point))
-      throw new BlindsumError(
-        'OUT_OF_RANGE',
-        'The plaintext is not the logarithm of the point, so there is nothing to prove.',
-      );
+      throw falseStatement('The plaintext is not the logarithm of the point');
     const a = Natural.random(workspace, bitLength(modulus) + setting.security).remainderVartime(
       modulus,
     );
@@ -110,33 +108,33 @@ async function prove(
   });
 }
 
-async function check({ statement, body }: Claimed<Type>, activity: Activity): Promise<void> {
+async function verify(
+  { statement, body }: UnverifiedProof<Type>,
+  activity: Activity,
+): Promise<void> {
   const backend = backendOf(statement.keys[0]);
   const { codec, modulus, setting } = backend;
   const curve = statement.point && (await Curve.of(setting, statement.point));
   const [e, u, v] = layoutOf(backend).layout.read(body) ?? [];
-  if (e === undefined || u === undefined || v === undefined || u >= modulus)
-    throw new BlindsumError('INVALID_PROOF', 'The proof is cut or damaged.', 'Get it again.');
+  if (e === undefined || u === undefined || v === undefined || u >= modulus) throw damagedProof();
 
-  const claimed = codec.toSlots([codec.wrap(statement.ciphertexts[0] as Uint8Array)]);
+  const ciphertext = codec.toSlots([codec.wrap(statement.ciphertexts[0] as Uint8Array)]);
   const sides = await Promise.all([
     encryptWith(backend, u, v, activity),
-    computed(backend, 'scale', [claimed, numberList([e])], activity),
+    runOperation(backend, 'scale', [ciphertext, numberList([e])], activity),
   ]);
   const slots = sides.map((side) => codec.toSlots([side]));
-  const commitment = await computed(backend, 'subtract', slots, activity);
+  const commitment = await runOperation(backend, 'subtract', slots, activity);
   const points = curve ? [curve.point, await curve.commitment(u, e, activity)] : [];
-  if (challengeFor(backend, statement, commitment, points) === e) return;
-  const problem = 'The proof does not hold for this statement and context.';
-  throw new BlindsumError('INVALID_PROOF', problem, 'Check both, or refuse the item.');
+  if (challengeFor(backend, statement, commitment, points) !== e) throw falseProof();
 }
 
 async function faultIn(
-  claimed: Claimed<Type>,
+  proof: UnverifiedProof<Type>,
   activity: Activity,
 ): Promise<BlindsumError | undefined> {
   try {
-    await check(claimed, activity);
+    await verify(proof, activity);
     return undefined;
   } catch (error) {
     if (error instanceof BlindsumError && error.code.startsWith('INVALID_')) return error;
@@ -158,9 +156,9 @@ export const system: ProofSystem<Type> = {
   prove: (statement, witness, activity) =>
     prove(statement, (witness as Secrets[])[0] as Secrets, activity),
 
-  faults: (proofs, activity, share) =>
+  verify: (proofs, activity, share) =>
     inPages(proofs, { activity, share, size: PAGE_PROOFS }, async (page, part) => {
-      const faults = await Promise.all(page.map((claimed) => faultIn(claimed, activity)));
+      const faults = await Promise.all(page.map((proof) => faultIn(proof, activity)));
       activity.advance(part.share ?? 0);
       return faults;
     }),

@@ -8,7 +8,7 @@ import type { SecretComponents } from '../../schemes/elgamal/secret-key.js';
 import { blindingGenerator } from '../../schemes/twisted-elgamal/generator.js';
 import { TWISTED } from '../../schemes/twisted-elgamal/variant.js';
 
-/** A key of either kind of ElGamal, on the algebra's group. */
+/** The point of a plain or twisted ElGamal key in this group, with H if it is twisted. */
 export function keyPointOf(algebra: Algebra, key: PublicKey): KeyPoint {
   const point = algebra.pointOf(key);
   if (key.scheme === TWISTED.name)
@@ -16,7 +16,7 @@ export function keyPointOf(algebra: Algebra, key: PublicKey): KeyPoint {
   return point;
 }
 
-/** A copy of the secret, for the caller to wipe. */
+/** A copy of the key's secret scalar, for the caller to wipe. */
 export function secretScalarOf(algebra: Algebra, key: SecretKey): Scalar {
   const { scalar } = key.components() as SecretComponents;
   const secret = algebra.scalar(0n);

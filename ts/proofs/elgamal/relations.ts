@@ -1,10 +1,10 @@
-// The relation of each type of statement about ElGamal, in the terms of halves.ts.
+// The relation of each type of statement about ElGamal, in the notation of bases.ts.
 
 import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
 import { type Equation, Relation, sameLogarithm } from '../sigma/relation.js';
 import type { CheckedStatement } from '../statement.js';
-import { basesOf, halvesOf } from './halves.js';
+import { basesOf, ciphertextPoints } from './bases.js';
 import { keyPointOf } from './keys.js';
 import { Rules } from './rules.js';
 
@@ -13,16 +13,16 @@ export function relationFor(algebra: Algebra, statement: CheckedStatement): Rela
   const keys = statement.keys.map((key) => keyPointOf(algebra, key));
   const bases = basesOf(keys);
   const first = 1 + bases.length;
-  const [bare, loaded] = halvesOf(keys, 0);
-  const ownsKey = sameLogarithm([loaded.base, bare.base]);
+  const [ephemeral, masked] = ciphertextPoints(keys, 0);
+  const ownsKey = sameLogarithm([masked.base, ephemeral.base]);
 
-  /** The ciphertext of this number, under the key of this number, holds witness 0. */
+  /** The equations that say that ciphertext `index`, under key `index`, encrypts witness 0. */
   const encryption = (index: number): Equation[] =>
-    halvesOf(keys, index).map(({ place, base }, isLoaded) => ({
+    ciphertextPoints(keys, index).map(({ place, base }, isMasked) => ({
       image: [[first + 2 * index + place, 1]],
       base,
       witness: 1 + index,
-      ...(isLoaded === 1 && { generatorWitness: 0 }),
+      ...(isMasked === 1 && { generatorWitness: 0 }),
     }));
 
   switch (type) {
@@ -33,14 +33,14 @@ export function relationFor(algebra: Algebra, statement: CheckedStatement): Rela
     case 'equal':
       return new Relation(algebra, bases, 4, [{ equations: [...encryption(0), ...encryption(1)] }]);
     case 'decryption': {
-      // The statement's points are the ciphertext's and M = m·G. Then loaded - M = s·bare.
+      // The statement's points are the ciphertext's and M = m·G. Then masked - M = s·ephemeral.
       const M = first + 2;
       const unmasking: Equation = {
         image: [
-          [first + loaded.place, 1],
+          [first + masked.place, 1],
           [M, -1],
         ],
-        base: first + bare.place,
+        base: first + ephemeral.place,
         witness: 0,
       };
       return new Relation(algebra, bases, 3, [{ equations: [...ownsKey.equations, unmasking] }]);

@@ -1,9 +1,10 @@
-// Proofs that sums of plaintexts take only allowed values: sets, ranges and whole ballots.
+// Proofs that linear combinations of plaintexts take only allowed values: set membership, ranges and
+// whole ballots.
 //
 // A ciphertext (C1, C2) holds v exactly when C1 = r·G and C2 - v·G = r·P for some r, so a set is one
-// claim with a branch for each value. A long range is cut down first. While n > 8 values are left,
-// the prover publishes a digit: a ciphertext that holds one of 0, s, 2s and 3s, for s = ⌊n/4⌋.
-// Taking it away leaves the lowest n - 3s values.
+// OR proof with a branch for each value. A long range is decomposed first. While n > 8 values are
+// left, the prover publishes a digit: a ciphertext that holds one of 0, s, 2s and 3s, for s = ⌊n/4⌋.
+// Subtracting it leaves the lowest n - 3s values.
 import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Algebra, Scalar } from '../../group/algebra.js';
@@ -12,9 +13,9 @@ import type { Activity } from '../../runtime/activity.js';
 import { type ClaimSecrets, makeProof } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
 import type { Secrets } from '../system.js';
-import { basesOf, halvesOf } from './halves.js';
+import { basesOf, ciphertextPoints } from './bases.js';
 
-/** Ciphertexts by number, each times a factor. */
+/** A linear combination of ciphertexts, each of which is named by its index. */
 export type Sum = readonly (readonly [ciphertext: number, factor: number])[];
 
 export interface Rule {
@@ -27,16 +28,18 @@ const MAX_DIRECT_VALUES = 8n;
 
 function claimAbout(key: KeyPoint, sum: Sum, values: readonly bigint[]): Claim {
   const first = 1 + basesOf([key]).length;
-  const equations = halvesOf([key], 0).map(({ place, base }): Claim['equations'][number] => ({
-    image: sum.map(([ciphertext, factor]) => [first + 2 * ciphertext + place, factor]),
-    base,
-    witness: 0,
-  }));
+  const equations = ciphertextPoints([key], 0).map(
+    ({ place, base }): Claim['equations'][number] => ({
+      image: sum.map(([ciphertext, factor]) => [first + 2 * ciphertext + place, factor]),
+      base,
+      witness: 0,
+    }),
+  );
   return { equations, values };
 }
 
-/** The steps of a rule's digits, and the values that are left when they are taken away. */
-function cutDown(allowed: Rule['allowed']): { steps: bigint[]; values: readonly bigint[] } {
+/** The step s of each digit, and the values that are left once the digits are subtracted. */
+function decompose(allowed: Rule['allowed']): { steps: bigint[]; values: readonly bigint[] } {
   if (!('min' in allowed)) return { steps: [], values: allowed };
   const steps: bigint[] = [];
   let left = allowed.max - allowed.min + 1n;
@@ -66,7 +69,7 @@ function digitsVartime(value: bigint, steps: readonly bigint[]): bigint[] {
   });
 }
 
-/** What some rules come to. Digits are numbered after the ciphertexts. */
+/** The claims and digits that prove some constraints. Digits are numbered after the ciphertexts. */
 interface Plan {
   ciphertextCount: number;
   claims: { rule: number; sum: Sum; values: readonly bigint[] }[];
@@ -76,7 +79,7 @@ interface Plan {
 function planOf(rules: readonly Rule[], ciphertextCount: number): Plan {
   const plan: Plan = { ciphertextCount, claims: [], ranges: [] };
   for (const [rule, { sum, allowed }] of rules.entries()) {
-    const { steps, values } = cutDown(allowed);
+    const { steps, values } = decompose(allowed);
     const rest = [...sum];
     for (const step of steps) {
       const digit = plan.ciphertextCount++;
@@ -89,9 +92,9 @@ function planOf(rules: readonly Rule[], ciphertextCount: number): Plan {
   return plan;
 }
 
-/** Some rules about a list of ciphertexts. Their proof is the raw digits, then the relation's. */
+/** Constraints on a list of ciphertexts. Their proof is the raw digits and then the sigma proof. */
 export class Rules extends Relation {
-  /** Of that proof. */
+  /** The length of the digits and the sigma proof together. */
   readonly fullProofBytes: number;
   readonly #plan: Plan;
 
@@ -104,12 +107,12 @@ export class Rules extends Relation {
       (this.ownCount - 2 * ciphertextCount) * algebra.pointBytes + this.proofBytes;
   }
 
-  /** The number of the rule that a claim is part of. */
+  /** The index of the constraint that a claim is part of. */
   ruleOf(claim: number): number | undefined {
     return this.#plan.claims[claim]?.rule;
   }
 
-  /** `statement` is the hash, then the raw ciphertexts. If they break a rule, the proof fails. */
+  /** `statement` is the hash, then the raw ciphertexts. If they break a constraint, the proof fails. */
   async prove(
     statement: readonly Uint8Array[],
     secrets: readonly Secrets[],
@@ -119,17 +122,17 @@ export class Rules extends Relation {
     const plaintexts = this.#plan.ranges.flatMap(({ sum, min, steps }) =>
       digitsVartime(totalOf(sum, secrets) - min, steps),
     );
-    const made = plaintexts.length > 0 ? algebra.randomScalars(plaintexts.length) : [];
+    const ownScalars = plaintexts.length > 0 ? algebra.randomScalars(plaintexts.length) : [];
     try {
       const digits =
-        made.length > 0
-          ? await algebra.encrypt(keys[0] as KeyPoint, plaintexts, made, activity)
+        ownScalars.length > 0
+          ? await algebra.encrypt(keys[0] as KeyPoint, plaintexts, ownScalars, activity)
           : [];
       const all = [
         ...secrets,
-        ...plaintexts.map((plaintext, at) => ({ plaintext, randomness: made[at] as Scalar })),
+        ...plaintexts.map((plaintext, at) => ({ plaintext, randomness: ownScalars[at] as Scalar })),
       ];
-      const claimed = this.#plan.claims.map(({ sum }): ClaimSecrets => {
+      const claimSecrets = this.#plan.claims.map(({ sum }): ClaimSecrets => {
         const randomness = sum.map(([index]) => (all[index] as Secrets).randomness);
         if (sum.length === 1 && sum[0]?.[1] === 1)
           return { witnesses: randomness, value: totalOf(sum, all) };
@@ -137,15 +140,15 @@ export class Rules extends Relation {
           randomness,
           sum.map(([, factor]) => BigInt(factor)),
         );
-        made.push(witness);
+        ownScalars.push(witness);
         return { witnesses: [witness], value: totalOf(sum, all) };
       });
       return joined([
         ...digits,
-        await makeProof(this, [...statement, ...digits], claimed, activity, 1),
+        await makeProof(this, [...statement, ...digits], claimSecrets, activity, 1),
       ]);
     } finally {
-      wipeAll(made);
+      wipeAll(ownScalars);
     }
   }
 }

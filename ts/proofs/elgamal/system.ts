@@ -9,11 +9,12 @@ import { Algebra, type Scalar } from '../../group/algebra.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
+import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import { makeProof } from '../sigma/prover.js';
 import { checkProofs, type Verdict } from '../sigma/verifier.js';
 import type { SchemeProofs } from '../statement.js';
 import { type CheckedStatement, PROOF_TYPES } from '../statement.js';
-import type { CheckedWitness, Claimed, ProofSystem, Secrets } from '../system.js';
+import type { CheckedWitness, ProofSystem, Secrets, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { keyPointOf, secretScalarOf } from './keys.js';
 import { relationFor } from './relations.js';
@@ -21,7 +22,7 @@ import { Rules } from './rules.js';
 
 type Type = SchemeProofs['elgamal'];
 
-function checkKeys({ keys }: CheckedStatement<Type>): BlindsumError | undefined {
+function keyMismatch({ keys }: CheckedStatement<Type>): BlindsumError | undefined {
   const groups = keys.map(
     (key) =>
       ['elgamal', 'twisted-elgamal'].includes(key.scheme) &&
@@ -31,22 +32,16 @@ function checkKeys({ keys }: CheckedStatement<Type>): BlindsumError | undefined 
   return new BlindsumError('INVALID_ARGUMENT', 'Both keys must be ElGamal keys of one group.');
 }
 
-/** Each statement as the hash takes it: its label, keys, numbers and context, then its points. */
-async function bytesOf(
+/** Each statement as the sigma protocol takes it: the hash of all that is public, then its points. */
+async function encodeStatements(
   algebra: Algebra,
   statements: CheckedStatement<Type>[],
   activity: Activity,
 ): Promise<Uint8Array[][]> {
-  const plaintexts = statements.flatMap(({ type, numbers }) =>
-    type === 'decryption' ? numbers : [],
+  const scalars = statements.flatMap(({ type, numbers }) =>
+    type === 'decryption' ? numbers.map((m) => algebra.scalar(m)) : [],
   );
-  const points =
-    plaintexts.length === 0
-      ? []
-      : await algebra.timesGenerator(
-          plaintexts.map((m) => algebra.scalar(m)),
-          activity,
-        );
+  const points = scalars.length === 0 ? [] : await algebra.timesGenerator(scalars, activity);
   let next = 0;
   return statements.map(({ type, keys, numbers, ciphertexts, total, context }) => {
     const keyPoints = keys.map((key) => {
@@ -64,7 +59,7 @@ async function bytesOf(
   });
 }
 
-/** The rule of a set, a range or a sum is about one ciphertext: the sum of these. */
+/** Proves a set, a range or a sum, each of which constrains one ciphertext: the sum of the parts. */
 async function proveRule(
   rules: Rules,
   statement: Uint8Array[],
@@ -81,6 +76,7 @@ async function proveRule(
     .finally(() => randomness.fill(0));
 }
 
+/** The witness of a statement about the secret key. It refuses a false `decryption`. */
 function secretOf(
   algebra: Algebra,
   { keys, ciphertexts, numbers }: CheckedStatement<Type>,
@@ -88,10 +84,7 @@ function secretOf(
 ): Scalar {
   const [raw, plaintext = 0n] = [ciphertexts[0], numbers[0]];
   if (raw && !key.isZero(keys[0].addPlain(keys[0].fromRaw(raw), -plaintext)))
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      'The ciphertext holds another plaintext, so there is nothing to prove.',
-    );
+    throw falseStatement('The ciphertext holds another plaintext');
   return secretScalarOf(algebra, key);
 }
 
@@ -100,11 +93,11 @@ async function prove(
   witness: CheckedWitness,
   activity: Activity,
 ): Promise<Uint8Array> {
-  const fault = checkKeys(statement);
+  const fault = keyMismatch(statement);
   if (fault) throw fault;
   const algebra = await Algebra.under(statement.keys[0]);
   const relation = relationFor(algebra, statement);
-  const [bytes = []] = await bytesOf(algebra, [statement], activity);
+  const [bytes = []] = await encodeStatements(algebra, [statement], activity);
   if (relation instanceof Rules && Array.isArray(witness))
     return proveRule(relation, bytes, witness, activity);
 
@@ -120,11 +113,7 @@ async function prove(
 
 function errorFor({ fault }: Verdict): BlindsumError | undefined {
   if (!fault) return undefined;
-  const reason =
-    fault === 'malformed'
-      ? 'The proof is damaged, or is for a statement of another size. Get it again.'
-      : 'The proof does not hold for this statement and context. Check both, or refuse the item.';
-  return new BlindsumError('INVALID_PROOF', reason);
+  return fault === 'malformed' ? damagedProof() : falseProof();
 }
 
 /** Statements with the same shape share a relation, and so a batch. */
@@ -133,12 +122,12 @@ function shapeOf({ type, keys, numbers }: CheckedStatement<Type>): string {
   return [type, ...names, ...(type === 'decryption' ? [] : numbers)].join();
 }
 
-async function faults(
-  proofs: Claimed<Type>[],
+async function verify(
+  proofs: UnverifiedProof<Type>[],
   activity: Activity,
   share: number,
 ): Promise<(BlindsumError | undefined)[]> {
-  const errors = proofs.map(({ statement }) => checkKeys(statement));
+  const errors = proofs.map(({ statement }) => keyMismatch(statement));
   const batches = new Map<string, number[]>();
   for (const [index, { statement }] of proofs.entries()) {
     const shape = shapeOf(statement);
@@ -147,15 +136,12 @@ async function faults(
     batches.get(shape)?.push(index);
   }
   for (const indices of batches.values()) {
-    const batch = indices.map((index) => proofs[index] as Claimed<Type>);
-    const { statement: first } = batch[0] as Claimed<Type>;
+    const batch = indices.map((index) => proofs[index] as UnverifiedProof<Type>);
+    const statements = batch.map(({ statement }) => statement);
+    const first = statements[0] as CheckedStatement<Type>;
     const algebra = await Algebra.under(first.keys[0]);
     const relation = relationFor(algebra, first);
-    const bytes = await bytesOf(
-      algebra,
-      batch.map(({ statement }) => statement),
-      activity,
-    );
+    const bytes = await encodeStatements(algebra, statements, activity);
     const records = batch.map(({ body }, at) => [...(bytes[at] ?? []), body]);
     const verdicts = await checkProofs(relation, records, {
       activity,
@@ -185,5 +171,5 @@ export const system: ProofSystem<Type> = {
     }
   },
   prove,
-  faults,
+  verify,
 };

@@ -21,20 +21,20 @@ export class PaillierGroup {
   readonly key: PublicKey;
   readonly n: Natural;
   readonly s: number;
-  /** n^s */
+  /** The plaintext modulus, n^s. */
   readonly N: Natural;
-  /** The same, as a bigint. */
+  /** N as a bigint. */
   readonly modulus: bigint;
   readonly g: Natural;
   /** Whether g is 1 + n. */
   readonly isSimple: boolean;
-  /** Modulo n^(s+1). */
+  /** The ring modulo n^(s+1). */
   readonly ciphertexts: Ring;
-  /** Modulo N. */
+  /** The ring modulo N. */
   readonly plaintexts: Ring;
-  /** Modulo n, which is all that counts of the x in x^N. */
+  /** The ring modulo n. A mask x^N depends only on its root x modulo n. */
   readonly roots: Ring;
-  /** As long as the key is strong. */
+  /** The length of a Fiat-Shamir challenge: the key's security level, and at least 128 bits. */
   readonly challengeBytes: number;
   readonly engine: Engine;
   /** The whole public key, to which every `Transcript` under it is bound. */
@@ -58,21 +58,21 @@ export class PaillierGroup {
     this.domainFields = [keyIdentity(key)];
   }
 
-  /** Whatever is computed in the group is wiped when `use` ends. */
+  /** Runs `use` in a key's group, and then wipes whatever was computed in it. */
   static async with<T>(key: PublicKey, use: (group: PaillierGroup) => Promise<T>): Promise<T> {
     const { engine } = await loadRings();
     await yieldIfDue();
     return Workspace.with(engine, (workspace) => use(new PaillierGroup(workspace, key)));
   }
 
-  /** g^m · x^N, in a formula. */
+  /** The ciphertext g^m · x^N, within a formula. */
   encryption(m: Natural, x: Natural): Residue {
     const { ciphertexts: ring, n, s, N, g } = this;
     const embedded = this.isSimple ? onePlusToThe(ring, n, s, m) : ring.of(g).power(m);
     return embedded.times(ring.of(x).power(N));
   }
 
-  /** m + N, for a formula to reduce: its length shows neither the sign of m nor its size. */
+  /** The bytes of m + N, for a formula to reduce. Their length shows neither the sign of m nor its size. */
   plaintextBytes(m: bigint): Uint8Array {
     const { length, write } = integerWriter(
       [m + this.modulus],
@@ -83,7 +83,7 @@ export class PaillierGroup {
     return bytes.reverse();
   }
 
-  /** A flag, for a public number: whether it is below the ring's modulus, and coprime to n. */
+  /** A flag that says whether a public number is below the ring's modulus, and coprime to n. */
   isUnitVartime(value: Natural, ring: Ring): Natural {
     return value.isBelow(ring.modulus).and(value.gcdVartime(this.n).equals(1));
   }

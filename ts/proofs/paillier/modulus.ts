@@ -1,5 +1,5 @@
-// A proof that no square divides n, which is what gives a ciphertext one plaintext: the N-th roots
-// modulo n of numbers that the key's hash picks. If p² divides n, at most one unit in p has a root.
+// A proof that n is square-free, so that a ciphertext has one plaintext. It is the N-th roots modulo n
+// of numbers that are hashed from the key. If p² divides n, at most 1/p of the units have a root.
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRows } from '../../bignum/rows.js';
 import { joined, pieces } from '../../core/bytes.js';
@@ -35,8 +35,8 @@ export async function proveModulus(
   return joined(await trapdoor.roots(rows, share));
 }
 
-/** `bytes` has the length that {@link modulusProofBytes} gives. */
-export async function isModulusProof(
+/** Verifies a proof whose length the caller has checked against {@link modulusProofBytes}. */
+export async function verifyModulus(
   group: PaillierGroup,
   bytes: Uint8Array,
   part: Part,

@@ -13,22 +13,30 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { inPages } from '../../runtime/pages.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
+import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
-import type { Claimed, ProofSystem, Secrets } from '../system.js';
+import type { ProofSystem, Secrets, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { PaillierGroup } from './group.js';
-import { isModulusProof, modulusProofBytes, proveModulus } from './modulus.js';
-import { answer, answerBytes, type Claim, isAnswer, type Protocol, type Witness } from './sigma.js';
+import { modulusProofBytes, proveModulus, verifyModulus } from './modulus.js';
+import {
+  type Claim,
+  prove,
+  type SigmaStatement,
+  sigmaProofBytes,
+  verify,
+  type Witness,
+} from './sigma.js';
 import { Trapdoor } from './trapdoor.js';
 
 type Type = SchemeProofs['paillier'];
 
 /** The modulus's part in the work of a proof of decryption. */
 const MODULUS_SHARE = 0.2;
-/** Proofs in a page. A few pages keep eight threads busy. */
+/** The number of proofs in a page. A few pages keep eight threads busy. */
 const PAGE_PROOFS = 4;
 
-/** Outsiders can check that a mask is an N-th power, but not that it is in a secret subgroup. */
+/** Refuses the subgroup variant: a proof shows that a mask is an N-th power, but not its subgroup. */
 function refusalOf(key: PublicKey): BlindsumError | undefined {
   if ((key.components() as PublicComponents).t === undefined) return undefined;
   const problem =
@@ -37,7 +45,7 @@ function refusalOf(key: PublicKey): BlindsumError | undefined {
   return new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
-function protocolOf(group: PaillierGroup, statement: CheckedStatement<Type>): Protocol {
+function sigmaStatementOf(group: PaillierGroup, statement: CheckedStatement<Type>): SigmaStatement {
   const { type, numbers, context } = statement;
   const ciphertext = statement.ciphertexts[0] as Uint8Array;
   const claims: Claim[] = [{ ciphertext, values: type === 'plaintext' ? undefined : numbers }];
@@ -53,9 +61,9 @@ function protocolOf(group: PaillierGroup, statement: CheckedStatement<Type>): Pr
   };
 }
 
-function answerWith(protocol: Protocol, witnesses: Witness[], part: Part): Promise<Uint8Array> {
-  const claims = protocol.claims.map((claim, at) => ({ ...claim, ...(witnesses[at] as Witness) }));
-  return answer({ ...protocol, claims }, part);
+function proveWith(sigma: SigmaStatement, witnesses: Witness[], part: Part): Promise<Uint8Array> {
+  const claims = sigma.claims.map((claim, at) => ({ ...claim, ...(witnesses[at] as Witness) }));
+  return prove({ ...sigma, claims }, part);
 }
 
 async function proveDecryption(
@@ -67,41 +75,38 @@ async function proveDecryption(
   const ciphertext = key.publicKey.fromRaw(statement.ciphertexts[0] as Uint8Array);
   // The statement's key sets the range, and the statement's plaintext is within it.
   const plaintext = await key.decrypt(ciphertext, { ...activity.delegate(0), modular: true });
-  if (plaintext !== statement.numbers[0]) {
-    const reason = 'The ciphertext decrypts to another plaintext, so there is nothing to prove.';
-    throw new BlindsumError('OUT_OF_RANGE', reason);
-  }
-  const protocol = protocolOf(group, statement);
+  if (plaintext !== statement.numbers[0])
+    throw falseStatement('The ciphertext decrypts to another plaintext');
+  const sigma = sigmaStatementOf(group, statement);
   const trapdoor = await Trapdoor.of(group, key, activity);
   const witnesses: Witness[] = [];
-  for (const { ciphertext: c, values } of protocol.claims) {
+  for (const { ciphertext: c, values } of sigma.claims) {
     const m = values ? group.plaintextBytes(plaintext) : await trapdoor.plaintextOfOnePlusN();
     witnesses.push({ m, x: (await trapdoor.roots([{ c, m }]))[0] as Uint8Array });
   }
   return concatenate(
-    await answerWith(protocol, witnesses, { activity, share: 1 - MODULUS_SHARE }),
+    await proveWith(sigma, witnesses, { activity, share: 1 - MODULUS_SHARE }),
     await proveModulus(group, trapdoor, MODULUS_SHARE),
   );
 }
 
 async function faultIn(
   group: PaillierGroup,
-  { statement, body }: Claimed<Type>,
+  { statement, body }: UnverifiedProof<Type>,
   { activity, share }: Required<Pick<Part, 'activity' | 'share'>>,
-): Promise<string | undefined> {
-  const protocol = protocolOf(group, statement);
+): Promise<BlindsumError | undefined> {
+  const sigma = sigmaStatementOf(group, statement);
   const isDecryption = statement.type === 'decryption';
-  const split = answerBytes(protocol);
-  const excess = body.length - split - (isDecryption ? modulusProofBytes(group) : 0);
-  if (excess !== 0)
-    return `is ${Math.abs(excess)} bytes too ${excess > 0 ? 'long' : 'short'} for this statement. It is damaged, or for another one`;
+  const split = sigmaProofBytes(sigma);
+  if (body.length !== split + (isDecryption ? modulusProofBytes(group) : 0)) return damagedProof();
   const forModulus = isDecryption ? share * MODULUS_SHARE : 0;
-  if (!(await isAnswer(protocol, body.subarray(0, split), { activity, share: share - forModulus })))
-    return 'does not hold for this statement and context. Check them, or refuse its sender';
+  if (!(await verify(sigma, body.subarray(0, split), { activity, share: share - forModulus })))
+    return falseProof();
   const part = { activity, share: forModulus };
-  if (isDecryption && !(await isModulusProof(group, body.subarray(split), part)))
-    return "does not show that the key's modulus gives a ciphertext one plaintext. Do not trust it";
-  return undefined;
+  if (!isDecryption || (await verifyModulus(group, body.subarray(split), part))) return undefined;
+  const problem =
+    "The proof does not show that the key's modulus gives a ciphertext one plaintext.";
+  return new BlindsumError('INVALID_PROOF', problem, 'Do not trust it.');
 }
 
 export const system: ProofSystem<Type> = {
@@ -130,17 +135,15 @@ export const system: ProofSystem<Type> = {
       if (!Array.isArray(witness)) return proveDecryption(group, statement, witness, activity);
       const { plaintext, randomness } = witness[0] as Secrets;
       const opening = { m: group.plaintextBytes(plaintext), x: randomness };
-      return answerWith(protocolOf(group, statement), [opening], { activity, share: 1 });
+      return proveWith(sigmaStatementOf(group, statement), [opening], { activity, share: 1 });
     }),
 
-  faults(proofs, activity, share) {
+  verify(proofs, activity, share) {
     const part = { activity, share: share / proofs.length };
-    const check = async (claimed: Claimed<Type>): Promise<BlindsumError | undefined> => {
-      const { type, keys } = claimed.statement;
+    const check = async (proof: UnverifiedProof<Type>): Promise<BlindsumError | undefined> => {
+      const { type, keys } = proof.statement;
       const refusal = type === 'decryption' ? undefined : refusalOf(keys[0]);
-      if (refusal) return refusal;
-      const fault = await PaillierGroup.with(keys[0], (group) => faultIn(group, claimed, part));
-      return fault ? new BlindsumError('INVALID_PROOF', `The proof ${fault}.`) : undefined;
+      return refusal ?? PaillierGroup.with(keys[0], (group) => faultIn(group, proof, part));
     };
     return inPages(proofs, { activity, size: PAGE_PROOFS }, (page) => Promise.all(page.map(check)));
   },

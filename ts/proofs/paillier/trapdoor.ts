@@ -1,4 +1,5 @@
-// What the primes tell their holder about a number, in constant time: every inverse is a power.
+// The N-th roots and logarithms that only the holder of the primes can compute. They are
+// constant-time, since every inverse of a secret is taken as a power.
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
@@ -15,11 +16,11 @@ function inverseOf({ plaintexts, N, n }: PaillierGroup, value: Natural, totient:
   return plaintexts.of(value).power(totient.times(N.exactlyOver(n)).minus(1));
 }
 
-/** It lasts as long as its group. */
+/** The secrets of a key, which are wiped with its group's workspace. */
 export class Trapdoor {
   readonly #group: PaillierGroup;
   readonly #activity: Activity;
-  /** N · d is 1 modulo the totient of n. */
+  /** The totient of n, and the inverse d of N modulo it. */
   readonly #secrets: Row<'totient' | 'd'>;
 
   private constructor(group: PaillierGroup, activity: Activity, secrets: Row<'totient' | 'd'>) {
@@ -45,7 +46,7 @@ export class Trapdoor {
     return new Trapdoor(group, activity, secrets);
   }
 
-  /** For each c and m, the x below n with c = g^m · x^N modulo n. */
+  /** Finds, for each c and m, the x below n with c = g^m · x^N modulo n. */
   async roots(rows: Row<'c' | 'm'>[], share = 0): Promise<Uint8Array[]> {
     const { workspace, roots, plaintexts, g, isSimple } = this.#group;
     const found = await evaluateRows(

@@ -1,4 +1,4 @@
-// The two steps of wasm/proofs/prove.c.
+// The prover of a sigma protocol, which commits and then responds (wasm/proofs/prove.c).
 import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/algebra.js';
@@ -7,16 +7,16 @@ import { ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Relation } from './relation.js';
 
-/** A statement's hash of label, keys and context, and then its own points, in pieces of any size. */
+/** A statement's `Transcript` hash and then its own points, in pieces of any size. */
 export type StatementBytes = readonly Uint8Array[];
 
-/** For each claim: its witnesses, and which of its values is the true one, unless that is 0. */
+/** The witnesses of one claim, and the true one of its values, which is 0 by default. */
 export interface ClaimSecrets {
   witnesses: readonly Scalar[];
   value?: bigint;
 }
 
-/** A proof, which holds if the secrets are right. Its nonces never leave the module's memory. */
+/** Makes a proof, which holds if the secrets are right. Its nonces never leave the module's memory. */
 export async function makeProof(
   relation: Relation,
   statement: StatementBytes,

@@ -1,16 +1,17 @@
-// What a proof proves, and its translation for the C core. wasm/proofs/relation.h has the protocol.
+// The linear relation that a sigma protocol proves, and its encoding for the C core.
+// wasm/proofs/relation.h has the protocol.
 import { joined } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
 
-/** Points are numbered: the generator, each key, then a statement's own points. */
+/** The generator's number. Each key has the next, and then come a statement's own points. */
 export const G = 0;
 
 /** A sum of points, each times a factor of 32 bits. */
 type Combination = readonly (readonly [point: number, factor: number])[];
 
-/** image = w[witness]·base, and + w[generatorWitness]·G if there is one. */
+/** The equation image = w[witness]·base + w[generatorWitness]·G, whose last term is optional. */
 export interface Equation {
   image: Combination;
   base: number;
@@ -20,9 +21,12 @@ export interface Equation {
 
 /** The prover knows witnesses that satisfy the equations, with v·G added to the last. */
 export interface Claim {
-  /** Four at most. */
+  /** At most four equations. */
   equations: readonly Equation[];
-  /** v is one of these, which are distinct. Default: 0. With several, the last equation has no `generatorWitness`. */
+  /**
+   * The distinct values that v may have, by default 0 alone. Several make an OR proof, whose last
+   * equation has no `generatorWitness`.
+   */
   values?: readonly bigint[];
 }
 
@@ -35,17 +39,18 @@ const NO_WITNESS = -1;
 
 export class Relation {
   readonly algebra: Algebra;
-  /** Three at most. */
+  /** The bases other than G that all statements share: at most three. */
   readonly keys: readonly KeyPoint[];
   readonly claims: readonly Claim[];
-  /** Points of a statement. */
+  /** The number of points in a statement. */
   readonly ownCount: number;
-  /** Those and the commitments. */
+  /** The number of points in a statement and its proof together. */
   readonly pointCount: number;
   readonly branchCount: number;
   readonly proofBytes: number;
-  /** Of a statement's hash and points, and the proof. */
+  /** The length of a statement's hash, its points and its proof together. */
   readonly recordBytes: number;
+  /** The relation as the C core reads it. */
   readonly compiled: Uint8Array;
 
   constructor(

@@ -7,7 +7,7 @@ import { G, Relation, sameLogarithm } from './relation.js';
 import { checkProofs } from './verifier.js';
 
 export interface Signed {
-  /** From `Algebra.hash`, under a label of its own. */
+  /** The message's `Transcript` hash, under a label of its own. */
   digest: Uint8Array;
   /** The signer's key, which is not the identity. */
   point: Uint8Array;

@@ -1,7 +1,8 @@
-// Checks a batch of proofs of one relation as a single equation (wasm/proofs/verify.c and total.c).
-// Where that fails, it halves the batch until the bad proofs stand alone.
+// Batch verification: a random linear combination of many proofs of one relation is checked with one
+// MSM (wasm/proofs/verify.c and total.c). If that fails, bisection finds the bad proofs.
 import { joined, pieces } from '../../core/bytes.js';
 import { WORKING } from '../../core/groups.js';
+import { words } from '../../core/integers.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { Algebra } from '../../group/algebra.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -14,27 +15,27 @@ import { Relation } from './relation.js';
 export type ProofRecord = readonly Uint8Array[];
 
 export interface Verdict {
-  /** `malformed`: a wrong length, a point outside the group, or a scalar past the order. */
+  /** A proof is `malformed` if it has a wrong length, an invalid point or a scalar past the order. */
   fault?: 'malformed' | 'false';
-  /** The first claim that fails, where others are seen not to. */
+  /** The first claim that fails, if some other claim is known to hold. */
   claim?: number;
   /** The statement's own points in the working form, if they were asked for and the proof holds. */
   points?: Uint8Array;
 }
 
-// WINDOW_MAX_TERMS in wasm/groups/group.h
+/** The most points in one MSM: WINDOW_MAX_TERMS in wasm/groups/group.h. */
 const SLICE_POINTS = 8192;
-const WIDE_PAGE_POINTS = 256;
-/** Below this many points, buckets save less than it costs to add them up. */
+const MODP_PAGE_POINTS = 256;
+/** Pippenger's method pays for its buckets from this many points on. */
 const WINDOWS_FROM = 192;
 const VERDICT_WORDS = 3;
 
 /** How many proofs to check at once. */
 export function pageSize({ algebra, pointCount }: Relation): number {
-  return Math.max(1, Math.floor((algebra.isWide ? WIDE_PAGE_POINTS : SLICE_POINTS) / pointCount));
+  return Math.max(1, Math.floor((algebra.isModp ? MODP_PAGE_POINTS : SLICE_POINTS) / pointCount));
 }
 
-/** Records of the right length, while their points and factors are in the module's memory. */
+/** Records of the right length, with their points and MSM scalars in the module's memory. */
 class Batch {
   readonly #relation: Relation;
   readonly #count: number;
@@ -58,7 +59,7 @@ class Batch {
     for (const block of this.#blocks) block.release();
   }
 
-  /** Decodes and weighs the records, which shows most faults already. */
+  /** Decodes the records, checks their challenges and draws their weights. Most faults show here. */
   async load(records: readonly ProofRecord[], share: number): Promise<Verdict[]> {
     const { algebra, compiled, pointCount, keys, claims } = this.#relation;
     const { elementBytes, integerBytes } = algebra.module;
@@ -84,7 +85,7 @@ class Batch {
       long,
     );
     const read = (output: Uint8Array): Uint32Array => asWords(output.subarray(verdictsAt));
-    const words = await algebra.run(
+    const verdicts = await algebra.run(
       {
         operation: 'weigh_vartime',
         count,
@@ -97,7 +98,7 @@ class Batch {
       long,
     );
     return records.map((_, index): Verdict => {
-      const [isMalformed, failedClaims = 0, claim = 0] = words.subarray(index * VERDICT_WORDS);
+      const [isMalformed, failedClaims = 0, claim = 0] = verdicts.subarray(index * VERDICT_WORDS);
       if (isMalformed) return { fault: 'malformed' };
       if (failedClaims === 0) return {};
       return failedClaims < claims.length ? { fault: 'false', claim } : { fault: 'false' };
@@ -107,13 +108,13 @@ class Batch {
   async #holds(first: number, count: number, share: number): Promise<boolean> {
     const { algebra, pointCount } = this.#relation;
     const points = count * pointCount;
-    const usesWindows = !algebra.isWide && points >= WINDOWS_FROM;
+    const usesWindows = !algebra.isModp && points >= WINDOWS_FROM;
     const width = usesWindows ? windowWidth(Math.min(points, SLICE_POINTS)) : 0;
     const parts = usesWindows
       ? (Math.floor((8 * algebra.scalarBytes) / width) + 1) * Math.ceil(points / SLICE_POINTS)
       : Math.ceil(points / algebra.engine.grain('dot_parts'));
-    const stretch = new Uint8Array(Uint32Array.of(first, count, this.#count, width).buffer);
-    const inputs = [...this.#inputs, stretch];
+    const range = words(first, count, this.#count, width);
+    const inputs = [...this.#inputs, range];
     const sums = await algebra.run(
       {
         operation: usesWindows ? 'window_parts_vartime' : 'dot_parts',
@@ -133,12 +134,12 @@ class Batch {
     );
   }
 
-  /** The records whose equations fail. */
+  /** The indices of the records whose equations fail. */
   async failures(share: number): Promise<number[]> {
     return (await this.#holds(0, this.#count, share)) ? [] : this.#failuresAmong(0, this.#count);
   }
 
-  /** The stretch is known to fail. So if its first half holds, its second does not. */
+  /** Bisects a range that is known to fail: if its first half holds, its second does not. */
   async #failuresAmong(first: number, count: number): Promise<number[]> {
     if (count === 1) return [first];
     const half = count >> 1;
@@ -164,12 +165,12 @@ class Batch {
   }
 }
 
-/** Wider windows are fewer, but have more buckets to add up. */
+/** Pippenger's window, in bits. Wider windows are fewer, but have more buckets to add up. */
 export function windowWidth(points: number): number {
   return Math.max(6, Math.round(Math.log2(points)) - 4);
 }
 
-/** A verdict for each record. */
+/** Verifies proofs of one relation in batches, and gives a verdict for each record. */
 export function checkProofs(
   relation: Relation,
   records: readonly ProofRecord[],
@@ -204,7 +205,7 @@ export function checkProofs(
   });
 }
 
-/** The place of the first that is no point of the group, or -1. It is a batch with nothing to prove. */
+/** The index of the first point outside the group, or -1. It verifies a relation with no claims. */
 export async function findInvalidPoint(
   algebra: Algebra,
   points: readonly Uint8Array[],
