@@ -169,7 +169,7 @@ describe('a ballot', async () => {
 
   it('shows a device that encrypted other answers than it admits', async () => {
     const prepared = await encryptBallot(election, voters[1], GOOD);
-    prepared.secret().secrets[0].plaintext = 1n;
+    prepared.secret().plaintexts[0] = 1n;
     await fails(checkAudit(election, await prepared.audit()), 'INVALID_PROOF');
   });
 });

@@ -1,13 +1,13 @@
 // An auction: its terms and the key holder's public key. All of it is public.
 
 import { GROUP } from '../board/credential.js';
+import { headerOf, newNonce, type SubmissionSpec } from '../board/submission.js';
 import { sameBytes } from '../core/bytes.js';
 import { readHeader } from '../core/header.js';
 import type { KeySource } from '../core/key-source.js';
 import { PublicKey } from '../core/public-key.js';
 import { decodeText, toHex } from '../core/text.js';
 import { Algebra } from '../group/algebra.js';
-import type { KeyPoint } from '../group/key-point.js';
 import { SCHEME } from '../group/module.js';
 import { Rules } from '../proofs/elgamal/rules.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
@@ -18,7 +18,6 @@ import {
   type Contents,
   decodeAuction,
   encodeAuction,
-  headerOf,
   readTerms,
   TERM_NAMES,
   type Terms,
@@ -32,15 +31,10 @@ export interface AuctionInput extends TermsInput {
 }
 
 /** An auction as this package's own code sees it. */
-export interface Setting {
+export interface Setting extends SubmissionSpec {
   terms: Terms;
-  algebra: Algebra;
-  id: Uint8Array;
   bytes: Uint8Array;
   publicKey: PublicKey;
-  key: KeyPoint;
-  /** That each ciphertext of a bid holds 0 or 1. */
-  rules: Rules;
   /** Each listed bidder's name, by the base64 of the credential. */
   roll: Map<string, string> | undefined;
   headers: Record<'auction' | 'bid', Uint8Array>;
@@ -110,7 +104,7 @@ export class Auction {
     checkOptions(input, ['publicKey', ...TERM_NAMES]);
     const key = pointOf(input.publicKey);
     const algebra = await Algebra.of(GROUP);
-    const nonce = algebra.hash('nonce', ...algebra.randomScalars(1));
+    const nonce = newNonce(algebra);
     return new Auction(settingFrom(algebra, { nonce, key, terms: readTerms(algebra, input) }));
   }
 

@@ -5,10 +5,12 @@
 //   seal   ciphertexts | proof
 
 import { Credential } from '../board/credential.js';
+import { encryptAndProve } from '../board/submission.js';
 import { backendOf } from '../core/base-public-key.js';
 import { joined, pieces, sameBytes } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
 import { checkProofs } from '../proofs/sigma/verifier.js';
+import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -48,7 +50,7 @@ export interface Bid {
 }
 
 const hashOf = ({ algebra }: Setting, seal: Uint8Array): Uint8Array =>
-  algebra.hash('bid/seal', seal);
+  Transcript.hash(algebra, 'bid/seal', [seal]);
 
 const ciphertextsEnd = ({ algebra, terms }: Setting): number => 2 * terms.bits * algebra.pointBytes;
 
@@ -59,16 +61,10 @@ export async function sealOf(
   plaintexts: readonly bigint[],
   activity: Activity,
 ): Promise<Uint8Array> {
-  const { algebra, key, rules } = setting;
-  const randomness = algebra.randomScalars(plaintexts.length);
+  const randomness = setting.algebra.randomScalars(plaintexts.length);
   try {
-    const ciphertexts = joined(await algebra.encrypt(key, plaintexts, randomness, activity));
-    const secrets = randomness.map((scalar, place) => ({
-      plaintext: plaintexts[place] as bigint,
-      randomness: scalar,
-    }));
-    const statement = [bindingOf(setting, bidder), ciphertexts];
-    return joined([ciphertexts, await rules.prove(statement, secrets, activity)]);
+    const binding = bindingOf(setting, bidder);
+    return joined(await encryptAndProve(setting, binding, { plaintexts, randomness }, activity));
   } finally {
     wipeAll(randomness);
   }
@@ -115,11 +111,11 @@ export function readBid(setting: Setting, source: Uint8Array): Bid {
   const ticket = readTicket(setting, asBytes(source, 'A bid', 'INVALID_MESSAGE'));
   const length = ticket.bytes.length + ciphertextsEnd(setting) + setting.rules.fullProofBytes;
   if (source.length !== length)
-    throw invalidBid(`has ${source.length} bytes instead of ${length}. Send it again, whole.`);
+    throw invalidBid(`has ${source.length} bytes instead of ${length}.`, 'Send it again, whole.');
   const bytes = new Uint8Array(source);
   const seal = bytes.subarray(ticket.bytes.length);
   if (sameBytes(hashOf(setting, seal), ticket.sealHash)) return { bytes, ticket, seal };
-  throw invalidBid('was damaged or altered after it was signed. Send it again.');
+  throw invalidBid('was damaged or altered after it was signed.', 'Send it again.');
 }
 
 /** For each bid, why it is not valid, if it is not. Only a signed one is worth its proof's time. */

@@ -1,16 +1,14 @@
 // The evaluator's box of bids. Its log holds the bids, and then the mark that closes it: the
 // auction's header and the id of the list. All else is rebuilt from the log when the box opens.
 
-import { type Batch, Intake } from '../board/intake.js';
-import { asLog, type BallotLog } from '../board/log.js';
+import { BATCHES_AT_ONCE, Intake } from '../board/intake.js';
+import { asLog, type BallotLog, readLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
 import { joined, sameBytes, startsWith } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { pageSize } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
-import { asBytes } from '../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
+import { BlindsumError } from '../runtime/errors.js';
 import type { Channel } from '../two-party/channel.js';
 import { Auction, type Setting } from './auction.js';
 import { type Bid, checkBids, readBid } from './bid.js';
@@ -21,20 +19,11 @@ import { MAX_BIDS } from './terms.js';
 import { checkTickets } from './ticket.js';
 import type { SettleOptions } from './wire.js';
 
-interface Waiting {
-  bid: Bid;
-  resolve(entry: ListedBid): void;
-  reject(error: unknown): void;
-}
-
 type Fault = BlindsumError | undefined;
 
-const damaged = (fault: string, cause?: unknown): BlindsumError =>
-  new BlindsumError(
-    cause === undefined || cause instanceof BlindsumError ? 'INVALID_RECORD' : 'UNAVAILABLE',
-    `The box's log ${fault} Check that it is this auction's, or restore it from a copy.`,
-    { cause },
-  );
+const RESTORE = "Check that it is this auction's, or restore it from a copy.";
+const damaged = (fault: string): BlindsumError =>
+  new BlindsumError('INVALID_RECORD', `The box's log ${fault}`, RESTORE);
 
 /** The evaluator's box: it checks and stores sealed bids, and settles them after the close. */
 export class BidBox {
@@ -42,8 +31,8 @@ export class BidBox {
   readonly auction: Auction;
   readonly #setting: Setting;
   readonly #log: BallotLog;
-  readonly #turns: LogGuard;
-  readonly #intake: Intake<Waiting, Fault>;
+  readonly #guard: LogGuard;
+  readonly #intake: Intake<Bid, Fault, ListedBid>;
   #list: BidList;
   /** How much of the list is durable. */
   #size = 0;
@@ -55,18 +44,20 @@ export class BidBox {
     this.auction = auction;
     this.#setting = setting;
     this.#log = asLog(log);
-    this.#turns = new LogGuard(log, () => this.#reload(), 'Try again.');
+    this.#guard = new LogGuard(log, () => this.#reload(), 'Try again.');
     this.#list = new BidList(setting);
-    this.#intake = new Intake(pageSize(setting.rules), (group) => {
-      const bids = group.map(({ bid }) => bid);
-      return Activity.run({}, (activity) => checkBids(setting, bids, activity));
+    this.#intake = new Intake(this.#guard, {
+      batchSize: pageSize(setting.rules),
+      batchesAtOnce: () => BATCHES_AT_ONCE,
+      check: (bids) => Activity.run({}, (activity) => checkBids(setting, bids, activity)),
+      admit: (bids, faults) => this.#admit(bids, faults),
     });
   }
 
   /** The box of an auction, with whatever its log holds. It checks signatures again, not proofs. */
   static async open(auction: Auction, log: BallotLog): Promise<BidBox> {
     const box = new BidBox(auction, log);
-    return box.#turns.take(async () => box);
+    return box.#guard.run(() => box);
   }
 
   /** Whether it still takes bids. */
@@ -88,23 +79,14 @@ export class BidBox {
     if (this.#waiting >= 2 * MAX_BIDS)
       throw new BlindsumError('UNAVAILABLE', 'Too many bids are waiting.', 'Try again shortly.');
     this.#waiting++;
-    return new Promise<ListedBid>((resolve, reject) => {
-      const batch = this.#intake.add({ bid, resolve, reject });
-      if (!batch) return;
-      this.#turns
-        .take(() => this.#admit(batch))
-        .catch((error) => {
-          this.#intake.cut();
-          for (const waiting of batch.items) waiting.reject(error);
-        });
-    }).finally(() => this.#waiting--);
+    return this.#intake.submit(bid).finally(() => this.#waiting--);
   }
 
   /** Takes no more bids, for good, and gives the id of the list in hex. It is safe to repeat. */
   close(): Promise<string> {
     this.#intake.cut();
-    return this.#turns.take(async () => {
-      if (!this.#isClosed) await this.#turns.append([this.#markOf(this.#list)]);
+    return this.#guard.run(async () => {
+      if (!this.#isClosed) await this.#guard.append([this.#markOf(this.#list)]);
       this.#isClosed = true;
       return toHex(this.#list.id());
     });
@@ -116,7 +98,7 @@ export class BidBox {
    */
   settle(channel: Channel, options: SettleOptions = {}): Promise<Outcome> {
     return settleAsEvaluator(channel, this.#setting, options, async () => {
-      if (await this.#turns.take(async () => this.#isClosed))
+      if (await this.#guard.run(() => this.#isClosed))
         return { list: this.#list, bids: () => this.#listed() };
       throw new BlindsumError('WRONG_STATE', 'The auction is still open.', 'Close it first.');
     });
@@ -126,42 +108,36 @@ export class BidBox {
     return joined([this.#setting.headers.auction, list.id()]);
   }
 
-  async #admit({ items, results }: Batch<Waiting, Fault>): Promise<void> {
+  async #admit(bids: Bid[], check: () => Promise<Fault[]>): Promise<(ListedBid | BlindsumError)[]> {
     const list = this.#list;
-    const faults = await results();
+    const faults = await check();
     const late = new BlindsumError('WRONG_STATE', 'The auction is closed, and takes no more bids.');
     const taken: Uint8Array[] = [];
-    const verdicts = items.map(({ bid: { ticket, bytes } }, index) => {
-      const verdict =
+    const outcomes = bids.map(({ ticket, bytes }, index) => {
+      const placeOrFault =
         faults[index] ?? list.placeOf(ticket) ?? (this.#isClosed ? late : list.refusalOf(ticket));
-      if (verdict !== undefined) return verdict;
-      taken.push(bytes);
-      return list.add(ticket);
+      if (placeOrFault instanceof BlindsumError) return placeOrFault;
+      if (placeOrFault === undefined) taken.push(bytes);
+      return list.entryAt(placeOrFault ?? list.add(ticket));
     });
-    // Even a refusal waits, since it may rest on a bid of this group.
-    if (taken.length > 0) await this.#turns.append(taken);
+    await this.#guard.append(taken);
     this.#size = list.tickets.length;
-    for (const [index, { resolve, reject }] of items.entries()) {
-      const verdict = verdicts[index];
-      if (typeof verdict === 'number') resolve(list.entryAt(verdict));
-      else reject(verdict);
-    }
+    return outcomes;
   }
 
-  /** The log's bids, and then its mark as bytes. */
+  /** The log's bids, and then its closing mark as bytes. */
   async *#entries(): AsyncGenerator<Bid | Uint8Array> {
-    let number = 1;
+    const parse = (bytes: Uint8Array): Bid | Uint8Array =>
+      startsWith(bytes, this.#setting.headers.auction) ? bytes : readBid(this.#setting, bytes);
     try {
-      for await (const entry of this.#log.read()) {
-        const isMark = startsWith(asBytes(entry, 'An entry'), this.#setting.headers.auction);
-        yield isMark ? entry : readBid(this.#setting, entry);
-        if (isMark) return;
-        number++;
-        await yieldIfDue();
+      for await (const [, entry] of readLog(this.#log, parse)) {
+        yield entry;
+        if (!('ticket' in entry)) return;
       }
-    } catch (cause) {
-      if (cause instanceof BlindsumError && cause.code === 'UNSUPPORTED_VERSION') throw cause;
-      throw damaged(`fails at entry ${number} (${describeCause(cause)}).`, cause);
+    } catch (error) {
+      if (!(error instanceof BlindsumError) || error.code === 'UNSUPPORTED_VERSION') throw error;
+      const isDamage = error.cause instanceof BlindsumError;
+      throw isDamage ? error.with({ code: 'INVALID_RECORD', hint: RESTORE }) : error;
     }
   }
 

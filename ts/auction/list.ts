@@ -1,4 +1,5 @@
 // The bids that count, in the order in which they came, and one for each bidder.
+import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Setting } from './auction.js';
 import { MAX_BIDS, nameKey } from './terms.js';
@@ -64,6 +65,9 @@ export class BidList {
   /** The hash of the auction, and of every bid in order. */
   id(): Uint8Array {
     const { algebra, id } = this.#setting;
-    return algebra.hashList('auction/list', [id, ...this.tickets.map(({ digest }) => digest)]);
+    return Transcript.hash(algebra, 'auction/list', [
+      id,
+      ...this.tickets.map(({ digest }) => digest),
+    ]);
   }
 }

@@ -1,10 +1,12 @@
 // What a key holder's store keeps of one auction. An entry is written once:
 //
 //   entry   the auction's header | value | hash of the auction's id, the entry's name and the value
+
 import { joined, sameBytes } from '../core/bytes.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
+import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore, within } from '../threshold/store.js';
 import type { Setting } from './auction.js';
@@ -39,7 +41,11 @@ export class Memory {
 
   #entryOf(name: Name, value: Uint8Array): Uint8Array {
     const { algebra, id, headers } = this.#setting;
-    return joined([headers.auction, value, algebra.hash('auction/store', id, name, value)]);
+    return joined([
+      headers.auction,
+      value,
+      Transcript.hash(algebra, 'auction/store', [id, name, value]),
+    ]);
   }
 
   #valueIn(name: Name, entry: Uint8Array): Uint8Array {

@@ -4,14 +4,15 @@
 
 import { readPublicCredential } from '../board/credential.js';
 import { asText, inField } from '../board/fields.js';
+import { headerOf } from '../board/submission.js';
 import { joined } from '../core/bytes.js';
 import { invalid } from '../core/failures.js';
 import { type Field, framed, unframed } from '../core/framing.js';
-import { FINGERPRINT_BYTES, HEADER_BYTES, writeHeader } from '../core/header.js';
+import { HEADER_BYTES } from '../core/header.js';
 import { withJson } from '../core/json.js';
 import type { KeySource } from '../core/key-source.js';
 import type { Algebra } from '../group/algebra.js';
-import { SCHEME } from '../group/module.js';
+import { Transcript } from '../proofs/transcript.js';
 import {
   asChoice,
   asCount,
@@ -172,11 +173,6 @@ export interface Contents {
   terms: Terms;
 }
 
-export function headerOf(algebra: Algebra, kind: 'auction' | 'bid', id: Uint8Array): Uint8Array {
-  const fingerprint = id.subarray(0, FINGERPRINT_BYTES);
-  return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
-}
-
 export function encodeAuction(
   algebra: Algebra,
   { nonce, key, terms }: Contents,
@@ -186,7 +182,7 @@ export function encodeAuction(
     ...[nonce, key, title, rule, Number(lowest), units, reserve ?? '', bits, decimals],
     ...(bidders ?? []).flatMap(({ name, credential }) => [name, credential]),
   ];
-  const id = algebra.hashList('auction', fields);
+  const id = Transcript.hash(algebra, 'auction', fields);
   return { id, bytes: joined([headerOf(algebra, 'auction', id), framed(fields)]) };
 }
 

@@ -3,11 +3,13 @@
 //   ticket   header | public credential | hash of the seal | signature | length of the name | name
 
 import { CREDENTIAL, Credential } from '../board/credential.js';
+import { ByteReader } from '../core/byte-reader.js';
 import { joined, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex, toText } from '../core/text.js';
 import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Setting } from './auction.js';
@@ -32,15 +34,15 @@ export interface Ticket extends Bidder {
   signature: Uint8Array;
 }
 
-export const invalidBid = (fault: string): BlindsumError =>
-  new BlindsumError('INVALID_MESSAGE', `The bid ${fault}`);
+export const invalidBid = (fault: string, hint?: string): BlindsumError =>
+  new BlindsumError('INVALID_MESSAGE', `The bid ${fault}`, hint);
 
 /** What binds a bid's proof to the terms, the key and the bidder. */
 export const bindingOf = ({ algebra, id }: Setting, { credential, name }: Bidder): Uint8Array =>
-  algebra.hash('bid', id, credential, name);
+  Transcript.hash(algebra, 'bid', [id, credential, name]);
 
 const digestOf = (setting: Setting, bidder: Bidder, sealHash: Uint8Array): Uint8Array =>
-  setting.algebra.hash('bid/ticket', bindingOf(setting, bidder), sealHash);
+  Transcript.hash(setting.algebra, 'bid/ticket', [bindingOf(setting, bidder), sealHash]);
 
 /** The name under which a credential bids: the listed one, or in an open auction its own choice. */
 export function bidderOf({ roll }: Setting, publicCredential: Uint8Array, name: unknown): Bidder {
@@ -48,11 +50,11 @@ export function bidderOf({ roll }: Setting, publicCredential: Uint8Array, name: 
   if (!roll) return { name: asName(name), credential };
   const listed = roll.get(credential);
   if (listed !== undefined && listed === (name ?? listed)) return { name: listed, credential };
-  const reason =
+  const [problem, hint] =
     listed === undefined
-      ? "The credential is not on this auction's list of bidders. Use the one that is."
-      : 'The auction lists this credential under another name. Leave the name out.';
-  throw new BlindsumError('UNAUTHORIZED', reason);
+      ? ["The credential is not on this auction's list of bidders.", 'Use the one that is.']
+      : ['The auction lists this credential under another name.', 'Leave the name out.'];
+  throw new BlindsumError('UNAUTHORIZED', problem, hint);
 }
 
 export async function writeTicket(
@@ -77,29 +79,26 @@ export function readTicket(setting: Setting, source: Uint8Array): Ticket {
   const { algebra, headers } = setting;
   readHeader(source, 'bid');
   if (!startsWith(source, headers.bid))
-    throw invalidBid('is for another auction. Make one for this.');
-  let end = HEADER_BYTES;
-  const take = (length: number): Uint8Array => {
-    end += length;
-    if (end <= source.length) return new Uint8Array(source.subarray(end - length, end));
-    throw invalidBid('is cut short. Send it again, whole.');
-  };
+    throw invalidBid('is for another auction.', 'Make one for this.');
+  const reader = new ByteReader(source, () => invalidBid('is cut short.', 'Send it again, whole.'));
+  const take = (length: number): Uint8Array => new Uint8Array(reader.take(length));
+  reader.take(HEADER_BYTES);
   const publicCredential = take(HEADER_BYTES + algebra.pointBytes);
   const [sealHash, signature] = [take(SHA256_BYTES), take(signatureBytes(algebra))];
-  const nameBytes = take(take(1)[0] as number);
+  const nameBytes = take(reader.uint(1));
   const name = textOf(nameBytes);
   let point: Uint8Array;
   try {
     point = CREDENTIAL.readPublic(algebra, publicCredential)[0] as Uint8Array;
     asName(name);
   } catch {
-    throw invalidBid('has a damaged credential or name. Make it again.');
+    throw invalidBid('has a damaged credential or name.', 'Make it again.');
   }
   if (!sameBytes(new TextEncoder().encode(name), nameBytes))
-    throw invalidBid('has a name that is not UTF-8. Make it again.');
+    throw invalidBid('has a name that is not UTF-8.', 'Make it again.');
   const bidder = bidderOf(setting, publicCredential, name);
   const digest = digestOf(setting, bidder, sealHash);
-  const bytes = new Uint8Array(source.subarray(0, end));
+  const bytes = new Uint8Array(reader.consumed);
   return { ...bidder, bytes, point, sealHash, digest, code: toHex(digest), signature };
 }
 

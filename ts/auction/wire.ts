@@ -2,8 +2,10 @@
 // starts from the evaluator's first and fresh message. An outcome is final, so a changed byte, or a
 // message from an earlier attempt, must stop the run and not merely spoil it. The hash has no key:
 // against someone on the line, the channel must be authenticated.
+
 import { sameBytes } from '../core/bytes.js';
 import type { Algebra } from '../group/algebra.js';
+import { Transcript } from '../proofs/transcript.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import type { Channel } from '../two-party/channel.js';
 import { invalidMessage } from '../two-party/message.js';
@@ -40,7 +42,7 @@ export class Wire {
   }
 
   #hash(last: Uint8Array | undefined, type: string, fields: readonly Uint8Array[]): Uint8Array {
-    return this.#algebra.hashList('auction/message', [last ?? '', type, ...fields]);
+    return Transcript.hash(this.#algebra, 'auction/message', [last ?? '', type, ...fields]);
   }
 
   send(type: MessageType, fields: readonly Uint8Array[]): Promise<void> {

@@ -1,67 +1,77 @@
-// Gathers what arrives one at a time into batches, and checks a few batches ahead of their turn.
+// Gathers what reaches a box one at a time into batches, which share a check and a write to the log.
+import { BlindsumError } from '../runtime/errors.js';
+import type { LogGuard } from './log-guard.js';
 
-/** Enough that threads have the next batch while JavaScript stores the last. */
-const BATCHES_AHEAD = 3;
+/** With three batches, threads have the next one while JavaScript reads or stores another. */
+export const BATCHES_AT_ONCE = 3;
 
-export interface Batch<Item, Result> {
-  items: Item[];
-  /** Takes no more items, and gives their results. A full batch may have started on them already. */
-  results(): Promise<Result[]>;
+/** What a box does with the items that it is sent. */
+export interface Admission<Item, Finding, Receipt> {
+  batchSize: number;
+  /** How many batches may be under check at once. */
+  batchesAtOnce(): number;
+  /** Checks signatures and proofs. It may start before earlier batches have been admitted. */
+  check(items: Item[]): Promise<Finding[]>;
+  /**
+   * Stores the items that pass, under the log's lock, and gives each a receipt or a refusal. The
+   * batch grows until `findings` is called.
+   */
+  admit(items: Item[], findings: () => Promise<Finding[]>): Promise<(Receipt | BlindsumError)[]>;
 }
 
-export class Intake<Item, Result> {
-  readonly #size: number;
-  readonly #check: (items: Item[]) => Promise<Result[]>;
-  readonly #ahead: () => number;
-  readonly #recent: Promise<unknown>[] = [];
-  #open: Batch<Item, Result> | undefined;
+interface Batch<Item, Receipt> {
+  items: Item[];
+  startCheck(): void;
+  outcomes: Promise<(Receipt | BlindsumError)[]>;
+}
 
-  constructor(
-    size: number,
-    check: (items: Item[]) => Promise<Result[]>,
-    ahead = (): number => BATCHES_AHEAD,
-  ) {
-    this.#size = size;
-    this.#ahead = ahead;
-    this.#check = check;
+export class Intake<Item, Finding, Receipt> {
+  readonly #guard: LogGuard;
+  readonly #admission: Admission<Item, Finding, Receipt>;
+  readonly #recentChecks: Promise<unknown>[] = [];
+  #open: Batch<Item, Receipt> | undefined;
+
+  constructor(guard: LogGuard, admission: Admission<Item, Finding, Receipt>) {
+    this.#guard = guard;
+    this.#admission = admission;
   }
 
-  /** Adds an item to the open batch. If it starts a new one, that is returned. */
-  add(item: Item): Batch<Item, Result> | undefined {
-    const isNew = !this.#open;
-    const batch = this.#open ?? this.#start();
-    if (batch.items.push(item) === this.#size) batch.results();
-    return isNew ? batch : undefined;
+  /** Resolves once the item is durable. A refusal waits too, since it may rest on another item. */
+  async submit(item: Item): Promise<Receipt> {
+    this.#open ??= this.#newBatch();
+    const { items, startCheck, outcomes } = this.#open;
+    const place = items.push(item) - 1;
+    if (items.length === this.#admission.batchSize) startCheck();
+    const outcome = (await outcomes)[place] as Receipt | BlindsumError;
+    if (outcome instanceof BlindsumError) throw outcome;
+    return outcome;
   }
 
-  /** Later items go to a new batch. */
+  /** Ends the open batch, so that later items go to a new one. */
   cut(): void {
     this.#open = undefined;
   }
 
-  #start(): Batch<Item, Result> {
-    let results: Promise<Result[]> | undefined;
-    const batch: Batch<Item, Result> = {
-      items: [],
-      results: () => {
-        if (this.#open === batch) this.cut();
-        results ??= this.#inLine(batch.items);
-        return results;
-      },
+  #newBatch(): Batch<Item, Receipt> {
+    const items: Item[] = [];
+    let findings: Promise<Finding[]> | undefined;
+    const startCheck = (): Promise<Finding[]> => {
+      if (this.#open?.items === items) this.cut();
+      findings ??= this.#checkWhenFree(items);
+      return findings;
     };
-    this.#open = batch;
-    return batch;
+    const outcomes = this.#guard.run(() => this.#admission.admit(items, startCheck));
+    outcomes.catch(() => this.cut());
+    return { items, startCheck, outcomes };
   }
 
-  #inLine(items: Item[]): Promise<Result[]> {
-    const room = this.#recent.length < this.#ahead() ? undefined : this.#recent.shift();
-    const results = Promise.resolve(room).then(() => this.#check(items));
-    this.#recent.push(
-      results.then(
-        () => {},
-        () => {},
-      ),
-    );
-    return results;
+  #checkWhenFree(items: Item[]): Promise<Finding[]> {
+    const isFree = this.#recentChecks.length < this.#admission.batchesAtOnce();
+    const oldest = isFree ? undefined : this.#recentChecks.shift();
+    const findings = Promise.resolve(oldest).then(() => this.#admission.check(items));
+    this.#recentChecks.push(findings.then(ignore, ignore));
+    return findings;
   }
 }
+
+const ignore = (): void => {};

@@ -1,40 +1,39 @@
-// A box's use of its log: one thing at a time, on contents that match the log.
+// A box's lock on its log: one piece of work at a time, on a state that matches the log.
 import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { Mutex } from '../runtime/mutex.js';
 import type { BallotLog } from './log.js';
 
 export class LogGuard {
   readonly #log: BallotLog;
   readonly #reload: () => Promise<void>;
-  readonly #advice: string;
-  /** Until the log is read, as at the start and after a failed append, nobody knows what it holds. */
+  readonly #hint: string;
+  readonly #mutex = new Mutex();
+  /** At the start and after a failed append, nobody knows what the log holds until it is read. */
   #isStale = true;
-  #last: Promise<unknown> = Promise.resolve();
 
-  /** `reload` rebuilds the box from the log. `advice` ends the message of a failed append. */
-  constructor(log: BallotLog, reload: () => Promise<void>, advice: string) {
+  /** `reload` rebuilds the box from the log. `hint` says what to do after a failed append. */
+  constructor(log: BallotLog, reload: () => Promise<void>, hint: string) {
     this.#log = log;
     this.#reload = reload;
-    this.#advice = advice;
+    this.#hint = hint;
   }
 
-  take<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(async () => {
+  run<T>(work: () => Promise<T> | T): Promise<T> {
+    return this.#mutex.run(async () => {
       if (this.#isStale) await this.#reload();
       this.#isStale = false;
       return work();
     });
-    this.#last = result.catch(() => {});
-    return result;
   }
 
-  /** Only within a turn. */
+  /** Makes entries durable. Call it only from within `run`. */
   async append(entries: Uint8Array[]): Promise<void> {
     try {
-      await this.#log.append(entries);
+      if (entries.length > 0) await this.#log.append(entries);
     } catch (cause) {
       this.#isStale = true;
-      const reason = `The box could not write to its log: ${describeCause(cause)}. ${this.#advice}`;
-      throw new BlindsumError('UNAVAILABLE', reason, { cause });
+      const problem = `The box could not write to its log: ${describeCause(cause)}.`;
+      throw new BlindsumError('UNAVAILABLE', problem, { hint: this.#hint, cause });
     }
   }
 }

@@ -1,5 +1,7 @@
-// Where a ballot box keeps what it has taken.
-import { wrongType } from '../runtime/arguments.js';
+// The append-only log in which a box keeps the ballots or bids that it has taken.
+import { asBytes, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { yieldIfDue } from '../runtime/scheduler.js';
 
 /** A list of entries that only grows. One box at a time may use it. */
 export interface BallotLog {
@@ -23,4 +25,22 @@ export function memoryLog(): BallotLog {
 export function asLog(log: BallotLog): BallotLog {
   if (typeof log?.append === 'function' && typeof log.read === 'function') return log;
   throw wrongType('The log', 'an object with append and read', log);
+}
+
+/** Parses each entry of a log, and gives it with its position. A failure names the entry. */
+export async function* readLog<Entry>(
+  log: BallotLog,
+  parse: (bytes: Uint8Array) => Entry,
+): AsyncGenerator<[position: number, entry: Entry]> {
+  let position = 0;
+  try {
+    for await (const bytes of log.read()) {
+      yield [position, parse(asBytes(bytes, 'An entry'))];
+      if (++position % 64 === 0) await yieldIfDue();
+    }
+  } catch (cause) {
+    const place = `The box could not read entry ${position + 1} of its log`;
+    if (cause instanceof BlindsumError) throw cause.with({ place, cause });
+    throw new BlindsumError('UNAVAILABLE', `${place}: ${describeCause(cause)}`, { cause });
+  }
 }

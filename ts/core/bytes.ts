@@ -30,3 +30,10 @@ export function startsWith(bytes: Uint8Array, prefix: ArrayLike<number>): boolea
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return a.length === b.length && startsWith(a, b);
 }
+
+/** An integer as `length` big-endian bytes, at most eight. A negative one is in two's complement. */
+export function bigEndian(value: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(8);
+  new DataView(bytes.buffer).setBigUint64(0, BigInt(value));
+  return bytes.subarray(-length);
+}

@@ -1,7 +1,9 @@
 // What a ledger remembers of each issue, so that a repeated one makes no more money.
+
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { readContext } from '../proofs/context.js';
+import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Holder, Terms } from './terms.js';
 
@@ -29,8 +31,8 @@ export function issueRecord(
   id: Uint8Array | undefined,
 ): Uint8Array {
   const { algebra } = terms.module;
-  const contents = algebra.hash('payments/issue', owner.point, amount);
-  const name = id ? algebra.hash('payments/issue-id', id) : contents;
+  const contents = Transcript.hash(algebra, 'payments/issue', [owner.point, amount]);
+  const name = id ? Transcript.hash(algebra, 'payments/issue-id', [id]) : contents;
   return concatenate(name.subarray(0, NAME_BYTES), contents.subarray(0, CONTENTS_BYTES));
 }
 

@@ -2,10 +2,10 @@ import { pieces, sameBytes } from '../core/bytes.js';
 import { withJson } from '../core/json.js';
 import { toText } from '../core/text.js';
 import { type Context, readContext } from '../proofs/context.js';
-import { unlessAborted } from '../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, onlyItem } from '../runtime/errors.js';
+import { Mutex } from '../runtime/mutex.js';
 import { inPages } from '../runtime/pages.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
@@ -58,7 +58,7 @@ const PAGE_MESSAGES = 48;
  */
 export class Ledger {
   readonly #state: State;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #mutex = new Mutex();
 
   private constructor(state: State) {
     this.#state = state;
@@ -135,7 +135,7 @@ export class Ledger {
     const id = options.id === undefined ? undefined : readIssueId(options.id);
     const state = this.#state;
     const { module, maxSupply } = state.terms;
-    await this.#inTurn(async () => {
+    await this.#mutex.run(async () => {
       const [name, entry] = this.#entryOf(owner);
       const record = issueRecord(state.terms, entry.owner, value, id);
       const isRepeat = wasIssued(state.issues, record);
@@ -192,18 +192,7 @@ export class Ledger {
       );
       finish(draft);
     };
-    return this.#inTurn(verify, options.signal);
-  }
-
-  /** The signal ends the wait for a turn. Once work has begun, only its own outcome is reported. */
-  #inTurn(work: () => Promise<void>, signal?: AbortSignal): Promise<void> {
-    const before = this.#turn;
-    const result = unlessAborted(before, signal).then(work);
-    this.#turn = result.then(
-      () => {},
-      () => before,
-    );
-    return result;
+    return this.#mutex.run(verify, options.signal);
   }
 
   #entryOf(owner: Owner): [name: string, entry: Entry] {

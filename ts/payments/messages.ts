@@ -2,7 +2,7 @@
 
 import { pieces } from '../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
-import { Reader } from './format.js';
+import { damaged, ObjectReader } from './format.js';
 import { SIGMA_BYTES } from './module.js';
 import { signatureBytes } from './ownership.js';
 import type { Holder, Terms } from './terms.js';
@@ -48,15 +48,15 @@ export function parseMessage(
 ): Message {
   const { algebra, rangeProofBytes } = terms.module;
   const { pointBytes } = algebra;
-  const reader = new Reader(bytes, 'A message', wanted);
+  const reader = new ObjectReader(bytes, 'A message', wanted);
   terms.check(reader);
-  const rest = (length: number): Common => ({
-    hash: terms.hash(reader.type, reader.taken),
-    body: reader.takeLast(length),
-  });
+  const rest = (length: number): Common => {
+    if (reader.remaining !== length) throw damaged(reader.type);
+    return { hash: terms.hash(reader.type, reader.consumed), body: reader.take(length) };
+  };
   if (reader.type === 'registration') {
     const point = reader.take(pointBytes);
-    if (!algebra.isKey(point)) throw reader.damaged();
+    if (!algebra.isKey(point)) throw damaged(reader.type);
     return { type: reader.type, owner: terms.holder(point), ...rest(signatureBytes(terms.module)) };
   }
 

@@ -11,7 +11,7 @@ import { yieldIfDue } from '../runtime/scheduler.js';
 import { Arrivals } from './arrivals.js';
 import { type Balance, balanceBytes } from './balances.js';
 import { type Entries, MAX_ACCOUNTS } from './draft.js';
-import { numberBytes, Reader } from './format.js';
+import { damaged, numberBytes, ObjectReader } from './format.js';
 import { ISSUE_BYTES, type Issues, MAX_ISSUES, remember } from './issues.js';
 import { Terms } from './terms.js';
 
@@ -60,21 +60,21 @@ export function saveState({ terms, supply, entries, issues }: State): Uint8Array
 
 /** The hashes catch damage. Points are checked too, so that a forged file cannot break later calls. */
 export async function openState(bytes: unknown, activity: Activity): Promise<State> {
-  const reader = new Reader(bytes, 'A saved ledger', ['ledger', 'extended-ledger']);
+  const reader = new ObjectReader(bytes, 'A saved ledger', ['ledger', 'extended-ledger']);
   const terms = await Terms.read(reader.take(reader.number()));
   const { module } = terms;
   const { algebra } = module;
   const width = balanceBytes(module);
   const checked = (hash: Uint8Array): Uint8Array => {
     if (sameBytes(hash, reader.take(SHA256_BYTES))) return hash;
-    throw reader.damaged();
+    throw damaged(reader.type);
   };
   const [supply, accountCount] = [BigInt(reader.number()), reader.number()];
   const [totalCount, issueCount] =
     reader.type === 'ledger' ? [0, 0] : [reader.number(), reader.number()];
-  let hash = checked(terms.hash('ledger', reader.taken));
+  let hash = checked(terms.hash('ledger', reader.consumed));
   if (supply > terms.maxSupply || accountCount > MAX_ACCOUNTS || issueCount > MAX_ISSUES)
-    throw reader.damaged();
+    throw damaged(reader.type);
 
   async function readPages<T>(
     count: number,
@@ -83,11 +83,11 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     keep: (record: T) => void,
   ): Promise<void> {
     for (let first = 0; first < count; first += PAGE_RECORDS) {
-      const start = reader.taken.length;
+      const start = reader.consumed.length;
       const page = Array.from({ length: Math.min(PAGE_RECORDS, count - first) }, read);
-      hash = checked(terms.hash('ledger', hash, reader.taken.subarray(start)));
+      hash = checked(terms.hash('ledger', hash, reader.consumed.subarray(start)));
       const points = pieces(joined(page.flatMap(pointsOf)), algebra.pointBytes);
-      if ((await findInvalidPoint(algebra, points, activity)) >= 0) throw reader.damaged();
+      if ((await findInvalidPoint(algebra, points, activity)) >= 0) throw damaged(reader.type);
       for (const record of page) keep(record);
       activity.advance(page.length / (accountCount + totalCount + issueCount));
       await yieldIfDue();
@@ -106,7 +106,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     }),
     ({ point, available, latest }) => [point, available, latest],
     ({ point, latest, ...rest }) => {
-      if (algebra.isIdentity(point)) throw reader.damaged();
+      if (algebra.isIdentity(point)) throw damaged(reader.type);
       const [owner, arrivals] = [terms.holder(point), Arrivals.restore(module, [], latest)];
       entries.set(toHex(owner.fingerprint), { owner, arrivals, ...rest });
     },
@@ -125,7 +125,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
   );
   for (const [name, totals] of earlier) {
     const entry = entries.get(name);
-    if (!entry) throw reader.damaged();
+    if (!entry) throw damaged(reader.type);
     const arrivals = Arrivals.restore(module, totals, entry.arrivals.latest);
     entries.set(name, { ...entry, arrivals });
   }
@@ -137,7 +137,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     () => [],
     (record) => remember(issues, record),
   );
-  if (reader.left > 0 || entries.size !== accountCount || issues.size !== issueCount)
-    throw reader.damaged();
+  reader.end();
+  if (entries.size !== accountCount || issues.size !== issueCount) throw damaged(reader.type);
   return { terms, supply, entries, issues };
 }

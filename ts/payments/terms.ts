@@ -3,12 +3,14 @@
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { COMPACT, type GroupName, groupNumbered } from '../core/groups.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
+import { randomBytes } from '../core/random.js';
 import { toHex } from '../core/text.js';
+import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { createBackend } from '../schemes/elgamal/public-key.js';
 import type { Setting } from '../schemes/elgamal/variant.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
-import { numberBytes, type ObjectType, Reader, writeHead } from './format.js';
+import { damaged, numberBytes, ObjectReader, type ObjectType, writeHead } from './format.js';
 import { loadPayments, type PaymentsModule } from './module.js';
 
 /** A public key, without the tables that encrypting to it would need. */
@@ -41,7 +43,7 @@ export class Terms {
     this.module = module;
     this.group = module.algebra.group.name;
     this.#setting = setting;
-    this.#id = module.algebra.hash('payments/terms', body);
+    this.#id = Transcript.hash(module.algebra, 'payments/terms', [body]);
     this.bytes = concatenate(this.head('terms'), body);
     this.auditor = this.holder(auditor);
     this.maxSupply = BigInt(maxSupply);
@@ -56,25 +58,24 @@ export class Terms {
     context: Uint8Array,
   ): Promise<Terms> {
     const module = await loadPayments(group);
-    const [drawn] = module.algebra.randomScalars(1) as [Uint8Array];
-    const salt = module.algebra.encodeScalar(drawn);
+    const salt = randomBytes(SALT_BYTES);
     return new Terms(module, await TWISTED.load(group), auditor, maxSupply, salt, context);
   }
 
   static async read(bytes: unknown): Promise<Terms> {
-    const reader = new Reader(bytes, 'terms', ['terms']);
+    const reader = new ObjectReader(bytes, 'terms', ['terms']);
     const { name, pointBytes, family } = groupNumbered(reader.header.group);
-    if (family === 'modp') throw reader.damaged();
+    if (family === 'modp') throw damaged(reader.type);
     const [auditor, maxSupply, salt, context] = [
       reader.take(pointBytes[COMPACT]),
       reader.number(),
       reader.take(SALT_BYTES),
-      reader.take(reader.left),
+      reader.take(reader.remaining),
     ];
     const module = await loadPayments(name);
-    if (!module.algebra.isKey(auditor)) throw reader.damaged();
+    if (!module.algebra.isKey(auditor)) throw damaged(reader.type);
     const terms = new Terms(module, await TWISTED.load(name), auditor, maxSupply, salt, context);
-    if (!sameBytes(terms.#fingerprint, reader.header.fingerprint)) throw reader.damaged();
+    if (!sameBytes(terms.#fingerprint, reader.header.fingerprint)) throw damaged(reader.type);
     return terms;
   }
 
@@ -88,7 +89,7 @@ export class Terms {
   }
 
   /** Throws unless the object is of this ledger. */
-  check({ header, type }: Reader): void {
+  check({ header, type }: ObjectReader): void {
     if (
       header.group === this.module.algebra.group.id &&
       sameBytes(header.fingerprint, this.#fingerprint)
@@ -99,8 +100,8 @@ export class Terms {
   }
 
   /** What binds a proof to this ledger, and to the fields of its message that come before any point. */
-  hash(type: ObjectType, ...fields: Uint8Array[]): Uint8Array {
-    return this.module.algebra.hash(`payments/${type}`, this.#id, ...fields);
+  hash(type: Exclude<ObjectType, 'extended-ledger'>, ...fields: Uint8Array[]): Uint8Array {
+    return Transcript.hash(this.module.algebra, `payments/${type}`, [this.#id, ...fields]);
   }
 
   /** Checks the point. */

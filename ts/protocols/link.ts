@@ -1,5 +1,6 @@
 // The evaluator's line to the key holder. Ciphertexts of values leave only through `ask`, which
 // refreshes them; those of bits come refreshed from `blindedTerms`.
+
 import type { Numbers } from '../bignum/rows.js';
 import type { BasePublicKey } from '../core/base-public-key.js';
 import { readHeader } from '../core/header.js';
@@ -7,6 +8,7 @@ import type { PublicKey } from '../core/public-key.js';
 import { SCHEME } from '../group/module.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { Mutex } from '../runtime/mutex.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
 import { Batches } from '../two-party/batches.js';
 import { type Columns, computed, type Homomorphism, type Sealed } from '../two-party/formulas.js';
@@ -25,8 +27,9 @@ export class Link {
   readonly batch: Batches;
   readonly #session: Session;
   #bitKey: BitKey | Promise<BitKey> | undefined;
-  /** Exchanges take turns, and after one has failed all the rest do. */
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #mutex = new Mutex();
+  /** The error of the first round that failed, with which every later round fails too. */
+  #failure: unknown;
   #isOver = false;
 
   constructor(session: Session, key: PublicKey, bitKey: BitKey | undefined, hidingBits: number) {
@@ -52,12 +55,16 @@ export class Link {
   exchange(request: Request, fields: Fields, count: number): Promise<Fields> {
     this.checkRunning();
     if (request === 'done') this.end();
-    const reply = this.#last.then(async () => {
-      await this.#session.send(request, fields);
-      return this.#session.receive(replyTo(request), count);
+    return this.#mutex.run(async () => {
+      if (this.#failure) throw this.#failure;
+      try {
+        await this.#session.send(request, fields);
+        return await this.#session.receive(replyTo(request), count);
+      } catch (error) {
+        this.#failure = error;
+        throw error;
+      }
     });
-    this.#last = reply;
-    return reply;
   }
 
   /** Sends public numbers, and then ciphertexts under `key`. */

@@ -1,6 +1,6 @@
 // A message of a protocol as bytes (docs/protocols.md): "BSP", a version, the message's number, and
 // then its type and its fields, each after its length. Numbers are four bytes, big-endian.
-import { concatenate, startsWith } from '../core/bytes.js';
+import { bigEndian, concatenate, startsWith } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
 import { isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -35,9 +35,8 @@ export function checkFits(fields: number, size: number): void {
 
 export function encodeMessage({ number, type, fields }: Message): Uint8Array {
   checkFits(fields.length, 0);
-  const bytes = concatenate(MAGIC, [VERSION, 0, 0, 0, 0], framed([type, ...fields]));
+  const bytes = concatenate(MAGIC, [VERSION], bigEndian(number, 4), framed([type, ...fields]));
   checkFits(1, bytes.length - 4);
-  new DataView(bytes.buffer).setUint32(4, number);
   return bytes;
 }
 

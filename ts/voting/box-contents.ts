@@ -1,17 +1,17 @@
 // What a ballot box's log amounts to. A log may hold an entry whose proof fails, if a worker passed
 // it. The list that is closed is the one that the log would give without such entries.
 
-import type { BallotLog } from '../board/log.js';
+import { type BallotLog, readLog } from '../board/log.js';
 import { sameBytes, startsWith } from '../core/bytes.js';
 import { readHeader } from '../core/header.js';
 import { Activity } from '../runtime/activity.js';
-import { asBytes, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
+import { isBytes } from '../runtime/arguments.js';
+import { BlindsumError } from '../runtime/errors.js';
 import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './check.js';
 import { ListHash, SUMMARY_BYTES } from './closing.js';
 import type { Terms } from './election.js';
 import { type Entry, readEntry } from './entry.js';
+import { Pipeline } from './pipeline.js';
 import { Register } from './register.js';
 
 export interface Contents {
@@ -27,26 +27,12 @@ export interface Contents {
 }
 
 /** The log's entries, each with its position. A summary or a closing message stays as its bytes. */
-async function* entriesOf(
-  terms: Terms,
-  log: BallotLog,
-): AsyncGenerator<[number, Entry | Uint8Array]> {
-  let position = 0;
-  try {
-    for await (const bytes of log.read()) {
-      const { kind } = readHeader(asBytes(bytes, 'An entry'));
-      const entry = startsWith(bytes, terms.headers['closing message'])
-        ? new Uint8Array(bytes)
-        : readEntry(terms, kind === 'ballot audit' ? kind : 'ballot', bytes);
-      yield [position, entry];
-      if (++position % 64 === 0) await yieldIfDue();
-    }
-  } catch (cause) {
-    const reason = `The box could not read entry ${position + 1} of its log: ${describeCause(cause)}`;
-    throw new BlindsumError(cause instanceof BlindsumError ? cause.code : 'UNAVAILABLE', reason, {
-      cause,
-    });
-  }
+function entriesOf(terms: Terms, log: BallotLog): AsyncGenerator<[number, Entry | Uint8Array]> {
+  return readLog(log, (bytes) => {
+    const { kind } = readHeader(bytes);
+    if (startsWith(bytes, terms.headers['closing message'])) return new Uint8Array(bytes);
+    return readEntry(terms, kind === 'ballot audit' ? kind : 'ballot', bytes);
+  });
 }
 
 async function replay(
@@ -54,7 +40,7 @@ async function replay(
   log: BallotLog,
   invalid: ReadonlySet<number>,
 ): Promise<Contents> {
-  const register = new Register(terms.charter.manifest.replace);
+  const register = new Register(terms.manifest.replace);
   const contents: Contents = { register, size: 0, unchecked: 0, invalid };
   for await (const [position, entry] of entriesOf(terms, log)) {
     if (isBytes(entry)) {
@@ -76,26 +62,21 @@ async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise
   const invalid = new Set<number>();
   if (count === 0) return invalid;
   await Activity.run({}, async (activity) => {
-    const check = async (start: number, entries: Entry[]): Promise<void> => {
-      for (const [at, { error }] of (await checkEntries(terms, entries, { activity })).entries())
-        if (error?.code === 'INVALID_PROOF') invalid.add(start + at);
+    const check = async (batch: [position: number, entry: Entry][]): Promise<void> => {
+      const findings = await checkEntries(
+        terms,
+        batch.map(([, entry]) => entry),
+        { activity },
+      );
+      for (const [at, [position]] of batch.entries())
+        if (findings[at]?.error?.code === 'INVALID_PROOF') invalid.add(position);
     };
-    const flying: Promise<void>[] = [];
-    const batch: Entry[] = [];
-    let launched = 0;
-    const launch = (): void => {
-      const checked = check(launched, batch.slice());
-      checked.catch(() => {}); // heard below, unless an earlier batch fails first
-      flying.push(checked);
-      launched += batch.splice(0).length;
-    };
+    const pipeline = new Pipeline(batchSize(terms), THIS_PROCESS.batchesAtOnce, check);
     for await (const [position, entry] of entriesOf(terms, log)) {
       if (isBytes(entry) || position >= count) break;
-      if (batch.push(entry) === batchSize(terms)) launch();
-      if (flying.length >= THIS_PROCESS.batchesAtOnce()) await flying.shift();
+      await pipeline.add([position, entry]);
     }
-    launch();
-    await Promise.all(flying);
+    await pipeline.drain();
   });
   return invalid;
 }
@@ -138,17 +119,16 @@ function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Ui
     );
   return Activity.run({}, async (activity) => {
     const list = new ListHash(terms);
-    const batch: Entry[] = [];
-    const checkBatch = async (): Promise<void> => {
-      const isSigned = await areSignedByVoters(terms, batch, activity);
-      const harmed = batch.splice(0).find((_, at) => !isSigned[at]);
+    const checkSignatures = async (batch: Entry[]): Promise<void> => {
+      const harmed = batch[(await areSignedByVoters(terms, batch, activity)).indexOf(false)];
       if (harmed) throw damage(`has damaged the entry with the code ${harmed.trackingCode}`);
     };
+    const pipeline = new Pipeline(batchSize(terms), () => 1, checkSignatures);
     for await (const entry of listedIn(terms, log, contents)) {
       list.add(entry);
-      if (batch.push(entry) === batchSize(terms)) await checkBatch();
+      await pipeline.add(entry);
     }
-    await checkBatch();
+    await pipeline.drain();
     const { size, audits } = contents.register;
     if (list.ballots === size && list.audits === audits) return list.summary();
     throw damage(

@@ -3,7 +3,7 @@
 
 import type { Credential } from '../board/credential.js';
 import { readCode } from '../board/fields.js';
-import { type Batch, Intake } from '../board/intake.js';
+import { Intake } from '../board/intake.js';
 import { asLog, type BallotLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
 import { Activity } from '../runtime/activity.js';
@@ -35,12 +35,6 @@ export interface Receipt {
   replaces?: string;
 }
 
-interface Waiting {
-  entry: Entry;
-  resolve(receipt: Receipt): void;
-  reject(error: unknown): void;
-}
-
 /** Past this much waiting, a box tells callers to come back. */
 const MAX_WAITING_BYTES = 2 ** 28;
 
@@ -50,9 +44,9 @@ export class BallotBox {
   readonly election: Election;
   readonly #terms: Terms;
   readonly #log: BallotLog;
-  readonly #turns: LogGuard;
+  readonly #guard: LogGuard;
   readonly #workers: BallotWorkers;
-  readonly #intake: Intake<Waiting, Finding>;
+  readonly #intake: Intake<Entry, Finding, Receipt>;
   #contents: Contents;
   #waitingBytes = 0;
 
@@ -60,13 +54,15 @@ export class BallotBox {
     this.election = election;
     this.#terms = Election.termsOf(election);
     this.#log = asLog(log);
-    this.#turns = new LogGuard(log, () => this.#reload(), 'Send it again.');
+    this.#guard = new LogGuard(log, () => this.#reload(), 'Send it again.');
     this.#workers = workers;
-    const check = (group: Waiting[]): Promise<Finding[]> => {
-      const entries = group.map(({ entry }) => entry);
-      return Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity));
-    };
-    this.#intake = new Intake(batchSize(this.#terms), check, workers.batchesAtOnce);
+    this.#intake = new Intake(this.#guard, {
+      batchSize: batchSize(this.#terms),
+      batchesAtOnce: workers.batchesAtOnce,
+      check: (entries) =>
+        Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity)),
+      admit: (entries, findings) => this.#admit(entries, findings),
+    });
     this.#contents = { register: new Register(false), size: 0, unchecked: 0, invalid: new Set() };
   }
 
@@ -78,7 +74,7 @@ export class BallotBox {
   ): Promise<BallotBox> {
     checkOptions(options, ['workers']);
     const box = new BallotBox(election, log, workersIn(options));
-    return box.#turns.take(async () => box);
+    return box.#guard.run(() => box);
   }
 
   /** `stopped`: it takes no more ballots, and waits for the organiser's signature. */
@@ -95,7 +91,7 @@ export class BallotBox {
   /** What became of the ballot with this code. It tells only of what is durable. */
   async find(trackingCode: string): Promise<BallotStatus | undefined> {
     const code = readCode(trackingCode);
-    return this.#turns.take(async () => this.#contents.register.statusOf(code));
+    return this.#guard.run(() => this.#contents.register.statusOf(code));
   }
 
   /** Resolves once the ballot is checked and durable. Ballots that arrive together share the work. */
@@ -128,13 +124,13 @@ export class BallotBox {
    */
   stop(): Promise<Uint8Array> {
     this.#intake.cut();
-    return this.#turns.take(async () => {
+    return this.#guard.run(async () => {
       if (!this.#contents.summary) {
         checkSize(this.#terms, this.size);
         const { contents, summary } = await settle(this.#terms, this.#log, this.#contents);
         this.#contents = contents;
         checkSize(this.#terms, this.size);
-        await this.#turns.append([summary]);
+        await this.#guard.append([summary]);
         this.#contents.summary = summary;
       }
       return this.#contents.summary.slice();
@@ -147,7 +143,7 @@ export class BallotBox {
     const closing = isBytes(organiser)
       ? new Uint8Array(organiser)
       : await signClosing(this.election, organiser, await this.stop());
-    return this.#turns.take(async () => {
+    return this.#guard.run(async () => {
       const { summary } = this.#contents;
       if (!summary) {
         const problem = 'The box is still open.';
@@ -155,14 +151,14 @@ export class BallotBox {
       }
       await Activity.run({}, (activity) => checkClosing(this.#terms, closing, summary, activity));
       if (this.#contents.closing) return;
-      await this.#turns.append([closing]);
+      await this.#guard.append([closing]);
       this.#contents.closing = closing;
     });
   }
 
   /** The record of the closed election, line by line, for the trustees. */
   async *record(): AsyncGenerator<string> {
-    const contents = await this.#turns.take(async () => this.#contents);
+    const contents = await this.#guard.run(() => this.#contents);
     const { closing } = contents;
     if (!closing) {
       const problem = 'There is no record until the election is closed.';
@@ -182,47 +178,35 @@ export class BallotBox {
       throw new BlindsumError('UNAVAILABLE', problem, 'Try again shortly.');
     }
     this.#waitingBytes += entry.bytes.length;
-    try {
-      return await new Promise((resolve, reject) => this.#gather({ entry, resolve, reject }));
-    } finally {
+    return this.#intake.submit(entry).finally(() => {
       this.#waitingBytes -= entry.bytes.length;
-    }
+    });
   }
 
-  #gather(waiting: Waiting): void {
-    const batch = this.#intake.add(waiting);
-    if (!batch) return;
-    this.#turns
-      .take(() => this.#admit(batch))
-      .catch((error) => {
-        this.#intake.cut();
-        for (const { reject } of batch.items) reject(error);
-      });
-  }
-
-  async #admit({ items: group, results }: Batch<Waiting, Finding>): Promise<void> {
+  async #admit(
+    entries: Entry[],
+    check: () => Promise<Finding[]>,
+  ): Promise<(Receipt | BlindsumError)[]> {
     const { register, summary } = this.#contents;
     if (summary)
       throw new BlindsumError('WRONG_STATE', 'The election is closed, and takes no more ballots.');
-    const findings = await results();
+    const findings = await check();
     const taken: Uint8Array[] = [];
-    const answers = group.map(({ entry, resolve, reject }, at) => {
+    const outcomes = entries.map((entry, at) => {
       const refusal = findings[at]?.error ?? register.refusalOf(entry);
-      if (refusal) return () => reject(refusal);
+      if (refusal) return refusal;
       const replaces = register.add(entry);
       taken.push(entry.bytes);
-      return () =>
-        resolve({
-          trackingCode: entry.trackingCode,
-          voter: entry.voter,
-          ...(replaces && { replaces }),
-        });
+      return {
+        trackingCode: entry.trackingCode,
+        voter: entry.voter,
+        ...(replaces && { replaces }),
+      };
     });
-    // Even a refusal waits, since it may rest on a ballot of this group.
-    if (taken.length > 0) await this.#turns.append(taken);
+    await this.#guard.append(taken);
     if (this.#workers !== THIS_PROCESS) this.#contents.unchecked = Infinity;
     this.#contents.size = register.size;
-    for (const answer of answers) answer();
+    return outcomes;
   }
 
   async #reload(): Promise<void> {

@@ -1,7 +1,8 @@
 // The signatures and contents of ballots and audits, a batch at a time. It keeps no state.
+import { BATCHES_AT_ONCE } from '../board/intake.js';
 import { joined, pieces, sameBytes } from '../core/bytes.js';
 import type { Scalar } from '../group/algebra.js';
-import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { areSigned } from '../proofs/sigma/schnorr.js';
 import { checkProofs, pageSize, type Verdict } from '../proofs/sigma/verifier.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
@@ -46,8 +47,8 @@ export interface WorkersOption {
   workers?: BallotWorkers | undefined;
 }
 
-/** With three batches, threads have the next one while JavaScript reads or stores another. */
-export const THIS_PROCESS: BallotWorkers = { checkEntries, batchesAtOnce: () => 3 };
+/** Checks ballots on this process's own threads. */
+export const THIS_PROCESS: BallotWorkers = { checkEntries, batchesAtOnce: () => BATCHES_AT_ONCE };
 
 export function workersIn({ workers = THIS_PROCESS }: WorkersOption): BallotWorkers {
   if (typeof workers?.checkEntries === 'function') return workers;
@@ -69,6 +70,10 @@ function openingsOf(
   }));
 }
 
+const failedAudit = (problem: string): BlindsumError =>
+  new BlindsumError('INVALID_PROOF', problem, 'Do not vote on the device that made it.');
+
+/** Checks a Benaloh challenge, by encrypting its plaintexts again with its randomness. */
 async function judgeAudit(
   terms: BallotSpec,
   audit: EntryParts,
@@ -81,22 +86,19 @@ async function judgeAudit(
     const again = await terms.algebra.encrypt(terms.key, plaintexts, randomness, activity);
     if (sameBytes(joined(again), audit.ciphertexts)) return {};
   }
-  return {
-    error: new BlindsumError(
-      'INVALID_PROOF',
-      "The audit's answers are not what its ciphertexts hold.",
-      'Do not vote on the device that made it.',
-    ),
-  };
+  return { error: failedAudit("The audit's answers are not what its ciphertexts hold.") };
 }
 
 function judgeBallot({ rules, ruleTexts }: BallotSpec, { fault, claim, points }: Verdict): Finding {
   if (!fault) return { points };
   const rule = claim === undefined ? undefined : ruleTexts[rules.ruleOf(claim) ?? -1];
-  const reason = rule
-    ? `The ballot does not prove that, ${rule}. Make one that keeps the rules.`
-    : "The ballot's proof does not hold: it was copied from another voter, or altered, or it breaks the rules. Make a new one.";
-  return { error: new BlindsumError('INVALID_PROOF', reason) };
+  const [problem, hint] = rule
+    ? [`The ballot does not prove that, ${rule}.`, 'Make one that keeps the rules.']
+    : [
+        "The ballot's proof does not hold: it was copied from another voter, or altered, or it breaks the rules.",
+        'Make a new one.',
+      ];
+  return { error: new BlindsumError('INVALID_PROOF', problem, hint) };
 }
 
 export function areSignedByVoters(
@@ -104,11 +106,10 @@ export function areSignedByVoters(
   entries: readonly EntryParts[],
   activity: Activity,
 ): Promise<boolean[]> {
-  const signatureAt = -signatureBytes(terms.algebra);
-  const messages = entries.map(({ bytes, point }) => ({
-    digest: digestOf(terms, bytes.subarray(0, signatureAt)),
+  const messages = entries.map(({ bytes, point, signature }) => ({
+    digest: digestOf(terms, bytes.subarray(0, -signature.length)),
     point,
-    signature: bytes.subarray(signatureAt),
+    signature,
   }));
   return areSigned(terms.algebra, messages, activity);
 }
@@ -193,13 +194,12 @@ export async function checkAudit(
   );
   if (finding?.error) throw finding.error;
   const plaintexts = openingsOf(terms, entry).map(({ plaintext }) => plaintext);
-  const answers = terms.charter.manifest.questions.map((question) => {
+  const answers = terms.manifest.questions.map((question) => {
     const own = plaintexts.splice(0, widthOf(question));
     const points = own.slice(0, question.options.length);
     if (!question.blank || own.at(-1) === Number(points.every((value) => value === 0)))
       return points;
-    const problem = "The audit's blank flag does not fit its answer.";
-    throw new BlindsumError('INVALID_PROOF', problem, 'Do not vote on the device that made it.');
+    throw failedAudit("The audit's blank flag does not fit its answer.");
   });
   return { trackingCode: entry.trackingCode, voter: entry.voter, answers };
 }

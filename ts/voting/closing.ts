@@ -3,10 +3,11 @@
 //   closing   header | number of ballots | hash of the list | signature
 
 import { Credential } from '../board/credential.js';
-import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { bigEndian, joined, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { Transcript } from '../proofs/transcript.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -30,24 +31,20 @@ export class ListHash {
 
   add({ kind, tracking }: Entry): void {
     const isBallot = kind === 'ballot';
-    this.hash = this.#terms.algebra.hash(
-      isBallot ? 'list/ballot' : 'list/audit',
-      this.hash,
-      tracking,
-    );
+    const label = isBallot ? 'list/ballot' : 'list/audit';
+    this.hash = Transcript.hash(this.#terms.algebra, label, [this.hash, tracking]);
     if (isBallot) this.ballots++;
     else this.audits++;
   }
 
   /** A closing message without its signature. */
   summary(): Uint8Array {
-    const count = new Uint8Array(COUNT_BYTES);
-    new DataView(count.buffer).setUint32(0, this.ballots);
+    const count = bigEndian(this.ballots, COUNT_BYTES);
     return joined([this.#terms.headers['closing message'], count, this.hash]);
   }
 }
 
-export function checkSize({ charter: { manifest } }: Terms, ballots: number): void {
+export function checkSize({ manifest }: Terms, ballots: number): void {
   if (ballots >= manifest.minBallots) return;
   const problem = `It takes ${manifest.minBallots} ballots to keep each of them secret, and there are ${ballots}.`;
   throw new BlindsumError('WRONG_STATE', problem, 'Wait for more.');
@@ -60,8 +57,8 @@ function checkEnvelope(terms: Terms, bytes: Uint8Array, length: number): void {
   throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
 }
 
-export function checkOrganiser({ charter }: Terms, organiser: Credential): void {
-  if (sameBytes(Credential.pointOf(organiser), charter.organiserPoint)) return;
+export function checkOrganiser({ organiserPoint }: Terms, organiser: Credential): void {
+  if (sameBytes(Credential.pointOf(organiser), organiserPoint)) return;
   const problem = "Only the organiser's credential closes an election.";
   throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one in the manifest.');
 }
@@ -85,14 +82,10 @@ export async function checkClosing(
   summary: Uint8Array,
   activity: Activity,
 ): Promise<void> {
-  const { algebra, charter } = terms;
+  const { algebra, organiserPoint: point } = terms;
   checkEnvelope(terms, closing, SUMMARY_BYTES + signatureBytes(algebra));
   const digest = digestOf(terms, closing.subarray(0, SUMMARY_BYTES));
-  const message = {
-    digest,
-    point: charter.organiserPoint,
-    signature: closing.subarray(SUMMARY_BYTES),
-  };
+  const message = { digest, point, signature: closing.subarray(SUMMARY_BYTES) };
   const [isSigned] = await areSigned(algebra, [message], activity);
   if (!isSigned)
     throw new BlindsumError(

@@ -16,6 +16,7 @@ import { type Entry, entryBytes, readEntry } from './entry.js';
 import { type LineReader, onLine } from './line-reader.js';
 import type { Line } from './lines.js';
 import { charterOf, type Manifest } from './manifest.js';
+import { Pipeline } from './pipeline.js';
 import { Register } from './register.js';
 
 /** A closed list of ballots, all of them checked. */
@@ -53,19 +54,22 @@ export function mismatch(field: Path, truth: string): BlindsumError {
   return new BlindsumError('INVALID_RECORD', phrase`Its "${field}" is not ${truth}.`);
 }
 
-/** The first two lines. */
+export const bytesIn = (line: { bytes: unknown }): Uint8Array =>
+  decodeText(line.bytes, 'Its "bytes"', 'INVALID_RECORD');
+
+/** Reads and checks a record's first two lines, which hold the manifest and the key. */
 export async function readOpening(reader: LineReader, activity: Activity): Promise<Terms> {
   const first = await reader.next('manifest');
-  const charter = await aboutLine(reader, 'manifest', async () => {
+  const checkedManifest = await aboutLine(reader, 'manifest', async () => {
     const checked = await charterOf(first.manifest as Manifest);
-    if (first.id !== toHex(checked.id))
+    if (first.id !== toHex(checked.manifestHash))
       throw mismatch(['id'], 'the hash of its manifest: one of them was changed');
     return checked;
   });
   reader.maxLength = SPARE_LINE_LENGTH;
   const second = await reader.next('key');
   const terms = await aboutLine(reader, 'key', () =>
-    termsFromText(charter, second as Omit<ElectionJson, 'manifest'>, activity),
+    termsFromText(checkedManifest, second as Omit<ElectionJson, 'manifest'>, activity),
   );
   reader.maxLength += 2 * entryBytes(terms, 'ballot');
   return terms;
@@ -77,9 +81,9 @@ async function addUp(
   batch: Listed[],
   activity: Activity,
   workers: BallotWorkers,
-): Promise<Uint8Array[] | undefined> {
+): Promise<Uint8Array[]> {
   const { publicKey } = terms.ceremony;
-  const { voters } = terms.charter.manifest;
+  const { voters } = terms.manifest;
   const findings = await workers.checkEntries(
     terms,
     batch.map(({ entry }) => entry),
@@ -94,7 +98,7 @@ async function addUp(
     rows.push(points);
     weights.push(voters[entry.voter]?.weight as number);
   }
-  if (rows.length === 0) return undefined;
+  if (rows.length === 0) return [];
 
   // The points come decoded from the check, which spares a square root for each.
   const front = joined([
@@ -113,8 +117,7 @@ async function addUp(
 }
 
 function enter({ terms, list, register }: Count, line: Line<'ballot' | 'audit'>): Entry {
-  const bytes = decodeText(line.bytes, 'Its "bytes"', 'INVALID_RECORD');
-  const entry = readEntry(terms, line.type === 'ballot' ? 'ballot' : 'ballot audit', bytes);
+  const entry = readEntry(terms, line.type === 'ballot' ? 'ballot' : 'ballot audit', bytesIn(line));
   if (line.code !== entry.trackingCode)
     throw mismatch(['code'], 'the tracking code of its bytes: one of them was changed');
   const refusal = register.refusalOf(entry);
@@ -138,53 +141,33 @@ export async function readCount(
     register: new Register(false),
     totals: [],
   };
-  const { list } = count;
-  const flying: Promise<Uint8Array[] | undefined>[] = [];
-  let batch: Listed[] = [];
-  const launch = (): void => {
-    const sums = addUp(terms, batch, activity, workers);
-    sums.catch(() => {}); // heard in `land`, unless an earlier batch fails first
-    flying.push(sums);
-    batch = [];
-  };
-  const land = async (): Promise<void> => {
-    const sums = await flying[0];
-    flying.shift();
-    for (const [at, sum] of sums?.entries() ?? [])
-      count.totals[at] = count.totals[at] ? publicKey.add(count.totals[at], sum) : sum;
-  };
+  const { list, totals } = count;
+  const pipeline = new Pipeline<Listed>(
+    batchSize(terms),
+    () => workers.batchesAtOnce(),
+    async (batch) => {
+      for (const [at, sum] of (await addUp(terms, batch, activity, workers)).entries())
+        totals[at] = totals[at] ? publicKey.add(totals[at], sum) : sum;
+    },
+  );
+  const nextLine = (): Promise<Line<'ballot' | 'audit' | 'close'>> =>
+    reader.next('ballot', 'audit', 'close');
 
-  let line: Line<'ballot' | 'audit' | 'close'>;
+  let line: Awaited<ReturnType<typeof nextLine>>;
   try {
-    for (
-      line = await reader.next('ballot', 'audit', 'close');
-      line.type !== 'close';
-      line = await reader.next('ballot', 'audit', 'close')
-    ) {
+    for (line = await nextLine(); line.type !== 'close'; line = await nextLine()) {
       const what = `${line.type} ${1 + (line.type === 'ballot' ? list.ballots : list.audits)}`;
       const given = line;
-      batch.push({
-        entry: await aboutLine(reader, what, () => enter(count, given)),
-        line: reader.number,
-        what,
-      });
-      if (batch.length === batchSize(terms)) launch();
-      if (flying.length >= workers.batchesAtOnce()) await land();
+      const entry = await aboutLine(reader, what, () => enter(count, given));
+      await pipeline.add({ entry, line: reader.number, what });
     }
   } finally {
-    // A fault in an earlier line takes the place of the one that ended the loop.
-    launch();
-    while (flying.length > 0) await land();
+    await pipeline.drain(); // a fault in an earlier line replaces the one that ended the loop
   }
 
   const closing = line;
   await aboutLine(reader, 'close', async () => {
-    await checkClosing(
-      terms,
-      decodeText(closing.bytes, 'Its "bytes"', 'INVALID_RECORD'),
-      list.summary(),
-      activity,
-    );
+    await checkClosing(terms, bytesIn(closing), list.summary(), activity);
     if (closing.ballots !== list.ballots)
       throw mismatch(['ballots'], `${list.ballots}, the number above it`);
     checkSize(terms, list.ballots);

@@ -1,11 +1,14 @@
 // An election whose key has been made: all that a voter needs, and all public.
+
 import { inField } from '../board/fields.js';
-import { FINGERPRINT_BYTES, type Kind, writeHeader } from '../core/header.js';
+import { headerOf, type SubmissionSpec } from '../board/submission.js';
+import type { Kind } from '../core/header.js';
 import { decodeText, toHex, toText } from '../core/text.js';
 import type { Algebra } from '../group/algebra.js';
 import type { KeyPoint } from '../group/key-point.js';
 import { SCHEME } from '../group/module.js';
 import { Rules } from '../proofs/elgamal/rules.js';
+import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -30,21 +33,16 @@ export interface ElectionJson {
 type SignedKind = Extract<Kind, 'ballot' | 'ballot audit' | 'closing message'>;
 
 /** All that it takes to check a ballot, but for who may vote. */
-export interface BallotSpec {
-  algebra: Algebra;
-  id: Uint8Array;
-  key: KeyPoint;
+export interface BallotSpec extends SubmissionSpec {
   /** Ciphertexts in a ballot. */
   width: number;
-  rules: Rules;
   /** What each rule asks, in words. */
   ruleTexts: string[];
   headers: Record<SignedKind, Uint8Array>;
 }
 
 /** An election as this package's own code sees it. */
-export interface Terms extends BallotSpec {
-  charter: CheckedManifest;
+export interface Terms extends BallotSpec, CheckedManifest {
   ceremony: Ceremony;
 }
 
@@ -60,13 +58,6 @@ export function rulebookOf(
     width += widthOf(question);
     return own;
   });
-  const header = (kind: Kind): Uint8Array =>
-    writeHeader({
-      kind,
-      scheme: SCHEME.id,
-      group: algebra.group.id,
-      fingerprint: id.subarray(0, FINGERPRINT_BYTES),
-    });
   return {
     algebra,
     id,
@@ -77,32 +68,36 @@ export function rulebookOf(
       describeRules(question).map((rule) => `in question ${index + 1}, ${rule}`),
     ),
     headers: {
-      ballot: header('ballot'),
-      'ballot audit': header('ballot audit'),
-      'closing message': header('closing message'),
+      ballot: headerOf(algebra, 'ballot', id),
+      'ballot audit': headerOf(algebra, 'ballot audit', id),
+      'closing message': headerOf(algebra, 'closing message', id),
     },
   };
 }
 
 async function termsFrom(
-  charter: CheckedManifest,
+  checked: CheckedManifest,
   messages: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
   activity: Activity,
 ): Promise<Terms> {
-  const { algebra, manifest } = charter;
+  const { algebra, manifest } = checked;
   const ceremony = await readCeremony(
-    await Committee.of(setupOf(charter), SCHEME.id),
+    await Committee.of(setupOf(checked), SCHEME.id),
     messages,
     activity,
   );
   const key = algebra.pointOf(ceremony.publicKey);
-  const id = algebra.hash('election', charter.id, ceremony.transcript, key.point);
-  return { charter, ceremony, ...rulebookOf(algebra, key, id, manifest.questions) };
+  const id = Transcript.hash(algebra, 'election', [
+    checked.manifestHash,
+    ceremony.transcript,
+    key.point,
+  ]);
+  return { ...checked, ceremony, ...rulebookOf(algebra, key, id, manifest.questions) };
 }
 
 /** The same, from the base64 of the messages, and the id that they should give. */
 export async function termsFromText(
-  charter: CheckedManifest,
+  checked: CheckedManifest,
   json: Omit<ElectionJson, 'manifest'>,
   activity: Activity,
 ): Promise<Terms> {
@@ -115,7 +110,7 @@ export async function termsFromText(
       throw new BlindsumError('INVALID_MESSAGE', problem, 'Get the election again.');
     });
   const terms = await termsFrom(
-    charter,
+    checked,
     { deals: decode('deals'), confirmations: decode('confirmations') },
     activity,
   );
@@ -138,7 +133,7 @@ export class Election {
   /** Elections come from `create` and `fromJSON`. */
   constructor(terms: Terms) {
     this.id = toHex(terms.id);
-    this.manifest = terms.charter.manifest;
+    this.manifest = terms.manifest;
     this.#terms = terms;
   }
 
@@ -166,9 +161,9 @@ export class Election {
       throw wrongType('The election', 'parsed JSON', json);
     return Activity.run(options, async (activity) => {
       // The manifest has the version, and a later one may bring other fields.
-      const charter = await charterOf(json.manifest);
+      const checked = await charterOf(json.manifest);
       checkOptions(json, ['id', 'manifest', 'deals', 'confirmations']);
-      return new Election(await termsFromText(charter, json, activity));
+      return new Election(await termsFromText(checked, json, activity));
     });
   }
 

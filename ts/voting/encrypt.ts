@@ -1,12 +1,13 @@
 // The voter's side.
+
 import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
-import { joined } from '../core/bytes.js';
+import { encryptAndProve } from '../board/submission.js';
+import { bigEndian, joined } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
 import type { Scalar } from '../group/algebra.js';
-import type { Secrets } from '../proofs/system.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -39,7 +40,8 @@ interface Draft extends Secret {
   front: Uint8Array;
   /** The sequence number and the proof. */
   proved: Uint8Array;
-  secrets: Secrets[];
+  plaintexts: bigint[];
+  randomness: Scalar[];
 }
 
 /**
@@ -65,13 +67,12 @@ export class PreparedBallot extends SecretHolder<Draft> {
 
   /** The answers and their randomness, for `checkAudit` on another device. It can no longer be cast. */
   audit(): Promise<Uint8Array> {
-    return this.#choose('ballot audit', ({ terms, secrets }) =>
+    return this.#choose('ballot audit', ({ terms, plaintexts, randomness }) =>
       joined(
-        secrets.flatMap(({ plaintext, randomness }) => {
-          const bytes = new Uint8Array(PLAINTEXT_BYTES);
-          new DataView(bytes.buffer).setInt32(0, Number(plaintext));
-          return [bytes, terms.algebra.encodeScalar(randomness)];
-        }),
+        randomness.flatMap((scalar, at) => [
+          bigEndian(Number(plaintexts[at]), PLAINTEXT_BYTES),
+          terms.algebra.encodeScalar(scalar),
+        ]),
       ),
     );
   }
@@ -117,11 +118,7 @@ function nextSequence(): number {
   return lastSequence;
 }
 
-function readAnswers(
-  { charter: { manifest } }: Terms,
-  answers: Iterable<Answer>,
-  unchecked: boolean,
-): bigint[] {
+function readAnswers({ manifest }: Terms, answers: Iterable<Answer>, unchecked: boolean): bigint[] {
   const list = asList(answers, 'answers');
   if (list.length !== manifest.questions.length) {
     const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;
@@ -153,7 +150,7 @@ export async function encryptBallot(
 ): Promise<PreparedBallot> {
   checkOptions(options, ['sequence', 'unchecked', ...CALL_OPTIONS]);
   const terms = Election.termsOf(election);
-  const { algebra, key, rules, charter } = terms;
+  const { algebra, manifest } = terms;
   const point = Credential.pointOf(credential);
   voterOf(terms, point);
   const plaintexts = readAnswers(
@@ -162,35 +159,25 @@ export async function encryptBallot(
     asChoice(options.unchecked ?? false, 'unchecked', [true, false]),
   );
   const sequence = asCount(
-    options.sequence ?? (charter.manifest.replace ? nextSequence() : 0),
+    options.sequence ?? (manifest.replace ? nextSequence() : 0),
     'sequence',
     0,
     Number.MAX_SAFE_INTEGER,
   );
-  const sequenceBytes = new Uint8Array(SEQUENCE_BYTES);
-  new DataView(sequenceBytes.buffer).setBigUint64(0, BigInt(sequence));
 
   const prepare = async (activity: Activity): Promise<PreparedBallot> => {
     const randomness = algebra.randomScalars(plaintexts.length);
     try {
-      const ciphertexts = joined(await algebra.encrypt(key, plaintexts, randomness, activity));
-      const secrets = plaintexts.map((plaintext, at) => ({
-        plaintext,
-        randomness: randomness[at] as Scalar,
-      }));
-      const proof = await rules.prove(
-        [proofHashOf(terms, point, sequence), ciphertexts],
-        secrets,
-        activity,
-      );
-      const { release } = wiping(...randomness);
+      const opening = { plaintexts, randomness };
+      const binding = proofHashOf(terms, point, sequence);
+      const [ciphertexts, proof] = await encryptAndProve(terms, binding, opening, activity);
       const draft = {
         terms,
         credential,
         front: joined([point, ciphertexts]),
-        proved: joined([sequenceBytes, proof]),
-        secrets,
-        release,
+        proved: joined([bigEndian(sequence, SEQUENCE_BYTES), proof]),
+        ...opening,
+        release: wiping(...randomness).release,
       };
       return new PreparedBallot(draft, toHex(trackingOf(terms, point, ciphertexts)));
     } catch (error) {

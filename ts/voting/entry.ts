@@ -1,8 +1,15 @@
+// The entries of a ballot box. An audit is the opening of a ballot in a Benaloh challenge.
+//
+//   ballot   header | voter's point | ciphertexts | sequence number | proof | signature
+//   audit    header | voter's point | ciphertexts | each one's plaintext and randomness | signature
+
 import { Credential } from '../board/credential.js';
+import { ByteReader } from '../core/byte-reader.js';
 import { joined, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { toHex, toText } from '../core/text.js';
 import { signatureBytes } from '../proofs/sigma/schnorr.js';
+import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -21,6 +28,7 @@ export interface EntryParts {
   ciphertexts: Uint8Array;
   /** What lies between the ciphertexts and the signature. */
   rest: Uint8Array;
+  signature: Uint8Array;
   /** 0 in an audit. */
   sequence: number;
 }
@@ -33,8 +41,8 @@ export interface Entry extends EntryParts {
   trackingCode: string;
 }
 
-export function voterOf({ charter }: Terms, point: Uint8Array): number {
-  const voter = charter.roll.get(toText(point));
+export function voterOf({ roll }: Terms, point: Uint8Array): number {
+  const voter = roll.get(toText(point));
   if (voter !== undefined) return voter;
   const problem = "The credential is not on this election's list of voters.";
   throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one that was issued for it.');
@@ -45,7 +53,7 @@ export function trackingOf(
   point: Uint8Array,
   ciphertexts: Uint8Array,
 ): Uint8Array {
-  return algebra.hash('tracking', id, point, ciphertexts);
+  return Transcript.hash(algebra, 'tracking', [id, point, ciphertexts]);
 }
 
 /** What binds a ballot's proof to the key, the election and the voter. */
@@ -54,11 +62,11 @@ export function proofHashOf(
   point: Uint8Array,
   sequence: number,
 ): Uint8Array {
-  return algebra.hash('ballot', key.point, id, point, sequence);
+  return Transcript.hash(algebra, 'ballot', [key.point, id, point, sequence]);
 }
 
 export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Uint8Array {
-  return algebra.hash('election-message', id, unsigned);
+  return Transcript.hash(algebra, 'election-message', [id, unsigned]);
 }
 
 export async function signed(
@@ -71,12 +79,16 @@ export async function signed(
   return joined([unsigned, await Credential.sign(credential, digestOf(terms, unsigned), activity)]);
 }
 
-export function entryBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {
-  const rest =
-    kind === 'ballot'
-      ? SEQUENCE_BYTES + rules.fullProofBytes
-      : width * (PLAINTEXT_BYTES + algebra.scalarBytes);
-  return HEADER_BYTES + (1 + 2 * width) * algebra.pointBytes + rest + signatureBytes(algebra);
+function restBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {
+  return kind === 'ballot'
+    ? SEQUENCE_BYTES + rules.fullProofBytes
+    : width * (PLAINTEXT_BYTES + algebra.scalarBytes);
+}
+
+export function entryBytes(terms: BallotSpec, kind: EntryKind): number {
+  const { algebra, width } = terms;
+  const points = (1 + 2 * width) * algebra.pointBytes;
+  return HEADER_BYTES + points + restBytes(terms, kind) + signatureBytes(algebra);
 }
 
 /** It keeps views of `bytes`. */
@@ -87,23 +99,23 @@ export function splitEntry(terms: BallotSpec, kind: EntryKind, bytes: Uint8Array
     const problem = `The ${kind} is for another election.`;
     throw new BlindsumError('INVALID_BALLOT', problem, 'Make one for this.');
   }
-  const length = entryBytes(terms, kind);
-  if (bytes.length !== length) {
-    const problem = `The ${kind} has ${bytes.length} bytes instead of ${length}.`;
-    throw new BlindsumError('INVALID_BALLOT', problem, 'Send it again, whole.');
-  }
-  const ciphertextsAt = HEADER_BYTES + algebra.pointBytes;
-  const restAt = ciphertextsAt + 2 * width * algebra.pointBytes;
-  const point = bytes.subarray(HEADER_BYTES, ciphertextsAt);
-  const ciphertexts = bytes.subarray(ciphertextsAt, restAt);
-  const rest = bytes.subarray(restAt, length - signatureBytes(algebra));
+  const reader = new ByteReader(bytes, () => {
+    const problem = `The ${kind} has ${bytes.length} bytes instead of ${entryBytes(terms, kind)}.`;
+    return new BlindsumError('INVALID_BALLOT', problem, 'Send it again, whole.');
+  });
+  reader.take(HEADER_BYTES);
+  const point = reader.take(algebra.pointBytes);
+  const ciphertexts = reader.take(2 * width * algebra.pointBytes);
+  const rest = reader.take(restBytes(terms, kind));
+  const signature = reader.take(signatureBytes(algebra));
+  reader.end();
   const sequence =
     kind === 'ballot' ? Number(new DataView(rest.buffer, rest.byteOffset).getBigUint64(0)) : 0;
   if (!Number.isSafeInteger(sequence)) {
     const problem = "The ballot's sequence number is past 2^53.";
     throw new BlindsumError('INVALID_BALLOT', problem, 'Make it again.');
   }
-  return { kind, bytes, point, ciphertexts, rest, sequence };
+  return { kind, bytes, point, ciphertexts, rest, signature, sequence };
 }
 
 /** It keeps views of `bytes`. */

@@ -32,7 +32,7 @@ const written = (line: Line): string => `${JSON.stringify(line)}\n`;
 export function openingLines(terms: Terms): string[] {
   const { id, manifest, deals, confirmations } = new Election(terms).toJSON();
   return [
-    written({ type: 'manifest', id: toHex(terms.charter.id), manifest }),
+    written({ type: 'manifest', id: toHex(terms.manifestHash), manifest }),
     written({ type: 'key', id, deals, confirmations }),
   ];
 }

@@ -2,12 +2,14 @@
 
 import { GROUP } from '../board/credential.js';
 import { asText } from '../board/fields.js';
+import { newNonce } from '../board/submission.js';
 import { invalid } from '../core/failures.js';
 import type { Field } from '../core/framing.js';
 import type { KeySource } from '../core/key-source.js';
 import { toHex, toText } from '../core/text.js';
 import { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
+import { type Label, Transcript } from '../proofs/transcript.js';
 import { asChoice, asCount, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Path, phrase } from '../runtime/phrase.js';
@@ -63,7 +65,7 @@ export interface ManifestInput {
 export interface CheckedManifest {
   manifest: Manifest;
   algebra: Algebra;
-  id: Uint8Array;
+  manifestHash: Uint8Array;
   roll: Roll;
   organiserPoint: Uint8Array;
 }
@@ -83,7 +85,7 @@ const INPUT_FIELDS = [
 ] as const;
 
 /** Manifests are frozen, so what was worked out for one stays true. */
-const charters = new WeakMap<Manifest, CheckedManifest>();
+const checkedManifests = new WeakMap<Manifest, CheckedManifest>();
 
 export function readQuestions(given: ManifestInput['questions']): readonly Question[] {
   const list = asList(given, 'questions');
@@ -107,20 +109,21 @@ export function largestTotal({
   return weights * Math.max(...questions.map(({ max, maxPoints }) => Math.min(max, maxPoints)));
 }
 
-function idOf(algebra: Algebra, manifest: Manifest): Uint8Array {
+function hashOf(algebra: Algebra, manifest: Manifest): Uint8Array {
   const { nonce, title, organiser, threshold, minBallots, replace, trustees, questions, voters } =
     manifest;
+  const hash = (label: Label, fields: readonly Field[]): Uint8Array =>
+    Transcript.hash(algebra, label, fields);
   const questionHashes = questions.map(({ type, title, min, max, maxPoints, blank, options }) =>
-    algebra.hashList('question', [type, title, min, max, maxPoints, Number(blank), ...options]),
+    hash('question', [type, title, min, max, maxPoints, Number(blank), ...options]),
   );
-  const rollFields: Field[] = voters.flatMap(({ credential, weight }) => [credential, weight]);
-  return algebra.hash(
-    'manifest',
+  const rollFields = voters.flatMap(({ credential, weight }) => [credential, weight]);
+  return hash('manifest', [
     ...[nonce, title, organiser, threshold, minBallots, Number(replace)],
-    algebra.hashList('trustees', trustees),
-    algebra.hashList('questions', questionHashes),
-    algebra.hashList('voters', rollFields),
-  );
+    hash('trustees', trustees),
+    hash('questions', questionHashes),
+    hash('voters', rollFields),
+  ]);
 }
 
 async function build(input: ManifestInput, nonce: string): Promise<CheckedManifest> {
@@ -164,22 +167,21 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
     minBallots,
     replace: asChoice(replace, 'replace', [true, false]),
   });
-  const charter = {
+  const checked = {
     manifest,
     algebra,
-    id: idOf(algebra, manifest),
+    manifestHash: hashOf(algebra, manifest),
     roll,
     organiserPoint: organiser.point,
   };
-  charters.set(manifest, charter);
-  return charter;
+  checkedManifests.set(manifest, checked);
+  return checked;
 }
 
 /** Checks an election's description, and fills in the defaults. */
 export async function createManifest(input: ManifestInput): Promise<Manifest> {
   checkOptions(input, INPUT_FIELDS);
-  const algebra = await Algebra.of(GROUP);
-  const nonce = toHex(algebra.hash('nonce', ...algebra.randomScalars(1)));
+  const nonce = toHex(newNonce(await Algebra.of(GROUP)));
   return (await build(input, nonce)).manifest;
 }
 
@@ -197,7 +199,7 @@ function difference(given: unknown, whole: unknown): Path | undefined {
 
 /** Checks a manifest, which may have come through JSON. It must be as `createManifest` gave it. */
 export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
-  const known = charters.get(manifest);
+  const known = checkedManifests.get(manifest);
   if (known) return known;
   if (typeof manifest !== 'object' || manifest === null)
     throw wrongType('The manifest', 'an object', manifest);
@@ -207,18 +209,21 @@ export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
     throw new BlindsumError(code, problem, 'Make it with createManifest, or upgrade blindsum.');
   }
   checkOptions(manifest, ['version', 'nonce', ...INPUT_FIELDS]);
-  const charter = await build(manifest, asText(manifest.nonce, 'nonce'));
-  const path = difference(manifest, charter.manifest);
-  if (!path) return charter;
+  const checked = await build(manifest, asText(manifest.nonce, 'nonce'));
+  const path = difference(manifest, checked.manifest);
+  if (!path) return checked;
   throw invalid(phrase`${['manifest', ...path]} is missing, or not as createManifest writes it.`);
 }
 
 /** The hash of a manifest, in hex. Trustees compare it with the organiser's before they deal. */
 export async function manifestId(manifest: Manifest): Promise<string> {
-  return toHex((await charterOf(manifest)).id);
+  return toHex((await charterOf(manifest)).manifestHash);
 }
 
 /** The setup of the election's key. Its context is the manifest, so the key serves no other. */
-export function setupOf({ manifest: { threshold, trustees }, id }: CheckedManifest): Setup {
-  return { threshold, trustees, context: id };
+export function setupOf({
+  manifest: { threshold, trustees },
+  manifestHash,
+}: CheckedManifest): Setup {
+  return { threshold, trustees, context: manifestHash };
 }

@@ -50,7 +50,7 @@ export class Tally {
   ): Promise<Outcome> {
     checkOptions(options, ['table', ...CALL_OPTIONS]);
     const { terms, totals, list } = this.#count;
-    const { manifest } = terms.charter;
+    const { manifest } = terms;
     const given = asList(shares, 'shares');
     const key = new ThresholdKey(terms.ceremony);
     const max = largestTotal(manifest);

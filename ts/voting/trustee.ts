@@ -20,7 +20,7 @@ import { charterOf, type Manifest, setupOf } from './manifest.js';
 /** The first byte of the entry that holds the endorsed list's hash and raw totals. */
 const ENDORSED_VERSION = 1;
 
-const endorsedEntry = ({ charter }: Terms): string => `endorsed-${toHex(charter.id)}`;
+const endorsedEntry = ({ manifestHash }: Terms): string => `endorsed-${toHex(manifestHash)}`;
 
 /**
  * A trustee of elections. Unlike a plain `Trustee` it takes no ciphertext from a caller: it decrypts

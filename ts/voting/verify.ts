@@ -2,7 +2,7 @@
 
 import { readCode } from '../board/fields.js';
 import { sameBytes } from '../core/bytes.js';
-import { decodeText, toHex } from '../core/text.js';
+import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -11,7 +11,7 @@ import { readRequest } from '../threshold/decryption.js';
 import { combineShares } from '../threshold/elgamal/shares.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
-import { aboutLine, type Count, mismatch, readCount, readOpening } from './count.js';
+import { aboutLine, bytesIn, type Count, mismatch, readCount, readOpening } from './count.js';
 import { Election, type Terms } from './election.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
@@ -52,7 +52,7 @@ async function readShares(
   for (; line.type === 'share'; line = await reader.next('share', 'result')) {
     const { bytes, trustee } = line;
     await aboutLine(reader, 'share', async () => {
-      const share = decodeText(bytes, 'Its "bytes"', 'INVALID_RECORD');
+      const share = bytesIn({ bytes });
       await ceremony.committee.read([share], 'decryption share', activity);
       if (trustee !== senderOf(share))
         throw mismatch(['trustee'], `${senderOf(share)}, who signed it`);
@@ -77,12 +77,12 @@ const isTotal = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 
 async function checkResults(
-  { charter, algebra }: Terms,
+  { manifest, algebra }: Terms,
   given: unknown,
   points: Uint8Array[],
   activity: Activity,
 ): Promise<QuestionResult[]> {
-  const { questions } = charter.manifest;
+  const { questions } = manifest;
   if (!Array.isArray(given) || given.length !== questions.length)
     throw mismatch(['questions'], `a list of ${questions.length}`);
   const expected = points.values();

@@ -8,13 +8,13 @@ import { decode, encode, errorOf, type Jobs, strangeReply } from './protocol.js'
 
 export async function checkRemotely(
   dispatcher: Dispatcher,
-  { id, key, charter, algebra, width }: Terms,
+  { id, key, manifest, algebra, width }: Terms,
   entries: readonly Entry[],
   { activity, wantsPoints = false }: Checking,
 ): Promise<Finding[]> {
   if (entries.length === 0) return [];
   const job = {
-    election: { id: encode(id), key: encode(key.point), questions: charter.manifest.questions },
+    election: { id: encode(id), key: encode(key.point), questions: manifest.questions },
     entries: entries.map(({ kind, bytes }) => ({ kind, bytes: encode(bytes) })),
     wantsPoints,
   };
