@@ -1,22 +1,15 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
+
+import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
-import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
+import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { exchange, type Received, strangeAnswer, type Transport } from './exchange.js';
-import type { ErrorResponse } from './protocol.js';
 import { askedWait, pause } from './retry.js';
 
 /** Node's `fetch` says only "fetch failed", and has the reason in its `cause`. */
 const reasonOf = (error: unknown): string =>
   (error instanceof Error && error.cause instanceof Error && error.cause.message) ||
   describeCause(error);
-
-function errorIn({ body }: Received): BlindsumError | undefined {
-  const { error } = (body ?? {}) as Partial<ErrorResponse>;
-  if (!error || !ERROR_CODES.includes(error.code) || typeof error.message !== 'string')
-    return undefined;
-  const { index = 0 } = error;
-  return Number.isSafeInteger(index) && index >= 0 ? BlindsumError.fromJSON(error) : undefined;
-}
 
 export class Connection {
   readonly #transport: Transport;
@@ -74,7 +67,7 @@ export class Connection {
     if (status === 200 && body) return body;
     // No GET needs a token, so one that is asked for it has gone to the wrong path.
     const isAstray = !isPost && status === 401;
-    throw (!isAstray && errorIn(received)) || this.#foreignFailure(status);
+    throw (!isAstray && readErrorRecord(body?.error)) || this.#foreignFailure(status);
   }
 
   /** The failure for an answer that is not the service's own, such as a proxy's. */

@@ -6,6 +6,7 @@
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import { readBounds, SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
 import { decodeText, toText } from '../core/text.js';
+import { DEFAULT_MAX_BATCH, isDecimal } from '../core/wire.js';
 import { type Evidence, readEvidence } from '../proofs/evidence.js';
 import { withLinkedAbort } from '../runtime/abort.js';
 import { Activity, checkCallOptions } from '../runtime/activity.js';
@@ -28,8 +29,6 @@ import { checkConfidential, parseUrl } from './address.js';
 import { Connection } from './connection.js';
 import {
   asName,
-  DEFAULT_MAX_BATCH,
-  isDecimal,
   isToken,
   pathOf,
   SEARCH_ROUTES,

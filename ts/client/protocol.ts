@@ -2,8 +2,6 @@
 import { EVIDENCE_OPTIONS } from '../proofs/evidence.js';
 import { BlindsumError, type ErrorRecord } from '../runtime/errors.js';
 
-export const DEFAULT_MAX_BATCH = 1000;
-
 /** The two routes that search: their lists, the code for a malformed item, and what may go with one. */
 export const SEARCH_ROUTES = {
   decrypt: {
@@ -67,15 +65,6 @@ export interface Reply {
   /** In seconds, if the same request may be served later. */
   retryAfter?: number | undefined;
   body: object;
-}
-
-/** Of a plaintext or a bound. No modulus passes 32,768 bits, which is 9,865 digits. */
-export const MAX_DIGITS = 10_000;
-const DECIMAL = new RegExp(`^-?\\d{1,${MAX_DIGITS}}$`);
-
-/** JSON numbers are inexact past 2^53, so integers travel as decimal strings. */
-export function isDecimal(value: unknown): value is string {
-  return typeof value === 'string' && DECIMAL.test(value);
 }
 
 /** What can stand in an Authorization header. */

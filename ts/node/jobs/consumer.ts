@@ -5,11 +5,17 @@ import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';
 import { settings } from '../../runtime/settings.js';
 import type { ServiceLog } from '../log.js';
-import { failureOf } from '../worker/messages.js';
 import { DEFAULT_WAIT_SECONDS, type RedisOptions } from './address.js';
-import { endsWithin, Link } from './link.js';
 import { Performer } from './performer.js';
-import { COMMON_QUEUES, isSearch, type Offer, type Order, type Reply } from './protocol.js';
+import {
+  COMMON_QUEUES,
+  isSearch,
+  type Offer,
+  type Order,
+  type Reply,
+  recordOf,
+} from './protocol.js';
+import { endsWithin, RedisConnection } from './redis-connection.js';
 
 const LONGEST_BEAT_MS = 500;
 const RETRY_MS = 200;
@@ -31,7 +37,7 @@ export class Consumer {
   readonly #stallMs: number;
   readonly #log: ServiceLog;
   readonly #running = new Set<Running>();
-  #link!: Link;
+  #connection!: RedisConnection;
   #workers: Worker[] = [];
   #offer = '';
   #timer: NodeJS.Timeout | undefined;
@@ -50,21 +56,22 @@ export class Consumer {
     signal: AbortSignal | undefined,
   ): Promise<Consumer> {
     const own = new Consumer(setting);
-    own.#link = await Link.open(options, {
+    own.#connection = await RedisConnection.open(options, {
       channel: (pool) => pool.cancelChannel,
       onMessage(id) {
         for (const job of own.#running) if (job.id === id) job.controller.abort();
       },
+      isBackground: false,
       seconds: DEFAULT_WAIT_SECONDS,
       signal,
     });
-    own.#link.redis.on('close', () => own.#note(false));
+    own.#connection.redis.on('close', () => own.#note(false));
     return own;
   }
 
   /** Takes jobs from now on. */
   async start(tables: ReadonlyMap<string, DlogTable>): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const performer = new Performer(tables);
     // One more than the threads, so that they have work while a reply is under way.
     const offer: Offer = {
@@ -73,7 +80,7 @@ export class Consumer {
       tables: [...tables.keys()],
     };
     const options = {
-      ...link.queueOptions,
+      ...connection.queueOptions,
       concurrency: offer.slots,
       lockDuration: this.#stallMs,
       stalledInterval: this.#stallMs / 2,
@@ -83,16 +90,16 @@ export class Consumer {
       removeOnFail: { count: 0 },
     };
     const queues = [...COMMON_QUEUES, ...offer.tables];
-    link.redis.setMaxListeners(0); // each queue listens
+    connection.redis.setMaxListeners(0); // each queue listens
     this.#workers = queues.map((name) =>
-      new link.bullmq.Worker(name, (job) => this.#process(job, performer), options)
+      new connection.bullmq.Worker(name, (job) => this.#process(job, performer), options)
         .on('error', (cause) => this.#warn(cause))
         .on('stalled', () => this.#log.warn({}, 'job taken over')),
     );
-    this.#offer = link.pool.seal('offer', offer);
-    const offered = this.#beat().catch((cause) => Promise.reject(link.failure(cause)));
+    this.#offer = connection.pool.seal('offer', offer);
+    const offered = this.#beat().catch((cause) => Promise.reject(connection.failure(cause)));
     if (!(await endsWithin(1000 * DEFAULT_WAIT_SECONDS, offered)))
-      throw link.silence(DEFAULT_WAIT_SECONDS);
+      throw connection.silence(DEFAULT_WAIT_SECONDS);
     await offered;
     const beat = (): unknown => this.#beat().catch((cause) => this.#warn(cause));
     this.#timer = setInterval(beat, Math.min(this.#stallMs / 4, LONGEST_BEAT_MS));
@@ -103,14 +110,14 @@ export class Consumer {
     this.#isClosing = true;
     clearInterval(this.#timer);
     const stopped = Promise.allSettled([
-      this.#link.redis.zrem(this.#link.pool.offersKey, this.#offer),
-      this.#link.redis.del(this.#histories),
+      this.#connection.redis.zrem(this.#connection.pool.offersKey, this.#offer),
+      this.#connection.redis.del(this.#histories),
       ...this.#workers.map((worker) => worker.close(!this.#isConnected)),
     ]);
     await endsWithin(CLOSING_MS, stopped);
     for (const { controller } of this.#running) controller.abort();
     await endsWithin(CLOSING_MS, stopped);
-    this.#link.close();
+    this.#connection.close();
   }
 
   /** BullMQ's history of each queue. Nothing reads it, and it would tell the size of each value. */
@@ -127,11 +134,11 @@ export class Consumer {
 
   #warn(cause: unknown): void {
     if (this.#isConnected && !this.#isClosing)
-      this.#log.warn({ reason: this.#link.failure(cause).reason }, 'redis failed');
+      this.#log.warn({ reason: this.#connection.failure(cause).reason }, 'redis failed');
   }
 
   async #isHeard(channel: string): Promise<boolean> {
-    const [, listeners] = await this.#link.redis.pubsub('NUMSUB', channel);
+    const [, listeners] = await this.#connection.redis.pubsub('NUMSUB', channel);
     return Number(listeners) > 0;
   }
 
@@ -139,9 +146,9 @@ export class Consumer {
   async #beat(): Promise<void> {
     if (this.#isBeating) return;
     this.#isBeating = true;
-    const { redis, pool } = this.#link;
+    const { redis, pool } = this.#connection;
     try {
-      const now = await this.#link.heartbeat();
+      const now = await this.#connection.heartbeat();
       this.#note(true);
       if (this.#isClosing) return;
       await redis.zadd(pool.offersKey, now + this.#stallMs, this.#offer);
@@ -154,7 +161,7 @@ export class Consumer {
   }
 
   async #process({ data }: Job<unknown>, performer: Performer): Promise<void> {
-    const { redis, pool } = this.#link;
+    const { redis, pool } = this.#connection;
     const order = pool.open<Order>('job', data);
     if (!order) return this.#log.warn({}, 'job unreadable');
     const { id, caller, kind, input } = order;
@@ -166,7 +173,7 @@ export class Consumer {
       this.#log.debug({}, 'job started');
       const reply: Reply = await performer.perform(kind, input, signal).then(
         (output) => ({ id, output }),
-        (error) => ({ id, error: failureOf(error).toJSON() }),
+        (error) => ({ id, error: recordOf(error) }),
       );
       if (signal.aborted) return this.#log.debug({}, 'job dropped');
       // A search's values are shorter than its points, so this length hides their digits.

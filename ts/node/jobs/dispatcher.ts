@@ -8,7 +8,6 @@ import type { Queue } from 'bullmq';
 import { aborted } from '../../runtime/abort.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type RedisOptions, waitSecondsOf } from './address.js';
-import { endsWithin, Link } from './link.js';
 import {
   errorOf,
   type Jobs,
@@ -20,6 +19,7 @@ import {
   readOffer,
   takesFrom,
 } from './protocol.js';
+import { endsWithin, RedisConnection } from './redis-connection.js';
 
 const BEAT_MS = 250;
 /** Unanswered heartbeats before Redis counts as down. */
@@ -80,7 +80,7 @@ export class Dispatcher {
   readonly #waits = new Set<Wait>();
   readonly #tickets = new Map<string, Ticket>();
   readonly #withdrawals = new Set<Promise<unknown>>();
-  #link!: Link;
+  #connection!: RedisConnection;
   #offers: readonly Offer[] = [];
   #timer: NodeJS.Timeout | undefined;
   /** The beats for which Redis has owed the offers, if it does. */
@@ -95,16 +95,16 @@ export class Dispatcher {
   static async open(options: RedisOptions, signal: AbortSignal | undefined): Promise<Dispatcher> {
     const seconds = waitSecondsOf(options);
     const own = new Dispatcher(seconds);
-    own.#link = await Link.open(options, {
+    own.#connection = await RedisConnection.open(options, {
       channel: (pool) => pool.replyChannel(own.#id),
       onMessage(text, pool) {
         const reply = pool.open<Reply>('reply', text);
         if (reply) own.#tickets.get(reply.id)?.onReply?.(reply);
       },
+      isBackground: true, // only the timer holds the process open, and only while a call waits
       seconds,
       signal,
     });
-    own.#link.unref(); // only the timer holds the process open, and it runs only while a call waits
     return own;
   }
 
@@ -139,7 +139,7 @@ export class Dispatcher {
       id: order.id,
       kind,
       queue: this.#queue(name),
-      data: this.#link.pool.seal('job', order),
+      data: this.#connection.pool.seal('job', order),
       priority: Math.min(1 + sending.rank, LOWEST_PRIORITY),
       sends: 0,
       absences: 0,
@@ -180,17 +180,17 @@ export class Dispatcher {
       for (const { fail } of this.#waits) fail(closed());
       await new Promise(setImmediate); // for their withdrawals to start
       await endsWithin(CLOSING_MS, Promise.allSettled(this.#withdrawals));
-      this.#link.close();
+      this.#connection.close();
     })();
     return this.#closing;
   }
 
   get #isAway(): boolean {
-    return this.#link.redis.status !== 'ready' || (this.#owedBeats ?? 0) >= SILENT_BEATS;
+    return this.#connection.redis.status !== 'ready' || (this.#owedBeats ?? 0) >= SILENT_BEATS;
   }
 
   #queue(name: string): Queue {
-    const { bullmq, queueOptions } = this.#link;
+    const { bullmq, queueOptions } = this.#connection;
     const queue =
       this.#queues.get(name) ?? new bullmq.Queue(name, queueOptions).on('error', () => {});
     this.#queues.set(name, queue);
@@ -224,14 +224,16 @@ export class Dispatcher {
   }
 
   #beat(): void {
-    const [link, seconds] = [this.#link, this.#waitSeconds];
+    const [connection, seconds] = [this.#connection, this.#waitSeconds];
     if (this.#owedBeats !== undefined) this.#owedBeats++;
     for (const wait of this.#waits) {
       // Calls that come late in an outage do not each wait afresh.
       const beats = Math.max(++wait.beatsUnserved, this.#owedBeats ?? 0);
       if (beats * BEAT_MS <= 1000 * seconds) continue;
-      const reason = `Waited ${seconds} s on Redis at ${link.name}. ${wait.lack}`;
-      wait.fail(this.#isAway ? link.silence(seconds) : new BlindsumError('UNAVAILABLE', reason));
+      const reason = `Waited ${seconds} s on Redis at ${connection.name}. ${wait.lack}`;
+      wait.fail(
+        this.#isAway ? connection.silence(seconds) : new BlindsumError('UNAVAILABLE', reason),
+      );
     }
     this.#look();
   }
@@ -240,14 +242,20 @@ export class Dispatcher {
   async #look(): Promise<void> {
     if (this.#owedBeats !== undefined) return;
     this.#owedBeats = 0;
-    const link = this.#link;
+    const connection = this.#connection;
     try {
-      await link.heartbeat();
-      const sealed = await link.redis.zrangebyscore(link.pool.offersKey, '-inf', '+inf');
-      this.#offers = sealed.flatMap((text) => readOffer(link.pool.open<Offer>('offer', text)));
+      await connection.heartbeat();
+      const sealed = await connection.redis.zrangebyscore(
+        connection.pool.offersKey,
+        '-inf',
+        '+inf',
+      );
+      this.#offers = sealed.flatMap((text) =>
+        readOffer(connection.pool.open<Offer>('offer', text)),
+      );
       for (const wait of this.#waits) if (wait.isServed(this.#offers)) wait.beatsUnserved = 0;
     } catch (cause) {
-      for (const { fail } of this.#waits) fail(link.failure(cause));
+      for (const { fail } of this.#waits) fail(connection.failure(cause));
     } finally {
       this.#owedBeats = undefined;
     }
@@ -256,7 +264,7 @@ export class Dispatcher {
   /** Redis may evict a job's data or the queue that lists it, and it takes both to be run. */
   async #isQueued(queue: Queue, jobId: string): Promise<boolean> {
     const [hasData, state] = await Promise.all([
-      this.#link.redis.exists(queue.toKey(jobId)),
+      this.#connection.redis.exists(queue.toKey(jobId)),
       queue.getJobState(jobId),
     ]);
     return hasData > 0 && LIVE_STATES.includes(state);
@@ -264,7 +272,8 @@ export class Dispatcher {
 
   async #sendIfAbsent(ticket: Ticket): Promise<void> {
     const { id, kind, queue, data, priority } = ticket;
-    const failure = (cause: unknown): Promise<never> => Promise.reject(this.#link.failure(cause));
+    const failure = (cause: unknown): Promise<never> =>
+      Promise.reject(this.#connection.failure(cause));
     if (ticket.sends > 0) {
       const isThere = await this.#isQueued(queue, jobIdOf(ticket)).catch(failure);
       ticket.absences = isThere ? 0 : ticket.absences + 1;
@@ -287,7 +296,7 @@ export class Dispatcher {
   /** Takes a job out of its queue, or stops the worker that has it. */
   #withdraw(ticket: Ticket): void {
     const { id, queue, sending } = ticket;
-    const { redis, pool } = this.#link;
+    const { redis, pool } = this.#connection;
     const done = Promise.resolve(sending)
       .then(
         async () => (await queue.remove(jobIdOf(ticket))) || redis.publish(pool.cancelChannel, id),

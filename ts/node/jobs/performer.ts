@@ -1,9 +1,9 @@
 // What a worker does for each kind of job. It holds tables, and never a secret key.
 
 import { GROUP } from '../../board/credential.js';
-import { isDecimal } from '../../client/protocol.js';
 import { groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
+import { isDecimal } from '../../core/wire.js';
 import { walkerFor } from '../../dlog/assembly.js';
 import type { Kangaroo } from '../../dlog/kangaroo.js';
 import { pieceCount } from '../../dlog/pieces.js';
@@ -20,6 +20,7 @@ import { type BallotSpec, rulebookOf } from '../../voting/election.js';
 import { splitEntry } from '../../voting/entry.js';
 import { readQuestions } from '../../voting/manifest.js';
 import { builtInOf } from '../key-table.js';
+import { IdleCache } from './idle-cache.js';
 import {
   type BallotsJob,
   decode,
@@ -30,7 +31,6 @@ import {
   planNamed,
   type SearchJob,
 } from './protocol.js';
-import { Shelf } from './shelf.js';
 
 type Handlers = {
   [K in Kind]: (input: Jobs[K]['input'], signal: AbortSignal) => Promise<Jobs[K]['output']>;
@@ -54,8 +54,8 @@ async function readRulebook(text: string): Promise<BallotSpec> {
 
 export class Performer {
   readonly #tables: ReadonlyMap<string, DlogTable>;
-  readonly #rulebooks = new Shelf(readRulebook, () => {});
-  readonly #walkers = new Shelf<Kangaroo>(
+  readonly #rulebooks = new IdleCache(readRulebook, () => {});
+  readonly #walkers = new IdleCache<Kangaroo>(
     (name) => Activity.run({}, (activity) => walkerFor(planNamed(name), activity)),
     (walker) => walker.close(),
   );

@@ -2,9 +2,10 @@
 // and integers decimal strings.
 import { concatenate } from '../../core/bytes.js';
 import type { GroupName } from '../../core/groups.js';
+import { readErrorRecord } from '../../core/wire.js';
 import { readTableHeader, writeParameters } from '../../dlog/format.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from '../../dlog/layout.js';
-import { BlindsumError, ERROR_CODES, type ErrorRecord } from '../../runtime/errors.js';
+import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/errors.js';
 import type { EntryKind } from '../../voting/entry.js';
 import type { Question } from '../../voting/question.js';
 
@@ -87,11 +88,14 @@ export function strangeReply(): BlindsumError {
   return new BlindsumError('UNAVAILABLE', 'A worker gave a malformed answer.', hint);
 }
 
-export function errorOf(record: ErrorRecord): BlindsumError {
-  const { code, message, index = 0 } = record ?? {};
-  const isSound = ERROR_CODES.includes(code) && typeof message === 'string';
-  return isSound && Number.isInteger(index) ? BlindsumError.fromJSON(record) : strangeReply();
+/** Whatever a worker has thrown, as a record that can be sent to its caller. */
+export function recordOf(thrown: unknown): ErrorRecord {
+  if (thrown instanceof BlindsumError) return thrown.toJSON();
+  return { code: 'UNAVAILABLE', message: `The worker failed: ${describeCause(thrown)}.` };
 }
+
+export const errorOf = (record: unknown): BlindsumError =>
+  readErrorRecord(record) ?? strangeReply();
 
 /** Nothing, for one that is not sound. */
 export function readOffer(given: Offer | undefined): Offer[] {

@@ -2,7 +2,7 @@
 //
 // Short searches go many to a job. A long one with baby steps is cut into stretches of its
 // interval, which run on several workers at once, outward from zero as a single search does.
-import { isDecimal } from '../../client/protocol.js';
+import { isDecimal } from '../../core/wire.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import type { Interval } from '../../dlog/searcher.js';
 import { nearPart, originOf, required } from '../../dlog/solve.js';

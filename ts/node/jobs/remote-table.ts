@@ -2,7 +2,8 @@
 import { markConfirmed } from '../../core/confirmed.js';
 import { type GroupName, groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
-import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
+import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import type { TablePlan } from '../../dlog/layout.js';
 import { planTable } from '../../dlog/plan.js';
 import { intervalOf } from '../../dlog/solve.js';
 import { Activity } from '../../runtime/activity.js';
@@ -13,7 +14,18 @@ import { builtInOf } from '../key-table.js';
 import { type Dispatcher, NO_WORKER } from './dispatcher.js';
 import { type Offer, planNamed } from './protocol.js';
 import { type Offered, RemoteSearch } from './remote-search.js';
-import type { RemoteTable } from './workers.js';
+
+/** A table that the workers hold. They learn every value, and each of their answers is checked. */
+export interface RemoteTable extends Solver {
+  /** It serves every key of this group. */
+  readonly group: GroupName;
+  /** It finds every m with |m| < 2^bits. */
+  readonly bits: number;
+  /** Of the table that was found at first. */
+  readonly plan: TablePlan;
+  /** The m of a point from `secretKey.unmask`. */
+  solve(point: Uint8Array, options?: SearchOptions): Promise<bigint>;
+}
 
 /** The smallest table with enough bits, or without `bits` the largest; of equals, the quickest. */
 function choose(offers: readonly Offer[], group: GroupName, bits?: number): Offered | undefined {

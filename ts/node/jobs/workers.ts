@@ -1,7 +1,5 @@
-import { type GroupName, type GroupOptions, groupNamed } from '../../core/groups.js';
-import type { SearchOptions, Solver } from '../../core/search.js';
+import { type GroupOptions, groupNamed } from '../../core/groups.js';
 import type { PieceWorkers } from '../../dlog/assembly.js';
-import type { TablePlan } from '../../dlog/layout.js';
 import { MAX_BITS } from '../../dlog/plan.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { asCount, checkOptions } from '../../runtime/arguments.js';
@@ -10,7 +8,9 @@ import { REDIS_OPTIONS, type RedisOptions } from './address.js';
 import { Dispatcher, NO_WORKER } from './dispatcher.js';
 import { checkRemotely } from './remote-ballots.js';
 import { traceRemotely } from './remote-pieces.js';
-import { remoteTable } from './remote-table.js';
+import { type RemoteTable, remoteTable } from './remote-table.js';
+
+export type { RemoteTable };
 
 /** The option of a call that reports no progress. */
 type Cancellable = Pick<CallOptions, 'signal'>;
@@ -22,18 +22,6 @@ export interface WorkersOptions extends RedisOptions, Cancellable {}
 export interface RemoteTableOptions extends GroupOptions, Cancellable {
   /** It waits for a worker whose table covers this range. Default: the most that one has now. */
   bits?: number | undefined;
-}
-
-/** A table that the workers hold. They learn every value, and each of their answers is checked. */
-export interface RemoteTable extends Solver {
-  /** It serves every key of this group. */
-  readonly group: GroupName;
-  /** It finds every m with |m| < 2^bits. */
-  readonly bits: number;
-  /** Of the table that was found at first. */
-  readonly plan: TablePlan;
-  /** The m of a point from `secretKey.unmask`. */
-  solve(point: Uint8Array, options?: SearchOptions): Promise<bigint>;
 }
 
 /** The `workers` option of table builds, ballot boxes, tallies and the verifier. */

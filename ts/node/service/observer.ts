@@ -4,8 +4,8 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ErrorCode } from '../../runtime/errors.js';
 import type { ServiceLog } from '../log.js';
 import type { Admission } from './admission.js';
-import type { Backend } from './backend.js';
 import type { Queue } from './queue.js';
+import type { ThreadBackend } from './thread-backend.js';
 
 /** What is known of a request, filled in as it is served. */
 export interface Visit {
@@ -18,7 +18,7 @@ export interface Visit {
 }
 
 interface Parts {
-  backend: Backend;
+  backend: ThreadBackend;
   admission: Admission;
   queue: Queue;
 }

@@ -1,13 +1,7 @@
 // The service as an OpenAPI 3.1 document. The tests check every exchange of theirs against it.
-import {
-  DEFAULT_KEY,
-  EVENT_STREAM,
-  type KeyRoute,
-  MAX_DIGITS,
-  NAME,
-  pathOf,
-} from '../../client/protocol.js';
+import { DEFAULT_KEY, EVENT_STREAM, type KeyRoute, NAME, pathOf } from '../../client/protocol.js';
 import { GROUPS } from '../../core/groups.js';
+import { MAX_DIGITS } from '../../core/wire.js';
 import { ERROR_CODES } from '../../runtime/errors.js';
 
 type Json = Record<string, unknown>;

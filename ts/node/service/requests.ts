@@ -1,13 +1,15 @@
 // The body of a request to decrypt, to solve or to answer an evaluator, read within limits.
-import { isDecimal, parseObject, SEARCH_ROUTES } from '../../client/protocol.js';
+
+import { parseObject, SEARCH_ROUTES } from '../../client/protocol.js';
 import { groupNamed } from '../../core/groups.js';
 import type { Bounds } from '../../core/search.js';
 import { decodeText } from '../../core/text.js';
+import { isDecimal } from '../../core/wire.js';
 import type { Evidence } from '../../proofs/evidence.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
-import type { LoadedKey } from '../worker/link.js';
-import type { Answer, Search } from '../worker/messages.js';
+import type { LoadedKey } from '../worker/key-thread.js';
+import type { Search } from '../worker/messages.js';
 import { searchOf } from '../worker/requests.js';
 import { needsProofs } from './needs-proofs.js';
 import {
@@ -40,13 +42,14 @@ export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limi
 }
 
 /** An evaluator's message. */
-export async function readMessage(request: Request, limits: Limits, hold: Hold): Promise<Answer> {
+export async function readMessage(
+  request: Request,
+  limits: Limits,
+  hold: Hold,
+): Promise<Uint8Array> {
   const maxBytes = Math.min(limits.maxBodyBytes, MAX_MESSAGE_BODY_BYTES);
   const text = parseObject(await readBody(request, maxBytes, hold))?.message;
-  return {
-    action: 'answer',
-    message: decodeText(text, 'The body\'s "message"', 'INVALID_MESSAGE'),
-  };
+  return decodeText(text, 'The body\'s "message"', 'INVALID_MESSAGE');
 }
 
 export async function readSearch(

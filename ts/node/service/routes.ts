@@ -11,10 +11,9 @@ import {
 } from '../../client/protocol.js';
 import { toText } from '../../core/text.js';
 import { missingProofs } from '../../proofs/evidence.js';
-import type { LoadedKey } from '../worker/link.js';
+import type { LoadedKey } from '../worker/key-thread.js';
 import type { Admission } from './admission.js';
 import { Authenticator } from './authenticator.js';
-import { type Backend, unavailable } from './backend.js';
 import { needsProofs } from './needs-proofs.js';
 import { Observer, type Visit } from './observer.js';
 import { openApiDocument } from './openapi.js';
@@ -24,6 +23,7 @@ import { send, sendWhenReady } from './replies.js';
 import { limitsFor, readMessage, readSearch } from './requests.js';
 import { checkSearchWork } from './search-work.js';
 import type { Settings } from './settings.js';
+import type { ThreadBackend } from './thread-backend.js';
 import { authorize, covers, type Grant } from './tokens.js';
 import type { Hold } from './upload.js';
 
@@ -48,7 +48,7 @@ const notFound = (reason: string): Refusal => new Refusal(404, 'INVALID_ARGUMENT
 
 export function createRoutes(
   settings: Settings,
-  backend: Backend,
+  backend: ThreadBackend,
   admission: Admission,
 ): Hono<Env> {
   const queue = new Queue(settings.maxQueue);
@@ -56,9 +56,9 @@ export function createRoutes(
   const authenticator = new Authenticator(settings.grants);
   const app = new Hono<Env>();
 
-  const loaded = (): Backend['keys'] => {
+  const loaded = (): ThreadBackend['keys'] => {
     if (backend.state === 'ready') return backend.keys;
-    throw unavailable(backend.state);
+    throw backend.unavailable();
   };
   const coverage = (key: LoadedKey): object => ({
     bits: key.bits,

@@ -1,7 +1,8 @@
 // The options of a service, checked.
 import { randomBytes } from 'node:crypto';
-import { asName, DEFAULT_KEY, DEFAULT_MAX_BATCH } from '../../client/protocol.js';
+import { asName, DEFAULT_KEY } from '../../client/protocol.js';
 import { invalid, located } from '../../core/failures.js';
+import { DEFAULT_MAX_BATCH } from '../../core/wire.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';

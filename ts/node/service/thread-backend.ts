@@ -1,18 +1,16 @@
-// The backend of a service in one process: a worker's thread with every key and table, which is
-// replaced if it is lost.
+// Where a service's jobs run: one thread with every key and table, which is replaced if it is lost.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
 import { located } from '../../core/failures.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
-import { describeCause } from '../../runtime/errors.js';
+import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import type { ServiceLog } from '../log.js';
-import { type LoadedKey, WorkerLink } from '../worker/link.js';
-import type { Answer, Request, Search, Setup } from '../worker/messages.js';
+import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
+import type { Input, Output, Search, Setup } from '../worker/messages.js';
 import { secretsOf, setupOf } from '../worker/requests.js';
-import { type Backend, type BackendState, unavailable } from './backend.js';
 import { needsProofs } from './needs-proofs.js';
 import type { Settings } from './settings.js';
 
@@ -22,10 +20,21 @@ const LONGEST_PAUSE_MS = 30_000;
 const ofKey = (error: unknown, name: string): unknown =>
   name === DEFAULT_KEY ? error : located(error, `keys.${name}`);
 
-export class ThreadBackend implements Backend {
-  state: BackendState = 'loading';
+/** Only `stopped` is final: the backend has closed, or could not load at the start. */
+type State = 'loading' | 'ready' | 'restarting' | 'stopped';
+
+const NOT_READY: Partial<Record<State, string>> = {
+  loading: 'The keys and tables are still loading.',
+  restarting: 'The worker was lost, and is being replaced.',
+};
+
+export class ThreadBackend {
+  state: State = 'loading';
+  /** How many times the thread was lost. */
   crashes = 0;
+  /** Settles when every key and table has loaded for the first time, or one has failed to. */
   readonly ready: Promise<void>;
+  /** What is public about each key. It is complete once the state has been `ready`. */
   readonly keys = new Map<string, LoadedKey>();
   readonly #sources: Settings['keys'];
   readonly #log: ServiceLog;
@@ -35,7 +44,7 @@ export class ThreadBackend implements Backend {
    * a pipe, or may have changed since.
    */
   readonly #setups = new Map<string, Setup>();
-  #link: WorkerLink | undefined;
+  #thread: KeyThread | undefined;
   #starting: Promise<void>;
 
   constructor({ keys, threads, redis, onProgress, log }: Settings) {
@@ -46,25 +55,40 @@ export class ThreadBackend implements Backend {
   }
 
   search(name: string, job: Search, signal: AbortSignal): Promise<bigint[]> {
-    return this.#call({ ...job, name }, signal) as Promise<bigint[]>;
+    return this.#call('search', name, job, signal);
   }
 
-  answer(name: string, job: Answer, signal: AbortSignal): Promise<Uint8Array> {
-    return this.#call({ ...job, name }, signal) as Promise<Uint8Array>;
+  answer(name: string, message: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
+    return this.#call('answer', name, message, signal);
   }
 
+  /** The error for a request that comes while the state is not `ready`. */
+  unavailable(): BlindsumError {
+    const passing = NOT_READY[this.state];
+    if (passing) return new BlindsumError('UNAVAILABLE', passing, 'Try again shortly.');
+    const problem = 'The service has closed, or could not load a key or a table.';
+    return new BlindsumError('UNAVAILABLE', problem, 'It needs restarting.');
+  }
+
+  /** Ends running jobs with `DISPOSED`, and wipes the keys. */
   async close(): Promise<void> {
     this.state = 'stopped';
     this.#closing.abort();
     await this.#starting;
     this.#wipe();
-    await this.#link?.close();
+    await this.#thread?.close();
   }
 
-  async #call(request: Request, signal: AbortSignal): Promise<unknown> {
-    if (!this.#link) throw unavailable(this.state);
-    return this.#link.call(request, { signal }).catch((error) => {
-      throw this.state === 'restarting' ? unavailable(this.state) : error;
+  /** The queue may abort a job and run it again, so its input is copied and never moved. */
+  async #call<K extends 'search' | 'answer'>(
+    operation: K,
+    name: string,
+    input: Input<K>,
+    signal: AbortSignal,
+  ): Promise<Output<K>> {
+    if (!this.#thread) throw this.unavailable();
+    return this.#thread.call(operation, name, input, { signal }).catch((error) => {
+      throw this.state === 'restarting' ? this.unavailable() : error;
     });
   }
 
@@ -98,35 +122,35 @@ export class ThreadBackend implements Backend {
 
   async #start(onProgress?: CallOptions['onProgress']): Promise<void> {
     const { signal } = this.#closing;
-    const link = new WorkerLink(() => this.#lost());
+    const thread = new KeyThread(() => this.#lost());
     try {
       for (const [done, name] of [...this.#setups.keys()].entries()) {
         const report = (fraction: number): void =>
           onProgress?.((done + fraction) / this.#setups.size);
-        await this.#load(link, name, { signal, onProgress: report }).catch((error) =>
+        await this.#load(thread, name, { signal, onProgress: report }).catch((error) =>
           Promise.reject(ofKey(error, name)),
         );
       }
       checkCallOptions({ signal });
     } catch (error) {
-      await link.close();
+      await thread.close();
       throw error;
     }
-    this.#link = link;
+    this.#thread = thread;
     this.state = 'ready';
     this.#log.info({ keys: [...this.keys.keys()] }, 'ready');
   }
 
-  async #load(link: WorkerLink, name: string, options: CallOptions): Promise<void> {
+  async #load(thread: KeyThread, name: string, options: CallOptions): Promise<void> {
     const kept = this.#setups.get(name) as Setup;
     const sent = { ...kept, key: isBytes(kept.key) ? kept.key.slice() : kept.key };
-    const loaded = await link.load(name, sent, options).finally(() => {
+    const loaded = await thread.load(name, sent, options).finally(() => {
       wipeAll(secretsOf(sent));
     });
     const { publicKey } = loaded;
     if (publicKey && !needsProofs(publicKey) && !this.#sources.get(name)?.allowKeyLeak)
       checkSurvivesOracle(publicKey, 'The service', 'allowKeyLeak: true, or --allow-key-leak');
-    const key = (await link.call({ action: 'export', name }, {})) as Uint8Array | undefined;
+    const key = await thread.call('exportKey', name, undefined);
     wipeAll(secretsOf(kept));
     this.#setups.set(name, { ...kept, key, passphrase: undefined });
     this.keys.set(name, loaded);
@@ -136,7 +160,7 @@ export class ThreadBackend implements Backend {
   #lost(): void {
     if (this.state !== 'ready') return;
     this.state = 'restarting';
-    this.#link = undefined;
+    this.#thread = undefined;
     this.crashes++;
     this.#log.error({}, 'worker lost');
     this.#starting = this.#replace();

@@ -7,8 +7,9 @@ import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/
 import { asBytes, asChoice, checkOptions } from '../../runtime/arguments.js';
 import { onlyItem } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
-import { type LoadedKey, WorkerLink } from './link.js';
+import { KeyThread, type LoadedKey } from './key-thread.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
+import { transfer } from './rpc.js';
 
 /** The options of `DecryptionWorker.create`. */
 export interface WorkerOptions extends KeyAndTable, CallOptions {
@@ -18,8 +19,8 @@ export interface WorkerOptions extends KeyAndTable, CallOptions {
   allowKeyLeak?: boolean | undefined;
 }
 
-/** Of the one key on its thread. */
-const name = 'only';
+/** The name of the one key on a worker's thread. */
+const KEY_NAME = 'only';
 
 /**
  * Keeps a secret key and a table on a thread of their own. It holds the process open only while a
@@ -30,12 +31,12 @@ const name = 'only';
  * await worker.decrypt(total);
  */
 export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements Solver {
-  readonly #link: WorkerLink;
+  readonly #thread: KeyThread;
   readonly #loaded: LoadedKey;
   readonly #allowKeyLeak: boolean;
 
-  private constructor(link: WorkerLink, loaded: LoadedKey, allowKeyLeak: boolean) {
-    this.#link = link;
+  private constructor(thread: KeyThread, loaded: LoadedKey, allowKeyLeak: boolean) {
+    this.#thread = thread;
     this.#loaded = loaded;
     this.#allowKeyLeak = allowKeyLeak;
   }
@@ -48,11 +49,15 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     checkCallOptions(options);
     const allowKeyLeak = asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]);
     const setup = setupOf(options, options.threads);
-    const link = new WorkerLink();
+    const thread = new KeyThread();
     try {
-      return new DecryptionWorker<Key>(link, await link.load(name, setup, options), allowKeyLeak);
+      return new DecryptionWorker<Key>(
+        thread,
+        await thread.load(KEY_NAME, setup, options),
+        allowKeyLeak,
+      );
     } catch (error) {
-      await link.close();
+      await thread.close();
       throw error;
     }
   }
@@ -79,7 +84,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
 
   /** False once it is closed, or its thread has ended. */
   get running(): boolean {
-    return this.#link.running;
+    return this.#thread.running;
   }
 
   /** The plaintext, under the worker's key and with its table. */
@@ -113,14 +118,12 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     if (publicKey && isOfKind(publicKey, 'values') && !this.#allowKeyLeak)
       checkSurvivesOracle(publicKey, 'The key holder', 'allowKeyLeak: true to the worker');
     const message = new Uint8Array(asBytes(request, 'The message', 'INVALID_MESSAGE'));
-    return (await this.#link.call({ action: 'answer', name, message }, options, [
-      message.buffer,
-    ])) as Uint8Array;
+    return this.#thread.call('answer', KEY_NAME, transfer(message, [message]), options);
   }
 
   /** Ends running calls with `DISPOSED`, wipes the key, and ends the thread. */
   close(): Promise<void> {
-    return this.#link.close();
+    return this.#thread.close();
   }
 
   /** The same as `close`, under the name that keys and tables use. */
@@ -140,9 +143,6 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
   ): Promise<bigint[]> {
     checkOptions(options, [...SEARCH_OPTIONS, ...(action === 'decrypt' ? EVIDENCE_OPTIONS : [])]);
     checkCallOptions(options);
-    return (await this.#link.call(
-      { ...searchOf(action, list, options), name },
-      options,
-    )) as bigint[];
+    return this.#thread.call('search', KEY_NAME, searchOf(action, list, options), options);
   }
 }

@@ -3,9 +3,10 @@ import type { Bounds } from '../../core/search.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import type { TableOptions } from '../../dlog/plan.js';
 import type { CheckedEvidence } from '../../proofs/evidence.js';
-import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/errors.js';
+import type { ErrorRecord } from '../../runtime/errors.js';
 import type { RedisOptions } from '../jobs/address.js';
 
+/** How to load one key and its table. */
 export interface Setup {
   /** A path, or the bytes of a key. */
   key: string | Uint8Array | undefined;
@@ -14,20 +15,21 @@ export interface Setup {
   table: string | TableOptions | undefined;
   threads: number;
   simd: boolean;
-  /** With this the table is not loaded, and only says what the workers there must have. */
+  /** With Redis, `table` is not loaded. It only says which table the workers there must have. */
   redis?: RedisOptions | undefined;
 }
 
+/** What is public about a key and a table that have loaded. */
 export interface Loaded {
   publicKey: Uint8Array | undefined;
   /** Whether decryption searches the table. */
   usesTable: boolean;
-  /** What decryption covers. */
+  /** Decryption finds every value below 2^bits. */
   bits: number;
   table: TablePlan;
   /** The built-in table of a key's second group, if it has one. */
   otherTable: TablePlan | undefined;
-  /** Of all the tables that the thread has loaded so far, leaving out the built-in ones. */
+  /** The size of all the tables that the thread has loaded so far, without the built-in ones. */
   tableBytes: number;
 }
 
@@ -38,26 +40,31 @@ export interface Search {
   evidence: CheckedEvidence | undefined;
 }
 
-export interface Answer {
-  action: 'answer';
-  message: Uint8Array;
+/** What the thread can be asked to do with one of its keys. */
+export interface Operations {
+  load: { input: Setup; output: Loaded };
+  search: { input: Search; output: bigint[] };
+  /** The key holder's reply to one message of an evaluator. */
+  answer: { input: Uint8Array; output: Uint8Array };
+  exportKey: { input: undefined; output: Uint8Array | undefined };
 }
 
-/** A thread may hold several keys, each under a name. */
-export type Request =
-  | ({ name: string } & (Search | Answer | { action: 'load'; setup: Setup } | { action: 'export' }))
-  | { action: 'close' };
+export type Operation = keyof Operations;
+export type Input<K extends Operation> = Operations[K]['input'];
+export type Output<K extends Operation> = Operations[K]['output'];
 
-export type ToWorker = { id: number } & (Request | { action: 'abort' });
+/** An error travels as a record, since a structured clone would drop its code, path and hint. */
+export type Outcome = { output: unknown } | { error: ErrorRecord };
 
-export type FromWorker = { id: number } & (
-  | { progress: number }
-  | { result: unknown }
-  | { error: ErrorRecord }
-);
+/** The functions that the thread serves. A thread may hold several keys, each under a name. */
+export interface ThreadFunctions {
+  run(id: number, operation: Operation, keyName: string, input: unknown): Promise<Outcome>;
+  abort(id: number): void;
+  /** Aborts every call, and wipes the keys. */
+  close(): Promise<void>;
+}
 
-/** Whatever a worker has thrown, as an error that can pass to its caller. */
-export function failureOf(error: unknown): BlindsumError {
-  if (error instanceof BlindsumError) return error;
-  return new BlindsumError('UNAVAILABLE', `The worker failed: ${describeCause(error)}.`);
+/** The functions that the thread's owner serves. */
+export interface OwnerFunctions {
+  progress(id: number, fraction: number): void;
 }

@@ -1,6 +1,7 @@
 // A worker's thread, which holds keys and the tables that they share.
 import { realpath } from 'node:fs/promises';
-import { parentPort } from 'node:worker_threads';
+import { type MessagePort, parentPort } from 'node:worker_threads';
+import { invalid } from '../../core/failures.js';
 import { groupNamed } from '../../core/groups.js';
 import type { Solver } from '../../core/search.js';
 import type { AnySecretKey } from '../../core/secret-key.js';
@@ -11,10 +12,11 @@ import { vouchedFor } from '../../proofs/vouched.js';
 import { KeyHolder } from '../../protocols/key-holder.js';
 import type { SecretKeyOf, ValueKey } from '../../protocols/keys.js';
 import type { CallOptions } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { isBytes } from '../../runtime/arguments.js';
 import { configure } from '../../runtime/settings.js';
 import { importSecretKey } from '../../schemes/import.js';
 import type { RedisOptions } from '../jobs/address.js';
+import { recordOf } from '../jobs/protocol.js';
 import { connectWorkers, type Workers } from '../jobs/workers.js';
 import { openKey, readKey } from '../key-file.js';
 import {
@@ -25,27 +27,28 @@ import {
   tablesFor,
 } from '../key-table.js';
 import { openTable, planOfFile } from '../table-file.js';
-import {
-  type FromWorker,
-  failureOf,
-  type Loaded,
-  type Request,
-  type Setup,
-  type ToWorker,
+import type {
+  Input,
+  Loaded,
+  Operation,
+  Output,
+  OwnerFunctions,
+  Setup,
+  ThreadFunctions,
 } from './messages.js';
+import { openRpc, transfer } from './rpc.js';
 
-interface Held {
+interface HeldKey {
   secretKey: AnySecretKey | undefined;
   table: Solver;
   keyHolder?: KeyHolder;
 }
 
-const keys = new Map<string, Held>();
-/** By the real path of a table's file, or by the plan of one that was built. */
+const keys = new Map<string, HeldKey>();
+/** The loaded tables, by the real path of a file or by the plan of a table that was built. */
 const tables = new Map<string, DlogTable>();
 let workers: Workers | undefined;
-const running = new Map<number, AbortController>();
-const unfinished = new Set<Promise<unknown>>();
+const running = new Map<number, { controller: AbortController; work: Promise<unknown> }>();
 
 /** The most bits for which the key holds every positive value. */
 function bitsHeld({ publicKey }: AnySecretKey): number {
@@ -72,7 +75,7 @@ async function loadTable(
   return sharedTable(id, () => DlogTable.create({ ...wanted, ...options }));
 }
 
-interface Searched {
+interface TableWithPlan {
   table: Solver;
   plan: TablePlan;
 }
@@ -82,7 +85,7 @@ async function findRemoteTable(
   source: Setup['table'],
   secretKey: AnySecretKey | undefined,
   { signal }: CallOptions,
-): Promise<Searched> {
+): Promise<TableWithPlan> {
   const own = searchedGroup(secretKey);
   const wanted =
     typeof source === 'string'
@@ -99,7 +102,7 @@ async function tableOf(
   { table: source, redis }: Setup,
   secretKey: AnySecretKey | undefined,
   options: CallOptions,
-): Promise<Searched | undefined> {
+): Promise<TableWithPlan | undefined> {
   if (redis && (source !== undefined || secretKey?.usesTable !== false))
     return findRemoteTable(redis, source, secretKey, options);
   if (source === undefined) return undefined;
@@ -128,7 +131,7 @@ async function load(name: string, setup: Setup, options: CallOptions): Promise<L
   configure({ threads, simd });
   const secretKey = await loadKey(setup, options);
   const builtIn = builtInTable(secretKey);
-  const held: Held = { secretKey, table: builtIn };
+  const held: HeldKey = { secretKey, table: builtIn };
   keys.set(name, held); // at once, so that closing wipes the key even if its table fails
   const { table, plan } = (await tableOf(setup, secretKey, options)) ?? {
     table: builtIn,
@@ -147,8 +150,9 @@ async function load(name: string, setup: Setup, options: CallOptions): Promise<L
 }
 
 async function close(): Promise<void> {
-  for (const controller of running.values()) controller.abort();
-  await Promise.allSettled(unfinished); // a running job holds on to its key
+  const calls = [...running.values()];
+  for (const { controller } of calls) controller.abort();
+  await Promise.allSettled(calls.map(({ work }) => work)); // a running call holds on to its key
   for (const { keyHolder, secretKey } of keys.values()) {
     await keyHolder?.dispose();
     secretKey?.dispose();
@@ -156,55 +160,50 @@ async function close(): Promise<void> {
   await workers?.close();
 }
 
-async function perform(request: Request, options: CallOptions): Promise<unknown> {
-  if (request.action === 'close') return close();
-  if (request.action === 'load') return load(request.name, request.setup, options);
-  const held = keys.get(request.name) as Held;
-  const { secretKey, table } = held;
-  switch (request.action) {
-    case 'solve':
-      return table.solveMany(request.items, { ...request.bounds, ...options });
-    case 'decrypt': {
-      if (!secretKey) {
-        const problem = 'This worker has no key, and can only solve.';
-        throw new BlindsumError('INVALID_ARGUMENT', problem, 'Create one with a key.');
-      }
-      const { items, evidence, bounds } = request;
-      const list = evidence
-        ? await vouchedFor(secretKey.publicKey, items, evidence, options)
-        : items;
-      return secretKey.decryptMany(list, { table, ...bounds, ...options });
+const held = (name: string): HeldKey => keys.get(name) as HeldKey;
+
+const operations: {
+  [K in Operation]: (name: string, input: Input<K>, options: CallOptions) => Promise<Output<K>>;
+} = {
+  load,
+
+  async search(name, { action, items, evidence, bounds }, options) {
+    const { secretKey, table } = held(name);
+    if (action === 'solve') return table.solveMany(items, { ...bounds, ...options });
+    if (!secretKey)
+      throw invalid('This worker has no key, and can only solve.', 'Create one with a key.');
+    const list = evidence ? await vouchedFor(secretKey.publicKey, items, evidence, options) : items;
+    return secretKey.decryptMany(list, { table, ...bounds, ...options });
+  },
+
+  async answer(name, message, options) {
+    const key = held(name);
+    // KeyHolder itself refuses a missing key, or one of a scheme that it cannot serve.
+    key.keyHolder ??= new KeyHolder(key.secretKey as SecretKeyOf<ValueKey>);
+    return key.keyHolder.answerMessage(message, options);
+  },
+
+  exportKey: async (name) => held(name).secretKey?.toBytes(),
+};
+
+const owner = openRpc<OwnerFunctions>(parentPort as MessagePort, {
+  async run(id, operation, name, input) {
+    const controller = new AbortController();
+    const work = operations[operation](name, input as never, {
+      signal: controller.signal,
+      onProgress: (fraction) => fraction < 1 && owner.progress.asEvent(id, fraction),
+    });
+    running.set(id, { controller, work });
+    try {
+      const output = await work;
+      const isSecret = operation === 'exportKey' && isBytes(output);
+      return transfer({ output }, isSecret ? [output] : []);
+    } catch (error) {
+      return { error: recordOf(error) };
+    } finally {
+      running.delete(id);
     }
-    case 'answer':
-      // It refuses a key of any other scheme, or none.
-      held.keyHolder ??= new KeyHolder(secretKey as SecretKeyOf<ValueKey>);
-      return held.keyHolder.answerMessage(request.message, options);
-    case 'export':
-      return secretKey?.toBytes();
-  }
-}
-
-const reply = (message: FromWorker, moved?: ArrayBuffer[]): void =>
-  parentPort?.postMessage(message, moved);
-
-parentPort?.on('message', async ({ id, ...request }: ToWorker) => {
-  if (request.action === 'abort') return running.get(id)?.abort();
-  const controller = new AbortController();
-  running.set(id, controller);
-  const work = perform(request, {
-    signal: controller.signal,
-    onProgress: (progress) => progress < 1 && reply({ id, progress }),
-  });
-  unfinished.add(work);
-  try {
-    const result = await work;
-    // A secret is moved, so that no copy stays behind.
-    const isSecret = request.action === 'export' && result instanceof Uint8Array;
-    reply({ id, result }, isSecret ? [result.buffer as ArrayBuffer] : []);
-  } catch (error) {
-    reply({ id, error: failureOf(error).toJSON() });
-  } finally {
-    running.delete(id);
-    unfinished.delete(work);
-  }
-});
+  },
+  abort: (id) => running.get(id)?.controller.abort(),
+  close,
+} satisfies ThreadFunctions);

@@ -1,7 +1,7 @@
 // The other commands need no HTTP, so all that serves is imported on demand.
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
-import { DEFAULT_MAX_BATCH } from '../../../client/protocol.js';
+import { DEFAULT_MAX_BATCH } from '../../../core/wire.js';
 import { checkCallOptions } from '../../../runtime/activity.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';

@@ -7,7 +7,7 @@ interface Kept<T> {
 }
 
 /** Keeps what a run of jobs shares, until no job has wanted it for a while. */
-export class Shelf<T> {
+export class IdleCache<T> {
   readonly #kept = new Map<string, Kept<T>>();
   readonly #make: (key: string) => Promise<T>;
   readonly #discard: (value: T) => void;

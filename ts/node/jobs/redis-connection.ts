@@ -1,6 +1,9 @@
 // The connections to Redis of a caller or a worker, which come back by themselves once made.
+import { connect, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect as connectTls } from 'node:tls';
 import type * as BullMq from 'bullmq';
-import type { Redis } from 'ioredis';
+import type * as IoRedis from 'ioredis';
 import { unlessAborted } from '../../runtime/abort.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { type Address, type RedisOptions, readAddress } from './address.js';
@@ -13,19 +16,21 @@ const SILENCE_MS = 30_000;
 /** An answer to ioredis's `reconnectOnError`. */
 const RECONNECT_AND_RESEND = 2;
 /** How a replica refuses a write. */
-const OF_A_REPLICA = /\b(?:READONLY|MASTERDOWN)\b/;
+const REPLICA_REFUSAL = /\b(?:READONLY|MASTERDOWN)\b/;
 
-/** The fix for a failure, by its words. */
-function adviceOn(words: string): string {
+const USE_PRIMARY = 'Give a URL that leads to the primary.';
+
+/** The fix for a failure, chosen by the words that Redis used. */
+function hintFor(words: string): string {
   if (/\bNOPERM\b|\bACL\b/.test(words))
     return 'Its user needs the channels as well as the keys: ACL SETUSER NAME ~blindsum:* &blindsum:* +@all -@dangerous +info';
-  if (OF_A_REPLICA.test(words)) return 'Give a URL that leads to the primary.';
+  if (REPLICA_REFUSAL.test(words)) return USE_PRIMARY;
   return 'Check the server, its URL and its password.';
 }
 
 interface Libraries {
   bullmq: typeof BullMq;
-  ioredis: { Redis: typeof Redis };
+  ioredis: typeof IoRedis;
 }
 
 /** The name is no literal, so that bundlers do not look for what may not be installed. */
@@ -49,19 +54,47 @@ export async function endsWithin(ms: number, work: Promise<unknown>): Promise<bo
   return Promise.race([ended, late]).finally(() => clearTimeout(timer));
 }
 
-interface Opening {
-  /** The one that it listens to. */
+/**
+ * A connector that lets the process end, whether Redis is there or not. It pauses before each retry
+ * itself, because a pause that `retryStrategy` asks for would hold the process open.
+ */
+function backgroundConnector(
+  ioredis: typeof IoRedis,
+  { place }: Address,
+  mayRetry: () => boolean,
+): new () => IoRedis.AbstractConnector {
+  return class extends ioredis.AbstractConnector {
+    constructor() {
+      super(0);
+    }
+
+    override async connect(): Promise<Socket> {
+      if (this.stream) {
+        await sleep(RETRY_MS, undefined, { ref: false });
+        if (!mayRetry()) throw new Error('Connection is closed.');
+      }
+      this.stream = 'tls' in place ? connectTls({ ...place, ...place.tls }) : connect(place);
+      return this.stream.unref();
+    }
+  };
+}
+
+interface ConnectOptions {
+  /** The channel to subscribe to. */
   channel(pool: Pool): string;
   onMessage(text: string, pool: Pool): void;
+  /** Whether the process may end while the connection is open. */
+  isBackground: boolean;
+  /** How long Redis has to answer the first time. */
   seconds: number;
   signal: AbortSignal | undefined;
 }
 
-export class Link {
+export class RedisConnection {
   readonly bullmq: typeof BullMq;
-  readonly redis: Redis;
+  readonly redis: IoRedis.Redis;
   readonly pool: Pool;
-  readonly #subscriber: Redis;
+  readonly #subscriber: IoRedis.Redis;
   readonly #channel: string;
   readonly #address: Address;
   #retries = false;
@@ -71,14 +104,20 @@ export class Link {
   private constructor(
     address: Address,
     pool: Pool,
-    channel: string,
+    { channel, isBackground }: ConnectOptions,
     { bullmq, ioredis }: Libraries,
   ) {
     this.bullmq = bullmq;
     this.pool = pool;
-    this.#channel = channel;
+    this.#channel = channel(pool);
     this.#address = address;
-    this.redis = new ioredis.Redis({
+    // BullMQ stops listening to its copies before they stop retrying, and ioredis would print that.
+    class Client extends ioredis.Redis {
+      override duplicate(...options: Parameters<IoRedis.Redis['duplicate']>) {
+        return super.duplicate(...options).on('error', () => {});
+      }
+    }
+    this.redis = new Client({
       ...address.place,
       ...address.login,
       protocol: 2,
@@ -86,19 +125,16 @@ export class Link {
       maxRetriesPerRequest: null,
       socketTimeout: SILENCE_MS,
       disconnectTimeout: 0,
-      retryStrategy: () => (this.#retries ? RETRY_MS : null),
+      ...(isBackground && {
+        Connector: backgroundConnector(ioredis, address, () => this.#retries),
+      }),
+      retryStrategy: () => (this.#retries ? (isBackground ? 0 : RETRY_MS) : null),
       // After a failover, a new connection to the same address finds the new primary.
       reconnectOnError: ({ message }) => {
-        if (!this.#retries || !OF_A_REPLICA.test(message)) return false;
+        if (!this.#retries || !REPLICA_REFUSAL.test(message)) return false;
         this.#isDemoted = true;
         return RECONNECT_AND_RESEND;
       },
-    });
-    // BullMQ stops listening to its copies before they stop retrying, and ioredis would print that.
-    const duplicate = this.redis.duplicate.bind(this.redis);
-    Object.assign(this.redis, {
-      duplicate: (...args: Parameters<typeof duplicate>) =>
-        duplicate(...args).on('error', () => {}),
     });
     this.#subscriber = this.redis.duplicate();
     // A replica refuses a subscriber nothing, so that connection has to follow this one.
@@ -109,30 +145,30 @@ export class Link {
   }
 
   /** The first attempt must succeed, so that a wrong address, password or ACL is told at once. */
-  static async open(options: RedisOptions, opening: Opening): Promise<Link> {
-    const { channel, onMessage, seconds, signal } = opening;
+  static async open(options: RedisOptions, opening: ConnectOptions): Promise<RedisConnection> {
+    const { onMessage, seconds, signal } = opening;
     const address = readAddress(options.redis);
     const libraries = { bullmq: await load('bullmq'), ioredis: await load('ioredis') };
     const pool = new Pool(await workerKeyOf(options.workerKey), address.login.db);
-    const link = new Link(address, pool, channel(pool), libraries);
-    const clients = [link.redis, link.#subscriber];
+    const connection = new RedisConnection(address, pool, opening, libraries);
+    const clients = [connection.redis, connection.#subscriber];
     const connected = new Promise((resolve, reject) => {
       for (const client of clients) client.on('error', reject);
-      link.#subscriber.on('message', (_, text) => onMessage(text, pool));
+      connection.#subscriber.on('message', (_, text) => onMessage(text, pool));
       Promise.all(clients.map((client) => client.connect()))
-        .then(() => link.heartbeat())
+        .then(() => connection.heartbeat())
         .then(resolve, reject);
-    }).catch((cause) => Promise.reject(link.failure(cause)));
+    }).catch((cause) => Promise.reject(connection.failure(cause)));
     try {
       const outcome = unlessAborted(connected, signal);
-      if (!(await endsWithin(1000 * seconds, outcome))) throw link.silence(seconds);
+      if (!(await endsWithin(1000 * seconds, outcome))) throw connection.silence(seconds);
       await outcome;
     } catch (error) {
-      link.close();
+      connection.close();
       throw error;
     }
-    link.#retries = true;
-    return link;
+    connection.#retries = true;
+    return connection;
   }
 
   get name(): string {
@@ -160,30 +196,19 @@ export class Link {
   }
 
   /** It does not keep the cause, which may hold the arguments of AUTH, or a job. */
-  failure(cause: unknown): BlindsumError {
+  failure(cause: unknown, hint?: string): BlindsumError {
     const { password } = this.#address.login;
     const told = describeCause(cause) || String(Object(cause).code);
     // Redis quotes the arguments of a command that it does not know.
     const words = told.replace(/,? with args beginning with.*/s, '').replace(/\.$/, '');
-    return new BlindsumError(
-      'UNAVAILABLE',
-      `Could not use Redis at ${this.name}: ${password ? words.replaceAll(password, '…') : words}. ${adviceOn(words)}`,
-    );
+    const problem = `Could not use Redis at ${this.name}: ${password ? words.replaceAll(password, '…') : words}.`;
+    return new BlindsumError('UNAVAILABLE', problem, hint ?? hintFor(words));
   }
 
   silence(seconds: number): BlindsumError {
-    const fault = this.#isDemoted ? 'been a READONLY replica' : 'not answered';
-    return this.failure(`it has ${fault} for ${seconds} s`);
-  }
-
-  /** Lets the process end, whether Redis is there or not. */
-  unref(): void {
-    for (const client of [this.redis, this.#subscriber]) {
-      client.on('connect', () => client.stream.unref()).stream.unref();
-      // No public call reaches this timer, and retrying by hand would drop the waiting commands.
-      // tests/node/workers.slow.test.ts fails if ioredis renames it.
-      client.on('reconnecting', () => Reflect.get(client, 'reconnectTimeout')?.unref());
-    }
+    return this.#isDemoted
+      ? this.failure(`it has been a READONLY replica for ${seconds} s`, USE_PRIMARY)
+      : this.failure(`it has not answered for ${seconds} s`);
   }
 
   close(): void {
