@@ -1,5 +1,4 @@
 // What a table holds: each figure as it is shown and as it was measured, and verdicts on targets.
-import { time, times } from './report.js';
 
 export interface Quantity {
   text: string;
@@ -19,6 +18,20 @@ export interface Verdict extends Quantity {
 
 export type Cell = string | Quantity | Verdict;
 export type Show = (value: number) => Quantity;
+
+const digits = (value: number): string => (value >= 1000 ? value.toFixed(0) : value.toPrecision(3));
+
+export function time(ms: number): string {
+  if (ms < 1e-3) return `${digits(ms * 1e6)} ns`;
+  if (ms < 1) return `${digits(ms * 1000)} µs`;
+  return ms < 1000 ? `${digits(ms)} ms` : `${digits(ms / 1000)} s`;
+}
+
+function times(ratio: number): string {
+  return `${Number(digits(ratio))}×`;
+}
+
+export const textOf = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);
 
 export const showing =
   (unit: Quantity['unit'], format: (value: number) => string): Show =>

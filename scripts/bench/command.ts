@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { ROOT } from '../run.js';
-import { updatePage } from './docs.js';
+import { updatePages } from './docs.js';
 import {
   checkNames,
   chooseSections,
@@ -20,7 +20,9 @@ import { RUNTIMES, type Section } from './selection.js';
 import { listTargets, summarise } from './targets.js';
 import { pace } from './timing.js';
 
-const DOCS = 'docs/benchmarks.md';
+const PAGES = ['docs/benchmarks.md', 'docs/papers.md'];
+const DOCS = PAGES.join(' and ');
+
 interface Flags extends Filters {
   json?: string;
   list?: true;
@@ -35,12 +37,13 @@ type Sections = Record<string, Section>;
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 
 function writeDocs(runs: Results[]): void {
-  const path = join(ROOT, DOCS);
-  const { page, written, unplaced } = updatePage(readFileSync(path, 'utf8'), runs);
-  writeFileSync(path, page);
+  const paths = PAGES.map((page) => join(ROOT, page));
+  const before = paths.map((path) => readFileSync(path, 'utf8'));
+  const { pages, written, unplaced } = updatePages(before, runs);
+  for (const [at, path] of paths.entries()) writeFileSync(path, pages[at] as string);
   drawPlots(runs);
   console.log(`Wrote ${written.length} of the tables in ${DOCS}.`);
-  for (const title of unplaced) console.log(`It has no marker for "${title}".`);
+  for (const title of unplaced) console.log(`Neither has a marker for "${title}".`);
 }
 
 function reportSaved(paths: string[], docs: boolean): void {
@@ -82,7 +85,9 @@ async function act(usual: Sections, long: Sections, named: string[], flags: Flag
 export async function benchmark(usual: Sections, long: Sections): Promise<void> {
   const narrowing = ['scheme', 'operation', 'quick'];
   const program = new Command('npm run bench --')
-    .description(`Times blindsum beside its peers, and prints Markdown. ${DOCS} has the method.`)
+    .description(
+      `Times blindsum beside its peers, and prints Markdown. ${PAGES[0]} has the method.`,
+    )
     .argument('[sections...]', 'the sections to run (default: all but the long ones)')
     .option('--scheme <names...>', `only these rows of the section ${EVERY_SCHEME}`)
     .option('--operation <names...>', 'only these of its columns')

@@ -1,49 +1,39 @@
-// Writes tables into a page of the docs, each in place of the one that follows its marker.
+// Writes tables into the pages of the docs, each in place of the one that follows its marker.
+import type { Cell } from './cells.js';
 import { headOf, rowOf } from './report.js';
 import type { Results, Table } from './results.js';
 
-const SUMMARY = 'Targets';
+/** Targets are the project's own, so their columns stay in the benchmark's output. */
+const TARGET_HEADINGS = ['target', 'its target'];
+
 const markerOf = (title: string): string => `<!-- table: ${title} -->\n`;
 
-function withTable(page: string, { title, headings, rows }: Table): string {
-  const at = page.indexOf(markerOf(title));
+function withoutTargets({ headings, rows }: Table): string {
+  const shown = <T extends Cell>(cells: T[]): T[] =>
+    cells.filter((_, column) => !TARGET_HEADINGS.includes(headings[column] ?? ''));
+  // A figure with two targets has a row for each, which would be the same here.
+  const lines = new Set(rows.map((cells) => rowOf(shown(cells))));
+  return [headOf(shown(headings)), ...lines].join('\n');
+}
+
+function withTable(page: string, table: Table): string {
+  const marker = markerOf(table.title);
+  const at = page.indexOf(marker);
   if (at < 0) return page;
-  const start = at + markerOf(title).length;
+  const start = at + marker.length;
   const rest = page.slice(start).replace(/^\n?(\|.*(\n|$))+/, '');
-  const table = [headOf(headings), ...rows.map(rowOf)].join('\n');
-  return `${page.slice(0, start)}${table}\n${/^[^\n]/.test(rest) ? '\n' : ''}${rest}`;
-}
-
-function linkTo(heading: string): string {
-  const anchor = heading.toLowerCase().replace(/[^\p{L}\p{N} -]/gu, '');
-  return `[${heading}](#${anchor.replaceAll(' ', '-')})`;
-}
-
-/** It is read off the page, whose tables may come from several runs. */
-function summaryOf(page: string): Table {
-  const rows = page.split(/^##+ /m).flatMap((part) => {
-    const verdicts = (part.match(/^\|.*/gm) ?? []).flatMap((line) => {
-      const cells = line.slice(2, -2).split(' | ');
-      return cells.filter((cell) => /: (met|MISSED)$/.test(cell)).map((cell) => ({ cells, cell }));
-    });
-    const missed = verdicts
-      .filter(({ cell }) => cell.endsWith('MISSED'))
-      .map(({ cells, cell }) => `${cells[0]} (${cell.replace(': MISSED', '')})`);
-    const met = `${verdicts.length - missed.length} of ${verdicts.length}`;
-    return verdicts.length ? [[linkTo(part.split('\n', 1)[0] ?? ''), met, missed.join('; ')]] : [];
-  });
-  return { title: SUMMARY, headings: ['figures', 'targets met', 'missed'], rows };
+  return `${page.slice(0, start)}${withoutTargets(table)}\n${/^[^\n]/.test(rest) ? '\n' : ''}${rest}`;
 }
 
 export interface Update {
-  page: string;
+  pages: string[];
   written: string[];
-  /** Titles for which the page has no marker. */
+  /** Titles for which no page has a marker. */
   unplaced: string[];
 }
 
 /** Only whole sections count. Where runs share a table, the last in the list wins. */
-export function updatePage(page: string, runs: Results[]): Update {
+export function updatePages(pages: string[], runs: Results[]): Update {
   const partial = runs.find(({ quick, narrowed }) => quick || narrowed);
   if (partial)
     throw new Error(
@@ -53,10 +43,10 @@ export function updatePage(page: string, runs: Results[]): Update {
     .flatMap(({ sections }) => sections)
     .flatMap(({ status, tables }) => (status === 'done' ? tables : []));
   const titles = [...new Set(tables.map(({ title }) => title))];
-  const updated = tables.reduce(withTable, page);
+  const isPlaced = (title: string): boolean => pages.some((page) => page.includes(markerOf(title)));
   return {
-    page: withTable(updated, summaryOf(updated)),
-    written: titles.filter((title) => page.includes(markerOf(title))),
-    unplaced: titles.filter((title) => !page.includes(markerOf(title))),
+    pages: pages.map((page) => tables.reduce(withTable, page)),
+    written: titles.filter(isPlaced),
+    unplaced: titles.filter((title) => !isPlaced(title)),
   };
 }

@@ -4,10 +4,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { ROOT } from '../run.js';
-import type { Cell } from './cells.js';
+import type { Cell, Verdict } from './cells.js';
 import type { Plot } from './papers/plots.js';
 import type { Request } from './request.js';
-import type { Target } from './targets.js';
 import type { Figures } from './timing.js';
 
 export const FORMAT = 'blindsum-bench/1';
@@ -16,6 +15,15 @@ export interface Table {
   title: string;
   headings: string[];
   rows: Cell[][];
+}
+
+export interface Target extends Verdict {
+  table: string;
+  row: string;
+  /** The heading of the figure that is judged, which stands just before its verdict. */
+  measure: string;
+  /** That figure, as the table shows it. */
+  shown: string;
 }
 
 export interface SectionResult {

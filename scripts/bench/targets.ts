@@ -1,16 +1,6 @@
 // The targets among a run's tables, and how they stand.
-import type { Cell, Quantity, Verdict } from './cells.js';
-import { textOf } from './report.js';
-import type { SectionResult, Table } from './results.js';
-
-export interface Target extends Verdict {
-  table: string;
-  row: string;
-  /** The heading of the figure that is judged, which stands just before its verdict. */
-  measure: string;
-  /** That figure, as the table shows it. */
-  shown: string;
-}
+import { type Cell, type Quantity, textOf, type Verdict } from './cells.js';
+import type { SectionResult, Table, Target } from './results.js';
 
 const isVerdict = (cell: Cell): cell is Verdict => typeof cell !== 'string' && 'met' in cell;
 const isOfPeer = (cell: Cell): cell is Quantity => typeof cell !== 'string' && 'of' in cell;

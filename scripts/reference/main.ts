@@ -1,16 +1,24 @@
-// Writes docs/reference from the TSDoc; with `--check`, only compares. Either way it fails if
+// Writes docs/reference from the sources; with `--check`, only compares. Either way it fails if
 // anything public has no TSDoc.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ROOT } from '../run.js';
+import { commandsPage } from './commands.js';
 import { Reference } from './pages.js';
 import { readEntries } from './typedoc.js';
+import { vartimePage } from './vartime.js';
+
+const NOTICE = '<!-- Made from the sources by `npm run docs`. Edit those, not this. -->';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 const folder = join(ROOT, 'docs/reference');
 const reference = new Reference(await readEntries());
-const files = reference.files();
+const pages = reference
+  .files()
+  .set('commands.md', await commandsPage())
+  .set('vartime.md', vartimePage());
+const files = new Map([...pages].map(([name, text]) => [name, `${NOTICE}\n\n${text}\n`]));
 
 if (!values.check) {
   rmSync(folder, { recursive: true, force: true });

@@ -4,7 +4,6 @@ import { ROOT } from '../run.js';
 import { headOf, membersOf, type Part } from './declarations.js';
 import { type Comment, type Entry, kindOf, type Reflection } from './typedoc.js';
 
-const NOTICE = '<!-- Made from the TSDoc in ts/ by `npm run docs`. Edit that, not this. -->';
 const ORDER = ['Function', 'Variable', 'Class', 'Interface', 'TypeAlias'];
 
 const fileOf = ({ name }: Entry): string =>
@@ -14,7 +13,7 @@ const textOf = (parts: Comment['summary'] = []): string =>
   parts
     .map(({ text }) => text)
     .join('')
-    .replace(/\bdocs\/([\w-]+\.md)/g, '[$1](../$1)')
+    .replace(/\bdocs\/([\w/-]+\.md(?:#[\w-]+)?)/g, '[$1](../$1)')
     .trim();
 const paragraphs = (...texts: string[]): string => texts.filter(Boolean).join('\n\n');
 
@@ -116,7 +115,7 @@ export class Reference {
     });
     return paragraphs(
       '# Reference',
-      'Every export, with its type. A class or an interface lists only its own members, and links to\nwhat it extends. [API](../api.md) has the rules that hold throughout, the errors and the limits.',
+      'Every export, with its type. A class or an interface lists only its own members, and links to\nwhat it extends. See also the [rules for every call](../guides/encrypt.md#rules-for-every-call), the\n[errors and limits](../errors.md), and the [commands](commands.md).',
       ['| import | holds |', '|---|---|', ...rows].join('\n'),
     );
   }
@@ -125,6 +124,6 @@ export class Reference {
   files(): Map<string, string> {
     const files = new Map([['README.md', this.#index()]]);
     for (const [entry, items] of this.#contents) files.set(fileOf(entry), this.#page(entry, items));
-    return new Map([...files].map(([name, text]) => [name, `${NOTICE}\n\n${text}\n`]));
+    return files;
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { schemes } from 'blindsum';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { atLeast, atMost, duration, ofPeer, ratio, stretch } from '../../scripts/bench/cells.js';
-import { updatePage } from '../../scripts/bench/docs.js';
+import { updatePages } from '../../scripts/bench/docs.js';
 import { chooseSections, select } from '../../scripts/bench/filters.js';
 import { printRow, printTable } from '../../scripts/bench/report.js';
 import { readResults, startResults } from '../../scripts/bench/results.js';
@@ -113,36 +113,36 @@ describe('a run', () => {
 });
 
 describe('the docs', () => {
-  const runOf = (title, cell, status = 'done') => ({
-    sections: [{ status, tables: [{ title, headings: ['job', 'target'], rows: [['$&', cell]] }] }],
-  });
-  const pageOf = (summary, table) =>
-    `<!-- table: Targets -->\n${summary}\n## One's own\n\n<!-- table: A -->\n${table}\nProse.\n\n` +
-    '<!-- table: AB -->\n| x |\n|---|\n| ≥ 2×: met |\n';
+  const runOf = (title, figure, status = 'done') => {
+    const headings = ['job', 'target', 'time', 'its target'];
+    const rows = [2, 3].map((limit) => ['$&', atLeast(1, limit), figure, atMost(1, limit)]);
+    return { sections: [{ status, tables: [{ title, headings, rows }] }] };
+  };
+  const pageOf = (title, table) =>
+    `<!-- table: ${title} -->\n${table}\nProse.\n\n<!-- table: AB -->\n| x |\n|---|\n| 1 |\n`;
+  const tableOf = (figure) => `| job | time |\n|---|---|\n| $& | ${figure} |\n`;
 
-  it('take the last whole table of each title, and count the targets of the page', () => {
+  it('take the last whole table of each title, without its targets', () => {
     const runs = [
       runOf('A', 'older'),
-      runOf('A', atLeast(1, 2)),
+      runOf('A', duration(2)),
       runOf('A', 'half', 'failed'),
       runOf('B', ''),
+      runOf('C', 'new'),
     ];
-    const page = pageOf(
-      "| figures | targets met | missed |\n|---|---|---|\n| [One's own](#ones-own) | 1 of 2 | $& (≥ 2×) |\n",
-      '| job | target |\n|---|---|\n| $& | ≥ 2×: MISSED |\n',
-    );
-    const update = { page, written: ['A'], unplaced: ['B'] };
-    expect(updatePage(pageOf('', '| old |\n|---|\n| 1 |\n'), runs)).toEqual(update);
-    expect(updatePage(page, runs)).toEqual(update);
+    const pages = [pageOf('A', tableOf('2.00 ms')), pageOf('C', tableOf('new'))];
+    const update = { pages, written: ['A', 'C'], unplaced: ['B'] };
+    expect(updatePages([pageOf('A', tableOf('old')), pageOf('C', '')], runs)).toEqual(update);
+    expect(updatePages(pages, runs)).toEqual(update);
   });
 
   it.each(['quick', 'narrowed'])('take nothing from a %s run', (kind) => {
-    expect(() => updatePage('', [{ ...runOf('A', ''), [kind]: true }])).toThrow(/only whole/);
+    expect(() => updatePages([''], [{ ...runOf('A', ''), [kind]: true }])).toThrow(/only whole/);
   });
 
-  it('have a summary that agrees with their tables', () => {
-    const page = readFileSync(join(ROOT, 'docs/benchmarks.md'), 'utf8');
-    expect(page).toContain('<!-- table: Targets -->\n| figures');
-    expect(updatePage(page, []).page).toBe(page);
+  it.each(['benchmarks', 'papers'])('have tables and no verdict in %s.md', (name) => {
+    const page = readFileSync(join(ROOT, `docs/${name}.md`), 'utf8');
+    expect(page).toMatch(/<!-- table: .* -->\n\|/);
+    expect(page).not.toMatch(/: (met|MISSED)\b/);
   });
 });

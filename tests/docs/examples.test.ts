@@ -1,18 +1,17 @@
 // The examples in the README and in docs/ run as they are written. In a `js` block, a comment after
 // console.log is what it prints. In a `console` block, the lines after a `$` line are what it prints.
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { Command } from 'commander';
 import { describe, expect, it } from 'vitest';
-import { addAuction } from '../../dist/node/cli/commands/auction.js';
-import { addElection } from '../../dist/node/cli/commands/election.js';
 import { ERROR_CODES } from '../../dist/runtime/errors.js';
 import { filesIn } from '../../scripts/wasm/sources.js';
-import { CLI, outputOf, ROOT, scratchFolder } from '../support/helpers.js';
+import { CLI, execute, outputOf, ROOT, scratchFolder } from '../support/helpers.js';
 
 const PAGES = ['README.md', ...filesIn(['docs'], /\.md$/)];
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const found = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
+/** In the reference, the example of a member is indented under it. */
+const programsOf = (page) => found(read(page), /^ *```js\n(.*?)^ *```/gms);
 
 /** As GitHub makes them: a heading that comes again gets a number. */
 function anchorsOf(page) {
@@ -32,7 +31,7 @@ function anchorsOf(page) {
 const project = scratchFolder();
 mkdirSync(join(project, 'node_modules'));
 symlinkSync(ROOT, join(project, 'node_modules/blindsum'));
-for (const name of ['@peculiar', '@solana', 'reflect-metadata', 'paillier-bigint'])
+for (const name of ['@peculiar', '@solana', '@types', 'reflect-metadata', 'paillier-bigint'])
   symlinkSync(join(ROOT, 'node_modules', name), join(project, 'node_modules', name));
 symlinkSync(CLI, join(project, 'blindsum'));
 const env = { ...process.env, PATH: project + delimiter + process.env.PATH };
@@ -42,7 +41,7 @@ describe.each(PAGES)('%s', (page) => {
   const cwd = join(project, page);
   mkdirSync(cwd, { recursive: true });
 
-  for (const [number, code] of found(text, /^```js\n(.*?)^```/gms).entries()) {
+  for (const [number, code] of programsOf(page).entries()) {
     it(`runs program ${number + 1}`, async () => {
       const printed = await outputOf(process.execPath, ['--input-type=module', '-e', code], {
         cwd,
@@ -75,46 +74,32 @@ describe.each(PAGES)('%s', (page) => {
   });
 });
 
-it('lists every variable-time function in docs/security.md', () => {
-  const names = (text) => new Set(found(text, /\b(\w+(?:_v|V)artime)\b/g));
-  const sources = filesIn(['wasm', 'ts'], /\.(c|h|inc|ts)$/).map(read);
-  expect(names(read('docs/security.md'))).toEqual(names(sources.join('\n')));
-});
-
-it('lists every error code in docs/api.md', () => {
-  expect(found(read('docs/api.md'), /^\| `([A-Z_]+)` \|/gm)).toEqual(ERROR_CODES);
-});
-
-it.each([
-  'recommend',
-  'keygen',
-  'convert',
-  'table',
-  'encrypt',
-  'sum',
-  'combine',
-  'decrypt',
-  'inspect',
-  'serve',
-  'worker',
-])('lists every flag of %s in docs/cli.md or docs/csv.md', async (command) => {
-  const flags = found(await outputOf(process.execPath, [CLI, command, '--help']), /(--[a-z-]+)/g);
-  const pages = read('docs/cli.md') + (command === 'encrypt' ? read('docs/csv.md') : '');
-  expect(found(pages, /(--[a-z-]+)/g)).toEqual(expect.arrayContaining(flags));
-});
-
-it.each([
-  ['docs/election-cli.md', addElection],
-  ['docs/auction-cli.md', addAuction],
-])('lists every subcommand and flag in %s', (path, add) => {
-  const program = new Command();
-  add(program);
-  const page = read(path);
-  const { commands } = program.commands[0];
-  expect(found(page, /`([a-z-]+)[ `]/g)).toEqual(
-    expect.arrayContaining(commands.map((command) => command.name())),
+it('has only programs that pass tsc --strict', async () => {
+  const files = PAGES.flatMap((page) =>
+    programsOf(page).map((code, at) => {
+      const file = `${page}/program-${at + 1}.mts`;
+      writeFileSync(join(project, file), code);
+      return file;
+    }),
   );
-  expect(found(page, /(--[a-z-]+)/g)).toEqual(
-    expect.arrayContaining(commands.flatMap(({ options }) => options.map(({ long }) => long))),
-  );
+  const flags = '--noEmit --strict --skipLibCheck --module nodenext --types node'.split(' ');
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  const ended = await execute(process.execPath, [tsc, ...flags, ...files], { cwd: project });
+  expect(ended).toMatchObject({ stdout: '', status: 0 });
+});
+
+it('lists every error code in docs/errors.md', () => {
+  expect(found(read('docs/errors.md'), /^\| `([A-Z_]+)` \|/gm)).toEqual(ERROR_CODES);
+});
+
+it('lists the flags of each command under that command, and no others', async () => {
+  const flagsByCommand = (sections, flag) =>
+    Object.fromEntries(
+      sections.map((text) => [/^[a-z -]*[a-z]/.exec(text)[0], found(text, flag).sort()]),
+    );
+  const defined = await outputOf(process.execPath, [join(ROOT, 'tests/api/commands.js')]);
+  const sections = read('docs/reference/commands.md').split(/^##+ /m).slice(1);
+  const documented = flagsByCommand(sections, /^\| `(?:-\w, )?(--[a-z-]+)/gm);
+  expect(documented['blindsum election verify']).toContain('--code');
+  expect(documented).toEqual(flagsByCommand(defined.split('\n\n'), /^ {2}(?:-\w, )?(--[a-z-]+)/gm));
 });

@@ -1,4 +1,4 @@
-// The files of docs/tutorial.md, as they are written, in a new project with the packed tarball.
+// The files of docs/guides/tutorial.md, as they are written, in a new project with the packed tarball.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -23,7 +23,7 @@ describeWith(['Chromium'], "the tutorial's app", () => {
       mkdirSync(dirname(link), { recursive: true });
       symlinkSync(join(ROOT, 'node_modules', tool), link);
     }
-    const text = readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8');
+    const text = readFileSync(join(ROOT, 'docs/guides/tutorial.md'), 'utf8');
     const blocks = [...text.matchAll(/^```(?:ts|html)\n(?:\/\/|<!--) (\S+).*?\n(.*?)^```/gms)];
     for (const [, name, code] of blocks) writeFileSync(join(cwd, name), code);
     return blocks.map(([, name]) => name).filter((name) => name.endsWith('.ts'));

@@ -1,4 +1,4 @@
-// The table of docs/schemes.md, against real keys.
+// The table of docs/guides/schemes.md, against real keys.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importPublicKey, schemes } from 'blindsum';
@@ -6,7 +6,7 @@ import { expect, it } from 'vitest';
 import { ROOT } from '../support/helpers.js';
 import { frozenLabels, load, readFrozen } from '../support/keys.js';
 
-const page = readFileSync(join(ROOT, 'docs/schemes.md'), 'utf8');
+const page = readFileSync(join(ROOT, 'docs/guides/schemes.md'), 'utf8');
 const rows = /^\| subpath \|.*?\n\n/ms
   .exec(page)[0]
   .trim()

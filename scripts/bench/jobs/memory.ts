@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Heap } from '../../../dist/runtime/heap.js';
-import { readings } from '../sections/memory.js';
+import { readings } from '../memory-readings.js';
 import { type Figures, pace } from '../timing.js';
 
 setFlagsFromString('--expose-gc');

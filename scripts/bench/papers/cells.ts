@@ -1,9 +1,7 @@
 // Cells that set our figure beside a paper's.
 import { type Cell, duration, type Quantity, type Show } from '../cells.js';
 import type { Answer } from '../measure.js';
-
-/** A figure, or why there is none. */
-export type Outcome = number | string;
+import type { Outcome } from './plots.js';
 
 interface Comparison extends Quantity {
   paper: Outcome;

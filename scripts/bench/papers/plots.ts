@@ -1,6 +1,7 @@
 // What a section wants plotted. It is kept in the run's results, and drawn when they enter the docs.
-import { currentSection } from '../results.js';
-import type { Outcome } from './cells.js';
+
+/** A figure, or why there is none. */
+export type Outcome = number | string;
 
 export interface Line {
   subject: string;
@@ -31,8 +32,3 @@ export interface PairPlot {
 
 /** `name` is that of its file. */
 export type Plot = { name: string } & (LinePlot | PairPlot);
-
-export function addPlot(name: string, plot: LinePlot | PairPlot): void {
-  const section = currentSection();
-  if (section) section.plots = [...(section.plots ?? []), { name, ...plot }];
-}

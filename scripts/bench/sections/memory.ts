@@ -1,11 +1,7 @@
 import { atMost, count, showing } from '../cells.js';
 import { measure } from '../measure.js';
+import { readings } from '../memory-readings.js';
 import { printRow, printTable } from '../report.js';
-import { sized } from '../timing.js';
-
-/** After so many operations. Growth counts from the first, when the process has warmed up. */
-export const readings = (): number[] =>
-  sized([200_000, 400_000, 600_000, 800_000, 1_000_000], [5000, 15_000]);
 
 const MEASURES = [
   { name: 'blocks', label: 'blocks held in WebAssembly', target: 0.5e6 },

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { duration, ratio } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable } from '../../report.js';
+import { addPlot, printRow, printTable } from '../../report.js';
 import { sized } from '../../timing.js';
 import { beside, bitCount, ifTimed } from '../cells.js';
 import type { Security } from '../keys.js';
-import { addPlot, type Line } from '../plots.js';
+import type { Line } from '../plots.js';
 import { DISCRIMINANT_BITS, SCHEMES, type SchemeName, TABLE_3 } from './data.js';
 
 const THREADS = Math.min(2, availableParallelism());

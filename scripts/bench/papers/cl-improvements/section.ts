@@ -1,9 +1,9 @@
-import { type Cell, duration } from '../../cells.js';
+import { type Cell, duration, time } from '../../cells.js';
 import { type Figure, measure } from '../../measure.js';
-import { printRow, printTable, time } from '../../report.js';
+import { addPlot, printRow, printTable } from '../../report.js';
 import { pace, sized } from '../../timing.js';
 import { beside } from '../cells.js';
-import { addPlot, type Line } from '../plots.js';
+import type { Line } from '../plots.js';
 import {
   type Conductor,
   type Level,

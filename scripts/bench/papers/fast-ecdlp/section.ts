@@ -1,9 +1,9 @@
 import { availableParallelism, freemem } from 'node:os';
 import { duration, megabytes, ratio } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable } from '../../report.js';
-import { beside, bitCount, type Outcome, plainCount } from '../cells.js';
-import { addPlot, type Line, type Pair } from '../plots.js';
+import { addPlot, printRow, printTable } from '../../report.js';
+import { beside, bitCount, plainCount } from '../cells.js';
+import type { Line, Outcome, Pair } from '../plots.js';
 import { OPERATIONS, PLAIN_BSGS, RANGES, SCHEMES, TABLE_SIZES, THREADS } from './data.js';
 import { DGK_BITS, type Range, type Search, tableBytes } from './sizes.js';
 

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { duration } from '../../cells.js';
 import { measure } from '../../measure.js';
-import { printRow, printTable } from '../../report.js';
+import { addPlot, printRow, printTable } from '../../report.js';
 import { sized } from '../../timing.js';
-import { beside, ifTimed, type Outcome } from '../cells.js';
+import { beside, ifTimed } from '../cells.js';
 import type { Security } from '../keys.js';
-import { addPlot, type Pair } from '../plots.js';
+import type { Outcome, Pair } from '../plots.js';
 import { TIMES } from './data.js';
 import type { Shape } from './jobs.js';
 

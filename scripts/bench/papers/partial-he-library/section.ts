@@ -1,7 +1,8 @@
+import { time } from '../../cells.js';
 import { type Figure, measure } from '../../measure.js';
-import { printRow, printTable, time } from '../../report.js';
-import { beside, type Outcome } from '../cells.js';
-import { addPlot, type Pair } from '../plots.js';
+import { addPlot, printRow, printTable } from '../../report.js';
+import { beside } from '../cells.js';
+import type { Outcome, Pair } from '../plots.js';
 import {
   KEY_BITS,
   OPERATIONS,
