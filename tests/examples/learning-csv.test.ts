@@ -101,9 +101,9 @@ describe('npm run learn', () => {
     });
   });
 
-  it('has every flag in docs/learning.md', () => {
+  it('has every flag in docs/guides/learning.md', () => {
     const flagsIn = (path) => readFileSync(join(ROOT, path), 'utf8').match(/--[a-z][a-z-]+/g);
-    expect(flagsIn('docs/learning.md')).toEqual(
+    expect(flagsIn('docs/guides/learning.md')).toEqual(
       expect.arrayContaining(flagsIn('examples/learning/main.ts')),
     );
   });

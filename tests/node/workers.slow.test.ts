@@ -268,7 +268,7 @@ describeWith(['redis-server'], 'worker processes', () => {
   it("run the manual's example", async () => {
     const { url } = await redisServer(onTestFinished);
     const [, code] = /^```ts\n(.*?)^```/ms.exec(
-      readFileSync(join(ROOT, 'docs/workers.md'), 'utf8'),
+      readFileSync(join(ROOT, 'docs/guides/workers.md'), 'utf8'),
     );
     const options = { env: { ...process.env, REDIS_URL: url } };
     const printed = await outputOf(process.execPath, ['--input-type=module', '-e', code], options);
