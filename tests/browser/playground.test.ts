@@ -37,7 +37,7 @@ describeWith(['Chromium'], 'the playground', () => {
     expect(requests.filter((request) => request.method() !== 'GET')).toEqual([]);
   });
 
-  it('offers every scheme, cancels a key that takes hours, and shows a wrapped sum', async () => {
+  it('offers every scheme, cancels a key that takes hours, and refuses a sum past the range', async () => {
     const { page, problems } = await visit();
     const names = await page.locator('#scheme option').allTextContents();
     expect(names).toEqual(schemes.map(({ name }) => name));
@@ -52,8 +52,11 @@ describeWith(['Chromium'], 'the playground', () => {
     await page.selectOption('#security', '112');
     await page.fill('#values', '524291 1');
     await click(page, 'Encrypt, combine, decrypt');
-    await page.getByText('Decrypted: -524291').waitFor();
-    await page.getByText('In the clear the sum is 524292').waitFor();
+    await page.getByText('Decrypted: 524292').waitFor();
+    await page.fill('#values', '1048575 1');
+    await click(page, 'Encrypt, combine, decrypt');
+    await page.getByText(/outside the key's plaintextRange/).waitFor();
+    expect(await page.getByText('Decrypted:').count()).toBe(0);
     expect(problems).toEqual([]);
   });
 

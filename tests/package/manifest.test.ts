@@ -25,7 +25,11 @@ it("has only scripts that Windows' cmd.exe reads as a POSIX shell does", () => {
   expect(commands.filter((command) => !portable.test(command))).toEqual([]);
 });
 
-it.each(['large', 'matrix'])('gives "npm run test:%s" that suite alone', (suite) => {
+it.each([
+  ['slow', 'tests/**/*.slow.test.ts'],
+  ['matrix', 'tests/matrix/*.test.ts'],
+])('gives "npm run test:%s" that suite alone, and "npm test" the rest', (suite, files) => {
   const [, mode] = /--mode (\w+)/.exec(scripts[`test:${suite}`]);
-  expect(configure({ mode }).test.include).toEqual([`tests/${suite}/*.test.ts`]);
+  expect(configure({ mode }).test.include).toEqual([files]);
+  expect(configure({ mode: 'test' }).test.exclude).toContain(files);
 });

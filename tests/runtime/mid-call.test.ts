@@ -66,15 +66,16 @@ const threadsAfter = (program, expected) =>
     import { DlogTable } from 'blindsum/dlog';
     import { generateKeys } from 'blindsum/elgamal';
     configure({ threads: 2 });
-    ${program}
     const threads = () => process.report.getReport().workers.length;
+    ${program}
     for (let i = 0; i < 100 && threads() !== ${expected}; i++) await setTimeout(50);
     console.log(threads());`);
 
 it('keeps no threads for a table that its callback kept from it', async () => {
   const program = `
-    const onProgress = (fraction) => { if (fraction === 1) throw new Error(); };
-    await DlogTable.create({ bits: 32, onProgress }).catch(() => {});`;
+    const onProgress = (fraction) => { if (fraction === 1) throw { threads: threads() }; };
+    const thrown = await DlogTable.create({ bits: 32, onProgress }).catch((error) => error);
+    if (thrown.threads !== 2) throw new Error('The callback did not refuse a table with threads.');`;
   expect(await threadsAfter(program, 0)).toBe(0);
 });
 

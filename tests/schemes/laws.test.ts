@@ -17,15 +17,18 @@ const OPERATIONS = {
   multiply: [(a, b) => a * b, 1n],
 };
 
+/** Written out, so that a key cannot escape a law by naming another operation. */
+const NOT_ADDING = { 'goldwasser-micali': 'xor', 'elgamal-multiplicative': 'multiply' };
+const operationOf = (name) => NOT_ADDING[name] ?? 'add';
+const thatDo = (operation) => EVERY_VARIANT.filter(({ name }) => operationOf(name) === operation);
+
 describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
   const { publicKey: key, secretKey } = await smallKeys(name, options);
-  const { operation } = key;
+  const operation = operationOf(name);
   const [apply, neutral] = OPERATIONS[operation];
   const small = fc.bigInt(operation === 'multiply' ? 1n : -(2n ** 14n), 2n ** 14n);
   const opens = async (ciphertext, value) =>
     expect(await secretKey.decrypt(ciphertext)).toBe(value);
-  const MODULAR = name === 'okamoto-uchiyama' ? {} : { modular: true };
-  const onlyIfAdding = (title, body) => operation === 'add' && it(title, body);
 
   it('combines with a ciphertext or a plaintext', () =>
     holds(small, small, async (a, b) => {
@@ -48,67 +51,12 @@ describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
     await opens(await key.combine(values.map((m) => pair[m - 1n])), values.reduce(apply));
   });
 
-  onlyIfAdding('subtracts and negates', () =>
-    holds(small, small, async (a, b) => {
-      await opens(key.subtract(key.encrypt(a), key.encrypt(b)), a - b);
-      await opens(key.negate(key.encrypt(a)), -a);
-    }),
-  );
-
-  onlyIfAdding('scales, which distributes, and divides exactly', () =>
-    holds(tiny, tiny, tiny, async (a, b, k) => {
-      const [x, y] = [key.encrypt(a), key.encrypt(b)];
-      await opens(key.scale(x, k), a * k);
-      expect(key.scale(key.add(x, y), k)).toEqual(key.add(key.scale(x, k), key.scale(y, k)));
-      await opens(key.divide(key.encrypt(a * (k | 1n)), k | 1n), a);
-      await fails(() => key.divide(x, 0), 'INVALID_ARGUMENT');
-    }),
-  );
-
-  onlyIfAdding('takes weights of every length', async () => {
-    const { publicKey: key, secretKey } = await smallKeys(name, { ...options, ...MODULAR });
-    const opens = async (c, value) => expect(await secretKey.decrypt(c)).toBe(value);
-    const [x, y] = [key.encrypt(3), key.encrypt(-3)];
-    const edges = [19n, 32n, 64n, 256n, 4000n].flatMap((bits) =>
-      [-1n, 0n, 1n].map((step) => 2n ** bits + step),
-    );
-    for (const k of [...edges, ...edges.map((edge) => -edge)]) {
-      await opens(key.add(key.scale(x, k), key.scale(y, k - 1n)), 3n);
-      await opens(await key.dot([x, y], [k, k - 2n]), 6n);
-    }
-  });
-
-  onlyIfAdding('does in batches what it does singly', async () => {
-    for (const count of [1, 9, 60, 450]) {
-      const pairs = fc.sample(fc.tuple(tiny, fc.bigInt(-3n, 3n)), count);
-      const values = pairs.map(([value]) => value);
-      const ciphertexts = await key.encryptMany(values);
-      expect(await secretKey.decryptMany(ciphertexts.slice(0, 60))).toEqual(values.slice(0, 60));
-      await opens(await key.sum(ciphertexts), total(values));
-      await opens(
-        await key.dot(
-          ciphertexts,
-          pairs.map(([, k]) => k),
-        ),
-        total(pairs.map(([m, k]) => m * k)),
-      );
-    }
-  });
-
   it('rerandomizes to new bytes of the same value', () =>
     holds(small, async (a) => {
       const x = key.encrypt(a);
       expect(key.rerandomize(x)).not.toEqual(x);
       await opens(key.rerandomize(x), a);
     }));
-
-  onlyIfAdding('hides, once rerandomized, that a zero came from 0·x or x - x', async () => {
-    const x = key.encrypt(5);
-    const zeros = [key.scale(x, 0), key.subtract(x, x)];
-    const hidden = [...zeros, ...zeros].map((zero) => key.rerandomize(zero));
-    expect(new Set([zeros[0], ...hidden].map(toText)).size).toBe(5);
-    expect(await secretKey.decryptMany(hidden)).toEqual([0n, 0n, 0n, 0n]);
-  });
 
   it('tells zero from everything else', () =>
     holds(small, async (a) => {
@@ -175,9 +123,100 @@ describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
   });
 
   it('offers no operation of another kind', () => {
+    expect(key.operation).toBe(operation);
     expect(Object.keys(OPERATIONS).filter((method) => method in key)).toEqual(
       name === 'bgn' ? ['add', 'multiply'] : [operation],
     );
     expect('sum' in key).toBe(operation === 'add');
   });
+});
+
+describe.each(thatDo('add'))('adding under $label', async ({ name, options }) => {
+  const { publicKey: key, secretKey } = await smallKeys(name, options);
+  const opens = async (ciphertext, value) =>
+    expect(await secretKey.decrypt(ciphertext)).toBe(value);
+  const small = fc.bigInt(-(2n ** 14n), 2n ** 14n);
+  const MODULAR = name === 'okamoto-uchiyama' ? {} : { modular: true };
+
+  it('subtracts and negates', () =>
+    holds(small, small, async (a, b) => {
+      await opens(key.subtract(key.encrypt(a), key.encrypt(b)), a - b);
+      await opens(key.negate(key.encrypt(a)), -a);
+    }));
+
+  it('scales, which distributes, and divides exactly', () =>
+    holds(tiny, tiny, tiny, async (a, b, k) => {
+      const [x, y] = [key.encrypt(a), key.encrypt(b)];
+      await opens(key.scale(x, k), a * k);
+      expect(key.scale(key.add(x, y), k)).toEqual(key.add(key.scale(x, k), key.scale(y, k)));
+      await opens(key.divide(key.encrypt(a * (k | 1n)), k | 1n), a);
+      await fails(() => key.divide(x, 0), 'INVALID_ARGUMENT');
+    }));
+
+  it('takes weights of every length', async () => {
+    const { publicKey: key, secretKey } = await smallKeys(name, { ...options, ...MODULAR });
+    const opens = async (c, value) => expect(await secretKey.decrypt(c)).toBe(value);
+    const [x, y] = [key.encrypt(3), key.encrypt(-3)];
+    const edges = [19n, 32n, 64n, 256n, 4000n].flatMap((bits) =>
+      [-1n, 0n, 1n].map((step) => 2n ** bits + step),
+    );
+    for (const k of [...edges, ...edges.map((edge) => -edge)]) {
+      await opens(key.add(key.scale(x, k), key.scale(y, k - 1n)), 3n);
+      await opens(await key.dot([x, y], [k, k - 2n]), 6n);
+    }
+  });
+
+  it('does in batches what it does singly', async () => {
+    for (const count of [1, 9, 60, 450]) {
+      const pairs = fc.sample(fc.tuple(tiny, fc.bigInt(-3n, 3n)), count);
+      const values = pairs.map(([value]) => value);
+      const ciphertexts = await key.encryptMany(values);
+      expect(await secretKey.decryptMany(ciphertexts.slice(0, 60))).toEqual(values.slice(0, 60));
+      await opens(await key.sum(ciphertexts), total(values));
+      await opens(
+        await key.dot(
+          ciphertexts,
+          pairs.map(([, k]) => k),
+        ),
+        total(pairs.map(([m, k]) => m * k)),
+      );
+    }
+  });
+
+  it('hides, once rerandomized, that a zero came from 0·x or x - x', async () => {
+    const x = key.encrypt(5);
+    const zeros = [key.scale(x, 0), key.subtract(x, x)];
+    const hidden = [...zeros, ...zeros].map((zero) => key.rerandomize(zero));
+    expect(new Set([zeros[0], ...hidden].map(toText)).size).toBe(5);
+    expect(await secretKey.decryptMany(hidden)).toEqual([0n, 0n, 0n, 0n]);
+  });
+});
+
+describe.each(thatDo('multiply'))('multiplying under $label', async ({ name, options }) => {
+  const { publicKey: key, secretKey } = await smallKeys(name, options);
+  const opens = async (ciphertext, value) =>
+    expect(await secretKey.decrypt(ciphertext)).toBe(value);
+  const small = fc.bigInt(1n, 2n ** 14n);
+
+  it('divides exactly, and raises to powers, which distribute', () =>
+    holds(small, small, fc.bigInt(0n, 20n), async (a, b, k) => {
+      const [x, y] = [key.encrypt(a), key.encrypt(b)];
+      await opens(key.divide(key.encrypt(a * b), y), a);
+      await opens(key.power(x, k), a ** k);
+      expect(key.power(key.multiply(x, y), k)).toEqual(
+        key.multiply(key.power(x, k), key.power(y, k)),
+      );
+    }));
+});
+
+describe.each(thatDo('xor'))('XOR under $label', async ({ name, options }) => {
+  const { publicKey: key, secretKey } = await smallKeys(name, options);
+  const opens = async (ciphertext, value) =>
+    expect(await secretKey.decrypt(ciphertext)).toBe(value);
+
+  it('undoes itself', () =>
+    holds(tiny, tiny, async (a, b) => {
+      const y = key.encrypt(b);
+      await opens(key.xor(key.xor(key.encrypt(a), y), y), a);
+    }));
 });

@@ -68,12 +68,14 @@ async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proo
     secret.view().set(Buffer.from(s.toString(16).padStart(64, '0'), 'hex').reverse());
   const run = (operation, inputs, output) => () =>
     engine.call({ operation, inputs, output, read: () => {} });
-  const stopAtSearch = { table: { solveMany: async () => [] } };
+  const stopped = new Error('The search is not constant-time, so the trace ends before it.');
+  const stopAtSearch = { table: { solveMany: () => Promise.reject(stopped) } };
+  const unlessStopped = (error) => error === stopped || Promise.reject(error);
   await over('unmask by key', scalars, () => secretKey.unmask(c), setSecret);
   await over(
     'unmask many',
     scalars,
-    () => secretKey.decryptMany(many(terms + 1, c), stopAtSearch),
+    () => secretKey.decryptMany(many(terms + 1, c), stopAtSearch).catch(unlessStopped),
     setSecret,
   );
   await over('derive_public', scalars, run('derive_public', [baseTable, secret], 256), setSecret);
