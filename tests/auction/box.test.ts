@@ -82,7 +82,7 @@ describe('an auction', () => {
 describe('a bid', () => {
   it.each([0, 201, 2 ** 40 - 1])('of %d holds its 40 bits', async (amount) => {
     const auction = await auctionOf();
-    const { seal } = readBid(Auction.settingOf(auction), await bidOf(auction, 0, amount));
+    const { seal } = readBid(Auction.specOf(auction), await bidOf(auction, 0, amount));
     const bits = range(40).map((at) => publicKey.fromRaw(seal.subarray(66 * at, 66 * at + 66)));
     const digits = bits.map((bit) => Number(!secretKey.isZero(bit)));
     expect(digits.reverse().join('')).toBe(amount.toString(2).padStart(40, '0'));
@@ -99,24 +99,24 @@ describe('a bid', () => {
 
   it('cannot be negative, too large, or made from another', async () => {
     const [auction, twin] = [await auctionOf({ bits: 2 }), await auctionOf({ bits: 2 })];
-    const setting = Auction.settingOf(auction);
+    const spec = Auction.specOf(auction);
     const box = await BidBox.open(auction, memoryLog());
     const honest = await bidOf(auction, 0, 2);
-    const { seal } = readBid(setting, honest);
+    const { seal } = readBid(spec, honest);
     const bidder = { name: 'b1', credential: toText(south.publicCredential) };
     const forged = await Activity.run({}, async (activity) => {
-      const own = await sealOf(setting, bidder, [1n, 0n], activity);
+      const own = await sealOf(spec, bidder, [1n, 0n], activity);
       const seals = [
-        await sealOf(setting, bidder, [-1n, 0n], activity),
-        await sealOf(setting, bidder, [0n, 2n], activity),
+        await sealOf(spec, bidder, [-1n, 0n], activity),
+        await sealOf(spec, bidder, [0n, 2n], activity),
         seal,
         Buffer.concat([own.subarray(0, 66), seal.subarray(66, 132), own.subarray(132)]),
         Buffer.concat([own.subarray(66, 132), own.subarray(0, 66), own.subarray(132)]),
-        await sealOf(setting, { ...bidder, name: 'b2' }, [1n, 0n], activity),
-        await sealOf(Auction.settingOf(twin), bidder, [1n, 0n], activity),
+        await sealOf(spec, { ...bidder, name: 'b2' }, [1n, 0n], activity),
+        await sealOf(Auction.specOf(twin), bidder, [1n, 0n], activity),
         own,
       ];
-      return Promise.all(seals.map((each) => signedBid(setting, south, bidder, each, activity)));
+      return Promise.all(seals.map((each) => signedBid(spec, south, bidder, each, activity)));
     });
     // They share one batch, and harm neither good bid.
     const answers = await Promise.all(
@@ -132,13 +132,13 @@ describe('a bid', () => {
 
   it('cannot spoil the settlement by having no randomness', async () => {
     const auction = await auctionOf({ bits: 2 });
-    const { algebra } = Auction.settingOf(auction);
+    const { algebra } = Auction.specOf(auction);
     const box = await BidBox.open(auction, memoryLog());
     for (const [place, amount] of [0, 2, 2].entries()) {
       const zeros = algebra.randomScalars(2).map((scalar) => scalar.fill(0));
       const spy = vi.spyOn(algebra, 'randomScalars').mockReturnValueOnce(zeros);
       const bid = await bidOf(auction, place, amount).finally(() => spy.mockRestore());
-      expect(readBid(Auction.settingOf(auction), bid).seal.subarray(0, 66)).toEqual(
+      expect(readBid(Auction.specOf(auction), bid).seal.subarray(0, 66)).toEqual(
         new Uint8Array(66),
       );
       await box.submit(bid);
@@ -189,7 +189,7 @@ describe('the box', () => {
     const box = await BidBox.open(auction, memoryLog());
     await fails(sealBid(auction, stranger, 1), 'UNAUTHORIZED');
     await fails(sealBid(auction, south, 1, { name: 'North' }), 'UNAUTHORIZED');
-    const open = { ...Auction.settingOf(auction), roll: undefined };
+    const open = { ...Auction.specOf(auction), roll: undefined };
     for (const credential of [stranger, south]) {
       const bidder = { name: 'North', credential: toText(credential.publicCredential) };
       const { bytes } = await Activity.run({}, async (activity) => {

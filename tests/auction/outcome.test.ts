@@ -1,7 +1,7 @@
 import { memoryLog } from 'blindsum/auction';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { answer, ask, conclude } from '../../dist/auction/exchange.js';
+import { answerSwaps, finishSwaps, requestSwaps } from '../../dist/auction/compare-swap.js';
 import { outcomeOf, planOf, sortedOpening, tagOf } from '../../dist/auction/plan.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { Batches } from '../../dist/two-party/batches.js';
@@ -154,8 +154,12 @@ it.each([false, true])('sorts every pair of 3-bit rows, with lowest: %s', (lowes
     const pairs = plain.map((pair) =>
       pair.map((v) => bitsOf(v, 3).map((b) => publicKey.encrypt(b))),
     );
-    const { question, fields } = await ask(batches, pairs, lowest);
-    const sorted = await conclude(batches, question, await answer(batches, secretKey, fields, 3));
+    const { pending, fields } = await requestSwaps(batches, pairs, lowest);
+    const sorted = await finishSwaps(
+      batches,
+      pending,
+      await answerSwaps(batches, secretKey, fields, 3),
+    );
     expect(sorted.map((pair) => pair.map(numberIn))).toEqual(
       plain.map((pair) => pair.toSorted((a, b) => (lowest ? a - b : b - a))),
     );

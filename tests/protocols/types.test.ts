@@ -13,9 +13,12 @@ import {
   type Channel,
   compareAsEvaluator,
   compareAsKeyHolder,
+  type Evaluator,
   memoryChannels,
   runEvaluator,
   runKeyHolder,
+  type SecretKeyOf,
+  type ValueKey,
 } from 'blindsum/protocols';
 import { expect, expectTypeOf, it } from 'vitest';
 
@@ -32,68 +35,91 @@ const keys = {
   paillier: await paillier.generateKeys(SMALL),
 };
 const bits = { bits: 2 };
+const four = { ...bits, protocol: 4 } as const;
 const nothing = (): void => {};
 
+const encrypted = (key: { encrypt(m: number): Uint8Array }, ...values: number[]): Uint8Array[] =>
+  values.map((value) => key.encrypt(value));
+
+/** `reason` is part of the message, so that a refusal for any other reason fails the test. */
 const refused = (
+  reason: string,
   run: (channel: Channel) => Promise<unknown>,
   code = 'INVALID_KEY',
 ): Promise<void> =>
-  expect(run(memoryChannels()[0])).rejects.toMatchObject({ name: 'BlindsumError', code });
+  expect(run(memoryChannels()[0])).rejects.toMatchObject({
+    name: 'BlindsumError',
+    code,
+    problem: expect.stringContaining(reason),
+  });
 
 it('takes values under no scheme that cannot decrypt a masked one, or does not add', async () => {
+  const { curve, products, xor, cl } = keys;
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, keys.curve.publicKey, nothing));
+  await refused('with elgamal.', (c) => runEvaluator(c, curve.publicKey, nothing));
   // @ts-expect-error
-  await refused((channel) => runKeyHolder(channel, keys.curve.secretKey));
+  await refused('with elgamal.', (c) => runKeyHolder(c, curve.secretKey));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, keys.products.publicKey, nothing));
+  await refused('with elgamal-multiplicative', (c) => runEvaluator(c, products.publicKey, nothing));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, keys.xor.publicKey, nothing));
+  await refused('with goldwasser-micali', (c) => runEvaluator(c, xor.publicKey, nothing));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, keys.cl.publicKey, nothing));
+  await refused('with cl.', (c) => runEvaluator(c, cl.publicKey, nothing));
   // @ts-expect-error
-  await refused((channel) => runKeyHolder(channel, keys.paillier.publicKey));
+  await refused('must be a secret key', (c) => runKeyHolder(c, keys.paillier.publicKey));
 });
 
 it('takes bits under DGK and ElGamal alone', async () => {
   const { publicKey, secretKey } = keys.paillier;
+  const other = keys.joyeLibert.publicKey;
+  const asBitKey = 'bitKey does not work with paillier';
   // @ts-expect-error
-  await refused((channel) => compareAsEvaluator(channel, publicKey, [1], bits));
+  await refused('with paillier', (c) => compareAsEvaluator(c, publicKey, [1], bits));
   // @ts-expect-error
-  await refused((channel) => compareAsKeyHolder(channel, secretKey, [1], bits));
+  await refused('with paillier', (c) => compareAsKeyHolder(c, secretKey, [1], bits));
   // @ts-expect-error
-  await refused((channel) => compareAsEvaluator(channel, keys.joyeLibert.publicKey, [1], bits));
+  await refused('with joye-libert', (c) => compareAsEvaluator(c, other, [1], bits));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, publicKey, nothing, { bitKey: publicKey }));
+  await refused(asBitKey, (c) => runEvaluator(c, publicKey, nothing, { bitKey: publicKey }));
   // @ts-expect-error
-  await refused((channel) => runKeyHolder(channel, secretKey, { bitKey: secretKey }));
+  await refused(asBitKey, (c) => runKeyHolder(c, secretKey, { bitKey: secretKey }));
 });
 
 it('has no protocol 2 and no division under DGK', async () => {
   const key = keys.dgk.publicKey;
+  const [xs, ys] = [encrypted(key, 3, 1), encrypted(key, 2, 2)];
+  const two = 'Protocol 2, unlike protocol: 4, does not work with dgk';
+  const division = 'Division does not work with dgk';
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, key, (e) => e.compare([], '<', [], bits)));
+  await refused(two, (c) => runEvaluator(c, key, (e) => e.compare(xs, '<', ys, bits)));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, key, (e) => e.sort([], bits)));
+  await refused(two, (c) => runEvaluator(c, key, (e) => e.sort(xs, bits)));
   // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, key, (e) => e.divide([], 2, bits)));
+  await refused(division, (c) => runEvaluator(c, key, (e) => e.divide(xs, 2, bits)));
 });
 
 it('has no protocol 4 and no product without a bound under Okamoto-Uchiyama', async () => {
   const key = keys.secretModulus.publicKey;
-  const four = { ...bits, protocol: 4 } as const;
-  // @ts-expect-error
-  await refused((channel) => runEvaluator(channel, key, (e) => e.sort([], four)));
-  // @ts-expect-error
-  await refused((c) => runEvaluator(c, key, (e) => e.multiply([], [])), 'INVALID_ARGUMENT');
+  const xs = encrypted(key, 3, 1);
+  await refused('Protocol 4 does not work with okamoto-uchiyama', (c) =>
+    // @ts-expect-error
+    runEvaluator(c, key, (e) => e.sort(xs, four)),
+  );
+  await refused(
+    'bits must be',
+    // @ts-expect-error
+    (c) => runEvaluator(c, key, (e) => e.multiply(xs, xs)),
+    'INVALID_ARGUMENT',
+  );
 });
 
 it('adds under multiplicative ElGamal only by way of Paillier', async () => {
   const { publicKey } = keys.products;
-  await refused((channel) =>
-    runEvaluator(channel, keys.bcp.publicKey, (e) =>
+  const xs = encrypted(publicKey, 3, 1);
+  await refused('multiplicative ElGamal does not work with bcp', (c) =>
+    runEvaluator(c, keys.bcp.publicKey, (e) =>
       // @ts-expect-error
-      e.experimentalAddElGamal(publicKey, [], [], bits),
+      e.experimentalAddElGamal(publicKey, xs, xs, bits),
     ),
   );
 });
@@ -105,33 +131,36 @@ it('refuses at run time what the types cannot see: slots, and ElGamal modulo a p
     slots: 2,
     modular: true,
   });
-  await refused((channel) => runEvaluator(channel, slots.publicKey, nothing));
+  await refused('one slot', (c) => runEvaluator(c, slots.publicKey, nothing));
   const modp = await elgamal.generateKeys({ group: 'ffdhe2048' });
-  await refused((channel) => compareAsEvaluator(channel, modp.publicKey, [1], bits));
+  await refused('on a curve', (c) => compareAsEvaluator(c, modp.publicKey, [1], bits));
 });
 
-it('has types for what is allowed', async () => {
+/** Runs `work` on ciphertexts of 3 and 1 against a key holder, and decrypts what it gives. */
+async function outcome<Key extends ValueKey>(
+  { publicKey, secretKey }: { publicKey: Key; secretKey: SecretKeyOf<ValueKey> },
+  work: (evaluator: Evaluator<Key>, xs: Uint8Array[]) => Promise<Uint8Array[]>,
+): Promise<bigint[]> {
   const [left, right] = memoryChannels();
-  const four = { ...bits, protocol: 4 } as const;
-  const evaluate = async (): Promise<unknown[]> => [
-    await runEvaluator(left, keys.dgk.publicKey, (e) => e.sort([], four)),
-    await runEvaluator(left, keys.bcp.publicKey, (e) => e.sort([], four)),
-    await runEvaluator(left, keys.joyeLibert.publicKey, (e) => e.divide([], 2, bits)),
-    await runEvaluator(left, keys.secretModulus.publicKey, (e) => e.multiply([], [], bits)),
-    await runEvaluator(left, keys.paillier.publicKey, async (e) => {
-      expectTypeOf(await e.compare([], '<', [], bits)).toEqualTypeOf<Uint8Array[]>();
-      return (await e.compare([], '<', [], { ...bits, result: 'public' })) satisfies boolean[];
-    }),
-  ];
-  const hold = async (): Promise<void> => {
-    for (const { secretKey } of [
-      keys.dgk,
-      keys.bcp,
-      keys.joyeLibert,
-      keys.secretModulus,
-      keys.paillier,
-    ])
-      await runKeyHolder(right, secretKey, { allowKeyLeak: true });
-  };
-  expect((await Promise.all([evaluate(), hold()]))[0]).toEqual([[], [], [], [], []]);
+  const [results] = await Promise.all([
+    runEvaluator(left, publicKey, (e) => work(e, encrypted(publicKey, 3, 1))),
+    runKeyHolder(right, secretKey, { allowKeyLeak: true }),
+  ]);
+  return secretKey.decryptMany(results);
+}
+
+it('has types for what is allowed, and that works', async () => {
+  expect(await outcome(keys.dgk, (e, xs) => e.sort(xs, four))).toEqual([1n, 3n]);
+  expect(await outcome(keys.bcp, (e, xs) => e.sort(xs, four))).toEqual([1n, 3n]);
+  expect(await outcome(keys.joyeLibert, (e, xs) => e.divide(xs, 2, bits))).toEqual([1n, 0n]);
+  expect(await outcome(keys.secretModulus, (e, xs) => e.multiply(xs, xs, bits))).toEqual([9n, 1n]);
+  const ys = encrypted(keys.paillier.publicKey, 2, 2);
+  const isLess = await outcome(keys.paillier, async (e, xs) => {
+    const opened = await e.compare(xs, '<', ys, { ...bits, result: 'public' });
+    expect(opened satisfies boolean[]).toEqual([false, true]);
+    const sealed = await e.compare(xs, '<', ys, bits);
+    expectTypeOf(sealed).toExtend<Uint8Array[]>();
+    return sealed;
+  });
+  expect(isLess).toEqual([0n, 1n]);
 });

@@ -1,7 +1,7 @@
 // What the key holder sees. Answers stay right when a mask, a factor or the shuffle is lost.
 import { expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
-import { blinded } from '../../dist/two-party/bitwise.js';
+import { blinded } from '../../dist/two-party/dgk-comparison.js';
 import { hex, range } from '../support/helpers.js';
 import { smallKeys } from '../support/keys.js';
 import { comparePrivately, evaluated, watched } from '../support/protocols.js';

@@ -15,7 +15,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { createBackend, type PublicComponents } from '../schemes/elgamal/public-key.js';
 import { PLAIN } from '../schemes/elgamal/variant.js';
 import {
-  type Contents,
+  type AuctionFields,
   decodeAuction,
   encodeAuction,
   readTerms,
@@ -26,12 +26,12 @@ import {
 
 /** What `Auction.create` takes. */
 export interface AuctionInput extends TermsInput {
-  /** The key holder's: ElGamal on secp256k1, best made for this auction alone. */
+  /** The key holder's public key: ElGamal on secp256k1, best made for this auction alone. */
   publicKey: PublicKey;
 }
 
-/** An auction as this package's own code sees it. */
-export interface Setting extends SubmissionSpec {
+/** Everything that an auction fixes. Its `rules` say that each ciphertext holds 0 or 1. */
+export interface AuctionSpec extends SubmissionSpec {
   terms: Terms;
   bytes: Uint8Array;
   publicKey: PublicKey;
@@ -40,7 +40,7 @@ export interface Setting extends SubmissionSpec {
   headers: Record<'auction' | 'bid', Uint8Array>;
 }
 
-function settingFrom(algebra: Algebra, contents: Contents): Setting {
+function specFrom(algebra: Algebra, contents: AuctionFields): AuctionSpec {
   const { terms } = contents;
   const { id, bytes } = encodeAuction(algebra, contents);
   const publicKey = new PublicKey(
@@ -81,17 +81,17 @@ export class Auction {
    * under a key of their own, so bidders compare it with an id that they have from the key holder.
    */
   readonly id: string;
-  /** With the defaults filled in. */
+  /** The auction's terms, with the defaults filled in. */
   readonly terms: Terms;
-  /** The key holder's, under which bids are sealed. */
+  /** The key holder's public key, under which bids are sealed. */
   readonly publicKey: PublicKey;
-  readonly #setting: Setting;
+  readonly #spec: AuctionSpec;
 
-  private constructor(setting: Setting) {
-    this.id = toHex(setting.id);
-    this.terms = setting.terms;
-    this.publicKey = setting.publicKey;
-    this.#setting = setting;
+  private constructor(spec: AuctionSpec) {
+    this.id = toHex(spec.id);
+    this.terms = spec.terms;
+    this.publicKey = spec.publicKey;
+    this.#spec = spec;
   }
 
   /**
@@ -105,7 +105,7 @@ export class Auction {
     const key = pointOf(input.publicKey);
     const algebra = await Algebra.of(GROUP);
     const nonce = newNonce(algebra);
-    return new Auction(settingFrom(algebra, { nonce, key, terms: readTerms(algebra, input) }));
+    return new Auction(specFrom(algebra, { nonce, key, terms: readTerms(algebra, input) }));
   }
 
   /** Takes `toBytes()`, or its text. */
@@ -118,18 +118,18 @@ export class Auction {
     const algebra = await Algebra.of(GROUP);
     const contents = decodeAuction(algebra, bytes);
     if (contents && sameBytes(encodeAuction(algebra, contents).bytes, bytes))
-      return new Auction(settingFrom(algebra, contents));
+      return new Auction(specFrom(algebra, contents));
     throw new BlindsumError('INVALID_ARGUMENT', 'The auction is cut or damaged.', 'Get it again.');
   }
 
-  /** For bidders and the key holder to `import`. */
+  /** The auction as bytes, which bidders and the key holder `import`. */
   toBytes(): Uint8Array {
-    return this.#setting.bytes.slice();
+    return this.#spec.bytes.slice();
   }
 
   /** @internal */
-  static settingOf(auction: unknown): Setting {
-    if (auction instanceof Auction) return auction.#setting;
+  static specOf(auction: unknown): AuctionSpec {
+    if (auction instanceof Auction) return auction.#spec;
     throw wrongType('The auction', 'an Auction', auction);
   }
 }

@@ -14,9 +14,9 @@ import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { bitsVartime } from '../two-party/bitwise.js';
+import { bitsVartime } from '../two-party/dgk-comparison.js';
 import type { Ciphertext } from '../two-party/lists.js';
-import { Auction, type Setting } from './auction.js';
+import { Auction, type AuctionSpec } from './auction.js';
 import { asAmount } from './terms.js';
 import {
   type Bidder,
@@ -31,13 +31,13 @@ import {
 
 /** The options of `sealBid`. */
 export interface BidOptions extends CallOptions {
-  /** Public, and needed unless the auction lists its bidders. */
+  /** The bidder's name, which is public. It is needed unless the auction lists its bidders. */
   name?: string | undefined;
 }
 
 /** What `sealBid` gives. */
 export interface SealedBid {
-  /** For the box alone: the key holder could open it. */
+  /** The bid, which must go to the box alone, since the key holder could decrypt it. */
   bytes: Uint8Array;
   /** 64 hex digits, by which the bidder finds the bid in the outcome. */
   code: string;
@@ -49,36 +49,37 @@ export interface Bid {
   seal: Uint8Array;
 }
 
-const hashOf = ({ algebra }: Setting, seal: Uint8Array): Uint8Array =>
+const hashOf = ({ algebra }: AuctionSpec, seal: Uint8Array): Uint8Array =>
   Transcript.hash(algebra, 'bid/seal', [seal]);
 
-const ciphertextsEnd = ({ algebra, terms }: Setting): number => 2 * terms.bits * algebra.pointBytes;
+const ciphertextsEnd = ({ algebra, terms }: AuctionSpec): number =>
+  2 * terms.bits * algebra.pointBytes;
 
-/** The seal of some plaintexts. Its proof holds only if they are bits. */
+/** Encrypts some plaintexts and appends a proof, which holds only if they are bits. */
 export async function sealOf(
-  setting: Setting,
+  spec: AuctionSpec,
   bidder: Bidder,
   plaintexts: readonly bigint[],
   activity: Activity,
 ): Promise<Uint8Array> {
-  const randomness = setting.algebra.randomScalars(plaintexts.length);
+  const randomness = spec.algebra.randomScalars(plaintexts.length);
   try {
-    const binding = bindingOf(setting, bidder);
-    return joined(await encryptAndProve(setting, binding, { plaintexts, randomness }, activity));
+    const binding = bindingOf(spec, bidder);
+    return joined(await encryptAndProve(spec, binding, { plaintexts, randomness }, activity));
   } finally {
     wipeAll(randomness);
   }
 }
 
 export async function signedBid(
-  setting: Setting,
+  spec: AuctionSpec,
   credential: Credential,
   bidder: Bidder,
   seal: Uint8Array,
   activity: Activity,
 ): Promise<SealedBid> {
-  const ticket = await writeTicket(setting, credential, bidder, hashOf(setting, seal), activity);
-  return { bytes: joined([ticket, seal]), code: readTicket(setting, ticket).code };
+  const ticket = await writeTicket(spec, credential, bidder, hashOf(spec, seal), activity);
+  return { bytes: joined([ticket, seal]), code: readTicket(spec, ticket).code };
 }
 
 /**
@@ -95,41 +96,41 @@ export async function sealBid(
   options: BidOptions = {},
 ): Promise<SealedBid> {
   checkOptions(options, ['name', ...CALL_OPTIONS]);
-  const setting = Auction.settingOf(auction);
+  const spec = Auction.specOf(auction);
   Credential.pointOf(credential);
-  const bidder = bidderOf(setting, credential.publicCredential, options.name);
-  const width = setting.terms.bits;
+  const bidder = bidderOf(spec, credential.publicCredential, options.name);
+  const width = spec.terms.bits;
   const bits = bitsVartime(asAmount(amount, 'amount', width), width);
   return Activity.run(options, async (activity) => {
-    const seal = await sealOf(setting, bidder, Array.from(bits, BigInt), activity);
-    return signedBid(setting, credential, bidder, seal, activity);
+    const seal = await sealOf(spec, bidder, Array.from(bits, BigInt), activity);
+    return signedBid(spec, credential, bidder, seal, activity);
   }).finally(() => bits.fill(0));
 }
 
 /** A copy of a whole bid, whose signature and proof are yet to be checked. */
-export function readBid(setting: Setting, source: Uint8Array): Bid {
-  const ticket = readTicket(setting, asBytes(source, 'A bid', 'INVALID_MESSAGE'));
-  const length = ticket.bytes.length + ciphertextsEnd(setting) + setting.rules.fullProofBytes;
+export function readBid(spec: AuctionSpec, source: Uint8Array): Bid {
+  const ticket = readTicket(spec, asBytes(source, 'A bid', 'INVALID_MESSAGE'));
+  const length = ticket.bytes.length + ciphertextsEnd(spec) + spec.rules.fullProofBytes;
   if (source.length !== length)
     throw invalidBid(`has ${source.length} bytes instead of ${length}.`, 'Send it again, whole.');
   const bytes = new Uint8Array(source);
   const seal = bytes.subarray(ticket.bytes.length);
-  if (sameBytes(hashOf(setting, seal), ticket.sealHash)) return { bytes, ticket, seal };
+  if (sameBytes(hashOf(spec, seal), ticket.sealHash)) return { bytes, ticket, seal };
   throw invalidBid('was damaged or altered after it was signed.', 'Send it again.');
 }
 
-/** For each bid, why it is not valid, if it is not. Only a signed one is worth its proof's time. */
+/** Gives each bid's fault, if it has one. A proof is checked only if the signature holds. */
 export async function checkBids(
-  setting: Setting,
+  spec: AuctionSpec,
   bids: readonly Bid[],
   activity: Activity,
 ): Promise<(BlindsumError | undefined)[]> {
   const tickets = bids.map(({ ticket }) => ticket);
-  const faults = await checkTickets(setting, tickets, activity);
+  const faults = await checkTickets(spec, tickets, activity);
   const records = bids
     .filter((_, index) => !faults[index])
-    .map(({ ticket, seal }) => [bindingOf(setting, ticket), seal]);
-  const verdicts = (await checkProofs(setting.rules, records, { activity })).values();
+    .map(({ ticket, seal }) => [bindingOf(spec, ticket), seal]);
+  const verdicts = (await checkProofs(spec.rules, records, { activity })).values();
   return faults.map(
     (fault) =>
       fault ??
@@ -142,9 +143,9 @@ export async function checkBids(
   );
 }
 
-/** In the compact form. */
-export function ciphertextsOf(setting: Setting, { seal }: Bid): Ciphertext[] {
-  const { algebra, publicKey } = setting;
-  const raw = pieces(seal.subarray(0, ciphertextsEnd(setting)), 2 * algebra.pointBytes);
+/** The encrypted bits of a bid, lowest first, in the compact form. */
+export function ciphertextsOf(spec: AuctionSpec, { seal }: Bid): Ciphertext[] {
+  const { algebra, publicKey } = spec;
+  const raw = pieces(seal.subarray(0, ciphertextsEnd(spec)), 2 * algebra.pointBytes);
   return raw.map((bit) => backendOf(publicKey).codec.wrap(bit));
 }

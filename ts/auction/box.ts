@@ -10,7 +10,7 @@ import { pageSize } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Channel } from '../two-party/channel.js';
-import { Auction, type Setting } from './auction.js';
+import { Auction, type AuctionSpec } from './auction.js';
 import { type Bid, checkBids, readBid } from './bid.js';
 import { settleAsEvaluator } from './evaluator.js';
 import { BidList, type ListedBid } from './list.js';
@@ -27,34 +27,34 @@ const damaged = (fault: string): BlindsumError =>
 
 /** The evaluator's box: it checks and stores sealed bids, and settles them after the close. */
 export class BidBox {
-  /** Whose bids it takes. */
+  /** The auction whose bids it takes. */
   readonly auction: Auction;
-  readonly #setting: Setting;
+  readonly #spec: AuctionSpec;
   readonly #log: BallotLog;
   readonly #guard: LogGuard;
   readonly #intake: Intake<Bid, Fault, ListedBid>;
   #list: BidList;
-  /** How much of the list is durable. */
+  /** How many of the list's bids are durable. */
   #size = 0;
   #isClosed = false;
   #waiting = 0;
 
   private constructor(auction: Auction, log: BallotLog) {
-    const setting = Auction.settingOf(auction);
+    const spec = Auction.specOf(auction);
     this.auction = auction;
-    this.#setting = setting;
+    this.#spec = spec;
     this.#log = asLog(log);
     this.#guard = new LogGuard(log, () => this.#reload(), 'Try again.');
-    this.#list = new BidList(setting);
+    this.#list = new BidList(spec);
     this.#intake = new Intake(this.#guard, {
-      batchSize: pageSize(setting.rules),
+      batchSize: pageSize(spec.rules),
       batchesAtOnce: () => BATCHES_AT_ONCE,
-      check: (bids) => Activity.run({}, (activity) => checkBids(setting, bids, activity)),
+      check: (bids) => Activity.run({}, (activity) => checkBids(spec, bids, activity)),
       admit: (bids, faults) => this.#admit(bids, faults),
     });
   }
 
-  /** The box of an auction, with whatever its log holds. It checks signatures again, not proofs. */
+  /** Opens an auction's box on whatever its log holds. It checks signatures again, not proofs. */
   static async open(auction: Auction, log: BallotLog): Promise<BidBox> {
     const box = new BidBox(auction, log);
     return box.#guard.run(() => box);
@@ -75,7 +75,7 @@ export class BidBox {
    * the same bid again gives the same answer, even after the close.
    */
   async submit(bytes: Uint8Array): Promise<ListedBid> {
-    const bid = readBid(this.#setting, bytes);
+    const bid = readBid(this.#spec, bytes);
     if (this.#waiting >= 2 * MAX_BIDS)
       throw new BlindsumError('UNAVAILABLE', 'Too many bids are waiting.', 'Try again shortly.');
     this.#waiting++;
@@ -97,7 +97,7 @@ export class BidBox {
    * nothing in the box, so after a failure call it again with a new channel.
    */
   settle(channel: Channel, options: SettleOptions = {}): Promise<Outcome> {
-    return settleAsEvaluator(channel, this.#setting, options, async () => {
+    return settleAsEvaluator(channel, this.#spec, options, async () => {
       if (await this.#guard.run(() => this.#isClosed))
         return { list: this.#list, bids: () => this.#listed() };
       throw new BlindsumError('WRONG_STATE', 'The auction is still open.', 'Close it first.');
@@ -105,7 +105,7 @@ export class BidBox {
   }
 
   #markOf(list: BidList): Uint8Array {
-    return joined([this.#setting.headers.auction, list.id()]);
+    return joined([this.#spec.headers.auction, list.id()]);
   }
 
   async #admit(bids: Bid[], check: () => Promise<Fault[]>): Promise<(ListedBid | BlindsumError)[]> {
@@ -128,7 +128,7 @@ export class BidBox {
   /** The log's bids, and then its closing mark as bytes. */
   async *#entries(): AsyncGenerator<Bid | Uint8Array> {
     const parse = (bytes: Uint8Array): Bid | Uint8Array =>
-      startsWith(bytes, this.#setting.headers.auction) ? bytes : readBid(this.#setting, bytes);
+      startsWith(bytes, this.#spec.headers.auction) ? bytes : readBid(this.#spec, bytes);
     try {
       for await (const [, entry] of readLog(this.#log, parse)) {
         yield entry;
@@ -142,14 +142,14 @@ export class BidBox {
   }
 
   async #reload(): Promise<void> {
-    const list = new BidList(this.#setting);
+    const list = new BidList(this.#spec);
     let mark: Uint8Array | undefined;
     for await (const entry of this.#entries()) {
       if (!('ticket' in entry)) mark = entry;
       else if (!list.refusalOf(entry.ticket)) list.add(entry.ticket);
     }
     const faults = await Activity.run({}, (activity) =>
-      checkTickets(this.#setting, list.tickets, activity),
+      checkTickets(this.#spec, list.tickets, activity),
     );
     if (faults.some(Boolean)) throw damaged(`has damaged bid ${faults.findIndex(Boolean) + 1}.`);
     const hasLost = this.list().some(({ code, place }) => list.tickets[place]?.code !== code);

@@ -4,13 +4,20 @@ import { randomBytes, shuffledVartime } from '../core/random.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { Batches } from '../two-party/batches.js';
-import { bitsVartime } from '../two-party/bitwise.js';
 import type { Channel } from '../two-party/channel.js';
+import { bitsVartime } from '../two-party/dgk-comparison.js';
 import { at, type Ciphertext } from '../two-party/lists.js';
 import { invalidMessage } from '../two-party/message.js';
-import type { Setting } from './auction.js';
+import type { AuctionSpec } from './auction.js';
 import { type Bid, ciphertextsOf } from './bid.js';
-import { answerFields, ask, conclude, type Pair, type Question, type Row } from './exchange.js';
+import {
+  answerFields,
+  finishSwaps,
+  type Pair,
+  type PendingSwaps,
+  type Row,
+  requestSwaps,
+} from './compare-swap.js';
 import type { BidList } from './list.js';
 import { type Outcome, outcomeOf, type Page, type Plan, planOf, tagOf } from './plan.js';
 import { SETTLE_OPTIONS, type SettleOptions, Wire } from './wire.js';
@@ -21,7 +28,7 @@ export interface ClosedBox {
 }
 
 async function rowsOf(
-  setting: Setting,
+  spec: AuctionSpec,
   batches: Batches,
   plan: Plan,
   box: ClosedBox,
@@ -32,14 +39,15 @@ async function rowsOf(
     const tag = bitsVartime(BigInt(tagOf(plan, rows.length)), plan.tagBits);
     rows.push([...(await batches.encrypted(tag)), ...amount]);
   };
-  for await (const bid of box.bids())
-    await addRow(await batches.checked(ciphertextsOf(setting, bid)));
+  for await (const bid of box.bids()) await addRow(await batches.checked(ciphertextsOf(spec, bid)));
   while (reserve !== null && rows.length < plan.rows)
     await addRow(await batches.encrypted(bitsVartime(reserve, bits)));
   return rows;
 }
 
-/** One round. The key holder answers a page while the next is made. */
+/**
+ * Runs one layer of the network in one round. The key holder answers a page as the next is made.
+ */
 async function runLayer(
   wire: Wire,
   batches: Batches,
@@ -48,27 +56,27 @@ async function runLayer(
   pages: Page[],
 ): Promise<void> {
   const { bits, lowest } = plan.terms;
-  const questions: Question[] = [];
+  const waiting: PendingSwaps[] = [];
   try {
     for (const { pairs, tagBits } of pages) {
       const compared = (place: number): Row =>
         at(rows, place).filter((_, bit) => bit < tagBits || bit >= plan.tagBits);
       const operands = pairs.map(([a, b]): Pair => [compared(a), compared(b)]);
-      const { question, fields } = await ask(batches, operands, lowest);
-      questions.push(question);
+      const { pending, fields } = await requestSwaps(batches, operands, lowest);
+      waiting.push(pending);
       await wire.send('pairs', fields);
       batches.activity.advance(pairs.length / (plan.comparisons + 1));
     }
     for (const [number, { pairs, tagBits }] of pages.entries()) {
       const fields = await wire.receive('products', answerFields(pairs.length, tagBits + bits));
-      const sorted = (await conclude(batches, at(questions, number), fields)).flat();
+      const sorted = (await finishSwaps(batches, at(waiting, number), fields)).flat();
       for (const [index, place] of pairs.flat().entries()) {
         const [row, kept] = [at(sorted, index), at(rows, place).slice(tagBits, plan.tagBits)];
         rows[place] = [...row.slice(0, tagBits), ...kept, ...row.slice(tagBits)];
       }
     }
   } finally {
-    for (const { masks } of questions) masks.fill(0);
+    for (const { masks } of waiting) masks.fill(0);
   }
 }
 
@@ -81,23 +89,23 @@ function bitsToOpen({ priceRow, winnerRows, tagBits }: Plan, rows: Row[]): Ciphe
 
 export async function settleAsEvaluator(
   channel: Channel,
-  setting: Setting,
+  spec: AuctionSpec,
   options: SettleOptions,
   openBox: () => Promise<ClosedBox>,
 ): Promise<Outcome> {
   checkOptions(options, SETTLE_OPTIONS);
-  return Wire.run(channel, setting.algebra, options, async (wire, activity) => {
+  return Wire.run(channel, spec.algebra, options, async (wire, activity) => {
     const box = await openBox();
     const { list } = box;
-    const plan = planOf(setting.terms, list.tickets.length);
+    const plan = planOf(spec.terms, list.tickets.length);
     const tickets = list.tickets.map(({ bytes }) => bytes);
-    await wire.send('list', [setting.id, randomBytes(SHA256_BYTES), ...tickets]);
+    await wire.send('list', [spec.id, randomBytes(SHA256_BYTES), ...tickets]);
     const [listId, earlier] = await wire.receive('agreed');
     if (!listId || !sameBytes(listId, list.id())) throw invalidMessage('agrees to another list');
     if (earlier) return outcomeOf(plan, list, earlier);
 
-    const batches = new Batches(setting.publicKey, activity);
-    const rows = await rowsOf(setting, batches, plan, box);
+    const batches = new Batches(spec.publicKey, activity);
+    const rows = await rowsOf(spec, batches, plan, box);
     for (const pages of plan.layers) await runLayer(wire, batches, plan, rows, pages);
     await wire.send('open', await batches.refreshed(bitsToOpen(plan, rows)));
     return outcomeOf(plan, list, at(await wire.receive('outcome', 1), 0));

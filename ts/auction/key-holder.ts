@@ -15,41 +15,41 @@ import { asStore, type TrusteeStore } from '../threshold/store.js';
 import { anyZero, Batches } from '../two-party/batches.js';
 import type { Channel } from '../two-party/channel.js';
 import { groupsOf } from '../two-party/lists.js';
-import { Auction, type Setting } from './auction.js';
-import { answer, questionFields } from './exchange.js';
+import { Auction, type AuctionSpec } from './auction.js';
+import { answerSwaps, requestFields } from './compare-swap.js';
 import { BidList } from './list.js';
-import { Memory } from './memory.js';
 import { type Outcome, outcomeOf, planOf, sortedOpening } from './plan.js';
+import { SettlementStore } from './store.js';
 import { checkTickets, readTicket } from './ticket.js';
 import { SETTLE_OPTIONS, type SettleOptions, Wire } from './wire.js';
 
 /** The options of `settleAsKeyHolder`. */
 export interface KeyHolderOptions extends SettleOptions {
-  /** Its memory of what it has settled. It must outlast the key. */
+  /** Where the key holder records what it has settled. It must be kept as long as the key. */
   store: TrusteeStore;
   /** Refuses any list but this one, such as the one that was published at the close. */
   listId?: string | undefined;
 }
 
 /** The evaluator's list, if it is of these terms and each bid is signed by a bidder of its own. */
-async function receiveList(wire: Wire, setting: Setting, activity: Activity): Promise<BidList> {
+async function receiveList(wire: Wire, spec: AuctionSpec, activity: Activity): Promise<BidList> {
   const [id, , ...tickets] = await wire.receive('list');
-  if (!id || !sameBytes(id, setting.id)) {
-    const problem = `The two parties hold different auctions: the key holder's has the id ${toHex(setting.id)}.`;
+  if (!id || !sameBytes(id, spec.id)) {
+    const problem = `The two parties hold different auctions: the key holder's has the id ${toHex(spec.id)}.`;
     throw new BlindsumError('KEY_MISMATCH', problem, 'Give both the same.');
   }
-  const list = new BidList(setting);
+  const list = new BidList(spec);
   for (const bytes of tickets) {
-    list.add(readTicket(setting, bytes));
+    list.add(readTicket(spec, bytes));
     await yieldIfDue();
   }
-  eachItem(await checkTickets(setting, list.tickets, activity), (fault) => {
+  eachItem(await checkTickets(spec, list.tickets, activity), (fault) => {
     if (fault) throw fault;
   });
   return list;
 }
 
-function checkKey({ publicKey }: Setting, secretKey: SecretKey): void {
+function checkKey({ publicKey }: AuctionSpec, secretKey: SecretKey): void {
   if (typeof secretKey?.isZero !== 'function')
     throw wrongType('The secret key', 'a SecretKey', secretKey);
   if (!sameBytes(keyIdentity(secretKey.publicKey), keyIdentity(publicKey))) {
@@ -73,40 +73,40 @@ export async function settleAsKeyHolder(
   options: KeyHolderOptions,
 ): Promise<Outcome> {
   checkOptions(options, ['store', 'listId', ...SETTLE_OPTIONS]);
-  const setting = Auction.settingOf(auction);
-  const memory = new Memory(asStore(options.store), setting);
+  const spec = Auction.specOf(auction);
+  const store = new SettlementStore(asStore(options.store), spec);
   const wanted = options.listId === undefined ? undefined : readCode(options.listId, 'listId');
 
-  return Wire.run(channel, setting.algebra, options, async (wire, activity) => {
-    checkKey(setting, secretKey);
-    const list = await receiveList(wire, setting, activity);
+  return Wire.run(channel, spec.algebra, options, async (wire, activity) => {
+    checkKey(spec, secretKey);
+    const list = await receiveList(wire, spec, activity);
     const listId = list.id();
     if (wanted !== undefined && wanted !== toHex(listId)) {
       const problem = `The key holder expects the list ${wanted}, and the box has ${toHex(listId)}.`;
       throw new BlindsumError('KEY_MISMATCH', problem, 'Compare their bids.');
     }
-    const pinned = await memory.pin('list', listId);
+    const pinned = await store.pin('list', listId);
     if (!sameBytes(pinned, listId)) {
       const problem = `The key holder has agreed to the list ${toHex(pinned)}, and settles no other.`;
       throw new BlindsumError('WRONG_STATE', problem, 'Use the box that has it.');
     }
-    const plan = planOf(setting.terms, list.tickets.length);
-    const earlier = await memory.recall('outcome');
+    const plan = planOf(spec.terms, list.tickets.length);
+    const earlier = await store.recall('outcome');
     await wire.send('agreed', earlier ? [listId, earlier] : [listId]);
     if (earlier) return outcomeOf(plan, list, earlier);
 
-    const batches = new Batches(setting.publicKey, activity);
+    const batches = new Batches(spec.publicKey, activity);
     for (const { pairs, tagBits } of plan.layers.flat()) {
       const width = tagBits + plan.terms.bits;
-      const fields = await wire.receive('pairs', questionFields(pairs.length, width));
-      await wire.send('products', await answer(batches, secretKey, fields, width));
+      const fields = await wire.receive('pairs', requestFields(pairs.length, width));
+      await wire.send('products', await answerSwaps(batches, secretKey, fields, width));
       activity.advance(pairs.length / (plan.comparisons + 1));
     }
     const sealed = await wire.receive('open', plan.openedBits);
     const zeros = await anyZero(secretKey, groupsOf(sealed, 1), activity);
     const bits = Array.from(zeros, (isZero) => 1 - isZero);
     // It is pinned before it is judged, since even a refusal says something of those bits.
-    const opening = await memory.pin('outcome', sortedOpening(plan, bits));
+    const opening = await store.pin('outcome', sortedOpening(plan, bits));
     const outcome = outcomeOf(plan, list, opening);
     await wire.send('outcome', [opening]);
     return outcome;

@@ -1,13 +1,13 @@
 // The bids that count, in the order in which they came, and one for each bidder.
 import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { Setting } from './auction.js';
+import type { AuctionSpec } from './auction.js';
 import { MAX_BIDS, nameKey } from './terms.js';
 import type { Bidder, Ticket } from './ticket.js';
 
 /** A bid's entry in the list. It shows nothing of the amount. */
 export interface ListedBid extends Bidder {
-  /** From 0. Of equal bids, the one with the lower place wins. */
+  /** The bid's place in the list, from 0. Among equal bids, the lowest place wins. */
   place: number;
   /** The `code` that `sealBid` gave the bidder. */
   code: string;
@@ -15,16 +15,16 @@ export interface ListedBid extends Bidder {
 
 export class BidList {
   readonly tickets: Ticket[] = [];
-  readonly #setting: Setting;
+  readonly #spec: AuctionSpec;
   readonly #places = new Map<string, number>();
   readonly #credentials = new Set<string>();
   readonly #names = new Set<string>();
 
-  constructor(setting: Setting) {
-    this.#setting = setting;
+  constructor(spec: AuctionSpec) {
+    this.#spec = spec;
   }
 
-  /** The place of this very bid. */
+  /** The place of this very bid, if it is in the list already. */
   placeOf({ code }: Ticket): number | undefined {
     return this.#places.get(code);
   }
@@ -36,14 +36,14 @@ export class BidList {
         'This bidder has bid already, and that bid stands.',
       );
     if (this.#names.has(nameKey(name))) {
-      const reason = 'There is a bid under this name already. If it is not yours, choose another.';
-      return new BlindsumError('DUPLICATE_BID', reason);
+      const problem = 'There is a bid under this name already.';
+      return new BlindsumError('DUPLICATE_BID', problem, 'If it is not yours, choose another.');
     }
     if (this.tickets.length < MAX_BIDS) return undefined;
     return new BlindsumError('LIMIT_EXCEEDED', `An auction takes ${MAX_BIDS} bids at most.`);
   }
 
-  /** Gives the bid's place. */
+  /** Adds a bid and gives its place, or throws its refusal. */
   add(ticket: Ticket): number {
     const refusal = this.refusalOf(ticket);
     if (refusal) throw refusal;
@@ -64,7 +64,7 @@ export class BidList {
 
   /** The hash of the auction, and of every bid in order. */
   id(): Uint8Array {
-    const { algebra, id } = this.#setting;
+    const { algebra, id } = this.#spec;
     return Transcript.hash(algebra, 'auction/list', [
       id,
       ...this.tickets.map(({ digest }) => digest),

@@ -11,12 +11,12 @@ import { type Comparator, type Network, selectionNetwork } from '../two-party/so
 import type { BidList, ListedBid } from './list.js';
 import type { Terms } from './terms.js';
 
-/** Comparisons in one message: a fraction of a second's work, so that no wait is long. */
+/** The comparisons in one message: a fraction of a second's work, so that no wait is long. */
 const PAGE_PAIRS = 32;
 
 /** All that a settlement opens. */
 export interface Outcome {
-  /** In the order of the list, whatever their amounts. Empty if no bid meets the reserve. */
+  /** The winning bids, in the order of the list. It is empty if no bid meets the reserve. */
   winners: ListedBid[];
   /** What each winner pays, or is paid. Null if nobody wins. */
   price: bigint | null;
@@ -24,9 +24,9 @@ export interface Outcome {
   bids: ListedBid[];
   /** The hash of `bids`, in hex. */
   listId: string;
-  /** How many the settlement takes. */
+  /** How many comparisons the settlement takes. */
   comparisons: number;
-  /** Of comparisons, one after another. */
+  /** How many round trips the two parties make, one after another. */
   rounds: number;
 }
 
@@ -39,10 +39,10 @@ export interface Page {
 
 export interface Plan {
   terms: Terms;
-  /** Of bids and reserves. */
+  /** The number of rows: the bids, and the copies of the reserve. */
   rows: number;
   tagBits: number;
-  /** One for each round. */
+  /** The layers of the selection network, each of which takes one round. */
   layers: Page[][];
   comparisons: number;
   /** The rows whose tags are opened, and the one whose amount is. */
@@ -51,7 +51,7 @@ export interface Plan {
   openedBits: number;
 }
 
-/** Puts the best `count` bids in its outputs, with the worst of them last. */
+/** A network that puts the best `count` bids in its outputs, with the worst of them last. */
 function rankingOf(bids: number, count: number): Network {
   if (count <= bids) return selectionNetwork(bids, count);
   // No bid loses, so it is enough to find the worst.
@@ -63,7 +63,10 @@ function rankingOf(bids: number, count: number): Network {
   };
 }
 
-/** Most comparisons are between near neighbours, so their cost does not grow with the list. */
+/**
+ * Cuts layers into pages, each of which compares only the bits in which its tags can differ. Most
+ * pairs are near neighbours, so their cost does not grow with the list.
+ */
 function paged(layers: Comparator[][], tagAt: (row: number) => number): Page[][] {
   const unknownBits = new Map<number, number>();
   const bitsFor = ([row]: Comparator): number => unknownBits.get(row) ?? 0;
@@ -101,7 +104,7 @@ export function planOf(terms: Terms, bids: number): Plan {
   };
 }
 
-/** From a place to its tag, and back. */
+/** Turns a place into its tag, or a tag into its place. */
 export const tagOf = ({ terms, rows }: Pick<Plan, 'terms' | 'rows'>, place: number): number =>
   terms.lowest ? place : rows - 1 - place;
 
@@ -114,7 +117,7 @@ export function sortedOpening({ terms, tagBits }: Plan, bits: readonly number[])
   return Uint8Array.from([...bits.slice(0, terms.bits), ...tags.flat()]);
 }
 
-/** `opening` has a byte for each bit: those of the price, and then of each winner's tag. */
+/** Reads an opening, which has a byte for each bit of the price and then of each winner's tag. */
 export function outcomeOf(plan: Plan, list: BidList, opening: Uint8Array): Outcome {
   const { terms, rows, tagBits, openedBits, comparisons, layers } = plan;
   const bits = Array.from(opening);

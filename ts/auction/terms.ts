@@ -44,7 +44,7 @@ export interface TermsInput {
   rule: Rule;
   /** Whether the lowest bid is the best, as in a tender. Default: false. */
   lowest?: boolean | undefined;
-  /** For `uniform-price`: how many bids win, one unit each. Default: 1. */
+  /** How many bids win under `uniform-price`, one unit each. Default: 1. */
   units?: number | undefined;
   /** The worst bid that can win, and the worst price. It is public. */
   reserve?: Integer | null | undefined;
@@ -72,7 +72,7 @@ export interface Terms {
   readonly bits: number;
   /** How many of an amount's digits stand after the point. */
   readonly decimals: number;
-  /** Credentials are in base64. Null if anyone may bid. */
+  /** Who may bid, with credentials in base64. It is null if anyone may. */
   readonly bidders: readonly Readonly<{ name: string; credential: string }>[] | null;
 }
 
@@ -107,7 +107,7 @@ export function asName(value: unknown): string {
   throw invalid(problem, 'Type it again.');
 }
 
-/** Without what a reader cannot see: invisible characters, kinds of space, and encodings. */
+/** A text without what a reader cannot see: invisible characters, kinds of space and encodings. */
 export const asSeen = (text: string): string =>
   text
     .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, '')
@@ -115,7 +115,7 @@ export const asSeen = (text: string): string =>
     .replace(/\s+/g, ' ')
     .trim();
 
-/** Names that differ only in those ways, or in the case or width of letters, are one bidder's. */
+/** What two names share if they differ only invisibly, or in the case or width of their letters. */
 export const nameKey = (name: string): string => asSeen(name.normalize('NFKC').toLowerCase());
 
 function readBidders(algebra: Algebra, given: TermsInput['bidders']): Terms['bidders'] {
@@ -165,8 +165,8 @@ export function readTerms(algebra: Algebra, input: TermsInput): Terms {
   return Object.freeze(withJson(terms));
 }
 
-export interface Contents {
-  /** Random, so that no two auctions are the same. */
+export interface AuctionFields {
+  /** A random value, so that no two auctions are the same. */
   nonce: Uint8Array;
   /** The key holder's point. */
   key: Uint8Array;
@@ -175,7 +175,7 @@ export interface Contents {
 
 export function encodeAuction(
   algebra: Algebra,
-  { nonce, key, terms }: Contents,
+  { nonce, key, terms }: AuctionFields,
 ): { id: Uint8Array; bytes: Uint8Array } {
   const { title, rule, lowest, units, reserve, bits, decimals, bidders } = terms;
   const fields: Field[] = [
@@ -186,8 +186,8 @@ export function encodeAuction(
   return { id, bytes: joined([headerOf(algebra, 'auction', id), framed(fields)]) };
 }
 
-/** Only encoding the result again shows that the bytes were whole, and its one spelling. */
-export function decodeAuction(algebra: Algebra, bytes: Uint8Array): Contents | undefined {
+/** Parses an auction. The caller encodes the result again, to see that the bytes were canonical. */
+export function decodeAuction(algebra: Algebra, bytes: Uint8Array): AuctionFields | undefined {
   const [nonce, key, ...fields] =
     unframed(bytes.subarray(HEADER_BYTES), FIXED_FIELDS + 2 * MAX_BIDS) ?? [];
   const [title = '', rule, lowest, units, reserve, bits, decimals, ...roll] = fields.map(textOf);

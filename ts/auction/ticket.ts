@@ -12,14 +12,14 @@ import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { Setting } from './auction.js';
+import type { AuctionSpec } from './auction.js';
 import { asName, textOf } from './terms.js';
 
-/** Whose a bid is. */
+/** Who made a bid. */
 export interface Bidder {
-  /** The listed one, or in an open auction the bidder's own choice. */
+  /** The bidder's listed name or, in an open auction, the one that the bidder chose. */
   name: string;
-  /** The public one, in base64. */
+  /** The bidder's public credential, in base64. */
   credential: string;
 }
 
@@ -37,15 +37,19 @@ export interface Ticket extends Bidder {
 export const invalidBid = (fault: string, hint?: string): BlindsumError =>
   new BlindsumError('INVALID_MESSAGE', `The bid ${fault}`, hint);
 
-/** What binds a bid's proof to the terms, the key and the bidder. */
-export const bindingOf = ({ algebra, id }: Setting, { credential, name }: Bidder): Uint8Array =>
+/** The Fiat-Shamir context that binds a bid's proof to the terms, the key and the bidder. */
+export const bindingOf = ({ algebra, id }: AuctionSpec, { credential, name }: Bidder): Uint8Array =>
   Transcript.hash(algebra, 'bid', [id, credential, name]);
 
-const digestOf = (setting: Setting, bidder: Bidder, sealHash: Uint8Array): Uint8Array =>
-  Transcript.hash(setting.algebra, 'bid/ticket', [bindingOf(setting, bidder), sealHash]);
+const digestOf = (spec: AuctionSpec, bidder: Bidder, sealHash: Uint8Array): Uint8Array =>
+  Transcript.hash(spec.algebra, 'bid/ticket', [bindingOf(spec, bidder), sealHash]);
 
 /** The name under which a credential bids: the listed one, or in an open auction its own choice. */
-export function bidderOf({ roll }: Setting, publicCredential: Uint8Array, name: unknown): Bidder {
+export function bidderOf(
+  { roll }: AuctionSpec,
+  publicCredential: Uint8Array,
+  name: unknown,
+): Bidder {
   const credential = toText(publicCredential);
   if (!roll) return { name: asName(name), credential };
   const listed = roll.get(credential);
@@ -58,28 +62,24 @@ export function bidderOf({ roll }: Setting, publicCredential: Uint8Array, name: 
 }
 
 export async function writeTicket(
-  setting: Setting,
+  spec: AuctionSpec,
   credential: Credential,
   bidder: Bidder,
   sealHash: Uint8Array,
   activity: Activity,
 ): Promise<Uint8Array> {
-  const signature = await Credential.sign(
-    credential,
-    digestOf(setting, bidder, sealHash),
-    activity,
-  );
+  const signature = await Credential.sign(credential, digestOf(spec, bidder, sealHash), activity);
   const name = new TextEncoder().encode(bidder.name);
   const { publicCredential } = credential;
-  return joined([setting.headers.bid, publicCredential, sealHash, signature, [name.length], name]);
+  return joined([spec.headers.bid, publicCredential, sealHash, signature, [name.length], name]);
 }
 
 /** The ticket at the start of `source`, of which it keeps no view. */
-export function readTicket(setting: Setting, source: Uint8Array): Ticket {
-  const { algebra, headers } = setting;
+export function readTicket(spec: AuctionSpec, source: Uint8Array): Ticket {
+  const { algebra, headers } = spec;
   readHeader(source, 'bid');
   if (!startsWith(source, headers.bid))
-    throw invalidBid('is for another auction.', 'Make one for this.');
+    throw invalidBid('is for another auction.', 'Make one for this auction.');
   const reader = new ByteReader(source, () => invalidBid('is cut short.', 'Send it again, whole.'));
   const take = (length: number): Uint8Array => new Uint8Array(reader.take(length));
   reader.take(HEADER_BYTES);
@@ -96,15 +96,15 @@ export function readTicket(setting: Setting, source: Uint8Array): Ticket {
   }
   if (!sameBytes(new TextEncoder().encode(name), nameBytes))
     throw invalidBid('has a name that is not UTF-8.', 'Make it again.');
-  const bidder = bidderOf(setting, publicCredential, name);
-  const digest = digestOf(setting, bidder, sealHash);
+  const bidder = bidderOf(spec, publicCredential, name);
+  const digest = digestOf(spec, bidder, sealHash);
   const bytes = new Uint8Array(reader.consumed);
   return { ...bidder, bytes, point, sealHash, digest, code: toHex(digest), signature };
 }
 
-/** For each ticket, why it is not its bidder's, if it is not. */
+/** Checks the tickets' signatures, and gives an error for each one that fails. */
 export async function checkTickets(
-  { algebra }: Setting,
+  { algebra }: AuctionSpec,
   tickets: readonly Ticket[],
   activity: Activity,
 ): Promise<(BlindsumError | undefined)[]> {

@@ -29,7 +29,7 @@ export class Wire {
     this.#algebra = algebra;
   }
 
-  /** Runs one party. A failure is told to the other, and closes the channel. */
+  /** Runs one party. A failure is reported to the other party, and closes the channel. */
   static run<T>(
     channel: Channel,
     algebra: Algebra,

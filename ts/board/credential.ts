@@ -27,7 +27,7 @@ export function readPublicCredential(algebra: Algebra, source: KeySource): Liste
   }
 }
 
-/** The key with which a voter signs ballots, or an organiser closes an election. */
+/** The Schnorr key that signs a voter's ballots, a bid, or an organiser's closing message. */
 export class Credential extends SecretHolder<KeySet> {
   /** The public half, for the manifest. */
   readonly publicCredential: Uint8Array;
@@ -37,7 +37,7 @@ export class Credential extends SecretHolder<KeySet> {
     this.publicCredential = CREDENTIAL.writePublic(keys);
   }
 
-  /** A new one. Its owner hands the organiser `publicCredential` alone. */
+  /** Makes a new credential. Its owner hands the organiser `publicCredential` alone. */
   static generate(): Promise<Credential> {
     return Activity.run(
       {},
@@ -54,7 +54,7 @@ export class Credential extends SecretHolder<KeySet> {
     return Activity.run({}, open).finally(() => bytes.fill(0));
   }
 
-  /** The secret itself: whoever has it can vote in this voter's place. */
+  /** The secret key as bytes. Whoever has them can vote in this voter's place. */
   toBytes(): Uint8Array {
     return CREDENTIAL.writeSecret(this.secret());
   }

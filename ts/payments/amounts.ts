@@ -5,11 +5,11 @@ import type { CallOptions } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
-import type { Terms } from './terms.js';
+import type { LedgerTerms } from './terms.js';
 
 /** The options of `readAmount`. */
 export interface AmountOptions extends CallOptions {
-  /** Finds the amount. Default: built-in tables, which cover every ledger. */
+  /** The table that finds the amount. Default: built-in tables, which cover every ledger. */
   table?: Solver | undefined;
 }
 
@@ -22,7 +22,7 @@ export function checkSecretKey(secretKey: unknown): void {
 }
 
 export async function decryptAmount(
-  { group, maxSupply }: Terms,
+  { group, maxSupply }: LedgerTerms,
   secretKey: ElGamalSecretKey,
   ciphertext: Uint8Array,
   { table, ...call }: AmountOptions,

@@ -4,11 +4,11 @@ import { sameBytes, startsWith } from '../core/bytes.js';
 import { type Balance, combineBalances, plainBalance } from './balances.js';
 import type { PaymentsModule } from './module.js';
 
-/** Never changed, only replaced. */
+/** An account's running totals of arrivals. It is immutable: a change gives a new object. */
 export class Arrivals {
   /**
-   * The first has been collected already. Successors share this array and append to it, so only the
-   * first `#count` are this object's; any others are from a draft, which may have been dropped.
+   * The totals, starting with what was collected. Successors append to this same array, so only the
+   * first `#count` are this object's. Any others are from a draft, which may have been dropped.
    */
   readonly #totals: Balance[];
   readonly #count: number;
@@ -22,7 +22,7 @@ export class Arrivals {
     return new Arrivals([plainBalance(module)]);
   }
 
-  /** From what `earlier` and `latest` gave. */
+  /** Rebuilds the arrivals whose `earlier` and `latest` were saved. */
   static restore(module: PaymentsModule, earlier: Balance[], latest: Balance): Arrivals {
     return earlier.length > 0
       ? new Arrivals([...earlier, latest])

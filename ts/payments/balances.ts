@@ -1,5 +1,5 @@
-// A ledger keeps a balance as three compact points: a commitment, the owner's handle and the
-// auditor's. A transfer has the same three for each side, so applying it is adding them.
+// A ledger keeps a balance as three compact points: a Pedersen commitment, and the owner's and the
+// auditor's decryption handles. A transfer has those three for each side, and is applied by adding.
 
 import { concatenate } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
@@ -27,7 +27,7 @@ export function balanceBytes({ algebra }: PaymentsModule): number {
   return WIDTH * algebra.pointBytes;
 }
 
-/** A public amount: its multiple of G, or the identity for none, and no blinding. */
+/** The unblinded balance of a public amount, given as its multiple of G. By default it is zero. */
 export function plainBalance(
   module: PaymentsModule,
   point: Uint8Array = new Uint8Array(),
@@ -38,8 +38,8 @@ export function plainBalance(
 }
 
 /**
- * Throws `INVALID_CIPHERTEXT` if either has a point outside the group. Points that an operand lacks
- * at its end count as the identity.
+ * Adds or subtracts two balances, or throws `INVALID_CIPHERTEXT` for a point outside the group.
+ * Points that an operand lacks at its end count as the identity.
  */
 export function combineBalances(
   module: PaymentsModule,

@@ -10,25 +10,25 @@ import { type Balance, combineBalances, plainBalance } from './balances.js';
 import { damaged } from './format.js';
 import {
   type Collection,
-  type Message,
+  type LedgerMessage,
   parseMessage,
   type Registration,
   type Transfer,
 } from './messages.js';
-import { findFalseSignature } from './ownership.js';
-import type { Holder, Terms } from './terms.js';
-import { findFalseTransfer } from './verifier.js';
+import { findInvalidSignature } from './ownership.js';
+import type { AccountKey, LedgerTerms } from './terms.js';
+import { findInvalidTransfer } from './verifier.js';
 
-/** Never changed, only replaced. */
-export interface Entry {
-  readonly owner: Holder;
+/** What a ledger keeps of one account. It is immutable: a change gives a new object. */
+export interface AccountState {
+  readonly owner: AccountKey;
   readonly sequence: number;
   readonly available: Balance;
   readonly arrivals: Arrivals;
 }
 
-/** By the fingerprint of the owner's key. */
-export type Entries = Map<string, Entry>;
+/** Every account, by the fingerprint of its owner's key. */
+export type AccountStates = Map<string, AccountState>;
 
 export const MAX_ACCOUNTS = 1_000_000;
 
@@ -38,7 +38,7 @@ export function noAccount(name: string): BlindsumError {
 }
 
 /** Blames a message for any of its points that `combine` finds outside the group. */
-function withPointsOf<T>({ type }: Message, combine: () => T): T {
+function withPointsOf<T>({ type }: LedgerMessage, combine: () => T): T {
   try {
     return combine();
   } catch (error) {
@@ -49,12 +49,12 @@ function withPointsOf<T>({ type }: Message, combine: () => T): T {
 }
 
 export class Draft {
-  readonly #terms: Terms;
-  readonly #entries: Entries;
-  readonly #changed: Entries = new Map();
+  readonly #terms: LedgerTerms;
+  readonly #entries: AccountStates;
+  readonly #changed: AccountStates = new Map();
   #count: number;
 
-  constructor(terms: Terms, entries: Entries) {
+  constructor(terms: LedgerTerms, entries: AccountStates) {
     this.#terms = terms;
     this.#entries = entries;
     this.#count = entries.size;
@@ -64,10 +64,10 @@ export class Draft {
     for (const [name, entry] of this.#changed) this.#entries.set(name, entry);
   }
 
-  /** Enters the messages at once, and then checks their proofs. A failure is that of the first at fault. */
+  /** Applies the messages and then checks their proofs. A failure is the first faulty message's. */
   async enter(messages: readonly unknown[], part: Part): Promise<void> {
     const { module } = this.#terms;
-    const claims: { type: Message['type']; record: ProofRecord; index: number }[] = [];
+    const claims: { type: LedgerMessage['type']; record: ProofRecord; index: number }[] = [];
     let refusal: unknown;
     try {
       eachItem(messages, (bytes, index) => {
@@ -79,30 +79,30 @@ export class Draft {
     }
     const transfers = claims.filter(({ type }) => type === 'transfer');
     const signed = claims.filter(({ type }) => type !== 'transfer');
-    const [falseTransfer, falseSignature] = await Promise.all([
-      findFalseTransfer(
+    const [badTransfer, badSignature] = await Promise.all([
+      findInvalidTransfer(
         module,
         transfers.map(({ record }) => record),
         part,
       ),
-      findFalseSignature(
+      findInvalidSignature(
         module,
         signed.map(({ record }) => record),
         part.activity,
       ),
     ]);
     const first = claims.find(
-      (claim) => claim === transfers[falseTransfer] || claim === signed[falseSignature],
+      (claim) => claim === transfers[badTransfer] || claim === signed[badSignature],
     );
     if (first) {
-      const reason = `The proof of the ${first.type} does not hold. It is forged or damaged, or was made for another state of the account: refuse it.`;
-      throw new BlindsumError('INVALID_PROOF', reason, { index: first.index });
+      const problem = `The proof of the ${first.type} does not hold: it is forged or damaged, or was made for another state of the account.`;
+      throw new BlindsumError('INVALID_PROOF', problem, { hint: 'Refuse it.', index: first.index });
     }
     if (refusal) throw refusal;
   }
 
-  /** Gives the statement and the proof that must hold for it. */
-  #apply(message: Message): ProofRecord {
+  /** Applies a message to the draft, and gives the statement and the proof that must hold. */
+  #apply(message: LedgerMessage): ProofRecord {
     if (message.type === 'registration') return this.#register(message);
     return message.type === 'collection' ? this.#collect(message) : this.#transfer(message);
   }
@@ -168,28 +168,28 @@ export class Draft {
     ];
   }
 
-  #authorOf({ type, from, sequence }: Collection | Transfer): Entry {
+  #authorOf({ type, from, sequence }: Collection | Transfer): AccountState {
     const entry = this.#get(from);
     if (sequence === entry.sequence) return entry;
-    const advice =
+    const hint =
       sequence < entry.sequence
         ? 'It, or another in its place, was applied before.'
         : 'Apply the messages before it first.';
-    const reason = `The ${type} has sequence number ${sequence}, but the account is at ${entry.sequence}. ${advice}`;
-    throw new BlindsumError('WRONG_STATE', reason);
+    const problem = `The ${type} has sequence number ${sequence}, but the account is at ${entry.sequence}.`;
+    throw new BlindsumError('WRONG_STATE', problem, hint);
   }
 
-  #find(name: string): Entry | undefined {
+  #find(name: string): AccountState | undefined {
     return this.#changed.get(name) ?? this.#entries.get(name);
   }
 
-  #get(fingerprint: Uint8Array): Entry {
+  #get(fingerprint: Uint8Array): AccountState {
     const entry = this.#find(toHex(fingerprint));
     if (entry) return entry;
     throw noAccount(toHex(fingerprint));
   }
 
-  #put(entry: Entry): void {
+  #put(entry: AccountState): void {
     this.#changed.set(toHex(entry.owner.fingerprint), entry);
   }
 }

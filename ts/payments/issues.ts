@@ -1,13 +1,15 @@
 // What a ledger remembers of each issue, so that a repeated one makes no more money.
 
 import { concatenate, sameBytes } from '../core/bytes.js';
+import { invalid } from '../core/failures.js';
 import { toHex } from '../core/text.js';
 import { readContext } from '../proofs/context.js';
 import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { Holder, Terms } from './terms.js';
+import { phrase } from '../runtime/phrase.js';
+import type { AccountKey, LedgerTerms } from './terms.js';
 
-/** Each record under the hexadecimal digits of its name. */
+/** Every issue's record, by the hexadecimal digits of its name. */
 export type Issues = Map<string, Uint8Array>;
 
 export const MAX_ISSUES = 10_000_000;
@@ -20,13 +22,13 @@ export const ISSUE_BYTES = NAME_BYTES + CONTENTS_BYTES;
 export function readIssueId(id: unknown): Uint8Array {
   const bytes = readContext(id, 'id');
   if (bytes.length > 0) return bytes;
-  throw new BlindsumError('INVALID_ARGUMENT', 'The id is empty.', 'Give each issue its own.');
+  throw invalid(phrase`The ${['id']} is empty.`, 'Give each issue its own.');
 }
 
-/** An issue with no id is named by its owner and amount. */
+/** The record of an issue. One with no id is named by its owner and amount. */
 export function issueRecord(
-  terms: Terms,
-  owner: Holder,
+  terms: LedgerTerms,
+  owner: AccountKey,
   amount: bigint,
   id: Uint8Array | undefined,
 ): Uint8Array {
@@ -42,7 +44,7 @@ export function remember(issues: Issues, record: Uint8Array): void {
   issues.set(nameOf(record), record);
 }
 
-/** Throws if its id is that of another issue, or if there is no room for a new one. */
+/** Whether an issue was made before. It throws if the id is another's, or the ledger is full. */
 export function wasIssued(issues: Issues, record: Uint8Array): boolean {
   const earlier = issues.get(nameOf(record));
   if (earlier && !sameBytes(earlier, record)) {

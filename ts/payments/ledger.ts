@@ -7,15 +7,16 @@ import { asCount, asInteger, asList, checkOptions, type Integer } from '../runti
 import { BlindsumError, onlyItem } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { inPages } from '../runtime/pages.js';
+import { phrase } from '../runtime/phrase.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
 import { DEFAULT_MAX_SUPPLY } from './amounts.js';
 import { type Account, asCiphertext, type Balance, plainBalance } from './balances.js';
-import { Draft, type Entry, noAccount } from './draft.js';
+import { type AccountState, Draft, noAccount } from './draft.js';
 import { MAX_NUMBER } from './format.js';
 import { issueRecord, readIssueId, remember, wasIssued } from './issues.js';
 import { openState, type State, saveState } from './saved.js';
-import { Terms } from './terms.js';
+import { LedgerTerms } from './terms.js';
 
 /** The options of `Ledger.create`. */
 export interface LedgerOptions {
@@ -41,7 +42,7 @@ type Owner = ElGamalPublicKey | string;
 
 function asFingerprint(text: string): string {
   if (/^[0-9a-f]{16}$/i.test(text)) return text.toLowerCase();
-  const problem = 'owner must be a public key, or its fingerprint of 16 hexadecimal digits.';
+  const problem = phrase`${['owner']} must be a public key, or its fingerprint of 16 hexadecimal digits.`;
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Import a key that is text.');
 }
 
@@ -70,15 +71,15 @@ export class Ledger {
     const { group, point } = asTwistedKey(options.auditor, 'auditor').components();
     const { maxSupply = DEFAULT_MAX_SUPPLY, context = '' } = options;
     const limit = asCount(maxSupply, 'maxSupply', 1, MAX_NUMBER);
-    return Ledger.#empty(await Terms.create(group, point, limit, readContext(context)));
+    return Ledger.#empty(await LedgerTerms.create(group, point, limit, readContext(context)));
   }
 
   /** The ledger of these terms as it began, on which its messages and issues can be replayed. */
   static async fromTerms(terms: Uint8Array): Promise<Ledger> {
-    return Ledger.#empty(await Terms.read(terms));
+    return Ledger.#empty(await LedgerTerms.read(terms));
   }
 
-  static #empty(terms: Terms): Ledger {
+  static #empty(terms: LedgerTerms): Ledger {
     return new Ledger({ terms, supply: 0n, entries: new Map(), issues: new Map() });
   }
 
@@ -98,7 +99,7 @@ export class Ledger {
     return toText(this.toBytes());
   }
 
-  /** All that a wallet needs to know of the ledger. They never change. */
+  /** The ledger's terms, which are all that a wallet needs to know of it. They never change. */
   get terms(): Uint8Array {
     return this.#state.terms.bytes.slice();
   }
@@ -108,7 +109,7 @@ export class Ledger {
     return this.#state.supply;
   }
 
-  /** Of the accounts' keys, in the order of registration. */
+  /** The fingerprints of the accounts' keys, in the order of registration. */
   fingerprints(): string[] {
     return [...this.#state.entries.keys()];
   }
@@ -119,7 +120,7 @@ export class Ledger {
     return this.#view(entry, entry.owner.fingerprint, 1);
   }
 
-  /** The same under the auditor's key. */
+  /** An account, under the auditor's key. */
   audit(owner: Owner): Account {
     const [, entry] = this.#entryOf(owner);
     return this.#view(entry, this.#state.terms.auditor.fingerprint, 2);
@@ -141,13 +142,18 @@ export class Ledger {
       const isRepeat = wasIssued(state.issues, record);
       if (isRepeat && id) return;
       if (value < 0n || state.supply + value > maxSupply) {
-        const reason = `The amount must be from 0 to ${maxSupply - state.supply}, which is what the ledger's maxSupply of ${maxSupply} leaves. Ledger.create takes one of up to 2^48 - 1.`;
-        throw new BlindsumError('OUT_OF_RANGE', reason);
+        const problem = phrase`The ${['amount']} must be from 0 to ${maxSupply - state.supply}, which is what the ledger's maxSupply of ${maxSupply} leaves.`;
+        throw new BlindsumError(
+          'OUT_OF_RANGE',
+          problem,
+          'Ledger.create takes one of up to 2^48 - 1.',
+        );
       }
       if (isRepeat)
         throw new BlindsumError(
           'WRONG_STATE',
-          'This amount was issued to this owner before. If this is a retry, the first took effect; if it is another issue, give it an id.',
+          'This amount was issued to this owner before.',
+          phrase`If this is a retry, the first took effect; if it is another issue, give it an ${['id']}.`,
         );
       const [point] = await Activity.run({}, (activity) =>
         module.algebra.timesGenerator([module.algebra.scalar(value)], activity),
@@ -164,7 +170,7 @@ export class Ledger {
     await onlyItem(this.applyMany([message], options).then(() => []));
   }
 
-  /** Applies all in their order, or none. A failure has the index of the first at fault. */
+  /** Applies all the messages in order, or none. A failure has the index of the first at fault. */
   async applyMany(messages: Iterable<Uint8Array>, options: CallOptions = {}): Promise<void> {
     await this.#draft(messages, options, (draft) => draft.commit());
   }
@@ -195,7 +201,7 @@ export class Ledger {
     return this.#mutex.run(verify, options.signal);
   }
 
-  #entryOf(owner: Owner): [name: string, entry: Entry] {
+  #entryOf(owner: Owner): [name: string, entry: AccountState] {
     const key = typeof owner === 'string' ? undefined : asTwistedKey(owner, 'owner');
     const name = key?.fingerprint ?? asFingerprint(owner as string);
     const entry = this.#state.entries.get(name);
@@ -204,7 +210,11 @@ export class Ledger {
     throw noAccount(name);
   }
 
-  #view({ sequence, available, arrivals }: Entry, reader: Uint8Array, handle: 1 | 2): Account {
+  #view(
+    { sequence, available, arrivals }: AccountState,
+    reader: Uint8Array,
+    handle: 1 | 2,
+  ): Account {
     const { module } = this.#state.terms;
     const open = (balance: Balance): Uint8Array => {
       const points = pieces(balance, module.algebra.pointBytes) as [

@@ -5,23 +5,23 @@ import { FINGERPRINT_BYTES } from '../core/header.js';
 import { damaged, ObjectReader } from './format.js';
 import { SIGMA_BYTES } from './module.js';
 import { signatureBytes } from './ownership.js';
-import type { Holder, Terms } from './terms.js';
+import type { AccountKey, LedgerTerms } from './terms.js';
 
-interface Common {
-  /** Of the ledger and of the fields above `body`. */
+interface MessageBase {
+  /** The hash of the ledger's id and of the message's fields before `body`. */
   hash: Uint8Array;
   /** A signature; or for a transfer, its five points and both proofs. */
   body: Uint8Array;
 }
 
-export interface Registration extends Common {
+export interface Registration extends MessageBase {
   type: 'registration';
-  owner: Holder;
+  owner: AccountKey;
 }
 
-export interface Collection extends Common {
+export interface Collection extends MessageBase {
   type: 'collection';
-  /** A fingerprint, as is a transfer's `to`. */
+  /** The fingerprint of the author's key. A transfer's `to` is that of the receiver's. */
   from: Uint8Array;
   sequence: number;
   /** The pending balance that it takes, as a raw ciphertext. Without one, it takes all. */
@@ -35,29 +35,33 @@ export interface Transfer extends Omit<Collection, 'type' | 'seen'> {
   handles: Record<'sender' | 'receiver' | 'auditor', Uint8Array>;
 }
 
-export type Message = Registration | Collection | Transfer;
+export type LedgerMessage = Registration | Collection | Transfer;
 
 const MESSAGE_TYPES = ['transfer', 'registration', 'collection', 'exact-collection'] as const;
 const TRANSFER_POINTS = 5;
 
-/** Checks its ledger, its length and a registration's key, and no other point or proof. */
+/** Parses a message. It checks the ledger, the length and a registration's key, but no proof. */
 export function parseMessage(
-  terms: Terms,
+  terms: LedgerTerms,
   bytes: unknown,
   wanted: readonly (typeof MESSAGE_TYPES)[number][] = MESSAGE_TYPES,
-): Message {
+): LedgerMessage {
   const { algebra, rangeProofBytes } = terms.module;
   const { pointBytes } = algebra;
   const reader = new ObjectReader(bytes, 'A message', wanted);
   terms.check(reader);
-  const rest = (length: number): Common => {
+  const rest = (length: number): MessageBase => {
     if (reader.remaining !== length) throw damaged(reader.type);
     return { hash: terms.hash(reader.type, reader.consumed), body: reader.take(length) };
   };
   if (reader.type === 'registration') {
     const point = reader.take(pointBytes);
     if (!algebra.isKey(point)) throw damaged(reader.type);
-    return { type: reader.type, owner: terms.holder(point), ...rest(signatureBytes(terms.module)) };
+    return {
+      type: reader.type,
+      owner: terms.accountKey(point),
+      ...rest(signatureBytes(terms.module)),
+    };
   }
 
   const [from, sequence] = [reader.take(FINGERPRINT_BYTES), reader.number()];

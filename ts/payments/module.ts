@@ -19,17 +19,17 @@ export const GENERATOR_COUNT = 2 * RANGE.length + 2;
 export const SIGMA_BYTES = 144;
 
 export interface PaymentsModule {
-  /** Over ElGamal's module, for hashes, encryptions and signatures. */
+  /** The group's operations in ElGamal's module, for hashes, encryptions and signatures. */
   algebra: Algebra;
-  /** H */
+  /** The blinding generator H of the Pedersen commitments. */
   blinding: KeyPoint;
   engine: Engine;
   generators: Block;
   rangeProofBytes: number;
   proverBytes: number;
-  /** Of a transfer in a batch. */
+  /** The bytes of one transfer in a batch that is being verified. */
   entryBytes: number;
-  /** Of a point and its factor. */
+  /** The bytes of one term of a multi-scalar multiplication: a point and its scalar. */
   termBytes: number;
 }
 

@@ -1,4 +1,4 @@
-// A signature under a key of twisted ElGamal: a proof that its maker knows the s with H = s·P.
+// A Schnorr signature under a twisted ElGamal key P: a proof of knowledge of the s with H = s·P.
 import type { Scalar } from '../group/algebra.js';
 import { makeProof } from '../proofs/sigma/prover.js';
 import { Relation, sameLogarithm } from '../proofs/sigma/relation.js';
@@ -31,8 +31,8 @@ export function signAsOwner(
   return makeProof(relationIn(module), [hash, point], [{ witnesses: [secret] }], activity, 1);
 }
 
-/** The place of the first that does not hold, or -1. A record is the hash, P and the signature. */
-export async function findFalseSignature(
+/** The place of the first invalid signature, or -1. A record is the hash, P and the signature. */
+export async function findInvalidSignature(
   module: PaymentsModule,
   records: readonly ProofRecord[],
   activity: Activity,

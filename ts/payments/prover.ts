@@ -6,19 +6,19 @@ import { copied, ignored } from '../runtime/engine.js';
 import type { Input } from '../runtime/job.js';
 import { type PaymentsModule, RANGE, SIGMA_BYTES } from './module.js';
 
-/** The number in a commitment, and the factor of H. */
-type Opened = readonly [value: Scalar, blind: Scalar];
+/** The opening of a Pedersen commitment: its value, and its blinding factor. */
+type Opening = readonly [value: Scalar, blind: Scalar];
 
 export interface TransferSecrets {
-  amount: Opened;
-  rest: Opened;
+  amount: Opening;
+  rest: Opening;
   key: Scalar;
 }
 
 async function proveRanges(
   module: PaymentsModule,
   statement: Uint8Array,
-  openings: readonly Opened[],
+  openings: readonly Opening[],
   activity: Activity,
 ): Promise<Uint8Array> {
   const { algebra, engine, generators, proverBytes, rangeProofBytes } = module;
@@ -40,7 +40,7 @@ async function proveRanges(
   }
 }
 
-/** Both proofs, which hold if the statement is true and the secrets are right. */
+/** The range proof and then the sigma proof. They hold if the secrets fit the statement. */
 export async function proveTransfer(
   module: PaymentsModule,
   statement: Uint8Array,

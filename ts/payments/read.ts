@@ -9,19 +9,19 @@ import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
 import { type AmountOptions, checkSecretKey, decryptAmount } from './amounts.js';
 import { asCiphertext } from './balances.js';
 import { parseMessage, type Transfer } from './messages.js';
-import { Terms } from './terms.js';
+import { LedgerTerms } from './terms.js';
 
 /** What `readTerms` gives. */
 export interface TermsContents {
-  /** For `importPublicKey`, or to compare with a key's `components()`. */
+  /** The auditor's key, for `importPublicKey` or to compare with a key's `components()`. */
   auditor: PublicComponents;
   /** The most that may ever be issued. */
   maxSupply: bigint;
-  /** A context that was given as text comes back as its UTF-8. */
+  /** What the ledger is for. A context that was given as text comes back as its UTF-8. */
   context: Uint8Array;
 }
 
-/** `from` is the fingerprint of the account whose message it claims to be. */
+/** What `readMessage` gives. `from` is the fingerprint of the account that it claims as author. */
 export type MessageContents =
   | { type: 'registration'; from: string; key: PublicComponents }
   | { type: 'collection' | 'transfer'; from: string; sequence: number };
@@ -32,13 +32,13 @@ export interface TransferContents {
   from: string;
   /** The fingerprint of the receiver's key. */
   to: string;
-  /** That of the sender's account, so that it applies once. */
+  /** The sequence number of the sender's account, which lets the transfer apply only once. */
   sequence: number;
   /** The amount, as an ordinary ciphertext under each reader's key. */
   amount: Record<'sender' | 'receiver' | 'auditor', Uint8Array>;
 }
 
-/** The caller may reuse its bytes while the terms are opened. */
+/** A copy of a message, since the caller may reuse its bytes while the terms are being read. */
 const copyOf = (message: Uint8Array): Uint8Array =>
   new Uint8Array(asBytes(message, 'A message', 'INVALID_MESSAGE'));
 
@@ -49,7 +49,7 @@ const copyOf = (message: Uint8Array): Uint8Array =>
  * const { auditor, maxSupply } = await readTerms(terms);
  */
 export async function readTerms(terms: Uint8Array): Promise<TermsContents> {
-  const { group, auditor, maxSupply, context } = await Terms.read(terms);
+  const { group, auditor, maxSupply, context } = await LedgerTerms.read(terms);
   return withJson({ auditor: { group, point: auditor.point }, maxSupply, context });
 }
 
@@ -65,7 +65,7 @@ export async function readMessage(
   message: Uint8Array,
 ): Promise<MessageContents> {
   const bytes = copyOf(message);
-  const opened = await Terms.read(terms);
+  const opened = await LedgerTerms.read(terms);
   const parsed = parseMessage(opened, bytes);
   if (parsed.type !== 'registration')
     return { type: parsed.type, from: toHex(parsed.from), sequence: parsed.sequence };
@@ -86,7 +86,7 @@ export async function readTransfer(
   transfer: Uint8Array,
 ): Promise<TransferContents> {
   const bytes = copyOf(transfer);
-  const opened = await Terms.read(terms);
+  const opened = await LedgerTerms.read(terms);
   const { from, to, sequence, commitment, handles } = parseMessage(opened, bytes, [
     'transfer',
   ]) as Transfer;
@@ -115,7 +115,7 @@ export async function readAmount(
   checkOptions(options, ['table', ...CALL_OPTIONS]);
   checkSecretKey(secretKey);
   const copy = secretKey.publicKey.compress(ciphertext);
-  const opened = await Terms.read(terms);
+  const opened = await LedgerTerms.read(terms);
   asTwistedKey(secretKey.publicKey, 'secretKey', opened.group);
   return decryptAmount(opened, secretKey, copy, options);
 }

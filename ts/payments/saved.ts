@@ -10,15 +10,15 @@ import type { Activity } from '../runtime/activity.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { Arrivals } from './arrivals.js';
 import { type Balance, balanceBytes } from './balances.js';
-import { type Entries, MAX_ACCOUNTS } from './draft.js';
+import { type AccountStates, MAX_ACCOUNTS } from './draft.js';
 import { damaged, numberBytes, ObjectReader } from './format.js';
 import { ISSUE_BYTES, type Issues, MAX_ISSUES, remember } from './issues.js';
-import { Terms } from './terms.js';
+import { LedgerTerms } from './terms.js';
 
 export interface State {
-  terms: Terms;
+  terms: LedgerTerms;
   supply: bigint;
-  entries: Entries;
+  entries: AccountStates;
   issues: Issues;
 }
 
@@ -58,10 +58,10 @@ export function saveState({ terms, supply, entries, issues }: State): Uint8Array
   return joined(parts);
 }
 
-/** The hashes catch damage. Points are checked too, so that a forged file cannot break later calls. */
+/** Opens a saved ledger. Hashes catch damage, and points are checked too, against a forged file. */
 export async function openState(bytes: unknown, activity: Activity): Promise<State> {
   const reader = new ObjectReader(bytes, 'A saved ledger', ['ledger', 'extended-ledger']);
-  const terms = await Terms.read(reader.take(reader.number()));
+  const terms = await LedgerTerms.read(reader.take(reader.number()));
   const { module } = terms;
   const { algebra } = module;
   const width = balanceBytes(module);
@@ -95,7 +95,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     }
   }
 
-  const entries: Entries = new Map();
+  const entries: AccountStates = new Map();
   await readPages(
     accountCount,
     () => ({
@@ -107,7 +107,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     ({ point, available, latest }) => [point, available, latest],
     ({ point, latest, ...rest }) => {
       if (algebra.isIdentity(point)) throw damaged(reader.type);
-      const [owner, arrivals] = [terms.holder(point), Arrivals.restore(module, [], latest)];
+      const [owner, arrivals] = [terms.accountKey(point), Arrivals.restore(module, [], latest)];
       entries.set(toHex(owner.fingerprint), { owner, arrivals, ...rest });
     },
   );

@@ -14,18 +14,18 @@ import { damaged, numberBytes, ObjectReader, type ObjectType, writeHead } from '
 import { loadPayments, type PaymentsModule } from './module.js';
 
 /** A public key, without the tables that encrypting to it would need. */
-export interface Holder {
+export interface AccountKey {
   point: Uint8Array;
   fingerprint: Uint8Array;
 }
 
 const SALT_BYTES = 32;
 
-export class Terms {
+export class LedgerTerms {
   readonly module: PaymentsModule;
   readonly group: GroupName;
   readonly bytes: Uint8Array;
-  readonly auditor: Holder;
+  readonly auditor: AccountKey;
   readonly maxSupply: bigint;
   readonly context: Uint8Array;
   readonly #id: Uint8Array;
@@ -45,7 +45,7 @@ export class Terms {
     this.#setting = setting;
     this.#id = Transcript.hash(module.algebra, 'payments/terms', [body]);
     this.bytes = concatenate(this.head('terms'), body);
-    this.auditor = this.holder(auditor);
+    this.auditor = this.accountKey(auditor);
     this.maxSupply = BigInt(maxSupply);
     this.context = context;
   }
@@ -56,13 +56,13 @@ export class Terms {
     auditor: Uint8Array,
     maxSupply: number,
     context: Uint8Array,
-  ): Promise<Terms> {
+  ): Promise<LedgerTerms> {
     const module = await loadPayments(group);
     const salt = randomBytes(SALT_BYTES);
-    return new Terms(module, await TWISTED.load(group), auditor, maxSupply, salt, context);
+    return new LedgerTerms(module, await TWISTED.load(group), auditor, maxSupply, salt, context);
   }
 
-  static async read(bytes: unknown): Promise<Terms> {
+  static async read(bytes: unknown): Promise<LedgerTerms> {
     const reader = new ObjectReader(bytes, 'terms', ['terms']);
     const { name, pointBytes, family } = groupNumbered(reader.header.group);
     if (family === 'modp') throw damaged(reader.type);
@@ -74,7 +74,14 @@ export class Terms {
     ];
     const module = await loadPayments(name);
     if (!module.algebra.isKey(auditor)) throw damaged(reader.type);
-    const terms = new Terms(module, await TWISTED.load(name), auditor, maxSupply, salt, context);
+    const terms = new LedgerTerms(
+      module,
+      await TWISTED.load(name),
+      auditor,
+      maxSupply,
+      salt,
+      context,
+    );
     if (!sameBytes(terms.#fingerprint, reader.header.fingerprint)) throw damaged(reader.type);
     return terms;
   }
@@ -99,13 +106,13 @@ export class Terms {
     throw new BlindsumError('KEY_MISMATCH', problem, "Make it under this ledger's terms.");
   }
 
-  /** What binds a proof to this ledger, and to the fields of its message that come before any point. */
+  /** Hashes fields with this ledger's id. A proof's context is this hash of its message's start. */
   hash(type: Exclude<ObjectType, 'extended-ledger'>, ...fields: Uint8Array[]): Uint8Array {
     return Transcript.hash(this.module.algebra, `payments/${type}`, [this.#id, ...fields]);
   }
 
-  /** Checks the point. */
-  holder(point: Uint8Array): Holder {
+  /** Checks a key's point, and works out its fingerprint. */
+  accountKey(point: Uint8Array): AccountKey {
     return { point, fingerprint: createBackend(this.#setting, point).header.fingerprint };
   }
 }

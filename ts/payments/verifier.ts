@@ -1,4 +1,4 @@
-// Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one sum.
+// Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one MSM.
 import { joined } from '../core/bytes.js';
 import { words } from '../core/integers.js';
 import { type ProofRecord, windowWidth } from '../proofs/sigma/verifier.js';
@@ -8,7 +8,7 @@ import type { Block } from '../runtime/heap.js';
 import { GENERATOR_COUNT, type PaymentsModule, RANGE } from './module.js';
 
 /** Whether the range proofs of the first `count` entries all hold. */
-async function holdUpTo(
+async function rangeProofsHold(
   module: PaymentsModule,
   entries: Block,
   count: number,
@@ -46,8 +46,8 @@ async function holdUpTo(
   );
 }
 
-/** The place of the first that does not hold, or -1. There are 512 at most, of the right length. */
-export async function findFalseTransfer(
+/** The place of the first invalid transfer, or -1. It takes up to 512, each of the right length. */
+export async function findInvalidTransfer(
   module: PaymentsModule,
   records: readonly ProofRecord[],
   part: Part,
@@ -56,7 +56,7 @@ export async function findFalseTransfer(
   const { engine, generators, entryBytes } = module;
   const entries = engine.heap.allocate(records.length * entryBytes);
   try {
-    const unsigned = await engine.run(
+    const badSigmaProof = await engine.run(
       {
         operation: 'weigh_vartime',
         count: records.length,
@@ -67,11 +67,12 @@ export async function findFalseTransfer(
       part,
     );
     // The first `good` hold, and the first `bad` do not.
-    let [good, bad] = [0, unsigned < 0 ? records.length : unsigned];
-    if (bad === 0 || (await holdUpTo(module, entries, bad, part.activity))) return unsigned;
+    let [good, bad] = [0, badSigmaProof < 0 ? records.length : badSigmaProof];
+    if (bad === 0 || (await rangeProofsHold(module, entries, bad, part.activity)))
+      return badSigmaProof;
     while (bad - good > 1) {
       const middle = (good + bad) >> 1;
-      if (await holdUpTo(module, entries, middle, part.activity)) good = middle;
+      if (await rangeProofsHold(module, entries, middle, part.activity)) good = middle;
       else bad = middle;
     }
     return good;

@@ -6,6 +6,7 @@ import { secretScalarOf } from '../proofs/elgamal/keys.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
@@ -14,26 +15,26 @@ import type { Account } from './balances.js';
 import { MAX_NUMBER, numberBytes } from './format.js';
 import { signAsOwner } from './ownership.js';
 import { proveTransfer } from './prover.js';
-import { type Holder, Terms } from './terms.js';
+import { type AccountKey, LedgerTerms } from './terms.js';
 
 /** The options of `wallet.transfer`. */
 export interface TransferOptions extends CallOptions {
-  /** The sender's, from `ledger.account`. */
+  /** The sender's account, from `ledger.account`. */
   account: Pick<Account, 'sequence' | 'available'>;
   /** The receiver's key. */
   to: ElGamalPublicKey;
-  /** At most the available balance. */
+  /** What to pay, which is at most the available balance. */
   amount: Integer;
   /** The available balance, if the sender knows it. It is checked, with no search. */
   balance?: Integer | undefined;
-  /** Finds the balance otherwise. Default: built-in tables, which cover every ledger. */
+  /** The table that finds the balance if it is not given. Default: built-in tables. */
   table?: Solver | undefined;
 }
 
 function sequenceOf(account: Pick<Account, 'sequence'>): Uint8Array {
   if (typeof account !== 'object' || account === null)
     throw wrongType('account', 'what ledger.account gave', account);
-  return numberBytes(asCount(account.sequence, "The account's sequence", 0, MAX_NUMBER));
+  return numberBytes(asCount(account.sequence, ['account', 'sequence'], 0, MAX_NUMBER));
 }
 
 /**
@@ -47,20 +48,22 @@ export class Wallet {
   /** The key of its account. */
   readonly publicKey: ElGamalPublicKey;
   readonly #secretKey: ElGamalSecretKey;
-  readonly #terms: Terms;
-  readonly #owner: Holder;
+  readonly #terms: LedgerTerms;
+  readonly #owner: AccountKey;
 
-  private constructor(terms: Terms, secretKey: ElGamalSecretKey) {
+  private constructor(terms: LedgerTerms, secretKey: ElGamalSecretKey) {
     this.publicKey = asTwistedKey(secretKey.publicKey, 'secretKey', terms.group);
     this.#secretKey = secretKey;
     this.#terms = terms;
-    this.#owner = terms.holder(this.publicKey.components().point);
+    this.#owner = terms.accountKey(this.publicKey.components().point);
   }
 
-  /** The terms name the auditor, who reads every amount. So get them from a source that you trust. */
+  /**
+   * Opens a wallet. Get the terms from a source that you trust: their auditor reads every amount.
+   */
   static async open(terms: Uint8Array, secretKey: ElGamalSecretKey): Promise<Wallet> {
     checkSecretKey(secretKey);
-    return new Wallet(await Terms.read(terms), secretKey);
+    return new Wallet(await LedgerTerms.read(terms), secretKey);
   }
 
   /** Asks for an account, and proves that its key is the asker's. */
@@ -90,15 +93,21 @@ export class Wallet {
     const { algebra, blinding } = terms.module;
     const sequence = sequenceOf(options.account);
     const available = this.publicKey.compress(options.account.available);
-    const receiver = terms.holder(asTwistedKey(options.to, 'to', terms.group).components().point);
+    const receiver = terms.accountKey(
+      asTwistedKey(options.to, 'to', terms.group).components().point,
+    );
     const amount = asInteger(options.amount, 'amount');
     if (amount < 0n)
-      throw new BlindsumError('OUT_OF_RANGE', 'The amount is negative.', 'Pay 0 or more.');
+      throw new BlindsumError(
+        'OUT_OF_RANGE',
+        phrase`The ${['amount']} is negative.`,
+        'Pay 0 or more.',
+      );
 
     return this.#withKey(options, async (key, activity) => {
       const rest = (await this.#balanceOf(available, options)) - amount;
       if (rest < 0n) {
-        const problem = 'The amount is more than the available balance.';
+        const problem = phrase`The ${['amount']} is more than the available balance.`;
         const hint = 'Pay less, or first collect what is pending.';
         throw new BlindsumError('OUT_OF_RANGE', problem, hint);
       }
@@ -155,8 +164,9 @@ export class Wallet {
       this.#secretKey.isZero(this.publicKey.addPlain(available, -known))
     )
       return known;
-    const hint = 'Leave out what is pending, or omit balance to have it decrypted.';
-    throw new BlindsumError('OUT_OF_RANGE', 'The available balance is not the one given.', hint);
+    const hint = phrase`Leave out what is pending, or omit ${['balance']} to have it decrypted.`;
+    const problem = phrase`The available ${['balance']} is not the one given.`;
+    throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
 
   #signed(

@@ -3,7 +3,7 @@
 //
 //     x div d  =  (z div d) - (r div d) - (z mod d < r mod d)
 //
-// where the last term is a comparison of private inputs. Protocols 2 and 4 are this division of
+// where the last term is a DGK comparison of private inputs. Protocols 2 and 4 are this division of
 // y - x + 2^l by 2^l, which gives (x ≤ y). They differ in the mask: as long as fits below N, or
 // uniform modulo N. The latter may wrap, so the key holder answers for z and for z + N, and the
 // evaluator, who can tell from r which is the true sum, keeps one.
@@ -11,20 +11,20 @@ import { bitLength, type Natural } from '../bignum/natural.js';
 import type { Workspace } from '../bignum/workspace.js';
 import { randomBits } from '../core/random.js';
 import { Batches } from '../two-party/batches.js';
-import { type BitTest, bitsOf, blindedTerms, termCount } from '../two-party/bitwise.js';
+import { bitsOf, blindedTerms, type DgkVariant, termCount } from '../two-party/dgk-comparison.js';
 import { evaluate, type Homomorphism, withSecrets } from '../two-party/formulas.js';
 import { at, groupsOf, type List } from '../two-party/lists.js';
 import { checkFits } from '../two-party/message.js';
 import { textField } from './fields.js';
 import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind, roomBits } from './keys.js';
-import type { Link } from './link.js';
+import type { KeyHolderLink } from './link.js';
 import { checkAreBits, checkEquality } from './range-check.js';
 
 export interface Division {
   divisor: bigint;
   isUniform: boolean;
-  /** On the two remainders. Without one, nothing is borrowed. */
-  test: BitTest | undefined;
+  /** How the two remainders are compared. Without that, a quotient may be one too large. */
+  test: DgkVariant | undefined;
 }
 
 interface Split {
@@ -35,14 +35,19 @@ interface Split {
 }
 
 /** Refuses a batch for which the request or the reply of `split` would be too long. */
-function checkSplitFits({ key }: Link, count: number, bits: number, bitKey?: BitKey): void {
+function checkSplitFits(
+  { key }: KeyHolderLink,
+  count: number,
+  bits: number,
+  bitKey?: BitKey,
+): void {
   checkFits(count + 3, key.ciphertextBytes);
   const bytes = key.ciphertextBytes + bits * (bitKey?.ciphertextBytes ?? 0);
   checkFits(count * (bits + 1) + 1, bytes / (bits + 1));
 }
 
 async function split(
-  link: Link,
+  link: KeyHolderLink,
   dividends: List,
   { divisor, isUniform, test }: Division,
   secrets: Workspace,
@@ -97,8 +102,13 @@ async function split(
   return { quotients, outcomes: await batch.xored(shares, pairs.coins) };
 }
 
-/** Each quotient, less `offset`. */
-function quotientsOf(link: Link, dividends: List, division: Division, offset = 0n): Promise<List> {
+/** Divides each dividend, and subtracts `offset` from the quotient. */
+function quotientsOf(
+  link: KeyHolderLink,
+  dividends: List,
+  division: Division,
+  offset = 0n,
+): Promise<List> {
   return withSecrets(link.key, async (secrets) => {
     const { quotients: q, outcomes } = await split(link, dividends, division, secrets);
     if (!division.test) return link.computed({ q }, (row, on) => on.minus(on.read(row.q), offset));
@@ -108,9 +118,9 @@ function quotientsOf(link: Link, dividends: List, division: Division, offset = 0
   });
 }
 
-/** Rounds down. With `isSigned`, dividends may be as far below zero as above it. */
+/** Divides and rounds down. With `isSigned`, dividends may be as far below zero as above it. */
 export async function divide(
-  link: Link,
+  link: KeyHolderLink,
   dividends: List,
   {
     bits,
@@ -134,14 +144,14 @@ export interface Comparison {
   /** The two sides differ by less than 2^bits. */
   bits: number;
   protocol: 2 | 4;
-  test: BitTest;
-  /** Whether to make sure that they do. */
+  test: DgkVariant;
+  /** Whether to check that the two sides differ by less than 2^bits. */
   checkRange: boolean;
 }
 
 /** Refuses, before any work, what the keys or a message of `pairs` comparisons have no room for. */
 export async function checkComparison(
-  link: Link,
+  link: KeyHolderLink,
   { bits, protocol }: Comparison,
   pairs: number,
 ): Promise<void> {
@@ -156,7 +166,7 @@ export async function checkComparison(
 
 /** ⟦x ≤ y⟧ or ⟦x = y⟧, or with `isNegated` the opposite. */
 export async function compare(
-  link: Link,
+  link: KeyHolderLink,
   xs: List,
   ys: List,
   comparison: Comparison,
@@ -186,15 +196,15 @@ export async function compare(
 /** Draws the mask of a factor. */
 export type FactorMask = (on: Homomorphism) => Natural;
 
-/** `bits` bounds the factors, which matters only where the modulus is secret. */
-export function factorMask({ key, hidingBits }: Link, bits: number): FactorMask {
+/** Chooses how factors are masked. Their bound `bits` matters only if the modulus is secret. */
+export function factorMask({ key, hidingBits }: KeyHolderLink, bits: number): FactorMask {
   if (isOfKind(key, 'modular')) return (on) => on.below(on.modulus);
   checkRoom(key, 2 * (bits + hidingBits + 1), 'Multiplication');
   return (on) => on.random(roomBits(key) - 1);
 }
 
 /** x·y = (x - a)·(y - b) + b·x + a·y - a·b. Subtracting the masks saves inverting x and y. */
-export function multiply(link: Link, x: List, y: List, draw: FactorMask): Promise<List> {
+export function multiply(link: KeyHolderLink, x: List, y: List, draw: FactorMask): Promise<List> {
   const { key, activity } = link;
   checkFits(2 * x.length, key.ciphertextBytes);
   return withSecrets(key, async (secrets) => {

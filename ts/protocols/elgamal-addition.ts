@@ -12,17 +12,22 @@
 import { bitLength, Natural } from '../bignum/natural.js';
 import { Ring } from '../bignum/ring.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
-import { evaluate, type Homomorphism, type Sealed, withSecrets } from '../two-party/formulas.js';
+import {
+  evaluate,
+  type FormulaCiphertext,
+  type Homomorphism,
+  withSecrets,
+} from '../two-party/formulas.js';
 import type { List } from '../two-party/lists.js';
 import { compare, factorMask, multiply } from './arithmetic.js';
 import { checkKey, checkRoom } from './keys.js';
-import type { Link } from './link.js';
+import type { KeyHolderLink } from './link.js';
 
 const NAME = 'Adding under multiplicative ElGamal';
 
-/** The inputs are below 2^bits. `MAX_BITS` keeps their masked sums far below every group's p. */
+/** Adds inputs below 2^bits. `MAX_BITS` keeps their masked sums far below every group's p. */
 export async function addElGamal(
-  link: Link,
+  link: KeyHolderLink,
   elGamal: MultiplicativeElGamalPublicKey,
   xs: List,
   ys: List,
@@ -34,7 +39,7 @@ export async function addElGamal(
   checkRoom(key, 2 * bitLength(p) + hidingBits + 2, NAME);
   // From all the units: one from the lower half would tell the key holder which sums are possible.
   const unit = (on: Homomorphism): Natural => on.below(p - 1n).plus(1);
-  const over = (on: Homomorphism, c: Natural, factor: Natural): Sealed => {
+  const over = (on: Homomorphism, c: Natural, factor: Natural): FormulaCiphertext => {
     const field = new Ring(Natural.of(factor.workspace, p));
     return on.embedding(
       on.read(c),
@@ -44,11 +49,11 @@ export async function addElGamal(
         .value(),
     );
   };
-  const timesModP = (on: Homomorphism, c: Sealed, factor: Natural): Sealed =>
+  const timesModP = (on: Homomorphism, c: FormulaCiphertext, factor: Natural): FormulaCiphertext =>
     on.plus(on.times(c, factor), on.below(p << BigInt(hidingBits + 1)).times(p));
 
   return withSecrets(key, async (secrets) => {
-    const place = { secrets, activity };
+    const step = { secrets, activity };
     const count = 2 * xs.length;
     const first = await evaluate(
       elGamal,
@@ -57,7 +62,7 @@ export async function addElGamal(
         const a = unit(on);
         return { a, masked: over(on, x, a) };
       },
-      place,
+      step,
     );
     const imported = await link.ask('elgamal/import', [], first('masked'), count, elGamal);
 
@@ -68,7 +73,7 @@ export async function addElGamal(
         const r = on.random(bits + 1 + hidingBits).plus(1n << BigInt(bits));
         return { r, masked: on.plus(timesModP(on, on.read(c), a), r) };
       },
-      place,
+      step,
     );
     const reduced = await link.ask('elgamal/reduce', [], second('masked'), count);
     const signed = await link.computed(
@@ -95,7 +100,7 @@ export async function addElGamal(
         const c = unit(on);
         return { c, masked: timesModP(on, on.add(on.read(x), on.read(y)), c) };
       },
-      place,
+      step,
     );
     const exported = await link.ask('elgamal/export', [], last('masked'), xs.length);
     return link.computed(

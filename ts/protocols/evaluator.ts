@@ -32,7 +32,7 @@ import {
   type ValueKey,
   type WideKey,
 } from './keys.js';
-import { Link } from './link.js';
+import { KeyHolderLink } from './link.js';
 import { bestRows } from './ranking.js';
 import { type Relation, readRelation } from './relations.js';
 
@@ -40,7 +40,7 @@ import { type Relation, readRelation } from './relations.js';
 export interface EvaluatorOptions extends SessionOptions {
   /** The public half of the key holder's `bitKey`. Default: ask for it, which works for ElGamal. */
   bitKey?: BitKey | undefined;
-  /** A mask that is not uniform hides its value but for odds of 2^-hidingBits, or less. Default: 80; at least 40. */
+  /** The statistical security, in bits, of a mask that is not uniform. Default: 80; at least 40. */
   hidingBits?: number | undefined;
 }
 
@@ -48,17 +48,26 @@ export interface EvaluatorOptions extends SessionOptions {
 interface Width {
   /** Values run from 0 to 2^bits - 1. */
   bits: number;
-  /** What compares the bits. Default: 1, which has a published proof. */
+  /**
+   * The variant of the DGK comparison that compares the bits. Default: 1, which has a published
+   * proof.
+   */
   bitProtocol?: 1 | 3 | undefined;
 }
 
-/** The same for a comparison, which is right only if its sides differ by less than 2^bits. */
+/** The width of a comparison, which is right only if its sides differ by less than 2^bits. */
 interface CheckedWidth extends Width {
-  /** `false` saves a round and over half of the time, for values that are known to fit. Default: true. */
+  /**
+   * Whether to check that the values fit, which takes a round and over half the time. Default:
+   * true.
+   */
   checkRange?: boolean | undefined;
 }
 
-/** `protocol` is 2 by default, which has a published proof. DGK has no room for that. */
+/**
+ * The options of a comparison. `protocol` is 2 by default, which has a published proof but does not
+ * fit in a DGK key.
+ */
 export type CompareOptions<Key extends ValueKey> = CheckedWidth &
   (Key extends WideKey
     ? { protocol?: (Key extends ModularKey ? 2 | 4 : 2) | undefined }
@@ -66,9 +75,9 @@ export type CompareOptions<Key extends ValueKey> = CheckedWidth &
 
 /** The options of `evaluator.divide`. */
 export interface DivideOptions extends Width {
-  /** Saves the comparison, and may give one too many. Default: false. */
+  /** Whether to skip the comparison, so that a quotient may be one too large. Default: false. */
   approximate?: boolean | undefined;
-  /** Values run from 1 - 2^bits instead. Default: false. */
+  /** Whether values run from 1 - 2^bits, and not from 0. Default: false. */
   signed?: boolean | undefined;
 }
 
@@ -76,11 +85,11 @@ export interface DivideOptions extends Width {
 export interface Extreme {
   /** A ciphertext of the least or the largest value. */
   value: Uint8Array;
-  /** Encrypted too. Of equal values, that of the first. */
+  /** A ciphertext of its place in the list. Among equal values, the first one's place is given. */
   index: Uint8Array;
 }
 
-/** Under the evaluator's key. */
+/** Ciphertexts under the evaluator's key. */
 type Ciphertexts = Iterable<Uint8Array>;
 type AnyCompareOptions = CheckedWidth & {
   protocol?: 2 | 4 | undefined;
@@ -108,12 +117,15 @@ function readComparison(options: AnyCompareOptions, ...more: 'result'[]): Compar
   return { bits: asBits(options.bits), protocol, test: bitProtocolOf(options), checkRange };
 }
 
-/** Each method takes whole lists, in as many rounds as one item takes. Its results are refreshed. */
+/**
+ * Computes on encrypted values with a key holder's help. Each method takes whole lists, in as many
+ * rounds as one item takes, and rerandomizes its results.
+ */
 export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
-  readonly #link: Link;
+  readonly #link: KeyHolderLink;
 
   /** Evaluators come from {@link runEvaluator}. */
-  constructor(link: Link) {
+  constructor(link: KeyHolderLink) {
     this.#link = link;
   }
 
@@ -202,7 +214,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     return this.#best(values, asCount(k, 'k', 1, MAX_RANKED), 'largest', options);
   }
 
-  /** Smallest first. */
+  /** Ciphertexts of the values in order, smallest first. */
   sort(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array[]> {
     return this.#best(values, undefined, 'smallest', options);
   }
@@ -219,7 +231,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     options: { bits: number },
   ): Promise<Uint8Array[]> {
     checkOptions(options, ['bits']);
-    checkKey(key, 'products', 'experimentalAddElGamal');
+    checkKey(key, 'products', 'Adding under multiplicative ElGamal');
     const bits = asCount(options.bits, 'bits', 1, MAX_BITS - 1);
     const sums = await addElGamal(this.#link, key, ...(await this.#pairs(xs, ys, key)), bits);
     return this.#link.refreshed(sums, key);
@@ -293,7 +305,7 @@ export function runEvaluator<Key extends ValueKey, T>(
     if (options.bitKey !== undefined) checkKey(options.bitKey, 'bits', 'bitKey');
     if (typeof work !== 'function') throw wrongType('The work', 'a function', work);
     const hidingBits = asCount(options.hidingBits ?? 80, 'hidingBits', 40, 256);
-    const link = new Link(session, publicKey, options.bitKey, hidingBits);
+    const link = new KeyHolderLink(session, publicKey, options.bitKey, hidingBits);
     try {
       const result = await unlessAborted(
         Promise.resolve(work(new Evaluator(link))),

@@ -4,7 +4,7 @@ import type { Activity } from '../runtime/activity.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type AnyResidueSecretKey, ResidueSecretKey } from '../schemes/residue/secret-key.js';
 import { anyZero, Batches } from '../two-party/batches.js';
-import type { Place } from '../two-party/formulas.js';
+import type { StepContext } from '../two-party/formulas.js';
 import { type Ciphertext, groupsOf } from '../two-party/lists.js';
 import { invalidMessage } from '../two-party/message.js';
 import type { SecretKeyOf } from './keys.js';
@@ -30,7 +30,7 @@ export function flagsIn(field: Uint8Array | undefined, count: number): Uint8Arra
   throw invalidMessage(`does not have ${count} bits`);
 }
 
-/** Waits for work that checks the other party's ciphertexts, and lays any fault at its door. */
+/** Awaits a check of the other party's ciphertexts, and blames its message for any fault. */
 async function blamed<T>(checking: Promise<T>): Promise<T> {
   try {
     return await checking;
@@ -47,7 +47,7 @@ function inGroups<T>(items: readonly T[], size: number): T[][] {
   throw invalidMessage('has a ciphertext too many or too few');
 }
 
-/** Checks every one, so that whether a run fails does not depend on which of them a secret picks. */
+/** Checks every ciphertext, so that a failure does not show which of them a secret picks. */
 export function ciphertextsIn(
   key: BasePublicKey,
   fields: Fields,
@@ -56,7 +56,7 @@ export function ciphertextsIn(
   return blamed(new Batches(key, activity).checked(fields));
 }
 
-/** For each group of `size` ciphertexts, 1 if it has a zero. */
+/** Gives 1 for each group of `size` ciphertexts that has a zero, and otherwise 0. */
 export function zerosIn(
   key: SecretKeyOf<BasePublicKey>,
   fields: Fields,
@@ -71,7 +71,7 @@ export async function valuesIn(
   key: SecretKeyOf<BasePublicKey>,
   fields: Fields,
   size: number,
-  { secrets, activity }: Place,
+  { secrets, activity }: StepContext,
 ): Promise<Uint8Array[][]> {
   const all = inGroups(fields, size).flat();
   const opening = ResidueSecretKey.residues(key as AnyResidueSecretKey, all, secrets, activity);

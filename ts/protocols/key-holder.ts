@@ -1,16 +1,18 @@
 // The key holder of the protocols on encrypted values. It answers each request from that request
 // alone, so one set of answers serves a channel and the service.
+
 import type { Natural } from '../bignum/natural.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
 import { asChoice, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { type ElGamalSecretKey, generateKeys } from '../schemes/elgamal/index.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import { checkSurvivesOracle } from '../schemes/key-leak.js';
 import { encryptedByHolder } from '../two-party/batches.js';
-import { bitsOf } from '../two-party/bitwise.js';
 import type { Channel } from '../two-party/channel.js';
-import { computed, evaluate, type Place, withSecrets } from '../two-party/formulas.js';
+import { bitsOf } from '../two-party/dgk-comparison.js';
+import { computed, evaluate, type StepContext, withSecrets } from '../two-party/formulas.js';
 import { at } from '../two-party/lists.js';
 import { checkFits, decodeMessage, encodeMessage, invalidMessage } from '../two-party/message.js';
 import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
@@ -33,9 +35,9 @@ export type Request = (typeof REQUESTS)[number];
 
 export const replyTo = (request: Request): string => `${request}/reply`;
 
-/** A key holder's keys beside that of the values. */
+/** The keys that a key holder may have beside the one under which values are encrypted. */
 interface OtherKeys {
-  /** For the bits of comparisons. Default: a key on the curve, made for this run. */
+  /** The key for the bits of DGK comparisons. Default: a key on the curve, made for this run. */
   bitKey?: SecretKeyOf<BitKey> | undefined;
   /** Lets the evaluator call `experimentalAddElGamal`, and with that read anything under this key. */
   elGamalKey?: SecretKeyOf<MultiplicativeElGamalPublicKey> | undefined;
@@ -82,25 +84,25 @@ export class KeyHolder {
     );
   }
 
-  async #answer(request: Request, fields: Fields, place: Place): Promise<Fields> {
-    const { activity } = place;
+  async #answer(request: Request, fields: Fields, step: StepContext): Promise<Fields> {
+    const { activity } = step;
     switch (request) {
       case 'split':
-        return this.#split(fields, place);
+        return this.#split(fields, step);
       case 'test':
-        return this.#test(fields, place);
+        return this.#test(fields, step);
       case 'range':
         return [await zerosIn(this.#key, fields, 2, activity)];
       case 'reveal':
         return [(await zerosIn(this.#key, fields, 1, activity)).map((isZero) => isZero ^ 1)];
       case 'multiply':
-        return this.#multiply(fields, place);
+        return this.#multiply(fields, step);
       case 'bit key':
       case 'done':
         if (fields.length > 0) throw invalidMessage(`"${request}" has fields, where none are due`);
         return request === 'done' ? [] : [(await this.#bitKey()).publicKey.toBytes()];
       default:
-        return this.#convert(request, fields, place);
+        return this.#convert(request, fields, step);
     }
   }
 
@@ -110,8 +112,8 @@ export class KeyHolder {
     return this.#madeKey;
   }
 
-  /** For each reading of each masked value, its quotient; and then the bits of all remainders. */
-  async #split(fields: Fields, place: Place): Promise<Fields> {
+  /** Decrypts masked values, and encrypts each reading's quotient and then the remainders' bits. */
+  async #split(fields: Fields, step: StepContext): Promise<Fields> {
     const key = this.#key.publicKey;
     const divisor = numberIn(fields[0], 1, 1n << BigInt(MAX_BITS));
     const bits = Number(numberIn(fields[1], 0, MAX_BITS));
@@ -122,7 +124,7 @@ export class KeyHolder {
     checkFits(masked.length * readings * (bits + 1), replyBytes / (bits + 1));
 
     const kinds = [Uint8Array.of(0), Uint8Array.of(1)].slice(0, readings);
-    const zs = (await valuesIn(this.#key, masked, 1, place)).flat();
+    const zs = (await valuesIn(this.#key, masked, 1, step)).flat();
     const parts = await evaluate(
       key,
       { z: zs.flatMap((z) => kinds.map(() => z)), isSecond: zs.flatMap(() => kinds) },
@@ -132,15 +134,15 @@ export class KeyHolder {
         const { quotient, remainder } = hasWrapped.select(z.plus(on.modulus), z).dividedBy(divisor);
         return { quotient: on.encrypt(quotient), remainder };
       },
-      place,
+      step,
     );
     if (!bitKey) return parts('quotient');
-    const flags = place.secrets.hold(bitsOf(parts('remainder'), bits));
-    return parts('quotient').concat(await encryptedByHolder(bitKey, flags, place.activity));
+    const flags = step.secrets.hold(bitsOf(parts('remainder'), bits));
+    return parts('quotient').concat(await encryptedByHolder(bitKey, flags, step.activity));
   }
 
-  /** For each group of terms, whether it has a zero, encrypted. */
-  async #test(fields: Fields, { secrets, activity }: Place): Promise<Fields> {
+  /** Encrypts, for each group of DGK terms, whether one of them is zero. */
+  async #test(fields: Fields, { secrets, activity }: StepContext): Promise<Fields> {
     const key = this.#key.publicKey;
     const size = Number(numberIn(fields[0], 1, MAX_BITS + 1));
     checkFits((fields.length - 1) / size, key.ciphertextBytes);
@@ -148,28 +150,28 @@ export class KeyHolder {
     return encryptedByHolder(this.#key, secrets.hold(shares), activity);
   }
 
-  async #multiply(fields: Fields, place: Place): Promise<Fields> {
-    const pairs = await valuesIn(this.#key, fields, 2, place);
+  async #multiply(fields: Fields, step: StepContext): Promise<Fields> {
+    const pairs = await valuesIn(this.#key, fields, 2, step);
     return computed(
       this.#key.publicKey,
       { x: pairs.map((pair) => at(pair, 0)), y: pairs.map((pair) => at(pair, 1)) },
       ({ x, y }, on) => on.encrypt(x.times(y)),
-      place.activity,
+      step.activity,
     );
   }
 
-  /** The steps of elgamal-addition.ts. */
-  async #convert(request: Request, fields: Fields, place: Place): Promise<Fields> {
+  /** The key holder's steps in elgamal-addition.ts. */
+  async #convert(request: Request, fields: Fields, step: StepContext): Promise<Fields> {
     const { elGamalKey } = this.#others;
     if (!elGamalKey) {
       const problem = 'The key holder has no multiplicative ElGamal key.';
-      throw new BlindsumError('INVALID_KEY', problem, 'Give it one as elGamalKey.');
+      throw new BlindsumError('INVALID_KEY', problem, phrase`Give it one as ${['elGamalKey']}.`);
     }
     const { p } = elGamalKey.publicKey.components();
     const modP = (value: Natural): Natural => value.dividedBy(p).remainder;
     const opener = request === 'elgamal/import' ? elGamalKey : this.#key;
-    const m = (await valuesIn(opener, fields, 1, place)).flat();
-    const { activity } = place;
+    const m = (await valuesIn(opener, fields, 1, step)).flat();
+    const { activity } = step;
     return request === 'elgamal/export'
       ? computed(
           elGamalKey.publicKey,

@@ -1,19 +1,21 @@
 // Which keys each protocol takes, as types and as checks, and the room that it needs in them.
+
 import { bitLength } from '../bignum/natural.js';
 import { BasePublicKey } from '../core/base-public-key.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SecretKey } from '../core/secret-key.js';
-import { asCount, wrongType } from '../runtime/arguments.js';
+import { asCount, subject, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import type { DgkPublicKey } from '../schemes/dgk.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/index.js';
 import type { JoyeLibertPublicKey } from '../schemes/joye-libert/index.js';
 import type { PublicComponents as OkamotoUchiyama } from '../schemes/okamoto-uchiyama.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import type { CompositePublicKey } from '../schemes/residue/composite-elgamal.js';
-import { type BitTest, termBound } from '../two-party/bitwise.js';
+import { type DgkVariant, termBound } from '../two-party/dgk-comparison.js';
 
-/** Encrypts single bits, and has a quick test for zero. */
+/** A key that encrypts single bits, and has a quick test for zero. */
 export type BitKey = DgkPublicKey | ElGamalPublicKey;
 
 /** A DGK key has every part that Okamoto-Uchiyama's has, and `u` besides. */
@@ -22,10 +24,10 @@ interface NotDgk extends OkamotoUchiyama {
   u?: never;
 }
 
-/** Has room for a value and a far longer mask: protocol 2, and division. */
+/** A key with room for a value and a far longer mask, as protocol 2 and division need. */
 export type WideKey = PaillierPublicKey | JoyeLibertPublicKey | PublicKey<NotDgk>;
 
-/** Decrypts every residue of a public modulus: protocol 4, and multiplying with no bound. */
+/** A key that decrypts every residue of a public modulus, for protocol 4 and unbounded products. */
 export type ModularKey =
   PaillierPublicKey | JoyeLibertPublicKey | CompositePublicKey | DgkPublicKey;
 
@@ -54,38 +56,42 @@ export const asBits = (bits: unknown): number => asCount(bits, 'bits', 1, MAX_BI
 export const isOfKind = (key: BasePublicKey, kind: KeyKind): boolean =>
   SCHEMES[kind].includes(key.scheme);
 
-/** `user` is what needs the key, to start a sentence with. */
+/** Refuses a key of the wrong kind. `user` names the protocol or the option that needs it. */
 export function checkKey(key: BasePublicKey, kind: KeyKind, user: string): void {
   if (!(key instanceof BasePublicKey))
-    throw wrongType(`${user} takes a key. That`, 'a public key', key, 'INVALID_KEY');
+    throw wrongType(phrase`${subject(user)} takes a key. That`, 'a public key', key, 'INVALID_KEY');
   if (!isOfKind(key, kind)) {
     const hint = `Use a key of one of ${SCHEMES[kind].join(', ')}.`;
-    throw new BlindsumError('INVALID_KEY', `${user} does not work with ${key.scheme}.`, hint);
+    throw new BlindsumError(
+      'INVALID_KEY',
+      phrase`${subject(user)} does not work with ${key.scheme}.`,
+      hint,
+    );
   }
   if (
     key.scheme === 'elgamal' &&
     (key as ElGamalPublicKey).components().group.startsWith('ffdhe')
   ) {
-    const problem = `${user} needs ElGamal on a curve.`;
+    const problem = phrase`${subject(user)} needs ElGamal on a curve.`;
     throw new BlindsumError('INVALID_KEY', problem, 'Make the key with the default group.');
   }
   if (key.scheme === 'dgk' && (kind === 'values' || kind === 'modular') && !key.modular) {
-    const problem = `${user} needs a DGK key that decrypts masked values.`;
+    const problem = phrase`${subject(user)} needs a DGK key that decrypts masked values.`;
     throw new BlindsumError('INVALID_KEY', problem, 'Make it with modular: true.');
   }
   if ('slots' in key && key.slots !== 1) {
-    const problem = `${user} needs a key with one slot.`;
+    const problem = phrase`${subject(user)} needs a key with one slot.`;
     throw new BlindsumError('INVALID_KEY', problem, 'Make such a key.');
   }
 }
 
 export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, user: string): void {
   if (!(key instanceof SecretKey))
-    throw wrongType(`${user} takes a key. That`, 'a secret key', key, 'INVALID_KEY');
+    throw wrongType(phrase`${subject(user)} takes a key. That`, 'a secret key', key, 'INVALID_KEY');
   checkKey(key.publicKey, kind, user);
 }
 
-/** The key holder reads every number of this many bits as itself, guard band or not. */
+/** The most bits of a number that the key holder decrypts as itself, guard band or not. */
 export function roomBits(key: BasePublicKey): number {
   const room = isOfKind(key, 'modular') ? key.plaintextModulus : key.plaintextRange.max + 1n;
   return bitLength(room) - 1;
@@ -93,11 +99,11 @@ export function roomBits(key: BasePublicKey): number {
 
 export function checkRoom(key: BasePublicKey, bits: number, user: string): void {
   if (roomBits(key) >= bits) return;
-  const problem = `${user} needs plaintexts of ${bits} bits here, and the key has ${roomBits(key)}.`;
+  const problem = phrase`${subject(user)} needs plaintexts of ${bits} bits here, and the key has ${roomBits(key)}.`;
   throw new BlindsumError('OUT_OF_RANGE', problem, 'Use fewer bits, or a key with more room.');
 }
 
-export function checkTermsFit(key: BitKey, test: BitTest, bits: number): void {
+export function checkTermsFit(key: BitKey, test: DgkVariant, bits: number): void {
   if (key.plaintextModulus > termBound(test, bits)) return;
   const problem = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(test, bits)}.`;
   throw new BlindsumError('OUT_OF_RANGE', problem, 'Make one with more messageBits.');

@@ -1,4 +1,4 @@
-// The evaluator's line to the key holder. Ciphertexts of values leave only through `ask`, which
+// The evaluator's link to the key holder. Ciphertexts of values leave only through `ask`, which
 // refreshes them; those of bits come refreshed from `blindedTerms`.
 
 import type { Numbers } from '../bignum/rows.js';
@@ -9,9 +9,15 @@ import { SCHEME } from '../group/module.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
+import { phrase } from '../runtime/phrase.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
 import { Batches } from '../two-party/batches.js';
-import { type Columns, computed, type Homomorphism, type Sealed } from '../two-party/formulas.js';
+import {
+  type Columns,
+  computed,
+  type FormulaCiphertext,
+  type Homomorphism,
+} from '../two-party/formulas.js';
 import { at, type Ciphertext, type List } from '../two-party/lists.js';
 import { checkFits, invalidMessage } from '../two-party/message.js';
 import type { Session } from '../two-party/session.js';
@@ -19,7 +25,7 @@ import { ciphertextsIn, type Fields, textField } from './fields.js';
 import { type Request, replyTo } from './key-holder.js';
 import { type BitKey, checkKey } from './keys.js';
 
-export class Link {
+export class KeyHolderLink {
   readonly key: PublicKey;
   /** How much longer than its value a mask is, where it is not uniform. */
   readonly hidingBits: number;
@@ -43,15 +49,15 @@ export class Link {
 
   checkRunning(): void {
     if (!this.#isOver) return;
-    const reason = 'The run is over. Await every call on the evaluator inside runEvaluator.';
-    throw new BlindsumError('WRONG_STATE', reason);
+    const hint = 'Await every call on the evaluator inside runEvaluator.';
+    throw new BlindsumError('WRONG_STATE', 'The run is over.', hint);
   }
 
   end(): void {
     this.#isOver = true;
   }
 
-  /** One round, whose reply has `count` fields. */
+  /** Runs one round, whose reply must have `count` fields. */
   exchange(request: Request, fields: Fields, count: number): Promise<Fields> {
     this.checkRunning();
     if (request === 'done') this.end();
@@ -91,13 +97,13 @@ export class Link {
   /** One ciphertext under `key` from each row of the columns. */
   computed<In extends string>(
     columns: Columns<In>,
-    equation: (inputs: Numbers<In>, on: Homomorphism) => Sealed,
+    equation: (inputs: Numbers<In>, on: Homomorphism) => FormulaCiphertext,
     key: BasePublicKey = this.key,
   ): Promise<Ciphertext[]> {
     return computed(key, columns, equation, this.activity);
   }
 
-  /** a - b + m */
+  /** Ciphertexts of a - b + m, place by place. */
   differencesVartime(a: List, b: List, m = 0n): Promise<Ciphertext[]> {
     return this.computed({ a, b }, (row, on) => {
       const gap = on.add(on.read(row.a), on.negatedVartime(on.read(row.b)));
@@ -119,7 +125,7 @@ export class Link {
       throw invalidMessage('has a damaged key', cause);
     }
     if (!key) {
-      const hint = 'Give the evaluator its public key as bitKey.';
+      const hint = phrase`Give the evaluator its public key as ${['bitKey']}.`;
       throw new BlindsumError('KEY_MISMATCH', 'The key holder has a DGK key for bits.', hint);
     }
     checkKey(key, 'bits', "The key holder's bitKey");

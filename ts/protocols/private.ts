@@ -1,14 +1,23 @@
-// Comparing inputs that each party has in the clear: three messages, for any number of pairs.
+// The DGK comparison of inputs that each party has in the clear (Yao's millionaires' problem).
+// It takes three messages, for any number of pairs.
+
 import { sameBytes } from '../core/bytes.js';
+import { invalid } from '../core/failures.js';
 import type { PublicKey } from '../core/public-key.js';
 import { randomBits } from '../core/random.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { Batches, encryptedByHolder } from '../two-party/batches.js';
-import { type BitTest, bitsVartime, blindedTerms, termCount } from '../two-party/bitwise.js';
 import type { Channel } from '../two-party/channel.js';
+import {
+  bitsVartime,
+  blindedTerms,
+  type DgkVariant,
+  termCount,
+} from '../two-party/dgk-comparison.js';
 import { at, type Ciphertext, mapInSlices } from '../two-party/lists.js';
 import { checkFits, invalidMessage } from '../two-party/message.js';
 import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
@@ -27,38 +36,41 @@ import { type Relation, readRelation } from './relations.js';
 /** Who gets the result of a comparison, and in what form. */
 export type PrivateResult = 'public' | 'shared' | 'encrypted';
 
-/** Both parties give the same `bits`, `relation`, `result`, `resultKey` and `protocol`. */
+/**
+ * The options of a private comparison. Both parties give the same `bits`, `relation`, `result`,
+ * `resultKey` and `protocol`.
+ */
 export interface PrivateOptions<Result extends PrivateResult = PrivateResult>
   extends SessionOptions,
     CallOptions {
   /** Inputs run from 0 to 2^bits - 1. */
   bits: number;
-  /** With the evaluator's input on the left. Default: `'<='`. */
+  /** The relation to test, with the evaluator's input on the left. Default: `'<='`. */
   relation?: Relation | undefined;
-  /** Both learn it (the default), each gets a bit of which it is the XOR, or the evaluator gets a ciphertext. */
+  /** Who gets the result: both (the default), each an XOR share, or the evaluator a ciphertext. */
   result?: Result | undefined;
   /** A public key of the key holder's, for an encrypted result. Default: the key of the bits. */
   resultKey?: ValueKey | BitKey | undefined;
-  /** Default: 1, which has a published proof. */
+  /** The variant of the DGK comparison. Default: 1, which has a published proof. */
   protocol?: 1 | 3 | undefined;
 }
 
-// Of the progress. The rest is the key holder's tests.
+// Two steps' shares of the progress. The key holder's tests for zero take the rest.
 const [BITS_SHARE, TERMS_SHARE] = [0.2, 0.55];
 
-interface Plan {
+interface ComparisonPlan {
   count: number;
   bits: number;
-  test: BitTest;
+  test: DgkVariant;
   isSwapped: boolean;
   isNegated: boolean;
   result: PrivateResult;
   resultKey: PublicKey;
-  /** What the two must agree on. */
+  /** The options on which the two parties must agree, as text. */
   summary: Uint8Array;
 }
 
-function planOf(key: BitKey, count: number, options: PrivateOptions): Plan {
+function planOf(key: BitKey, count: number, options: PrivateOptions): ComparisonPlan {
   const names = ['bits', 'relation', 'result', 'resultKey', 'protocol', 'onProgress'] as const;
   checkOptions(options, [...names, ...SESSION_OPTIONS]);
   const { relation = '<=', resultKey = key } = options;
@@ -68,8 +80,8 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Plan {
   const test = isEquality ? 'equality' : protocol;
   const result = asChoice(options.result ?? 'public', 'result', ['public', 'shared', 'encrypted']);
   if (options.resultKey !== undefined && result !== 'encrypted') {
-    const problem = 'resultKey is for an encrypted result.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, "Add result: 'encrypted'.");
+    const hint = phrase`Add ${['result']}: 'encrypted'.`;
+    throw invalid(phrase`${['resultKey']} is for an encrypted result.`, hint);
   }
   checkKey(resultKey, 'results', 'resultKey');
   checkTermsFit(key, test, bits);
@@ -79,15 +91,17 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Plan {
   return { count, bits, test, isSwapped, isNegated, result, resultKey, summary };
 }
 
-/** Lowest first, one input after another. Flipping them all reverses the inputs' order. */
+/**
+ * The inputs' bits, lowest first. To swap the sides they are flipped, which reverses their order.
+ */
 async function inputBitsVartime(
   inputs: readonly Integer[],
-  { bits, isSwapped }: Plan,
+  { bits, isSwapped }: ComparisonPlan,
   activity: Activity,
 ): Promise<Uint8Array> {
   eachItem(inputs, (input) => {
     if (asInteger(input, 'An input') >> BigInt(bits) === 0n) return;
-    const hint = "Raise bits, or add one offset to both parties' inputs.";
+    const hint = phrase`Raise ${['bits']}, or add one offset to both parties' inputs.`;
     throw new BlindsumError('OUT_OF_RANGE', `The input is not between 0 and 2^${bits} - 1.`, hint);
   });
   const all = new Uint8Array(inputs.length * bits);
@@ -160,7 +174,7 @@ export function compareAsEvaluator(
   });
 }
 
-/** The other side of {@link compareAsEvaluator}. Of an encrypted result it gets nothing. */
+/** The key holder's side of {@link compareAsEvaluator}. It gets nothing of an encrypted result. */
 export function compareAsKeyHolder<Result extends PrivateResult = 'public'>(
   channel: Channel,
   secretKey: SecretKeyOf<BitKey>,

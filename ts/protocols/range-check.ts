@@ -3,24 +3,26 @@
 // The key holder gets them blinded and shuffled, and so learns only whether one is.
 //
 // The term that is not zero is odd, so that blinding hides it under a power of two as well.
+
 import { BlindsumError } from '../runtime/errors.js';
-import { blinded } from '../two-party/bitwise.js';
+import { phrase } from '../runtime/phrase.js';
+import { blinded } from '../two-party/dgk-comparison.js';
 import { at, type List } from '../two-party/lists.js';
 import { flagsIn } from './fields.js';
-import type { Link } from './link.js';
+import type { KeyHolderLink } from './link.js';
 
-async function checkOneIsZero(link: Link, firsts: List, seconds: List): Promise<void> {
+async function checkOneIsZero(link: KeyHolderLink, firsts: List, seconds: List): Promise<void> {
   const pairs = firsts.map((first, index) => [first, at(seconds, index)]);
   const terms = (await blinded(link.key, pairs, link.activity)).flat();
   const [reply] = await link.exchange('range', terms, 1);
   const index = flagsIn(reply, pairs.length).indexOf(0);
   if (index < 0) return;
   const problem = 'Two values differ by 2^bits or more, so they cannot be compared.';
-  throw new BlindsumError('OUT_OF_RANGE', problem, { hint: 'Raise bits.', index });
+  throw new BlindsumError('OUT_OF_RANGE', problem, { hint: phrase`Raise ${['bits']}.`, index });
 }
 
-/** The quotient that stands for x ≤ y is right if it is 0 or 1. */
-export async function checkAreBits(link: Link, quotients: List): Promise<void> {
+/** Checks the quotients that stand for x ≤ y, each of which is right if it is 0 or 1. */
+export async function checkAreBits(link: KeyHolderLink, quotients: List): Promise<void> {
   const lessOne = await link.computed({ q: quotients }, ({ q }, on) => on.minus(on.read(q), 1n));
   await checkOneIsZero(link, quotients, lessOne);
 }
@@ -29,7 +31,11 @@ export async function checkAreBits(link: Link, quotients: List): Promise<void> {
  * A test of the low bits is right if it found them unequal, or if the quotient q of the rest is 1.
  * For its outcome e, the terms are e and 2q + e - 3.
  */
-export async function checkEquality(link: Link, quotients: List, areEqual: List): Promise<void> {
+export async function checkEquality(
+  link: KeyHolderLink,
+  quotients: List,
+  areEqual: List,
+): Promise<void> {
   const terms = await link.computed({ q: quotients, e: areEqual }, (row, on) => {
     const q = on.read(row.q);
     return on.minus(on.add(q, q, on.read(row.e)), 3n);

@@ -6,14 +6,14 @@ import { at, type Ciphertext, groupsOf } from '../two-party/lists.js';
 import { checkFits } from '../two-party/message.js';
 import { selectionNetwork } from '../two-party/sorting-network.js';
 import { type Comparison, checkComparison, compare, factorMask, multiply } from './arithmetic.js';
-import type { Link } from './link.js';
+import type { KeyHolderLink } from './link.js';
 
 /** A value, and whatever moves with it, which is a number below the count of rows. */
 export type Row = readonly Ciphertext[];
 
-/** Four rounds for each layer of the network. */
+/** The best `count` rows, in order. It takes four rounds for each layer of the network. */
 export async function bestRows(
-  link: Link,
+  link: KeyHolderLink,
   input: readonly Row[],
   count: number,
   best: 'largest' | 'smallest',

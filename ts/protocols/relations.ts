@@ -15,5 +15,5 @@ const RELATIONS = {
 export type Relation = keyof typeof RELATIONS;
 
 export function readRelation(relation: unknown): (typeof RELATIONS)[Relation] {
-  return RELATIONS[asChoice(relation, 'The relation', Object.keys(RELATIONS) as Relation[])];
+  return RELATIONS[asChoice(relation, 'relation', Object.keys(RELATIONS) as Relation[])];
 }

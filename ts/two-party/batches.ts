@@ -53,12 +53,12 @@ export class Batches {
     this.activity = activity;
   }
 
-  /** In the working form, once all are found to be ciphertexts. They are taken to be public. */
+  /** Checks public ciphertexts, and gives them in the working form. */
   checked(list: List): Promise<Ciphertext[]> {
     return this.#run('recode', list.length, [this.#slots(list), () => formByte(WORKING)]);
   }
 
-  /** Of ciphertexts that are taken to be public. */
+  /** Negates ciphertexts, which must be public. */
   negated(list: List): Promise<Ciphertext[]> {
     return this.#run('negate', list.length, [this.#slots(list)]);
   }
@@ -81,14 +81,14 @@ export class Batches {
     return this.chosen(flags, await this.complements(bits), bits);
   }
 
-  /** Place by place, by secret flags. */
+  /** Selects from two lists place by place, by secret flags and in constant time. */
   chosen(flags: ArrayLike<number>, ifSet: List, ifClear: List): Promise<Ciphertext[]> {
     return mapInSlices(ifClear, this.activity, (other, index) =>
       chosen(at(flags, index), at(ifSet, index), other),
     );
   }
 
-  /** Place by place. */
+  /** Adds lists of ciphertexts place by place. */
   async sums(first: List, ...others: List[]): Promise<List> {
     let total = first;
     for (const list of others)
@@ -103,8 +103,8 @@ export class Batches {
   }
 
   /**
-   * Refreshed, and each times a uniform factor of its own. Where plaintexts count modulo a prime,
-   * that leaves only which are zero.
+   * Rerandomizes each ciphertext, and multiplies it by a uniform factor of its own. Where plaintexts
+   * count modulo a prime, that hides everything except which of them are zero.
    */
   blinded(list: List): Promise<Ciphertext[]> {
     if (!isOverRing(this.key)) return this.#run('blind', list.length, [this.#slots(list)]);
@@ -116,7 +116,7 @@ export class Batches {
     );
   }
 
-  /** Of secret flags, which never become bigints. */
+  /** Encrypts secret flags, which never become bigints. */
   encrypted(flags: Uint8Array): Promise<Ciphertext[]> {
     if (isOverRing(this.key)) {
       const flag = Array.from(flags, (_, index) => flags.subarray(index, index + 1));
@@ -150,7 +150,7 @@ export class Batches {
   }
 }
 
-/** `Batches.encrypted` for the key holder, who may know a quicker way. */
+/** Encrypts secret flags as `Batches.encrypted` does, with the secret key if that is quicker. */
 export function encryptedByHolder(
   key: { publicKey: BasePublicKey },
   flags: Uint8Array,
@@ -161,7 +161,7 @@ export function encryptedByHolder(
   return quickly || new Batches(key.publicKey, activity).encrypted(flags);
 }
 
-/** 1 for each group that has a zero. Every ciphertext is checked and tested, and none needs a table. */
+/** Gives 1 for each group that has a zero. It checks and tests every ciphertext, with no table. */
 export async function anyZero(
   key: { publicKey: BasePublicKey },
   groups: readonly List[],

@@ -53,19 +53,14 @@ export class QueuedChannel implements Channel {
     if (this.#ending) return;
     const message = data instanceof ArrayBuffer ? new Uint8Array(data) : data;
     if (!isBytes(message)) {
-      this.end(
-        new BlindsumError(
-          'INVALID_MESSAGE',
-          'A message is not bytes.',
-          'Use the channel for the protocol alone.',
-        ),
-      );
+      const hint = 'Use the channel for the protocol alone.';
+      this.end(new BlindsumError('INVALID_MESSAGE', 'A message is not bytes.', hint));
     } else if (
       this.#unread.length >= MAX_UNREAD_MESSAGES ||
       this.#unreadBytes + message.length > MAX_MESSAGE_BYTES
     ) {
-      const reason = `The other party is over ${MAX_UNREAD_MESSAGES} messages or ${MAX_MESSAGE_BYTES} bytes ahead. Have it send smaller batches.`;
-      this.end(new BlindsumError('LIMIT_EXCEEDED', reason));
+      const problem = `The other party is over ${MAX_UNREAD_MESSAGES} messages or ${MAX_MESSAGE_BYTES} bytes ahead.`;
+      this.end(new BlindsumError('LIMIT_EXCEEDED', problem, 'Have it send smaller batches.'));
     } else if (this.#readers.length > 0) {
       this.#readers.shift()?.resolve(message);
     } else {
@@ -127,7 +122,7 @@ function checkCarrier(carrier: Listenable, name: string, ...methods: string[]): 
     throw wrongType('The carrier', name, carrier);
 }
 
-/** Takes the port over: closing the channel closes it. */
+/** A channel over a `MessagePort`, which it takes over: closing the channel closes the port. */
 export function portChannel(port: PortLike): Channel {
   checkCarrier(port, 'a MessagePort', 'postMessage', 'start');
   const channel = new QueuedChannel({
@@ -151,7 +146,7 @@ export function portChannel(port: PortLike): Channel {
 
 const [CONNECTING, OPEN] = [0, 1];
 
-/** Takes the socket over, which may still be connecting: closing the channel closes it. */
+/** A channel over a `WebSocket`, which may still be connecting. Closing the channel closes it. */
 export function webSocketChannel(socket: SocketLike): Channel {
   checkCarrier(socket, 'a WebSocket', 'send');
   socket.binaryType = 'arraybuffer';

@@ -14,12 +14,12 @@ import { ResidueBackend } from '../schemes/residue/public-key.js';
 import { at, type Ciphertext } from './lists.js';
 
 /** A ciphertext inside a formula. */
-export type Sealed = Residue[];
+export type FormulaCiphertext = Residue[];
 
 export type Columns<Name extends string> = Record<Name, readonly Uint8Array[]>;
 
-/** Where a step is worked on. */
-export interface Place {
+/** The workspace that holds a step's secrets, and the call that it is part of. */
+export interface StepContext {
   secrets: Workspace;
   activity: Activity;
 }
@@ -49,8 +49,8 @@ export class Homomorphism {
     this.#formula = formula;
   }
 
-  /** From all the bytes of a ciphertext. */
-  read(bytes: Natural): Sealed {
+  /** Reads a ciphertext from the number that all its bytes spell. */
+  read(bytes: Natural): FormulaCiphertext {
     const { ring, width } = this.#encryption;
     const bits = 8 * this.#backend.layout.partBytes;
     return Array.from({ length: width }, (_, place) =>
@@ -59,7 +59,7 @@ export class Homomorphism {
   }
 
   /** The inverse of `read`. */
-  write(c: Sealed): Natural {
+  write(c: FormulaCiphertext): Natural {
     const { header, layout } = this.#backend;
     const head = Uint8Array.of(...writeHeader({ ...header, kind: 'ciphertext' }), WORKING);
     const shift = 1n << BigInt(8 * layout.partBytes);
@@ -72,49 +72,49 @@ export class Homomorphism {
     return Natural.random(this.#encryption.ring.workspace, bits, this.#formula);
   }
 
-  /** Uniform from 0 up to `bound`. */
+  /** A uniform number from 0 to `bound` - 1. */
   below(bound: bigint): Natural {
     return this.random(bitLength(bound) + MARGIN_BITS).dividedBy(bound).remainder;
   }
 
   /** A fresh ciphertext of the scheme's neutral value. */
-  fresh(): Sealed {
+  fresh(): FormulaCiphertext {
     return this.#encryption.mask(this.#formula);
   }
 
-  encrypt(m: Natural): Sealed {
+  encrypt(m: Natural): FormulaCiphertext {
     return this.plus(this.fresh(), m);
   }
 
-  /** With the full mask, which hides from the key holder too where `c` came from. */
-  refreshed(c: Sealed): Sealed {
+  /** Rerandomizes with the full mask, which hides where `c` came from even from the key holder. */
+  refreshed(c: FormulaCiphertext): FormulaCiphertext {
     const { mask, fullMask = mask } = this.#encryption;
     return this.add(c, fullMask(this.#formula));
   }
 
-  add(a: Sealed, ...others: Sealed[]): Sealed {
+  add(a: FormulaCiphertext, ...others: FormulaCiphertext[]): FormulaCiphertext {
     return a.map((part, place) => others.reduce((total, b) => total.times(at(b, place)), part));
   }
 
-  /** Time depends on `c`, so no coin may have picked it. */
-  negatedVartime(c: Sealed): Sealed {
+  /** Negates `c` in a time that depends on it, so no secret may have picked it. */
+  negatedVartime(c: FormulaCiphertext): FormulaCiphertext {
     return c.map((part) => part.inverseVartime());
   }
 
-  plus(c: Sealed, m: Operand): Sealed {
+  plus(c: FormulaCiphertext, m: Operand): FormulaCiphertext {
     return this.embedding(c, this.#reduced(m));
   }
 
   /** `c` times the embedding of `m`, as it is. Under multiplicative ElGamal that is m² modulo p. */
-  embedding(c: Sealed, m: Natural): Sealed {
+  embedding(c: FormulaCiphertext, m: Natural): FormulaCiphertext {
     return this.#backend.layout.withPlaintext(c, m);
   }
 
-  minus(c: Sealed, m: Operand): Sealed {
+  minus(c: FormulaCiphertext, m: Operand): FormulaCiphertext {
     return this.plus(c, this.#number(this.modulus).minus(this.#reduced(m)));
   }
 
-  times(c: Sealed, k: Natural): Sealed {
+  times(c: FormulaCiphertext, k: Natural): FormulaCiphertext {
     return c.map((part) => part.power(k));
   }
 
@@ -122,7 +122,7 @@ export class Homomorphism {
     return Natural.of(this.#encryption.ring.workspace, value);
   }
 
-  /** Recorded even if it is known, so that no power of it is taken on the calling thread. */
+  /** Reduces `m`. Even a known one is recorded, so that the calling thread takes no power of it. */
   #reduced(m: Operand): Natural {
     const value = m instanceof Natural ? m : this.#number(m).deferred(this.#formula);
     return value.dividedBy(this.modulus).remainder;
@@ -136,8 +136,8 @@ export class Homomorphism {
 export async function evaluate<In extends string, Out extends string>(
   key: BasePublicKey,
   columns: Columns<In>,
-  equations: (inputs: Numbers<In>, on: Homomorphism) => Record<Out, Natural | Sealed>,
-  { secrets, activity }: Place,
+  equations: (inputs: Numbers<In>, on: Homomorphism) => Record<Out, Natural | FormulaCiphertext>,
+  { secrets, activity }: StepContext,
 ): Promise<(name: Out) => Uint8Array[]> {
   const backend = ringBackend(key);
   const named = Object.entries<readonly Uint8Array[]>(columns);
@@ -147,7 +147,7 @@ export async function evaluate<In extends string, Out extends string>(
   const sealed = new Set<string>();
   const record = (inputs: Numbers<In>, formula: Recorder): Numbers<Out> => {
     const on = new Homomorphism(backend, formula);
-    const results = Object.entries<Natural | Sealed>(equations(inputs, on));
+    const results = Object.entries<Natural | FormulaCiphertext>(equations(inputs, on));
     for (const [name, value] of results) if (Array.isArray(value)) sealed.add(name);
     return Object.fromEntries(
       results.map(([name, value]) => [name, Array.isArray(value) ? on.write(value) : value]),
@@ -169,11 +169,11 @@ export async function evaluate<In extends string, Out extends string>(
 export function computed<In extends string>(
   key: BasePublicKey,
   columns: Columns<In>,
-  equation: (inputs: Numbers<In>, on: Homomorphism) => Sealed,
+  equation: (inputs: Numbers<In>, on: Homomorphism) => FormulaCiphertext,
   activity: Activity,
 ): Promise<Ciphertext[]> {
   return withSecrets(key, async (secrets) => {
-    const equations = (inputs: Numbers<In>, on: Homomorphism): { c: Sealed } => ({
+    const equations = (inputs: Numbers<In>, on: Homomorphism): { c: FormulaCiphertext } => ({
       c: equation(inputs, on),
     });
     return (await evaluate(key, columns, equations, { secrets, activity }))('c');

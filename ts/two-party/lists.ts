@@ -7,7 +7,7 @@ const SLICE_MS = 2;
 export type Ciphertext = Uint8Array;
 export type List = readonly Ciphertext[];
 
-/** For an index that is known to be in the list. */
+/** The item at an index that is known to be in the list. */
 export const at = <T>(list: ArrayLike<T>, index: number): T => list[index] as T;
 
 export function groupsOf<T>(items: readonly T[], size: number): T[][] {

@@ -12,7 +12,7 @@ const HEAD_BYTES = 8;
 const MAX_FIELDS = 2 ** 20;
 const TYPE = /^[a-z0-9 /-]{1,64}$/;
 
-export interface Message {
+export interface ProtocolMessage {
   number: number;
   /** Up to 64 small letters, digits, spaces, hyphens and slashes. */
   type: string;
@@ -33,15 +33,15 @@ export function checkFits(fields: number, size: number): void {
   throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Split the batch.');
 }
 
-export function encodeMessage({ number, type, fields }: Message): Uint8Array {
+export function encodeMessage({ number, type, fields }: ProtocolMessage): Uint8Array {
   checkFits(fields.length, 0);
   const bytes = concatenate(MAGIC, [VERSION], bigEndian(number, 4), framed([type, ...fields]));
   checkFits(1, bytes.length - 4);
   return bytes;
 }
 
-/** The fields are views of `source`. */
-export function decodeMessage(source: unknown): Message {
+/** Parses a message, whose fields are views of `source`. */
+export function decodeMessage(source: unknown): ProtocolMessage {
   if (!isBytes(source) || source.length < HEAD_BYTES || !startsWith(source, MAGIC))
     throw invalidMessage('is not one of a blindsum protocol');
   if (source[3] !== VERSION) {

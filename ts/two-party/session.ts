@@ -4,8 +4,9 @@ import { unlessAborted } from '../runtime/abort.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
 import { asCount, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import type { Channel } from './channel.js';
-import { decodeMessage, encodeMessage, invalidMessage, type Message } from './message.js';
+import { decodeMessage, encodeMessage, invalidMessage, type ProtocolMessage } from './message.js';
 
 /** What every party of a protocol takes. */
 export interface SessionOptions {
@@ -23,22 +24,22 @@ const PARTING_TIMEOUT = 500;
 const FAILURE = 'failure';
 const MAX_REASON_BYTES = 600;
 
-/** Numbers run on from one session to the next, so a repeat of a last message is noticed too. */
-interface Line {
+/** A channel's message numbers. They run on across sessions, so a replayed message is noticed. */
+interface ChannelState {
   sent: number;
   received: number;
   isBusy: boolean;
 }
 
-const lines = new WeakMap<Channel, Line>();
+const channelStates = new WeakMap<Channel, ChannelState>();
 
-function lineOf(channel: Channel): Line {
+function stateOf(channel: Channel): ChannelState {
   const methods = [channel?.send, channel?.receive, channel?.close];
   if (methods.some((method) => typeof method !== 'function'))
     throw wrongType('The channel', 'a Channel, such as webSocketChannel(socket) gives', channel);
-  const line = lines.get(channel) ?? { sent: 0, received: 0, isBusy: false };
-  lines.set(channel, line);
-  return line;
+  const state = channelStates.get(channel) ?? { sent: 0, received: 0, isBusy: false };
+  channelStates.set(channel, state);
+  return state;
 }
 
 function reportedFailure([codeField, reasonField]: readonly Uint8Array[]): BlindsumError {
@@ -57,17 +58,9 @@ async function inTime<T>(
 ): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () =>
-        reject(
-          new BlindsumError(
-            'UNAVAILABLE',
-            `The other party was silent for ${timeout} ms.`,
-            'Check that it is running, or raise the timeout for a large batch.',
-          ),
-        ),
-      timeout,
-    );
+    const problem = `The other party was silent for ${timeout} ms.`;
+    const hint = phrase`Check that it is running, or raise the ${['timeout']} for a large batch.`;
+    timer = setTimeout(() => reject(new BlindsumError('UNAVAILABLE', problem, hint)), timeout);
   });
   try {
     return await unlessAborted(Promise.race([step(), late]), signal);
@@ -81,7 +74,7 @@ async function inTime<T>(
   }
 }
 
-/** Only our own errors are passed on in words, since those never hold a secret. */
+/** Reports a failure to the other party. Only our own errors are quoted, as they hold no secret. */
 async function giveUp(channel: Channel, number: number, error: unknown): Promise<void> {
   const isOurs = error instanceof BlindsumError;
   const code = isOurs && error.code !== 'ABORTED' ? error.code : 'UNAVAILABLE';
@@ -94,17 +87,17 @@ async function giveUp(channel: Channel, number: number, error: unknown): Promise
 }
 
 export class Session {
-  /** For the work between messages, which then stops at the caller's signal. */
+  /** The activity for the work between messages, which stops at the caller's signal. */
   readonly activity: Activity;
   readonly #channel: Channel;
-  readonly #line: Line;
+  readonly #state: ChannelState;
   readonly #timeout: number;
   readonly #signal: AbortSignal | undefined;
 
   private constructor(channel: Channel, activity: Activity, options: SessionOptions) {
     this.activity = activity;
     this.#channel = channel;
-    this.#line = lineOf(channel);
+    this.#state = stateOf(channel);
     this.#timeout = asCount(options.timeout ?? DEFAULT_TIMEOUT, 'timeout', 1, MAX_TIMEOUT);
     this.#signal = options.signal;
   }
@@ -118,31 +111,31 @@ export class Session {
     options: SessionOptions & CallOptions,
     party: (session: Session) => Promise<T>,
   ): Promise<T> {
-    const line = lineOf(channel);
-    if (line.isBusy) {
-      const reason = 'The channel is running another protocol. Await that, or open a second one.';
-      throw new BlindsumError('WRONG_STATE', reason);
+    const state = stateOf(channel);
+    if (state.isBusy) {
+      const problem = 'The channel is running another protocol.';
+      throw new BlindsumError('WRONG_STATE', problem, 'Await that, or open a second one.');
     }
-    line.isBusy = true;
+    state.isBusy = true;
     try {
       const { signal, onProgress } = options;
       return await Activity.run({ signal, onProgress }, (activity) =>
         party(new Session(channel, activity, options)),
       );
     } catch (error) {
-      await giveUp(channel, line.sent, error);
+      await giveUp(channel, state.sent, error);
       throw error;
     } finally {
-      line.isBusy = false;
+      state.isBusy = false;
     }
   }
 
-  /** `type` is up to 64 small letters, digits, spaces, hyphens and slashes. */
+  /** Sends a message. Its `type` is up to 64 small letters, digits, spaces, hyphens and slashes. */
   async send(type: string, fields: readonly Uint8Array[] = []): Promise<void> {
-    const bytes = encodeMessage({ number: this.#line.sent, type, fields });
+    const bytes = encodeMessage({ number: this.#state.sent, type, fields });
     try {
       await inTime(() => this.#channel.send(bytes), this.#timeout, this.#signal);
-      this.#line.sent++;
+      this.#state.sent++;
     } catch (error) {
       // A party that hung up may have said why.
       const last = await this.#next(0).catch(() => undefined);
@@ -158,20 +151,22 @@ export class Session {
   }
 
   /** The next message, which must be of one of these types. */
-  async receiveAny<Type extends string>(types: readonly Type[]): Promise<Message & { type: Type }> {
+  async receiveAny<Type extends string>(
+    types: readonly Type[],
+  ): Promise<ProtocolMessage & { type: Type }> {
     const message = await this.#next(this.#timeout);
     const { number, type, fields } = message;
     if (type === FAILURE) throw reportedFailure(fields);
-    const due = this.#line.received++;
+    const due = this.#state.received++;
     if (number !== due) {
       const fault = number < due ? 'is repeated' : 'is out of order';
       throw invalidMessage(`${fault}: it has number ${number}, where ${due} is due`);
     }
-    if (types.includes(type as Type)) return message as Message & { type: Type };
+    if (types.includes(type as Type)) return message as ProtocolMessage & { type: Type };
     throw invalidMessage(`is "${type}", where "${types.join('" or "')}" is due`);
   }
 
-  async #next(timeout: number): Promise<Message> {
+  async #next(timeout: number): Promise<ProtocolMessage> {
     return decodeMessage(await inTime(() => this.#channel.receive(), timeout, this.#signal));
   }
 }

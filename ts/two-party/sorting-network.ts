@@ -30,7 +30,10 @@ function merged(a: number[], b: number[], comparators: Comparator[]): number[] {
   return places;
 }
 
-/** The best `count` of `size` values. For a count of 1 it is a knockout, in which ties go left. */
+/**
+ * The network for the best `count` of `size` values. For one it is a knockout, with ties going
+ * left.
+ */
 export function selectionNetwork(size: number, count: number): Network {
   const comparators: Comparator[] = [];
   const best = (start: number, end: number): number[] => {

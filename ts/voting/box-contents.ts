@@ -12,11 +12,11 @@ import { ListHash, SUMMARY_BYTES } from './closing.js';
 import type { Terms } from './election.js';
 import { type Entry, readEntry } from './entry.js';
 import { Pipeline } from './pipeline.js';
-import { Register } from './register.js';
+import { PollBook } from './poll-book.js';
 
-export interface Contents {
-  register: Register;
-  /** Of the register, as far as it is durable. */
+export interface BoxContents {
+  pollBook: PollBook;
+  /** How many of the ballots that count are durable. */
   size: number;
   /** How many entries, from the start of the log, have proofs that this process has not checked. */
   unchecked: number;
@@ -39,19 +39,19 @@ async function replay(
   terms: Terms,
   log: BallotLog,
   invalid: ReadonlySet<number>,
-): Promise<Contents> {
-  const register = new Register(terms.manifest.replace);
-  const contents: Contents = { register, size: 0, unchecked: 0, invalid };
+): Promise<BoxContents> {
+  const pollBook = new PollBook(terms.manifest.replace);
+  const contents: BoxContents = { pollBook, size: 0, unchecked: 0, invalid };
   for await (const [position, entry] of entriesOf(terms, log)) {
     if (isBytes(entry)) {
       contents.summary ??= entry.subarray(0, SUMMARY_BYTES);
       if (entry.length > SUMMARY_BYTES) contents.closing ??= entry;
-    } else if (!contents.summary && !invalid.has(position) && !register.refusalOf(entry)) {
-      register.add(entry);
+    } else if (!contents.summary && !invalid.has(position) && !pollBook.refusalOf(entry)) {
+      pollBook.add(entry);
     }
     contents.unchecked++;
   }
-  return { ...contents, size: register.size };
+  return { ...contents, size: pollBook.size };
 }
 
 /**
@@ -81,8 +81,8 @@ async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise
   return invalid;
 }
 
-/** It checks proofs only if the log's summary shows that entries were left out. */
-export async function readContents(terms: Terms, log: BallotLog): Promise<Contents> {
+/** Rebuilds a box from its log. It checks proofs only if the summary leaves entries out. */
+export async function readContents(terms: Terms, log: BallotLog): Promise<BoxContents> {
   const contents = await replay(terms, log, new Set());
   if (!contents.summary) return contents;
   const list = new ListHash(terms);
@@ -95,14 +95,14 @@ export async function readContents(terms: Terms, log: BallotLog): Promise<Conten
 export async function* listedIn(
   terms: Terms,
   log: BallotLog,
-  { register, invalid }: Contents,
+  { pollBook, invalid }: BoxContents,
 ): AsyncGenerator<Entry> {
   const seen = new Set<string>();
   for await (const [position, entry] of entriesOf(terms, log)) {
     if (isBytes(entry)) return;
     const { kind, trackingCode } = entry;
     const isListed =
-      register.statusOf(trackingCode) === (kind === 'ballot' ? 'counted' : 'audited');
+      pollBook.statusOf(trackingCode) === (kind === 'ballot' ? 'counted' : 'audited');
     if (!isListed || invalid.has(position) || seen.has(trackingCode)) continue;
     seen.add(trackingCode);
     yield entry;
@@ -110,7 +110,7 @@ export async function* listedIn(
 }
 
 /** The summary is final, so the log must first be seen to hold all that was acknowledged, unharmed. */
-function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Uint8Array> {
+function checkedSummary(terms: Terms, log: BallotLog, contents: BoxContents): Promise<Uint8Array> {
   const damage = (fault: string): BlindsumError =>
     new BlindsumError(
       'INVALID_BALLOT',
@@ -129,7 +129,7 @@ function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Ui
       await pipeline.add(entry);
     }
     await pipeline.drain();
-    const { size, audits } = contents.register;
+    const { size, audits } = contents.pollBook;
     if (list.ballots === size && list.audits === audits) return list.summary();
     throw damage(
       `gives only ${list.ballots + list.audits} of the ${size + audits} entries that count`,
@@ -137,15 +137,15 @@ function summarise(terms: Terms, log: BallotLog, contents: Contents): Promise<Ui
   });
 }
 
-/** The contents without any entry that a trustee would refuse, and the summary of their list. */
-export async function settle(
+/** Leaves out every entry that a trustee would refuse, and gives the summary of the rest. */
+export async function finalList(
   terms: Terms,
   log: BallotLog,
-  contents: Contents,
-): Promise<{ contents: Contents; summary: Uint8Array }> {
-  const summary = await summarise(terms, log, contents);
+  contents: BoxContents,
+): Promise<{ contents: BoxContents; summary: Uint8Array }> {
+  const summary = await checkedSummary(terms, log, contents);
   const invalid = await findInvalid(terms, log, contents.unchecked);
   if (invalid.size === 0) return { contents, summary };
   const valid = await replay(terms, log, invalid);
-  return { contents: valid, summary: await summarise(terms, log, valid) };
+  return { contents: valid, summary: await checkedSummary(terms, log, valid) };
 }

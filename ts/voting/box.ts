@@ -9,7 +9,7 @@ import { LogGuard } from '../board/log-guard.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
-import { type Contents, listedIn, readContents, settle } from './box-contents.js';
+import { type BoxContents, finalList, listedIn, readContents } from './box-contents.js';
 import {
   type BallotWorkers,
   batchSize,
@@ -23,9 +23,9 @@ import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.
 import { Election, type Terms } from './election.js';
 import { type Entry, type EntryKind, entryBytes, readEntry } from './entry.js';
 import { closingLine, entryLine, openingLines } from './lines.js';
-import { type BallotStatus, Register } from './register.js';
+import { type BallotStatus, PollBook } from './poll-book.js';
 
-/** The box's word that a ballot or an audit is stored. It is not signed. */
+/** The box's acknowledgement that a ballot or an audit is stored. It is not signed. */
 export interface Receipt {
   /** The code that the voter was shown. */
   trackingCode: string;
@@ -35,19 +35,19 @@ export interface Receipt {
   replaces?: string;
 }
 
-/** Past this much waiting, a box tells callers to come back. */
+/** With more than this waiting to be checked, a box tells callers to try again later. */
 const MAX_WAITING_BYTES = 2 ** 28;
 
 /** Checks ballots and keeps them in a log, until the organiser closes it. It holds no secret. */
 export class BallotBox {
-  /** Whose ballots it takes. */
+  /** The election whose ballots it takes. */
   readonly election: Election;
   readonly #terms: Terms;
   readonly #log: BallotLog;
   readonly #guard: LogGuard;
   readonly #workers: BallotWorkers;
   readonly #intake: Intake<Entry, Finding, Receipt>;
-  #contents: Contents;
+  #contents: BoxContents;
   #waitingBytes = 0;
 
   private constructor(election: Election, log: BallotLog, workers: BallotWorkers) {
@@ -63,10 +63,10 @@ export class BallotBox {
         Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity)),
       admit: (entries, findings) => this.#admit(entries, findings),
     });
-    this.#contents = { register: new Register(false), size: 0, unchecked: 0, invalid: new Set() };
+    this.#contents = { pollBook: new PollBook(false), size: 0, unchecked: 0, invalid: new Set() };
   }
 
-  /** The box of an election, with whatever its log holds. Those proofs are checked again at `stop`. */
+  /** Opens an election's box on whatever its log holds. `stop` checks those proofs again. */
   static async open(
     election: Election,
     log: BallotLog,
@@ -77,7 +77,7 @@ export class BallotBox {
     return box.#guard.run(() => box);
   }
 
-  /** `stopped`: it takes no more ballots, and waits for the organiser's signature. */
+  /** The box's stage. Once `stopped`, it takes no ballots and awaits the organiser's signature. */
   get state(): 'open' | 'stopped' | 'closed' {
     const { summary, closing } = this.#contents;
     return closing ? 'closed' : summary ? 'stopped' : 'open';
@@ -88,10 +88,10 @@ export class BallotBox {
     return this.#contents.size;
   }
 
-  /** What became of the ballot with this code. It tells only of what is durable. */
+  /** What became of the ballot with this code. A ballot that is not yet durable is not found. */
   async find(trackingCode: string): Promise<BallotStatus | undefined> {
     const code = readCode(trackingCode);
-    return this.#guard.run(() => this.#contents.register.statusOf(code));
+    return this.#guard.run(() => this.#contents.pollBook.statusOf(code));
   }
 
   /** Resolves once the ballot is checked and durable. Ballots that arrive together share the work. */
@@ -127,7 +127,7 @@ export class BallotBox {
     return this.#guard.run(async () => {
       if (!this.#contents.summary) {
         checkSize(this.#terms, this.size);
-        const { contents, summary } = await settle(this.#terms, this.#log, this.#contents);
+        const { contents, summary } = await finalList(this.#terms, this.#log, this.#contents);
         this.#contents = contents;
         checkSize(this.#terms, this.size);
         await this.#guard.append([summary]);
@@ -187,15 +187,15 @@ export class BallotBox {
     entries: Entry[],
     check: () => Promise<Finding[]>,
   ): Promise<(Receipt | BlindsumError)[]> {
-    const { register, summary } = this.#contents;
+    const { pollBook, summary } = this.#contents;
     if (summary)
       throw new BlindsumError('WRONG_STATE', 'The election is closed, and takes no more ballots.');
     const findings = await check();
     const taken: Uint8Array[] = [];
     const outcomes = entries.map((entry, at) => {
-      const refusal = findings[at]?.error ?? register.refusalOf(entry);
+      const refusal = findings[at]?.error ?? pollBook.refusalOf(entry);
       if (refusal) return refusal;
-      const replaces = register.add(entry);
+      const replaces = pollBook.add(entry);
       taken.push(entry.bytes);
       return {
         trackingCode: entry.trackingCode,
@@ -205,7 +205,7 @@ export class BallotBox {
     });
     await this.#guard.append(taken);
     if (this.#workers !== THIS_PROCESS) this.#contents.unchecked = Infinity;
-    this.#contents.size = register.size;
+    this.#contents.size = pollBook.size;
     return outcomes;
   }
 

@@ -1,4 +1,4 @@
-// The signatures and contents of ballots and audits, a batch at a time. It keeps no state.
+// Checks the signatures and contents of ballots and audits, a batch at a time. It keeps no state.
 import { BATCHES_AT_ONCE } from '../board/intake.js';
 import { joined, pieces, sameBytes } from '../core/bytes.js';
 import type { Scalar } from '../group/algebra.js';
@@ -9,11 +9,11 @@ import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type BallotSpec, Election, type Terms } from './election.js';
 import {
+  bindingOf,
   digestOf,
   type Entry,
   type EntryParts,
   PLAINTEXT_BYTES,
-  proofHashOf,
   readEntry,
   SEQUENCE_BYTES,
 } from './entry.js';
@@ -21,7 +21,7 @@ import { widthOf } from './question.js';
 
 export interface Finding {
   error?: BlindsumError;
-  /** Of a good ballot: its ciphertexts' points in the working form, and then those of any digits. */
+  /** A valid ballot's points in the working form: its ciphertexts', then any range digits'. */
   points?: Uint8Array | undefined;
 }
 
@@ -38,10 +38,10 @@ export interface BallotWorkers {
   batchesAtOnce(): number;
 }
 
-/** The option of the calls that check many ballots. */
+/** The option that lets workers check the ballots of a box, a tally or a verifier. */
 export interface WorkersOption {
   /**
-   * From `connectWorkers`, to check the ballots. A box checks their work when it stops. A tally or
+   * The workers that `connectWorkers` gave. A box checks their work when it stops. A tally or
    * a verifier trusts the machines that have the worker key as it trusts its own.
    */
   workers?: BallotWorkers | undefined;
@@ -114,7 +114,7 @@ export function areSignedByVoters(
   return areSigned(terms.algebra, messages, activity);
 }
 
-/** A finding for each entry. Only what a listed voter has signed is worth the time of its proof. */
+/** Checks each entry's signature and then, only if that holds, its proof or its opening. */
 export async function checkEntries(
   terms: BallotSpec,
   entries: readonly EntryParts[],
@@ -124,7 +124,7 @@ export async function checkEntries(
   const records = entries
     .filter(({ kind }, at) => isSigned[at] && kind === 'ballot')
     .map(({ point, sequence, ciphertexts, rest }) => [
-      proofHashOf(terms, point, sequence),
+      bindingOf(terms, point, sequence),
       ciphertexts,
       rest.subarray(SEQUENCE_BYTES),
     ]);
@@ -133,8 +133,8 @@ export async function checkEntries(
   const findings: Finding[] = [];
   for (const [at, entry] of entries.entries()) {
     if (!isSigned[at]) {
-      const reason = `The ${entry.kind} does not match its voter's signature: it was altered, or made by someone else.`;
-      findings.push({ error: new BlindsumError('INVALID_BALLOT', reason) });
+      const problem = `The ${entry.kind} does not match its voter's signature: it was altered, or made by someone else.`;
+      findings.push({ error: new BlindsumError('INVALID_BALLOT', problem) });
     } else if (entry.kind === 'ballot') {
       findings.push(judgeBallot(terms, verdicts.next().value as Verdict));
     } else {
@@ -168,15 +168,15 @@ export async function checkForBox(
 
 /** What an audited ballot held. */
 export interface AuditResult {
-  /** It must be the code that the voter was shown before choosing to audit. */
+  /** The ballot's code, which must be the one that the voter saw before choosing to audit. */
   trackingCode: string;
   /** The voter's place in the manifest, from 0. */
   voter: number;
-  /** For each question, the points of each option. */
+  /** The points of each option, in a list for each question. */
   answers: number[][];
 }
 
-/** Encrypts an audit's answers again, and rejects unless that gives its ciphertexts. */
+/** Checks a Benaloh challenge: encrypting the audit's answers again must give its ciphertexts. */
 export async function checkAudit(
   election: Election,
   audit: Uint8Array,

@@ -17,7 +17,7 @@ import { digestOf, type Entry, signed } from './entry.js';
 const COUNT_BYTES = 4;
 export const SUMMARY_BYTES = HEADER_BYTES + COUNT_BYTES + SHA256_BYTES;
 
-/** The running hash of a list of ballots and audits. */
+/** The hash chain over a list of ballots and audits. */
 export class ListHash {
   ballots = 0;
   audits = 0;
@@ -63,7 +63,7 @@ export function checkOrganiser({ organiserPoint }: Terms, organiser: Credential)
   throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one in the manifest.');
 }
 
-/** The organiser's signature on what `box.stop()` gave, for `box.close`. Sign only one, ever. */
+/** Signs the summary that `box.stop()` gave, for `box.close`. An organiser signs only one, ever. */
 export async function signClosing(
   election: Election,
   organiser: Credential,

@@ -17,13 +17,13 @@ import { type LineReader, onLine } from './line-reader.js';
 import type { Line } from './lines.js';
 import { charterOf, type Manifest } from './manifest.js';
 import { Pipeline } from './pipeline.js';
-import { Register } from './register.js';
+import { PollBook } from './poll-book.js';
 
 /** A closed list of ballots, all of them checked. */
-export interface Count {
+export interface CheckedList {
   terms: Terms;
   list: ListHash;
-  register: Register;
+  pollBook: PollBook;
   /** The weighted sum of each of a ballot's ciphertexts. */
   totals: Uint8Array[];
 }
@@ -34,11 +34,11 @@ interface Listed {
   what: string;
 }
 
-/** Of the second line, and on top of what a ballot needs: room for the messages of 100 trustees. */
+/** The longest second line, which holds the DKG messages of up to 100 trustees. */
 const SPARE_LINE_LENGTH = 2 ** 21;
 
 /** Runs `check`, whose failure is the fault of the line that was read last. */
-export async function aboutLine<T>(
+export async function blamingLine<T>(
   { number }: LineReader,
   what: string,
   check: () => Promise<T> | T,
@@ -60,7 +60,7 @@ export const bytesIn = (line: { bytes: unknown }): Uint8Array =>
 /** Reads and checks a record's first two lines, which hold the manifest and the key. */
 export async function readOpening(reader: LineReader, activity: Activity): Promise<Terms> {
   const first = await reader.next('manifest');
-  const checkedManifest = await aboutLine(reader, 'manifest', async () => {
+  const checkedManifest = await blamingLine(reader, 'manifest', async () => {
     const checked = await charterOf(first.manifest as Manifest);
     if (first.id !== toHex(checked.manifestHash))
       throw mismatch(['id'], 'the hash of its manifest: one of them was changed');
@@ -68,14 +68,14 @@ export async function readOpening(reader: LineReader, activity: Activity): Promi
   });
   reader.maxLength = SPARE_LINE_LENGTH;
   const second = await reader.next('key');
-  const terms = await aboutLine(reader, 'key', () =>
+  const terms = await blamingLine(reader, 'key', () =>
     termsFromText(checkedManifest, second as Omit<ElectionJson, 'manifest'>, activity),
   );
   reader.maxLength += 2 * entryBytes(terms, 'ballot');
   return terms;
 }
 
-/** The sums of a batch's ballots, or nothing if it has none. */
+/** Checks a batch, and gives the weighted sums of its ballots: none if it has only audits. */
 async function addUp(
   terms: Terms,
   batch: Listed[],
@@ -116,29 +116,29 @@ async function addUp(
   return sums;
 }
 
-function enter({ terms, list, register }: Count, line: Line<'ballot' | 'audit'>): Entry {
+function enter({ terms, list, pollBook }: CheckedList, line: Line<'ballot' | 'audit'>): Entry {
   const entry = readEntry(terms, line.type === 'ballot' ? 'ballot' : 'ballot audit', bytesIn(line));
   if (line.code !== entry.trackingCode)
     throw mismatch(['code'], 'the tracking code of its bytes: one of them was changed');
-  const refusal = register.refusalOf(entry);
+  const refusal = pollBook.refusalOf(entry);
   if (refusal) throw refusal;
-  register.add(entry);
+  pollBook.add(entry);
   list.add(entry);
   return entry;
 }
 
-/** The lines after the opening, up to and with the closing. The earliest fault is the one told. */
+/** Reads the ballots, the audits and the closing line. A failure is the earliest line's. */
 export async function readCount(
   reader: LineReader,
   terms: Terms,
   activity: Activity,
   workers = THIS_PROCESS,
-): Promise<Count> {
+): Promise<CheckedList> {
   const { publicKey } = terms.ceremony;
-  const count: Count = {
+  const count: CheckedList = {
     terms,
     list: new ListHash(terms),
-    register: new Register(false),
+    pollBook: new PollBook(false),
     totals: [],
   };
   const { list, totals } = count;
@@ -158,7 +158,7 @@ export async function readCount(
     for (line = await nextLine(); line.type !== 'close'; line = await nextLine()) {
       const what = `${line.type} ${1 + (line.type === 'ballot' ? list.ballots : list.audits)}`;
       const given = line;
-      const entry = await aboutLine(reader, what, () => enter(count, given));
+      const entry = await blamingLine(reader, what, () => enter(count, given));
       await pipeline.add({ entry, line: reader.number, what });
     }
   } finally {
@@ -166,7 +166,7 @@ export async function readCount(
   }
 
   const closing = line;
-  await aboutLine(reader, 'close', async () => {
+  await blamingLine(reader, 'close', async () => {
     await checkClosing(terms, bytesIn(closing), list.summary(), activity);
     if (closing.ballots !== list.ballots)
       throw mismatch(['ballots'], `${list.ballots}, the number above it`);

@@ -20,28 +20,28 @@ import { describeRules, type Question, rulesOf, widthOf } from './question.js';
 
 /** What `JSON.stringify` makes of an election. Messages are in base64. */
 export interface ElectionJson {
-  /** In hex. */
+  /** The election's id, in hex. */
   id: string;
-  /** As `createManifest` gave it. */
+  /** The manifest, as `createManifest` gave it. */
   manifest: Manifest;
-  /** One from each trustee. */
+  /** Each trustee's DKG deal. */
   deals: string[];
-  /** One from each trustee. */
+  /** Each trustee's confirmation of the deals. */
   confirmations: string[];
 }
 
 type SignedKind = Extract<Kind, 'ballot' | 'ballot audit' | 'closing message'>;
 
-/** All that it takes to check a ballot, but for who may vote. */
+/** Everything that is needed to check a ballot, except the list of voters. */
 export interface BallotSpec extends SubmissionSpec {
-  /** Ciphertexts in a ballot. */
+  /** The number of ciphertexts in a ballot. */
   width: number;
   /** What each rule asks, in words. */
   ruleTexts: string[];
   headers: Record<SignedKind, Uint8Array>;
 }
 
-/** An election as this package's own code sees it. */
+/** Everything that is fixed before voting starts: the manifest, the key and the ballots' rules. */
 export interface Terms extends BallotSpec, CheckedManifest {
   ceremony: Ceremony;
 }
@@ -95,7 +95,7 @@ async function termsFrom(
   return { ...checked, ceremony, ...rulebookOf(algebra, key, id, manifest.questions) };
 }
 
-/** The same, from the base64 of the messages, and the id that they should give. */
+/** Works out an election's terms from its DKG messages in base64, and checks its id. */
 export async function termsFromText(
   checked: CheckedManifest,
   json: Omit<ElectionJson, 'manifest'>,
@@ -154,7 +154,7 @@ export class Election {
     );
   }
 
-  /** Checks it all again. */
+  /** Reads what `toJSON` gave, and checks the manifest, the trustees' messages and the id. */
   static async fromJSON(json: ElectionJson, options: CallOptions = {}): Promise<Election> {
     checkOptions(options, CALL_OPTIONS);
     if (typeof json !== 'object' || json === null)

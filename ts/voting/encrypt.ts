@@ -1,4 +1,4 @@
-// The voter's side.
+// The voter's side: encrypts and proves a ballot, which is then either cast or audited.
 
 import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
@@ -13,8 +13,8 @@ import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js
 import { BlindsumError } from '../runtime/errors.js';
 import { Election, type Terms } from './election.js';
 import {
+  bindingOf,
   PLAINTEXT_BYTES,
-  proofHashOf,
   SEQUENCE_BYTES,
   signed,
   trackingOf,
@@ -25,15 +25,15 @@ import { type Answer, plaintextsOf } from './question.js';
 /** The options of `encryptBallot`. */
 export interface BallotOptions extends CallOptions {
   /**
-   * Where ballots can be replaced, this must be larger than in the voter's last one. It is public.
-   * Default: the time in milliseconds there, and 0 elsewhere.
+   * The ballot's public sequence number. Where ballots can be replaced, it must exceed that of the
+   * voter's last one, and its default is the time in milliseconds. Elsewhere the default is 0.
    */
   sequence?: number | undefined;
   /** Lets answers break the rules, to show that the box refuses them: their proof cannot hold. */
   unchecked?: boolean | undefined;
 }
 
-interface Draft extends Secret {
+interface UnsignedBallot extends Secret {
   terms: Terms;
   credential: Credential;
   /** The voter's point and the ciphertexts. */
@@ -46,17 +46,17 @@ interface Draft extends Secret {
 
 /**
  * An encrypted ballot that is not yet signed. Show the voter its tracking code first, and then let
- * them choose: a device that changed the answers cannot know that it will not be audited. The
- * credential must not be disposed of before that choice.
+ * them choose to cast or audit it (a Benaloh challenge): a device that changed the answers cannot
+ * know that it will not be audited. The credential must not be disposed of before that choice.
  */
-export class PreparedBallot extends SecretHolder<Draft> {
+export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   /** 64 hex digits, which show nothing of the answers. */
   readonly trackingCode: string;
   #choice: { kind: 'ballot' | 'ballot audit'; bytes: Promise<Uint8Array> } | undefined;
 
   /** Ballots come from `encryptBallot`. */
-  constructor(draft: Draft, trackingCode: string) {
-    super('ballot', draft);
+  constructor(unsigned: UnsignedBallot, trackingCode: string) {
+    super('ballot', unsigned);
     this.trackingCode = trackingCode;
   }
 
@@ -65,7 +65,10 @@ export class PreparedBallot extends SecretHolder<Draft> {
     return this.#choose('ballot', ({ proved }) => proved);
   }
 
-  /** The answers and their randomness, for `checkAudit` on another device. It can no longer be cast. */
+  /**
+   * Answers a Benaloh challenge with the answers and their randomness, for `checkAudit` on another
+   * device. The ballot can then never be cast.
+   */
   audit(): Promise<Uint8Array> {
     return this.#choose('ballot audit', ({ terms, plaintexts, randomness }) =>
       joined(
@@ -89,13 +92,13 @@ export class PreparedBallot extends SecretHolder<Draft> {
 
   async #choose(
     kind: 'ballot' | 'ballot audit',
-    restOf: (draft: Draft) => Uint8Array,
+    restOf: (unsigned: UnsignedBallot) => Uint8Array,
   ): Promise<Uint8Array> {
     if (!this.#choice) {
-      const draft = this.secret();
-      const { terms, credential, front } = draft;
+      const unsigned = this.secret();
+      const { terms, credential, front } = unsigned;
       Credential.pointOf(credential); // a disposed one must not cost the ballot its choice
-      const parts = [terms.headers[kind], front, restOf(draft)];
+      const parts = [terms.headers[kind], front, restOf(unsigned)];
       super.dispose();
       this.#choice = {
         kind,
@@ -169,9 +172,9 @@ export async function encryptBallot(
     const randomness = algebra.randomScalars(plaintexts.length);
     try {
       const opening = { plaintexts, randomness };
-      const binding = proofHashOf(terms, point, sequence);
+      const binding = bindingOf(terms, point, sequence);
       const [ciphertexts, proof] = await encryptAndProve(terms, binding, opening, activity);
-      const draft = {
+      const unsigned = {
         terms,
         credential,
         front: joined([point, ciphertexts]),
@@ -179,7 +182,7 @@ export async function encryptBallot(
         ...opening,
         release: wiping(...randomness).release,
       };
-      return new PreparedBallot(draft, toHex(trackingOf(terms, point, ciphertexts)));
+      return new PreparedBallot(unsigned, toHex(trackingOf(terms, point, ciphertexts)));
     } catch (error) {
       wipeAll(randomness);
       throw error;

@@ -29,11 +29,11 @@ export interface EntryParts {
   /** What lies between the ciphertexts and the signature. */
   rest: Uint8Array;
   signature: Uint8Array;
-  /** 0 in an audit. */
+  /** The ballot's sequence number, or 0 in an audit. */
   sequence: number;
 }
 
-/** The same, of a listed voter. */
+/** A ballot or an audit of a listed voter, whose signature and contents are yet to be checked. */
 export interface Entry extends EntryParts {
   /** The voter's place in the manifest. */
   voter: number;
@@ -56,8 +56,8 @@ export function trackingOf(
   return Transcript.hash(algebra, 'tracking', [id, point, ciphertexts]);
 }
 
-/** What binds a ballot's proof to the key, the election and the voter. */
-export function proofHashOf(
+/** The Fiat-Shamir context that binds a ballot's proof to the key, the election and the voter. */
+export function bindingOf(
   { algebra, id, key }: BallotSpec,
   point: Uint8Array,
   sequence: number,
@@ -91,13 +91,13 @@ export function entryBytes(terms: BallotSpec, kind: EntryKind): number {
   return HEADER_BYTES + points + restBytes(terms, kind) + signatureBytes(algebra);
 }
 
-/** It keeps views of `bytes`. */
+/** Checks an entry's header and length, and gives its fields as views of `bytes`. */
 export function splitEntry(terms: BallotSpec, kind: EntryKind, bytes: Uint8Array): EntryParts {
   const { algebra, width, headers } = terms;
   if (!startsWith(asBytes(bytes, `A ${kind}`, 'INVALID_BALLOT'), headers[kind])) {
     readHeader(bytes, kind);
     const problem = `The ${kind} is for another election.`;
-    throw new BlindsumError('INVALID_BALLOT', problem, 'Make one for this.');
+    throw new BlindsumError('INVALID_BALLOT', problem, 'Make one for this election.');
   }
   const reader = new ByteReader(bytes, () => {
     const problem = `The ${kind} has ${bytes.length} bytes instead of ${entryBytes(terms, kind)}.`;
@@ -118,7 +118,7 @@ export function splitEntry(terms: BallotSpec, kind: EntryKind, bytes: Uint8Array
   return { kind, bytes, point, ciphertexts, rest, signature, sequence };
 }
 
-/** It keeps views of `bytes`. */
+/** Splits an entry as `splitEntry` does, and looks up its voter and its tracking code. */
 export function readEntry(terms: Terms, kind: EntryKind, bytes: Uint8Array): Entry {
   const parts = splitEntry(terms, kind, bytes);
   const voter = voterOf(terms, parts.point);

@@ -41,8 +41,8 @@ export { type BallotOptions, encryptBallot, PreparedBallot } from './encrypt.js'
 export { RecordError, type RecordSource } from './line-reader.js';
 export type { QuestionResult } from './lines.js';
 export { createManifest, type Manifest, type ManifestInput, manifestId } from './manifest.js';
+export type { BallotStatus } from './poll-book.js';
 export type { Answer, Question, QuestionInput } from './question.js';
-export type { BallotStatus } from './register.js';
 export { type Outcome, Tally, tallyElection } from './tally.js';
 export { ElectionTrustee, judgeElectionComplaint } from './trustee.js';
 export { type VerifiedElection, type VerifyOptions, verifyElection } from './verify.js';

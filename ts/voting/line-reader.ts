@@ -20,7 +20,7 @@ export type RecordSource = Chunk | Iterable<Chunk> | AsyncIterable<Chunk> | Read
 
 /** A fault at one place in a record. */
 export class RecordError extends BlindsumError {
-  /** From 1. */
+  /** The number of the line at fault, from 1. */
   readonly line: number;
 
   /** `what` names the thing on that line, if that is known. The hint and path are `cause`'s. */
@@ -36,12 +36,12 @@ export class RecordError extends BlindsumError {
 }
 
 /** Failures that say nothing about the record. */
-const NOT_THE_RECORDS: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
+const UNRELATED_CODES: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
 
 /** Turns a failure into the fault of one line, unless the record is not to blame for it. */
 export function onLine(error: unknown, line: number, what?: string): unknown {
   if (!(error instanceof BlindsumError) || error instanceof RecordError) return error;
-  if (NOT_THE_RECORDS.includes(error.code)) return error;
+  if (UNRELATED_CODES.includes(error.code)) return error;
   const item = error.index === undefined ? '' : `Item ${error.index}: `;
   return new RecordError(line, what, item + error.problem, error);
 }
@@ -98,8 +98,8 @@ const skeletonOf = (json: string): string =>
     .replace(/"[^"]*"/g, '"')
     .replace(/\s/g, '');
 
-/** Whether a text has nothing that its parsed value has lost, but white space and the spelling of strings. */
-function readsOneWay(text: string, value: unknown): boolean {
+/** Whether parsing lost nothing of a text but its white space and the spelling of its strings. */
+function isUnambiguous(text: string, value: unknown): boolean {
   try {
     const again = JSON.stringify(value);
     return again === text || skeletonOf(again) === skeletonOf(text);
@@ -109,9 +109,9 @@ function readsOneWay(text: string, value: unknown): boolean {
 }
 
 export class LineReader {
-  /** Of the line that was read last. */
+  /** The number of the line that was read last. */
   number = 0;
-  /** Of a line, in characters. It is lowered once the manifest says how long a ballot is. */
+  /** The most characters in a line. It is lowered once the manifest has been read. */
   maxLength = MAX_FIRST_LINE;
   readonly #text: AsyncGenerator<string>;
   readonly #signal: AbortSignal | undefined;
@@ -181,7 +181,7 @@ export class LineReader {
       );
     }
     if (!types.includes(line?.type as Type)) throw this.#fault(`A ${wanted} line belongs here.`);
-    if (!readsOneWay(text, line))
+    if (!isUnambiguous(text, line))
       throw this.#fault(
         'It has a field twice, or a number that is not in plain digits, so readers could differ on it.',
       );

@@ -19,11 +19,11 @@ export type Line<Type extends LineType = LineType> = Type extends LineType
   ? { type: Type } & Record<(typeof LINE_FIELDS)[Type][number], unknown>
   : never;
 
-/** The outcome of one question. Weights are counted in. */
+/** The outcome of one question, in which each ballot counts by its voter's weight. */
 export interface QuestionResult {
   /** The points of each option. */
   totals: number[];
-  /** 0 where blank votes are not allowed. */
+  /** The count of blank votes, which is 0 where they are not allowed. */
   blank: number;
 }
 

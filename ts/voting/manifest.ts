@@ -17,25 +17,25 @@ import { Committee, type Setup } from '../threshold/committee.js';
 import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
 import { MAX_VOTERS, type Roll, readOrganiser, readVoters } from './roll.js';
 
-/** Plain data, which goes through JSON unchanged. Keys are in base64. */
+/** An election's description: plain data that goes through JSON unchanged, with keys in base64. */
 export interface Manifest {
-  /** Of this format. */
+  /** The version of this format. */
   version: 1;
-  /** Random, so that no two elections are the same, nor share a key. */
+  /** A random value, so that no two elections are the same or share a key. */
   nonce: string;
-  /** What voters see first. */
+  /** The election's name, which voters see first. */
   title: string;
-  /** In the order of a ballot's answers. */
+  /** The questions, in the order of a ballot's answers. */
   questions: readonly Question[];
-  /** Public credentials. A weight multiplies the voter's points. */
+  /** The voters' public credentials. A weight multiplies the voter's points. */
   voters: readonly Readonly<{ credential: string; weight: number }>[];
   /** The credential that closes the election. */
   organiser: string;
-  /** Their identities. Trustees are numbered from 1, in this order. */
+  /** The trustees' identities. Trustees are numbered from 1, in this order. */
   trustees: readonly string[];
   /** How many trustees it takes to decrypt. */
   threshold: number;
-  /** Trustees decrypt no fewer. */
+  /** The fewest ballots whose totals the trustees will decrypt. */
   minBallots: number;
   /** Whether a voter's later ballot replaces an earlier one. */
   replace: boolean;
@@ -43,11 +43,11 @@ export interface Manifest {
 
 /** What `createManifest` takes. Keys are bytes or base64. */
 export interface ManifestInput {
-  /** What voters see first. */
+  /** The election's name, which voters see first. */
   title: string;
-  /** In the order of a ballot's answers. */
+  /** The questions, in the order of a ballot's answers. */
   questions: Iterable<QuestionInput>;
-  /** Public credentials. A weight multiplies the voter's points, and is 1 by default. */
+  /** The voters' public credentials. A weight, 1 by default, multiplies the voter's points. */
   voters: Iterable<KeySource | { credential: KeySource; weight?: number | undefined }>;
   /** The `publicCredential` of whoever closes the election. */
   organiser: KeySource;
@@ -55,13 +55,13 @@ export interface ManifestInput {
   trustees: Iterable<KeySource>;
   /** How many trustees it takes to decrypt. */
   threshold: number;
-  /** Default: 3, or all voters if they are fewer. */
+  /** The fewest ballots that trustees will decrypt. Default: 3, or all voters if they are fewer. */
   minBallots?: number | undefined;
-  /** Default: false. */
+  /** Whether a voter's later ballot replaces an earlier one. Default: false. */
   replace?: boolean | undefined;
 }
 
-/** A manifest, with what follows from it. */
+/** A manifest that has been checked, with its hash and its decoded credentials. */
 export interface CheckedManifest {
   manifest: Manifest;
   algebra: Algebra;
@@ -100,7 +100,7 @@ export function readQuestions(given: ManifestInput['questions']): readonly Quest
   return Object.freeze(questions);
 }
 
-/** No option's total can be larger. */
+/** The largest total that any option can reach. */
 export function largestTotal({
   questions,
   voters,

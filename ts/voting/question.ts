@@ -23,19 +23,19 @@ export interface Question {
   type: (typeof TYPES)[number];
   /** What is asked. */
   title: string;
-  /** Their names, in the order of an answer's points. */
+  /** The options' names, in the order of an answer's points. */
   options: readonly string[];
   /** The least that an answer's points may add up to. */
   min: number;
-  /** The most that they may add up to. */
+  /** The most that an answer's points may add up to. */
   max: number;
-  /** The most for one option. */
+  /** The most points that one option may get. */
   maxPoints: number;
   /** Whether an answer of all zeros is allowed, whatever `min`, and counted as blank. */
   blank: boolean;
 }
 
-/** By default `min` is 0, `max` is all that the options can hold, and there is no blank vote. */
+/** A question as given. By default `min` is 0, `max` is all that fits, and `blank` is false. */
 export type QuestionInput = Pick<Question, 'type' | 'title' | 'options'> & {
   [Limit in 'min' | 'max' | 'maxPoints' | 'blank']?: Question[Limit] | undefined;
 };
@@ -104,7 +104,7 @@ export function rulesOf(question: Question, first: number): Rule[] {
   return [...rules, range([[flag, 1]], 0, 1), range([...all, [flag, max]], Math.max(min, 1), max)];
 }
 
-/** What each of `rulesOf` asks, for a refusal. */
+/** Each rule of `rulesOf` in words, for the message that refuses a ballot. */
 export function describeRules({ options, min, max, maxPoints, blank }: Question): string[] {
   const total = min === max ? `exactly ${max}` : `from ${min} to ${max}`;
   return [

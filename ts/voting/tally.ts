@@ -6,7 +6,7 @@ import { asList, checkOptions } from '../runtime/arguments.js';
 import { senderOf } from '../threshold/committee.js';
 import { ThresholdKey } from '../threshold/elgamal/key.js';
 import { type WorkersOption, workersIn } from './check.js';
-import { type Count, readCount, readOpening } from './count.js';
+import { type CheckedList, readCount, readOpening } from './count.js';
 import { Election } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
 import { type QuestionResult, resultLine, shareLine } from './lines.js';
@@ -15,26 +15,26 @@ import { widthOf } from './question.js';
 
 /** What `tally.finish` gives. */
 export interface Outcome {
-  /** One for each question. */
+  /** The result of each question. */
   results: QuestionResult[];
   /** The last lines of the record: append them to the closed one, and publish the whole. */
   ending: string;
 }
 
-/** What the built-in table covers. */
+/** The bits that the built-in table of discrete logarithms covers. */
 const BUILT_IN_BITS = 32;
 const TABLE_BYTES = 32e6;
 
 /** The checked and added ballots of a closed election, still encrypted. */
 export class Tally {
-  /** The one that the record describes. */
+  /** The election that the record describes. */
   readonly election: Election;
-  /** How many count. */
+  /** How many ballots count. */
   readonly ballots: number;
-  readonly #count: Count;
+  readonly #count: CheckedList;
 
   /** Tallies come from `tallyElection`. */
-  constructor(count: Count) {
+  constructor(count: CheckedList) {
     this.election = new Election(count.terms);
     this.ballots = count.list.ballots;
     this.#count = count;

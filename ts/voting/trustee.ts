@@ -82,9 +82,10 @@ export class ElectionTrustee extends Handle {
       ]);
       if (sameBytes(await settle(this.#store, endorsedEntry(terms), entry), entry))
         return Trustee.write(this.#trustee, committee, 'endorsement', list.hash);
-      const reason =
-        'This trustee has endorsed another list of ballots for this election. It opens only one, since two totals give away the ballots in which they differ.';
-      throw new BlindsumError('WRONG_STATE', reason);
+      const problem = 'This trustee has endorsed another list of ballots for this election.';
+      const hint =
+        'It opens only one, since two totals give away the ballots in which they differ.';
+      throw new BlindsumError('WRONG_STATE', problem, hint);
     }).finally(() => reader.close());
   }
 
@@ -129,7 +130,8 @@ export class ElectionTrustee extends Handle {
     if (!entry)
       throw new BlindsumError(
         'WRONG_STATE',
-        'This trustee has endorsed no list for this election. Have it endorse the closed record first.',
+        'This trustee has endorsed no list for this election.',
+        'Have it endorse the closed record first.',
       );
     const [totalsAt, rawBytes] = [1 + SHA256_BYTES, 2 * terms.algebra.pointBytes];
     if (entry[0] === ENDORSED_VERSION && entry.length === totalsAt + terms.width * rawBytes)

@@ -11,11 +11,18 @@ import { readRequest } from '../threshold/decryption.js';
 import { combineShares } from '../threshold/elgamal/shares.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
-import { aboutLine, bytesIn, type Count, mismatch, readCount, readOpening } from './count.js';
+import {
+  blamingLine,
+  bytesIn,
+  type CheckedList,
+  mismatch,
+  readCount,
+  readOpening,
+} from './count.js';
 import { Election, type Terms } from './election.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
-import type { BallotStatus } from './register.js';
+import type { BallotStatus } from './poll-book.js';
 
 /** The options of `verifyElection`. */
 export interface VerifyOptions extends CallOptions, WorkersOption {
@@ -25,15 +32,15 @@ export interface VerifyOptions extends CallOptions, WorkersOption {
 
 /** What a record has been shown to say. */
 export interface VerifiedElection {
-  /** The one that the record describes. */
+  /** The election that the record describes. */
   election: Election;
-  /** One for each question. */
+  /** The result of each question. */
   results: QuestionResult[];
-  /** How many were counted. */
+  /** How many ballots were counted. */
   ballots: number;
   /** How many audits the record has. */
   audits: number;
-  /** The numbers of those who decrypted. */
+  /** The numbers of the trustees who decrypted. */
   trustees: number[];
   /** Whether the ballot with this code is in the record. A replaced one is not. */
   find(trackingCode: string): Exclude<BallotStatus, 'replaced'> | undefined;
@@ -42,7 +49,7 @@ export interface VerifiedElection {
 /** The `share` lines, and the `result` line that follows them. */
 async function readShares(
   reader: LineReader,
-  { terms: { ceremony }, totals, list }: Count,
+  { terms: { ceremony }, totals, list }: CheckedList,
   activity: Activity,
 ): Promise<{ points: Uint8Array[]; trustees: number[]; result: Line<'result'> }> {
   const request = await readRequest(ceremony.committee, ceremony, totals, list.hash);
@@ -51,7 +58,7 @@ async function readShares(
   let line = await reader.next<'share' | 'result'>('share');
   for (; line.type === 'share'; line = await reader.next('share', 'result')) {
     const { bytes, trustee } = line;
-    await aboutLine(reader, 'share', async () => {
+    await blamingLine(reader, 'share', async () => {
       const share = bytesIn({ bytes });
       await ceremony.committee.read([share], 'decryption share', activity);
       if (trustee !== senderOf(share))
@@ -144,13 +151,13 @@ export async function verifyElection(
       );
     const count = await readCount(reader, terms, activity, workers);
     const { points, trustees, result } = await readShares(reader, count, activity);
-    const results = await aboutLine(reader, 'result', () =>
+    const results = await blamingLine(reader, 'result', () =>
       checkResults(terms, result.questions, points, activity),
     );
     await reader.end();
-    const { list, register } = count;
+    const { list, pollBook } = count;
     const find = (code: string): ReturnType<VerifiedElection['find']> =>
-      register.statusOf(readCode(code)) as ReturnType<VerifiedElection['find']>;
+      pollBook.statusOf(readCode(code)) as ReturnType<VerifiedElection['find']>;
     return {
       election: new Election(terms),
       results,

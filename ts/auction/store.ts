@@ -9,9 +9,9 @@ import { toHex } from '../core/text.js';
 import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore, within } from '../threshold/store.js';
-import type { Setting } from './auction.js';
+import type { AuctionSpec } from './auction.js';
 
-type Name = 'list' | 'outcome';
+type EntryName = 'list' | 'outcome';
 
 function storeFailure(cause: unknown): never {
   if (cause instanceof BlindsumError) throw cause;
@@ -19,28 +19,28 @@ function storeFailure(cause: unknown): never {
   throw new BlindsumError('UNAVAILABLE', problem, { hint: 'Mend it, and settle again.', cause });
 }
 
-export class Memory {
+export class SettlementStore {
   readonly #store: TrusteeStore;
-  readonly #setting: Setting;
+  readonly #spec: AuctionSpec;
 
-  constructor(store: TrusteeStore, setting: Setting) {
-    this.#store = within(store, `auction-${toHex(setting.id)}`);
-    this.#setting = setting;
+  constructor(store: TrusteeStore, spec: AuctionSpec) {
+    this.#store = within(store, `auction-${toHex(spec.id)}`);
+    this.#spec = spec;
   }
 
-  async recall(name: Name): Promise<Uint8Array | undefined> {
+  async recall(name: EntryName): Promise<Uint8Array | undefined> {
     const entry = await recall(this.#store, name).catch(storeFailure);
     return entry && this.#valueIn(name, entry);
   }
 
-  /** Gives this value, or an earlier one. */
-  async pin(name: Name, value: Uint8Array): Promise<Uint8Array> {
+  /** Stores a value unless the entry has one already, and gives the value that is then stored. */
+  async pin(name: EntryName, value: Uint8Array): Promise<Uint8Array> {
     const entry = await settle(this.#store, name, this.#entryOf(name, value)).catch(storeFailure);
     return this.#valueIn(name, entry);
   }
 
-  #entryOf(name: Name, value: Uint8Array): Uint8Array {
-    const { algebra, id, headers } = this.#setting;
+  #entryOf(name: EntryName, value: Uint8Array): Uint8Array {
+    const { algebra, id, headers } = this.#spec;
     return joined([
       headers.auction,
       value,
@@ -48,8 +48,8 @@ export class Memory {
     ]);
   }
 
-  #valueIn(name: Name, entry: Uint8Array): Uint8Array {
-    const value = entry.subarray(this.#setting.headers.auction.length, -SHA256_BYTES);
+  #valueIn(name: EntryName, entry: Uint8Array): Uint8Array {
+    const value = entry.subarray(this.#spec.headers.auction.length, -SHA256_BYTES);
     if (sameBytes(entry, this.#entryOf(name, value))) return value;
     if (isOfLaterVersion(entry)) throw laterVersion(`The ${name} in the key holder's store`);
     const problem = `The key holder's store has a damaged ${name}.`;

@@ -1,6 +1,6 @@
-// The comparison of Damgård, Geisler and Krøigaard, with Veugen's corrections, under any key whose
-// plaintexts count modulo a prime: DGK or ElGamal. The evaluator has x, the bits [y_i] and a coin δ.
-// With w_i = x_i ⊕ y_i and W_i the sum of those above place i, its terms are
+// The DGK comparison (Damgård, Geisler and Krøigaard), with Veugen's corrections, under any key
+// whose plaintexts count modulo a prime: DGK or ElGamal. The evaluator has x, the bits [y_i] and a
+// coin δ. With w_i = x_i ⊕ y_i and W_i the sum of those above place i, its terms are
 //
 //     protocol 1   1 - 2δ + x_i - y_i + 3·W_i,                    and δ + Σw for a tie
 //     protocol 3   (y_i ⊕ δ ⊕ 1) + W_i where x_i = δ, or else 1,   and δ + Σw for a tie
@@ -17,14 +17,14 @@ import { at, type Ciphertext, groupsOf, type List, mapInSlices } from './lists.j
 
 const PAGE_TERMS = 4096;
 
-/** Protocol 1 or 3 for x ≤ y, or the test for x = y. */
-export type BitTest = 1 | 3 | 'equality';
+/** A variant of the DGK comparison: protocol 1 or 3 for x ≤ y, or the test for x = y. */
+export type DgkVariant = 1 | 3 | 'equality';
 
-export const termCount = (test: BitTest, bits: number): number =>
+export const termCount = (test: DgkVariant, bits: number): number =>
   test === 'equality' ? bits : bits + 1;
 
-/** The prime must be above this, or a term could wrap to zero. */
-export const termBound = (test: BitTest, bits: number): number =>
+/** The number that the plaintext modulus must exceed, or a term could wrap to zero. */
+export const termBound = (test: DgkVariant, bits: number): number =>
   ({ 1: 3 * bits, 3: bits + 1, equality: 2 * bits })[test];
 
 /** The low bits of a bigint, lowest first. The top bit that is added gives every value one length. */
@@ -41,7 +41,7 @@ export function bitsOf(numbers: readonly Uint8Array[], count: number): Uint8Arra
   });
 }
 
-/** For each place of each group, the sum of the places above it; and the sum of each group. */
+/** The sum of the places above each place of each group, and the sum of each whole group. */
 async function sumsAbove(
   batch: Batches,
   groups: readonly List[],
@@ -61,15 +61,15 @@ async function sumsAbove(
 export interface Pairs {
   x: Uint8Array;
   y: List;
-  /** [1 - y] */
+  /** The complements [1 - y] of the key holder's bits. */
   notY: List;
-  /** δ, for each pair. */
+  /** The coin δ of each pair. */
   coins: Uint8Array;
 }
 
 async function termsOf(
   key: PublicKey,
-  test: BitTest,
+  test: DgkVariant,
   { x, y, notY, coins }: Pairs,
   activity: Activity,
 ): Promise<List[]> {
@@ -123,7 +123,7 @@ export async function blinded(
 /** What the evaluator sends: `termCount` for each pair. The coins are its shares of the results. */
 export async function blindedTerms(
   key: PublicKey,
-  test: BitTest,
+  test: DgkVariant,
   { x, y, notY, coins }: Pairs,
   activity: Activity,
 ): Promise<Ciphertext[]> {

@@ -2,10 +2,10 @@
 import { BlindsumError } from '../runtime/errors.js';
 import type { Entry } from './entry.js';
 
-/** `replaced`: the voter has cast a later ballot, which counts instead. */
+/** What became of a ballot. It is `replaced` if a later one of its voter counts instead. */
 export type BallotStatus = 'counted' | 'replaced' | 'audited';
 
-/** Of each kind, so that one voter cannot fill the disk. */
+/** The most ballots, and the most audits, of one voter, who could otherwise fill the disk. */
 const MAX_ENTRIES_PER_VOTER = 1000;
 
 interface Voter {
@@ -15,10 +15,11 @@ interface Voter {
   counted: string | undefined;
 }
 
-const duplicate = (reason: string): BlindsumError => new BlindsumError('DUPLICATE_BALLOT', reason);
+const duplicate = (problem: string, hint?: string): BlindsumError =>
+  new BlindsumError('DUPLICATE_BALLOT', problem, hint);
 
-export class Register {
-  /** Ballots that count. */
+export class PollBook {
+  /** The number of ballots that count. */
   size = 0;
   audits = 0;
   readonly #replaces: boolean;
@@ -38,11 +39,13 @@ export class Register {
     const status = this.#statuses.get(trackingCode);
     if (status === 'audited')
       return duplicate(
-        'This ballot was audited, so it can never be cast or listed again. Encrypt a new one.',
+        'This ballot was audited, so it can never be cast or listed again.',
+        'Encrypt a new one.',
       );
     if (status)
       return duplicate(
-        'This ballot was cast already, and is not taken twice. Look up its tracking code.',
+        'This ballot was cast already, and is not taken twice.',
+        'Look up its tracking code.',
       );
     const known = this.#voters.get(voter);
     if (!known) return undefined;
@@ -51,7 +54,8 @@ export class Register {
         return duplicate('This voter has voted already, and only one ballot of each counts.');
       if (sequence <= known.sequence)
         return duplicate(
-          `This voter has cast a later ballot. To replace it, encrypt one with a sequence above ${known.sequence}.`,
+          'This voter has cast a later ballot.',
+          `To replace it, encrypt one with a sequence above ${known.sequence}.`,
         );
     }
     if ((kind === 'ballot' ? known.ballots : known.audits) < MAX_ENTRIES_PER_VOTER)

@@ -3,7 +3,7 @@
 // The evaluator puts each pair in a random order (p, q). With d_i = q_i - p_i, or its negative where
 // the lowest wins, and D_i = Σ_{j>i} 2^(j-i-1)·d_j, it sends
 //
-//     the terms   3·D_i + d_i - 1, blinded and shuffled: one is zero exactly when q is the better
+//     DGK terms   3·D_i + d_i - 1, blinded and shuffled: one is zero exactly when q is the better
 //     the bits    p_i ⊕ a_i and q_i ⊕ b_i, for uniform bits a_i and b_i
 //
 // The key holder sees uniform bits, and s = (one term is zero), which the random order makes a coin
@@ -13,22 +13,22 @@ import type { PublicKey } from '../core/public-key.js';
 import { randomBits } from '../core/random.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { anyZero, type Batches } from '../two-party/batches.js';
-import { blinded } from '../two-party/bitwise.js';
+import { blinded } from '../two-party/dgk-comparison.js';
 import { at, type Ciphertext, groupsOf } from '../two-party/lists.js';
 
 export type Row = readonly Ciphertext[];
 export type Pair = readonly [Row, Row];
 
 /** What the evaluator keeps until the answer comes. */
-export interface Question {
+export interface PendingSwaps {
   width: number;
   /** The bits of every p, and then of every q. */
   bits: Ciphertext[];
-  /** A secret bit for each of those. */
+  /** The secret bit with which each of `bits` was masked. */
   masks: Uint8Array;
 }
 
-export const questionFields = (pairs: number, width: number): number => 3 * width * pairs;
+export const requestFields = (pairs: number, width: number): number => 3 * width * pairs;
 export const answerFields = (pairs: number, width: number): number => (2 * width + 1) * pairs;
 
 const halves = <T>(list: readonly T[]): [T[], T[]] => [
@@ -36,14 +36,16 @@ const halves = <T>(list: readonly T[]): [T[], T[]] => [
   list.slice(list.length / 2),
 ];
 
-/** A value of each pair, once for each bit of one of its rows. */
+/** Repeats each pair's value, once for each bit of a row. */
 const perBit = <T>(values: ArrayLike<T>, width: number): T[] =>
   Array.from({ length: values.length * width }, (_, i) => at(values, Math.floor(i / width)));
 
 const differences = async (batches: Batches, a: Row, b: Row): Promise<Row> =>
   batches.sums(a, await batches.negated(b));
 
-/** The next D is 2·D_i + d_i, so a term is the sum of two neighbouring Ds, less 1. */
+/**
+ * The DGK terms of each pair. As the next D is 2·D_i + d_i, a term is two neighbouring Ds less 1.
+ */
 async function termsOf(batches: Batches, gaps: Row[], width: number): Promise<Row[]> {
   const column = (place: number): Row => gaps.map((row) => at(row, place));
   const sums: Row[] = [await batches.encrypted(new Uint8Array(gaps.length))];
@@ -58,11 +60,11 @@ async function termsOf(batches: Batches, gaps: Row[], width: number): Promise<Ro
 }
 
 /** The evaluator's message: the terms of every pair, and then the masked bits. */
-export async function ask(
+export async function requestSwaps(
   batches: Batches,
   pairs: readonly Pair[],
   lowest: boolean,
-): Promise<{ question: Question; fields: Ciphertext[] }> {
+): Promise<{ pending: PendingSwaps; fields: Ciphertext[] }> {
   const width = at(pairs, 0)[0].length;
   const [x, y] = [pairs.flatMap(([row]) => row), pairs.flatMap(([, row]) => row)];
   const coins = randomBits(pairs.length);
@@ -80,7 +82,7 @@ export async function ask(
   try {
     const signed = await batches.chosen(masks, await batches.negated(bits), bits);
     const masked = await batches.sums(signed, await batches.encrypted(masks));
-    return { question: { width, bits, masks }, fields: hidden.flat().concat(masked) };
+    return { pending: { width, bits, masks }, fields: hidden.flat().concat(masked) };
   } catch (error) {
     masks.fill(0);
     throw error;
@@ -88,7 +90,7 @@ export async function ask(
 }
 
 /** The key holder's message: s for every pair, and then s times each masked bit. */
-export async function answer(
+export async function answerSwaps(
   batches: Batches,
   secretKey: SecretKey,
   fields: readonly Ciphertext[],
@@ -113,10 +115,10 @@ export async function answer(
   }
 }
 
-/** Each pair as [better, worse]. */
-export async function conclude(
+/** Unmasks the key holder's products, and gives each pair as [better, worse]. */
+export async function finishSwaps(
   batches: Batches,
-  { width, bits, masks }: Question,
+  { width, bits, masks }: PendingSwaps,
   fields: readonly Ciphertext[],
 ): Promise<Pair[]> {
   const swaps = perBit(fields.slice(0, -bits.length), width);
