@@ -88,6 +88,14 @@ it('has only programs that pass tsc --strict', async () => {
   expect(ended).toMatchObject({ stdout: '', status: 0 });
 });
 
+it('gives every folder of ts/ a layer in the architecture', () => {
+  const folders = filesIn(['ts'], /\.ts$/).flatMap((file) =>
+    found(file, /^(ts(?:\/node)?\/[\w-]+)\//g),
+  );
+  const rows = found(read('docs/contributing/architecture.md'), /^\| (`ts\/.*?) \|/gm).join();
+  expect(new Set(found(rows, /`(.*?)`/g))).toEqual(new Set(folders));
+});
+
 it('lists every error code in docs/errors.md', () => {
   expect(found(read('docs/errors.md'), /^\| `([A-Z_]+)` \|/gm)).toEqual(ERROR_CODES);
 });

@@ -8,10 +8,10 @@
  *
  * const { publicKey } = await generateKeys();
  * const { ciphertext, opening } = await encryptWithOpening(publicKey, 1);
- * const statement = { type: 'set', publicKey, ciphertext, values: [0, 1], context: 'voter 12' };
- * const proof = await prove(statement, opening);
- * await verify(statement, proof);
- * const copied = await verify({ ...statement, context: 'voter 13' }, proof).catch((error) => error);
+ * const vote = { publicKey, ciphertext, values: [0, 1], context: 'voter 12' };
+ * const proof = await prove({ type: 'set', ...vote }, opening);
+ * await verify({ type: 'set', ...vote }, proof);
+ * const copied = await verify({ type: 'set', ...vote, context: 'voter 13' }, proof).catch((e) => e);
  * console.log(copied.code); // INVALID_PROOF
  * ```
  *
