@@ -1,6 +1,7 @@
 // Where a client's service is.
 import { invalid } from '../core/failures.js';
 import { isLoopback } from '../core/loopback.js';
+import { phrase } from '../runtime/phrase.js';
 
 export function parseUrl(url: string | URL): URL {
   try {
@@ -9,7 +10,7 @@ export function parseUrl(url: string | URL): URL {
   } catch {
     // Reported below.
   }
-  throw invalid('url must be an address that starts with http:// or https://.');
+  throw invalid(phrase`${['url']} must be an address that starts with http:// or https://.`);
 }
 
 /** Refuses plain HTTP to another machine. */
@@ -18,6 +19,6 @@ export function checkConfidential({ protocol, hostname, origin }: URL, hasToken:
   // Whoever could replace a public key from the page's own origin could replace the page as well.
   if (!hasToken && origin === globalThis.location?.origin) return;
   const problem = `Plain HTTP to ${hostname} would let the network read tokens and plaintexts, and replace the public key.`;
-  const hint = 'Use https://, or on a network that you trust pass allowPlainHttp: true.';
+  const hint = phrase`Use https://, or on a network that you trust pass ${['allowPlainHttp']}: true.`;
   throw invalid(problem, hint);
 }

@@ -3,18 +3,23 @@
 import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { exchange, type Received, strangeAnswer, type Transport } from './exchange.js';
+import { exchange, type Received, type Transport, unexpectedAnswer } from './exchange.js';
+import { pathOf } from './protocol.js';
 import { askedWait, pause } from './retry.js';
+import type { Body, KeyRoute, PostRoute, RequestBody, ResponseBody } from './schema.js';
 
 /** Node's `fetch` says only "fetch failed", and has the reason in its `cause`. */
 const reasonOf = (error: unknown): string =>
   (error instanceof Error && error.cause instanceof Error && error.cause.message) ||
   describeCause(error);
 
+/** A response's body, whose members are yet to be checked. */
+type Unchecked<T> = { [Member in keyof T]?: unknown };
+
 export class Connection {
   readonly #transport: Transport;
   readonly #retrySeconds: number;
-  /** POSTs that were served. */
+  /** How many POSTs have succeeded. */
   #served = 0;
 
   constructor(transport: Transport, retrySeconds: number) {
@@ -22,12 +27,14 @@ export class Connection {
     this.#retrySeconds = retrySeconds;
   }
 
-  /** Asks, and asks again for as long as the service says to and `retrySeconds` allows. */
-  async request(
-    path: string,
+  /** Sends a request, and repeats it for as long as the service asks and `retrySeconds` allows. */
+  async request<Route extends KeyRoute>(
+    route: Route,
+    key: string | undefined,
     signal: AbortSignal | undefined,
-    body?: object,
-  ): Promise<Record<string, unknown>> {
+    body?: Route extends PostRoute ? RequestBody<Route> : never,
+  ): Promise<Unchecked<ResponseBody<Route>>> {
+    const path = pathOf(route, key);
     let waited = 0;
     for (let served = this.#served; ; ) {
       const received = await this.#exchange(path, signal, body);
@@ -41,15 +48,12 @@ export class Connection {
     }
   }
 
-  async requestOnce(
-    path: string,
-    signal: AbortSignal | undefined,
-  ): Promise<Record<string, unknown>> {
-    return this.#answerIn(await this.#exchange(path, signal), false);
+  async health(signal: AbortSignal | undefined): Promise<Unchecked<Body<'Health'>>> {
+    return this.#answerIn(await this.#exchange('/healthz', signal), false);
   }
 
-  strangeAnswer(what: string): BlindsumError {
-    return strangeAnswer(this.#transport.url, what);
+  unexpectedAnswer(what: string): BlindsumError {
+    return unexpectedAnswer(this.#transport.url, what);
   }
 
   #exchange(path: string, signal: AbortSignal | undefined, body?: object): Promise<Received> {
@@ -62,7 +66,7 @@ export class Connection {
     });
   }
 
-  #answerIn(received: Received, isPost: boolean): Record<string, unknown> {
+  #answerIn(received: Received, isPost: boolean): object {
     const { status, body } = received;
     if (status === 200 && body) return body;
     // No GET needs a token, so one that is asked for it has gone to the wrong path.
@@ -88,6 +92,6 @@ export class Connection {
       const hint = 'Send less at a time, or raise its limit.';
       return new BlindsumError('LIMIT_EXCEEDED', problem, hint);
     }
-    return this.strangeAnswer(`status ${status}`);
+    return this.unexpectedAnswer(`status ${status}`);
   }
 }

@@ -1,11 +1,12 @@
 // One request to the service, and its reply.
 import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { EVENT_STREAM, parseObject, type Reply } from './protocol.js';
 import { unlessSilent } from './silence.js';
 
 export interface Transport {
-  /** Without a final slash. */
+  /** The service's address, without a final slash. */
   url: string;
   token: string | undefined;
   timeoutSeconds: number;
@@ -15,14 +16,14 @@ export interface Transport {
 export interface Received {
   status: number;
   headers: Headers;
-  /** Absent unless it is a JSON object. */
+  /** The parsed body, if it is a JSON object. */
   body: Record<string, unknown> | undefined;
 }
 
 /** Half of the longest string that V8 can hold. */
 const MAX_ANSWER_BYTES = 2 ** 28;
 
-export function strangeAnswer(url: string, what: string): BlindsumError {
+export function unexpectedAnswer(url: string, what: string): BlindsumError {
   const problem = `${url} answered with ${what}, unlike a blindsum service.`;
   return new BlindsumError('UNAVAILABLE', problem, 'Check the address.');
 }
@@ -32,14 +33,14 @@ function replyInStream(url: string, text: string): Received {
   const event = parseObject(/^data: (.*)\n\n/m.exec(text)?.[1] ?? '');
   const { status, retryAfter, body } = (event ?? {}) as Partial<Reply>;
   if (typeof status !== 'number' || typeof body !== 'object' || body === null)
-    throw strangeAnswer(url, 'a stream that ends without a reply');
+    throw unexpectedAnswer(url, 'a stream that ends without a reply');
   const headers = new Headers(
     typeof retryAfter === 'number' ? { 'retry-after': `${retryAfter}` } : {},
   );
   return { status, headers, body: body as Received['body'] };
 }
 
-/** A GET, or with a body a POST, which alone carries the token. */
+/** Sends a POST if there is a body, and otherwise a GET. Only a POST carries the token. */
 export function exchange(
   { url, token, timeoutSeconds, fetch: send }: Transport,
   path: string,
@@ -55,7 +56,8 @@ export function exchange(
   const timedOut = (): BlindsumError =>
     new BlindsumError(
       'UNAVAILABLE',
-      `The request timed out: nothing came from ${url} for ${timeoutSeconds} s. The service or the upload has stalled. If the network is only slow, raise timeoutSeconds.`,
+      `The request timed out: nothing came from ${url} for ${timeoutSeconds} s. The service or the upload has stalled.`,
+      phrase`If the network is only slow, raise ${['timeoutSeconds']}.`,
     );
   // A Request listens to its signal until it is collected, so each gets one of its own.
   return withLinkedAbort(signal, async (own) => {
@@ -73,7 +75,8 @@ export function exchange(
         const { done, value } = await hear(reader.read());
         if (done) break;
         length += value.length;
-        if (length > MAX_ANSWER_BYTES) throw strangeAnswer(url, `over ${MAX_ANSWER_BYTES} bytes`);
+        if (length > MAX_ANSWER_BYTES)
+          throw unexpectedAnswer(url, `over ${MAX_ANSWER_BYTES} bytes`);
         text += decoder.decode(value, { stream: true });
       }
       // A Request passes an abort on only while it lives, and this use keeps it until here.

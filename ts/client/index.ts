@@ -6,8 +6,8 @@
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import { readBounds, SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
 import { decodeText, toText } from '../core/text.js';
-import { DEFAULT_MAX_BATCH, isDecimal } from '../core/wire.js';
-import { type Evidence, readEvidence } from '../proofs/evidence.js';
+import { DEFAULT_MAX_BATCH, isDecimal, SEARCH_ITEMS, type SearchAction } from '../core/wire.js';
+import { EVIDENCE_OPTIONS, type Evidence, readEvidence } from '../proofs/evidence.js';
 import { withLinkedAbort } from '../runtime/abort.js';
 import { Activity, checkCallOptions } from '../runtime/activity.js';
 import {
@@ -20,37 +20,31 @@ import {
   isBytes,
   MAX_BATCH,
 } from '../runtime/arguments.js';
-import { BlindsumError, mapItems, onlyItem } from '../runtime/errors.js';
+import { mapItems, onlyItem } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
+import { phrase } from '../runtime/phrase.js';
 import { importPublicKey } from '../schemes/import.js';
 import { type ImportOptions, readImportOptions } from '../schemes/import-options.js';
 import { type Channel, QueuedChannel } from '../two-party/channel.js';
 import { checkConfidential, parseUrl } from './address.js';
 import { Connection } from './connection.js';
-import {
-  asName,
-  isToken,
-  pathOf,
-  SEARCH_ROUTES,
-  type SearchRoute,
-  TOKEN_RULE,
-} from './protocol.js';
+import { asName, badToken, isToken } from './protocol.js';
 
 /** The options of `createClient`. */
 export interface ClientOptions {
   /** Where the service is mounted, such as `http://127.0.0.1:8080`. */
   url: string | URL;
-  /** Needed to decrypt and to solve. Whoever has it can read any ciphertext: keep it out of pages. */
+  /** The token that decrypting and solving need. It can read any ciphertext: keep it out of pages. */
   token?: string | undefined;
   /** The name of one of the service's keys. Default: its default key. */
   key?: string | undefined;
-  /** How long a request may wait in all, when told to by `Retry-After`. Default: 120. */
+  /** How many seconds a request may wait in all, when `Retry-After` asks it to. Default: 120. */
   retrySeconds?: number | undefined;
-  /** How long the service may be silent, which one at work never is. At least 2. Default: 240. */
+  /** How many seconds the service may be silent; a busy one sends heartbeats. At least 2. Default: 240. */
   timeoutSeconds?: number | undefined;
   /** Allows an `http://` address beyond loopback, on a network that you trust. */
   allowPlainHttp?: boolean | undefined;
-  /** Longer lists are split over requests. Default: 1000, as in the service. */
+  /** The most items in one request. Longer lists are split. Default: 1000, as in the service. */
   maxBatch?: number | undefined;
   /** Sends each request. Default: the global `fetch`. */
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
@@ -59,7 +53,7 @@ export interface ClientOptions {
 /** The option of a call that reports no progress. */
 type Cancellable = Pick<SearchOptions, 'signal'>;
 
-/** Of the items in one request, so that long ciphertexts go a few at a time. */
+/** About how many bytes of items one request holds, so that long ciphertexts go a few at a time. */
 const REQUEST_BYTES = 2 ** 22;
 const DEFAULT_RETRY_SECONDS = 120;
 /** Below the 300 s after which Node's `fetch` gives up by itself. */
@@ -79,7 +73,7 @@ export class Client implements Solver {
   readonly #key: string | undefined;
   readonly #maxBatch: number;
 
-  /** The same as `createClient`. */
+  /** Makes a client, as `createClient` does. */
   constructor(options: ClientOptions) {
     checkOptions(options, [
       'url',
@@ -92,8 +86,7 @@ export class Client implements Solver {
       'fetch',
     ]);
     checkCallback(options.fetch, 'fetch');
-    if (options.token !== undefined && !isToken(options.token))
-      throw new BlindsumError('INVALID_ARGUMENT', TOKEN_RULE);
+    if (options.token !== undefined && !isToken(options.token)) throw badToken();
     const url = parseUrl(options.url);
     // A caller's own fetch may reach the service in any way, such as within this process.
     if (
@@ -120,7 +113,7 @@ export class Client implements Solver {
   async healthy(options: Cancellable = {}): Promise<boolean> {
     const signal = signalOf(options);
     try {
-      return (await this.#connection.requestOnce('/healthz', signal)).status === 'ok';
+      return (await this.#connection.health(signal)).status === 'ok';
     } catch (error) {
       if (signal?.aborted) throw error;
       return false;
@@ -128,8 +121,8 @@ export class Client implements Solver {
   }
 
   /**
-   * Its type is that of a key that adds, as most do. For any other, ask for `AnyPublicKey` and look
-   * at its `operation`.
+   * Fetches the service's public key. It is typed as a key that adds, as most do. For any other, ask
+   * for `AnyPublicKey` and look at its `operation`.
    */
   async publicKey<Key extends AnyPublicKey = PublicKey>(
     options: Pick<ImportOptions, 'signal' | 'insecure'> = {},
@@ -137,13 +130,14 @@ export class Client implements Solver {
     checkOptions(options, ['signal', 'insecure']);
     readImportOptions(options);
     const { publicKey, fingerprint } = await this.#connection.request(
-      pathOf('public-key', this.#key),
+      'public-key',
+      this.#key,
       options.signal,
     );
-    if (typeof publicKey !== 'string') throw this.#connection.strangeAnswer('no key');
+    if (typeof publicKey !== 'string') throw this.#connection.unexpectedAnswer('no key');
     const key = await importPublicKey<Key>(publicKey, options);
     if (key.fingerprint === fingerprint) return key;
-    throw this.#connection.strangeAnswer('a key that does not match its fingerprint');
+    throw this.#connection.unexpectedAnswer('a key that does not match its fingerprint');
   }
 
   /** The plaintext, under the service's key. It needs the token. */
@@ -151,12 +145,12 @@ export class Client implements Solver {
     return onlyItem(this.decryptMany([ciphertext], options));
   }
 
-  /** A key of `cl` needs `proofs`. With `weights`, all ciphertexts go in one request. */
+  /** Decrypts a list. A `cl` key needs `proofs`. With `weights`, the list goes in one request. */
   decryptMany(
     ciphertexts: Iterable<Uint8Array>,
     options: SearchOptions & Evidence = {},
   ): Promise<bigint[]> {
-    return this.#search(SEARCH_ROUTES.decrypt, ciphertexts, options);
+    return this.#search('decrypt', ciphertexts, options);
   }
 
   /** The value of a point from `secretKey.unmask`. The service learns it. */
@@ -164,9 +158,9 @@ export class Client implements Solver {
     return onlyItem(this.solveMany([point], options));
   }
 
-  /** `solve` for each point. With this, a client can be the `table` of `decrypt`. */
+  /** Solves each point. This lets a client be the `table` of `decrypt`. */
   solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
-    return this.#search(SEARCH_ROUTES.solve, points, options);
+    return this.#search('solve', points, options);
   }
 
   /** A channel for `runEvaluator`, with the service as key holder. It needs the token. */
@@ -175,8 +169,12 @@ export class Client implements Solver {
     const channel: QueuedChannel = new QueuedChannel({
       send: async (request) => {
         const body = { message: toText(request) };
-        const path = pathOf('key-holder', this.#key);
-        const { message } = await this.#connection.request(path, closing.signal, body);
+        const { message } = await this.#connection.request(
+          'key-holder',
+          this.#key,
+          closing.signal,
+          body,
+        );
         channel.deliver(decodeText(message, "The service's message", 'INVALID_MESSAGE'));
       },
       close: () => closing.abort(),
@@ -187,22 +185,23 @@ export class Client implements Solver {
   /** Refuses an answer that is not `count` integers within the bounds. */
   #valuesIn(answer: unknown, count: number, { min, max }: ReturnType<typeof readBounds>): bigint[] {
     if (!Array.isArray(answer) || answer.length !== count)
-      throw this.#connection.strangeAnswer('the wrong number of values');
+      throw this.#connection.unexpectedAnswer('the wrong number of values');
     if (!answer.every(isDecimal))
-      throw this.#connection.strangeAnswer('a value that is not a decimal string');
+      throw this.#connection.unexpectedAnswer('a value that is not a decimal string');
     const values = answer.map(BigInt);
     if (values.some((value) => value < (min ?? value) || value > (max ?? value)))
-      throw this.#connection.strangeAnswer('a value outside the bounds that were asked for');
+      throw this.#connection.unexpectedAnswer('a value outside the bounds that were asked for');
     return values;
   }
 
   async #search(
-    route: SearchRoute,
+    route: SearchAction,
     items: Iterable<Uint8Array>,
     options: SearchOptions & Evidence,
   ): Promise<bigint[]> {
-    checkOptions(options, [...SEARCH_OPTIONS, ...route.evidence]);
-    const list = asList(items, route.input);
+    checkOptions(options, [...SEARCH_OPTIONS, ...(route === 'decrypt' ? EVIDENCE_OPTIONS : [])]);
+    const { member, code } = SEARCH_ITEMS[route];
+    const list = asList(items, member);
     const evidence = readEvidence(options, list.length);
     const weights = evidence?.weights?.map((row) => row.map(String));
     const { min, max } = readBounds(options);
@@ -210,21 +209,31 @@ export class Client implements Solver {
     const bounds = { min: min?.toString(), max: max?.toString(), signed, modular };
     const longest = list.reduce((most, item) => Math.max(most, isBytes(item) ? item.length : 0), 1);
     const size = Math.min(this.#maxBatch, Math.ceil(REQUEST_BYTES / longest));
-    const path = pathOf(route.operation, this.#key);
     const ask = async (
       page: Uint8Array[],
       start: number,
       signal: AbortSignal,
     ): Promise<bigint[]> => {
       const texts = mapItems(page, (item) =>
-        toText(asBytes(item, `Each of ${route.input}`, route.badItem)),
+        toText(asBytes(item, phrase`Each of ${[member]}`, code)),
       );
       const [proofs, contexts] = [evidence?.proofs, evidence?.contexts].map((all) =>
         all?.slice(start, start + page.length).map(toText),
       );
-      const body = { [route.input]: texts, proofs, contexts, weights, ...bounds };
-      const answer = await this.#connection.request(path, signal, body);
-      return this.#valuesIn(answer[route.output], (weights ?? page).length, { min, max });
+      const answer =
+        route === 'decrypt'
+          ? (
+              await this.#connection.request(route, this.#key, signal, {
+                ciphertexts: texts,
+                proofs,
+                contexts,
+                weights,
+                ...bounds,
+              })
+            ).plaintexts
+          : (await this.#connection.request(route, this.#key, signal, { points: texts, ...bounds }))
+              .values;
+      return this.#valuesIn(answer, (weights ?? page).length, { min, max });
     };
     const askAll = (activity: Activity, signal: AbortSignal): Promise<bigint[]> =>
       weights

@@ -2,7 +2,7 @@
 import { Refusal, tooMany } from './refusal.js';
 import { MAX_BODY_BYTES } from './upload.js';
 
-/** Counts by owner, which is a token's name. */
+/** A count for each owner, which is the name of a configured token. */
 export class CountByOwner {
   total = 0;
   readonly #counts = new Map<string, number>();
@@ -16,7 +16,7 @@ export class CountByOwner {
     this.total += change;
   }
 
-  /** An owner with none may always have one, so that no other can shut it out. */
+  /** An owner whose count is 0 always has room, so that no other can shut it out. */
   hasRoom(owner: string, max: number): boolean {
     return this.total < max || this.of(owner) === 0;
   }
@@ -47,7 +47,13 @@ export class Admission {
 
   checkNotDraining(): void {
     if (this.isDraining)
-      throw new Refusal(503, 'UNAVAILABLE', 'The service is shutting down. Try again shortly.', 1);
+      throw new Refusal(
+        503,
+        'UNAVAILABLE',
+        'The service is shutting down.',
+        'Try again shortly.',
+        1,
+      );
   }
 
   /** Serves a request if there is room. `serve` tells `hold` of its body as that arrives. */
@@ -55,7 +61,7 @@ export class Admission {
     this.checkNotDraining();
     if (!this.#open.hasRoom(owner, this.#maxOpen))
       throw tooMany(`${this.#maxOpen} requests are open already.`);
-    // As with places, so that no other owner can shut this one out.
+    // An owner's only request is exempt from the bound on bytes, so that no other can shut it out.
     const isOnlyOne = this.#open.of(owner) === 0;
     let held = 0;
     this.#open.add(owner, 1);

@@ -11,13 +11,14 @@ import { tooMany } from './refusal.js';
 import { type Grant, hashOf } from './tokens.js';
 
 const WINDOW_MS = 60_000;
-/** Different wrong tokens in a window. To repeat a stale token is not to guess. */
+/** How many different wrong tokens a window allows. Repeating a stale token counts once. */
 const MAX_GUESSES = 10;
 const DELAY_MS = 500;
-/** 128 bits, even in hexadecimal. */
+/** A token of this length holds 128 bits, even in hexadecimal. */
 const UNGUESSABLE_LENGTH = 32;
 
-const unauthorized = (reason: string): BlindsumError => new BlindsumError('UNAUTHORIZED', reason);
+const unauthorized = (problem: string, hint?: string): BlindsumError =>
+  new BlindsumError('UNAUTHORIZED', problem, hint);
 
 export class Authenticator {
   readonly #grants: readonly Grant[];
@@ -32,7 +33,10 @@ export class Authenticator {
   async grantOf(header: string | undefined): Promise<Grant> {
     const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
     if (token === undefined)
-      throw unauthorized('The token is missing. Send the header "Authorization: Bearer <token>".');
+      throw unauthorized(
+        'The token is missing.',
+        'Send the header "Authorization: Bearer <token>".',
+      );
     // A token that is configured by its hash shows its length only here.
     if (token.length < MIN_TOKEN_LENGTH)
       throw unauthorized(
@@ -49,11 +53,12 @@ export class Authenticator {
     if (seconds > 0) throw tooMany('The token is wrong, like too many before it.', seconds);
     this.#guesses.add(guess);
     throw unauthorized(
-      'The token is wrong. Check that it is for this service, and was copied whole.',
+      'The token is wrong.',
+      'Check that it is for this service, and was copied whole.',
     );
   }
 
-  /** For how many more seconds this guess is past the limit, or 0 if it is within it. */
+  /** The seconds left in the window if this guess is past the limit, and otherwise 0. */
   #secondsOfLimit(guess: string): number {
     const now = performance.now();
     if (now >= this.#windowEnd) {

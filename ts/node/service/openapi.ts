@@ -1,77 +1,22 @@
-// The service as an OpenAPI 3.1 document. The tests check every exchange of theirs against it.
-import { DEFAULT_KEY, EVENT_STREAM, type KeyRoute, NAME, pathOf } from '../../client/protocol.js';
-import { GROUPS } from '../../core/groups.js';
-import { MAX_DIGITS } from '../../core/wire.js';
-import { ERROR_CODES } from '../../runtime/errors.js';
+// The contract of client/schema.ts as an OpenAPI 3.1 document. The tests check every exchange of
+// theirs against it.
+import * as z from 'zod';
+import { DEFAULT_KEY, EVENT_STREAM, NAME, pathOf } from '../../client/protocol.js';
+import { KEY_ROUTES, SCHEMAS, type SchemaName } from '../../client/schema.js';
 
 type Json = Record<string, unknown>;
 
-const ref = (name: string): Json => ({ $ref: `#/components/schemas/${name}` });
-const listOf = (items: Json, description: string): Json => ({ type: 'array', items, description });
-const count = (description: string): Json => ({ type: 'integer', minimum: 0, description });
-const json = (schema: Json): Json => ({ 'application/json': { schema } });
+const uri = (name: string): string => `#/components/schemas/${name}`;
+const json = (name: SchemaName): Json => ({ 'application/json': { schema: { $ref: uri(name) } } });
 
-function object(required: Json, optional: Json = {}): Json {
-  const properties = { ...required, ...optional };
-  return {
-    type: 'object',
-    properties,
-    required: Object.keys(required),
-    additionalProperties: false,
-  };
+function jsonSchemas(): Json {
+  const named = z.registry<{ id: string }>();
+  for (const [id, schema] of Object.entries(SCHEMAS)) named.add(schema, { id });
+  const { schemas } = z.toJSONSchema(named, { uri });
+  return Object.fromEntries(
+    Object.entries(schemas).map(([name, { $schema, $id, ...schema }]) => [name, schema]),
+  );
 }
-
-const BYTES = ref('Bytes');
-const INTEGER = ref('Integer');
-const KEY_NAME = { type: 'string', pattern: NAME.source };
-const IDENTITY = { scheme: { type: 'string' }, fingerprint: { type: 'string' } };
-const BOUNDS = {
-  min: { ...INTEGER, description: 'The least value to look for.' },
-  max: { ...INTEGER, description: 'The greatest value to look for.' },
-  signed: { type: 'boolean', description: '`false` leaves out negative values.' },
-  modular: {
-    type: 'boolean',
-    description: "`true` gives the residue nearest to zero, even outside the key's range.",
-  },
-};
-const COVERAGE = {
-  bits: count('Decryption finds every value below 2^bits.'),
-  tableBits: count('The same for solving.'),
-  maxBatch: count('The most items in one request.'),
-};
-
-const SCHEMAS = {
-  Bytes: { type: 'string', contentEncoding: 'base64' },
-  Integer: { type: 'string', pattern: `^-?[0-9]{1,${MAX_DIGITS}}$` },
-  Health: object({ status: { const: 'ok' } }, COVERAGE),
-  PublicKey: object({ publicKey: BYTES, ...IDENTITY }),
-  Key: object(
-    { name: KEY_NAME, tableGroup: { enum: GROUPS.map(({ name }) => name) }, ...COVERAGE },
-    IDENTITY,
-  ),
-  Keys: object({ keys: listOf(ref('Key'), 'Those that the token is for.') }),
-  Ciphertexts: object(
-    { ciphertexts: listOf(BYTES, 'At most maxBatch.') },
-    {
-      ...BOUNDS,
-      proofs: listOf(BYTES, 'A plaintext proof for each ciphertext.'),
-      contexts: listOf(BYTES, 'The context of each proof.'),
-      weights: listOf(listOf(INTEGER, 'One for each ciphertext.'), 'A row for each sum wanted.'),
-    },
-  ),
-  Plaintexts: object({
-    plaintexts: listOf(INTEGER, 'One for each ciphertext, or row of weights.'),
-  }),
-  Points: object({ points: listOf(BYTES, 'From unmask. At most maxBatch.') }, BOUNDS),
-  Values: object({ values: listOf(INTEGER, 'One for each point.') }),
-  Message: object({ message: BYTES }),
-  Failure: object({
-    error: object(
-      { code: { enum: ERROR_CODES }, message: { type: 'string' } },
-      { index: count('The place of the item at fault.') },
-    ),
-  }),
-};
 
 const retryAfter = (required: boolean): Json => ({
   'Retry-After': { required, schema: { type: 'integer', minimum: 1 }, description: 'In seconds.' },
@@ -79,7 +24,7 @@ const retryAfter = (required: boolean): Json => ({
 const failure = (description: string, headers: Json = {}): Json => ({
   description,
   headers,
-  content: json(ref('Failure')),
+  content: json('Failure'),
 });
 
 const FAILURES = {
@@ -108,16 +53,18 @@ const HEARTBEATS = {
   },
 };
 
-interface Operation {
+interface Endpoint {
   id: string;
   summary: string;
   /** The schema of its body, which makes it a POST. */
-  takes?: keyof typeof SCHEMAS;
-  gives: Json;
+  takes?: SchemaName;
+  /** The schema of its answer, or else the content types that it answers with. */
+  gives: SchemaName | Json;
   failures: readonly Status[];
 }
 
-function pathItem({ id, summary, takes, gives, failures }: Operation): Json {
+function pathItem({ id, summary, takes, gives, failures }: Endpoint): Json {
+  const content = typeof gives === 'string' ? json(gives) : gives;
   const responses = failures.map((status) => [
     status,
     { $ref: `#/components/responses/${status}` },
@@ -127,9 +74,9 @@ function pathItem({ id, summary, takes, gives, failures }: Operation): Json {
       operationId: id,
       summary,
       security: failures.includes(401) ? [{ token: [] }] : [],
-      ...(takes && { requestBody: { required: true, content: json(ref(takes)) } }),
+      ...(takes && { requestBody: { required: true, content: json(takes) } }),
       responses: {
-        200: { description: 'Done.', content: { ...gives, ...(takes && HEARTBEATS) } },
+        200: { description: 'Done.', content: { ...content, ...(takes && HEARTBEATS) } },
         ...Object.fromEntries(responses),
       },
     },
@@ -138,41 +85,11 @@ function pathItem({ id, summary, takes, gives, failures }: Operation): Json {
 
 const JOB_FAILURES = Object.keys(FAILURES).map(Number) as Status[];
 
-const KEY_ROUTES: Record<KeyRoute, Operation> = {
-  'public-key': {
-    id: 'publicKey',
-    summary: 'The public key',
-    gives: json(ref('PublicKey')),
-    failures: [404, 503],
-  },
-  decrypt: {
-    id: 'decrypt',
-    summary: 'Decrypt ciphertexts',
-    takes: 'Ciphertexts',
-    gives: json(ref('Plaintexts')),
-    failures: JOB_FAILURES,
-  },
-  solve: {
-    id: 'solve',
-    summary: "Find the values of points in the key's table",
-    takes: 'Points',
-    gives: json(ref('Values')),
-    failures: JOB_FAILURES,
-  },
-  'key-holder': {
-    id: 'keyHolder',
-    summary: 'Answer one message of a two-party protocol',
-    takes: 'Message',
-    gives: json(ref('Message')),
-    failures: JOB_FAILURES,
-  },
-};
-
-const OTHER_ROUTES: Record<string, Operation> = {
+const OTHER_ROUTES: Record<string, Endpoint> = {
   '/healthz': {
     id: 'health',
     summary: 'Whether the service is ready, and what its default key covers',
-    gives: json(ref('Health')),
+    gives: 'Health',
     failures: [503],
   },
   '/metrics': {
@@ -184,23 +101,34 @@ const OTHER_ROUTES: Record<string, Operation> = {
   '/v1/keys': {
     id: 'keys',
     summary: 'The keys',
-    gives: json(ref('Keys')),
+    gives: 'Keys',
     failures: [401, 429, 503],
   },
   '/v1/openapi.json': {
     id: 'openApi',
     summary: 'This document',
-    gives: json({ type: 'object' }),
+    gives: { 'application/json': { schema: { type: 'object' } } },
     failures: [401, 429],
   },
 };
 
 export function openApiDocument(): Json {
   const paths: Json = {};
-  for (const [route, operation] of Object.entries(KEY_ROUTES) as [KeyRoute, Operation][]) {
+  for (const [route, contract] of Object.entries(KEY_ROUTES)) {
+    const operation: Endpoint = {
+      ...contract,
+      failures: 'takes' in contract ? JOB_FAILURES : [404, 503],
+    };
     paths[pathOf(route)] = pathItem(operation);
     paths[pathOf(route, '{key}')] = {
-      parameters: [{ name: 'key', in: 'path', required: true, schema: KEY_NAME }],
+      parameters: [
+        {
+          name: 'key',
+          in: 'path',
+          required: true,
+          schema: { type: 'string', pattern: NAME.source },
+        },
+      ],
       ...pathItem({ ...operation, id: `${operation.id}Named` }),
     };
   }
@@ -215,7 +143,7 @@ export function openApiDocument(): Json {
     },
     paths,
     components: {
-      schemas: SCHEMAS,
+      schemas: jsonSchemas(),
       responses: FAILURES,
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
     },

@@ -1,23 +1,30 @@
 // Failures as HTTP sees them.
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { ErrorResponse, Reply } from '../../client/protocol.js';
+import type { Reply } from '../../client/protocol.js';
+import type { Body } from '../../client/schema.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
 
 /** A failure whose status does not follow from its code alone. */
 export class Refusal extends BlindsumError {
   readonly status: ContentfulStatusCode;
-  /** In seconds, if the same request may be served later. */
+  /** The seconds to wait before repeating the request, if it may be served later. */
   readonly retryAfter: number | undefined;
 
-  constructor(status: ContentfulStatusCode, code: ErrorCode, reason: string, retryAfter?: number) {
-    super(code, reason);
+  constructor(
+    status: ContentfulStatusCode,
+    code: ErrorCode,
+    problem: string,
+    hint: string,
+    retryAfter?: number,
+  ) {
+    super(code, problem, hint);
     this.status = status;
     this.retryAfter = retryAfter;
   }
 }
 
-export function tooMany(cause: string, seconds = 1): Refusal {
-  return new Refusal(429, 'LIMIT_EXCEEDED', `${cause} Try again in ${seconds} s.`, seconds);
+export function tooMany(problem: string, seconds = 1): Refusal {
+  return new Refusal(429, 'LIMIT_EXCEEDED', problem, `Try again in ${seconds} s.`, seconds);
 }
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
@@ -30,12 +37,12 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   UNAVAILABLE: 503,
 };
 
-/** `isAlive` says whether a service that is unavailable may yet recover. */
-export function failureReply(thrown: unknown, isAlive: boolean): Reply & { body: ErrorResponse } {
+/** The reply for an error. `isAlive` says whether a service that is unavailable may yet recover. */
+export function failureReply(thrown: unknown, isAlive: boolean): Reply & { body: Body<'Failure'> } {
   const error =
     thrown instanceof BlindsumError
       ? thrown
-      : new Refusal(500, 'UNAVAILABLE', 'The request could not be read or served. Try again.');
+      : new Refusal(500, 'UNAVAILABLE', 'The request could not be read or served.', 'Try again.');
   const body = { error: error.toJSON() };
   if (error instanceof Refusal) return { status: error.status, retryAfter: error.retryAfter, body };
   const mayPass = (error.code === 'UNAVAILABLE' && isAlive) || error.code === 'OUT_OF_MEMORY';

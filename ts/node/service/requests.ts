@@ -1,13 +1,19 @@
 // The body of a request to decrypt, to solve or to answer an evaluator, read within limits.
 
-import { parseObject, SEARCH_ROUTES } from '../../client/protocol.js';
+import { parseObject } from '../../client/protocol.js';
+import {
+  type Body,
+  KEY_ROUTES,
+  type PostRoute,
+  type RequestBody,
+  SCHEMAS,
+} from '../../client/schema.js';
 import { groupNamed } from '../../core/groups.js';
-import type { Bounds } from '../../core/search.js';
 import { decodeText } from '../../core/text.js';
-import { isDecimal } from '../../core/wire.js';
-import type { Evidence } from '../../proofs/evidence.js';
+import { SEARCH_ITEMS, type SearchAction } from '../../core/wire.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
+import type { Path } from '../../runtime/phrase.js';
 import type { LoadedKey } from '../worker/key-thread.js';
 import type { Search } from '../worker/messages.js';
 import { searchOf } from '../worker/requests.js';
@@ -28,7 +34,10 @@ export interface Limits {
   maxBodyBytes: number;
 }
 
-/** Base64 makes an item a third longer. The rest is room for white space and JSON's escapes. */
+/**
+ * The limits of a request under one key. An item may take twice its length: base64 adds a third,
+ * and the rest is room for white space and JSON's escapes.
+ */
 export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limits {
   // A proof is shorter than its ciphertext, which leaves room for its context.
   const itemBytes = publicKey ? publicKey.ciphertextBytes * (needsProofs(publicKey) ? 2 : 1) : 0;
@@ -41,54 +50,72 @@ export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limi
   return { maxBatch, maxBodyBytes: Math.min(allowed, limits.maxBodyBytes) };
 }
 
-/** An evaluator's message. */
+/** The code of the error for a bad item of each list of byte strings. */
+const ITEM_CODES = {
+  ciphertexts: SEARCH_ITEMS.decrypt.code,
+  points: SEARCH_ITEMS.solve.code,
+  proofs: 'INVALID_PROOF',
+  contexts: 'INVALID_ARGUMENT',
+} as const;
+
+/** The body as its route's schema reads it. The first issue becomes the error. */
+function validate<Route extends PostRoute>(
+  route: Route,
+  body: Record<string, unknown> | undefined,
+  code: ErrorCode,
+): RequestBody<Route> {
+  const schema = SCHEMAS[KEY_ROUTES[route].takes];
+  const members = Object.keys(schema.shape);
+  if (!body) throw new BlindsumError(code, `The body must be a JSON object with "${members[0]}".`);
+  const { data, error } = schema.safeParse(body, { reportInput: true });
+  const issue = error?.issues[0];
+  if (!issue) return data as RequestBody<Route>;
+  if (error.issues.at(-1)?.code === 'unrecognized_keys') checkOptions(body, members);
+  const [member, index] = issue.path as [keyof typeof ITEM_CODES, number?];
+  const itemCode = index === undefined ? undefined : ITEM_CODES[member];
+  const failure = wrongType(issue.path as Path, issue.message, issue.input, itemCode ?? code);
+  throw itemCode ? failure.with({ index }) : failure;
+}
+
+/** Reads an evaluator's message to the key holder. */
 export async function readMessage(
   request: Request,
   limits: Limits,
   hold: Hold,
 ): Promise<Uint8Array> {
   const maxBytes = Math.min(limits.maxBodyBytes, MAX_MESSAGE_BODY_BYTES);
-  const text = parseObject(await readBody(request, maxBytes, hold))?.message;
-  return decodeText(text, 'The body\'s "message"', 'INVALID_MESSAGE');
+  const body = parseObject(await readBody(request, maxBytes, hold));
+  const { message } = validate('key-holder', body, 'INVALID_MESSAGE');
+  return decodeText(message, 'The message', 'INVALID_MESSAGE');
 }
 
 export async function readSearch(
   request: Request,
-  action: Search['action'],
+  action: SearchAction,
   { maxBatch, maxBodyBytes }: Limits,
   hold: Hold,
 ): Promise<Search> {
-  const route = SEARCH_ROUTES[action];
-  const body = parseObject(await readBody(request, maxBodyBytes, hold));
-  if (!body)
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `The body must be a JSON object, such as {"${route.input}": ["…"]}.`,
-    );
-  checkOptions(body, [route.input, 'min', 'max', 'signed', 'modular', ...route.evidence]);
-  const listIn = (value: unknown, name: string, of: string): unknown[] => {
-    if (!Array.isArray(value)) throw wrongType(name, `an array of ${of}`, value);
-    if (value.length > maxBatch) throw tooLarge(`${maxBatch} items`);
-    return value;
-  };
-  const bytesIn = (name: string, each: string, code: ErrorCode): Uint8Array[] =>
-    mapItems(listIn(body[name], name, 'base64 strings'), (item) => decodeText(item, each, code));
-  const integer = (value: unknown): unknown =>
-    isDecimal(value) ? BigInt(value) : (value ?? undefined);
-  const rowsIn = (value: unknown): unknown[][] =>
-    listIn(value, 'weights', 'rows').map((row) =>
-      listIn(row, 'A row of weights', 'integers').map(integer),
-    );
-  const has = (name: string): true | undefined => (body[name] ?? null) !== null || undefined;
-  const items = bytesIn(route.input, 'The item', route.badItem);
-  const options = {
-    min: integer(body.min),
-    max: integer(body.max),
+  const json = parseObject(await readBody(request, maxBodyBytes, hold));
+  // This limit depends on the key, so no schema has it. It comes first, to bound the schema's work.
+  const isTooLong = (list: unknown): boolean => Array.isArray(list) && list.length > maxBatch;
+  const rows = Array.isArray(json?.weights) ? json.weights : [];
+  if (Object.values(json ?? {}).some(isTooLong) || rows.some(isTooLong))
+    throw tooLarge(`${maxBatch} items`);
+  const body: Partial<Body<'Ciphertexts'> & Body<'Points'>> = validate(
+    action,
+    json,
+    'INVALID_ARGUMENT',
+  );
+  const decoded = (member: keyof typeof ITEM_CODES): Uint8Array[] | undefined =>
+    body[member] &&
+    mapItems(body[member], (text) => decodeText(text, `An item of ${member}`, ITEM_CODES[member]));
+  return searchOf(action, decoded(SEARCH_ITEMS[action].member) ?? [], {
+    min: body.min === undefined ? undefined : BigInt(body.min),
+    max: body.max === undefined ? undefined : BigInt(body.max),
     signed: body.signed,
     modular: body.modular,
-    proofs: has('proofs') && bytesIn('proofs', 'The proof', 'INVALID_PROOF'),
-    contexts: has('contexts') && bytesIn('contexts', 'The context', 'INVALID_ARGUMENT'),
-    weights: has('weights') && rowsIn(body.weights),
-  };
-  return searchOf(action, items, options as Bounds & Evidence); // which checks them
+    proofs: decoded('proofs'),
+    contexts: decoded('contexts'),
+    weights: body.weights?.map((row) => row.map(BigInt)),
+  });
 }

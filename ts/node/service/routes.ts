@@ -1,15 +1,10 @@
-// The HTTP routes of the decryption service (docs/service.md, and openapi.ts).
+// The HTTP routes of the decryption service (docs/service.md). client/schema.ts has their bodies.
 import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
-import {
-  DEFAULT_KEY,
-  type KeyRoute,
-  type PublicKeyResponse,
-  pathOf,
-  type Reply,
-  SEARCH_ROUTES,
-} from '../../client/protocol.js';
+import { DEFAULT_KEY, pathOf, type Reply } from '../../client/protocol.js';
+import type { Body, KeyRoute, PostRoute, ResponseBody } from '../../client/schema.js';
 import { toText } from '../../core/text.js';
+import type { SearchAction } from '../../core/wire.js';
 import { missingProofs } from '../../proofs/evidence.js';
 import type { LoadedKey } from '../worker/key-thread.js';
 import type { Admission } from './admission.js';
@@ -22,7 +17,7 @@ import { failureReply, Refusal } from './refusal.js';
 import { send, sendWhenReady } from './replies.js';
 import { limitsFor, readMessage, readSearch } from './requests.js';
 import { checkSearchWork } from './search-work.js';
-import type { Settings } from './settings.js';
+import type { ServiceSettings } from './settings.js';
 import type { ThreadBackend } from './thread-backend.js';
 import { authorize, covers, type Grant } from './tokens.js';
 import type { Hold } from './upload.js';
@@ -41,13 +36,14 @@ interface Admitted {
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }
 
-/** What logs and metrics have for a request whose client left, as in nginx. */
+/** The status that logs and metrics show for a request whose client left, as in nginx. */
 const CLIENT_LEFT = 499;
 
-const notFound = (reason: string): Refusal => new Refusal(404, 'INVALID_ARGUMENT', reason);
+const notFound = (problem: string, hint: string): Refusal =>
+  new Refusal(404, 'INVALID_ARGUMENT', problem, hint);
 
 export function createRoutes(
-  settings: Settings,
+  settings: ServiceSettings,
   backend: ThreadBackend,
   admission: Admission,
 ): Hono<Env> {
@@ -60,7 +56,7 @@ export function createRoutes(
     if (backend.state === 'ready') return backend.keys;
     throw backend.unavailable();
   };
-  const coverage = (key: LoadedKey): object => ({
+  const coverage = (key: LoadedKey) => ({
     bits: key.bits,
     tableBits: key.table.bits,
     maxBatch: limitsFor(key, settings).maxBatch,
@@ -74,10 +70,10 @@ export function createRoutes(
     const source = settings.keys.get(name);
     if (!source) {
       const which = name === DEFAULT_KEY ? 'default key' : 'key of this name';
-      throw notFound(`This service has no ${which}. GET /v1/keys lists the names.`);
+      throw notFound(`This service has no ${which}.`, 'GET /v1/keys lists the names.');
     }
     if (source.key === undefined && route !== 'solve')
-      throw notFound('There is only a table here, which solves points. Serve a key with it.');
+      throw notFound('There is only a table here, which solves points.', 'Serve a key with it.');
     return loaded().get(name) as LoadedKey;
   };
 
@@ -98,10 +94,10 @@ export function createRoutes(
     });
   }
 
-  /** `answer` calls `startHeartbeats` if it has read the request and has work to wait for. */
-  function onKeys(
-    route: KeyRoute,
-    answer: (c: Call, name: string, startHeartbeats: () => void) => Promise<object>,
+  /** Serves a route for every key. `answer` calls `startHeartbeats` if it has read the request and has work to wait for. */
+  function onKeys<Route extends KeyRoute>(
+    route: Route,
+    answer: (c: Call, name: string, startHeartbeats: () => void) => Promise<ResponseBody<Route>>,
   ): void {
     const method = route === 'public-key' ? 'GET' : 'POST';
     app.on(method, [pathOf(route), pathOf(route, ':key')], (c) => {
@@ -118,10 +114,10 @@ export function createRoutes(
     });
   }
 
-  /** Every refusal that can be made without the body comes before it is read. */
-  function onJobs(
-    route: Exclude<KeyRoute, 'public-key'>,
-    answer: (c: Call, admitted: Admitted) => Promise<object>,
+  /** Serves a route that runs a job. Every refusal that needs no body comes before that is read. */
+  function onJobs<Route extends PostRoute>(
+    route: Route,
+    answer: (c: Call, admitted: Admitted) => Promise<ResponseBody<Route>>,
   ): void {
     onKeys(route, async (c, name, startHeartbeats) => {
       const grant = await grantOf(c);
@@ -139,6 +135,21 @@ export function createRoutes(
         return answer(c, { name, key, hold, run });
       });
     });
+  }
+
+  async function search(
+    c: Call,
+    action: SearchAction,
+    { name, key, hold, run }: Admitted,
+  ): Promise<string[]> {
+    const job = await readSearch(c.req.raw, action, limitsFor(key, settings), hold);
+    c.var.visit.items = (job.evidence?.weights ?? job.items).length;
+    const decrypting = action === 'decrypt' ? key.publicKey : undefined;
+    const mayLeak = settings.keys.get(name)?.allowKeyLeak;
+    if (decrypting && needsProofs(decrypting) && !mayLeak && !job.evidence) throw missingProofs();
+    if (settings.maxSearchSeconds !== undefined && (key.usesTable || !decrypting))
+      checkSearchWork(job, key, settings.maxSearchSeconds);
+    return (await run((signal) => backend.search(name, job, signal))).map(String);
   }
 
   app.use(async (c, next) => {
@@ -167,33 +178,17 @@ export function createRoutes(
   get('/healthz', 'health', (c) => {
     const key = loaded().get(DEFAULT_KEY);
     admission.checkNotDraining();
-    return c.json({ status: 'ok', ...(key && coverage(key)) });
+    return c.json({ status: 'ok', ...(key && coverage(key)) } satisfies Body<'Health'>);
   });
   onKeys('public-key', async (_, name) => {
     const publicKey = keyNamed(name, 'public-key').publicKey as NonNullable<LoadedKey['publicKey']>;
     const { scheme, fingerprint } = publicKey;
-    return {
-      publicKey: toText(publicKey.toBytes()),
-      scheme,
-      fingerprint,
-    } satisfies PublicKeyResponse;
+    return { publicKey: toText(publicKey.toBytes()), scheme, fingerprint };
   });
 
   // Everything from here on needs a token, unknown routes too.
-  for (const { operation, output } of Object.values(SEARCH_ROUTES)) {
-    onJobs(operation, async (c, { name, key, hold, run }) => {
-      const search = await readSearch(c.req.raw, operation, limitsFor(key, settings), hold);
-      c.var.visit.items = (search.evidence?.weights ?? search.items).length;
-      const decrypting = operation === 'decrypt' ? key.publicKey : undefined;
-      const mayLeak = settings.keys.get(name)?.allowKeyLeak;
-      if (decrypting && needsProofs(decrypting) && !mayLeak && !search.evidence)
-        throw missingProofs();
-      if (settings.maxSearchSeconds !== undefined && (key.usesTable || !decrypting))
-        checkSearchWork(search, key, settings.maxSearchSeconds);
-      const values = await run((signal) => backend.search(name, search, signal));
-      return { [output]: values.map(String) };
-    });
-  }
+  onJobs('decrypt', async (c, admitted) => ({ plaintexts: await search(c, 'decrypt', admitted) }));
+  onJobs('solve', async (c, admitted) => ({ values: await search(c, 'solve', admitted) }));
   onJobs('key-holder', async (c, { name, hold, run }) => {
     const job = await readMessage(c.req.raw, settings, hold);
     return { message: toText(await run((signal) => backend.answer(name, job, signal))) };
@@ -209,7 +204,7 @@ export function createRoutes(
         tableGroup: key.table.group,
         ...coverage(key),
       }));
-    return c.json({ keys });
+    return c.json({ keys } satisfies Body<'Keys'>);
   });
   get('/v1/openapi.json', 'openapi', async (c) => {
     await grantOf(c);
@@ -222,7 +217,7 @@ export function createRoutes(
   });
   app.all('*', async (c) => {
     await grantOf(c);
-    throw notFound('There is no such route. GET /v1/openapi.json lists them.');
+    throw notFound('There is no such route.', 'GET /v1/openapi.json lists them.');
   });
 
   app.onError((error, c) => send(c, failure(c, error)));

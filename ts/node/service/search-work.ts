@@ -15,7 +15,7 @@ function itemsWithin(seconds: number, plan: TablePlan, { bounds }: Search): numb
   return seconds / ((plan.missSeconds * width) / (2 * edge));
 }
 
-/** Under a key with two tables, every item counts as one for the slower. */
+/** Refuses a search that could take too long. With two tables, the slower counts for every item. */
 export function checkSearchWork(
   search: Search,
   { table: plan, otherTable = plan }: Pick<Loaded, 'table' | 'otherTable'>,
@@ -28,9 +28,10 @@ export function checkSearchWork(
     ...(most > 0 ? [`Send at most ${most} items at a time.`] : []),
     ...(plan.method === 'bsgs' ? ['Narrower bounds in min and max need less.'] : []),
   ];
-  const fix = fixes.join(' ') || 'Even one item could: the limit is too low for this table.';
+  const hint = fixes.join(' ') || 'Even one item could: the limit is too low for this table.';
   throw new BlindsumError(
     'LIMIT_EXCEEDED',
-    `The request could search for more than the limit of ${maxSeconds} s. ${fix}`,
+    `The request could search for more than the limit of ${maxSeconds} s.`,
+    hint,
   );
 }

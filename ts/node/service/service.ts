@@ -3,13 +3,12 @@ import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { Admission } from './admission.js';
 import { closed, HttpServer, type ListenOptions } from './http-server.js';
-import { createRoutes } from './routes.js';
 import { readSettings, type ServiceOptions } from './settings.js';
 import { ThreadBackend } from './thread-backend.js';
 
 /** What `createService` gives. */
 export interface Service {
-  /** Whoever has it can decrypt anything under every key. */
+  /** The main token. Whoever has it can decrypt anything under every key. */
   readonly token: string;
   /** Settles when all keys and tables have loaded, or one has failed to. */
   readonly ready: Promise<void>;
@@ -37,14 +36,17 @@ export function createService(options: ServiceOptions = {}): Service {
   const { token, log } = settings;
   const backend = new ThreadBackend(settings);
   const admission = new Admission(settings.maxQueue);
-  const routes = createRoutes(settings, backend, admission);
+  // Loaded on demand, so that a program that never serves loads no HTTP, schema or metrics library.
+  const routes = import('./routes.js').then(({ createRoutes }) =>
+    createRoutes(settings, backend, admission),
+  );
   const closing = new AbortController();
   const servers: HttpServer[] = [];
 
   const service: Service = {
     token,
     ready: backend.ready,
-    fetch: async (request) => routes.fetch(request),
+    fetch: async (request) => (await routes).fetch(request),
     async listen(where = {}) {
       if (closing.signal.aborted) throw closed();
       const server = new HttpServer(service.fetch);

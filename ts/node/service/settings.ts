@@ -5,6 +5,8 @@ import { invalid, located } from '../../core/failures.js';
 import { DEFAULT_MAX_BATCH } from '../../core/wire.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
+import { BlindsumError } from '../../runtime/errors.js';
+import { type Path, phrase } from '../../runtime/phrase.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLog, type ServiceLog } from '../log.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/requests.js';
@@ -26,7 +28,7 @@ export interface ServedKeyOptions extends KeyAndTable {
   allowKeyLeak?: boolean | undefined;
 }
 
-/** `key`, `table` and their like describe the default key, and no other. */
+/** The options of `createService`. `key`, `table` and their like describe the default key alone. */
 export interface ServiceOptions
   extends ServedKeyOptions,
     MaybeRedis,
@@ -40,13 +42,13 @@ export interface ServiceOptions
   token?: string | undefined;
   /** Tokens that may do less, by name. */
   tokens?: Record<string, TokenOptions> | undefined;
-  /** Default: what `configure` has set on the calling thread. */
+  /** How many threads search. Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;
-  /** Items in one request. Default: 1000. */
+  /** The most items in one request. Default: 1000. */
   maxBatch?: number | undefined;
   /** Lowers the limit on a request's body, which otherwise follows from `maxBatch`. */
   maxBodyBytes?: number | undefined;
-  /** The most that one request may need to search, by its table's plan. Default: no limit. */
+  /** The most seconds that one request may need to search, by its table's plan. Default: no limit. */
   maxSearchSeconds?: number | undefined;
   /** Requests a minute, for each token. Default: no limit. */
   maxRate?: number | undefined;
@@ -54,11 +56,11 @@ export interface ServiceOptions
   maxQueue?: number | undefined;
   /** The origins whose pages may call the service. Default: none. */
   origins?: readonly string[] | undefined;
-  /** Such as a logger of pino. Default: nothing is logged. */
+  /** Where to log, such as a logger of pino. Default: nothing is logged. */
   log?: ServiceLog | undefined;
 }
 
-export interface Settings extends Limits, Pick<ServiceOptions, 'threads' | 'onProgress'> {
+export interface ServiceSettings extends Limits, Pick<ServiceOptions, 'threads' | 'onProgress'> {
   keys: ReadonlyMap<string, ServedKeyOptions>;
   token: string;
   grants: readonly Grant[];
@@ -70,7 +72,7 @@ export interface Settings extends Limits, Pick<ServiceOptions, 'threads' | 'onPr
 }
 
 const KEY_OPTIONS = [...KEY_AND_TABLE_OPTIONS, 'allowKeyLeak'] as const;
-/** Those that a file can hold. */
+/** The options that a configuration file can hold. */
 export const PLAIN_OPTIONS = [
   ...KEY_OPTIONS,
   'keys',
@@ -90,7 +92,14 @@ const MAX_BATCH_LIMIT = 100_000;
 const DEFAULT_MAX_QUEUE = 1024;
 const MAX_QUEUE_LIMIT = 100_000;
 
-/** Reads each member of an object of names. A failure says which. */
+/** The same error, placed inside a member of the options such as `keys.votes`. */
+export function inMember(error: unknown, member: Path): unknown {
+  if (!(error instanceof BlindsumError)) return error;
+  const path = [...member, ...(error.path ?? [])];
+  return error.with({ place: phrase`${member}`, path, index: undefined });
+}
+
+/** Reads each member of an option that maps names to entries. A failure names the member. */
 function byName<Given, Read>(
   record: Record<string, Given> | undefined,
   option: string,
@@ -101,11 +110,11 @@ function byName<Given, Read>(
     throw wrongType(option, 'a plain object, with a member for each name', record);
   return new Map(
     Object.entries(record).map(([name, given]) => {
-      asName(name, `Each name in ${option}`);
+      asName(name, phrase`Each name in ${[option]}`);
       try {
         return [name, read(given, name)];
       } catch (error) {
-        throw located(error, `${option}.${name}`);
+        throw inMember(error, [option, name]);
       }
     }),
   );
@@ -119,7 +128,7 @@ function readKey(options: ServedKeyOptions): ServedKeyOptions {
   return { key, passphrase, insecure, table, allowKeyLeak };
 }
 
-function readKeys(options: ServiceOptions): Settings['keys'] {
+function readKeys(options: ServiceOptions): ServiceSettings['keys'] {
   const named = byName(options.keys, 'keys', (given) => {
     checkOptions(given, KEY_OPTIONS);
     if (isEmpty(given)) throw invalid('Give a key, a table or both.');
@@ -128,11 +137,14 @@ function readKeys(options: ServiceOptions): Settings['keys'] {
   if (named.size > 0 && isEmpty(options)) {
     const stray = KEY_OPTIONS.find((name) => options[name]);
     if (stray)
-      throw invalid(`${stray} is for the default key alone.`, "Move it into a key's entry.");
+      throw invalid(
+        phrase`${[stray]} is for the default key alone.`,
+        "Move it into a key's entry.",
+      );
     return named;
   }
   if (named.has(DEFAULT_KEY)) {
-    const problem = `There are two default keys: keys.${DEFAULT_KEY}, and key or table.`;
+    const problem = phrase`There are two default keys: ${['keys', DEFAULT_KEY]}, and ${['key']} or ${['table']}.`;
     throw invalid(problem, 'Keep one.');
   }
   return new Map([[DEFAULT_KEY, readKey(options)], ...named]);
@@ -167,18 +179,18 @@ function readOrigins(origins: unknown): string[] {
     const url = typeof text === 'string' && URL.canParse(text) ? new URL(text) : undefined;
     if (url && url.href === `${url.origin}/` && !url.host.includes('*')) return url.origin;
     throw invalid(
-      'Each origin must be a scheme and a host, such as https://example.org, with no path and no wildcard.',
+      phrase`Each of ${['origins']} must be a scheme and a host, such as https://example.org, with no path and no wildcard.`,
     );
   });
 }
 
 function readSearchSeconds(seconds: unknown): number | undefined {
   if (seconds === undefined || (typeof seconds === 'number' && seconds > 0)) return seconds;
-  throw invalid('maxSearchSeconds must be a number above 0.');
+  throw invalid(phrase`${['maxSearchSeconds']} must be a number above 0.`);
 }
 
-/** Keys and tables are checked further as they load. */
-export function readSettings(options: ServiceOptions): Settings {
+/** Checks the options. Keys and tables are checked further as they load. */
+export function readSettings(options: ServiceOptions): ServiceSettings {
   checkOptions(options, [...PLAIN_OPTIONS, 'onProgress', 'log']);
   const keys = readKeys(options);
   const token = readMainToken(options);

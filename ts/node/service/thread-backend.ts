@@ -1,7 +1,6 @@
 // Where a service's jobs run: one thread with every key and table, which is replaced if it is lost.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
-import { located } from '../../core/failures.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
@@ -12,13 +11,13 @@ import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
 import type { Input, Output, Search, Setup } from '../worker/messages.js';
 import { secretsOf, setupOf } from '../worker/requests.js';
 import { needsProofs } from './needs-proofs.js';
-import type { Settings } from './settings.js';
+import { inMember, type ServiceSettings } from './settings.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 
 const ofKey = (error: unknown, name: string): unknown =>
-  name === DEFAULT_KEY ? error : located(error, `keys.${name}`);
+  name === DEFAULT_KEY ? error : inMember(error, ['keys', name]);
 
 /** Only `stopped` is final: the backend has closed, or could not load at the start. */
 type State = 'loading' | 'ready' | 'restarting' | 'stopped';
@@ -36,7 +35,7 @@ export class ThreadBackend {
   readonly ready: Promise<void>;
   /** What is public about each key. It is complete once the state has been `ready`. */
   readonly keys = new Map<string, LoadedKey>();
-  readonly #sources: Settings['keys'];
+  readonly #sources: ServiceSettings['keys'];
   readonly #log: ServiceLog;
   readonly #closing = new AbortController();
   /**
@@ -47,7 +46,7 @@ export class ThreadBackend {
   #thread: KeyThread | undefined;
   #starting: Promise<void>;
 
-  constructor({ keys, threads, redis, onProgress, log }: Settings) {
+  constructor({ keys, threads, redis, onProgress, log }: ServiceSettings) {
     this.#sources = keys;
     this.#log = log;
     this.ready = this.#startFirst({ threads, redis, onProgress });
@@ -101,7 +100,7 @@ export class ThreadBackend {
     threads,
     redis,
     onProgress,
-  }: Pick<Settings, 'threads' | 'redis' | 'onProgress'>): Promise<void> {
+  }: Pick<ServiceSettings, 'threads' | 'redis' | 'onProgress'>): Promise<void> {
     try {
       checkCallOptions({ onProgress });
       // Before any await, since the caller may dispose of its keys as soon as it has the service.

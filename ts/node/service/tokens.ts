@@ -1,8 +1,9 @@
 // Who may do what.
 import { createHash } from 'node:crypto';
-import { isToken, MIN_TOKEN_LENGTH, TOKEN_RULE } from '../../client/protocol.js';
+import { badToken, isToken, MIN_TOKEN_LENGTH } from '../../client/protocol.js';
 import { invalid } from '../../core/failures.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
+import { phrase } from '../../runtime/phrase.js';
 import { Rate } from './rate.js';
 import { Refusal } from './refusal.js';
 
@@ -10,25 +11,25 @@ export const OPERATIONS = ['decrypt', 'solve', 'key-holder', 'metrics'] as const
 export type Operation = (typeof OPERATIONS)[number];
 
 const EVERY_KEY = '*';
-/** Of the token that may do everything. */
+/** The name of the token that may do everything. */
 export const MAIN_TOKEN = 'main';
 
 /** A token, and what it allows. */
 export interface TokenOptions {
   /** The token itself, of 16 characters or more. Give this or `sha256`. */
   token?: string | undefined;
-  /** Its hash, in hex, so that the configuration holds no secret. */
+  /** The token's SHA-256 hash in hex, so that the configuration holds no secret. */
   sha256?: string | undefined;
-  /** What its holder may ask for. */
+  /** What the token's holder may ask for. */
   operations: readonly Operation[];
-  /** Names, or `['*']` for all. Only a token for `metrics` alone needs none. */
+  /** The names of the keys that it may use, or `['*']` for all. `metrics` alone needs none. */
   keys?: readonly string[] | undefined;
-  /** In place of the service's `maxRate`. */
+  /** This token's requests a minute, in place of the service's `maxRate`. */
   maxRate?: number | undefined;
 }
 
 export interface Grant {
-  /** For logs and metrics. */
+  /** The token's name in logs and metrics. */
   name: string;
   hash: Uint8Array;
   operations: readonly Operation[];
@@ -40,26 +41,26 @@ export const hashOf = (token: string): Buffer => createHash('sha256').update(tok
 
 export function asToken(value: unknown): string {
   if (isToken(value) && value.length >= MIN_TOKEN_LENGTH) return value;
-  throw invalid(TOKEN_RULE);
+  throw badToken();
 }
 
 function readHash({ token, sha256 }: TokenOptions): Buffer {
   if ((token === undefined) === (sha256 === undefined))
-    throw invalid('Give either token or sha256.');
+    throw invalid(phrase`Give either ${['token']} or ${['sha256']}.`);
   if (token !== undefined) return hashOf(asToken(token));
   if (typeof sha256 !== 'string' || !/^[\da-f]{64}$/i.test(sha256))
-    throw invalid('sha256 must be 64 hexadecimal digits.');
+    throw invalid(phrase`${['sha256']} must be 64 hexadecimal digits.`);
   const hash = Buffer.from(sha256, 'hex');
   // What a script gets when it hashes a variable that is not set.
   if (hash.equals(hashOf('')))
-    throw invalid('sha256 is the hash of an empty text. Hash the token.');
+    throw invalid(phrase`${['sha256']} is the hash of an empty text.`, 'Hash the token.');
   return hash;
 }
 
 function choices<const T>(list: unknown, name: string, known: readonly T[]): T[] {
   if (!Array.isArray(list)) throw wrongType(name, 'an array', list);
-  if (list.length === 0) throw invalid(`${name} is empty, which would allow nothing.`);
-  return list.map((item) => asChoice(item, `Each of ${name}`, known));
+  if (list.length === 0) throw invalid(phrase`${[name]} is empty, which would allow nothing.`);
+  return list.map((item) => asChoice(item, phrase`Each of ${[name]}`, known));
 }
 
 export function readGrant(
@@ -94,7 +95,7 @@ export function covers({ keys }: Grant, key: string): boolean {
 
 export function authorize(grant: Grant, operation: Operation, key?: string): void {
   const forbidden = (what: string): Refusal =>
-    new Refusal(403, 'UNAUTHORIZED', `This token is not for ${what}. Use one that is.`);
+    new Refusal(403, 'UNAUTHORIZED', `This token is not for ${what}.`, 'Use one that is.');
   if (!grant.operations.includes(operation)) throw forbidden(`the operation ${operation}`);
   if (key !== undefined && !covers(grant, key)) throw forbidden('this key');
 }

@@ -9,7 +9,7 @@ export const BODY_BYTES_BESIDE_ITEMS = 65536;
 export const MAX_BODY_BYTES = MAX_ITEMS_BYTES + BODY_BYTES_BESIDE_ITEMS;
 const STALL_SECONDS = 60;
 
-/** Hears of each part of a body as it arrives, and throws if there is no room for it. */
+/** Counts each part of a body as it arrives, and throws if there is no room for it. */
 export type Hold = (bytes: number) => void;
 
 export function tooLarge(most: string): BlindsumError {
@@ -18,11 +18,11 @@ export function tooLarge(most: string): BlindsumError {
 }
 
 function stalled(): Refusal {
-  const reason = `The upload timed out: no part of it came for ${STALL_SECONDS} s. Check the network, and send it again.`;
-  return new Refusal(408, 'UNAVAILABLE', reason);
+  const problem = `The upload timed out: no part of it came for ${STALL_SECONDS} s.`;
+  return new Refusal(408, 'UNAVAILABLE', problem, 'Check the network, and send it again.');
 }
 
-/** It never cancels the body, which would cut the connection before a refusal is sent. */
+/** Reads a body part by part. It never cancels it, which would cut the connection before a refusal is sent. */
 async function readParts(
   { body }: Request,
   maxBytes: number,

@@ -1,6 +1,7 @@
 import type { GroupName } from '../../core/groups.js';
 import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import type { SearchAction } from '../../core/wire.js';
 import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
 import { isOfKind } from '../../protocols/keys.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
@@ -137,7 +138,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
   }
 
   async #search(
-    action: 'decrypt' | 'solve',
+    action: SearchAction,
     list: Iterable<Uint8Array>,
     options: SearchOptions & Evidence,
   ): Promise<bigint[]> {

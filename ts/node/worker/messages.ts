@@ -1,5 +1,6 @@
 // What passes between a worker's thread and its caller.
 import type { Bounds } from '../../core/search.js';
+import type { SearchAction } from '../../core/wire.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import type { TableOptions } from '../../dlog/plan.js';
 import type { CheckedEvidence } from '../../proofs/evidence.js';
@@ -34,7 +35,7 @@ export interface Loaded {
 }
 
 export interface Search {
-  action: 'decrypt' | 'solve';
+  action: SearchAction;
   items: Uint8Array[];
   bounds: Bounds;
   evidence: CheckedEvidence | undefined;

@@ -1,6 +1,7 @@
 // From a caller's arguments to checked requests for a worker's thread.
 import { type Bounds, readBounds } from '../../core/search.js';
 import { type AnySecretKey, SecretKey } from '../../core/secret-key.js';
+import { SEARCH_ITEMS, type SearchAction } from '../../core/wire.js';
 import { planTable, TABLE_OPTIONS, type TableOptions } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';
 import { type Passphrase, passphraseBytes } from '../../pem/passphrase.js';
@@ -72,15 +73,12 @@ export function secretsOf({ key, passphrase }: Setup): Uint8Array[] {
 }
 
 export function searchOf(
-  action: Search['action'],
+  action: SearchAction,
   list: Iterable<Uint8Array>,
   options: Bounds & Evidence,
 ): Search {
-  const [name, code] =
-    action === 'decrypt'
-      ? (['ciphertext', 'INVALID_CIPHERTEXT'] as const)
-      : (['point', 'INVALID_ARGUMENT'] as const);
-  const items = mapItems(asList(list, `${name}s`), (item) => asBytes(item, `A ${name}`, code));
+  const { member, item, code } = SEARCH_ITEMS[action];
+  const items = mapItems(asList(list, member), (bytes) => asBytes(bytes, item, code));
   // To a key that needs no table, `signed` and `modular` say which residue is meant.
   const bounds = { ...readBounds(options), signed: options.signed, modular: options.modular };
   const evidence = readEvidence(options, items.length);
