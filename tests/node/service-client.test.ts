@@ -88,10 +88,19 @@ it('refuses a wrong answer to each other call', async () => {
   await fails(answering({ message: 5 }).keyHolder().send(item), 'INVALID_MESSAGE');
 });
 
+it("keeps the path and the hint of the service's failure", async () => {
+  const parts = { problem: 'No.', hint: 'Raise it.', path: ['max'] };
+  const error = { code: 'OUT_OF_RANGE', message: 'No. Raise it.', ...parts };
+  const call = answering({ error }, { status: 422 }).decrypt(item);
+  expect(await fails(call, 'OUT_OF_RANGE')).toMatchObject(parts);
+});
+
 it.each([
   { code: 'OUT_OF_RANGE', message: 5 },
   { code: 'OUT_OF_RANGE', message: 'No.', index: '0' },
   { code: 'OUT_OF_RANGE', message: 'No.', index: -1 },
+  { code: 'OUT_OF_RANGE', message: 'No.', path: 'max' },
+  { code: 'OUT_OF_RANGE', message: 'No.', problem: 5, hint: 'Yes.' },
   { code: 'OTHER', message: 'No.' },
 ])("takes no malformed failure for the service's own: %j", async (error) => {
   await fails(answering({ error }, { status: 422 }).decryptMany([item]), 'UNAVAILABLE');

@@ -29,7 +29,7 @@ async function post(path, body, headers = { authorization: `Bearer ${service.tok
 }
 const refusal = (status, code, index?) => [
   status,
-  { error: { code, message: expect.any(String), ...(index !== undefined && { index }) } },
+  { error: expect.toSatisfy((error) => error.code === code && error.index === index) },
 ];
 
 describe('the routes', () => {
@@ -93,10 +93,36 @@ describe('the routes', () => {
       { ciphertexts: one },
       { ciphertexts: [one], min: '1.5' },
       { ciphertexts: [one], mx: '1' },
+      '{"ciphertexts":[],"__proto__":1}',
+      { ciphertexts: [one], signed: 'no' },
+      { ciphertexts: [one], proofs: [one], weights: [[1.5]] },
+      { ciphertexts: [one], proofs: [one], weights: [1] },
     ]) {
       expect(await post('/v1/decrypt', body)).toEqual(refusal(400, 'INVALID_ARGUMENT'));
     }
     expect(await post('/v1/other', {})).toEqual(refusal(404, 'INVALID_ARGUMENT'));
+  });
+
+  it('take null for a missing option, and an exact number for an integer', async () => {
+    const body = { ciphertexts: [one], min: 1, max: null, signed: null, proofs: null };
+    const headers = { authorization: `Bearer ${service.token}` };
+    const init = { method: 'POST', headers, body: JSON.stringify(body) };
+    const response = await globalThis.fetch(`${url}/v1/decrypt`, init);
+    expect(await response.json()).toEqual({ plaintexts: ['1'] });
+  });
+
+  it('give the path and the hint of a failure', async () => {
+    const errorOf = async (body) => (await post('/v1/decrypt', body))[1].error;
+    expect(await errorOf({ ciphertexts: [one], proofs: [one, 5] })).toEqual({
+      code: 'INVALID_PROOF',
+      message: 'proofs[1] must be a base64 string, but is a number.',
+      path: ['proofs', 1],
+      index: 1,
+    });
+    expect(await errorOf({ ciphertexts: [one], mx: '1' })).toMatchObject({
+      path: ['mx'],
+      hint: expect.stringContaining('min, max'),
+    });
   });
 
   it('name the bad item', async () => {
@@ -203,6 +229,19 @@ describe('the service', () => {
     await fails(made.listen({ host: '' }), 'INVALID_ARGUMENT');
     await fails(made.listen({ port: Number(new URL(url).port) }), 'UNAVAILABLE');
   });
+});
+
+it('loads no schema library until a service is created', async () => {
+  const program = `
+    await import('blindsum/client');
+    const { createService } = await import('blindsum/node');
+    const isLoaded = () => '__zod_globalRegistry' in globalThis;
+    const before = isLoaded();
+    const service = createService();
+    await service.fetch(new Request('http://127.0.0.1/healthz'));
+    await service.close();
+    console.log(JSON.stringify([before, isLoaded()]));`;
+  expect(await inFreshNode(program)).toEqual([false, true]);
 });
 
 describe('the client', () => {

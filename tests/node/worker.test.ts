@@ -60,6 +60,23 @@ it('reports progress, aborts, and ends running calls when it closes', async () =
   await fails(worker.decrypt(endless), 'DISPOSED');
 });
 
+it('keeps the hint of an error from its thread', async () => {
+  const worker = await create({ table: { bits: 16 } });
+  const ciphertext = publicKey.encrypt(1);
+  const { hint } = await fails(worker.decrypt(ciphertext), 'INVALID_ARGUMENT');
+  expect(hint).toBe('Create one with a key.');
+});
+
+it('ends a call whose progress listener throws, and goes on', async () => {
+  const worker = await create({ key: secretKey, table: { bits: 44, maxBytes: 1e5 } });
+  const onProgress = () => {
+    throw new RangeError('mine');
+  };
+  const call = worker.decrypt(publicKey.encrypt(2n ** 50n), { onProgress });
+  await expect(call).rejects.toThrow('mine');
+  expect(await worker.decrypt(publicKey.encrypt(3))).toBe(3n);
+});
+
 it('says why it cannot start', async () => {
   await fails(create({ key: join(folder, 'missing') }), 'INVALID_ARGUMENT');
   await fails(create({ key: tablePath }), 'INVALID_KEY');

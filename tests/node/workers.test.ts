@@ -134,7 +134,7 @@ it('needs no Redis to serve a key that does not search', async () => {
 it.each([[undefined], [[]], [[null]], [[7]], [['1.5']], [['100']]])(
   'takes no value from the reply %j',
   async (reply) => {
-    const dispatcher = { width: () => 1, run: async () => reply };
+    const dispatcher = { concurrency: () => 1, run: async () => reply };
     const table = { plan: DlogTable.plan({}), name: undefined };
     const search = new RemoteSearch(dispatcher, table, [new Uint8Array(33)], {});
     await fails(search.solve({ min: 0n, max: 99n }), 'UNAVAILABLE');
@@ -299,7 +299,9 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     onTestFinished(() => dispatcher.close());
     const run = (kind, input) => dispatcher.run(kind, input, { rank: 0 });
     const frozen = JSON.parse(readFileSync(join(ROOT, 'tests/fixtures/v1/jobs.json'), 'utf8'));
-    await fails(run('solve', {}), 'INVALID_MESSAGE');
+    const { hint } = await fails(run('solve', {}), 'INVALID_MESSAGE');
+    const { path } = await fails(run('solve', { min: '0', max: '1' }), 'INVALID_ARGUMENT');
+    expect([hint, path]).toEqual(['Send jobs only through blindsum.', ['points']]);
     await fails(run('piece', { ...frozen.piece.input, number: 1e6 }), 'LIMIT_EXCEEDED');
     await fails(run('piece', { table: '00', number: 0 }), 'INVALID_TABLE');
     await fails(

@@ -39,7 +39,7 @@ export class Connection {
     for (let served = this.#served; ; ) {
       const received = await this.#exchange(path, signal, body);
       if (received.status === 200 && body) this.#served++;
-      // While others of this client get through a limit, this one's turn will come.
+      // While this client's other requests get through the limit, this one's wait starts afresh.
       if (received.status === 429 && served !== this.#served) [waited, served] = [0, this.#served];
       const seconds = askedWait(received);
       waited += seconds;

@@ -56,9 +56,9 @@ type Cancellable = Pick<SearchOptions, 'signal'>;
 /** About how many bytes of items one request holds, so that long ciphertexts go a few at a time. */
 const REQUEST_BYTES = 2 ** 22;
 const DEFAULT_RETRY_SECONDS = 120;
-/** Below the 300 s after which Node's `fetch` gives up by itself. */
+/** The default is below the 300 s after which Node's `fetch` gives up by itself. */
 const DEFAULT_TIMEOUT_SECONDS = 240;
-/** Longer than the pause between a service's heartbeats. */
+/** A timeout must be longer than the pause between a service's heartbeats. */
 const MIN_TIMEOUT_SECONDS = 2;
 const MAX_SECONDS = 86_400;
 

@@ -1,7 +1,7 @@
 // Waiting as a busy service, or a proxy in front of it, asks.
 import { unlessAborted } from '../runtime/abort.js';
 
-/** So that a wait of 0, or a date that has passed, brings no storm of requests. */
+/** The shortest wait, so that a wait of 0, or a date that has passed, brings no storm of requests. */
 const MIN_SECONDS = 1;
 /** The largest part of a wait that is added at random, so that clients do not all return at once. */
 const SPREAD = 0.25;

@@ -15,18 +15,27 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
   });
 }
 
+/** A controller that also aborts if `signal` fires before `unlink` is called. */
+export function linkAbort(signal: AbortSignal | undefined): {
+  own: AbortController;
+  unlink(): void;
+} {
+  const own = new AbortController();
+  const follow = (): void => own.abort(signal?.reason);
+  if (signal?.aborted) follow();
+  signal?.addEventListener('abort', follow);
+  return { own, unlink: () => signal?.removeEventListener('abort', follow) };
+}
+
 /** Gives `work` a controller of its own, which also aborts if `signal` fires meanwhile. */
 export async function withLinkedAbort<T>(
   signal: AbortSignal | undefined,
   work: (own: AbortController) => Promise<T>,
 ): Promise<T> {
-  const own = new AbortController();
-  const follow = (): void => own.abort(signal?.reason);
-  if (signal?.aborted) follow();
-  signal?.addEventListener('abort', follow);
+  const { own, unlink } = linkAbort(signal);
   try {
     return await work(own);
   } finally {
-    signal?.removeEventListener('abort', follow);
+    unlink();
   }
 }

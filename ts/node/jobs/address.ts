@@ -2,13 +2,15 @@
 import { isLoopback } from '../../core/loopback.js';
 import { asCount, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { phrase } from '../../runtime/phrase.js';
 import { asWorkerKey } from './worker-key.js';
 
 /** How to reach Redis. */
 export interface RedisOptions {
   /**
-   * `rediss://user:password@host:6379/0`, or `unix:///path`. `redis://…` has no TLS, so beyond
-   * loopback it must end in `?tls=off`. The password's default is `BLINDSUM_REDIS_PASSWORD`.
+   * The URL of Redis: `rediss://user:password@host:6379/0`, or `unix:///path`. `redis://…` has no
+   * TLS, so beyond loopback it must end in `?tls=off`. The password's default is
+   * `BLINDSUM_REDIS_PASSWORD`.
    */
   redis: string;
   /**
@@ -17,17 +19,17 @@ export interface RedisOptions {
    * `~/.blindsum-worker-key`, which is made on first use.
    */
   workerKey?: string | undefined;
-  /** How long a call waits for Redis to come back, or for a worker to come. Default: 15. */
+  /** How many seconds a call waits for Redis to come back, or for a worker to come. Default: 15. */
   redisWaitSeconds?: number | undefined;
 }
 
 export const REDIS_OPTIONS = ['redis', 'workerKey', 'redisWaitSeconds'] as const;
 
-/** For what can do without Redis. */
+/** The options of Redis, for a call that can also do without it. */
 export type MaybeRedis = { [Name in keyof RedisOptions]?: RedisOptions[Name] | undefined };
 
-export interface Address {
-  /** Fit to be shown. */
+export interface RedisAddress {
+  /** The host or the socket's path, without the password, for messages. */
   name: string;
   place: { host: string; port: number; tls?: { servername?: string } } | { path: string };
   login: { username: string; password: string; db: number };
@@ -38,7 +40,7 @@ const MAX_SECONDS = 86_400;
 const DEFAULT_PORT = 6379;
 const NO_TLS = '?tls=off';
 
-function parse(url: URL): Address | undefined {
+function parse(url: URL): RedisAddress | undefined {
   const { protocol, hostname, host, pathname, search, hash } = url;
   const login = {
     username: decodeURIComponent(url.username),
@@ -62,13 +64,13 @@ function parse(url: URL): Address | undefined {
   return { name: host, place, login: { ...login, db: Number(pathname.slice(1)) } };
 }
 
-function parseText(text: string): { url: URL; address: Address } {
+function parseText(text: string): { url: URL; address: RedisAddress } {
   try {
     const url = new URL(text);
     const address = parse(url);
     if (address) return { url, address };
   } catch {
-    // Its error holds the whole URL.
+    // That error is dropped, since it quotes the whole URL.
   }
   const problem =
     'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path.';
@@ -77,8 +79,8 @@ function parseText(text: string): { url: URL; address: Address } {
   throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
 }
 
-/** It makes no connection, and looks up no name. */
-export function readAddress(text: unknown): Address {
+/** Parses and checks a URL of Redis, without connecting or looking up a name. */
+export function readAddress(text: unknown): RedisAddress {
   if (typeof text !== 'string') throw wrongType('redis', 'a URL, as a string', text);
   const { url, address } = parseText(text);
   const { name, place } = address;
@@ -95,13 +97,13 @@ export const asSeconds = (value: unknown, name: string): number =>
 export const waitSecondsOf = ({ redisWaitSeconds }: MaybeRedis): number =>
   asSeconds(redisWaitSeconds ?? DEFAULT_WAIT_SECONDS, 'redisWaitSeconds');
 
-/** The options, checked, or nothing if they name no Redis. */
+/** The checked options of Redis, or `undefined` if they give no URL. */
 export function redisIn(options: MaybeRedis): RedisOptions | undefined {
   const { redis, workerKey } = options;
   if (redis === undefined) {
     const stray = REDIS_OPTIONS.find((name) => options[name] !== undefined);
     if (!stray) return undefined;
-    throw new BlindsumError('INVALID_ARGUMENT', `${stray} needs the URL of Redis too.`);
+    throw new BlindsumError('INVALID_ARGUMENT', phrase`${[stray]} needs the URL of Redis too.`);
   }
   readAddress(redis);
   if (workerKey !== undefined) asWorkerKey(workerKey, 'workerKey');

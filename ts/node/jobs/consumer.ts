@@ -1,4 +1,4 @@
-// The working end of every kind of job: it offers itself, takes jobs from BullMQ, and publishes
+// The worker's end of every kind of job: it announces itself with an offer, takes jobs from BullMQ, and publishes
 // each reply to its caller, so that Redis stores no result.
 import { randomUUID } from 'node:crypto';
 import type { Job, Worker } from 'bullmq';
@@ -10,16 +10,16 @@ import { Performer } from './performer.js';
 import {
   COMMON_QUEUES,
   isSearch,
+  type JobMessage,
+  type JobReply,
   type Offer,
-  type Order,
-  type Reply,
   recordOf,
 } from './protocol.js';
 import { endsWithin, RedisConnection } from './redis-connection.js';
 
 const LONGEST_BEAT_MS = 500;
 const RETRY_MS = 200;
-/** For running jobs to end, and then again for BullMQ to let go. */
+/** How long closing waits for running jobs to end, and then again for BullMQ to stop. */
 const CLOSING_MS = 700;
 
 interface Running {
@@ -28,7 +28,7 @@ interface Running {
   controller: AbortController;
 }
 
-interface Setting {
+interface ConsumerOptions {
   stallMs: number;
   log: ServiceLog;
 }
@@ -45,17 +45,17 @@ export class Consumer {
   #isConnected = true;
   #isClosing = false;
 
-  private constructor({ stallMs, log }: Setting) {
+  private constructor({ stallMs, log }: ConsumerOptions) {
     this.#stallMs = stallMs;
     this.#log = log;
   }
 
   static async open(
     options: RedisOptions,
-    setting: Setting,
+    consumerOptions: ConsumerOptions,
     signal: AbortSignal | undefined,
   ): Promise<Consumer> {
-    const own = new Consumer(setting);
+    const own = new Consumer(consumerOptions);
     own.#connection = await RedisConnection.open(options, {
       channel: (pool) => pool.cancelChannel,
       onMessage(id) {
@@ -65,7 +65,7 @@ export class Consumer {
       seconds: DEFAULT_WAIT_SECONDS,
       signal,
     });
-    own.#connection.redis.on('close', () => own.#note(false));
+    own.#connection.redis.on('close', () => own.#setConnected(false));
     return own;
   }
 
@@ -105,13 +105,13 @@ export class Consumer {
     this.#timer = setInterval(beat, Math.min(this.#stallMs / 4, LONGEST_BEAT_MS));
   }
 
-  /** Jobs that do not end soon are dropped, and their callers send them again. */
+  /** Stops taking jobs. Those that do not end soon are dropped, and their callers send them again. */
   async close(): Promise<void> {
     this.#isClosing = true;
     clearInterval(this.#timer);
     const stopped = Promise.allSettled([
       this.#connection.redis.zrem(this.#connection.pool.offersKey, this.#offer),
-      this.#connection.redis.del(this.#histories),
+      this.#connection.redis.del(this.#eventStreams),
       ...this.#workers.map((worker) => worker.close(!this.#isConnected)),
     ]);
     await endsWithin(CLOSING_MS, stopped);
@@ -120,12 +120,12 @@ export class Consumer {
     this.#connection.close();
   }
 
-  /** BullMQ's history of each queue. Nothing reads it, and it would tell the size of each value. */
-  get #histories(): string[] {
+  /** The keys of BullMQ's event streams. Nothing reads them, and their times betray values' sizes. */
+  get #eventStreams(): string[] {
     return this.#workers.map((worker) => worker.toKey('events'));
   }
 
-  #note(isConnected: boolean): void {
+  #setConnected(isConnected: boolean): void {
     if (isConnected === this.#isConnected || this.#isClosing) return;
     this.#isConnected = isConnected;
     if (isConnected) this.#log.info({}, 'redis back');
@@ -137,7 +137,7 @@ export class Consumer {
       this.#log.warn({ reason: this.#connection.failure(cause).reason }, 'redis failed');
   }
 
-  async #isHeard(channel: string): Promise<boolean> {
+  async #hasSubscriber(channel: string): Promise<boolean> {
     const [, listeners] = await this.#connection.redis.pubsub('NUMSUB', channel);
     return Number(listeners) > 0;
   }
@@ -149,12 +149,12 @@ export class Consumer {
     const { redis, pool } = this.#connection;
     try {
       const now = await this.#connection.heartbeat();
-      this.#note(true);
+      this.#setConnected(true);
       if (this.#isClosing) return;
       await redis.zadd(pool.offersKey, now + this.#stallMs, this.#offer);
-      await redis.del(this.#histories);
+      await redis.del(this.#eventStreams);
       for (const { channel, controller } of [...this.#running])
-        if (!(await this.#isHeard(channel))) controller.abort();
+        if (!(await this.#hasSubscriber(channel))) controller.abort();
     } finally {
       this.#isBeating = false;
     }
@@ -162,22 +162,22 @@ export class Consumer {
 
   async #process({ data }: Job<unknown>, performer: Performer): Promise<void> {
     const { redis, pool } = this.#connection;
-    const order = pool.open<Order>('job', data);
-    if (!order) return this.#log.warn({}, 'job unreadable');
-    const { id, caller, kind, input } = order;
+    const message = pool.open<JobMessage>('job', data);
+    if (!message) return this.#log.warn({}, 'job unreadable');
+    const { id, caller, kind, input } = message;
     const job = { id, channel: pool.replyChannel(caller), controller: new AbortController() };
     const { signal } = job.controller;
     this.#running.add(job);
     try {
-      if (!(await this.#isHeard(job.channel))) return this.#log.debug({}, 'job dropped');
+      if (!(await this.#hasSubscriber(job.channel))) return this.#log.debug({}, 'job dropped');
       this.#log.debug({}, 'job started');
-      const reply: Reply = await performer.perform(kind, input, signal).then(
+      const reply: JobReply = await performer.perform(kind, input, signal).then(
         (output) => ({ id, output }),
         (error) => ({ id, error: recordOf(error) }),
       );
       if (signal.aborted) return this.#log.debug({}, 'job dropped');
-      // A search's values are shorter than its points, so this length hides their digits.
-      const length = isSearch(kind) ? JSON.stringify(order).length : 0;
+      // A search's values are shorter than its points, so padding to this length hides their digits.
+      const length = isSearch(kind) ? JSON.stringify(message).length : 0;
       await redis.publish(job.channel, pool.seal('reply', reply, length));
       if ('error' in reply) this.#log.warn({ code: reply.error.code }, 'job failed');
       else this.#log.debug({ kind }, 'job done');

@@ -5,17 +5,17 @@
 // again, and a second reply finds nobody waiting. BullMQ hands on the jobs of a worker that died.
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
-import { aborted } from '../../runtime/abort.js';
+import { aborted, unlessAborted } from '../../runtime/abort.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type RedisOptions, waitSecondsOf } from './address.js';
 import {
   errorOf,
+  type JobKind,
+  type JobMessage,
+  type JobReply,
   type Jobs,
-  type Kind,
   type Offer,
-  type Order,
   queueOf,
-  type Reply,
   readOffer,
   takesFrom,
 } from './protocol.js';
@@ -24,51 +24,59 @@ import { endsWithin, RedisConnection } from './redis-connection.js';
 const BEAT_MS = 250;
 /** Unanswered heartbeats before Redis counts as down. */
 const SILENT_BEATS = 3;
-/** A job leaves Redis just after its reply does, which may be under way for a moment more. */
+/** How often a job must be missing to count as lost. At the first, its reply may still be coming. */
 const ABSENCES_OF_A_LOST_JOB = 2;
-/** So that a job that kills its workers comes to an end. */
+/** The most times that a job is sent, so that one that kills its workers comes to an end. */
 const MAX_SENDS = 8;
-/** BullMQ's states of a job that a worker has, or will come to. */
+/** BullMQ's states of a job that a worker has, or will take. */
 const LIVE_STATES = ['prioritized', 'waiting', 'active'];
-const MAX_WIDTH = 128;
+const MAX_CONCURRENCY = 128;
 const LOWEST_PRIORITY = 2 ** 20;
 const CLOSING_MS = 500;
 
+/** Which worker is missing, and how to get one. */
+export interface Lack {
+  problem: string;
+  hint: string;
+}
+
 /** A call's wait for a worker, or for a job. */
 interface Wait {
-  /** Hears each new list of offers, and says whether a worker is there for it. */
+  /** Is called with each new list of offers, and says whether one of them can serve this wait. */
   isServed(offers: readonly Offer[]): boolean;
-  /** What it lacks otherwise, and the fix. */
-  lack: string;
-  /** Counted, and not timed, so that a pause of this process is not taken for one of Redis. */
+  /** What to report if no worker comes in time. */
+  lack: Lack;
+  /** Heartbeats are counted, not timed, so that a pause of this process is not blamed on Redis. */
   beatsUnserved: number;
   fail(error: unknown): void;
 }
 
-interface Ticket {
+interface PendingJob {
   id: string;
-  kind: Kind;
+  kind: JobKind;
   queue: Queue;
-  /** A sealed `Order`. */
+  /** A sealed `JobMessage`. */
   data: string;
   priority: number;
   sends: number;
   absences: number;
   sending?: Promise<void> | undefined;
-  onReply?: (reply: Reply) => void;
+  onReply?: (reply: JobReply) => void;
 }
 
-export interface Sending {
+export interface SendOptions {
   signal: AbortSignal | undefined;
   /** How many jobs its call has sent before. Low ranks go first, so short calls pass long ones. */
   rank: number;
 }
 
-export const NO_WORKER =
-  'No worker with this worker key is there. Start one with "blindsum worker --redis URL", and give every machine the same BLINDSUM_WORKER_KEY and release of blindsum.';
+export const NO_WORKER: Lack = {
+  problem: 'No worker with this worker key is there.',
+  hint: 'Start one with "blindsum worker --redis URL", and give every machine the same BLINDSUM_WORKER_KEY and release of blindsum.',
+};
 
-/** Of the last send. Each has its own, since BullMQ ignores a job whose id it has a trace of. */
-const jobIdOf = ({ id, sends }: Ticket): string => `${id}-${sends}`;
+/** BullMQ's id for the latest send. Each send has its own, since BullMQ ignores an id that it knows. */
+const jobIdOf = ({ id, sends }: PendingJob): string => `${id}-${sends}`;
 
 const closed = (): BlindsumError =>
   new BlindsumError('DISPOSED', 'The connection to the workers was closed.', 'Make a new one.');
@@ -78,13 +86,13 @@ export class Dispatcher {
   readonly #waitSeconds: number;
   readonly #queues = new Map<string, Queue>();
   readonly #waits = new Set<Wait>();
-  readonly #tickets = new Map<string, Ticket>();
+  readonly #pending = new Map<string, PendingJob>();
   readonly #withdrawals = new Set<Promise<unknown>>();
   #connection!: RedisConnection;
   #offers: readonly Offer[] = [];
   #timer: NodeJS.Timeout | undefined;
-  /** The beats for which Redis has owed the offers, if it does. */
-  #owedBeats: number | undefined;
+  /** How many heartbeats the pending read of the offers has lasted, if one is pending. */
+  #unansweredBeats: number | undefined;
   #sent = 0;
   #closing: Promise<void> | undefined;
 
@@ -98,8 +106,8 @@ export class Dispatcher {
     own.#connection = await RedisConnection.open(options, {
       channel: (pool) => pool.replyChannel(own.#id),
       onMessage(text, pool) {
-        const reply = pool.open<Reply>('reply', text);
-        if (reply) own.#tickets.get(reply.id)?.onReply?.(reply);
+        const reply = pool.open<JobReply>('reply', text);
+        if (reply) own.#pending.get(reply.id)?.onReply?.(reply);
       },
       isBackground: true, // only the timer holds the process open, and only while a call waits
       seconds,
@@ -109,19 +117,19 @@ export class Dispatcher {
   }
 
   /** How many jobs a call should have under way, so that no worker of the queue idles. */
-  width(queue: string): number {
+  concurrency(queue: string): number {
     const able = this.#offers.filter((offer) => takesFrom(offer, queue));
-    return Math.min(2 * able.reduce((sum, { slots }) => sum + slots, 0) || 1, MAX_WIDTH);
+    return Math.min(2 * able.reduce((sum, { slots }) => sum + slots, 0) || 1, MAX_CONCURRENCY);
   }
 
   /** Waits until `pick` finds what it wants among the workers that are there now. */
   find<T>(
     pick: (offers: readonly Offer[]) => T | undefined,
-    lack: string,
+    lack: Lack,
     signal: AbortSignal | undefined,
   ): Promise<T> {
     return this.#wait<T>(lack, signal, (resolve) => {
-      this.#look();
+      this.#readOffers();
       return (offers) => {
         const found = pick(offers);
         if (found !== undefined) resolve(found);
@@ -130,47 +138,59 @@ export class Dispatcher {
     });
   }
 
-  /** The output of one job, which its caller is yet to check. */
-  async run<K extends Kind>(kind: K, input: Jobs[K]['input'], sending: Sending): Promise<unknown> {
+  /** Runs one job, and gives its output unchecked. */
+  async run<K extends JobKind>(
+    kind: K,
+    input: Jobs[K]['input'],
+    sending: SendOptions,
+  ): Promise<unknown> {
     if (this.#closing) throw closed();
     const name = queueOf(kind, input);
-    const order: Order = { id: `${this.#id}-${this.#sent++}`, caller: this.#id, kind, input };
-    const ticket: Ticket = {
-      id: order.id,
+    const message: JobMessage = {
+      id: `${this.#id}-${this.#sent++}`,
+      caller: this.#id,
+      kind,
+      input,
+    };
+    const job: PendingJob = {
+      id: message.id,
       kind,
       queue: this.#queue(name),
-      data: this.#connection.pool.seal('job', order),
+      data: this.#connection.pool.seal('job', message),
       priority: Math.min(1 + sending.rank, LOWEST_PRIORITY),
       sends: 0,
       absences: 0,
     };
-    const lack = 'The workers that can do this have gone. Start one, and try again.';
+    const lack = {
+      problem: 'The workers that can do this have gone.',
+      hint: 'Start one, and try again.',
+    };
     let isAnswered = false;
-    this.#tickets.set(ticket.id, ticket);
+    this.#pending.set(job.id, job);
     try {
       return await this.#wait(lack, sending.signal, (resolve, reject) => {
-        ticket.onReply = (reply) => {
+        job.onReply = (reply) => {
           isAnswered = true;
           if ('error' in reply) reject(errorOf(reply.error));
           else resolve(reply.output);
         };
         const keepSent = (): void => {
-          ticket.sending ??= this.#sendIfAbsent(ticket)
+          job.sending ??= this.#sendIfAbsent(job)
             .catch(reject)
             .finally(() => {
-              ticket.sending = undefined;
+              job.sending = undefined;
             });
         };
         // What is sent to an absent Redis would pile up in memory.
-        if (!this.#isAway) keepSent();
+        if (!this.#isDown) keepSent();
         return (offers) => {
           keepSent();
           return offers.some((offer) => takesFrom(offer, name));
         };
       });
     } finally {
-      this.#tickets.delete(ticket.id);
-      if (!isAnswered && ticket.sends > 0) this.#withdraw(ticket);
+      this.#pending.delete(job.id);
+      if (!isAnswered && job.sends > 0) this.#withdraw(job);
     }
   }
 
@@ -185,8 +205,10 @@ export class Dispatcher {
     return this.#closing;
   }
 
-  get #isAway(): boolean {
-    return this.#connection.redis.status !== 'ready' || (this.#owedBeats ?? 0) >= SILENT_BEATS;
+  get #isDown(): boolean {
+    return (
+      this.#connection.redis.status !== 'ready' || (this.#unansweredBeats ?? 0) >= SILENT_BEATS
+    );
   }
 
   #queue(name: string): Queue {
@@ -198,23 +220,21 @@ export class Dispatcher {
   }
 
   async #wait<T>(
-    lack: string,
+    lack: Lack,
     signal: AbortSignal | undefined,
     start: (resolve: (value: T) => void, reject: Wait['fail']) => Wait['isServed'],
   ): Promise<T> {
     if (this.#closing) throw closed();
     if (signal?.aborted) throw aborted(signal);
     let wait!: Wait;
-    const giveUp = (): void => wait.fail(aborted(signal));
     try {
-      return await new Promise<T>((resolve, fail) => {
+      const outcome = new Promise<T>((resolve, fail) => {
         wait = { lack, beatsUnserved: 0, fail, isServed: start(resolve, fail) };
         this.#waits.add(wait);
         this.#timer ??= setInterval(() => this.#beat(), BEAT_MS);
-        signal?.addEventListener('abort', giveUp);
       });
+      return await unlessAborted(outcome, signal);
     } finally {
-      signal?.removeEventListener('abort', giveUp);
       this.#waits.delete(wait);
       if (this.#waits.size === 0) {
         clearInterval(this.#timer);
@@ -225,23 +245,25 @@ export class Dispatcher {
 
   #beat(): void {
     const [connection, seconds] = [this.#connection, this.#waitSeconds];
-    if (this.#owedBeats !== undefined) this.#owedBeats++;
+    if (this.#unansweredBeats !== undefined) this.#unansweredBeats++;
     for (const wait of this.#waits) {
       // Calls that come late in an outage do not each wait afresh.
-      const beats = Math.max(++wait.beatsUnserved, this.#owedBeats ?? 0);
+      const beats = Math.max(++wait.beatsUnserved, this.#unansweredBeats ?? 0);
       if (beats * BEAT_MS <= 1000 * seconds) continue;
-      const reason = `Waited ${seconds} s on Redis at ${connection.name}. ${wait.lack}`;
+      const problem = `Waited ${seconds} s on Redis at ${connection.name}. ${wait.lack.problem}`;
       wait.fail(
-        this.#isAway ? connection.silence(seconds) : new BlindsumError('UNAVAILABLE', reason),
+        this.#isDown
+          ? connection.silence(seconds)
+          : new BlindsumError('UNAVAILABLE', problem, wait.lack.hint),
       );
     }
-    this.#look();
+    this.#readOffers();
   }
 
-  /** Reads the offers, once replies are known to get through too, and tells every wait. */
-  async #look(): Promise<void> {
-    if (this.#owedBeats !== undefined) return;
-    this.#owedBeats = 0;
+  /** Checks that replies can get through, reads the offers, and passes them to every wait. */
+  async #readOffers(): Promise<void> {
+    if (this.#unansweredBeats !== undefined) return;
+    this.#unansweredBeats = 0;
     const connection = this.#connection;
     try {
       await connection.heartbeat();
@@ -257,11 +279,11 @@ export class Dispatcher {
     } catch (cause) {
       for (const { fail } of this.#waits) fail(connection.failure(cause));
     } finally {
-      this.#owedBeats = undefined;
+      this.#unansweredBeats = undefined;
     }
   }
 
-  /** Redis may evict a job's data or the queue that lists it, and it takes both to be run. */
+  /** Whether a job will still run. Redis may evict its data or its queue's entry, and it needs both. */
   async #isQueued(queue: Queue, jobId: string): Promise<boolean> {
     const [hasData, state] = await Promise.all([
       this.#connection.redis.exists(queue.toKey(jobId)),
@@ -270,37 +292,35 @@ export class Dispatcher {
     return hasData > 0 && LIVE_STATES.includes(state);
   }
 
-  async #sendIfAbsent(ticket: Ticket): Promise<void> {
-    const { id, kind, queue, data, priority } = ticket;
+  async #sendIfAbsent(job: PendingJob): Promise<void> {
+    const { id, kind, queue, data, priority } = job;
     const failure = (cause: unknown): Promise<never> =>
       Promise.reject(this.#connection.failure(cause));
-    if (ticket.sends > 0) {
-      const isThere = await this.#isQueued(queue, jobIdOf(ticket)).catch(failure);
-      ticket.absences = isThere ? 0 : ticket.absences + 1;
-      if (ticket.absences < ABSENCES_OF_A_LOST_JOB || !this.#tickets.has(id)) return;
-      await queue.remove(jobIdOf(ticket)).catch(failure); // whatever is left of it
+    if (job.sends > 0) {
+      const isThere = await this.#isQueued(queue, jobIdOf(job)).catch(failure);
+      job.absences = isThere ? 0 : job.absences + 1;
+      if (job.absences < ABSENCES_OF_A_LOST_JOB || !this.#pending.has(id)) return;
+      await queue.remove(jobIdOf(job)).catch(failure); // whatever is left of it
     }
-    if (ticket.sends === MAX_SENDS) {
+    if (job.sends === MAX_SENDS) {
       const hint =
         'See why the workers or Redis keep stopping, and whether Redis is at its maxmemory.';
       throw new BlindsumError('UNAVAILABLE', `A job was lost ${MAX_SENDS} times.`, hint);
     }
-    ticket.sends++;
-    ticket.absences = 0;
-    const jobId = jobIdOf(ticket);
+    job.sends++;
+    job.absences = 0;
+    const jobId = jobIdOf(job);
     await queue
       .add(kind, data, { jobId, priority, removeOnComplete: true, removeOnFail: true })
       .catch(failure);
   }
 
   /** Takes a job out of its queue, or stops the worker that has it. */
-  #withdraw(ticket: Ticket): void {
-    const { id, queue, sending } = ticket;
+  #withdraw(job: PendingJob): void {
+    const { id, queue, sending } = job;
     const { redis, pool } = this.#connection;
     const done = Promise.resolve(sending)
-      .then(
-        async () => (await queue.remove(jobIdOf(ticket))) || redis.publish(pool.cancelChannel, id),
-      )
+      .then(async () => (await queue.remove(jobIdOf(job))) || redis.publish(pool.cancelChannel, id))
       .catch(() => {}) // it is then run in vain, or dropped once this caller has gone
       .finally(() => this.#withdrawals.delete(done));
     this.#withdrawals.add(done);

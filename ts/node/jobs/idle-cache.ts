@@ -1,14 +1,14 @@
 const IDLE_MS = 10_000;
 
-interface Kept<T> {
+interface CacheEntry<T> {
   value: Promise<T>;
   users: number;
   timer?: NodeJS.Timeout;
 }
 
-/** Keeps what a run of jobs shares, until no job has wanted it for a while. */
+/** Keeps what a run of jobs shares. A value is never discarded in use, only after a time without. */
 export class IdleCache<T> {
-  readonly #kept = new Map<string, Kept<T>>();
+  readonly #kept = new Map<string, CacheEntry<T>>();
   readonly #make: (key: string) => Promise<T>;
   readonly #discard: (value: T) => void;
 

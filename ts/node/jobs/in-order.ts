@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { linkAbort } from '../../runtime/abort.js';
 
 /**
  * Works on several items at once, and gives their results in order. When it fails, or its reader
@@ -6,25 +7,23 @@ import { setMaxListeners } from 'node:events';
  */
 export async function* inOrder<Item, Result>(
   items: Iterable<Item>,
-  { width, signal }: { width(): number; signal: AbortSignal | undefined },
+  { concurrency, signal }: { concurrency(): number; signal: AbortSignal | undefined },
   work: (item: Item, signal: AbortSignal) => Promise<Result>,
 ): AsyncGenerator<Result> {
-  const own = new AbortController();
+  const { own, unlink } = linkAbort(signal);
   setMaxListeners(0, own.signal);
-  const stop = (): void => own.abort(signal?.reason);
-  if (signal?.aborted) stop();
-  signal?.addEventListener('abort', stop);
-  const flying: Promise<Result>[] = [];
+  const inFlight: Promise<Result>[] = [];
   try {
     for (const item of items) {
       const result = work(item, own.signal);
-      result.catch(() => {}); // heard below, unless an earlier one fails first
-      flying.push(result);
-      while (flying.length >= Math.max(1, width())) yield await (flying.shift() as Promise<Result>);
+      result.catch(() => {}); // awaited below, unless an earlier one fails first
+      inFlight.push(result);
+      while (inFlight.length >= Math.max(1, concurrency()))
+        yield await (inFlight.shift() as Promise<Result>);
     }
-    for (const result of flying) yield await result;
+    for (const result of inFlight) yield await result;
   } finally {
-    signal?.removeEventListener('abort', stop);
-    stop();
+    unlink();
+    own.abort();
   }
 }

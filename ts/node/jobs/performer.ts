@@ -25,15 +25,15 @@ import {
   type BallotsJob,
   decode,
   encode,
+  type JobKind,
   type Jobs,
-  type Kind,
   MAX_JOB_POINTS,
   planNamed,
   type SearchJob,
 } from './protocol.js';
 
 type Handlers = {
-  [K in Kind]: (input: Jobs[K]['input'], signal: AbortSignal) => Promise<Jobs[K]['output']>;
+  [K in JobKind]: (input: Jobs[K]['input'], signal: AbortSignal) => Promise<Jobs[K]['output']>;
 };
 
 const malformed = (fault: string): BlindsumError =>
@@ -45,7 +45,7 @@ function readSearch({ points, min, max }: SearchJob): { list: Uint8Array[]; boun
   return { list: points.map(decode), bounds: { min: BigInt(min), max: BigInt(max) } };
 }
 
-async function readRulebook(text: string): Promise<BallotSpec> {
+async function readBallotSpec(text: string): Promise<BallotSpec> {
   const { id, key, questions } = JSON.parse(text) as BallotsJob['election'];
   const algebra = await Algebra.of(GROUP);
   const point = openPoint(algebra.module, decode(key));
@@ -54,7 +54,7 @@ async function readRulebook(text: string): Promise<BallotSpec> {
 
 export class Performer {
   readonly #tables: ReadonlyMap<string, DlogTable>;
-  readonly #rulebooks = new IdleCache(readRulebook, () => {});
+  readonly #ballotSpecs = new IdleCache(readBallotSpec, () => {});
   readonly #walkers = new IdleCache<Kangaroo>(
     (name) => Activity.run({}, (activity) => walkerFor(planNamed(name), activity)),
     (walker) => walker.close(),
@@ -80,12 +80,12 @@ export class Performer {
     },
 
     ballots: ({ election, entries, wantsPoints }, signal) =>
-      this.#rulebooks.use(JSON.stringify(election), async (rulebook) => {
+      this.#ballotSpecs.use(JSON.stringify(election), async (spec) => {
         const list = asList(entries, 'entries').map(({ kind, bytes }) =>
-          splitEntry(rulebook, asChoice(kind, 'kind', ['ballot', 'ballot audit']), decode(bytes)),
+          splitEntry(spec, asChoice(kind, 'kind', ['ballot', 'ballot audit']), decode(bytes)),
         );
         const findings = await Activity.run({ signal }, (activity) =>
-          checkEntries(rulebook, list, { activity, wantsPoints }),
+          checkEntries(spec, list, { activity, wantsPoints }),
         );
         return findings.map(({ error, points }) => ({
           ...(error && { error: error.toJSON() }),
@@ -113,7 +113,7 @@ export class Performer {
   async perform(kind: string, input: unknown, signal: AbortSignal): Promise<unknown> {
     if (!Object.hasOwn(this.#handlers, kind)) throw malformed('is of no known kind');
     if (typeof input !== 'object' || input === null) throw malformed('is empty');
-    return this.#handlers[kind as Kind](input as never, signal);
+    return this.#handlers[kind as JobKind](input as never, signal);
   }
 
   #tableOf({ table: name = '' }: SearchJob): DlogTable {

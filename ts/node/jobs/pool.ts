@@ -15,11 +15,11 @@ const TAG_BYTES = 16;
 type Purpose = 'offer' | 'job' | 'reply';
 
 export class Pool {
-  /** Of every key and channel. It names the database, since all databases share their channels. */
+  /** The start of every key's and channel's name. It includes the database, as channels are global. */
   readonly prefix: string;
   /** A sorted set of offers, by the time on Redis's clock at which each lapses. */
   readonly offersKey: string;
-  /** Carries the ids of jobs that are no longer wanted. */
+  /** The channel that carries the ids of jobs that are no longer wanted. */
   readonly cancelChannel: string;
   readonly #workerKey: string;
 
@@ -35,7 +35,7 @@ export class Pool {
     return `${this.prefix}:replies:${caller}`;
   }
 
-  /** Its JSON is padded with spaces to `minLength`. */
+  /** Encrypts and authenticates a message, whose JSON is padded with spaces to `minLength`. */
   seal(purpose: Purpose, message: object, minLength = 0): string {
     const salt = randomBytes(SALT_BYTES);
     const cipher = createCipheriv(CIPHER, ...this.#keyAndNonce(purpose, salt));
@@ -43,7 +43,7 @@ export class Pool {
     return Buffer.concat([salt, body, cipher.final(), cipher.getAuthTag()]).toString('base64');
   }
 
-  /** Nothing, unless a member of this pool sealed it for this purpose. */
+  /** Decrypts a message, or gives `undefined` unless a member of this pool sealed it for this purpose. */
   open<Message extends object>(purpose: Purpose, sealed: unknown): Message | undefined {
     if (typeof sealed !== 'string') return undefined;
     const bytes = Buffer.from(sealed, 'base64');

@@ -9,22 +9,22 @@ import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/er
 import type { EntryKind } from '../../voting/entry.js';
 import type { Question } from '../../voting/question.js';
 
-/** Every worker takes from these, and from one more for each of its tables. */
+/** The queues that every worker takes from. It has one more for each of its tables. */
 export const COMMON_QUEUES = ['solve', 'ballots', 'piece'] as const;
 export const MAX_JOB_POINTS = 1024;
 
-/** A worker's word that it is there. */
+/** A worker's announcement that it is there, which it renews at each heartbeat. */
 export interface Offer {
   id: string;
-  /** Jobs that it runs at once, from each queue. */
+  /** How many jobs it runs at once, from each queue. */
   slots: number;
-  /** From `nameOf`. */
+  /** The names of its tables, from `tableNameOf`. */
   tables: string[];
 }
 
 export interface SearchJob {
   group: GroupName;
-  /** Without one, the built-in table. */
+  /** The table's name. Default: the built-in table. */
   table?: string | undefined;
   points: string[];
   min: string;
@@ -38,7 +38,7 @@ export interface BallotsJob {
 }
 
 export interface Jobs {
-  /** Values of points. A miss is an error. */
+  /** The discrete logarithms of points. A miss is an error. */
   solve: { input: SearchJob; output: string[] };
   /** One stretch of longer searches. A miss is `null`. */
   scan: { input: SearchJob; output: (string | null)[] };
@@ -47,26 +47,26 @@ export interface Jobs {
   piece: { input: { table: string; number: number }; output: string };
 }
 
-export type Kind = keyof Jobs;
+export type JobKind = keyof Jobs;
 
 /** The data of a BullMQ job. */
-export interface Order {
-  /** No other job ever has it, so a reply that names it answers this input and no other. */
+export interface JobMessage {
+  /** The job's id. No other job ever has it, so a reply that names it answers this input and no other. */
   id: string;
   caller: string;
-  kind: Kind;
+  kind: JobKind;
   input: unknown;
 }
 
-export type Reply = { id: string } & ({ output: unknown } | { error: ErrorRecord });
+export type JobReply = { id: string } & ({ output: unknown } | { error: ErrorRecord });
 
 // Unlike `toText` these are not constant-time, and neither is the search that the points go to.
 export const encode = ({ buffer, byteOffset, length }: Uint8Array): string =>
   Buffer.from(buffer, byteOffset, length).toString('base64');
 export const decode = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, 'base64'));
 
-/** The parameters in a table's header, in hex. Tables of one name give the same answers. */
-export const nameOf = (plan: TablePlan): string =>
+/** A table's name: the parameters in its header, in hex. Tables of one name give the same answers. */
+export const tableNameOf = (plan: TablePlan): string =>
   Buffer.from(writeParameters(plan)).toString('hex');
 
 export function planNamed(name: string): TablePlan {
@@ -74,16 +74,16 @@ export function planNamed(name: string): TablePlan {
   return readTableHeader(header).plan;
 }
 
-export const isSearch = (kind: Kind): boolean => kind === 'solve' || kind === 'scan';
+export const isSearch = (kind: JobKind): boolean => kind === 'solve' || kind === 'scan';
 
-export function queueOf(kind: Kind, input: object): string {
+export function queueOf(kind: JobKind, input: object): string {
   return isSearch(kind) ? ((input as SearchJob).table ?? 'solve') : kind;
 }
 
 export const takesFrom = ({ tables }: Offer, queue: string): boolean =>
   [...COMMON_QUEUES, ...tables].includes(queue);
 
-export function strangeReply(): BlindsumError {
+export function malformedReply(): BlindsumError {
   const hint = 'Check the machines that have the worker key.';
   return new BlindsumError('UNAVAILABLE', 'A worker gave a malformed answer.', hint);
 }
@@ -95,14 +95,14 @@ export function recordOf(thrown: unknown): ErrorRecord {
 }
 
 export const errorOf = (record: unknown): BlindsumError =>
-  readErrorRecord(record) ?? strangeReply();
+  readErrorRecord(record) ?? malformedReply();
 
-/** Nothing, for one that is not sound. */
+/** The offer in a list of one, or an empty list if it is missing or malformed. */
 export function readOffer(given: Offer | undefined): Offer[] {
   if (!given) return [];
   try {
     const { id, slots, tables } = given;
-    const offer = { id, slots, tables: tables.map((name) => nameOf(planNamed(name))) };
+    const offer = { id, slots, tables: tables.map((name) => tableNameOf(planNamed(name))) };
     return Number.isInteger(slots) && slots > 0 ? [offer] : [];
   } catch {
     return [];

@@ -1,4 +1,4 @@
-// The connections to Redis of a caller or a worker, which come back by themselves once made.
+// The connections to Redis of a caller or a worker, which reconnect by themselves once made.
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
@@ -6,14 +6,14 @@ import type * as BullMq from 'bullmq';
 import type * as IoRedis from 'ioredis';
 import { unlessAborted } from '../../runtime/abort.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
-import { type Address, type RedisOptions, readAddress } from './address.js';
+import { type RedisAddress, type RedisOptions, readAddress } from './address.js';
 import { Pool } from './pool.js';
 import { workerKeyOf } from './worker-key.js';
 
 const RETRY_MS = 200;
-/** A connection that owes an answer for this long is made afresh. */
+/** A connection that leaves a command unanswered for this long is made afresh. */
 const SILENCE_MS = 30_000;
-/** An answer to ioredis's `reconnectOnError`. */
+/** What ioredis's `reconnectOnError` returns to have the failed command sent again. */
 const RECONNECT_AND_RESEND = 2;
 /** How a replica refuses a write. */
 const REPLICA_REFUSAL = /\b(?:READONLY|MASTERDOWN)\b/;
@@ -33,7 +33,7 @@ interface Libraries {
   ioredis: typeof IoRedis;
 }
 
-/** The name is no literal, so that bundlers do not look for what may not be installed. */
+/** Imports an optional package. Its name is not a literal, so that bundlers do not look for what may not be installed. */
 async function load<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
   try {
     return await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
@@ -60,7 +60,7 @@ export async function endsWithin(ms: number, work: Promise<unknown>): Promise<bo
  */
 function backgroundConnector(
   ioredis: typeof IoRedis,
-  { place }: Address,
+  { place }: RedisAddress,
   mayRetry: () => boolean,
 ): new () => IoRedis.AbstractConnector {
   return class extends ioredis.AbstractConnector {
@@ -96,13 +96,13 @@ export class RedisConnection {
   readonly pool: Pool;
   readonly #subscriber: IoRedis.Redis;
   readonly #channel: string;
-  readonly #address: Address;
+  readonly #address: RedisAddress;
   #retries = false;
-  /** From a replica's refusal until the next write that succeeds. */
+  /** True from a replica's refusal until the next write that succeeds. */
   #isDemoted = false;
 
   private constructor(
-    address: Address,
+    address: RedisAddress,
     pool: Pool,
     { channel, isBackground }: ConnectOptions,
     { bullmq, ioredis }: Libraries,
@@ -144,7 +144,7 @@ export class RedisConnection {
     });
   }
 
-  /** The first attempt must succeed, so that a wrong address, password or ACL is told at once. */
+  /** Connects without retrying, so that a wrong address, password or ACL is reported at once. */
   static async open(options: RedisOptions, opening: ConnectOptions): Promise<RedisConnection> {
     const { onMessage, seconds, signal } = opening;
     const address = readAddress(options.redis);
@@ -175,7 +175,7 @@ export class RedisConnection {
     return this.#address.name;
   }
 
-  /** BullMQ's check of the server prints advice on eviction, but an evicted job is sent again. */
+  /** BullMQ's options. Its check of the server is off: it warns of eviction, which does no harm here. */
   get queueOptions(): BullMq.QueueOptions {
     return { connection: this.redis, prefix: this.pool.prefix, skipVersionCheck: true };
   }
@@ -195,7 +195,7 @@ export class RedisConnection {
     return now;
   }
 
-  /** It does not keep the cause, which may hold the arguments of AUTH, or a job. */
+  /** The error for a failure of Redis. It drops the cause, which may hold the arguments of AUTH, or a job. */
   failure(cause: unknown, hint?: string): BlindsumError {
     const { password } = this.#address.login;
     const told = describeCause(cause) || String(Object(cause).code);

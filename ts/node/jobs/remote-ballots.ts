@@ -4,7 +4,7 @@ import type { Checking, Finding } from '../../voting/check.js';
 import type { Terms } from '../../voting/election.js';
 import type { Entry } from '../../voting/entry.js';
 import type { Dispatcher } from './dispatcher.js';
-import { decode, encode, errorOf, type Jobs, strangeReply } from './protocol.js';
+import { decode, encode, errorOf, type Jobs, malformedReply } from './protocol.js';
 
 export async function checkRemotely(
   dispatcher: Dispatcher,
@@ -20,15 +20,15 @@ export async function checkRemotely(
   };
   const sending = { signal: activity.delegate(0).signal, rank: 0 };
   const findings = (await dispatcher.run('ballots', job, sending)) as Jobs['ballots']['output'];
-  if (!Array.isArray(findings) || findings.length !== entries.length) throw strangeReply();
+  if (!Array.isArray(findings) || findings.length !== entries.length) throw malformedReply();
   return entries.map(({ kind }, at): Finding => {
     const finding = findings[at];
-    if (typeof finding !== 'object' || finding === null) throw strangeReply();
+    if (typeof finding !== 'object' || finding === null) throw malformedReply();
     if (finding.error !== undefined) return { error: errorOf(finding.error) };
     if (!wantsPoints || kind !== 'ballot') return {};
     // A ballot without its points would be left out of the sums.
     const points = decode(String(finding.points));
-    if (points.length < 2 * width * algebra.group.pointBytes[WORKING]) throw strangeReply();
+    if (points.length < 2 * width * algebra.group.pointBytes[WORKING]) throw malformedReply();
     return { points };
   });
 }

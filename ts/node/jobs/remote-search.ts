@@ -10,20 +10,21 @@ import type { Activity } from '../../runtime/activity.js';
 import { reindex } from '../../runtime/errors.js';
 import type { Dispatcher } from './dispatcher.js';
 import { inOrder } from './in-order.js';
-import { encode, MAX_JOB_POINTS, queueOf, strangeReply } from './protocol.js';
+import { encode, MAX_JOB_POINTS, malformedReply, queueOf } from './protocol.js';
 
-// All by a table's plan, for one thread.
+// These times are what a table's plan predicts for one thread.
+/** How long a job should last. */
 const JOB_SECONDS = 0.1;
-/** Of the first look at each point, which finds the small values that most totals are. */
-const GLANCE_SECONDS = 1e-4;
-/** A search that is shorter than this gains nothing from a glance. */
+/** The time for each point in a first pass near zero, where most totals lie. */
+const FIRST_PASS_SECONDS = 1e-4;
+/** A search that is shorter than this gains nothing from a first pass. */
 const QUICK_SECONDS = 2e-3;
-/** A job costs about a millisecond by itself. */
+/** The shortest job worth sending, since sending one costs about a millisecond. */
 const MIN_JOB_SECONDS = 0.01;
 
-export interface Offered {
+export interface OfferedTable {
   plan: TablePlan;
-  /** Absent for the built-in table. */
+  /** The table's name, or `undefined` for the built-in table. */
   name: string | undefined;
 }
 
@@ -38,7 +39,7 @@ export function* stretchesOf({ min, max }: Interval, width: bigint): Generator<I
 
 export class RemoteSearch {
   readonly #dispatcher: Dispatcher;
-  readonly #table: Offered;
+  readonly #table: OfferedTable;
   readonly #points: readonly Uint8Array[];
   readonly #activity: Activity;
   readonly #values: (bigint | undefined)[];
@@ -46,7 +47,7 @@ export class RemoteSearch {
 
   constructor(
     dispatcher: Dispatcher,
-    table: Offered,
+    table: OfferedTable,
     points: readonly Uint8Array[],
     activity: Activity,
   ) {
@@ -65,16 +66,16 @@ export class RemoteSearch {
       ? (plan.missSeconds * Number(interval.max - interval.min + 1n)) / 2 ** (plan.bits + 1)
       : plan.searchSeconds;
     if (canScan && seconds > QUICK_SECONDS) {
-      const near = nearPart(interval, this.#widthFor(GLANCE_SECONDS / 2));
-      await this.#inPages('scan', near, GLANCE_SECONDS, signal);
+      const near = nearPart(interval, this.#widthFor(FIRST_PASS_SECONDS / 2));
+      await this.#inPages('scan', near, FIRST_PASS_SECONDS, signal);
     }
     if (canScan && seconds > JOB_SECONDS) await this.#inStretches(interval, signal);
     else await this.#inPages('solve', interval, seconds, signal);
     return this.#values as bigint[];
   }
 
-  #width(): number {
-    return this.#dispatcher.width(queueOf('solve', { table: this.#table.name }));
+  #concurrency(): number {
+    return this.#dispatcher.concurrency(queueOf('solve', { table: this.#table.name }));
   }
 
   /** How many values baby steps search in this time. */
@@ -94,25 +95,25 @@ export class RemoteSearch {
     signal: AbortSignal | undefined,
   ): Promise<void> {
     const left = this.#unsolved();
-    const even = Math.max(left.length / this.#width(), MIN_JOB_SECONDS / secondsEach);
+    const even = Math.max(left.length / this.#concurrency(), MIN_JOB_SECONDS / secondsEach);
     const size = Math.ceil(Math.min(even, JOB_SECONDS / secondsEach, MAX_JOB_POINTS));
     const pages = Array.from({ length: Math.ceil(left.length / size) }, (_, page) =>
       left.slice(page * size, (page + 1) * size),
     );
-    const jobs = inOrder(pages, { width: () => this.#width(), signal }, (page, own) =>
+    const jobs = inOrder(pages, { concurrency: () => this.#concurrency(), signal }, (page, own) =>
       this.#run(kind, page, interval, own),
     );
     for await (const _ of jobs) this.#activity.check();
   }
 
-  /** Points share the workers, and the last ones have them all. */
+  /** Searches each point in stretches. The points that are still unsolved share the workers evenly. */
   async #inStretches(interval: Interval, signal: AbortSignal | undefined): Promise<void> {
     const left = this.#unsolved();
     let open = left.length;
-    const hunt = async (index: number, own: AbortSignal): Promise<void> => {
+    const searchPoint = async (index: number, own: AbortSignal): Promise<void> => {
       const jobs = inOrder(
         stretchesOf(interval, this.#widthFor(JOB_SECONDS)),
-        { width: () => Math.ceil(this.#width() / open), signal: own },
+        { concurrency: () => Math.ceil(this.#concurrency() / open), signal: own },
         (stretch, inner) => this.#run('scan', [index], stretch, inner),
       );
       for await (const _ of jobs) if (this.#values[index] !== undefined) break;
@@ -123,7 +124,11 @@ export class RemoteSearch {
         throw reindex(error, () => index);
       }
     };
-    for await (const _ of inOrder(left, { width: () => this.#width(), signal }, hunt))
+    for await (const _ of inOrder(
+      left,
+      { concurrency: () => this.#concurrency(), signal },
+      searchPoint,
+    ))
       this.#activity.check();
   }
 
@@ -146,10 +151,10 @@ export class RemoteSearch {
       .catch((error) =>
         Promise.reject(reindex(error, (at) => (at === undefined ? at : places[at]))),
       );
-    if (!Array.isArray(texts) || texts.length !== places.length) throw strangeReply();
+    if (!Array.isArray(texts) || texts.length !== places.length) throw malformedReply();
     for (const [at, text] of texts.entries()) {
       if (text === null && kind === 'scan') continue;
-      if (!isDecimal(text) || BigInt(text) < min || BigInt(text) > max) throw strangeReply();
+      if (!isDecimal(text) || BigInt(text) < min || BigInt(text) > max) throw malformedReply();
       this.#values[places[at] as number] = BigInt(text);
       this.#activity.advance(1 / this.#points.length);
     }

@@ -13,22 +13,26 @@ import { checkAnswers } from '../../schemes/elgamal/solver-check.js';
 import { builtInOf } from '../key-table.js';
 import { type Dispatcher, NO_WORKER } from './dispatcher.js';
 import { type Offer, planNamed } from './protocol.js';
-import { type Offered, RemoteSearch } from './remote-search.js';
+import { type OfferedTable, RemoteSearch } from './remote-search.js';
 
 /** A table that the workers hold. They learn every value, and each of their answers is checked. */
 export interface RemoteTable extends Solver {
-  /** It serves every key of this group. */
+  /** The table's group. It serves every key of that group. */
   readonly group: GroupName;
-  /** It finds every m with |m| < 2^bits. */
+  /** The table finds every m with |m| < 2^bits. */
   readonly bits: number;
-  /** Of the table that was found at first. */
+  /** The plan of the table that was chosen first. Later calls may use another as large. */
   readonly plan: TablePlan;
   /** The m of a point from `secretKey.unmask`. */
   solve(point: Uint8Array, options?: SearchOptions): Promise<bigint>;
 }
 
-/** The smallest table with enough bits, or without `bits` the largest; of equals, the quickest. */
-function choose(offers: readonly Offer[], group: GroupName, bits?: number): Offered | undefined {
+/** The smallest table with enough bits, or without `bits` the largest. Ties go to the quickest. */
+function choose(
+  offers: readonly Offer[],
+  group: GroupName,
+  bits?: number,
+): OfferedTable | undefined {
   if (offers.length === 0) return undefined;
   const builtIn = { plan: planTable({ group, bits: builtInOf(group).bits }), name: undefined };
   const loaded = offers.flatMap(({ tables }) =>
@@ -48,11 +52,14 @@ export async function remoteTable(
   wantedBits: number | undefined,
   signal: AbortSignal | undefined,
 ): Promise<RemoteTable> {
-  const find = (bits: number | undefined, own: AbortSignal | undefined): Promise<Offered> => {
+  const find = (bits: number | undefined, own: AbortSignal | undefined): Promise<OfferedTable> => {
     const lack =
       bits === undefined || bits <= builtInOf(group).bits
         ? NO_WORKER
-        : `No worker has a table of ${bits} bits on ${group}. Start one with "blindsum worker --redis URL --table FILE".`;
+        : {
+            problem: `No worker has a table of ${bits} bits on ${group}.`,
+            hint: 'Start one with "blindsum worker --redis URL --table FILE".',
+          };
     return dispatcher.find((offers) => choose(offers, group, bits), lack, own);
   };
   const { plan } = await find(wantedBits, signal);

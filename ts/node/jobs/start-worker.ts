@@ -6,15 +6,15 @@ import type { Path } from '../path.js';
 import { openTable } from '../table-file.js';
 import { asSeconds, type RedisOptions } from './address.js';
 import { Consumer } from './consumer.js';
-import { nameOf } from './protocol.js';
+import { tableNameOf } from './protocol.js';
 
 /** The options of `startWorker`. */
 export interface JobWorkerOptions extends Pick<RedisOptions, 'redis' | 'workerKey'>, CallOptions {
-  /** Beside the built-in ones. A `DlogTable` stays its owner's to dispose of. */
+  /** The tables to serve beside the built-in ones. A `DlogTable` stays its owner's to dispose of. */
   tables?: Iterable<Path | DlogTable> | undefined;
-  /** How long it may be silent before other workers take over its jobs. Default: 10. */
+  /** How many seconds the worker may be silent before others take over its jobs. Default: 10. */
   stallSeconds?: number | undefined;
-  /** Such as a logger of pino. Default: nothing is logged. */
+  /** Where to log, such as a logger of pino. Default: nothing is logged. */
   log?: ServiceLog | undefined;
 }
 
@@ -50,7 +50,7 @@ export async function startWorker(options: JobWorkerOptions): Promise<JobWorker>
   };
   try {
     await Activity.run(options, async (activity) => {
-      // Before the tables, which can take minutes.
+      // Connect first, since the tables can take minutes to load.
       consumer = await Consumer.open(options, { stallMs, log }, options.signal);
       const tables = new Map<string, DlogTable>();
       for (const source of sources) {
@@ -59,7 +59,7 @@ export async function startWorker(options: JobWorkerOptions): Promise<JobWorker>
             ? source
             : await openTable(source, activity.delegate(1 / sources.length));
         if (table !== source) opened.push(table);
-        tables.set(nameOf(DlogTable.searcherOf(table).plan), table);
+        tables.set(tableNameOf(DlogTable.searcherOf(table).plan), table);
       }
       await consumer.start(tables);
       const shown = Array.from(tables.values(), ({ group, bits }) => ({ group, bits }));

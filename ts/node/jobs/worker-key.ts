@@ -3,20 +3,21 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { wrongType } from '../../runtime/arguments.js';
+import { subject, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { phrase } from '../../runtime/phrase.js';
 import { writeAtomically } from '../files.js';
 
 const VARIABLE = 'BLINDSUM_WORKER_KEY';
 const FILE_NAME = '.blindsum-worker-key';
-/** Whoever reads Redis can test guesses offline. */
+/** The key must be long, since whoever reads Redis can test guesses offline. */
 const MIN_LENGTH = 32;
 
 export function asWorkerKey(value: unknown, name: string): string {
   if (typeof value !== 'string') throw wrongType(name, 'a string', value);
   const key = value.trim();
   if (key.length >= MIN_LENGTH) return key;
-  const problem = `${name} must have at least ${MIN_LENGTH} characters.`;
+  const problem = phrase`${subject(name)} must have at least ${MIN_LENGTH} characters.`;
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with "openssl rand -hex 32".');
 }
 
@@ -29,13 +30,14 @@ async function storedKey(): Promise<string> {
   const text = await read()
     .catch(() => make().then(read, (cause) => read().catch(() => Promise.reject(cause))))
     .catch((cause) => {
-      const reason = `Set ${VARIABLE} to the same secret on every machine. It is not set, and no key could be kept in its place: ${describeCause(cause)}`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason, { cause });
+      const problem = `${VARIABLE} is not set, and no key could be kept in its place: ${describeCause(cause)}.`;
+      const hint = `Set ${VARIABLE} to the same secret on every machine.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, cause });
     });
   return asWorkerKey(text, `The key in ${path}`);
 }
 
-/** From the option, or else the environment, or else the user's home folder. */
+/** The worker key from the option, or else the environment, or else the user's home folder. */
 export async function workerKeyOf(given: unknown): Promise<string> {
   if (given !== undefined) return asWorkerKey(given, 'workerKey');
   const set = process.env[VARIABLE];

@@ -20,13 +20,13 @@ export interface WorkersOptions extends RedisOptions, Cancellable {}
 
 /** The options of `workers.table`. */
 export interface RemoteTableOptions extends GroupOptions, Cancellable {
-  /** It waits for a worker whose table covers this range. Default: the most that one has now. */
+  /** The range to wait for a worker's table to cover. Default: the largest that one has now. */
   bits?: number | undefined;
 }
 
 /** The `workers` option of table builds, ballot boxes, tallies and the verifier. */
 export interface Workers extends PieceWorkers, BallotWorkers, AsyncDisposable {
-  /** For `decrypt(c, { table })`. */
+  /** Finds a table that the workers hold, for `decrypt(c, { table })`. */
   table(options?: RemoteTableOptions): Promise<RemoteTable>;
   /** Ends running calls with `DISPOSED`. The workers go on. */
   close(): Promise<void>;
@@ -62,7 +62,7 @@ export async function connectWorkers(options: WorkersOptions): Promise<Workers> 
     },
     tracePieces: (...call) => traceRemotely(dispatcher, ...call),
     checkEntries: (...call) => checkRemotely(dispatcher, ...call),
-    batchesAtOnce: () => dispatcher.width('ballots'),
+    batchesAtOnce: () => dispatcher.concurrency('ballots'),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -56,8 +56,11 @@ export class Admission {
       );
   }
 
-  /** Serves a request if there is room. `serve` tells `hold` of its body as that arrives. */
-  async admit<T>(owner: string, serve: (hold: (bytes: number) => void) => Promise<T>): Promise<T> {
+  /** Serves a request if there is room. `serve` calls `reserve` for each part of the body. */
+  async admit<T>(
+    owner: string,
+    serve: (reserve: (bytes: number) => void) => Promise<T>,
+  ): Promise<T> {
     this.checkNotDraining();
     if (!this.#open.hasRoom(owner, this.#maxOpen))
       throw tooMany(`${this.#maxOpen} requests are open already.`);

@@ -8,15 +8,15 @@ import { BlindsumError, describeCause } from '../../runtime/errors.js';
 
 /** The options of `service.listen`. */
 export interface ListenOptions {
-  /** Default: 8080. With 0 the system picks one. */
+  /** The port. Default: 8080. With 0 the system picks one. */
   port?: number | undefined;
-  /** Default: `127.0.0.1`. The service speaks plain HTTP: beyond loopback, put TLS in front. */
+  /** The host. Default: `127.0.0.1`. The service speaks plain HTTP: beyond loopback, put TLS in front. */
   host?: string | undefined;
 }
 
-/** Longer than the minute for which proxies keep an idle connection, lest they use one as it closes. */
+/** Proxies keep an idle connection for a minute. This is longer, so they never use one as it closes. */
 const KEEP_ALIVE_MS = 75_000;
-/** For an upload that keeps moving. One that stalls is ended much sooner, in upload.ts. */
+/** The limit on an upload that keeps moving. One that stalls is ended much sooner, in upload.ts. */
 const LONGEST_UPLOAD_MS = 3_600_000;
 
 export const closed = (): BlindsumError =>
@@ -43,7 +43,7 @@ export class HttpServer {
     );
   }
 
-  /** Resolves to its URL. */
+  /** Starts listening, and resolves to the server's URL. */
   async listen(options: ListenOptions, signal: AbortSignal): Promise<string> {
     const server = this.#server;
     checkOptions(options, ['port', 'host']);
@@ -64,7 +64,7 @@ export class HttpServer {
 
   /** Resolves when the answers that are now under way have been sent, or their clients have left. */
   async flushed(): Promise<void> {
-    // One that is refused while it uploads has its answer, and may be anyone's.
+    // A request that was refused in mid-upload has its answer, and may come from anyone: skip it.
     const owed = [...this.#unsent.keys()].filter(
       ({ req, statusCode }) => req.complete || statusCode < 400,
     );

@@ -8,7 +8,7 @@ import type { Queue } from './queue.js';
 import type { ThreadBackend } from './thread-backend.js';
 
 /** What is known of a request, filled in as it is served. */
-export interface Visit {
+export interface RequestSummary {
   route: string;
   key?: string;
   /** The token's name. */
@@ -24,7 +24,7 @@ interface Parts {
 }
 
 const SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300];
-/** Asked for all day long, by machines. */
+/** The routes that machines poll all day, which are logged only at the debug level. */
 const ROUTINE = ['health', 'metrics'];
 
 function addStates(registry: Registry, { backend, admission, queue }: Parts): void {
@@ -105,14 +105,14 @@ export class Observer {
     addStates(this.registry, parts);
   }
 
-  record(visit: Visit, status: number, seconds: number): void {
-    const { route, key = '', client = '', items } = visit;
+  record(summary: RequestSummary, status: number, seconds: number): void {
+    const { route, key = '', client = '', items } = summary;
     this.#requests.inc({ route, key, client, status });
     if (status === 200) this.#seconds.observe({ route }, seconds);
     if (status === 200 && items) this.#items.inc({ route, key, client }, items);
     const isRoutine = ROUTINE.includes(route) && (status === 200 || status === 503);
     const level = isRoutine ? 'debug' : status < 400 ? 'info' : status === 500 ? 'error' : 'warn';
-    // Without the time that it took, which would show the plaintext's size.
-    this.#log[level]({ ...visit, status }, 'request');
+    // The log omits the duration, which would show the plaintext's size.
+    this.#log[level]({ ...summary, status }, 'request');
   }
 }

@@ -17,7 +17,7 @@ interface Waiter {
   start(): void;
 }
 
-/** A free slot goes to the owner with the fewest, and among its jobs to the oldest. */
+/** A fixed number of slots. A free slot goes to the owner with the fewest, and among its jobs to the oldest. */
 class Lane {
   readonly running = new CountByOwner();
   readonly waiting = new Set<Waiter>();
@@ -72,7 +72,7 @@ export class Queue {
     this.#maxLong = Math.ceil(places / 2);
   }
 
-  /** `work` may be aborted and called a second time. */
+  /** Runs a job when its turn comes. `work` may be aborted and called a second time. */
   async run<T>(
     owner: string,
     signal: AbortSignal,

@@ -20,8 +20,8 @@ import { searchOf } from '../worker/requests.js';
 import { needsProofs } from './needs-proofs.js';
 import {
   BODY_BYTES_BESIDE_ITEMS,
-  type Hold,
   MAX_ITEMS_BYTES,
+  type ReserveBytes,
   readBody,
   tooLarge,
 } from './upload.js';
@@ -67,10 +67,10 @@ function validate<Route extends PostRoute>(
   const schema = SCHEMAS[KEY_ROUTES[route].takes];
   const members = Object.keys(schema.shape);
   if (!body) throw new BlindsumError(code, `The body must be a JSON object with "${members[0]}".`);
+  if (route !== 'key-holder') checkOptions(body, members); // its error lists the known members
   const { data, error } = schema.safeParse(body, { reportInput: true });
   const issue = error?.issues[0];
   if (!issue) return data as RequestBody<Route>;
-  if (error.issues.at(-1)?.code === 'unrecognized_keys') checkOptions(body, members);
   const [member, index] = issue.path as [keyof typeof ITEM_CODES, number?];
   const itemCode = index === undefined ? undefined : ITEM_CODES[member];
   const failure = wrongType(issue.path as Path, issue.message, issue.input, itemCode ?? code);
@@ -81,10 +81,10 @@ function validate<Route extends PostRoute>(
 export async function readMessage(
   request: Request,
   limits: Limits,
-  hold: Hold,
+  reserve: ReserveBytes,
 ): Promise<Uint8Array> {
   const maxBytes = Math.min(limits.maxBodyBytes, MAX_MESSAGE_BODY_BYTES);
-  const body = parseObject(await readBody(request, maxBytes, hold));
+  const body = parseObject(await readBody(request, maxBytes, reserve));
   const { message } = validate('key-holder', body, 'INVALID_MESSAGE');
   return decodeText(message, 'The message', 'INVALID_MESSAGE');
 }
@@ -93,9 +93,9 @@ export async function readSearch(
   request: Request,
   action: SearchAction,
   { maxBatch, maxBodyBytes }: Limits,
-  hold: Hold,
+  reserve: ReserveBytes,
 ): Promise<Search> {
-  const json = parseObject(await readBody(request, maxBodyBytes, hold));
+  const json = parseObject(await readBody(request, maxBodyBytes, reserve));
   // This limit depends on the key, so no schema has it. It comes first, to bound the schema's work.
   const isTooLong = (list: unknown): boolean => Array.isArray(list) && list.length > maxBatch;
   const rows = Array.isArray(json?.weights) ? json.weights : [];

@@ -10,7 +10,7 @@ import type { LoadedKey } from '../worker/key-thread.js';
 import type { Admission } from './admission.js';
 import { Authenticator } from './authenticator.js';
 import { needsProofs } from './needs-proofs.js';
-import { Observer, type Visit } from './observer.js';
+import { Observer, type RequestSummary } from './observer.js';
 import { openApiDocument } from './openapi.js';
 import { Queue } from './queue.js';
 import { failureReply, Refusal } from './refusal.js';
@@ -20,19 +20,19 @@ import { checkSearchWork } from './search-work.js';
 import type { ServiceSettings } from './settings.js';
 import type { ThreadBackend } from './thread-backend.js';
 import { authorize, covers, type Grant } from './tokens.js';
-import type { Hold } from './upload.js';
+import type { ReserveBytes } from './upload.js';
 
 type Env = {
   /** `reply` is set for a request whose response may start before its outcome is known. */
-  Variables: { visit: Visit; reply: Promise<Reply> | undefined };
+  Variables: { summary: RequestSummary; reply: Promise<Reply> | undefined };
 };
-type Call = Context<Env>;
+type RouteContext = Context<Env>;
 
 /** A request that has been admitted. */
 interface Admitted {
   name: string;
   key: LoadedKey;
-  hold: Hold;
+  reserve: ReserveBytes;
   run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }
 
@@ -61,9 +61,9 @@ export function createRoutes(
     tableBits: key.table.bits,
     maxBatch: limitsFor(key, settings).maxBatch,
   });
-  const grantOf = async (c: Call): Promise<Grant> => {
+  const grantOf = async (c: RouteContext): Promise<Grant> => {
     const grant = await authenticator.grantOf(c.req.header('authorization'));
-    c.var.visit.client = grant.name;
+    c.var.summary.client = grant.name;
     return grant;
   };
   const keyNamed = (name: string, route: KeyRoute): LoadedKey => {
@@ -77,19 +77,19 @@ export function createRoutes(
     return loaded().get(name) as LoadedKey;
   };
 
-  function failure(c: Call, thrown: unknown): Reply {
+  function failure(c: RouteContext, thrown: unknown): Reply {
     const reply = failureReply(thrown, backend.state !== 'stopped');
-    c.var.visit.code = reply.body.error.code;
+    c.var.summary.code = reply.body.error.code;
     return reply;
   }
 
   function get(
     path: string,
     route: string,
-    answer: (c: Call) => Response | Promise<Response>,
+    answer: (c: RouteContext) => Response | Promise<Response>,
   ): void {
     app.get(path, (c) => {
-      c.var.visit.route = route;
+      c.var.summary.route = route;
       return answer(c);
     });
   }
@@ -97,12 +97,16 @@ export function createRoutes(
   /** Serves a route for every key. `answer` calls `startHeartbeats` if it has read the request and has work to wait for. */
   function onKeys<Route extends KeyRoute>(
     route: Route,
-    answer: (c: Call, name: string, startHeartbeats: () => void) => Promise<ResponseBody<Route>>,
+    answer: (
+      c: RouteContext,
+      name: string,
+      startHeartbeats: () => void,
+    ) => Promise<ResponseBody<Route>>,
   ): void {
     const method = route === 'public-key' ? 'GET' : 'POST';
     app.on(method, [pathOf(route), pathOf(route, ':key')], (c) => {
       const name = c.req.param('key') ?? DEFAULT_KEY;
-      Object.assign(c.var.visit, { route }, settings.keys.has(name) && { key: name });
+      Object.assign(c.var.summary, { route }, settings.keys.has(name) && { key: name });
       return sendWhenReady(c, (startHeartbeats) => {
         const reply = answer(c, name, startHeartbeats).then(
           (body): Reply => ({ status: 200, body }),
@@ -117,7 +121,7 @@ export function createRoutes(
   /** Serves a route that runs a job. Every refusal that needs no body comes before that is read. */
   function onJobs<Route extends PostRoute>(
     route: Route,
-    answer: (c: Call, admitted: Admitted) => Promise<ResponseBody<Route>>,
+    answer: (c: RouteContext, admitted: Admitted) => Promise<ResponseBody<Route>>,
   ): void {
     onKeys(route, async (c, name, startHeartbeats) => {
       const grant = await grantOf(c);
@@ -130,20 +134,20 @@ export function createRoutes(
           throw error;
         });
       };
-      return admission.admit(grant.name, (hold) => {
+      return admission.admit(grant.name, (reserve) => {
         grant.rate?.take();
-        return answer(c, { name, key, hold, run });
+        return answer(c, { name, key, reserve, run });
       });
     });
   }
 
   async function search(
-    c: Call,
+    c: RouteContext,
     action: SearchAction,
-    { name, key, hold, run }: Admitted,
+    { name, key, reserve, run }: Admitted,
   ): Promise<string[]> {
-    const job = await readSearch(c.req.raw, action, limitsFor(key, settings), hold);
-    c.var.visit.items = (job.evidence?.weights ?? job.items).length;
+    const job = await readSearch(c.req.raw, action, limitsFor(key, settings), reserve);
+    c.var.summary.items = (job.evidence?.weights ?? job.items).length;
     const decrypting = action === 'decrypt' ? key.publicKey : undefined;
     const mayLeak = settings.keys.get(name)?.allowKeyLeak;
     if (decrypting && needsProofs(decrypting) && !mayLeak && !job.evidence) throw missingProofs();
@@ -154,13 +158,13 @@ export function createRoutes(
 
   app.use(async (c, next) => {
     const start = performance.now();
-    c.set('visit', { route: c.req.method === 'OPTIONS' ? 'preflight' : 'other' });
+    c.set('summary', { route: c.req.method === 'OPTIONS' ? 'preflight' : 'other' });
     c.header('cache-control', 'no-store');
     await next();
     Promise.resolve(c.var.reply ?? c.res).then(({ status }) => {
       const hasLeft = c.req.raw.signal.aborted && status >= 400;
       const seconds = (performance.now() - start) / 1000;
-      observer.record(c.var.visit, hasLeft ? CLIENT_LEFT : status, seconds);
+      observer.record(c.var.summary, hasLeft ? CLIENT_LEFT : status, seconds);
     });
   });
   if (settings.origins.length > 0) {
@@ -189,8 +193,8 @@ export function createRoutes(
   // Everything from here on needs a token, unknown routes too.
   onJobs('decrypt', async (c, admitted) => ({ plaintexts: await search(c, 'decrypt', admitted) }));
   onJobs('solve', async (c, admitted) => ({ values: await search(c, 'solve', admitted) }));
-  onJobs('key-holder', async (c, { name, hold, run }) => {
-    const job = await readMessage(c.req.raw, settings, hold);
+  onJobs('key-holder', async (c, { name, reserve, run }) => {
+    const job = await readMessage(c.req.raw, settings, reserve);
     return { message: toText(await run((signal) => backend.answer(name, job, signal))) };
   });
   get('/v1/keys', 'keys', async (c) => {

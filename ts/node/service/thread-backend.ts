@@ -16,7 +16,7 @@ import { inMember, type ServiceSettings } from './settings.js';
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 
-const ofKey = (error: unknown, name: string): unknown =>
+const inKey = (error: unknown, name: string): unknown =>
   name === DEFAULT_KEY ? error : inMember(error, ['keys', name]);
 
 /** Only `stopped` is final: the backend has closed, or could not load at the start. */
@@ -39,8 +39,8 @@ export class ThreadBackend {
   readonly #log: ServiceLog;
   readonly #closing = new AbortController();
   /**
-   * What a new thread loads. Once a key has loaded, this has its own bytes: its file may have been
-   * a pipe, or may have changed since.
+   * What a new thread loads. Once a key has loaded, its bytes replace its path here, since its file
+   * may have been a pipe, or may change.
    */
   readonly #setups = new Map<string, Setup>();
   #thread: KeyThread | undefined;
@@ -103,12 +103,12 @@ export class ThreadBackend {
   }: Pick<ServiceSettings, 'threads' | 'redis' | 'onProgress'>): Promise<void> {
     try {
       checkCallOptions({ onProgress });
-      // Before any await, since the caller may dispose of its keys as soon as it has the service.
+      // This comes before any await, since the caller may dispose of its keys as soon as it has the service.
       for (const [name, source] of this.#sources) {
         try {
           this.#setups.set(name, { ...setupOf(source, threads), redis });
         } catch (error) {
-          throw ofKey(error, name);
+          throw inKey(error, name);
         }
       }
       await this.#start(onProgress);
@@ -127,7 +127,7 @@ export class ThreadBackend {
         const report = (fraction: number): void =>
           onProgress?.((done + fraction) / this.#setups.size);
         await this.#load(thread, name, { signal, onProgress: report }).catch((error) =>
-          Promise.reject(ofKey(error, name)),
+          Promise.reject(inKey(error, name)),
         );
       }
       checkCallOptions({ signal });
@@ -155,7 +155,7 @@ export class ThreadBackend {
     this.keys.set(name, loaded);
   }
 
-  /** A thread that is lost while it loads fails that load instead. */
+  /** Replaces a lost thread. One that is lost while it loads makes that load fail instead. */
   #lost(): void {
     if (this.state !== 'ready') return;
     this.state = 'restarting';

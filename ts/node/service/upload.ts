@@ -10,7 +10,7 @@ export const MAX_BODY_BYTES = MAX_ITEMS_BYTES + BODY_BYTES_BESIDE_ITEMS;
 const STALL_SECONDS = 60;
 
 /** Counts each part of a body as it arrives, and throws if there is no room for it. */
-export type Hold = (bytes: number) => void;
+export type ReserveBytes = (bytes: number) => void;
 
 export function tooLarge(most: string): BlindsumError {
   const hint = `Split it into requests of at most ${most}.`;
@@ -43,11 +43,15 @@ async function readParts(
   }
 }
 
-export async function readBody(request: Request, maxBytes: number, hold: Hold): Promise<string> {
+export async function readBody(
+  request: Request,
+  maxBytes: number,
+  reserve: ReserveBytes,
+): Promise<string> {
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(`${maxBytes} bytes`);
   const parts: Uint8Array[] = [];
   await readParts(request, maxBytes, (part) => {
-    hold(part.length);
+    reserve(part.length);
     parts.push(part);
   });
   return new TextDecoder().decode(Buffer.concat(parts));

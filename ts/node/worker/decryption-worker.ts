@@ -14,7 +14,7 @@ import { transfer } from './rpc.js';
 
 /** The options of `DecryptionWorker.create`. */
 export interface WorkerOptions extends KeyAndTable, CallOptions {
-  /** Default: what `configure` has set on the calling thread. */
+  /** How many threads search. Default: what `configure` has set on the calling thread. */
   threads?: number | undefined;
   /** Lets `answer` use a key that a cheating evaluator could work out from the answers. */
   allowKeyLeak?: boolean | undefined;
@@ -63,27 +63,27 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     }
   }
 
-  /** Absent if the worker has no key. */
+  /** The public key, or `undefined` if the worker has no key. */
   get publicKey(): Key | undefined {
     return this.#loaded.publicKey as Key | undefined;
   }
 
-  /** What `decrypt` covers: the bits of the table, or of the key's range if it uses no table. */
+  /** The range of `decrypt` in bits: the table's, or the key's own if it uses no table. */
   get bits(): number {
     return this.#loaded.bits;
   }
 
-  /** What `solve` covers. */
+  /** The range of `solve`, in bits. */
   get tableBits(): number {
     return this.#loaded.table.bits;
   }
 
-  /** Of the points that `solve` takes. */
+  /** The group of the points that `solve` takes. */
   get group(): GroupName {
     return this.#loaded.table.group;
   }
 
-  /** False once it is closed, or its thread has ended. */
+  /** Whether the worker takes calls. It is false once it is closed, or its thread has ended. */
   get running(): boolean {
     return this.#thread.running;
   }
@@ -93,7 +93,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return onlyItem(this.decryptMany([ciphertext], options));
   }
 
-  /** With `proofs`, it checks them first. */
+  /** Decrypts a list. If `proofs` are given, it checks them first. */
   decryptMany(
     ciphertexts: Iterable<Uint8Array>,
     options: SearchOptions & Evidence = {},
@@ -106,7 +106,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return onlyItem(this.solveMany([point], options));
   }
 
-  /** `solve` for each point. With this, a worker can be the `table` of `decrypt`. */
+  /** Solves each point. This lets a worker be the `table` of `decrypt`. */
   solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
     return this.#search('solve', points, options);
   }
@@ -127,12 +127,12 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return this.#thread.close();
   }
 
-  /** The same as `close`, under the name that keys and tables use. */
+  /** Closes the worker, under the name that keys and tables use. */
   dispose(): Promise<void> {
     return this.close();
   }
 
-  /** The same as `close`, for `await using`. */
+  /** Closes the worker, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

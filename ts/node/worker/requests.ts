@@ -24,7 +24,7 @@ import type { Search, Setup } from './messages.js';
 export interface KeyAndTable {
   /** A key file's path, a key's bytes, or a key. Without one the worker can only solve. */
   key?: Path | Uint8Array | AnySecretKey | undefined;
-  /** Of an encrypted key. Default: `BLINDSUM_PASSPHRASE`. */
+  /** The passphrase of an encrypted key. Default: `BLINDSUM_PASSPHRASE`. */
   passphrase?: Passphrase | undefined;
   /** Allows a key file that is weaker than 112 bits. A `SecretKey` has been allowed already. */
   insecure?: boolean | undefined;
@@ -47,14 +47,17 @@ function tableSetup(table: KeyAndTable['table']): Setup['table'] {
   if (isPath(table)) return asPath(table);
   if (table instanceof DlogTable || isBytes(table)) {
     const hint = 'Pass its path from saveTable, or options such as { bits: 40 }.';
-    throw new BlindsumError('INVALID_ARGUMENT', 'A table cannot move between threads.', hint);
+    throw new BlindsumError('INVALID_ARGUMENT', 'A table cannot move between threads.', {
+      hint,
+      path: ['table'],
+    });
   }
   checkOptions(table, TABLE_OPTIONS);
   planTable(table);
   return table;
 }
 
-/** It has copies of the secrets, which loading moves to the thread. */
+/** Checks the options of a key and a table. The result has copies of the secrets, for the thread. */
 export function setupOf(source: KeyAndTable, threads: number | undefined): Setup {
   const insecure = asChoice(source.insecure ?? false, 'insecure', [true, false]);
   return {
@@ -67,7 +70,7 @@ export function setupOf(source: KeyAndTable, threads: number | undefined): Setup
   };
 }
 
-/** Those that have not been moved yet. */
+/** The secrets of a setup that have not been moved to a thread yet. */
 export function secretsOf({ key, passphrase }: Setup): Uint8Array[] {
   return [key, passphrase].filter(isBytes).filter(({ length }) => length > 0);
 }
