@@ -23,7 +23,7 @@ export const LOTS = {
 
 /** What the key holder could read in one round, as strings of 0 and 1. */
 interface RoundView {
-  /** For each comparison, whether the second of its pair was the better. */
+  /** Whether the second of each comparison's pair was the better. */
   tosses: string;
   /** The masked bits of one row. */
   masked: string;
@@ -31,11 +31,13 @@ interface RoundView {
 
 export interface Settlement {
   winners: string[];
-  /** In cents, or null if nobody wins. */
+  /** The price in cents, or null if nobody wins. */
   price: string | null;
   comparisons: number;
   rounds: number;
-  /** Of the run that ended the auction, which was short if it only finished an earlier one. */
+  /**
+   * The time of the run that ended the auction, which is short if it only finished an earlier one.
+   */
   milliseconds: number;
   traffic: number;
   keyHolderSaw: RoundView[];
@@ -44,7 +46,7 @@ export interface Settlement {
 }
 
 export interface AuctionState {
-  /** For `Auction.import`. */
+  /** The auction in base64, for `Auction.import`. */
   auction: string;
   /** `closed`: its settlement is running, or has failed. */
   state: 'open' | 'closed' | 'settled';

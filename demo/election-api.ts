@@ -5,7 +5,7 @@ export interface ElectionStatus {
   state: BallotBox['state'] | 'published';
   /** The places in the manifest of those who have voted. Their links are used. */
   voted: number[];
-  /** Present once published. */
+  /** The results, once they are published. */
   results?: QuestionResult[];
 }
 
@@ -18,7 +18,7 @@ export const LIMITS = {
   options: 100,
   trustees: 10,
   elections: 500,
-  /** Ballots of one voter, and as many audits. */
+  /** The most ballots of one voter, and the most audits. */
   entries: 50,
   databaseBytes: 2 ** 30,
 };

@@ -22,7 +22,7 @@ function formatCents(cents: bigint): string {
   return `${(cents / 100n).toLocaleString('en')}.${String(cents % 100n).padStart(2, '0')}`;
 }
 
-/** By its digits: as a float, 2.01 times 100 is not 201. */
+/** Parses an amount by its digits, since as a float 2.01 times 100 is not 201. */
 function parseCents(text: string): bigint {
   const [, whole, fraction = ''] = /^(\d{1,20})(?:[.,](\d{1,2}))?$/.exec(text.trim()) ?? [];
   if (!whole)

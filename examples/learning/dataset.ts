@@ -26,9 +26,9 @@ export interface Layout
     CsvOptions,
     'encoding' | 'separator' | 'decimalMark' | 'header' | 'headerRow' | 'firstRow'
   > {
-  /** Default: the last column. */
+  /** The column of the label. Default: the last one. */
   label?: string | undefined;
-  /** Default: the second half of the features. */
+  /** The host's columns. Default: the second half of the features. */
   host?: string[] | undefined;
   ignore?: string[] | undefined;
 }

@@ -8,7 +8,7 @@ import type { Session } from './session.js';
 
 /** What both ends know of the sums. */
 export interface Plan {
-  /** No sum is larger in size. */
+  /** The largest absolute value of any sum. */
   bound: bigint;
   /** Values that are always added up together, and so share a plaintext if they fit. */
   tuple: number;
@@ -101,7 +101,7 @@ export class Evaluator extends End {
     return this.receiveCiphertexts(count / this.fresh);
   }
 
-  /** For the holder to read. */
+  /** Sends sums for the holder to read. */
   sendSums(sums: Uint8Array[]): Promise<void> {
     return this.#send(this.#pack(sums));
   }

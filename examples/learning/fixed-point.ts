@@ -10,7 +10,7 @@ export const bitLength = (value: bigint): number => value.toString(2).length;
 export class FixedPoint {
   /** The integer that stands for 1. */
   readonly one: number;
-  /** No integer is larger in size. */
+  /** The largest absolute value of any of its integers. */
   readonly bound: bigint;
   readonly #limit: number;
 
@@ -38,7 +38,7 @@ export interface Room {
  * `Packing` keeps a count above its slots, which would not survive joining totals under encryption.
  */
 export class Slots {
-  /** Of a slot, with its sign. */
+  /** The bits of a slot, with its sign. */
   readonly width: number;
   /** Slots in a plaintext. */
   readonly count: number;

@@ -9,7 +9,7 @@ import { type Choices, readSettings, type Settings } from './settings.js';
 
 export interface Holdings {
   training: Columns;
-  /** The same features of other rows, which the trained model predicts. */
+  /** This party's features for other rows, which the trained model predicts. */
   unseen: Columns;
 }
 

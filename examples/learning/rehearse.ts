@@ -10,9 +10,9 @@ export interface Outcome {
   probabilities: number[];
   /** Unseen rows whose label was predicted. */
   correct: number;
-  /** Of the processor, for both parties. Keys, tables and prediction are not counted. */
+  /** The processor time of both parties. Keys, tables and prediction are not counted. */
   msPerIteration: number;
-  /** In both directions. */
+  /** The bytes sent in both directions. */
   bytesPerIteration: number;
 }
 

@@ -24,7 +24,7 @@ export interface Scheme {
   generateKeys(settings: Settings): Promise<Keys>;
   importPublicKey(bytes: Uint8Array): Promise<PublicKey>;
   room(publicKey: PublicKey): Room;
-  /** For values with |m| < 2^bits. */
+  /** Makes the table or other means to decrypt values with |m| < 2^bits. */
   finisher(publicKey: PublicKey, bits: number): Promise<Finisher>;
 }
 

@@ -7,7 +7,7 @@ export const SCHEMES = ['elgamal', 'paillier'] as const;
 export interface Settings {
   model: (typeof MODELS)[number];
   scheme: (typeof SCHEMES)[number];
-  /** Of a Paillier modulus. */
+  /** The bits of a Paillier modulus. */
   keyBits: number;
   /** Steps of gradient descent, or trees. */
   iterations: number;

@@ -1,8 +1,8 @@
-// Gathers what reaches a box one at a time into batches, which share a check and a write to the log.
+// Gathers the items that reach a box into batches, which share a check and a write to the log.
 import { BlindsumError } from '../runtime/errors.js';
 import type { LogGuard } from './log-guard.js';
 
-/** With three batches, threads have the next one while JavaScript reads or stores another. */
+/** Enough batches that threads have the next one while JavaScript reads or stores another. */
 export const BATCHES_AT_ONCE = 3;
 
 /** What a box does with the items that it is sent. */

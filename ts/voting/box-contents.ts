@@ -109,7 +109,7 @@ export async function* listedIn(
   }
 }
 
-/** The summary is final, so the log must first be seen to hold all that was acknowledged, unharmed. */
+/** Gives the list's summary, which is final, once the log is seen to hold every entry unharmed. */
 function checkedSummary(terms: Terms, log: BallotLog, contents: BoxContents): Promise<Uint8Array> {
   const damage = (fault: string): BlindsumError =>
     new BlindsumError(

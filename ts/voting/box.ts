@@ -35,7 +35,7 @@ export interface Receipt {
   replaces?: string;
 }
 
-/** With more than this waiting to be checked, a box tells callers to try again later. */
+/** The most that may wait to be checked, past which a box tells callers to try again later. */
 const MAX_WAITING_BYTES = 2 ** 28;
 
 /** Checks ballots and keeps them in a log, until the organiser closes it. It holds no secret. */

@@ -84,7 +84,7 @@ export function readQuestion(input: QuestionInput, path: Path): Question {
   return Object.freeze({ type, title, options, min, max, maxPoints, blank });
 }
 
-/** A question has a ciphertext for each option, and then one for its blank flag if it allows one. */
+/** The number of a question's ciphertexts: one for each option, and one for any blank flag. */
 export function widthOf({ options, blank }: Question): number {
   return options.length + Number(blank);
 }

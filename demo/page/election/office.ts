@@ -2,22 +2,22 @@
 import { toText } from 'blindsum';
 import { Credential, createManifest, Election, ElectionTrustee } from 'blindsum/voting';
 import type { Plan } from './draft.js';
-import { randomAnswer } from './samples.js';
+import { type KeptVoter, randomAnswer } from './samples.js';
 import { Remote } from './server.js';
 import { keep, randomToken, recall, recallAll, trusteeStore } from './vault.js';
 
 export interface Office {
   id: string;
   title: string;
-  /** In milliseconds since 1970. */
+  /** When the election was made, in milliseconds since 1970. */
   made: number;
   /** Tells the server that a request is the organiser's. It signs nothing. */
   token: string;
   credential: string;
   /** The folder of each trustee's store. */
   trustees: string[];
-  /** In the manifest's order. A real voter has a name, and a sample voter answers. */
-  voters: { credential: string; name?: string; answers?: number[][] }[];
+  /** The voters, in the manifest's order. */
+  voters: KeptVoter[];
 }
 
 const TRUSTEES = 3;

@@ -1,8 +1,14 @@
 // Sample voters: their random answers, and their ballots.
 import { toText } from 'blindsum';
 import { Credential, encryptBallot, type Question, type QuestionResult } from 'blindsum/voting';
-import type { Office } from './office.js';
 import type { Remote } from './server.js';
+
+/** A voter as the organiser keeps them. A real voter has a name, and a sample voter has answers. */
+export interface KeptVoter {
+  credential: string;
+  name?: string;
+  answers?: number[][];
+}
 
 const BLANK_ONE_IN = 8;
 
@@ -24,7 +30,7 @@ export function randomAnswer({ options, min, max, maxPoints, blank }: Question):
 /** Casts the ballot of each sample voter who has none in the box. */
 export async function castSamples(
   remote: Remote,
-  { voters, token }: Office,
+  { voters, token }: { voters: KeptVoter[]; token: string },
   onCast: (count: number) => void,
 ): Promise<void> {
   const { voted } = await remote.status();

@@ -14,7 +14,7 @@ export function complain(part: Element, error: unknown): void {
   regionOf(part, 'alert')?.replaceChildren(messageOf(error));
 }
 
-/** The same text again would be read out again. */
+/** Changes a text only if it differs, since a screen reader would read the same one out again. */
 export function setText(part: Element, text: string): void {
   if (part.textContent !== text) part.textContent = text;
 }
@@ -77,7 +77,7 @@ export function copyOnPress(button: HTMLElement, what: string, text: () => strin
   });
 }
 
-/** In groups of four, to compare by eye. */
+/** Shows a code in groups of four digits, to compare by eye. */
 export function grouped(code: string): string {
   return code.replace(/.{4}(?!$)/g, '$& ');
 }

@@ -23,7 +23,7 @@ export interface Standing {
 export class Voter {
   readonly remote: Remote;
   readonly credential: Credential;
-  /** In the manifest. */
+  /** The voter's place in the manifest. */
   readonly place: number;
   /** Tells the server that a later ballot comes from the browser that used the link. */
   readonly #token: string;
@@ -54,7 +54,7 @@ export class Voter {
     );
   }
 
-  /** The latest first. */
+  /** This browser's ballots, the latest first. */
   async #kept(): Promise<Kept[]> {
     return (await recallAll<Kept>(this.#folder)).sort((a, b) => b.sequence - a.sequence);
   }

@@ -1,4 +1,5 @@
 // The page's end of a worker. It runs one task at a time, and cancels one by ending the worker.
+import pLimit from 'p-limit';
 import type { Reply, Tasks } from './tasks.js';
 
 interface Watch {
@@ -8,15 +9,14 @@ interface Watch {
 
 class Lab {
   #worker: Worker | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
   run<Name extends keyof Tasks>(
     name: Name,
     input: Tasks[Name]['input'],
     watch: Watch = {},
   ): Promise<Tasks[Name]['output']> {
-    const result = this.#queue.then(() => this.#start({ name, input }, watch));
-    this.#queue = result.catch(() => {});
+    const result = this.#oneAtATime(() => this.#start({ name, input }, watch));
     return result as Promise<Tasks[Name]['output']>;
   }
 
@@ -43,11 +43,11 @@ class Lab {
   }
 }
 
-/** For work with keys, which may be long. */
+/** The worker that works with keys, which may take long. */
 export const lab = new Lab();
 
 /**
- * For questions that are answered at once. The page could ask the library itself, but the bundler
- * would then put `recommend` and every scheme's loader in the script that a voter downloads too.
+ * The worker for quick questions. The page could ask the library itself, but the bundler would
+ * then put `recommend` and every scheme's loader in the script that a voter downloads too.
  */
 export const desk = new Lab();

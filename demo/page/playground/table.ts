@@ -5,7 +5,7 @@ import { duration, size } from './units.js';
 export interface Row {
   label: string;
   figures?: Figures;
-  /** Why there are none. */
+  /** Why there are no measurements. */
   note?: string;
 }
 

@@ -14,7 +14,7 @@ export interface Trial {
   ciphertexts: Uint8Array[];
   combined: Uint8Array;
   decrypted: bigint;
-  /** The same, worked out in the clear. */
+  /** The result as it is worked out in the clear. */
   expected: bigint;
   encryptMs: number;
   decryptMs: number;
@@ -25,7 +25,7 @@ export interface Figures {
   encryptMs: number;
   combineMs: number;
   decryptMs: number;
-  /** Compressed, where the scheme can do that. */
+  /** The bytes of a ciphertext, compressed where the scheme can do that. */
   ciphertextBytes: number;
   publicKeyBytes: number;
 }

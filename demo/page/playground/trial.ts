@@ -47,7 +47,7 @@ function readValues(): bigint[] {
   return words.map((word) => wholeNumber(word, `“${word}”`));
 }
 
-/** Its end, since all begin with the same header. */
+/** The end of a ciphertext, since all begin with the same header. */
 function sealedRow(label: string, ciphertext: Uint8Array): HTMLElement {
   const hex = Array.from(ciphertext.subarray(-SHOWN_BYTES), (byte) =>
     byte.toString(16).padStart(2, '0'),

@@ -8,7 +8,7 @@ import type { Figures, Reply, Setting, Task, Tasks, Trial } from './tasks.js';
 const ROUNDS = 5;
 const ROUND_MS = 40;
 const SAMPLES = [1234n, 77n, 2001n, 640n, 1n, 1500n, 333n, 912n];
-/** Not a multiple of twice the samples, whose XOR would be zero. */
+/** A count that is not a multiple of twice the samples, whose XOR would be zero. */
 const BATCH = 100;
 
 const IN_THE_CLEAR: Record<AnyPublicKey['operation'], (a: bigint, b: bigint) => bigint> = {
@@ -81,7 +81,7 @@ async function meanMs(work: () => unknown): Promise<number> {
   return (performance.now() - start) / calls;
 }
 
-/** Of a few rounds: the first ones warm the engine up, and other programs slow down some. */
+/** The best of a few rounds: the first ones warm the engine up, and other programs slow some. */
 async function bestMs(work: () => unknown): Promise<number> {
   let best = Number.POSITIVE_INFINITY;
   for (let round = 0; round < ROUNDS; round++) best = Math.min(best, await meanMs(work));

@@ -1,16 +1,18 @@
 // One auction at a time: bids come in, it is closed and settled, and then another may start.
+
 import { BlindsumError, fromText, toText } from 'blindsum';
 import { Auction, BidBox } from 'blindsum/auction';
 import { generateKeys, importSecretKey } from 'blindsum/elgamal';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import pLimit from 'p-limit';
 import { type AuctionState, LOTS } from '../../api.js';
 import { Database } from '../elections/database.js';
 import { refuse } from '../round.js';
 import { glimpseOf, settle } from './settle.js';
 import { Storage } from './storage.js';
 
-/** So that a settlement takes seconds, and no round has over 32 comparisons. */
+/** Few enough bids that a settlement takes seconds, and no round has over 32 comparisons. */
 const MAX_BIDS = 60;
 const STATUSES: Record<string, 409 | 503> = {
   DUPLICATE_BID: 409,
@@ -21,7 +23,7 @@ const STATUSES: Record<string, 409 | 503> = {
 class House {
   readonly #storage: Storage;
   #box: Promise<BidBox> | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
   constructor(storage: Storage) {
     this.#storage = storage;
@@ -54,10 +56,9 @@ class House {
   }
 
   /** Changes take turns, so that no bid lands in the log of the next auction. */
-  #inTurn(change: (box: BidBox) => Promise<void>): Promise<AuctionState> {
-    const done = this.#turn.then(async () => change(await this.#current()));
-    this.#turn = done.catch(() => {});
-    return done.then(() => this.state());
+  async #inTurn(change: (box: BidBox) => Promise<void>): Promise<AuctionState> {
+    await this.#oneAtATime(async () => change(await this.#current()));
+    return this.state();
   }
 
   async state(): Promise<AuctionState> {
@@ -90,7 +91,7 @@ class House {
     });
   }
 
-  /** After a failure or a crash, doing it again finishes it. */
+  /** Closes and settles the auction. After a failure or a crash, calling it again finishes that. */
   close(): Promise<AuctionState> {
     return this.#inTurn(async (box) => {
       if (this.#storage.settlement()) return;

@@ -9,7 +9,7 @@ export type EntryKind = 'ballot' | 'ballot audit';
 const ROWS_AT_ONCE = 64;
 
 export class SqliteLog implements BallotLog {
-  /** For each voter whose entry is in the box's hands, the hash of the sender's token. */
+  /** The hash of the sender's token, for each voter whose entry the box is checking. */
   readonly senders = new Map<number, string>();
   readonly #database: Database;
   readonly #id: string;
@@ -45,7 +45,7 @@ export class SqliteLog implements BallotLog {
     });
   }
 
-  /** In pages, since an open cursor would be in the way of appends. */
+  /** Reads the log in pages, since an open cursor would be in the way of appends. */
   *read(): Generator<Uint8Array> {
     for (let last = 0; ; ) {
       const rows = this.#database.rows<{ position: number; bytes: ArrayBuffer }>(

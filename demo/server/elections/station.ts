@@ -1,4 +1,5 @@
 // One election on the server: its ballot box, the door in front of it, and its published outcome.
+
 import {
   BallotBox,
   type Election,
@@ -6,6 +7,7 @@ import {
   type Receipt,
   tallyElection,
 } from 'blindsum/voting';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { type ElectionStatus, LINK_USED, type Limits, Refusal } from '../../election-api.js';
 import type { Database } from './database.js';
 import { type EntryKind, SqliteLog } from './log.js';
@@ -26,8 +28,8 @@ export class Station {
   readonly box: BallotBox;
   readonly log: SqliteLog;
   readonly #premises: Premises;
-  /** The end of each voter's queue. */
-  readonly #turns = new Map<number, Promise<unknown>>();
+  /** A lock for each voter, by their place in the manifest. */
+  readonly #locks = new Map<number, LimitFunction>();
 
   private constructor(premises: Premises, box: BallotBox, log: SqliteLog) {
     this.#premises = premises;
@@ -58,17 +60,14 @@ export class Station {
     if (voter === undefined) return handIn(); // which says what is wrong with it
 
     // One of a voter's entries at a time, or two browsers could both find the link unused.
-    const receipt = (this.#turns.get(voter) ?? Promise.resolve()).then(() => {
+    const lock = this.#locks.get(voter) ?? pLimit(1);
+    this.#locks.set(voter, lock);
+    return lock(() => {
       // A repeat goes on to the box, whose refusal tells the sender that it had arrived.
       if (!this.log.has(kind, voter, entry)) this.#admit(kind, voter, holderHash);
       this.log.senders.set(voter, holderHash);
       return handIn().finally(() => this.log.senders.delete(voter));
     });
-    this.#turns.set(
-      voter,
-      receipt.catch(() => {}),
-    );
-    return receipt;
   }
 
   #admit(kind: EntryKind, voter: number, holderHash: string): void {
