@@ -1,22 +1,10 @@
 // The WebAssembly module for rings of integers (wasm/schemes/residue), loaded once.
 import { files as FILES } from '#wasm/residue-rings';
 import { words } from '../core/integers.js';
-import { TableCache } from '../core/table-cache.js';
-import { asWords, Engine } from '../runtime/engine.js';
-import { instantiate } from '../runtime/loader.js';
-import { memoizeAsync } from '../runtime/memoize.js';
+import { type KeyModule, loadKeyModule } from '../core/key-module.js';
+import { asWords, type Engine } from '../runtime/engine.js';
 
-export interface RingModule {
-  engine: Engine;
-  keyTables: TableCache;
-}
-
-export const loadRings = memoizeAsync(
-  async (_: 'rings'): Promise<RingModule> => ({
-    engine: new Engine(await instantiate(FILES)),
-    keyTables: new TableCache(),
-  }),
-).bind(undefined, 'rings');
+export const loadRings = (): Promise<KeyModule> => loadKeyModule(FILES);
 
 /** These differ between the SIMD and scalar builds. */
 export function sizesFor(

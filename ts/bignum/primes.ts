@@ -9,7 +9,7 @@ import { bitLength, Natural, type Operand } from './natural.js';
 import { MARGIN_BITS } from './ring.js';
 import type { Workspace } from './workspace.js';
 
-export interface PrimeForm {
+export interface PrimeSpec {
   /** The prime is at least `low`, and below `high`. */
   low: Operand;
   high: Operand;
@@ -29,12 +29,12 @@ const MAX_SIEVE_LIMIT = 2 ** 25;
 const roundsFor = (bits: number): number => (bits < 1000 ? 40 : 8);
 
 /** The range of `bits`-bit numbers whose top two bits are set: a product of two is twice as long. */
-export function ofLength(bits: number): Pick<PrimeForm, 'low' | 'high'> {
+export function ofLength(bits: number): Pick<PrimeSpec, 'low' | 'high'> {
   return { low: 3n << BigInt(bits - 2), high: 1n << BigInt(bits) };
 }
 
 /** The range in which a last factor brings a product to exactly `bits` bits. */
-export function completing(others: Natural, bits: number): Pick<PrimeForm, 'low' | 'high'> {
+export function completing(others: Natural, bits: number): Pick<PrimeSpec, 'low' | 'high'> {
   const over = (power: number): Natural =>
     Natural.of(others.workspace, 1n << BigInt(power)).quotientVartime(others);
   return { low: over(bits - 1).plus(1), high: over(bits) };
@@ -146,12 +146,12 @@ export async function hasFactorBelow(
  */
 export async function findPrimeVartime(
   workspace: Workspace,
-  form: PrimeForm,
+  spec: PrimeSpec,
   activity: Activity,
   share: number,
 ): Promise<Natural> {
-  const { safe = false, rest = 3, accept = () => true } = form;
-  const [low, high, step] = [form.low, form.high, form.step ?? 4].map((value) =>
+  const { safe = false, rest = 3, accept = () => true } = spec;
+  const [low, high, step] = [spec.low, spec.high, spec.step ?? 4].map((value) =>
     Natural.of(workspace, value),
   ) as [Natural, Natural, Natural];
   const { bits } = low;

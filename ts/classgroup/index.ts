@@ -8,7 +8,7 @@
  *
  * @module
  */
-import { asBytes, asList, type Integer } from '../runtime/arguments.js';
+import { asBytes, asPairedLists, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import { asForm, asNumber, type Form, Forms, MAX_DISCRIMINANT_BITS, type Term } from './forms.js';
 import { loadForms } from './module.js';
@@ -86,12 +86,9 @@ export class ClassGroup {
 
   /** The product of `forms[i]` to the power `exponents[i]`, several times faster than one by one. */
   multiPower(forms: Iterable<Form>, exponents: Iterable<Integer>): Form {
-    const bases = mapItems(asList(forms, 'forms'), (form) => asForm(form));
-    const powers = mapItems(asList(exponents, 'exponents'), (e) => asNumber(e, 'An exponent'));
-    if (bases.length !== powers.length) {
-      const problem = `There are ${bases.length} forms but ${powers.length} exponents.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one exponent for each.');
-    }
+    const lists = asPairedLists(forms, exponents, ['forms', 'exponents']);
+    const bases = mapItems(lists[0], (form) => asForm(form));
+    const powers = mapItems(lists[1], (e) => asNumber(e, 'An exponent'));
     return this.#forms.product(bases.map((base, i): Term => [base, powers[i] as bigint]));
   }
 

@@ -1,15 +1,14 @@
 // Lists of signed numbers, as wasm/bignum/signed_vartime.h reads and writes them.
 import { bitLength, fromBigEndian, type Natural } from '../bignum/natural.js';
-import { integerWriter } from '../core/integers.js';
+import { ByteReader } from '../core/byte-reader.js';
+import { integerWriter, magnitude } from '../core/integers.js';
 import type { Writer } from '../runtime/job.js';
 
 /** A secret is a `Natural`, whose bytes can be wiped. */
 export type Numeral = bigint | number | Natural;
 
-const absolute = (value: bigint): bigint => (value < 0n ? -value : value);
-
 export const bitsOf = (value: Numeral): number =>
-  typeof value === 'object' ? value.bits : bitLength(absolute(BigInt(value)));
+  typeof value === 'object' ? value.bits : bitLength(magnitude(BigInt(value)));
 
 /** With `bits`, every number has room for that many, so that C can find one by its place. */
 export function numberList(values: readonly Numeral[], bits?: number): Writer {
@@ -25,7 +24,7 @@ export function numberList(values: readonly Numeral[], bits?: number): Writer {
         view.setUint32(at, width / 2 + Number(typeof value !== 'object' && value < 0), true);
         if (typeof value === 'object')
           words.set((value.cell.bytes as Uint8Array).subarray(0, width));
-        else integerWriter([absolute(BigInt(value))], width).write(words);
+        else integerWriter([magnitude(BigInt(value))], width).write(words);
         at += 4 + width;
       }
     },
@@ -42,13 +41,12 @@ export function numberBytes(values: readonly Numeral[]): Uint8Array {
 
 /** The first `count` numbers of a list. Past its end there are zeros. */
 export function readNumbers(list: Uint8Array, count: number): bigint[] {
-  const view = new DataView(list.buffer, list.byteOffset, list.length);
-  let at = 0;
+  const reader = new ByteReader(list, () => new RangeError('The list of numbers is cut short.'));
+  const littleEndian = (length: number): bigint =>
+    fromBigEndian(reader.take(length).slice().reverse());
   return Array.from({ length: count }, () => {
-    const head = view.getUint32(at, true);
-    const start = at + 4;
-    at = start + 4 * (head >>> 1);
-    const size = fromBigEndian(list.slice(start, at).reverse());
+    const head = Number(littleEndian(4));
+    const size = littleEndian(4 * (head >>> 1));
     return head % 2 === 1 ? -size : size;
   });
 }

@@ -1,8 +1,15 @@
 import { unlessAborted } from '../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asArray, asCount, asList, checkOptions, type Integer } from '../runtime/arguments.js';
+import {
+  asArray,
+  asCount,
+  asList,
+  asPairedLists,
+  checkOptions,
+  type Integer,
+} from '../runtime/arguments.js';
 import type { Engine, Part } from '../runtime/engine.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { mapItems } from '../runtime/errors.js';
 import type { Call, Input } from '../runtime/job.js';
 import { inPages, pageItems } from '../runtime/pages.js';
 import { concatenate } from './bytes.js';
@@ -33,6 +40,9 @@ export type KeyOperation =
   | 'sum' // (ciphertexts), to one for each chunk
   | 'dot'; // (ciphertexts, weights), likewise
 
+/** The part of a call into C that depends on the scheme. */
+export type KeyCall = Pick<Call<unknown>, 'operation' | 'inputs' | 'isHeavy' | 'pieces'>;
+
 /** What a scheme supplies to make a public key. */
 export interface PublicKeyBackend<Components = unknown> extends PlaintextSpace {
   scheme: string;
@@ -45,10 +55,7 @@ export interface PublicKeyBackend<Components = unknown> extends PlaintextSpace {
   weights(values: readonly bigint[]): Input;
   components(): Components;
   /** The C operation that does this, and its inputs. */
-  job(
-    operation: KeyOperation,
-    operands: Input[],
-  ): Pick<Call<unknown>, 'operation' | 'inputs' | 'isHeavy' | 'pieces'>;
+  job(operation: KeyOperation, operands: Input[]): KeyCall;
   /** Builds whatever makes a batch of encryptions faster. */
   prepare(): Promise<void>;
 }
@@ -356,9 +363,5 @@ export function asWeighted(
   ciphertexts: Iterable<Uint8Array>,
   weights: Iterable<Integer>,
 ): [Uint8Array[], Integer[]] {
-  const list = asList(ciphertexts, 'ciphertexts');
-  const factors = asList(weights, 'weights');
-  if (list.length === factors.length) return [list, factors];
-  const problem = `There are ${list.length} ciphertexts but ${factors.length} weights.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one weight for each.');
+  return asPairedLists(ciphertexts, weights, ['ciphertexts', 'weights']);
 }

@@ -6,12 +6,6 @@ import { BlindsumError, describeCause } from '../runtime/errors.js';
 /** Bytes in pieces of any size, such as a file's stream. */
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-function unreadable(cause: unknown): BlindsumError {
-  if (cause instanceof BlindsumError) return cause;
-  const reason = `The table could not be read: ${describeCause(cause)}.`;
-  return new BlindsumError('UNAVAILABLE', reason, { cause });
-}
-
 interface NodeStream {
   on(event: 'error', listener: () => void): unknown;
   destroy(): unknown;
@@ -42,8 +36,8 @@ export class ChunkReader {
   readonly #signal: AbortSignal | undefined;
   #rest: Uint8Array = new Uint8Array();
 
-  /** With `signal`, no wait outlasts it, even if the source has stalled. */
-  constructor(chunks: Chunks, signal?: AbortSignal) {
+  /** No wait outlasts `signal`, even if the source has stalled. Messages call the source `name`. */
+  constructor(chunks: Chunks, signal?: AbortSignal, name = 'The input') {
     if (
       typeof chunks !== 'object' ||
       chunks === null ||
@@ -56,7 +50,9 @@ export class ChunkReader {
       try {
         yield* chunks;
       } catch (cause) {
-        throw unreadable(cause);
+        if (cause instanceof BlindsumError) throw cause;
+        const problem = `${name} could not be read: ${describeCause(cause)}.`;
+        throw new BlindsumError('UNAVAILABLE', problem, { cause });
       }
     })();
   }

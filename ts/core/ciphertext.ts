@@ -52,10 +52,8 @@ export class CiphertextCodec {
     }
     const length = this.#lengthIn(bytes[HEADER_BYTES]);
     const fault = length ? `has ${bytes.length} bytes instead of ${length}` : 'has no known form';
-    return new BlindsumError(
-      'INVALID_CIPHERTEXT',
-      `The ciphertext ${fault}. It was cut or damaged: get it again.`,
-    );
+    const hint = 'It was cut or damaged: get it again.';
+    return new BlindsumError('INVALID_CIPHERTEXT', `The ciphertext ${fault}.`, hint);
   }
 
   /** Throws unless the envelope is of this key, and the length fits its form. */

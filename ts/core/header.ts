@@ -74,14 +74,12 @@ export function readHeader(bytes: Uint8Array, expected?: Kind): Header {
   const code = expected ? CODES[expected] : 'INVALID_ARGUMENT';
   const name = expected ?? 'key, ciphertext or table';
   if (bytes.length < HEADER_BYTES || !hasMagic(bytes)) {
-    const advice =
+    const hint =
       expected === 'ciphertext'
         ? 'For a bare one from another library, use fromRaw.'
         : 'Check the file.';
-    throw new BlindsumError(
-      code,
-      `These ${bytes.length} bytes do not start with the header of a blindsum ${name}. ${advice}`,
-    );
+    const problem = `These ${bytes.length} bytes do not start with the header of a blindsum ${name}.`;
+    throw new BlindsumError(code, problem, hint);
   }
   const [, , version, kindNumber = 0, scheme = 0, group = 0] = bytes;
   const [kind, mode] = [KINDS[kindNumber - 1], bytes[HEADER_BYTES]];

@@ -43,3 +43,5 @@ export function centred(value: bigint, modulus: bigint): bigint {
   if (value >= -half && value <= half) return value;
   return ((((value + half) % modulus) + modulus) % modulus) - half;
 }
+
+export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);

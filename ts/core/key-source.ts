@@ -39,7 +39,8 @@ export function unwrapKey(
   if (key) return key;
   throw new BlindsumError(
     code,
-    `${name} is PEM or DER that is under a passphrase, of another algorithm, or damaged. The importers of blindsum/pem take a passphrase, and say which it is.`,
+    `${name} is PEM or DER that is under a passphrase, of another algorithm, or damaged.`,
+    'The importers of blindsum/pem take a passphrase, and say which it is.',
   );
 }
 
@@ -48,4 +49,16 @@ export function textOfFile(bytes: Uint8Array): string {
   const text = new TextDecoder(encodingOf(copy)).decode(copy);
   copy.fill(0);
   return text;
+}
+
+/** Passes components through, and gives any other source as key bytes for the caller to wipe. */
+export function componentsOrBytes(source: KeySource | object): Uint8Array | object {
+  const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
+  return isComponents ? source : unwrapKey(source as KeySource);
+}
+
+/** The error of one scheme's importer for a key of another. */
+export function otherScheme(expected: string): BlindsumError {
+  const hint = "The importers of 'blindsum' take any scheme.";
+  return new BlindsumError('INVALID_KEY', `This is not ${expected}.`, hint);
 }

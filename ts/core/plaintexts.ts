@@ -5,7 +5,7 @@
 import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
-import { centred } from './integers.js';
+import { centred, magnitude } from './integers.js';
 
 export const GUARD_BITS = 64;
 
@@ -88,7 +88,7 @@ const RUN_OF_BITS = new RegExp(`0{${GUARD_BITS - 1}}|1{${GUARD_BITS}}`);
  */
 function skipsGuardBand(factor: bigint, reduced: bigint, space: PlaintextSpace): boolean {
   const { modulus, plaintextRange } = space;
-  const size = reduced < 0n ? -reduced : reduced;
+  const size = magnitude(reduced);
   if (reduced !== factor && size <= plaintextRange.max + 1n) return true;
   return size > LONG_FACTOR && (modulus & 1n) === 0n && RUN_OF_BITS.test(size.toString(2));
 }

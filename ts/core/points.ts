@@ -1,15 +1,21 @@
 // The points that `unmask` gives, as they come back in. Each is as secret as its plaintext.
 import { asBytes, asList, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, eachItem } from '../runtime/errors.js';
+import { type BlindsumError, eachItem } from '../runtime/errors.js';
+import { invalid } from './failures.js';
 import { GROUPS, type GroupName, groupNamed } from './groups.js';
 
 function wrongLength(group: GroupName, length: number): BlindsumError {
   const other = GROUPS.find(({ pointBytes }) => pointBytes.includes(length))?.name;
   const lengths = [...new Set(groupNamed(group).pointBytes)].join(' or ');
-  const reason = other
-    ? `This point has the ${length} bytes of ${other}, where one of ${group} is due. Give the table or the call the key's group.`
-    : `A point of ${group} has ${lengths} bytes, but this has ${length}. Pass the bytes that unmask gave.`;
-  return new BlindsumError('INVALID_ARGUMENT', reason);
+  return other
+    ? invalid(
+        `This point has the ${length} bytes of ${other}, where one of ${group} is due.`,
+        "Give the table or the call the key's group.",
+      )
+    : invalid(
+        `A point of ${group} has ${lengths} bytes, but this has ${length}.`,
+        'Pass the bytes that unmask gave.',
+      );
 }
 
 /**

@@ -53,7 +53,8 @@ export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
     if (inverse !== undefined) return this.scaled(a, centred(inverse, modulus));
     throw new BlindsumError(
       'INVALID_ARGUMENT',
-      'The divisor has no inverse under this key: it is zero, or shares a factor with the modulus of plaintexts, as an even one does in Joye-Libert. Divide after decrypting.',
+      'The divisor has no inverse under this key: it is zero, or shares a factor with the modulus of plaintexts, as an even one does in Joye-Libert.',
+      'Divide after decrypting.',
     );
   }
 

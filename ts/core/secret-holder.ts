@@ -1,4 +1,5 @@
 import { BlindsumError } from '../runtime/errors.js';
+import { invalid } from './failures.js';
 import { Handle } from './handle.js';
 
 /** A secret that can be wiped. */
@@ -38,11 +39,8 @@ export abstract class SecretHolder<Held extends Secret> extends Handle {
 
   /** Always fails, so that no secret reaches a log or a response by accident. */
   toJSON(): never {
-    const fix = 'toBytes' in this ? 'To store it, use toText of its toBytes().' : 'Leave it out.';
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `The ${this.#kind} is kept out of JSON, where it could leak. ${fix}`,
-    );
+    const hint = 'toBytes' in this ? 'To store it, use toText of its toBytes().' : 'Leave it out.';
+    throw invalid(`The ${this.#kind} is kept out of JSON, where it could leak.`, hint);
   }
 
   /**

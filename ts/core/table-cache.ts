@@ -2,6 +2,7 @@
 // own no memory in a module, which is why nobody needs to free one.
 import { defer } from '#platform';
 import { Activity } from '../runtime/activity.js';
+import { BoundedMap } from '../runtime/bounded-map.js';
 import type { Block } from '../runtime/heap.js';
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -18,58 +19,31 @@ export interface KeyTable {
 }
 
 export class TableCache {
-  /** By the whole key, least recently used first. */
-  readonly #tables = new Map<string, Block>();
-  #newest: string | undefined;
-  #bytes = 0;
+  readonly #tables = new BoundedMap<string, Block>(
+    MAX_BYTES,
+    (table) => table.length,
+    (table) => table.release(),
+  );
 
+  /** `key` is the whole public key. The cache takes over the block that `build` gives. */
   tableFor(key: string, build: (activity: Activity) => Promise<Block>): KeyTable {
     let building: Promise<void> | undefined;
     let misses = 0;
     // The build is shared by every call that waits for it, so it answers to none of their signals.
     const prepare = async (): Promise<void> => {
-      if (this.#get(key)) return;
+      if (this.#tables.get(key)) return;
       building ??= Activity.run({}, async (activity) =>
-        this.#add(key, await build(activity)),
+        this.#tables.set(key, await build(activity)),
       ).finally(() => {
         building = undefined;
       });
       await building;
     };
     const get = (): Block | undefined => {
-      const table = this.#get(key);
+      const table = this.#tables.get(key);
       if (!table && ++misses % MISSES_PER_REBUILD === 0) defer(() => prepare().catch(() => {}));
       return table;
     };
     return { get, prepare };
-  }
-
-  #get(key: string): Block | undefined {
-    const table = this.#tables.get(key);
-    if (table && key !== this.#newest) {
-      this.#tables.delete(key);
-      this.#tables.set(key, table);
-      this.#newest = key;
-    }
-    return table;
-  }
-
-  /** Takes over the caller's hold on the table. */
-  #add(key: string, table: Block): void {
-    this.#drop(key);
-    this.#tables.set(key, table);
-    this.#newest = key;
-    this.#bytes += table.length;
-    for (const oldest of this.#tables.keys()) {
-      if (this.#bytes <= MAX_BYTES) break;
-      this.#drop(oldest);
-    }
-  }
-
-  #drop(key: string): void {
-    const table = this.#tables.get(key);
-    this.#tables.delete(key);
-    this.#bytes -= table?.length ?? 0;
-    table?.release();
   }
 }

@@ -46,8 +46,8 @@ export function checkWorkers(workers: PieceWorkers | undefined, plan: TablePlan)
 const describe = ({ bits, group, entries, walkSteps }: TablePlan): string =>
   `${bits} bits on ${group}, with ${entries} walks of ${walkSteps} steps`;
 
-/** The pieces of a table that are still wanted. */
-class Wanted {
+/** The pieces of a table that are still missing. */
+class MissingPieces {
   readonly numbers: Set<number>;
   readonly total: number;
   readonly #plan: TablePlan;
@@ -59,7 +59,7 @@ class Wanted {
     this.#plan = plan;
   }
 
-  /** Whether a piece was wanted. It is not any more. */
+  /** Whether a piece was missing. It is not any more. */
   take({ plan, number }: Piece & { plan: TablePlan }): boolean {
     if (sameBytes(writeParameters(plan), writeParameters(this.#plan)))
       return this.numbers.delete(number);
@@ -86,19 +86,19 @@ export interface Building extends Part {
   signal: AbortSignal | undefined;
 }
 
-/** Each wanted piece once: first those in the journal, and then new ones, which are added to it. */
+/** Each missing piece once: first those in the journal, and then new ones, which are added to it. */
 async function* gather(
   table: Kangaroo,
-  wanted: Wanted,
+  missing: MissingPieces,
   { journal, workers, signal, activity, share = 1 }: Building,
 ): AsyncGenerator<Piece> {
-  const each = share / wanted.total;
+  const each = share / missing.total;
   for await (const piece of readPieces(journal ? [journal.read()] : [], signal)) {
-    if (!wanted.take(piece)) continue;
+    if (!missing.take(piece)) continue;
     activity.advance(each);
     yield piece;
   }
-  const [numbers, part] = [[...wanted.numbers], { activity, share: each }];
+  const [numbers, part] = [[...missing.numbers], { activity, share: each }];
   const traced = workers?.tracePieces(table.plan, numbers, part) ?? table.trace(numbers, part);
   for await (const piece of traced) {
     if (journal) await keep(journal, writePiece(table.shards[0].engine, table.plan, piece));
@@ -107,7 +107,7 @@ async function* gather(
 }
 
 export async function buildWhole(table: Kangaroo, building: Building): Promise<void> {
-  for await (const piece of gather(table, new Wanted(table.plan), building))
+  for await (const piece of gather(table, new MissingPieces(table.plan), building))
     await table.store(piece, building.activity);
 }
 
@@ -131,7 +131,7 @@ export async function buildPart(
 ): Promise<void> {
   const walker = await walkerFor(plan, building.activity);
   try {
-    for await (const _ of gather(walker, new Wanted(plan, part, parts), building))
+    for await (const _ of gather(walker, new MissingPieces(plan, part, parts), building))
       building.activity.check();
   } finally {
     walker.close();
@@ -150,14 +150,14 @@ export async function merge(
     let next = await pieces.next();
     if (next.done) throw new BlindsumError('INVALID_TABLE', 'The parts hold no piece.', advice);
     return await Searcher.create(Kangaroo, next.value.plan, activity, async (table) => {
-      const wanted = new Wanted(table.plan);
+      const missing = new MissingPieces(table.plan);
       for (; !next.done; next = await pieces.next()) {
-        if (!wanted.take(next.value)) continue;
+        if (!missing.take(next.value)) continue;
         await table.store(next.value, activity);
-        activity.advance(share / wanted.total);
+        activity.advance(share / missing.total);
       }
-      if (wanted.numbers.size > 0) {
-        const fault = `${wanted.numbers.size} of the table's ${wanted.total} pieces are missing or damaged`;
+      if (missing.numbers.size > 0) {
+        const fault = `${missing.numbers.size} of the table's ${missing.total} pieces are missing or damaged`;
         throw new BlindsumError('INVALID_TABLE', `${fault}.`, advice);
       }
       await finish(table);

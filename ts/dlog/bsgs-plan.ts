@@ -7,8 +7,8 @@ import {
   bytesFor,
   DEFAULT_MAX_BYTES,
   entriesWithin,
-  type Request,
   type TablePlan,
+  type TableRequest,
   type TableShape,
 } from './layout.js';
 
@@ -56,7 +56,7 @@ export function bsgsPlanOf(shape: TableShape): TablePlan | undefined {
   };
 }
 
-export function planBsgs({ group, bits, maxBytes, shards: asked }: Request): TablePlan {
+export function planBsgs({ group, bits, maxBytes, shards: asked }: TableRequest): TablePlan {
   // With 2^bits / 512 entries a search is a few hundred steps, and more would gain nothing.
   const useful = Math.max(2 ** (bits - 9), Math.min(2 ** bits, 256));
   const wanted = maxBytes === undefined ? Math.min(useful, Math.ceil(2 ** (bits / 2 + 5))) : useful;

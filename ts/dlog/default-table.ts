@@ -11,7 +11,7 @@ import { memoizeAsync } from '../runtime/memoize.js';
 import { Bsgs } from './bsgs.js';
 import { planTable } from './plan.js';
 import { Searcher } from './searcher.js';
-import { intervalOf, nearPart, required, searchAllVartime } from './solve.js';
+import { intervalOf, nearPart, searchAllVartime, required } from './solve.js';
 
 const DEFAULT_BITS = 32;
 const SMALL_BYTES = 160e3;

@@ -6,8 +6,8 @@ import {
   bytesFor,
   DEFAULT_MAX_BYTES,
   entriesWithin,
-  type Request,
   type TablePlan,
+  type TableRequest,
   type TableShape,
 } from './layout.js';
 
@@ -98,7 +98,7 @@ function usualBuildSteps(range: number): number {
 }
 
 /** What bounds the size of a table. */
-type Room = Pick<Request, 'group' | 'bits' | 'maxBytes'>;
+type Room = Pick<TableRequest, 'group' | 'bits' | 'maxBytes'>;
 
 const stepsOf = ({ entries, walkSteps }: TableShape): number => entries * walkSteps;
 
@@ -141,7 +141,7 @@ export const mostBuildSteps = (room: Room): number =>
   lastPassing(MIN_BUILD_STEPS, Number.MAX_SAFE_INTEGER, (steps) => fits(room, steps));
 
 /** Refuses `buildSteps` that no table within the request's memory would take. */
-function checkBuildSteps(request: Request, asked: number): void {
+function checkBuildSteps(request: TableRequest, asked: number): void {
   if (asked < MIN_BUILD_STEPS) {
     const hint = phrase`Raise ${['buildSteps']} to at least ${MIN_BUILD_STEPS}.`;
     throw new BlindsumError('LIMIT_EXCEEDED', 'No kangaroo table is built in so few steps.', hint);
@@ -157,7 +157,7 @@ function checkBuildSteps(request: Request, asked: number): void {
   throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
 }
 
-export function planKangaroo(request: Request): TablePlan {
+export function planKangaroo(request: TableRequest): TablePlan {
   const { group, bits, maxBytes, shards = 1, buildSteps } = request;
   if (!hasKangaroos(group) || shards !== 1) {
     const fault =

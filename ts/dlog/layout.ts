@@ -37,7 +37,7 @@ export interface TablePlan extends TableShape {
 }
 
 /** What a user asked for, checked. */
-export interface Request {
+export interface TableRequest {
   group: GroupName;
   bits: number;
   maxBytes: number | undefined;

@@ -44,21 +44,21 @@ async function* blocksOf(
   reader: ChunkReader,
   index: number | undefined,
 ): AsyncGenerator<Uint8Array> {
-  let [hasPiece, strangers] = [false, 0];
+  let [hasPiece, foreignBlocks] = [false, 0];
   let [hasLater, hasCurrent] = [false, false];
-  while (strangers < 2) {
+  while (foreignBlocks < 2) {
     const bytes = await reader.read(PIECE_BYTES);
     if (isOfLaterVersion(bytes)) hasLater = true;
     else hasCurrent ||= isPiece(bytes);
     hasPiece ||= isPiece(bytes);
-    if (!hasPiece && bytes.some(Boolean)) strangers++;
+    if (!hasPiece && bytes.some(Boolean)) foreignBlocks++;
     if (bytes.length < PIECE_BYTES) break;
     yield bytes;
     await yieldIfDue();
   }
   // Beside pieces of this version, a later one is more likely damage.
   if (hasLater && !hasCurrent) throw laterVersion('This part of a table');
-  if (hasPiece || strangers === 0) return;
+  if (hasPiece || foreignBlocks === 0) return;
   const problem = 'This is no part of a kangaroo table.';
   const hint = 'Check the file, or choose another name.';
   throw new BlindsumError('INVALID_TABLE', problem, { hint, index });
@@ -71,7 +71,7 @@ export async function* readPieces(
 ): AsyncGenerator<Piece & { plan: TablePlan }> {
   let hasher: Shard | undefined;
   for (const [index, source] of sources.entries()) {
-    const reader = new ChunkReader(source, signal);
+    const reader = new ChunkReader(source, signal, 'The table');
     try {
       for await (const bytes of blocksOf(reader, sources.length > 1 ? index : undefined)) {
         const { plan, piece: number } = headerIfSound(bytes) ?? {};

@@ -7,7 +7,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { optionSetTo, phrase } from '../runtime/phrase.js';
 import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
 import { kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
-import type { Method, Request, TablePlan, TableShape } from './layout.js';
+import type { Method, TablePlan, TableRequest, TableShape } from './layout.js';
 
 /** Which table to plan or build. */
 export interface TableOptions extends GroupOptions {
@@ -56,7 +56,7 @@ function unlessPastLimits(plan: () => TablePlan): TablePlan | undefined {
   }
 }
 
-function choose(request: Request): TablePlan {
+function choose(request: TableRequest): TablePlan {
   if (request.buildSteps !== undefined) return planKangaroo(request);
   if (request.shards !== undefined || !hasKangaroos(request.group)) return planBsgs(request);
   const bsgs = unlessPastLimits(() => planBsgs(request));

@@ -4,6 +4,7 @@ import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { Mutex } from '../runtime/mutex.js';
 import { writeParameters } from './format.js';
 import type { TablePlan } from './layout.js';
 import { Shard } from './shard.js';
@@ -24,7 +25,7 @@ export abstract class Searcher {
   /** Their lines, in order, are all that a file holds after its header. */
   readonly shards: Shards;
   #hasPassedThoroughCheck = false;
-  #lastCheck: Promise<unknown> = Promise.resolve();
+  readonly #checking = new Mutex();
 
   constructor(plan: TablePlan, shards: Shards) {
     this.plan = plan;
@@ -72,12 +73,10 @@ export abstract class Searcher {
 
   /** Checks the table before its first miss is believed. Calls that miss at once take turns. */
   confirmMiss(activity: Activity): Promise<void> {
-    const checked = this.#lastCheck.then(async () => {
+    return this.#checking.run(async () => {
       if (!this.#hasPassedThoroughCheck) await this.#check('thorough', activity);
       this.#hasPassedThoroughCheck = true;
     });
-    this.#lastCheck = checked.catch(() => {});
-    return checked;
   }
 
   /** How many points to give `searchVartime` at once. */

@@ -25,7 +25,7 @@ import { type Method, TABLE_HEADER_BYTES, type TablePlan, type TableShape } from
 import { planTable, TABLE_OPTIONS, type TableOptions } from './plan.js';
 import { Searcher, type Shards } from './searcher.js';
 import { disposedTable } from './shard.js';
-import { intervalOf, required, searchAllVartime } from './solve.js';
+import { intervalOf, searchAllVartime, required } from './solve.js';
 
 /** The options of `DlogTable.create`. */
 export interface BuildOptions extends TableOptions, CallOptions {
@@ -185,7 +185,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   static async fromChunks(chunks: Chunks, options: CallOptions = {}): Promise<DlogTable> {
     checkOptions(options, CALL_OPTIONS);
     return DlogTable.#sealed(options, async (activity, seal) => {
-      const reader = new ChunkReader(chunks, options.signal);
+      const reader = new ChunkReader(chunks, options.signal, 'The table');
       try {
         const { plan, piece, checksum } = readTableHeader(await reader.read(TABLE_HEADER_BYTES));
         if (piece !== undefined) {

@@ -1,6 +1,9 @@
 // Fixed-point decimals: with two decimals, "12.50" is the plaintext 1250.
+
+import { invalid } from '../core/failures.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { decimalsNeeded, formatScaled, scaleDigits } from './digits.js';
 import { asRange, asTerms, holds, type Range } from './range.js';
 
@@ -21,7 +24,7 @@ const DECIMAL = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?$/;
 function readOptions(options: DecimalOptions) {
   checkOptions(options, ['decimals', 'range', 'terms']);
   if (options.terms !== undefined && options.range === undefined)
-    throw new BlindsumError('INVALID_ARGUMENT', 'terms needs a range for the total to fit in.');
+    throw invalid(phrase`${['terms']} needs a ${['range']} for the total to fit in.`);
   return {
     decimals: asCount(options.decimals, 'decimals', 0, MAX_DECIMALS),
     range: options.range === undefined ? undefined : asRange(options.range),
@@ -42,7 +45,7 @@ function parse(text: string, decimals: number): bigint {
   const number = { negative: sign === '-', digits: whole + fraction, places: fraction.length };
   if (decimalsNeeded(number) <= decimals) return scaleDigits(number, decimals);
   const problem = `This has more than ${decimals} decimals.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Round it, or raise decimals.');
+  throw invalid(problem, phrase`Round it, or raise ${['decimals']}.`);
 }
 
 /**
@@ -58,12 +61,11 @@ export function encodeDecimal(value: string | Integer, options: DecimalOptions):
   const scaled =
     typeof value === 'string' ? parse(value, decimals) : BigInt(value) * 10n ** BigInt(decimals);
   if (!range || holds(range, scaled * terms)) return scaled;
-  throw new BlindsumError(
-    'OUT_OF_RANGE',
-    holds(range, scaled)
-      ? `A total of ${terms} such values would leave the range. Use fewer terms or decimals, or a larger key or table.`
-      : 'The value is outside the range. Use fewer decimals, or a larger key or table.',
-  );
+  const [problem, fewer] = holds(range, scaled)
+    ? [`A total of ${terms} such values would leave the range.`, phrase`${['terms']} or `]
+    : ['The value is outside the range.', ''];
+  const hint = phrase`Use fewer ${fewer}${['decimals']}, or a larger key or table.`;
+  throw new BlindsumError('OUT_OF_RANGE', problem, hint);
 }
 
 /**

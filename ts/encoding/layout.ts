@@ -10,8 +10,11 @@
 //
 // That holds until a total wraps around the modulus. A guard band of unused residues then catches it:
 // the key's own, the one beyond a table's range, or the one that is left here under a modular key.
+
+import { invalid } from '../core/failures.js';
 import { asChoice, asCount, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { asRange, asTerms, type Range } from './range.js';
 
 /** What a layout needs to know of a public key. */
@@ -59,15 +62,15 @@ const bitLength = (value: bigint): number => value.toString(2).length;
 
 /** The largest total that does not wrap, and the largest that the layout may count on. */
 function roomOf({ publicKey, range }: PackingOptions): { limit: bigint; room: bigint } {
-  if ((publicKey === undefined) === (range === undefined)) {
-    const reason = "Give a packing either publicKey or, if a table decrypts, that table's range.";
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
-  }
+  if ((publicKey === undefined) === (range === undefined))
+    throw invalid(
+      phrase`Give a packing either ${['publicKey']} or, if a table decrypts, that table's range.`,
+    );
   if (publicKey !== undefined && publicKey?.operation !== 'add')
     throw wrongType('publicKey', 'a public key that adds', publicKey);
   if (publicKey && SCHEMES_WITH_TABLES.includes(publicKey.scheme)) {
-    const reason = `A table decrypts under ${publicKey.scheme}. In place of publicKey, give that table's range, such as { min: 0, max: 2 ** 32 - 1 } for the built-in one.`;
-    throw new BlindsumError('INVALID_ARGUMENT', reason);
+    const hint = phrase`In place of ${['publicKey']}, give that table's range, such as { min: 0, max: 2 ** 32 - 1 } for the built-in one.`;
+    throw invalid(`A table decrypts under ${publicKey.scheme}.`, hint);
   }
   const limit = asRange(publicKey?.plaintextRange ?? (range as Range)).max;
   return { limit, room: publicKey?.modular ? limit >> SPARE_BITS_IF_MODULAR : limit };
@@ -79,7 +82,10 @@ export function planLayout(options: PackingOptions): Layout {
   const span = 1n << BigInt(asCount(options.valueBits, 'valueBits', 1, MAX_BITS));
   const terms = asTerms(options.terms);
   if ((limit | terms) >> BigInt(MAX_BITS) > 0n)
-    throw new BlindsumError('LIMIT_EXCEEDED', `range and terms must be below 2^${MAX_BITS}.`);
+    throw new BlindsumError(
+      'LIMIT_EXCEEDED',
+      phrase`${['range']} and ${['terms']} must be below 2^${MAX_BITS}.`,
+    );
   const min = asChoice(options.signed ?? false, 'signed', [true, false]) ? -span / 2n : 0n;
   const max = min + span - 1n;
   const slotBits = bitLength(terms * (max - min) - min);
@@ -97,8 +103,7 @@ export function planLayout(options: PackingOptions): Layout {
     const needed = slots * slotBits + bitLength(2n * terms);
     const beside = room < limit ? ' beside a guard band, since the key is modular' : '';
     const problem = `The slots (${slots} of ${slotBits} bits) and the count need about ${needed} bits, and the range has ${room > 0n ? bitLength(room) : 0}${beside}.`;
-    const hint =
-      'Use fewer slots, valueBits or terms, or a key or table with more room, such as a Paillier key.';
+    const hint = phrase`Use fewer ${['slots']}, ${['valueBits']} or ${['terms']}, or a key or table with more room, such as a Paillier key.`;
     throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
   const valueRange = Object.freeze({ min, max });

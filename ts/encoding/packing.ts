@@ -1,5 +1,6 @@
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { phrase, type Text } from '../runtime/phrase.js';
 import { type PackingOptions, planLayout } from './layout.js';
 import { holds, type Range } from './range.js';
 
@@ -19,7 +20,10 @@ export interface Unpacked {
   count: bigint;
 }
 
-const overflow = (reason: string): BlindsumError => new BlindsumError('OUT_OF_RANGE', reason);
+const MORE_TERMS = phrase`Add fewer, or pack with more ${['terms']}.`;
+
+const overflow = (problem: string, hint: Text): BlindsumError =>
+  new BlindsumError('OUT_OF_RANGE', problem, hint);
 
 /**
  * Many small integers in one plaintext. Adding ciphertexts then adds them slot by slot. Under
@@ -65,7 +69,7 @@ export class Packing {
   pack(values: Iterable<Integer>): bigint {
     const list = this.#checked(values);
     if (list.length <= this.slots) return this.#join(list);
-    throw overflow(`A plaintext holds ${this.slots} values, not ${list.length}. Use packMany.`);
+    throw overflow(`A plaintext holds ${this.slots} values, not ${list.length}.`, 'Use packMany.');
   }
 
   /** A list of any length, over as many plaintexts as it takes. */
@@ -88,11 +92,15 @@ export class Packing {
     const count = mapItems(asList(weights, 'weights'), (given) => {
       const weight = asInteger(given, 'A weight');
       if (weight >= 0n) return weight;
-      throw overflow('A negative weight would hide an overflow. Pack the negated values instead.');
+      throw overflow(
+        'A negative weight would hide an overflow.',
+        'Pack the negated values instead.',
+      );
     }).reduce((sum, weight) => sum + weight, 0n);
     if (count <= this.terms) return count;
     throw overflow(
-      `The weights add up to more than ${this.terms}, so a slot could overflow. Add fewer, or pack with more terms.`,
+      `The weights add up to more than ${this.terms}, so a slot could overflow.`,
+      MORE_TERMS,
     );
   }
 
@@ -113,7 +121,8 @@ export class Packing {
       if (holds(this.valueRange, value)) return value;
       const { min, max } = this.valueRange;
       throw overflow(
-        `The value is not between ${min} and ${max}. Pack with more valueBits, or with signed for negatives.`,
+        `The value is not between ${min} and ${max}.`,
+        phrase`Pack with more ${['valueBits']}, or with ${['signed']} for negatives.`,
       );
     });
   }
@@ -139,7 +148,8 @@ export class Packing {
     if (count >= 0n && count <= this.terms && values.every((value) => holds(reach, value)))
       return { values, count };
     throw overflow(
-      `This is not a total of at most ${this.terms} packed plaintexts: it overflowed, had one subtracted, or has another layout. Add fewer, or pack with more terms.`,
+      `This is not a total of at most ${this.terms} packed plaintexts: it overflowed, had one subtracted, or has another layout.`,
+      MORE_TERMS,
     );
   }
 
@@ -149,13 +159,13 @@ export class Packing {
     const length = asCount(options.length ?? values.length, 'length', 0, Number.MAX_SAFE_INTEGER);
     const count = asInteger(options.count ?? parts[0]?.count ?? 0, 'count');
     if (length > values.length) {
-      const problem = `length is ${length}, but there are ${values.length} slots.`;
+      const problem = phrase`${['length']} is ${length}, but there are ${values.length} slots.`;
       throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass every plaintext of the list.');
     }
     if (parts.some((part) => part.count !== count))
-      throw overflow('A total has another count than expected. Check what was added to each.');
+      throw overflow('A total has another count than expected.', 'Check what was added to each.');
     if (values.splice(length).some((value) => value !== 0n))
-      throw overflow(`There are values after the first ${length}. Check length.`);
+      throw overflow(`There are values after the first ${length}.`, phrase`Check ${['length']}.`);
     return { values, count };
   }
 }

@@ -1,6 +1,8 @@
 // What a plaintext may be, and how many of them one total may hold.
+
+import { invalid } from '../core/failures.js';
 import { asInteger, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 
 /** Both ends are included, and zero lies between them. A key's `plaintextRange` is one. */
 export interface Range<End = Integer> {
@@ -13,9 +15,12 @@ export interface Range<End = Integer> {
 export function asRange(range: Range): Range<bigint> {
   if (typeof range !== 'object' || range === null)
     throw wrongType('range', "{ min, max }, such as a key's plaintextRange", range);
-  const [min, max] = [asInteger(range.min, 'range.min'), asInteger(range.max, 'range.max')];
+  const [min, max] = [
+    asInteger(range.min, ['range', 'min']),
+    asInteger(range.max, ['range', 'max']),
+  ];
   if (min <= 0n && max >= 0n) return { min, max };
-  throw new BlindsumError('INVALID_ARGUMENT', 'range must hold zero, which is the empty sum.');
+  throw invalid(phrase`${['range']} must hold zero, which is the empty sum.`);
 }
 
 export const holds = ({ min, max }: Range<bigint>, value: bigint): boolean =>
@@ -24,5 +29,5 @@ export const holds = ({ min, max }: Range<bigint>, value: bigint): boolean =>
 export function asTerms(value: unknown): bigint {
   const terms = asInteger(value, 'terms');
   if (terms >= 1n) return terms;
-  throw new BlindsumError('INVALID_ARGUMENT', 'terms must be at least 1.');
+  throw invalid(phrase`${['terms']} must be at least 1.`);
 }

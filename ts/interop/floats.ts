@@ -1,6 +1,7 @@
 // Exact conversion between a double and significand · 2^power.
 import { bitLength } from '../bignum/natural.js';
-import { magnitude, shiftedToNearest } from './integers.js';
+import { magnitude } from '../core/integers.js';
+import { shiftedToNearest } from './integers.js';
 
 export const FLOAT_BITS = 53;
 /** The power of the last bit of a subnormal. */

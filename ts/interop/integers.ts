@@ -1,7 +1,5 @@
 // The little arithmetic that conversions need. Like all BigInt code, it is not constant-time.
 
-export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
-
 /** The integer nearest to value · 2^shift. A tie goes to the even one. */
 export function shiftedToNearest(value: bigint, shift: number): bigint {
   if (shift >= 0) return value << BigInt(shift);

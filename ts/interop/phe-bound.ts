@@ -1,8 +1,8 @@
 // An upper bound on the size of an encrypted mantissa, carried through every step, so that a step
 // which could overflow is refused.
 import { bitLength } from '../bignum/natural.js';
+import { magnitude } from '../core/integers.js';
 import { FLOAT_BITS } from './floats.js';
-import { magnitude } from './integers.js';
 import { DIGIT_BITS, largestMantissa } from './phe-encoding.js';
 
 export interface Bound {

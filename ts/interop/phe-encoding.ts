@@ -5,10 +5,13 @@
 // The mantissa is encrypted and the exponent is public. The middle third of the residues is left
 // unused, so that the sum of two mantissas which overflows can be told from one that does not.
 import { bitLength } from '../bignum/natural.js';
+import { invalid } from '../core/failures.js';
+import { magnitude } from '../core/integers.js';
 import { asInteger, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { FLOAT_BITS, fromFloat, toFloat } from './floats.js';
-import { magnitude, shiftedToNearest } from './integers.js';
+import { shiftedToNearest } from './integers.js';
 
 /** A `bigint` is Python's `int`, and a `number`, whole or not, is its `float`. */
 export type PheValue = bigint | number;
@@ -55,7 +58,7 @@ function exponentFor(precision: number): number {
   // A quotient of rounded logarithms, as in Python, so that the two agree at the powers of 16.
   if (Number.isFinite(precision) && precision > 0)
     return Math.floor(Math.log(precision) / Math.log(16));
-  throw new BlindsumError('INVALID_ARGUMENT', 'precision must be a positive number, such as 1e-6.');
+  throw invalid(phrase`${['precision']} must be a positive number, such as 1e-6.`);
 }
 
 export function encode(value: PheValue, n: bigint, options: PheEncodingOptions = {}): Encoded {

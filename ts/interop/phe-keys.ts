@@ -18,8 +18,8 @@ const KEY_TYPE = 'DAJ';
 const ALGORITHM = 'PAI-GN1';
 const BITS_PER_DIGIT = 6;
 
-function notPhe(fault: string, fix = 'Use a file as pheutil wrote it.'): BlindsumError {
-  return new BlindsumError('INVALID_KEY', `The python-paillier key ${fault}. ${fix}`);
+function notPhe(fault: string, hint = 'Use a file as pheutil wrote it.'): BlindsumError {
+  return new BlindsumError('INVALID_KEY', `The python-paillier key ${fault}.`, hint);
 }
 
 function toBase64Url(value: bigint): string {

@@ -1,13 +1,12 @@
 // python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there,
 // unless the mantissa could overflow.
-import { centred } from '../core/integers.js';
+import { centred, magnitude } from '../core/integers.js';
 import { holds } from '../encoding/range.js';
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { PaillierPublicKey, PaillierSecretKey } from '../schemes/paillier/index.js';
 import { ciphertextFromBigInt, ciphertextToBigInt } from './ciphertexts.js';
-import { magnitude } from './integers.js';
 import { type JsonSource, readJson } from './json.js';
 import { pheModulus, publicHalf } from './keys.js';
 import { ASSUMED_BOUND, type Bound, boundOf, scaledBound, sumOfBounds } from './phe-bound.js';
@@ -182,7 +181,8 @@ export class PheNumber {
     if (!fits(bound.size, this.#n)) {
       throw new BlindsumError(
         'OUT_OF_RANGE',
-        'This step could overflow the mantissa. Multiply plain factors together first, encrypt with a coarser precision, or use a larger key.',
+        'This step could overflow the mantissa.',
+        'Multiply plain factors together first, encrypt with a coarser precision, or use a larger key.',
       );
     }
     const number = new PheNumber(this.publicKey, ciphertext, exponent);

@@ -42,7 +42,7 @@ export interface Needs {
   interop?: boolean | undefined;
 }
 
-export interface Demand {
+export interface CheckedNeeds {
   valueBits: number;
   /** Every result m has |m| < 2^totalBits. */
   totalBits: number;
@@ -80,7 +80,7 @@ const USUAL_DECRYPTIONS = 100;
 const largest = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
 
 function totalBitsOf(
-  operation: Demand['operation'],
+  operation: CheckedNeeds['operation'],
   valueBits: number,
   weightBits: number,
   terms: bigint,
@@ -91,7 +91,7 @@ function totalBitsOf(
   return (term * terms).toString(2).length;
 }
 
-export function readNeeds(needs: Needs): Demand {
+export function readNeeds(needs: Needs): CheckedNeeds {
   checkOptions(needs, NEED_NAMES);
   const count = (name: keyof Needs, usual: number, min: number): number =>
     asCount(needs[name] ?? usual, name, min, Number.MAX_SAFE_INTEGER);

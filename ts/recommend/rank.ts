@@ -1,6 +1,6 @@
 // Which offer wins.
 import { MAX_BITS } from '../dlog/plan.js';
-import type { Demand } from './needs.js';
+import type { CheckedNeeds } from './needs.js';
 import {
   bgn,
   classGroup,
@@ -19,14 +19,14 @@ const JOYE_LIBERT_DECRYPT_SECONDS = 2e-3;
 const CURVE_SAVING_SECONDS = 1e-3;
 
 /** Whether a table costs less than Joye-Libert would, over all the totals. */
-function repays(tableSeconds: number, { terms, decryptions }: Demand): boolean {
+function repays(tableSeconds: number, { terms, decryptions }: CheckedNeeds): boolean {
   const each = terms * CURVE_SAVING_SECONDS + JOYE_LIBERT_DECRYPT_SECONDS;
   return tableSeconds <= JOYE_LIBERT_KEY_SECONDS + decryptions * each;
 }
 
 /** Why ElGamal, which most users expect, has made no offer. */
-function withoutElgamal(demand: Demand): string[] {
-  const { totalBits, constantTime, interop, security, maxTableBytes } = demand;
+function withoutElgamal(needs: CheckedNeeds): string[] {
+  const { totalBits, constantTime, interop, security, maxTableBytes } = needs;
   if (interop) return [];
   if (totalBits > MAX_BITS) return [`ElGamal is faster, but its tables end at ${MAX_BITS} bits.`];
   if (constantTime) return ["ElGamal's decryption is a search, whose time can show the total."];
@@ -40,25 +40,25 @@ function withoutElgamal(demand: Demand): string[] {
 
 const after = (first: string[], offer: Offer): Offer => ({
   ...offer,
-  says: [...first, ...offer.says],
+  sentences: [...first, ...offer.sentences],
 });
 
-function bestForSums(demand: Demand): Offer | undefined {
-  const searching = elgamal(demand);
-  const direct = joyeLibert(demand) ?? paillier(demand) ?? classGroup(demand);
+function bestForSums(needs: CheckedNeeds): Offer | undefined {
+  const searching = elgamal(needs);
+  const direct = joyeLibert(needs) ?? paillier(needs) ?? classGroup(needs);
   if (!direct) return searching;
   const isJoyeLibert = direct.choice.scheme === 'joye-libert';
   // Modulo a prime, ElGamal is slower than Joye-Libert and has longer ciphertexts.
-  if (!searching?.table || (isJoyeLibert && demand.security > 128))
-    return after(withoutElgamal(demand), direct);
+  if (!searching?.table || (isJoyeLibert && needs.security > 128))
+    return after(withoutElgamal(needs), direct);
   if (!searching.table.isQuick)
     return after(["ElGamal's table for that would be slow to build or to search."], direct);
-  if (isJoyeLibert && !repays(searching.table.seconds, demand))
+  if (isJoyeLibert && !repays(searching.table.seconds, needs))
     return after(["So few values would not repay the time that ElGamal's table takes."], direct);
   return searching;
 }
 
-export function bestOffer(demand: Demand): Offer | undefined {
-  if (demand.operation === 'add') return bestForSums(demand);
-  return bgn(demand) ?? goldwasserMicali(demand) ?? multiplicativeElgamal(demand);
+export function bestOffer(needs: CheckedNeeds): Offer | undefined {
+  if (needs.operation === 'add') return bestForSums(needs);
+  return bgn(needs) ?? goldwasserMicali(needs) ?? multiplicativeElgamal(needs);
 }

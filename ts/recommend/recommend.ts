@@ -31,12 +31,12 @@ export function explainRecommendation(needs: Needs): {
   recommendation: Recommendation;
   sentences: string[];
 } {
-  const demand = readNeeds(needs);
-  const offer = bestOffer(demand);
-  if (!offer) throw refusal(demand);
-  const { totalBits } = demand;
+  const checked = readNeeds(needs);
+  const offer = bestOffer(checked);
+  if (!offer) throw refusal(checked);
+  const { totalBits } = checked;
   const table = offer.table?.options;
-  const sentences = [`The largest result has ${bitCount(totalBits)}.`, ...offer.says];
+  const sentences = [`The largest result has ${bitCount(totalBits)}.`, ...offer.sentences];
   const reason = sentences.join(' ');
   return {
     recommendation: { ...offer.choice, ...(table && { table }), totalBits, reason },

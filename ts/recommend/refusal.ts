@@ -1,34 +1,34 @@
-// The error for a demand that no scheme meets. Each fix that it names has been tried.
+// The error for needs that no scheme meets. Each fix that it names has been tried.
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import { subject } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { joinPhrases, phrase, type Text } from '../runtime/phrase.js';
-import type { Demand } from './needs.js';
+import type { CheckedNeeds } from './needs.js';
 import { bestOffer } from './rank.js';
 import { bitCount } from './words.js';
 
 const PAST_EVERY_SCHEME = 32_768;
 
 /** One way to ease a need: the advice, as a verb and the rest, and what following it changes. */
-type Change = [verb: string, rest: Text, change: Partial<Demand>];
+type Change = [verb: string, rest: Text, change: Partial<CheckedNeeds>];
 
-/** The longest total for which the rest of the demand can be met, or 0. */
-function mostBits(demand: Demand): number {
-  let [fits, fails] = [0, Math.min(demand.totalBits, PAST_EVERY_SCHEME)];
+/** The longest total for which the other needs can be met, or 0. */
+function mostBits(needs: CheckedNeeds): number {
+  let [fits, fails] = [0, Math.min(needs.totalBits, PAST_EVERY_SCHEME)];
   while (fails - fits > 1) {
     const totalBits = (fits + fails) >> 1;
-    const valueBits = Math.min(demand.valueBits, totalBits);
-    if (bestOffer({ ...demand, totalBits, valueBits })) fits = totalBits;
+    const valueBits = Math.min(needs.valueBits, totalBits);
+    if (bestOffer({ ...needs, totalBits, valueBits })) fits = totalBits;
     else fails = totalBits;
   }
   return fits;
 }
 
 /** The needs that narrow the choice, each with the ways to ease it, mildest first. */
-function restrictions(demand: Demand): { need: Text; changes: Change[] }[] {
-  const { security, proofs, threshold, constantTime, interop, maxTableBytes } = demand;
+function restrictions(needs: CheckedNeeds): { need: Text; changes: Change[] }[] {
+  const { security, proofs, threshold, constantTime, interop, maxTableBytes } = needs;
   const lower = ([192, 128] as const).filter((level) => level < security);
-  const leaveOut = (name: keyof Demand, eased: unknown): Change => [
+  const leaveOut = (name: keyof CheckedNeeds, eased: unknown): Change => [
     'leave',
     phrase`out ${[name]}`,
     { [name]: eased },
@@ -72,25 +72,25 @@ function restrictions(demand: Demand): { need: Text; changes: Change[] }[] {
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-export function refusal(demand: Demand): BlindsumError {
-  const { operation, totalBits, weightBits } = demand;
-  const asked = restrictions(demand);
-  const most = mostBits(demand);
+export function refusal(needs: CheckedNeeds): BlindsumError {
+  const { operation, totalBits, weightBits } = needs;
+  const asked = restrictions(needs);
+  const most = mostBits(needs);
   const weights = weightBits > 1 ? phrase`, ${['weightBits']}` : '';
   const levers = phrase`${['valueBits']}${operation === 'xor' ? '' : phrase`${weights} or ${['additions']}`}`;
   const fixes = asked.flatMap(({ changes }) =>
-    changes.filter(([, , change]) => bestOffer({ ...demand, ...change })).slice(0, 1),
+    changes.filter(([, , change]) => bestOffer({ ...needs, ...change })).slice(0, 1),
   );
   if (most > 0)
     fixes.unshift(['lower', phrase`${levers} until it has at most ${bitCount(most)}`, {}]);
   if (fixes.length === 0) fixes.push(['ask', 'for fewer of these at once', {}]);
   const advice = fixes.map(([verb, rest], at) => phrase`${at ? verb : capitalised(verb)} ${rest}`);
-  const needs = asked.map(({ need }) => need);
-  if (operation !== 'add') needs.unshift(phrase`${['operation']} ${operation}`);
+  const named = asked.map(({ need }) => need);
+  if (operation !== 'add') named.unshift(phrase`${['operation']} ${operation}`);
   const size = Number.isSafeInteger(totalBits) ? bitCount(totalBits) : 'over 2^53 bits';
   return new BlindsumError(
     most > 0 ? 'LIMIT_EXCEEDED' : 'INVALID_ARGUMENT',
-    phrase`No scheme holds a result of ${size}${needs.length > 0 ? ' with ' : ''}${joinPhrases(needs, ' and ')}.`,
+    phrase`No scheme holds a result of ${size}${named.length > 0 ? ' with ' : ''}${joinPhrases(named, ' and ')}.`,
     phrase`${joinPhrases(advice, ', or ')}.`,
   );
 }

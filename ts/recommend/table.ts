@@ -4,7 +4,7 @@ import { mostBuildSteps } from '../dlog/kangaroo-plan.js';
 import type { TablePlan } from '../dlog/layout.js';
 import { KANGAROO_HANDICAP, planTable, type TableOptions } from '../dlog/plan.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { Demand } from './needs.js';
+import type { CheckedNeeds } from './needs.js';
 
 export interface TableChoice {
   /** `undefined` for the table that `decrypt` has built in. */
@@ -27,7 +27,7 @@ function roundNumbers(first: number, decades: number): number[] {
   ).flat();
 }
 
-function weigh(options: TableOptions, { decryptions, maxTableBytes }: Demand): TableChoice[] {
+function weigh(options: TableOptions, { decryptions, maxTableBytes }: CheckedNeeds): TableChoice[] {
   try {
     const plan = planTable(options);
     const { buildSeconds, searchSeconds, byteLength } = plan;
@@ -40,7 +40,10 @@ function weigh(options: TableOptions, { decryptions, maxTableBytes }: Demand): T
   }
 }
 
-function candidates(group: GroupName, { totalBits: bits, maxTableBytes }: Demand): TableOptions[] {
+function candidates(
+  group: GroupName,
+  { totalBits: bits, maxTableBytes }: CheckedNeeds,
+): TableOptions[] {
   const sizes = [...roundNumbers(5, 6).filter((size) => size < maxTableBytes), maxTableBytes];
   const kangaroo = { group, bits, method: 'kangaroo' } as const;
   const most = mostBuildSteps({ group, bits, maxBytes: maxTableBytes });
@@ -54,12 +57,12 @@ function candidates(group: GroupName, { totalBits: bits, maxTableBytes }: Demand
 }
 
 /** A quick table if there is one, and `undefined` if no table within the memory reaches the total. */
-export function chooseTable(group: GroupName, demand: Demand): TableChoice | undefined {
-  const [builtIn] = weigh({ group }, demand);
-  if (builtIn && demand.totalBits <= builtIn.plan.bits)
+export function chooseTable(group: GroupName, needs: CheckedNeeds): TableChoice | undefined {
+  const [builtIn] = weigh({ group }, needs);
+  if (builtIn && needs.totalBits <= builtIn.plan.bits)
     return { ...builtIn, options: undefined, seconds: 0, isQuick: true };
 
-  const all = candidates(group, demand).flatMap((options) => weigh(options, demand));
+  const all = candidates(group, needs).flatMap((options) => weigh(options, needs));
   const pool = all.some(({ isQuick }) => isQuick) ? all.filter(({ isQuick }) => isQuick) : all;
   const cost = ({ plan, seconds }: TableChoice): number =>
     seconds * (plan.method === 'kangaroo' ? KANGAROO_HANDICAP : 1);

@@ -124,6 +124,18 @@ export function asList<T>(value: Iterable<T>, name: Name): T[] {
   return list;
 }
 
+/** Takes two iterables whose items pair up, as {@link asList} does, and checks their lengths. */
+export function asPairedLists<A, B>(
+  first: Iterable<A>,
+  second: Iterable<B>,
+  names: [string, string],
+): [A[], B[]] {
+  const [a, b] = [asList(first, names[0]), asList(second, names[1])];
+  if (a.length === b.length) return [a, b];
+  const problem = `There are ${a.length} ${names[0]} but ${b.length} ${names[1]}.`;
+  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give lists of one length.');
+}
+
 /** Refuses an unknown option, since a misspelt one would otherwise be ignored in silence. */
 export function checkOptions<T extends object>(options: T, known: readonly (keyof T)[]): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {

@@ -1,3 +1,4 @@
+import { withLinkedAbort } from './abort.js';
 import { Activity, type CallOptions } from './activity.js';
 import { reindex } from './errors.js';
 
@@ -20,14 +21,11 @@ export function inClasses<Item, Class, Result>(
     const of = classOf(item);
     if (!classes.get(of)?.push(index)) classes.set(of, [index]);
   }
-  return Activity.run(options, async (activity) => {
+  const run = async (activity: Activity, own: AbortController): Promise<Result[]> => {
     const results = new Array<Result>(items.length);
-    // The first failure ends the other classes, whose calls hear nothing of this activity.
-    const failed = new AbortController();
-    const stop = (): void => failed.abort(options.signal?.reason);
     const workOn = async ([of, indices]: [Class, number[]]): Promise<void> => {
       const pick = <T>(list: readonly T[]): T[] => indices.map((index) => list[index] as T);
-      const call = { ...activity.delegate(indices.length / items.length), signal: failed.signal };
+      const call = { ...activity.delegate(indices.length / items.length), signal: own.signal };
       try {
         for (const [place, result] of (await work(of, pick, call)).entries())
           results[indices[place] as number] = result;
@@ -35,13 +33,11 @@ export function inClasses<Item, Class, Result>(
         throw reindex(error, (place) => (place === undefined ? place : indices[place]));
       }
     };
-    options.signal?.addEventListener('abort', stop);
-    try {
-      await Promise.all(Array.from(classes, workOn));
-      return results;
-    } finally {
-      options.signal?.removeEventListener('abort', stop);
-      stop();
-    }
-  });
+    // The first failure ends the calls of the other classes, which have activities of their own.
+    await Promise.all(Array.from(classes, workOn)).finally(() => own.abort());
+    return results;
+  };
+  return Activity.run(options, (activity) =>
+    withLinkedAbort(options.signal, (own) => run(activity, own)),
+  );
 }

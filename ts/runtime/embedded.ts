@@ -1,7 +1,8 @@
 // Builds that travel inside JavaScript, for bundlers that would leave their files behind.
+
+import type { ThreadedBuild } from './exports.js';
 import type { ModuleFiles } from './loader.js';
 import { memoizeAsync } from './memoize.js';
-import type { ThreadedBuild } from './threaded.js';
 
 /** A script whose default export is a build in base64. */
 type Carrier = () => Promise<{ default: string }>;

@@ -1,12 +1,11 @@
 // An instance of a module, as the layers above see it: named operations on batches of bytes.
 import type { Activity } from './activity.js';
 import { BlindsumError, reindex } from './errors.js';
-import type { Instance } from './exports.js';
 import { Block, Heap } from './heap.js';
 import { type Call, Job, jobBytes, listOperations, type Operation, snapshot } from './job.js';
 import { schedule, startThreads } from './scheduler.js';
 import { Task } from './task.js';
-import type { Pool } from './threads.js';
+import type { LoadedInstance, Pool } from './threads.js';
 
 /** Further async calls wait their turn while this much is staged, however many are made at once. */
 const MAX_STAGED_BYTES = 16 * 2 ** 20;
@@ -36,7 +35,7 @@ export class Engine {
   #stagedBytes = 0;
   #closed: BlindsumError | undefined;
 
-  constructor(instance: Instance) {
+  constructor(instance: LoadedInstance) {
     this.heap = new Heap(instance);
     this.#pool = instance.createPool?.(this.heap) ?? NO_THREADS;
     this.#operations = listOperations(this.heap);

@@ -1,7 +1,6 @@
-// The functions of wasm/exports/exports.c, less their prefix. Pointers come back signed.
-import type { Heap } from './heap.js';
-import type { Pool } from './threads.js';
+// What a build of a module gives to JavaScript.
 
+/** The functions of wasm/exports/exports.c, less their prefix. Pointers come back signed. */
 export interface Exports {
   allocate(size: number): number;
   release(pointer: number, size: number): void;
@@ -37,6 +36,14 @@ export interface Instance {
   memory: WebAssembly.Memory;
   exports: Exports;
   simd: boolean;
-  /** Only the threaded build has this. */
-  createPool?(heap: Heap): Pool;
+}
+
+/** A build's file, or the build itself where a bundle carries it. */
+export type Build = URL | Promise<WebAssembly.Module>;
+
+export interface ThreadedBuild {
+  glue: Glue;
+  wasm(): Build;
+  /** A worker that runs the glue. */
+  createWorker(): unknown;
 }

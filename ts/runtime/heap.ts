@@ -46,8 +46,8 @@ export class Heap {
 
 function required(pointer: number, length: number): number {
   if (pointer !== 0) return pointer >>> 0;
-  const reason = `There is no room for ${length} more bytes. Dispose of unused keys and tables, or use a smaller table.`;
-  throw new BlindsumError('OUT_OF_MEMORY', reason);
+  const hint = 'Dispose of unused keys and tables, or use a smaller table.';
+  throw new BlindsumError('OUT_OF_MEMORY', `There is no room for ${length} more bytes.`, hint);
 }
 
 /** Bytes in a heap. Holders are counted, so that a running job keeps what its owner has dropped. */

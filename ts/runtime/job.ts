@@ -58,15 +58,16 @@ const STATUS_BITS = 4;
 
 // In the order of wasm/base/status.h, after STATUS_OK.
 const FAILURES = [
-  ['INVALID_ARGUMENT', 'The point is not in the group. Pass the bytes that unmask gave.'],
-  ['INVALID_KEY', 'The key is not a valid one for its group. Check where it came from.'],
+  ['INVALID_ARGUMENT', 'The point is not in the group.', 'Pass the bytes that unmask gave.'],
+  ['INVALID_KEY', 'The key is not a valid one for its group.', 'Check where it came from.'],
   [
     'INVALID_CIPHERTEXT',
-    "The ciphertext is not in the key's group. It is damaged or forged: get it again, or leave it out.",
+    "The ciphertext is not in the key's group.",
+    'It is damaged or forged: get it again, or leave it out.',
   ],
-  ['INVALID_TABLE', 'The table overflowed. Build it with a slightly different maxBytes.'],
-  ['OUT_OF_RANGE', "The plaintext has grown past the key's plaintextRange. Use smaller values."],
-] as const satisfies readonly (readonly [ErrorCode, string])[];
+  ['INVALID_TABLE', 'The table overflowed.', 'Build it with a slightly different maxBytes.'],
+  ['OUT_OF_RANGE', "The plaintext has grown past the key's plaintextRange.", 'Use smaller values.'],
+] as const satisfies readonly (readonly [code: ErrorCode, problem: string, hint: string])[];
 
 export type Failure = (typeof FAILURES)[number][0];
 
@@ -222,7 +223,7 @@ export class Job<T = unknown> {
     const cause = FAILURES[(failure % 2 ** STATUS_BITS) - 1];
     const { output, read, pieces = 1 } = this.#call;
     const index = Math.floor((failure >>> STATUS_BITS) / pieces);
-    if (cause) throw new BlindsumError(cause[0], cause[1], { index });
+    if (cause) throw new BlindsumError(cause[0], cause[1], { hint: cause[2], index });
     if (output instanceof Block) return read(output.view());
     return read(this.#block.view(HEADER_BYTES, HEADER_BYTES + output));
   }

@@ -2,13 +2,10 @@
 
 import { ADDRESS_SPACE_ADVICE, baseUrl, canStartThreads, readWasm } from '#platform';
 import { BlindsumError, describeCause } from './errors.js';
-import type { Exports, Instance, ThreadExports } from './exports.js';
+import type { Build, Exports, ThreadExports, ThreadedBuild } from './exports.js';
 import { memoizeAsync } from './memoize.js';
 import { settings } from './settings.js';
-import type { ThreadedBuild } from './threaded.js';
-
-/** A build's file, or the build itself where a bundle carries it. */
-export type Build = URL | Promise<WebAssembly.Module>;
+import type { LoadedInstance } from './threads.js';
 
 /** The builds of a module. scripts/package/wrappers.ts writes these, for each kind of host. */
 export interface ModuleFiles {
@@ -35,10 +32,10 @@ const compileFile = memoizeAsync(async (href: string) => {
     const url = new URL(href, baseUrl());
     return await WebAssembly.compile(await (settings.loadWasm ?? readWasm)(url));
   } catch (cause) {
-    const advice =
+    const hint =
       'Check that it is served and try again, or supply it with configure({ loadWasm }).';
-    const reason = `Could not load ${href}: ${describeCause(cause)}. ${advice}`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    const problem = `Could not load ${href}: ${describeCause(cause)}.`;
+    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
   }
 });
 
@@ -54,8 +51,8 @@ function createMemory(maxBytes: number, shared: boolean): WebAssembly.Memory {
   try {
     return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared });
   } catch (cause) {
-    const reason = `There is no address space left for another WebAssembly memory. ${ADDRESS_SPACE_ADVICE}`;
-    throw new BlindsumError('OUT_OF_MEMORY', reason, { cause });
+    const problem = 'There is no address space left for another WebAssembly memory.';
+    throw new BlindsumError('OUT_OF_MEMORY', problem, { hint: ADDRESS_SPACE_ADVICE, cause });
   }
 }
 
@@ -65,7 +62,11 @@ function withoutPrefix(functions: object, prefix: string): Exports & ThreadExpor
   return Object.fromEntries(renamed);
 }
 
-async function instantiatePlain(build: Build, maxBytes: number, simd: boolean): Promise<Instance> {
+async function instantiatePlain(
+  build: Build,
+  maxBytes: number,
+  simd: boolean,
+): Promise<LoadedInstance> {
   const module = await compile(build);
   const memory = createMemory(maxBytes, false);
   const env = { memory, emscripten_notify_memory_growth: () => {} };
@@ -74,7 +75,7 @@ async function instantiatePlain(build: Build, maxBytes: number, simd: boolean): 
   return { memory, exports: withoutPrefix(exports, 'blindsum_'), simd };
 }
 
-async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promise<Instance> {
+async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promise<LoadedInstance> {
   const [threaded, build] = await Promise.all([import('./threaded.js'), files.threads()]);
   const module = await compile(build.wasm());
   const memory = createMemory(maxBytes, true);
@@ -94,7 +95,7 @@ async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promis
 export async function instantiate(
   files: ModuleFiles,
   maxBytes = DEFAULT_MAX_BYTES,
-): Promise<Instance> {
+): Promise<LoadedInstance> {
   try {
     const simd = settings.simd && WebAssembly.validate(new Uint8Array(SIMD_SAMPLE));
     if (simd && canStartThreads()) {

@@ -1,16 +1,8 @@
 // What only a module's threaded build needs, which a page that is not isolated never loads. This
 // file and threads.ts import no other code, or bundlers would cut that into more chunks.
-import type { Glue } from './exports.js';
-import type { Build } from './loader.js';
+import type { Glue, ThreadedBuild } from './exports.js';
 
 export { ThreadPool } from './threads.js';
-
-export interface ThreadedBuild {
-  glue: Glue;
-  wasm(): Build;
-  /** A worker that runs the glue. */
-  createWorker(): unknown;
-}
 
 export function startGlue(
   { glue, createWorker }: ThreadedBuild,

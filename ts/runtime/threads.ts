@@ -1,6 +1,6 @@
 // The pthreads of one instance (wasm/base/thread.h). They start on first need, never keep a process
 // alive, and are awaited rather than joined.
-import type { ThreadExports, WorkerRegistry } from './exports.js';
+import type { Instance, ThreadExports, WorkerRegistry } from './exports.js';
 import type { Heap } from './heap.js';
 import type { Job } from './job.js';
 
@@ -64,6 +64,11 @@ export interface Pool {
   grow(size: number): Promise<void>;
   idleThread(busy: ReadonlySet<Thread>): Thread | undefined;
   close(): void;
+}
+
+/** An instance as the loader gives it. Only that of a threaded build can create a pool. */
+export interface LoadedInstance extends Instance {
+  createPool?(heap: Heap): Pool;
 }
 
 export class ThreadPool implements Pool {

@@ -4,9 +4,10 @@ import { Natural } from '../bignum/natural.js';
 import { MARGIN_BITS } from '../bignum/ring.js';
 import { Workspace } from '../bignum/workspace.js';
 import { concatenate, startsWith } from '../core/bytes.js';
+import { isWellFormed } from '../core/framing.js';
 import { HEADER_BYTES, type Header, writeHeader } from '../core/header.js';
 import { words } from '../core/integers.js';
-import { type Secret, SecretHolder } from '../core/secret-holder.js';
+import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
 import { SHA256_BYTES, sha256 } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
@@ -48,7 +49,7 @@ export class Signer {
 
   /** SHA-256 in counter mode, over the public key and the message (docs/formats.md). */
   hash(message: Message): Uint8Array {
-    if (typeof message === 'string' && /\p{Surrogate}/u.test(message)) {
+    if (typeof message === 'string' && !isWellFormed(message)) {
       const problem = 'The message has half a surrogate pair, and so no UTF-8.';
       throw new BlindsumError('INVALID_ARGUMENT', problem, 'Mend it, or pass bytes.');
     }
@@ -136,11 +137,7 @@ function recordSigning({ descriptor, halfBytes, hashBytes }: Signer, parts: Part
 function holdSecret(signer: Signer, parts: Parts): SigningSecret {
   const formula = recordSigning(signer, parts).bytes;
   const body = parts.toBody('secret').slice();
-  const release = (): void => {
-    body.fill(0);
-    formula.fill(0);
-  };
-  return { body, formula, release };
+  return { body, formula, ...wiping(body, formula) };
 }
 
 /** Signs messages. It cannot decrypt. */

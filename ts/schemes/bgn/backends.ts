@@ -47,7 +47,8 @@ function pairedKey({ engine, targetBytes }: BgnModule, key: Uint8Array): Uint8Ar
   if (!sameBytes(ofS as Uint8Array, ofT as Uint8Array)) return paired;
   throw new BlindsumError(
     'INVALID_KEY',
-    'The key has the same secret in G1 and G2, so anyone could decrypt. Draw the two independently, as generateKeys does.',
+    'The key has the same secret in G1 and G2, so anyone could decrypt.',
+    'Draw the two independently, as generateKeys does.',
   );
 }
 

@@ -25,9 +25,9 @@ import { BlindsumError } from '../../runtime/errors.js';
 import type { Block } from '../../runtime/heap.js';
 import {
   type Claims,
-  confirm,
   type OpenedKey,
   openEnvelope,
+  verifyAndPrepare,
   wrongLength,
 } from '../elgamal/keys.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
@@ -93,7 +93,7 @@ export async function importPublicKey(
     ...points,
     modular: options.modular ?? modular,
   });
-  await confirm(levels.fresh, fingerprint);
+  await verifyAndPrepare(levels.fresh, fingerprint);
   return new BgnPublicKey(levels);
 }
 
@@ -157,7 +157,7 @@ async function createSecretKey(
       read: copied,
     });
     const levels = createLevels(module, { ...splitPublicKey(body), modular });
-    await confirm(levels.fresh, fingerprint);
+    await verifyAndPrepare(levels.fresh, fingerprint);
     return new BgnSecretKey(levels, secret);
   } catch (error) {
     secret.release();

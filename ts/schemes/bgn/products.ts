@@ -35,7 +35,8 @@ function inputsFor({ fresh, products }: Levels, ...lists: Uint8Array[][]): Input
     products.codec.check(factor);
     throw new BlindsumError(
       'INVALID_ARGUMENT',
-      'This ciphertext is a product already, and BGN multiplies only once. Multiply fresh ciphertexts, and then add or scale the products.',
+      'This ciphertext is a product already, and BGN multiplies only once.',
+      'Multiply fresh ciphertexts, and then add or scale the products.',
     );
   };
   const slots = lists.map((list): Input => {

@@ -4,9 +4,8 @@ import type { Workspace } from '../../bignum/workspace.js';
 import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../classgroup/forms.js';
 import { concatenate, sameBytes } from '../../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../../core/header.js';
-import { type KeySource, unwrapKey } from '../../core/key-source.js';
+import { otherScheme } from '../../core/key-source.js';
 import { isBytes, listChoices } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { demand, type Fields, Parts } from '../residue/parts.js';
 import { MAX_SEED_BYTES } from './options.js';
 import type { ParameterComponents } from './setting.js';
@@ -64,7 +63,7 @@ export function writeParameters(parts: Parts, components: Readonly<ParameterComp
 }
 
 /** What a source says. Its lengths are in bounds, and nothing else about it is known. */
-export interface Claims {
+export interface UncheckedParts {
   parameters: ParameterComponents;
   /** Of a key. */
   h: Form | undefined;
@@ -140,25 +139,16 @@ function readSeed(parts: Parts): Uint8Array | undefined {
 
 function readBytes(parts: Parts, bytes: Uint8Array, kind: ObjectKind): void {
   const { scheme, group, fingerprint } = readHeader(bytes, kind);
-  if (scheme !== SCHEME.id || group !== 0) {
-    const reason = `This is not a key of ${SCHEME.name}. The importers of 'blindsum' take any scheme.`;
-    throw new BlindsumError('INVALID_KEY', reason);
-  }
+  if (scheme !== SCHEME.id || group !== 0) throw otherScheme(`a key of ${SCHEME.name}`);
   parts.readBody(bytes.subarray(HEADER_BYTES), kind === 'secret key' ? 'secret' : 'public');
   demand(sameBytes(fingerprint, parts.fingerprint(SCHEME.id)), 'it does not match its fingerprint');
 }
 
-/** Components as they are, and anything else as a copy of its bytes, for the caller to wipe. */
-export function ownSource(source: KeySource | object): Uint8Array | object {
-  const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
-  return isComponents ? source : unwrapKey(source as KeySource);
-}
-
-export function readClaims(
+export function readUnchecked(
   workspace: Workspace,
   source: Uint8Array | object,
   kind: ObjectKind,
-): Claims {
+): UncheckedParts {
   const parts = partsOf(workspace, kind);
   const given = isBytes(source) ? undefined : (source as Record<string, unknown>);
   if (given)

@@ -2,7 +2,7 @@
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
 import { invalid } from '../../core/failures.js';
-import type { KeySource } from '../../core/key-source.js';
+import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
@@ -12,13 +12,13 @@ import { phrase } from '../../runtime/phrase.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { demand } from '../residue/parts.js';
 import { checkShortBits } from '../residue/size.js';
-import { type Claims, ownSource, readClaims } from './format.js';
-import { type ParameterOptions, readWishes, SHAPE_OPTIONS } from './options.js';
+import { readUnchecked, type UncheckedParts } from './format.js';
+import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
 import { ClParameters, importParameters, type ParameterSource } from './parameters.js';
 import { ClBackend, ClPublicKey } from './public-key.js';
 import { ClSecretKey } from './secret-key.js';
 import type { Setting } from './setting.js';
-import { type Bench, makeSetting, openSetting, withBench } from './setup.js';
+import { makeSetting, openSetting, type SetupContext, withBench } from './setup.js';
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends ParameterOptions, Modularity {
@@ -36,8 +36,11 @@ const EXTRA_EXPONENT_BITS = 1024;
 
 const dispose = (secretKey: ClSecretKey): void => secretKey.dispose();
 
-const keyOf = ({ group, components }: Setting, x: Natural, { activity }: Bench): Promise<Form> =>
-  group.multiExpAsync([[components.g, x]], activity);
+const keyOf = (
+  { group, components }: Setting,
+  x: Natural,
+  { activity }: SetupContext,
+): Promise<Form> => group.multiExpAsync([[components.g, x]], activity);
 
 async function prepared(backend: ClBackend, { signal }: CallOptions): Promise<ClBackend> {
   await unlessAborted(backend.prepare(), signal);
@@ -50,9 +53,9 @@ function checkModular(options: Modularity): void {
 }
 
 /** Checks the options at once, and gives the way to their setting. */
-function settingFor(options: KeyOptions): (bench: Bench) => Promise<Setting> {
+function settingFor(options: KeyOptions): (context: SetupContext) => Promise<Setting> {
   const { parameters, insecure, signal } = options;
-  if (parameters === undefined) return makeSetting.bind(undefined, readWishes(options));
+  if (parameters === undefined) return makeSetting.bind(undefined, readParameterOptions(options));
   const stray = SHAPE_OPTIONS.find((name) => options[name] !== undefined);
   if (stray)
     throw invalid(phrase`${[stray]} is settled by the parameters.`, 'Leave one of the two out.');
@@ -76,12 +79,12 @@ export async function generateKeys(
   checkOptions(options, [...SHAPE_OPTIONS, 'parameters', 'insecure', 'modular', ...CALL_OPTIONS]);
   checkModular(options);
   const findSetting = settingFor(options);
-  const make = async (bench: Bench): Promise<ClSecretKey> => {
-    const setting = await findSetting(bench);
+  const make = async (context: SetupContext): Promise<ClSecretKey> => {
+    const setting = await findSetting(context);
     // The top bit gives every key the same length, and leaves g^x as uniform as it was.
     const { exponentBits } = setting;
-    const x = Natural.random(bench.workspace, exponentBits).plus(1n << BigInt(exponentBits));
-    const backend = await ClBackend.open(setting, await keyOf(setting, x, bench), bench);
+    const x = Natural.random(context.workspace, exponentBits).plus(1n << BigInt(exponentBits));
+    const backend = await ClBackend.open(setting, await keyOf(setting, x, context), context);
     return new ClSecretKey(await prepared(backend, options), x);
   };
   const secretKey = await Activity.run(
@@ -96,16 +99,16 @@ async function importKey<Key>(
   source: KeySource | object,
   options: KeyImportOptions,
   kind: 'public key' | 'secret key',
-  finish: (backend: ClBackend, claims: Claims, bench: Bench) => Promise<Key>,
+  finish: (backend: ClBackend, unchecked: UncheckedParts, context: SetupContext) => Promise<Key>,
   discard?: (key: Key) => void,
 ): Promise<Key> {
   const checks = { insecure: readImportOptions(options, 'modular'), repeatsSearch: false };
   checkModular(options);
-  const own = ownSource(source);
-  const open = async (bench: Bench): Promise<Key> => {
-    const claims = readClaims(bench.workspace, own, kind);
-    const setting = await openSetting(claims.parameters, checks, bench);
-    return finish(await ClBackend.open(setting, claims.h as Form, bench), claims, bench);
+  const own = componentsOrBytes(source);
+  const open = async (context: SetupContext): Promise<Key> => {
+    const unchecked = readUnchecked(context.workspace, own, kind);
+    const setting = await openSetting(unchecked.parameters, checks, context);
+    return finish(await ClBackend.open(setting, unchecked.h as Form, context), unchecked, context);
   };
   try {
     return await Activity.run(options, (activity) => withBench(activity, options, open), discard);
@@ -132,11 +135,15 @@ export function importSecretKey(
   source: KeySource | SecretSource,
   options: KeyImportOptions = {},
 ): Promise<ClSecretKey> {
-  const finish = async (backend: ClBackend, claims: Claims, bench: Bench): Promise<ClSecretKey> => {
-    const [{ setting, h }, x] = [backend, claims.x as Natural];
+  const finish = async (
+    backend: ClBackend,
+    unchecked: UncheckedParts,
+    context: SetupContext,
+  ): Promise<ClSecretKey> => {
+    const [{ setting, h }, x] = [backend, unchecked.x as Natural];
     checkShortBits(x.bits, options.insecure === true);
     demand(x.bits <= setting.exponentBits + EXTRA_EXPONENT_BITS, 'its x is far too long');
-    demand(isSameForm(h, await keyOf(setting, x, bench)), 'its h is not g to the power x');
+    demand(isSameForm(h, await keyOf(setting, x, context)), 'its h is not g to the power x');
     return new ClSecretKey(await prepared(backend, options), x);
   };
   return importKey(source, options, 'secret key', finish, dispose);

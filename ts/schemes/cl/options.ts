@@ -147,7 +147,7 @@ function readPrimes(
   };
 }
 
-export function readWishes(options: ParameterOptions): RequestedParameters {
+export function readParameterOptions(options: ParameterOptions): RequestedParameters {
   const variant = asChoice(options.variant ?? 'hsm-qk', 'variant', VARIANT_NAMES);
   const { options: own, compact } = VARIANTS[variant];
   const stray = VARIANT_OPTIONS.find((name) => options[name] !== undefined && !own.includes(name));

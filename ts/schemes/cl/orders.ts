@@ -67,15 +67,15 @@ export class Orders {
 
   /** ψ, which is a homomorphism. */
   toSuborder(x: Form, activity: Activity): Promise<Form> {
-    return this.#slowly('to_suborder', coefficientsOf(x), activity);
+    return this.#runAsync('to_suborder', coefficientsOf(x), activity);
   }
 
   /** f^m */
   easyPower(m: bigint, activity: Activity): Promise<Form> {
-    return this.#slowly('easy_power', [m], activity);
+    return this.#runAsync('easy_power', [m], activity);
   }
 
-  #slowly(operation: string, operands: bigint[], activity: Activity): Promise<Form> {
+  #runAsync(operation: string, operands: bigint[], activity: Activity): Promise<Form> {
     const call = this.suborder.call(operation, operands, readForm, undefined, this.#name);
     return this.#engine.run({ ...call, isHeavy: true }, { activity });
   }

@@ -3,13 +3,13 @@ import { bitLength } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { concatenate } from '../../core/bytes.js';
 import { writeHeader } from '../../core/header.js';
-import type { KeySource } from '../../core/key-source.js';
+import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
 import { toHex, toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { type ImportOptions, readImportOptions } from '../import-options.js';
-import { ownSource, partsOf, readClaims, SCHEME, writeParameters } from './format.js';
-import { type ParameterOptions, readWishes, SHAPE_OPTIONS } from './options.js';
+import { partsOf, readUnchecked, SCHEME, writeParameters } from './format.js';
+import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
 import type { ParameterComponents, Setting } from './setting.js';
 import { makeSetting, openSetting, withBench } from './setup.js';
 import { WEAKEST_SECURITY } from './shape.js';
@@ -104,12 +104,12 @@ export class ClParameters {
  */
 export async function generateParameters(options: ParameterOptions = {}): Promise<ClParameters> {
   checkOptions(options, [...SHAPE_OPTIONS, 'insecure', ...CALL_OPTIONS]);
-  const wishes = readWishes(options);
+  const requested = readParameterOptions(options);
   return Activity.run(options, (activity) =>
     withBench(
       activity,
       options,
-      async (bench) => new ClParameters(await makeSetting(wishes, bench), bench.workspace),
+      async (context) => new ClParameters(await makeSetting(requested, context), context.workspace),
     ),
   );
 }
@@ -120,11 +120,11 @@ export async function importParameters(
   options: ImportOptions = {},
 ): Promise<ClParameters> {
   const checks = { insecure: readImportOptions(options), repeatsSearch: true };
-  const own = ownSource(source);
+  const own = componentsOrBytes(source);
   return Activity.run(options, (activity) =>
-    withBench(activity, options, async (bench) => {
-      const { parameters } = readClaims(bench.workspace, own, 'parameters');
-      return new ClParameters(await openSetting(parameters, checks, bench), bench.workspace);
+    withBench(activity, options, async (context) => {
+      const { parameters } = readUnchecked(context.workspace, own, 'parameters');
+      return new ClParameters(await openSetting(parameters, checks, context), context.workspace);
     }),
   );
 }

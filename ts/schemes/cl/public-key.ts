@@ -2,7 +2,7 @@
 import { bitLength } from '../../bignum/natural.js';
 import { coefficientsOf, type Form } from '../../classgroup/forms.js';
 import { type Numeral, numberBytes, numberList } from '../../classgroup/numbers.js';
-import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
+import type { KeyCall, KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import { COMPACT, type Form as Encoding, WORKING } from '../../core/groups.js';
 import type { Header } from '../../core/header.js';
@@ -11,22 +11,20 @@ import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';
-import { type Engine, ignored } from '../../runtime/engine.js';
+import type { Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Input } from '../../runtime/job.js';
 import type { Parts } from '../residue/parts.js';
 import { formParts, partsOf, SCHEME, writeParameters } from './format.js';
 import { ClParameters } from './parameters.js';
 import type { ParameterComponents, Setting } from './setting.js';
-import type { Bench } from './setup.js';
+import type { SetupContext } from './setup.js';
 
 /** A public key's plain parts. */
 export interface PublicComponents extends ParameterComponents {
   /** g^x */
   h: Form;
 }
-
-type Job = ReturnType<PublicKeyBackend['job']>;
 
 /** The two forms of a ciphertext are worked on apart, and so on two threads. */
 const HALVES = 2;
@@ -47,7 +45,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   readonly key: Uint8Array;
   readonly #table: KeyTable;
 
-  private constructor(setting: Setting, h: Form, lifted: Form, { workspace }: Bench) {
+  private constructor(setting: Setting, h: Form, lifted: Form, { workspace }: SetupContext) {
     const { orders, group, components, module } = setting;
     const { modulus, suborder } = orders;
     this.setting = setting;
@@ -75,12 +73,12 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   }
 
   /** Checks h. */
-  static async open(setting: Setting, h: Form, bench: Bench): Promise<ClBackend> {
+  static async open(setting: Setting, h: Form, context: SetupContext): Promise<ClBackend> {
     setting.checkBase(h, { code: 'INVALID_KEY', name: "The key's h" });
     const lifted = setting.components.compact
-      ? await setting.orders.toSuborder(h, bench.activity)
+      ? await setting.orders.toSuborder(h, context.activity)
       : h;
-    return new ClBackend(setting, h, lifted, bench);
+    return new ClBackend(setting, h, lifted, context);
   }
 
   writeTo(parts: Parts): Parts {
@@ -89,17 +87,10 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     return parts;
   }
 
-  async #buildCombs(activity: Activity): Promise<Block> {
+  #buildCombs(activity: Activity): Promise<Block> {
     const { group, orders } = this.setting;
-    const output = this.engine.heap.allocate(group.combBytes + orders.suborder.combBytes);
-    const call = { operation: 'combs', count: HALVES, inputs: [this.key], output, read: ignored };
-    try {
-      await this.engine.run({ ...call, isHeavy: true }, { activity });
-      return output;
-    } catch (error) {
-      output.release();
-      throw error;
-    }
+    const call = { operation: 'combs', count: HALVES, inputs: [this.key], isHeavy: true };
+    return this.engine.make(call, group.combBytes + orders.suborder.combBytes, { activity });
   }
 
   prepare(): Promise<void> {
@@ -118,7 +109,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     return this.plaintexts(values);
   }
 
-  job(operation: KeyOperation | 'encrypt_with', operands: Input[]): Job {
+  job(operation: KeyOperation | 'encrypt_with', operands: Input[]): KeyCall {
     const masks = ['encrypt', 'encrypt_with', 'rerandomize'].includes(operation);
     return {
       operation: operation === 'spend_zero' ? 'add_plain' : operation,

@@ -1,16 +1,15 @@
 // All that follows from a public seed (docs/formats.md), so that nobody can have planted a weakness.
 import { bitLength, fromBigEndian } from '../../bignum/natural.js';
+import { MARGIN_BITS } from '../../bignum/ring.js';
 import type { Form } from '../../classgroup/forms.js';
 import { concatenate } from '../../core/bytes.js';
 import { SHA256_BYTES, sha256 } from '../../core/sha256.js';
 import type { Engine } from '../../runtime/engine.js';
+import type { Coins } from './generator.js';
 import type { Orders } from './orders.js';
 import type { Primes } from './primes.js';
 import { fundamentalBits, radicalOf, type Shape } from './shape.js';
-import type { Coins } from './variants.js';
 
-/** A residue of a number that is this much longer than the modulus is as good as uniform. */
-const MARGIN_BITS = 128;
 /** Far more than any search takes, and far too few to choose a prime with a hidden structure. */
 const MAX_SEARCH = 2n ** 32n;
 /** A generator comes from one of about 2^500 primes, twice the highest security level. */

@@ -1,7 +1,7 @@
 // A set of parameters that has been made or checked, with all that follows from it.
 import { bitLength } from '../../bignum/natural.js';
 import type { Blame, Form, Forms } from '../../classgroup/forms.js';
-import type { FormModule } from '../../classgroup/module.js';
+import type { KeyModule } from '../../core/key-module.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Orders } from './orders.js';
 import { type Shape, securityOf } from './shape.js';
@@ -18,7 +18,7 @@ export interface ParameterComponents extends Shape {
 }
 
 export class Setting {
-  readonly module: FormModule;
+  readonly module: KeyModule;
   readonly orders: Orders;
   /** Of g, the key, and the first half of a ciphertext. */
   readonly group: Forms;
@@ -29,7 +29,7 @@ export class Setting {
   /** Enough to be within 2^-security of uniform, modulo the unknown order of g. */
   readonly fullExponentBits: number;
 
-  constructor(module: FormModule, orders: Orders, components: ParameterComponents) {
+  constructor(module: KeyModule, orders: Orders, components: ParameterComponents) {
     this.module = module;
     this.orders = orders;
     this.group = components.compact ? orders.maximal : orders.suborder;

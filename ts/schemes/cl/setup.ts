@@ -3,15 +3,18 @@ import { loadRings } from '../../bignum/module.js';
 import { bitLength, Natural } from '../../bignum/natural.js';
 import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
-import { type Form, isSameForm } from '../../classgroup/forms.js';
-import { type FormModule, loadForms } from '../../classgroup/module.js';
+import { isSameForm } from '../../classgroup/forms.js';
+import { loadForms } from '../../classgroup/module.js';
 import { invalid } from '../../core/failures.js';
+import type { KeyModule } from '../../core/key-module.js';
+import { randomBytes } from '../../core/random.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { optionSetTo, type Phrase, phrase } from '../../runtime/phrase.js';
 import { badKey, demand } from '../residue/parts.js';
 import { checkHardToFactor, checkModulus } from '../residue/size.js';
+import { deriveGenerator } from './generator.js';
 import type { RequestedParameters } from './options.js';
 import { Orders } from './orders.js';
 import { Primes } from './primes.js';
@@ -26,17 +29,16 @@ import {
   securityOf,
   WEAKEST_SECURITY,
 } from './shape.js';
-import { VARIANTS } from './variants.js';
 
 /** A cofactor near a hash was not chosen to pass a test. */
 const ROUNDS_FOR_HASHED = 4;
 /** Of the progress, for finding the cofactor. */
 const SEARCH_SHARE = 0.8;
-const SEED_BITS = 256;
+const SEED_BYTES = 32;
 
 /** What making or opening parameters and keys takes. */
-export interface Bench {
-  module: FormModule;
+export interface SetupContext {
+  module: KeyModule;
   /** Of the module for rings, which finds primes and holds secrets. It is wiped afterwards. */
   workspace: Workspace;
   primes: Primes;
@@ -46,7 +48,7 @@ export interface Bench {
 export async function withBench<T>(
   activity: Activity,
   { signal }: CallOptions,
-  use: (bench: Bench) => Promise<T>,
+  use: (context: SetupContext) => Promise<T>,
 ): Promise<T> {
   const [module, { engine }] = await unlessAborted(Promise.all([loadForms(), loadRings()]), signal);
   return Workspace.with(engine, (workspace) =>
@@ -73,41 +75,37 @@ async function faultInPrimes(
 }
 
 /** N, of primes that are 3 and 5 modulo 8. Whoever kept those could decrypt under every key. */
-async function trustedModulus(bits: number, { workspace, activity }: Bench): Promise<bigint> {
+async function trustedModulus(
+  bits: number,
+  { workspace, activity }: SetupContext,
+): Promise<bigint> {
   const first = { ...ofLength(Math.ceil(bits / 2)), step: 8, rest: 3 };
   const p = await findPrimeVartime(workspace, first, activity, SEARCH_SHARE / 2);
   const second = { ...completing(p, bits), step: 8, rest: 5 };
   return p.times(await findPrimeVartime(workspace, second, activity, SEARCH_SHARE / 2)).toBigInt();
 }
 
-const generatorOf = (shape: Shape, orders: Orders, seed: Seed, activity: Activity): Promise<Form> =>
-  VARIANTS[shape.variant].generator(orders, seed.coins(orders), shape.compact, activity);
-
-/** The leading 1 keeps the length. */
-const randomSeed = ({ workspace }: Bench): Uint8Array =>
-  Natural.random(workspace, SEED_BITS)
-    .plus(1n << BigInt(SEED_BITS))
-    .toBytes()
-    .slice(1);
-
-export async function makeSetting(wishes: RequestedParameters, bench: Bench): Promise<Setting> {
-  const { module, primes, activity } = bench;
-  const bytes = wishes.seed ?? randomSeed(bench);
+export async function makeSetting(
+  requested: RequestedParameters,
+  context: SetupContext,
+): Promise<Setting> {
+  const { module, primes, activity } = context;
+  const bytes = requested.seed ?? randomBytes(SEED_BYTES);
   const seed = new Seed(module.engine, primes, bytes);
-  const { derived } = wishes;
+  const { derived } = requested;
   const shape = derived
-    ? { ...wishes.shape, primes: await seed.conductorPrimes(derived.count, derived.bits) }
-    : wishes.shape;
+    ? { ...requested.shape, primes: await seed.conductorPrimes(derived.count, derived.bits) }
+    : requested.shape;
   checkLengths(shape);
   const fault = isBinary(shape) ? undefined : await faultInPrimes(shape, primes);
   if (fault) throw invalid(phrase`${fault}.`, 'Choose again, or leave it out.');
 
   const cofactor = await (isBinary(shape)
-    ? trustedModulus(shape.bits, bench)
+    ? trustedModulus(shape.bits, context)
     : seed.cofactor(shape));
   if (!isBinary(shape)) activity.advance(SEARCH_SHARE);
   const orders = new Orders(module.engine, shape, cofactor);
-  const g = await generatorOf(shape, orders, seed, activity);
+  const g = await deriveGenerator(shape, orders, seed.coins(orders), activity);
   const kept = isBinary(shape) ? undefined : bytes;
   return new Setting(module, orders, { ...shape, cofactor, seed: kept, g });
 }
@@ -115,7 +113,7 @@ export async function makeSetting(wishes: RequestedParameters, bench: Bench): Pr
 async function checkTrustedModulus(
   { primes, cofactor, bits, seed }: ParameterComponents,
   insecure: boolean,
-  { workspace, activity }: Bench,
+  { workspace, activity }: SetupContext,
 ): Promise<void> {
   demand(
     primes.length === 1 && primes[0] === 2n && !seed,
@@ -130,7 +128,7 @@ async function checkTrustedModulus(
 async function checkCofactor(
   components: ParameterComponents,
   insecure: boolean,
-  { primes }: Bench,
+  { primes }: SetupContext,
 ): Promise<void> {
   const { variant, cofactor, seed, primes: list } = components;
   const isShortQ = variant === 'hsm-qk' && bitLength(list[0] as bigint) < WEAKEST_SECURITY;
@@ -164,19 +162,21 @@ async function checkCofactor(
 export async function openSetting(
   components: ParameterComponents,
   { insecure, repeatsSearch }: { insecure: boolean; repeatsSearch: boolean },
-  bench: Bench,
+  context: SetupContext,
 ): Promise<Setting> {
-  const { module, primes, activity } = bench;
+  const { module, primes, activity } = context;
   const { cofactor, g } = components;
   const mismatch = 'its parameters do not match their seed';
   const seed = components.seed && new Seed(module.engine, primes, components.seed);
   demand(seed?.mayGiveCofactor(components, cofactor) ?? true, mismatch);
-  await (isBinary(components) ? checkTrustedModulus : checkCofactor)(components, insecure, bench);
+  await (isBinary(components) ? checkTrustedModulus : checkCofactor)(components, insecure, context);
 
-  const setting = new Setting(module, new Orders(module.engine, components, cofactor), components);
+  const orders = new Orders(module.engine, components, cofactor);
+  const setting = new Setting(module, orders, components);
   setting.checkBase(g, { code: 'INVALID_KEY', name: 'The generator g' });
   if (seed) {
-    demand(isSameForm(g, await generatorOf(components, setting.orders, seed, activity)), mismatch);
+    const derived = await deriveGenerator(components, orders, seed.coins(orders), activity);
+    demand(isSameForm(g, derived), mismatch);
     demand(!repeatsSearch || cofactor === (await seed.cofactor(components)), mismatch);
   }
   return setting;

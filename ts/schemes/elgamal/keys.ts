@@ -10,7 +10,7 @@ import {
   reorderScalar,
 } from '../../core/groups.js';
 import { type Kind, keyBody, readHeader } from '../../core/header.js';
-import { type KeySource, unwrapKey } from '../../core/key-source.js';
+import { type KeySource, otherScheme, unwrapKey } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import type { KeyPair } from '../../core/secret-key.js';
@@ -39,9 +39,9 @@ export async function generatePair(
   const modular = readModular(options);
   const group = groupNamed(options.group, options.security);
   const generate = async (): Promise<ElGamalSecretKey> => {
-    const setting = await unlessAborted(variant.load(group.name), options.signal);
-    return createSecretKey(setting, { modular }, (output) =>
-      setting.module.engine.call({ operation: 'generate_secret', output, read: ignored }),
+    const loaded = await unlessAborted(variant.load(group.name), options.signal);
+    return createSecretKey(loaded, { modular }, (output) =>
+      loaded.module.engine.call({ operation: 'generate_secret', output, read: ignored }),
     );
   };
   const secretKey = await Activity.run(options, generate, (key) => key.dispose());
@@ -56,7 +56,7 @@ export async function readPublicKey(
   readImportOptions(options, 'modular');
   const { group, body, fingerprint, modular } = openKey(variant, source, 'public key', 'point');
   const backend = createBackend(await variant.load(group), body, options.modular ?? modular);
-  await confirm(backend, fingerprint);
+  await verifyAndPrepare(backend, fingerprint);
   return new PublicKey(backend);
 }
 
@@ -130,12 +130,7 @@ export function openEnvelope(
 ): OpenedKey {
   try {
     const { scheme, group, fingerprint, modular } = readHeader(bytes, kind);
-    if (scheme !== variant.id) {
-      throw new BlindsumError(
-        'INVALID_KEY',
-        `This is not ${variant.title} key. The importers of 'blindsum' take any scheme.`,
-      );
-    }
+    if (scheme !== variant.id) throw otherScheme(`${variant.title} key`);
     return { group: groupNumbered(group).name, body: keyBody(bytes).slice(), fingerprint, modular };
   } finally {
     bytes.fill(0);
@@ -143,25 +138,26 @@ export function openEnvelope(
 }
 
 /** A stored fingerprint doubles as a checksum: a damaged key could be another valid one. */
-export async function confirm(
+export async function verifyAndPrepare(
   backend: PublicKeyBackend,
   fingerprint: Uint8Array | undefined,
 ): Promise<void> {
   if (fingerprint && !startsWith(backend.header.fingerprint, fingerprint)) {
     throw new BlindsumError(
       'INVALID_KEY',
-      'The key does not match its fingerprint. It is damaged: restore it from a copy.',
+      'The key does not match its fingerprint.',
+      'It is damaged: restore it from a copy.',
     );
   }
   await backend.prepare();
 }
 
 async function createSecretKey(
-  setting: Setting,
+  loaded: Setting,
   { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<ElGamalSecretKey> {
-  const { module, blindingTable } = setting;
+  const { module, blindingTable } = loaded;
   const { engine, group } = module;
   const secret = engine.heap.allocate(module.integerBytes);
   try {
@@ -173,9 +169,9 @@ async function createSecretKey(
       output: group.pointBytes[COMPACT],
       read: copied,
     });
-    const backend = createBackend(setting, point, modular);
-    await confirm(backend, fingerprint);
-    return new ElGamalSecretKey(backend, setting, secret);
+    const backend = createBackend(loaded, point, modular);
+    await verifyAndPrepare(backend, fingerprint);
+    return new ElGamalSecretKey(backend, loaded, secret);
   } catch (error) {
     secret.release();
     throw error;

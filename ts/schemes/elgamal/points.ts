@@ -15,7 +15,7 @@ import { withPoints } from '../../core/points.js';
 import { type ElGamalModule, loadModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
+import { asPairedLists, checkOptions, type Integer } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
 import type { Writer } from '../../runtime/job.js';
@@ -38,11 +38,7 @@ export async function addToPoints(
 ): Promise<Uint8Array[]> {
   checkOptions(options, ['group', 'security', ...CALL_OPTIONS]);
   const group = groupNamed(options.group, options.security);
-  const [list, addends] = [asList(points, 'points'), asList(plaintexts, 'plaintexts')];
-  if (list.length !== addends.length) {
-    const problem = `There are ${list.length} points but ${addends.length} plaintexts.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one plaintext for each.');
-  }
+  const [list, addends] = asPairedLists(points, plaintexts, ['points', 'plaintexts']);
   return withPoints(list, group.name, (copies) =>
     Activity.run(options, async (activity) => {
       const module = await unlessAborted(loadModule(group.name), options.signal);
@@ -122,4 +118,12 @@ export function identityFlag(group: Group, point: Uint8Array): number {
   const bits = point.reduce((some, byte, at) => some | (byte ^ (identity[at] as number)), 0);
   point.fill(0);
   return (bits - 1) >>> 31;
+}
+
+/** The arithmetic in a group that it takes to check a solver's answers. */
+export interface Arithmetic {
+  order: bigint;
+  pageSize: number;
+  /** Q − m·G for each point Q and its value m, in a form that has one encoding of the identity. */
+  subtract(points: Uint8Array[], values: bigint[], part: Part): Promise<Uint8Array[]>;
 }

@@ -2,8 +2,7 @@
 import { type Form, type Group, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import { G1, G2_POINT_BYTES, loadModule, ON_PRODUCTS, ORDER } from '../bgn/module.js';
-import { formOf, identityOf, notAPoint } from './points.js';
-import type { Arithmetic } from './solver-check.js';
+import { type Arithmetic, formOf, identityOf, notAPoint } from './points.js';
 
 const FRESH_PAGE_ITEMS = 256;
 

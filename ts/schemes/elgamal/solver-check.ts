@@ -4,18 +4,9 @@ import { type Bounds, readBounds } from '../../core/search.js';
 import { loadModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, type CallOptions } from '../../runtime/activity.js';
-import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
-import { addToPage, identityFlag, readPairs, writePairs } from './points.js';
-
-/** What the check needs of a group. */
-export interface Arithmetic {
-  order: bigint;
-  pageSize: number;
-  /** Q − m·G for each point Q and its value m, in a form that has one encoding of the identity. */
-  subtract(points: Uint8Array[], values: bigint[], part: Part): Promise<Uint8Array[]>;
-}
+import { type Arithmetic, addToPage, identityFlag, readPairs, writePairs } from './points.js';
 
 async function arithmeticOf(group: Group): Promise<Arithmetic> {
   if (group.family === 'bls12-381') return (await import('./solver-bgn.js')).arithmeticOf(group);

@@ -5,7 +5,7 @@
 //     encrypt  c = y_1^m_1 ⋯ y_t^m_t · x^(2^k)  mod n, for slots m_i modulo 2^k
 //     decrypt  c^e = (y_i^e)^m_i  mod p_i, with e = (p_i - 1) / 2^k: a logarithm in a group of order 2^k
 //
-// It is IND-CPA secure if 2^k-th residuosity is hard to decide; for t > 1, its vector form.
+// It is IND-CPA secure if 2^k-th residuosity is hard to decide; for t > 1, its vector spec.
 import { type Natural, product } from '../../bignum/natural.js';
 import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
@@ -72,10 +72,10 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
   async generate(parts, size, options, activity) {
     const { workspace } = parts;
     const { slots, primeBits, k } = readShape(size, options);
-    const form = { ...ofLength(primeBits), step: 2n << BigInt(k), rest: (1n << BigInt(k)) + 1n };
+    const spec = { ...ofLength(primeBits), step: 2n << BigInt(k), rest: (1n << BigInt(k)) + 1n };
     const share = PRIMES_SHARE / (slots + 1);
     const p: Natural[] = [];
-    while (p.length < slots) p.push(await findPrimeVartime(workspace, form, activity, share));
+    while (p.length < slots) p.push(await findPrimeVartime(workspace, spec, activity, share));
     const others = product(only(p), ...p.slice(1));
     const q = await findPrimeVartime(workspace, completing(others, size.bits), activity, share);
 

@@ -59,7 +59,7 @@ export type CompositeScheme<Options> = ResidueScheme<
 >;
 
 /** Where the two schemes differ. */
-interface Member<Options> {
+interface CompositeVariant<Options> {
   name: string;
   id: number;
   options: readonly (keyof Options)[];
@@ -72,7 +72,7 @@ interface Member<Options> {
 }
 
 export function compositeElGamal<Options extends CompositeOptions>(
-  member: Member<Options>,
+  variant: CompositeVariant<Options>,
 ): CompositeScheme<Options> {
   return residueScheme<
     Options,
@@ -81,22 +81,22 @@ export function compositeElGamal<Options extends CompositeOptions>(
     PublicSource,
     PublicSource & { x: bigint }
   >({
-    name: member.name,
-    id: member.id,
+    name: variant.name,
+    id: variant.id,
     fields: { naming: ['n', 'g', 'h'], public: ['nonceBits'], secret: ['x'], small: ['nonceBits'] },
-    options: ['parameters', ...member.options],
+    options: ['parameters', ...variant.options],
     PublicKey,
     SecretKey: ResidueSecretKey,
 
     async generate(parts, wanted, options, activity) {
       const { parameters } = options;
-      member.lengths(wanted, options); // checks the options before the long wait
+      variant.lengths(wanted, options); // checks the options before the long wait
       if (parameters === undefined) {
         const { n } = await twoPrimes(parts.workspace, wanted.bits, activity, true);
         const square = Ring.ofPower(n, 2).random().squared();
         parts.set({
           n,
-          g: (await square.powerLater(member.generatorExponent(n), activity)).value(),
+          g: (await square.powerLater(variant.generatorExponent(n), activity)).value(),
         });
       } else {
         if (typeof parameters !== 'object' || parameters === null)
@@ -110,7 +110,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
         const hint = 'Leave them out, or leave the size out.';
         throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
       }
-      const { secretBits, nonceBits } = member.lengths(size, options);
+      const { secretBits, nonceBits } = variant.lengths(size, options);
       // With its top bit set, the length of x is no secret.
       const x = Natural.random(parts.workspace, secretBits).plus(1n << BigInt(secretBits));
       parts.set({
@@ -123,7 +123,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
     complete(parts) {
       parts.fill(
         'nonceBits',
-        () => member.lengths(checkModulus(parts.get('n'), true), {}).nonceBits,
+        () => variant.lengths(checkModulus(parts.get('n'), true), {}).nonceBits,
       );
     },
 

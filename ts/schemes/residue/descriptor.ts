@@ -2,12 +2,9 @@
 import type { Recorder } from '../../bignum/formula.js';
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue, Ring } from '../../bignum/ring.js';
-import type { BasePublicKey } from '../../core/base-public-key.js';
 import type { Modularity, Ranges } from '../../core/plaintexts.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Fields, Parts } from './parts.js';
-import type { ResidueBackend } from './public-key.js';
-import type { OpenedSecret } from './secret-key.js';
 import type { Size, SizeOptions } from './size.js';
 
 /** Declares a base of the key, whose powers with exponents of `bits` bits may come from a table. */
@@ -32,7 +29,7 @@ export interface Encryption {
   fullMask?(formula: Recorder): Residue[];
 }
 
-export interface Descriptor<Options extends SizeOptions, Public extends BasePublicKey, Secret> {
+export interface Descriptor<Options extends SizeOptions> {
   name: string;
   /** Its number in headers. */
   id: number;
@@ -60,14 +57,9 @@ export interface Descriptor<Options extends SizeOptions, Public extends BasePubl
   isZero?(parts: Parts, ciphertext: Natural[]): Natural;
   /** A fresh encryption of zero, where the secret makes that quicker than `mask`. */
   secretMask?(parts: Parts, formula: Recorder): Natural[];
-  PublicKey: new (backend: ResidueBackend<never>) => Public;
-  SecretKey: new (opened: OpenedSecret<Public>) => Secret;
 }
 
-export type AnyDescriptor = Omit<
-  Descriptor<SizeOptions, BasePublicKey, unknown>,
-  'generate' | 'options' | 'SecretKey'
->;
+export type AnyDescriptor = Omit<Descriptor<SizeOptions>, 'generate' | 'options'>;
 
 /** The one part of a ciphertext whose width is 1. */
 export const only = <T>(parts: T[]): T => parts[0] as T;

@@ -20,17 +20,17 @@ export async function twoPrimes(
 ): Promise<{ p: Natural; q: Natural; n: Natural }> {
   const share = PRIMES_SHARE / 2;
   // Half of all primes are 1 modulo 3, and would rule out half of the others. A safe one never is.
-  const form = { step: 12, rest: 11, safe };
+  const spec = { step: 12, rest: 11, safe };
   const p = await findPrimeVartime(
     workspace,
-    { ...form, ...ofLength(bits - (bits >> 1)) },
+    { ...spec, ...ofLength(bits - (bits >> 1)) },
     activity,
     share,
   );
   const accept = (q: Natural): boolean => q.minus(1).gcdVartime(p.minus(1)).equals(2).isSet;
   const q = await findPrimeVartime(
     workspace,
-    { ...form, ...ofLength(bits >> 1), accept },
+    { ...spec, ...ofLength(bits >> 1), accept },
     activity,
     share,
   );
@@ -67,8 +67,8 @@ export async function hiddenSubgroup(
   const t = Math.max(2 * size.security, 72);
   const half = async (bits: number): Promise<[Natural, Natural, Residue]> => {
     const v = await findPrimeVartime(workspace, ofLength(t), activity, 0);
-    const form = { ...ofLength(bits), step: v.times(2n * factor), rest: 1 };
-    const prime = await findPrimeVartime(workspace, form, activity, PRIMES_SHARE / 2);
+    const spec = { ...ofLength(bits), step: v.times(2n * factor), rest: 1 };
+    const prime = await findPrimeVartime(workspace, spec, activity, PRIMES_SHARE / 2);
     return [prime, v, await ofOrder(new Ring(prime), v, activity)];
   };
   const [p, vp, hp] = await half(size.bits - (size.bits >> 1));

@@ -2,6 +2,7 @@
 import { Natural, type Operand } from '../../bignum/natural.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
+import { ByteReader } from '../../core/byte-reader.js';
 import { concatenate } from '../../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { sha256 } from '../../core/sha256.js';
@@ -31,6 +32,11 @@ const PART_LIMIT = 1n << BigInt(MAX_RING_BITS);
 export function badKey(fault: Text): BlindsumError {
   const problem = phrase`The key is not valid: ${fault}.`;
   return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
+}
+
+function damagedKey(): BlindsumError {
+  const hint = 'It is cut or damaged: restore it from a copy.';
+  return new BlindsumError('INVALID_KEY', 'The key does not match its checksum.', hint);
 }
 
 /** Refuses the key unless a condition, or a known flag, holds. */
@@ -124,23 +130,20 @@ export class Parts {
 
   /** Refuses any bytes but those that `toBody` gives. */
   readBody(body: Uint8Array, upTo: Visibility): void {
-    let at = 0;
+    const reader = new ByteReader(body, damagedKey);
     for (const name of this.#names(upTo)) {
-      const count = Math.min(body[at++] ?? 0, this.#fields.lists?.includes(name) ? MAX_LIST : 1);
+      const count = reader.uint(1);
+      if (count > (this.#fields.lists?.includes(name) ? MAX_LIST : 1)) throw damagedKey();
       const items = Array.from({ length: count }, () => {
-        const length = Math.min(256 * (body[at] ?? 0) + (body[at + 1] ?? 0), MAX_RING_BITS / 8);
-        at += 2 + length;
-        return Natural.fromBytes(this.workspace, body.subarray(at - length, at));
+        const bytes = reader.take(reader.uint(2));
+        if (bytes.length > MAX_RING_BITS / 8) throw damagedKey();
+        return Natural.fromBytes(this.workspace, bytes);
       });
       if (count > 0) this.set({ [name]: items });
     }
     const expected = this.toBody(upTo);
     const differences = expected.reduce((bits, byte, i) => bits | (byte ^ (body[i] ?? 0)), 0);
-    if (differences !== 0 || expected.length !== body.length) {
-      const reason =
-        'The key does not match its checksum. It is cut or damaged: restore it from a copy.';
-      throw new BlindsumError('INVALID_KEY', reason);
-    }
+    if (differences !== 0 || expected.length !== body.length) throw damagedKey();
   }
 
   #encode(upTo: Visibility): Uint8Array {

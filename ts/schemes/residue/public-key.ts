@@ -1,13 +1,13 @@
 // The backend of a public key over a ring: each operation is a formula, recorded on first use.
 import { type Cell, type Formula, Recorder, roomFor } from '../../bignum/formula.js';
-import type { RingModule } from '../../bignum/module.js';
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { Workspace } from '../../bignum/workspace.js';
-import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
+import type { KeyCall, KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import type { Header } from '../../core/header.js';
 import { words } from '../../core/integers.js';
+import type { KeyModule } from '../../core/key-module.js';
 import { choosePlaintexts, type Range } from '../../core/plaintexts.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
@@ -18,8 +18,6 @@ import type { Input } from '../../runtime/job.js';
 import type { AnyDescriptor, FixedBase } from './descriptor.js';
 import { Layout, valuesOf, type Weights } from './layout.js';
 import { Parts } from './parts.js';
-
-type Job = ReturnType<PublicKeyBackend['job']>;
 
 export class ResidueBackend<Components> implements PublicKeyBackend<Components> {
   readonly scheme: string;
@@ -40,7 +38,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
 
   /** Checks the key. */
   constructor(
-    { engine, keyTables }: RingModule,
+    { engine, keyTables }: KeyModule,
     descriptor: AnyDescriptor,
     body: Uint8Array,
     insecure: boolean,
@@ -126,7 +124,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
     operands: Input[],
     record: (formula: Recorder) => Natural[],
     usesTable = false,
-  ): Job {
+  ): KeyCall {
     const table = usesTable ? this.tables() : undefined;
     const key = `${name} ${table !== undefined}`;
     let formula = this.#formulas.get(key);
@@ -143,7 +141,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
     };
   }
 
-  job(operation: KeyOperation, operands: Input[]): Job {
+  job(operation: KeyOperation, operands: Input[]): KeyCall {
     const bits = operation === 'scale' || operation === 'dot' ? (operands[1] as Weights).bits : 0;
     if (operation === 'sum' || operation === 'dot') {
       const { ring, width, needsJacobi } = this.layout.encryption;

@@ -1,22 +1,23 @@
 // `generateKeys` and the two importers, for any descriptor.
-import { loadRings, type RingModule } from '../../bignum/module.js';
+import { loadRings } from '../../bignum/module.js';
 import { bitLength, Natural } from '../../bignum/natural.js';
 import { isPrimeVartime } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { BasePublicKey } from '../../core/base-public-key.js';
 import { startsWith } from '../../core/bytes.js';
 import { type Header, keyBody, readHeader } from '../../core/header.js';
-import { type KeySource, unwrapKey } from '../../core/key-source.js';
+import type { KeyModule } from '../../core/key-module.js';
+import { componentsOrBytes, type KeySource, otherScheme } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair, SecretKey } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import type { AnyDescriptor, Descriptor } from './descriptor.js';
 import { badKey, demand, Parts } from './parts.js';
 import { ResidueBackend } from './public-key.js';
+import type { OpenedSecret } from './secret-key.js';
 import { checkHardToFactor, readSize, type SizeOptions } from './size.js';
 
 // An imported key's primes are tested for mistakes. Nobody gains by forging their own secret key.
@@ -37,13 +38,18 @@ export interface ResidueScheme<Options, Public, Secret, PublicSource, SecretSour
   ): Promise<Secret>;
 }
 
+interface KeyClasses<Public, Secret> {
+  PublicKey: new (backend: ResidueBackend<never>) => Public;
+  SecretKey: new (opened: OpenedSecret<Public>) => Secret;
+}
+
 export async function checkPrimes(primes: Natural[], activity: Activity): Promise<void> {
   for (const prime of primes)
     demand(await isPrimeVartime(prime, activity, IMPORT_ROUNDS), 'one of its primes is not prime');
 }
 
 /** What a source says of itself, beside its numbers. */
-type Claims = Partial<Pick<Header, 'fingerprint' | 'modular'>>;
+type HeaderClaims = Partial<Pick<Header, 'fingerprint' | 'modular'>>;
 
 /** Fills `parts` from a source. */
 async function readSource(
@@ -52,23 +58,20 @@ async function readSource(
   source: object,
   upTo: 'public' | 'secret',
   activity: Activity,
-): Promise<Claims> {
+): Promise<HeaderClaims> {
   if (!isBytes(source)) {
     parts.readComponents(source, upTo);
     await descriptor.complete(parts, activity);
     return { modular: readModular(source) };
   }
   const { scheme, group, fingerprint, modular } = readHeader(source, `${upTo} key`);
-  if (scheme !== descriptor.id || group !== 0) {
-    const reason = `This is not a key of ${descriptor.name}. The importers of 'blindsum' take any scheme.`;
-    throw new BlindsumError('INVALID_KEY', reason);
-  }
+  if (scheme !== descriptor.id || group !== 0) throw otherScheme(`a key of ${descriptor.name}`);
   parts.readBody(keyBody(source), upTo);
   return { fingerprint, modular };
 }
 
 /** Whatever else may be amiss between the parts shows when a random plaintext does not come back. */
-async function tryOut(
+async function checkRoundTrip(
   secretKey: SecretKey<unknown, BasePublicKey>,
   workspace: Workspace,
   activity: Activity,
@@ -93,9 +96,9 @@ export function residueScheme<
   PublicSource extends object,
   SecretSource extends object,
 >(
-  descriptor: Descriptor<Options, Public, Secret>,
+  descriptor: Descriptor<Options> & KeyClasses<Public, Secret>,
 ): ResidueScheme<Options, Public, Secret, PublicSource, SecretSource> {
-  type Make<T> = (parts: Parts, module: RingModule, activity: Activity) => Promise<T>;
+  type Make<T> = (parts: Parts, module: KeyModule, activity: Activity) => Promise<T>;
 
   const withParts = <T>(
     options: SizeOptions,
@@ -115,9 +118,9 @@ export function residueScheme<
 
   function openPublic(
     parts: Parts,
-    module: RingModule,
+    module: KeyModule,
     insecure: boolean,
-    { fingerprint, modular }: Claims,
+    { fingerprint, modular }: HeaderClaims,
   ): ResidueBackend<never> {
     const body = parts.toBody('public');
     const backend = new ResidueBackend<never>(module, descriptor, body, insecure, modular);
@@ -141,7 +144,7 @@ export function residueScheme<
       body: parts.toBody('secret').slice(),
     });
     try {
-      await tryOut(secretKey, parts.workspace, activity);
+      await checkRoundTrip(secretKey, parts.workspace, activity);
       return secretKey;
     } catch (error) {
       secretKey.dispose();
@@ -162,8 +165,7 @@ export function residueScheme<
     discard?: (key: T) => void,
   ): Promise<T> {
     const insecure = readImportOptions(options, 'modular');
-    const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
-    const own = isComponents ? source : unwrapKey(source as KeySource);
+    const own = componentsOrBytes(source);
     const make: Make<T> = async (parts, module, activity) => {
       const claimed = await readSource(parts, descriptor, own, upTo, activity);
       const modular = options.modular ?? claimed.modular;

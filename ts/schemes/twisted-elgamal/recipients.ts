@@ -48,12 +48,12 @@ export class Recipients {
   readonly #members: Member[];
   readonly #codec: CiphertextCodec;
 
-  private constructor(setting: Setting, keys: ElGamalPublicKey[]) {
-    const { engine, group } = setting.module;
+  private constructor(loaded: Setting, keys: ElGamalPublicKey[]) {
+    const { engine, group } = loaded.module;
     this.publicKeys = Object.freeze(keys);
-    this.#module = setting.module;
+    this.#module = loaded.module;
     this.#members = keys.map((key, place) => {
-      const backend = createBackend(setting, key.components().point);
+      const backend = createBackend(loaded, key.components().point);
       return { key, backend, take: (shared) => backend.codec.fromSlot(this.#slot(shared, place)) };
     });
     const points = this.#members.map(({ backend }) => backend.body);
