@@ -32,6 +32,7 @@ export { type Recommendation, recommend } from './recommend/recommend.js';
 export type { CallOptions } from './runtime/activity.js';
 export type { Integer } from './runtime/arguments.js';
 export { BlindsumError, type ErrorCode } from './runtime/errors.js';
+export type { Path } from './runtime/phrase.js';
 export { configure, type Settings } from './runtime/settings.js';
 export { importPublicKey, importSecretKey } from './schemes/import.js';
 export type { ImportOptions, KeyImportOptions } from './schemes/import-options.js';
@@ -41,4 +42,3 @@ export { type Scheme, type SchemeModule, schemes } from './schemes/list.js';
 export async function capabilities(): Promise<{ simd: boolean; threads: number }> {
   return (await import('./schemes/elgamal/capabilities.js')).capabilities();
 }
-export type { Path } from './runtime/phrase.js';

@@ -12,41 +12,41 @@ import { MESSAGE_TYPES, type MessageType } from './threshold/message-types.js';
 export interface Description {
   /** Such as `'public key'` or `'ciphertext'`. */
   kind: Kind;
-  /** Of its format. */
+  /** The version of the object's format. */
   version: number;
-  /** Of a table, or of a scheme on a named group. */
+  /** The group of a table, or of a scheme on a named group. */
   group?: GroupName;
-  /** For a table, the size that the whole should have. */
+  /** The object's length. A table has the length that its header promises. */
   byteLength: number;
-  /** Of all but tables, credentials and trustees' own keys. */
+  /** The scheme's name. Tables, credentials and trustees' own keys have none. */
   scheme?: string;
   /**
-   * Of the public key, or the public half of a credential or a trustee's keys. For a ballot, an audit
-   * or a closing message it is the start of the election's id, for an auction or a bid of the
-   * auction's, and for a trustee message of its setup's.
+   * The fingerprint of the public key, or of the public half of a credential or a trustee's keys.
+   * For a ballot, an audit or a closing message it is the start of the election's id, for an auction
+   * or a bid of the auction's, and for a trustee message of its setup's.
    */
   fingerprint?: string;
-  /** Of a key whose header says whether it is modular. An imported key always tells. */
+  /** Whether a key is modular, if its header says. An imported key always tells. */
   modular?: boolean;
-  /** Of a ciphertext. */
+  /** Whether a ciphertext is in the compact form. */
   compressed?: boolean;
-  /** Of a table. */
+  /** How a table searches. */
   method?: Method;
-  /** Of a table: it finds every m with |m| < 2^bits. */
+  /** A table finds every m with |m| < 2^bits. */
   bits?: number;
-  /** Of a table: how many it stores. */
+  /** How many entries a table stores. */
   entries?: number;
-  /** Of a piece of a kangaroo table, as the files of its parts hold: the piece's number. */
+  /** The number of a piece of a kangaroo table, such as the files of its parts hold. */
   piece?: number;
-  /** Of a trustee message: its type. */
+  /** The type of a trustee message. */
   message?: MessageType | 'unknown';
-  /** Of a trustee message: the number of the trustee whose name is on it. */
+  /** The number of the trustee whose name is on a trustee message. */
   trustee?: number;
-  /** Of a closing message. */
+  /** The number of ballots in a closing message. */
   ballots?: number;
 }
 
-/** They sign, and encrypt no numbers. */
+/** The kinds of key that sign, and encrypt no numbers. */
 const SCHEMELESS: readonly Kind[] = [
   'public credential',
   'secret credential',

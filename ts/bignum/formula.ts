@@ -16,12 +16,12 @@ const INSTRUCTION_WORDS = 16;
 // What a thread's scratch has left beside the widest power.
 const MAX_REGISTER_BYTES = 270_000;
 
-/** Where a value is: in bytes that are known now, or in a formula that has yet to run. */
+/** The place of a value: bytes that are known now, or a formula that has yet to run. */
 export interface Cell {
   bits: number;
   bytes?: Uint8Array | undefined;
   recorder?: Recorder | undefined;
-  /** Unless it is to be given a register, or a place among the constants. */
+  /** A set place in the key's tables or the output, instead of a register or a constant. */
   fixed?: [space: 'tables' | 'output', offset: number] | undefined;
 }
 
@@ -33,7 +33,7 @@ interface Instruction {
 }
 
 export interface Formula {
-  /** They hold its constants, so wipe them if those are secret. */
+  /** The instructions and the constants. Wipe them if the constants are secret. */
   bytes: Uint8Array;
   /** One evaluation may take milliseconds, or far more. */
   isHeavy: boolean;

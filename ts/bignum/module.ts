@@ -6,7 +6,7 @@ import { asWords, type Engine } from '../runtime/engine.js';
 
 export const loadRings = (): Promise<KeyModule> => loadKeyModule(FILES);
 
-/** These differ between the SIMD and scalar builds. */
+/** The sizes of the C structures for a modulus. They differ between the SIMD and scalar builds. */
 export function sizesFor(
   engine: Engine,
   bits: number,

@@ -1,5 +1,6 @@
 // Natural numbers that the C core computes on, and that can be wiped, as a bigint cannot. Methods are
 // constant-time in the values unless their name says Vartime. The length of a known number is public.
+// A number is known once it has been computed; before that it is a step of a formula (workspace.ts).
 import { BlindsumError } from '../runtime/errors.js';
 import { type Failure, statusOf } from '../runtime/job.js';
 import { type Cell, type Opcode, Recorder, roomFor } from './formula.js';
@@ -9,7 +10,7 @@ export type Operand = Natural | bigint | number;
 
 export const bitLength = (value: bigint): number => (value > 0n ? value.toString(2).length : 0);
 
-/** Rounded down, by Newton's method. The value is not negative. */
+/** The square root of a value that is not negative, rounded down, by Newton's method. */
 export function squareRoot(value: bigint): bigint {
   let root = 1n << BigInt(Math.ceil(bitLength(value) / 2));
   while (root * root > value) root = (root + value / root) >> 1n;
@@ -59,7 +60,7 @@ export class Natural {
     return new Natural(workspace, { bits, bytes });
   }
 
-  /** From big-endian bytes. */
+  /** Reads big-endian bytes. */
   static fromBytes(workspace: Workspace, source: Uint8Array): Natural {
     const bits = 8 * source.length;
     const bytes = workspace.hold(new Uint8Array(roomFor({ bits })));
@@ -68,18 +69,18 @@ export class Natural {
     return new Natural(workspace, { bits, bytes });
   }
 
-  /** Uniform below 2^bits: drawn now, or with a recorder afresh at each evaluation. */
+  /** A uniform number below 2^bits: drawn now, or with a recorder afresh at each evaluation. */
   static random(workspace: Workspace, bits: number, recorder?: Recorder): Natural {
     const cell = recorder?.record('random', bits, []) ?? workspace.apply('random', bits, []);
     return new Natural(workspace, cell);
   }
 
-  /** It is below 2^bits. For a known number this is its exact length. */
+  /** A bound on the length: the number is below 2^bits. It is exact for a known number. */
   get bits(): number {
     return this.cell.bits;
   }
 
-  /** The same known number, as if it were an input: what follows from it is recorded. */
+  /** Treats a known number as an input of a formula, so that what follows from it is recorded. */
   deferred(recorder = new Recorder()): Natural {
     return new Natural(this.workspace, { ...this.cell, recorder });
   }
@@ -98,12 +99,12 @@ export class Natural {
     return this.#apply('add', Math.max(this.bits, b.bits) + 1, [b]);
   }
 
-  /** Where `other` is the larger, the result means nothing. */
+  /** The difference. It means nothing if `other` is the larger. */
   minus(other: Operand): Natural {
     return this.#apply('sub', this.bits, [other]);
   }
 
-  /** With `bits`, only that many low bits of the product. */
+  /** The product, or with `bits` only that many of its low bits. */
   times(other: Operand, bits?: number): Natural {
     const b = this.#like(other);
     return this.#apply('mul', bits ?? this.bits + b.bits, [b]);
@@ -114,7 +115,7 @@ export class Natural {
     return this.#apply('slice', count, [], [first]);
   }
 
-  /** A flag: 1 or 0. */
+  /** Compares two numbers, and gives a flag: a number that is 1 for true and 0 for false. */
   isBelow(other: Operand): Natural {
     return this.#apply('isBelow', 1, [other]);
   }
@@ -123,18 +124,18 @@ export class Natural {
     return this.#apply('isEqual', 1, [other]);
   }
 
-  /** Of flags. */
+  /** The logical AND of two flags. */
   and(other: Natural): Natural {
     return this.times(other, 1);
   }
 
-  /** Of a flag. */
+  /** Selects one of two numbers by this flag. */
   select(ifSet: Operand, ifClear: Operand): Natural {
     const [a, b] = [this.#like(ifSet), this.#like(ifClear)];
     return this.#apply('select', Math.max(a.bits, b.bits), [a, b]);
   }
 
-  /** Of a flag in a formula: the evaluation fails here unless it is set. */
+  /** Makes the evaluation of a formula fail here unless this flag is set. */
   require(failure: Failure): void {
     this.#apply('require', 0, [], [statusOf(failure)]);
   }
@@ -145,7 +146,7 @@ export class Natural {
     return this.times(divisor.inverseVartime(1n << BigInt(bits)), bits);
   }
 
-  /** By a public divisor, as a product with its reciprocal (Granlund and Montgomery). */
+  /** Divides by a public number, as a product with its reciprocal (Granlund and Montgomery). */
   dividedBy(divisor: bigint): { quotient: Natural; remainder: Natural } {
     const shift = this.bits + bitLength(divisor);
     const quotient = this.times((1n << BigInt(shift)) / divisor + 1n).slice(shift);
@@ -173,20 +174,20 @@ export class Natural {
     return this.#apply('gcd', Math.max(this.bits, b.bits), [b]);
   }
 
-  /** Zero if there is none. */
+  /** The inverse modulo `modulus`, or zero if there is none. */
   inverseVartime(modulus: Operand): Natural {
     const b = this.#divisor(modulus);
     return this.#apply('inverse', b.bits, [b]);
   }
 
-  /** A flag: whether the Jacobi symbol over an odd n has this value. */
+  /** A flag for whether the Jacobi symbol over an odd n has this value. */
   hasJacobiVartime(n: Natural, symbol: 1 | -1): Natural {
     return this.#apply('jacobi', 2, [n]).equals(symbol + 1);
   }
 
   // The rest is for known numbers.
 
-  /** Of a flag. */
+  /** Whether a flag is 1. */
   get isSet(): boolean {
     return this.bits > 0;
   }
@@ -195,7 +196,7 @@ export class Natural {
     return this.slice(0, 1).isSet;
   }
 
-  /** Big-endian, with no leading zero. The workspace wipes them. */
+  /** The number's big-endian bytes, with no leading zero. The workspace wipes them. */
   toBytes(): Uint8Array {
     return this.workspace.hold(this.#bigEndian());
   }

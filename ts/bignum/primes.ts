@@ -82,7 +82,7 @@ async function sieve(
   return engine.run(call, { activity });
 }
 
-/** A test costs as the cube of the size, and a sieving prime as the size: large numbers earn more. */
+/** The bound on sieving primes. It grows as the cube of the size, as the cost of a test does. */
 const sieveLimit = (bits: number, safe = false): number =>
   Math.ceil(Math.min(Math.max((bits / 30) ** 3, 256) * (safe ? 32 : 1), MAX_SIEVE_LIMIT));
 
@@ -100,7 +100,10 @@ function firstToPass(
   return engine.run({ ...call, isHeavy: true }, part);
 }
 
-/** The first prime among the public `start`, `start + step`, … that `accept` takes. `start` is odd and long. */
+/**
+ * The first prime among the public `start`, `start + step`, … that `accept` takes. `start` is odd
+ * and long.
+ */
 export async function firstPrimeVartime(
   workspace: Workspace,
   start: bigint,
@@ -141,8 +144,8 @@ export async function hasFactorBelow(
 }
 
 /**
- * `share` is the search's part in the progress. Its length is known only on average, so each average
- * search's worth of tests takes up two thirds of what is left.
+ * Finds a random prime. `share` is the search's part in the progress. Its length is known only on
+ * average, so each average search's worth of tests takes up two thirds of what is left.
  */
 export async function findPrimeVartime(
   workspace: Workspace,

@@ -50,12 +50,12 @@ export class Ring {
     return this.apply('enter', [Natural.of(this.workspace, value).cell]);
   }
 
-  /** A natural of any size, modulo this. */
+  /** Reduces a natural of any size. */
   reduce(value: Operand): Natural {
     return this.of(value).value();
   }
 
-  /** Uniform, and so a unit but with the odds of guessing a factor. */
+  /** A uniform residue. That it is no unit is as unlikely as guessing a factor of the modulus. */
   random(recorder?: Recorder): Residue {
     return this.of(Natural.random(this.workspace, this.modulus.bits + MARGIN_BITS, recorder));
   }
@@ -85,7 +85,7 @@ export class Residue {
     return new Natural(workspace, workspace.apply('leave', modulus.bits, [cell, this.cell]));
   }
 
-  /** A flag. */
+  /** A flag for whether the residue is 1. */
   isOne(): Natural {
     return this.value().equals(1);
   }
@@ -94,12 +94,15 @@ export class Residue {
     return this.ring.apply('product', [this.cell, other.cell]);
   }
 
-  /** To the power of 2^count. */
+  /** The residue to the power 2^count. */
   squared(count = 1): Residue {
     return this.ring.apply('square', [this.cell], [count]);
   }
 
-  /** Time depends on `bits` alone: give it where the exponent's own length is a secret. */
+  /**
+   * Exponentiates in a time that depends on `bits` alone. Give that if the exponent's length is
+   * secret.
+   */
   power(exponent: Operand, bits?: number): Residue {
     const e = Natural.of(this.ring.workspace, exponent);
     return this.ring.apply('power', [this.cell, e.cell], [Math.max(bits ?? 0, e.bits)]);
@@ -111,25 +114,25 @@ export class Residue {
     return new Residue(this.ring, await this.ring.workspace.workOut(cell, activity));
   }
 
-  /** The same known residue, as if it were an input: what follows from it is recorded. */
+  /** Treats a known residue as an input of a formula, so that what follows from it is recorded. */
   deferred(recorder = new Recorder()): Residue {
     return new Residue(this.ring, { ...this.cell, recorder });
   }
 
-  /** A table that makes powers with exponents of `bits` bits about six times faster. */
+  /** A Lim-Lee comb: a table that makes powers with `bits`-bit exponents about six times faster. */
   comb(bits: number): Cell {
     const { ring } = this;
     return ring.workspace.apply('comb', ring.combBits(bits), [ring.cell, this.cell], [bits]);
   }
 
-  /** This where the flag is set, and `other` where not. */
+  /** Selects this residue if the flag is set, and `other` if not. */
   when(flag: Natural, other: Residue): Residue {
     const { ring } = this;
     const operands = [flag.cell, this.cell, other.cell];
     return new Residue(ring, ring.workspace.apply('select', ring.residueBits, operands));
   }
 
-  /** Zero if there is none. */
+  /** The multiplicative inverse, or zero if there is none. */
   inverseVartime(): Residue {
     return this.ring.of(this.value().inverseVartime(this.ring.modulus));
   }

@@ -7,13 +7,13 @@ import type { Call } from '../runtime/job.js';
 import { phrase } from '../runtime/phrase.js';
 import { bitsOf, type Numeral, numberBytes, numberList, readNumbers } from './numbers.js';
 
-/** a·x² + b·xy + c·y² */
+/** The binary quadratic form a·x² + b·xy + c·y². */
 export interface Form {
-  /** Of x². It is positive. */
+  /** The coefficient of x², which is positive. */
   a: bigint;
-  /** Of xy. */
+  /** The coefficient of xy. */
   b: bigint;
-  /** Of y². */
+  /** The coefficient of y². */
   c: bigint;
 }
 
@@ -32,7 +32,7 @@ const FAULTS = [
   'is not reduced: −a < b ≤ a ≤ c must hold, and b ≥ 0 if a = c',
 ];
 
-/** Whose fault a bad form is. */
+/** The code of the error for a bad form, and what its message calls the form. */
 export interface Blame {
   code: ErrorCode;
   name: string;
@@ -63,14 +63,14 @@ export function asForm(value: unknown, { code, name }: Blame = ARGUMENT): Form {
 export const coefficientsOf = ({ a, b, c }: Form): bigint[] => [a, b, c];
 export const isSameForm = (x: Form, y: Form): boolean => x.a === y.a && x.b === y.b;
 
-/** With the c that fits, if any does. `a` is positive. */
+/** The form with a positive `a`, this `b`, and the c that gives the discriminant if any does. */
 export const completed = (discriminant: bigint, a: bigint, b: bigint): Form => ({
   a,
   b,
   c: (b * b - discriminant) / (4n * a),
 });
 
-/** An output with no form reads as zeros, and no form has a = 0. */
+/** Reads a form. An output without one gives a = 0, which no form has. */
 export function readForm(output: Uint8Array): Form {
   const [a = 0n, b = 0n, c = 0n] = readNumbers(output, 3);
   return { a, b, c };
@@ -81,12 +81,12 @@ export class Forms {
   readonly discriminant: bigint;
   readonly identity: Form;
   readonly classNumberBound: bigint;
-  /** By the form of a ciphertext: working, then compact. */
+  /** The length of a form in the working encoding, and in the compact one. */
   readonly encodedBytes: readonly [number, number];
   readonly combBytes: number;
   readonly #name: Uint8Array;
 
-  /** The discriminant is negative, 0 or 1 modulo 4, and not too long. */
+  /** The caller has checked that the discriminant is negative, 0 or 1 modulo 4, and not too long. */
   constructor(engine: Engine, discriminant: bigint) {
     this.engine = engine;
     this.discriminant = discriminant;
@@ -158,7 +158,7 @@ export class Forms {
     return this.#joined(this.#products(terms).map((call) => this.engine.call(call)));
   }
 
-  /** The same off the calling thread. The exponents have been read when this returns. */
+  /** The product of some powers, on threads. The exponents have been read when this returns. */
   async multiExpAsync(terms: readonly Term[], activity: Activity): Promise<Form> {
     const running = this.#products(terms).map((call) =>
       this.engine.run({ ...call, isHeavy: true }, { activity }),

@@ -29,7 +29,7 @@ export class ClassGroup {
     this.#forms = forms;
   }
 
-  /** The discriminant is negative, and 0 or 1 modulo 4. */
+  /** Makes the group of a discriminant that is negative, and 0 or 1 modulo 4. */
   static async create(discriminant: Integer): Promise<ClassGroup> {
     const value = asNumber(discriminant, 'The discriminant', MAX_DISCRIMINANT_BITS);
     if (value >= 0n || (value & 3n) > 1n) {
@@ -39,7 +39,7 @@ export class ClassGroup {
     return new ClassGroup(new Forms((await loadForms()).engine, value));
   }
 
-  /** b² − 4ac, for each of its forms. */
+  /** The value of b² − 4ac that all the group's forms share. */
   get discriminant(): bigint {
     return this.#forms.discriminant;
   }
@@ -74,12 +74,12 @@ export class ClassGroup {
     return this.power(form, 2);
   }
 
-  /** What composes with the form to give `identity`. */
+  /** The form that composes with this one to give `identity`. */
   inverse(form: Form): Form {
     return this.power(form, -1);
   }
 
-  /** The exponent may be zero or negative. */
+  /** Raises a form to a power, which may be zero or negative. */
   power(form: Form, exponent: Integer): Form {
     return this.#forms.product([[asForm(form), asNumber(exponent, 'The exponent')]]);
   }

@@ -4,13 +4,13 @@ import { ByteReader } from '../core/byte-reader.js';
 import { integerWriter, magnitude } from '../core/integers.js';
 import type { Writer } from '../runtime/job.js';
 
-/** A secret is a `Natural`, whose bytes can be wiped. */
+/** A number for a list. A secret one is a `Natural`, whose bytes can be wiped. */
 export type Numeral = bigint | number | Natural;
 
 export const bitsOf = (value: Numeral): number =>
   typeof value === 'object' ? value.bits : bitLength(magnitude(BigInt(value)));
 
-/** With `bits`, every number has room for that many, so that C can find one by its place. */
+/** Writes a list. With `bits` every number has that width, so that C can find one by its index. */
 export function numberList(values: readonly Numeral[], bits?: number): Writer {
   const widths = values.map((value) => 8 * Math.ceil((bits ?? bitsOf(value)) / 64));
   return {

@@ -16,7 +16,7 @@ function isStrongProbablePrime(n: bigint, base: bigint): boolean {
   return false;
 }
 
-/** Exact up to SHORT_BITS bits. A longer composite passes only if it was made to. */
+/** Tests for a prime, exactly up to SHORT_BITS bits. A longer composite passes only if made to. */
 export const passesForPrime = (n: bigint): boolean =>
   SHORT_BASES.includes(n) ||
   (n > 2n && SHORT_BASES.every((base) => isStrongProbablePrime(n, base)));

@@ -63,7 +63,7 @@ export interface PublicKeyBackend<Components = unknown> extends PlaintextSpace {
 // Adding costs a twentieth of encrypting or less, so its pages are longer.
 const SUM_PAGE_FACTOR = 3;
 
-/** For the layers that run jobs of their own under a key. */
+/** Gives a key's backend to the layers that run jobs of their own under it. */
 export let backendOf: (key: BasePublicKey) => PublicKeyBackend;
 
 /**
@@ -73,7 +73,7 @@ export let backendOf: (key: BasePublicKey) => PublicKeyBackend;
 export abstract class BasePublicKey<Components = unknown> {
   /** What combining two ciphertexts does to their plaintexts, and the method that does it. */
   abstract readonly operation: 'add' | 'xor' | 'multiply';
-  /** Its name in `schemes`. */
+  /** The name of the key's scheme in `schemes`. */
   readonly scheme: string;
   /** Sixteen hex digits, which every ciphertext under this key carries. */
   readonly fingerprint: string;
@@ -224,7 +224,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return this.#backend.weights(mapItems(values, (k) => asFactor(k, this.#backend)));
   }
 
-  /** One ciphertext, on the calling thread. */
+  /** Runs an operation that gives one ciphertext, on the calling thread. */
   protected runSync(operation: KeyOperation, ...operands: Input[]): Uint8Array {
     // Spreading the job into the call would cost microseconds, a tenth of an encryption.
     const job = this.#backend.job(operation, operands);
@@ -327,7 +327,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return engine.run({ ...call, output }, part);
   }
 
-  /** Reads the list before it first waits. Its pages are the copy that `asList` would make. */
+  /** Sums a list. It copies the list into pages before it first waits, so `asList` need not. */
   async #sum(list: readonly Uint8Array[], activity: Activity, share: number): Promise<Uint8Array> {
     if (list.length === 0) return this.scaled(this.runSync('encrypt'), 0);
     const size = this.#wholeChunks('sum', SUM_PAGE_FACTOR * this.#pageItems);

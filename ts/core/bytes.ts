@@ -2,7 +2,7 @@ export function concatenate(...parts: ArrayLike<number>[]): Uint8Array {
   return joined(parts);
 }
 
-/** The same for a list of any length. */
+/** Concatenates a list, which may be too long to spread into arguments. */
 export function joined(parts: readonly ArrayLike<number>[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
@@ -20,13 +20,13 @@ export function pieces(bytes: Uint8Array, length: number): Uint8Array[] {
   );
 }
 
-/** For public bytes only: it stops at the first difference. */
+/** Tests for a prefix. It stops at the first difference, so the bytes must be public. */
 export function startsWith(bytes: Uint8Array, prefix: ArrayLike<number>): boolean {
   for (let i = 0; i < prefix.length; i++) if (bytes[i] !== prefix[i]) return false;
   return true;
 }
 
-/** For public bytes only. */
+/** Compares public bytes. It is not constant-time. */
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return a.length === b.length && startsWith(a, b);
 }

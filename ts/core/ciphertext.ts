@@ -12,7 +12,7 @@ const LEAD_BYTES = 16; // room for the first header, and aligned
 
 let layout = new Uint8Array();
 
-/** One buffer serves every page: a fresh one would cost more in page faults than the copying does. */
+/** The buffer that serves every page. A fresh one would cost more in page faults than the copying. */
 function layoutSpace(length: number): Uint8Array {
   if (layout.length < length) layout = new Uint8Array(length);
   return layout.subarray(0, length);

@@ -2,7 +2,7 @@
 // known by the function itself: no property of a solver, and no wrapper around one, can claim it.
 const searches = new WeakSet<object>();
 
-/** Only for a `solveMany` of this library that confirms its answers and keeps to its bounds. */
+/** Marks a `solveMany` of this library that confirms its answers and keeps to its bounds. */
 export function markConfirmed(solveMany: object): void {
   searches.add(solveMany);
 }

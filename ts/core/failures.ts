@@ -1,11 +1,11 @@
-// Shorthands for the errors that every layer above makes.
+// The error that every layer above raises for a bad argument.
 import { BlindsumError } from '../runtime/errors.js';
 import type { Text } from '../runtime/phrase.js';
 
 export const invalid = (problem: Text, hint?: Text): BlindsumError =>
   new BlindsumError('INVALID_ARGUMENT', problem, { hint });
 
-/** The same failure, with a place in front of its reason. */
+/** Puts a place, such as a file's name, in front of a failure's problem. */
 export function located(error: unknown, place: Text): unknown {
   return error instanceof BlindsumError ? error.with({ place, index: undefined }) : error;
 }

@@ -8,7 +8,7 @@ const LENGTH_BYTES = 4;
 const utf8 = new TextEncoder();
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-/** Each field in turn, after its length in four bytes, big-endian. */
+/** Writes each field in turn, after its length in four bytes, big-endian. */
 export function framed(fields: readonly Field[]): Uint8Array {
   const parts = fields.map((field) => (isBytes(field) ? field : utf8.encode(String(field))));
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + LENGTH_BYTES + part.length, 0));

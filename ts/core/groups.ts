@@ -16,7 +16,7 @@ export type GroupName =
 const LEVELS = [112, 128, 192] as const;
 type Security = (typeof LEVELS)[number];
 
-/** Picks a group. */
+/** The options that pick a group. */
 export interface GroupOptions {
   /** `'modp'` is the smallest `ffdhe` group with the `security` wanted. Default: `'secp256k1'`. */
   group?: GroupName | 'modp' | undefined;
@@ -33,15 +33,15 @@ export interface Group {
   name: GroupName;
   /** The groups of a family share their modules. */
   family: 'secp256k1' | 'ristretto255' | 'modp' | 'bls12-381';
-  /** Its number in headers. */
+  /** The group's number in headers. */
   id: number;
   /** The level that it is the standard choice for, in bits. docs/security.md has the estimates. */
   security: number;
-  /** By form. */
+  /** The length of an element in the working form, and in the compact one. */
   pointBytes: readonly [number, number];
-  /** Of a secret scalar. */
+  /** The length of a secret scalar. */
   scalarBytes: number;
-  /** Whether a secret scalar is, in the group's usual encoding. */
+  /** Whether the group's usual encoding of a secret scalar is little-endian. */
   isLittleEndian?: true;
 }
 
@@ -60,7 +60,7 @@ function pairing(name: GroupName, id: number, bytes: number): Group {
   return { name, family: 'bls12-381', id, security: 128, pointBytes, scalarBytes: 32 };
 }
 
-/** A family's groups are in order of size. */
+/** Every group, with those of a family in order of size. */
 export const GROUPS: readonly Group[] = [
   {
     name: 'secp256k1',
@@ -96,7 +96,7 @@ export const hasKangaroos = (group: GroupName): boolean =>
 export const maxTableBits = ({ name }: Group): number =>
   MAX_TABLE_BITS[hasKangaroos(name) ? 'kangaroo' : 'bsgs'];
 
-/** By family. */
+/** The prime order of the group on each curve. */
 export const CURVE_ORDERS = {
   secp256k1: 2n ** 256n - 0x14551231950b75fc4402da1732fc9bebfn,
   ristretto255: 2n ** 252n + 0x14def9dea2f79cd65812631a5cf5d3edn,

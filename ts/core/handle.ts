@@ -5,7 +5,7 @@ export abstract class Handle {
   /** Lets go of what it holds. It is safe to repeat. */
   abstract dispose(): void;
 
-  /** The same as `dispose`, for `using`. */
+  /** Calls `dispose`, so that `using` works. */
   declare [Symbol.dispose]: () => void;
 }
 

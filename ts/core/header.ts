@@ -4,14 +4,14 @@ import type { Modularity } from './plaintexts.js';
 
 const MAGIC = [0xb1, 0x5d] as const; // not ASCII, so a header is never mistaken for text
 export const FORMAT_VERSION = 1;
-/** Of a key that says whether it is modular, in one letter after its header. */
+/** The version of a key that says whether it is modular, in one letter after its header. */
 const MODULARITY_VERSION = 2;
 const [GUARDED, MODULAR] = [0x67, 0x6d];
 export const FINGERPRINT_BYTES = 8;
 export const GROUP_AT = 5;
 export const HEADER_BYTES = 6 + FINGERPRINT_BYTES;
 
-/** What a damaged object of each kind is. A kind's number is its place here, from 1. */
+/** The error code for a damaged object of each kind. A kind's number is its place here, from 1. */
 const CODES = {
   'public key': 'INVALID_KEY',
   'secret key': 'INVALID_KEY',
@@ -41,7 +41,7 @@ export interface Header extends Modularity {
   kind: Kind;
   scheme: number;
   group: number;
-  /** Of the public key. A table has zeros. */
+  /** The fingerprint of the public key. A table has zeros. */
   fingerprint: Uint8Array;
 }
 

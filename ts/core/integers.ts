@@ -1,7 +1,7 @@
 // Integers as the C core reads them: little-endian two's complement (wasm/base/integer.h).
 import type { Writer } from '../runtime/job.js';
 
-/** Each value must fit in `width` bytes, a multiple of 8. */
+/** Writes integers end to end. Each must fit in `width` bytes, a multiple of 8. */
 export function integerWriter(values: readonly bigint[], width: number): Writer {
   // This changes none of the bits that are written. It gives every value the same sign and length,
   // which evens out the work of the engine's BigInt code. That code is still not constant-time.

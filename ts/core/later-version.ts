@@ -1,4 +1,5 @@
-// For readers that compare a header or pass over a bad one, and so never hear from `readHeader`.
+// Recognises and refuses an object of a later release, for code that compares headers or passes over
+// bad ones, and so never gets that refusal from `readHeader`.
 import { BlindsumError } from '../runtime/errors.js';
 import { FORMAT_VERSION, hasMagic } from './header.js';
 

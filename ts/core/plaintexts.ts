@@ -9,7 +9,7 @@ import { centred, magnitude } from './integers.js';
 
 export const GUARD_BITS = 64;
 
-/** Both ends are included. */
+/** An interval of integers, with both ends included. */
 export type Range = Readonly<{ min: bigint; max: bigint }>;
 
 /** Whether a key has a guard band. It is an option, and one of a key's `components()`. */
@@ -82,9 +82,9 @@ const LONG_FACTOR = 1n << BigInt(GUARD_BITS - 1);
 const RUN_OF_BITS = new RegExp(`0{${GUARD_BITS - 1}}|1{${GUARD_BITS}}`);
 
 /**
- * Whether a factor could carry a plaintext right across the guard band. So could one that is small
- * once reduced; and, where the modulus is a power of two, one with a run of equal bits as long as
- * the band, such as 2^100.
+ * Whether a factor could carry a plaintext right across the guard band. Two kinds could: one that
+ * is large but small once reduced, and, where the modulus is a power of two, one with a run of equal
+ * bits as long as the band, such as 2^100.
  */
 function skipsGuardBand(factor: bigint, reduced: bigint, space: PlaintextSpace): boolean {
   const { modulus, plaintextRange } = space;

@@ -97,7 +97,7 @@ export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey
     return this.runSync('add', this.slot(a), this.slot(b));
   }
 
-  /** Where b's plaintext does not divide a's, `decrypt` refuses the result until it is multiplied back. */
+  /** Divides a's plaintext by b's. `decrypt` refuses an inexact quotient until it is multiplied back. */
   divide(a: Uint8Array, b: Uint8Array): Uint8Array {
     return this.runSync('subtract', this.slot(a), this.slot(b));
   }
@@ -113,5 +113,5 @@ export class MultiplicativePublicKey<Components = unknown> extends BasePublicKey
   }
 }
 
-/** Tell them apart by `operation`. */
+/** A public key of any scheme. Its `operation` tells the kind. */
 export type AnyPublicKey = PublicKey | XorPublicKey | MultiplicativePublicKey;

@@ -8,7 +8,7 @@ export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** Each byte is 0 or 1. */
+/** Uniform random bits, one to a byte. */
 export function randomBits(count: number): Uint8Array {
   const bits = randomBytes(count);
   for (const [index, byte] of bits.entries()) bits[index] = byte & 1;

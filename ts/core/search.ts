@@ -8,9 +8,9 @@ import { readModular } from './plaintexts.js';
 
 /** Bounds on a plaintext, which are included. They narrow a table's range, and never widen it. */
 export interface Bounds {
-  /** The least that it may be. */
+  /** The least that the plaintext may be. */
   min?: Integer | undefined;
-  /** The most that it may be. */
+  /** The most that the plaintext may be. */
   max?: Integer | undefined;
   /**
    * With a table, `false` leaves out negative values, which halves the search. Without one, it gives
@@ -28,7 +28,7 @@ export const SEARCH_OPTIONS = ['min', 'max', 'signed', 'modular', ...CALL_OPTION
 
 /** Turns points m·G into values m: a `DlogTable`, a `DecryptionWorker` or a service's client. */
 export interface Solver {
-  /** If it is given, a key of another group refuses the table. */
+  /** The solver's group. If it is given, a key of another group refuses the solver. */
   readonly group?: string;
   /** The m of each point, in order. */
   solveMany(points: Iterable<Uint8Array>, options?: SearchOptions): Promise<bigint[]>;

@@ -7,28 +7,28 @@ import { type Secret, SecretHolder } from './secret-holder.js';
 
 /** The options of `decrypt` and `decryptMany`. */
 export interface DecryptOptions extends SearchOptions {
-  /** Default: a built-in table for 32 bits. A scheme that needs none ignores it. */
+  /** The table to search. Default: a built-in one for 32 bits. A scheme that needs none ignores it. */
   table?: Solver | undefined;
 }
 
-/** What `generateKeys` gives. */
+/** The result of `generateKeys`. */
 export interface KeyPair<Public = PublicKey, Secret = SecretKey> {
-  /** To share: it encrypts, and computes on ciphertexts. */
+  /** The key to share. It encrypts, and computes on ciphertexts. */
   publicKey: Public;
-  /** To keep, and to `dispose` of when done. */
+  /** The key to keep, and to `dispose` of when done. */
   secretKey: Secret;
 }
 
-/** Of any scheme. Its `publicKey.operation` tells the kind. */
+/** A secret key of any scheme. Its `publicKey.operation` tells the kind. */
 export type AnySecretKey = SecretKey<unknown, AnyPublicKey>;
 
-/** Decrypts. */
+/** A secret key of any scheme, which decrypts. */
 export abstract class SecretKey<
   Components = unknown,
   Public extends BasePublicKey = PublicKey,
   Held extends Secret = Secret,
 > extends SecretHolder<Held> {
-  /** Its public half. */
+  /** The public key that belongs to this one. */
   readonly publicKey: Public;
   /** Whether decryption ends in a search, whose range a table decides. */
   abstract readonly usesTable: boolean;

@@ -2,7 +2,7 @@ import { copied, type Engine } from '../runtime/engine.js';
 
 export const SHA256_BYTES = 32;
 
-/** By the module's own code, since `crypto.subtle` is async and missing from plain HTTP pages. */
+/** Hashes in WebAssembly, since `crypto.subtle` is async and missing from plain HTTP pages. */
 export function sha256(engine: Engine, message: Uint8Array): Uint8Array {
   return engine.call({
     operation: 'sha256',

@@ -16,7 +16,7 @@ function characterOf(digit: number): number {
   );
 }
 
-/** -1 for a character outside the alphabet. */
+/** The value of a base64 digit, or -1 for a character outside the alphabet. */
 function digitOf(code: number): number {
   const successor =
     (within(code, 65, 90) & (code - 64)) |

@@ -14,7 +14,7 @@ import { type Piece, pieceCount, readPieces, writePiece } from './pieces.js';
 import { Searcher } from './searcher.js';
 import { Shard } from './shard.js';
 
-/** Where a build keeps its finished pieces, so that another run can go on from them. */
+/** A store of a build's finished pieces, so that another run can go on from them. */
 export interface TableJournal {
   /** The pieces so far, end to end. It is called once, before any `append`. */
   read(): Chunks;
@@ -59,7 +59,7 @@ class MissingPieces {
     this.#plan = plan;
   }
 
-  /** Whether a piece was missing. It is not any more. */
+  /** Crosses a piece off, and tells whether it was missing. */
   take({ plan, number }: Piece & { plan: TablePlan }): boolean {
     if (sameBytes(writeParameters(plan), writeParameters(this.#plan)))
       return this.numbers.delete(number);
@@ -86,7 +86,7 @@ export interface Building extends Part {
   signal: AbortSignal | undefined;
 }
 
-/** Each missing piece once: first those in the journal, and then new ones, which are added to it. */
+/** Yields each missing piece once: those in the journal, and then new ones, which it adds there. */
 async function* gather(
   table: Kangaroo,
   missing: MissingPieces,
@@ -111,7 +111,7 @@ export async function buildWhole(table: Kangaroo, building: Building): Promise<v
     await table.store(piece, building.activity);
 }
 
-/** Builds pieces, and holds no table. */
+/** Makes a searcher that only builds pieces, and so holds no table. */
 export async function walkerFor(plan: TablePlan, activity: Activity): Promise<Kangaroo> {
   const walker = new Kangaroo(plan, [await Shard.create(plan.group, LINE_BYTES)]);
   try {

@@ -18,7 +18,7 @@ const MAX_RELAY_ROUNDS = 64;
 
 /** WALK_MAX_HASHES. */
 const BLOCK_STEPS = 1025;
-/** Enough for the whole of a table of 21 MB, and so of every built-in one. */
+/** The blocks that a thorough check samples: all of a table of 21 MB, and so of every built-in one. */
 const THOROUGH_BLOCKS = 4096;
 
 const integers = (...values: (number | bigint)[]): Input => integerWriter(values.map(BigInt), 8);

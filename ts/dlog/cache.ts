@@ -23,7 +23,7 @@ async function ifPossible<T>(action: () => Promise<T> | undefined): Promise<T | 
   }
 }
 
-/** It asks only when it is read, so that a failure always has someone to hear it. */
+/** A response's body. The request waits for the first read, so that no failure goes unhandled. */
 async function* bodyOf(ask: () => Response | Promise<Response>): AsyncGenerator<Uint8Array> {
   const { ok, status, body } = await ask();
   if (!ok || !body) throw new Error(`the server answered ${status}`);

@@ -48,7 +48,7 @@ export function isPiece(bytes: Uint8Array): boolean {
 
 export interface TableHeader {
   plan: TablePlan;
-  /** Its number, if this is a piece of the table. */
+  /** The piece's number, if this is a piece of the table. */
   piece: number | undefined;
   checksum: Uint8Array;
 }

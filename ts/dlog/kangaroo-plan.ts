@@ -15,9 +15,9 @@ import {
 const HOP_SECONDS = 200e-9;
 
 const FAILURE_BITS = 40;
-/** Fewer would cover some values much better than others. */
+/** Fewer tame walks would cover some values much better than others. */
 const MIN_WALKS = 2 ** 14;
-/** More would leave too many walks to each hint. */
+/** More tame walks would leave too many to each hint. */
 const MAX_WALKS = 2 ** 27;
 const MIN_WALK_STEPS = 4;
 const MIN_BUILD_STEPS = MIN_WALKS * MIN_WALK_STEPS;
@@ -25,7 +25,7 @@ const MIN_BUILD_STEPS = MIN_WALKS * MIN_WALK_STEPS;
 const MAX_WALK_STEPS = 4096;
 /** About half an hour of one thread, for a value in range. */
 const MAX_MEAN_STEPS = 2 ** 33;
-/** In hops: an inversion, and the start and lookup of a walk. */
+/** The costs, counted in hops, of an inversion and of starting a walk and looking up its end. */
 const INVERSION_COST = 16;
 const WALK_COST = 3;
 
@@ -35,7 +35,7 @@ const clamp = (value: number, min: number, max: number): number =>
 /** A table of few bits is laid out as one of 24, to give its walks room. */
 export const spanBits = (bits: number): number => Math.max(bits, 24);
 
-/** Past this, the tame walks would run into each other. */
+/** The walk length past which the tame walks would run into each other. */
 const longestWalk = (bits: number, walks: number): number =>
   Math.min(MAX_WALK_STEPS, Math.floor(Math.sqrt(2 ** spanBits(bits) / (8 * walks))));
 
@@ -56,7 +56,7 @@ export function maxWalks(shape: TableShape): number {
   return Math.ceil(FAILURE_BITS * Math.LN2 * 1.5 * meanWalks(shape));
 }
 
-/** Wider shares an inversion further, but all go on walking until the lucky one ends. */
+/** How many walks run abreast. More share an inversion better, but all run until the lucky one ends. */
 export function widthFor(walks: number): number {
   return clamp(4 * Math.round(Math.sqrt(INVERSION_COST * walks) / 4), 16, 256);
 }
@@ -91,7 +91,7 @@ export function kangarooPlanOf(shape: TableShape): TablePlan | undefined {
   };
 }
 
-/** Enough for a search of 2^17 steps, if 2^31 will do that; never less than a search takes. */
+/** The default work of a build: what gives a search of 2^17 steps, up to 2^31, and at least √range. */
 function usualBuildSteps(range: number): number {
   const root = Math.sqrt(range);
   return Math.max(root, Math.min(Math.max(32 * root, range / 2 ** 17), 2 ** 31));

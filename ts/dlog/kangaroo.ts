@@ -1,4 +1,6 @@
-// Precomputed kangaroo walks: the jobs of wasm/dlog/kangaroo_operations.c.
+// Pollard's kangaroo method with Bernstein and Lange's precomputation: the jobs of
+// wasm/dlog/kangaroo_operations.c. A herd runs the tame walks that build a table, and a hunter runs
+// wild walks from the target. A bout is one short stretch of either.
 import { pieces } from '../core/bytes.js';
 import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
@@ -18,7 +20,7 @@ const GAVE_UP = 2;
 /** A job is one bout of each herd or hunter, so with this many its threads seldom wait. */
 const BOUTS_A_THREAD = 16;
 const MAX_BOUTS = 128;
-/** As in wasm/dlog/herd.h. */
+/** The walks in a block, as in wasm/dlog/herd.h. */
 const BLOCK_WALKS = 128;
 const THOROUGH_BLOCKS = 512;
 

@@ -6,11 +6,11 @@ export type Method = 'bsgs' | 'kangaroo';
 
 /** What a table's header fixes. */
 export interface TableShape {
-  /** It serves every key of this group. */
+  /** The group whose keys the table serves. */
   group: GroupName;
   /** How it searches. */
   method: Method;
-  /** It finds every m with |m| < 2^bits. */
+  /** The table finds every m with |m| < 2^bits. */
   bits: number;
   /** Baby steps stored, or ends of walks. */
   entries: number;
@@ -20,17 +20,20 @@ export interface TableShape {
   walkSteps: number;
 }
 
-/** Times are estimates, for one thread of the machine in docs/benchmarks.md. */
+/**
+ * A table's shape, size and times. These are estimates for one thread of the machine in
+ * docs/benchmarks.md.
+ */
 export interface TablePlan extends TableShape {
-  /** In memory and in a file alike. */
+  /** The table's size, in memory and in a file alike. */
   byteLength: number;
   /** Steps in a search that finds nothing. */
   maxSteps: number;
-  /** For the whole table. */
+  /** The time to build the whole table. */
   buildSeconds: number;
-  /** The mean, for a uniformly random value. */
+  /** The mean time of a search for a uniformly random value. */
   searchSeconds: number;
-  /** For a value outside the table. */
+  /** The time of a search for a value outside the table. */
   missSeconds: number;
   /** A bound on the chance that a search gives up on a value in range. */
   failureProbability: number;

@@ -17,7 +17,7 @@ export const PIECE_BYTES = TABLE_HEADER_BYTES + HASHES_BYTES;
 
 export interface Piece {
   number: number;
-  /** Of the ends of its walks. */
+  /** The hashes of the distinguished points at which its walks end. */
   hashes: Uint8Array;
 }
 

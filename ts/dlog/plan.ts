@@ -15,13 +15,16 @@ export interface TableOptions extends GroupOptions {
   bits?: number | undefined;
   /** The most that `byteLength` may be. */
   maxBytes?: number | undefined;
-  /** Default: `'auto'` for `plan`, and `'bsgs'` for `create`, as kangaroos can take minutes to build. */
+  /**
+   * How to search. Default: `'auto'` for `plan`, and `'bsgs'` for `create`, as kangaroos can take
+   * minutes to build.
+   */
   method?: Method | 'auto' | undefined;
-  /** For `'bsgs'`. Default: one for every 4 GB. */
+  /** The number of instances that hold a `'bsgs'` table. Default: one for every 4 GB. */
   shards?: number | undefined;
   /**
-   * For `'kangaroo'`. Twice the steps double the build, and halve a search. A number that no table
-   * within `maxBytes` can take is refused. Default: by `bits`.
+   * The work of a `'kangaroo'` build. Twice the steps double the build, and halve a search. A number
+   * that no table within `maxBytes` can take is refused. Default: by `bits`.
    */
   buildSteps?: number | undefined;
 }

@@ -1,4 +1,4 @@
-// What the two methods have in common.
+// What baby-step giant-step and the kangaroo method have in common.
 import { concatenate } from '../core/bytes.js';
 import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
@@ -9,7 +9,7 @@ import { writeParameters } from './format.js';
 import type { TablePlan } from './layout.js';
 import { Shard } from './shard.js';
 
-/** Both ends are included. */
+/** The values that a search covers, with both ends included. */
 export interface Interval {
   min: bigint;
   max: bigint;
@@ -22,7 +22,7 @@ export type Depth = 'spot' | 'thorough';
 
 export abstract class Searcher {
   readonly plan: TablePlan;
-  /** Their lines, in order, are all that a file holds after its header. */
+  /** The parts of the hash table. Their lines, in order, are all that a file holds after its header. */
   readonly shards: Shards;
   #hasPassedThoroughCheck = false;
   readonly #checking = new Mutex();
@@ -61,7 +61,7 @@ export abstract class Searcher {
   /** Whether a search would find a sample of the entries, which are worked out again. */
   protected abstract holdsSample(depth: Depth, activity: Activity): Promise<boolean>;
 
-  /** A checksum cannot show a fault of the engine or the machine that built the table. This can. */
+  /** Recomputes a sample of entries. Unlike a checksum, that shows a fault of the building machine. */
   async #check(depth: Depth, activity: Activity): Promise<void> {
     if (await this.holdsSample(depth, activity)) return;
     const problem =

@@ -26,11 +26,11 @@ const MODULES: Record<Group['family'], () => Promise<SearchModule>> = {
   'bls12-381': () => import('./bls12-381.js'),
 };
 
-/** Beside the lines: staged jobs, and the scratch of the most threads that can be configured. */
+/** The memory beside the hash table: staged jobs, and the scratch of the most threads allowed. */
 const WORKING_MEMORY_BYTES = 96 * 2 ** 20;
 const DIGEST_PIECE_BYTES = 256 * 1024;
 
-/** Each point has the length of one of the forms. */
+/** Writes points into slots. A point's length tells which form it is in. */
 function pointWriter(points: readonly Uint8Array[], { pointBytes }: Group): Writer {
   const slotBytes = 1 + pointBytes[WORKING];
   const write = (into: Uint8Array): void => {

@@ -19,7 +19,7 @@ export function intervalOf(bits: number, bounds: Bounds): Interval {
 /** The value nearest to zero, from which a search runs outward. */
 export const originOf = ({ min, max }: Interval): bigint => (min > 0n ? min : max < 0n ? max : 0n);
 
-/** The start of a search. */
+/** The part of an interval that a search reaches first. */
 export function nearPart({ min, max }: Interval, reach: bigint): Interval {
   const origin = originOf({ min, max });
   return {
@@ -48,7 +48,7 @@ export function searchAllVartime<T>(
   });
 }
 
-/** What a miss leaves open. */
+/** The clause that qualifies a miss, if the search can give up on a value in range. */
 export function caveat(failureProbability: number): string {
   if (failureProbability === 0) return '';
   return `, unless the search gave up on it, which has a probability below 2^${Math.log2(failureProbability)}`;

@@ -25,13 +25,13 @@ import { type Method, TABLE_HEADER_BYTES, type TablePlan, type TableShape } from
 import { planTable, TABLE_OPTIONS, type TableOptions } from './plan.js';
 import { Searcher, type Shards } from './searcher.js';
 import { disposedTable } from './shard.js';
-import { intervalOf, searchAllVartime, required } from './solve.js';
+import { intervalOf, required, searchAllVartime } from './solve.js';
 
 /** The options of `DlogTable.create`. */
 export interface BuildOptions extends TableOptions, CallOptions {
   /** Lets a kangaroo build go on from an earlier one. Baby steps make no use of it. */
   journal?: TableJournal | undefined;
-  /** From `connectWorkers`, to build the pieces. It makes `'kangaroo'` the default method. */
+  /** Workers from `connectWorkers` that build the pieces. They make `'kangaroo'` the default method. */
   workers?: PieceWorkers | undefined;
 }
 
@@ -39,7 +39,7 @@ export interface BuildOptions extends TableOptions, CallOptions {
 export interface PartOptions extends BuildOptions {
   /** Takes the part's pieces. */
   journal: TableJournal;
-  /** From 1 to `parts`. */
+  /** The part to build, from 1 to `parts`. */
   part: number;
   /** How many the build is split into. */
   parts: number;
@@ -70,16 +70,16 @@ const closeWhenDropped = new FinalizationRegistry((table: Searcher) => table.clo
  * await secretKey.decrypt(total, { table });
  */
 export class DlogTable extends Handle implements Solver, TableShape {
-  /** It serves every key of this group. */
+  /** The group whose keys the table serves. */
   readonly group: GroupName;
   /** How it searches. */
   readonly method: Method;
-  /** It finds every m with |m| < 2^bits. */
+  /** The table finds every m with |m| < 2^bits. */
   readonly bits: number;
   readonly entries: number;
   readonly shards: number;
   readonly walkSteps: number;
-  /** In memory and in a file alike. */
+  /** The table's size, in memory and in a file alike. */
   readonly byteLength: number;
   /** A bound on the chance that a search gives up on a value in range: 0 for `'bsgs'`. */
   readonly failureProbability: number;

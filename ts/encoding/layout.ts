@@ -19,9 +19,9 @@ import { asRange, asTerms, type Range } from './range.js';
 
 /** What a layout needs to know of a public key. */
 export interface PackingKey {
-  /** Only a key that adds can pack. */
+  /** The key's operation. Only a key that adds can pack. */
   readonly operation: 'add';
-  /** Its scheme, which must decrypt without a table. */
+  /** The key's scheme, which must decrypt without a table. */
   readonly scheme: string;
   /** What it encrypts. */
   readonly plaintextRange: Range;
@@ -35,13 +35,13 @@ export interface PackingOptions {
   publicKey?: PackingKey | undefined;
   /** What a table decrypts. Whatever lies past it must fail to decrypt, and not wrap around. */
   range?: Range | undefined;
-  /** Of one value, with its sign if it has one. */
+  /** The length of one value, with its sign if it has one. */
   valueBits: number;
   /** The headroom: the most plaintexts in one total. One that is scaled by k counts k times. */
   terms: Integer;
-  /** Default: `false`. */
+  /** Whether values may be negative. Default: `false`. */
   signed?: boolean | undefined;
-  /** Default: as many as the range holds. */
+  /** The values in one plaintext. Default: as many as the range holds. */
   slots?: number | undefined;
 }
 
@@ -55,7 +55,7 @@ export interface Layout {
 
 const MAX_BITS = 2 ** 16;
 const SPARE_BITS_IF_MODULAR = 64n;
-/** Their keys encrypt far more than the table that will decrypt is likely to cover. */
+/** The schemes whose keys encrypt far more than the table that decrypts is likely to cover. */
 const SCHEMES_WITH_TABLES = ['elgamal', 'twisted-elgamal', 'bgn'];
 
 const bitLength = (value: bigint): number => value.toString(2).length;

@@ -49,7 +49,7 @@ export class Packing {
   readonly terms: bigint;
   /** Values in one plaintext. */
   readonly slots: number;
-  /** Of a value and its headroom. */
+  /** The width of a slot: a value and its headroom. */
   readonly slotBits: number;
   /** Unpacking refuses every count above `terms`, up to this one. Past it, the guard band does. */
   readonly detectsUpTo: bigint;

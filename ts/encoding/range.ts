@@ -4,7 +4,7 @@ import { invalid } from '../core/failures.js';
 import { asInteger, type Integer, wrongType } from '../runtime/arguments.js';
 import { phrase } from '../runtime/phrase.js';
 
-/** Both ends are included, and zero lies between them. A key's `plaintextRange` is one. */
+/** An interval around zero with both ends included, such as a key's `plaintextRange`. */
 export interface Range<End = Integer> {
   /** The least value. */
   readonly min: End;

@@ -11,7 +11,7 @@ export function ciphertextToBigInt(publicKey: PaillierPublicKey, ciphertext: Uin
   return fromBigEndian(publicKey.toRaw(ciphertext));
 }
 
-/** An integer does not say which key it is for: that is taken on trust. */
+/** Wraps another library's ciphertext. That the integer is for this key is taken on trust. */
 export function ciphertextFromBigInt(publicKey: PaillierPublicKey, integer: bigint): Uint8Array {
   const { n, s } = componentsOf(publicKey);
   if (typeof integer !== 'bigint')

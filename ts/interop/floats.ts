@@ -12,7 +12,7 @@ export interface Dyadic {
   power: number;
 }
 
-/** Of a finite number. */
+/** Takes a finite number apart, exactly. */
 export function fromFloat(value: number): Dyadic {
   const view = new DataView(new ArrayBuffer(8));
   view.setFloat64(0, Math.abs(value));

@@ -17,7 +17,7 @@ import { ciphertextFromBigInt } from './ciphertexts.js';
 import { asFields, type Fields } from './json.js';
 import { classicParts, publicHalf } from './keys.js';
 
-/** Its `PublicKey`, or the same fields in a plain object. */
+/** A `PublicKey` of paillier-bigint, or the same fields in a plain object. */
 export interface BigintPublicKey {
   /** The modulus. */
   readonly n: bigint;
@@ -25,21 +25,21 @@ export interface BigintPublicKey {
   readonly g: bigint;
 }
 
-/** Its `PrivateKey`, or the same fields in a plain object. */
+/** A `PrivateKey` of paillier-bigint, or the same fields in a plain object. */
 export interface BigintPrivateKey {
   /** The exponent of decryption. */
   readonly lambda: bigint;
-  /** Its public half. */
+  /** The public key that belongs to this one. */
   readonly publicKey: BigintPublicKey;
 }
 
-/** The arguments of its `PrivateKey` constructor. */
+/** The arguments of paillier-bigint's `PrivateKey` constructor. */
 export interface BigintSecretParts extends BigintPrivateKey {
   /** The inverse of L(g^lambda), modulo n. */
   readonly mu: bigint;
   /** One prime of n. */
   readonly p: bigint;
-  /** The other. */
+  /** The other prime of n. */
   readonly q: bigint;
 }
 
@@ -58,7 +58,7 @@ function readPublic(source: unknown): BigintPublicKey {
 }
 
 /**
- * Its keys hide p and q, and are often stored without them. Either form of lambda divides
+ * Factors n, since that package's keys are often stored without p and q. Either form of lambda divides
  * (p - 1)(q - 1) = n - (p + q - 1), and for random primes far exceeds p + q, so n mod lambda gives
  * their sum, and a square root their difference.
  */
@@ -92,12 +92,12 @@ export async function importBigintSecretKey(
   return importSecretKey({ n, g, ...factorsOf(n, lambda) }, options);
 }
 
-/** The arguments of its `PublicKey` constructor. */
+/** The arguments of paillier-bigint's `PublicKey` constructor. */
 export function exportBigintPublicKey(publicKey: PaillierPublicKey): BigintPublicKey {
   return classicParts(publicKey, 'paillier-bigint');
 }
 
-/** Unlike bytes, a bigint cannot be wiped. */
+/** The arguments of paillier-bigint's `PrivateKey` constructor. A bigint cannot be wiped. */
 export async function exportBigintSecretKey(
   secretKey: PaillierSecretKey,
 ): Promise<BigintSecretParts> {

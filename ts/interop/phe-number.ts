@@ -60,7 +60,7 @@ export class PheNumber {
   /** The value is the mantissa times 16 to this power. */
   readonly exponent: number;
   readonly #n: bigint;
-  /** It tells the size of the value, so it never leaves this object. */
+  /** A bound on the mantissa. It tells the size of the value, so it never leaves this object. */
   #bound = ASSUMED_BOUND;
   /** A ciphertext of the same mantissa that shows nothing of how it was computed. */
   #exportable: Uint8Array | undefined;
@@ -145,7 +145,7 @@ export class PheNumber {
     return this.#scaled(mantissa, this.exponent + exponent);
   }
 
-  /** The same value with a lower exponent. */
+  /** Rewrites the number with a lower exponent. Its value stays. */
   withExponent(exponent: number): PheNumber {
     const lower = asExponent(exponent, 'The exponent');
     if (lower === this.exponent) return this;
@@ -161,7 +161,7 @@ export class PheNumber {
     throw new BlindsumError('OUT_OF_RANGE', problem, hint);
   }
 
-  /** The same value, which cannot be linked to this ciphertext or to how it was made. */
+  /** A fresh encryption of the value, which cannot be linked to this one or to how it was made. */
   rerandomize(): PheNumber {
     const fresh = this.publicKey.rerandomize(this.ciphertext);
     return this.#with(fresh, this.exponent, this.#bound).#asExportable();

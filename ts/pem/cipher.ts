@@ -50,7 +50,7 @@ export function seal(secret: Bytes, passphrase: Bytes, iterations: number): Prom
   });
 }
 
-/** `undefined` if the padding is wrong. One wrong passphrase in about 256 gives noise instead. */
+/** Decrypts, or gives `undefined` for bad padding. One wrong passphrase in about 256 gives noise. */
 export function unseal(sealed: Sealed, passphrase: Bytes): Promise<Uint8Array | undefined> {
   return withWebCrypto(async () => {
     const key = await deriveKey(passphrase, sealed.salt, sealed.iterations);

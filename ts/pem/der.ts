@@ -13,7 +13,7 @@ export const damaged = (fault: string): BlindsumError =>
     'Check that the file is whole and unchanged.',
   );
 
-/** `undefined` unless the bytes are exactly one element. */
+/** Parses DER, or gives `undefined` unless the bytes are exactly one element. */
 export function tryParse(der: Uint8Array): AsnType | undefined {
   if (der.length > MAX_DER_BYTES) {
     const problem = 'The DER is far too large for a key.';
@@ -33,7 +33,7 @@ export function parse(der: Uint8Array): AsnType {
   throw damaged('is broken DER: cut short, followed by other bytes, nested too deep or misspelt');
 }
 
-/** Of a sequence. Any other element has none. */
+/** The fields of a sequence. Any other element has none. */
 export const fieldsOf = (element: AsnType | undefined): AsnType[] =>
   element instanceof Sequence ? element.valueBlock.value : [];
 

@@ -14,7 +14,7 @@ const FOREIGN: Record<string, string> = {
   '1.3.101.112': 'Ed25519',
 };
 
-/** Of PKCS#8 or SubjectPublicKeyInfo. The older forms of RSA and EC have none, and go by shape. */
+/** The algorithm of PKCS#8 or SubjectPublicKeyInfo. Older RSA and EC keys name none, and go by shape. */
 function algorithmName([first, second, third]: AsnType[]): string | undefined {
   if (first instanceof Integer && second instanceof Integer) return 'RSA or DSA';
   if (first instanceof Integer && second instanceof OctetString) return 'EC';

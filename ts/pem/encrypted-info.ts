@@ -44,7 +44,7 @@ function countOf(element: AsnType | undefined): number {
   return count;
 }
 
-/** `undefined` for a structure of another kind. */
+/** Reads EncryptedPrivateKeyInfo, or gives `undefined` for a structure of another kind. */
 export function readEncryptedInfo(root: AsnType): Sealed | undefined {
   const [scheme, content, ...extra] = fieldsOf(root);
   if (!algorithmOf(scheme).oid || !(content instanceof OctetString)) return undefined;

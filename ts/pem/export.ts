@@ -14,7 +14,7 @@ import { type Passphrase, passphraseBytes } from './passphrase.js';
 export interface ExportOptions {
   /** Encrypts a secret key. If it is named it must have a value, so an unset variable is an error. */
   passphrase?: Passphrase;
-  /** Of PBKDF2. Default: 600,000. */
+  /** The iterations of PBKDF2. Default: 600,000. */
   iterations?: number | undefined;
 }
 
@@ -72,7 +72,7 @@ export async function toDer(key: Key, options: ExportOptions = {}): Promise<Uint
 }
 
 /**
- * The same as {@link toDer}, as text. A string cannot be wiped.
+ * The PEM text of what {@link toDer} gives. A string cannot be wiped.
  *
  * @example
  * await writeFile('k.key', await toPem(secretKey, { passphrase }), { mode: 0o600 });

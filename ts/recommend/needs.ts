@@ -20,7 +20,7 @@ export const PROOF_TYPES = ['plaintext', 'set', 'range', 'decryption'] as const;
 export interface Needs {
   /** Every value m has |m| < 2^valueBits. */
   valueBits: Integer;
-  /** In one total, which so has one more term than this. For XOR or a product, the count of those. */
+  /** The additions in one total, which is one less than its terms; or its XORs or multiplications. */
   additions: Integer;
   /** The least that will do, in bits. Default: 128. */
   security?: Security | undefined;
@@ -46,7 +46,7 @@ export interface CheckedNeeds {
   valueBits: number;
   /** Every result m has |m| < 2^totalBits. */
   totalBits: number;
-  /** In one total. */
+  /** The terms in one total. */
   terms: number;
   security: Security;
   operation: (typeof OPERATIONS)[number];
@@ -73,7 +73,7 @@ export const NEED_NAMES = [
   'interop',
 ] as const;
 
-/** Far past every scheme. It only keeps the arithmetic below short. */
+/** A limit far past every scheme, which only keeps the arithmetic below short. */
 const MAX_VALUE_BITS = 1_000_000;
 const USUAL_DECRYPTIONS = 100;
 

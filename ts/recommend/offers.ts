@@ -28,7 +28,7 @@ export type Choice =
 export interface Offer {
   choice: Choice;
   table?: TableChoice;
-  /** Sentences. */
+  /** The case for the choice, a sentence to an item. */
   sentences: string[];
 }
 
@@ -155,7 +155,10 @@ export function paillier(needs: CheckedNeeds): Offer | undefined {
   };
 }
 
-/** Only for trustees, who ask for the proofs that keep a crafted ciphertext from taking the key. */
+/**
+ * Offered only to trustees, who ask for the proofs that keep a crafted ciphertext from taking the
+ * key.
+ */
 export function classGroup(needs: CheckedNeeds): Offer | undefined {
   const { operation, security, proofs, threshold, constantTime, interop, totalBits } = needs;
   if (operation !== 'add' || !threshold || constantTime || interop) return undefined;

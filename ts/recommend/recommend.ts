@@ -7,7 +7,7 @@ import { bitCount } from './words.js';
 
 /** `scheme` is a subpath of the package, and `options` go to its `generateKeys` as they are. */
 export type Recommendation = Choice & {
-  /** For `DlogTable.create`, if decrypting needs a table beyond the built-in one. */
+  /** The options of `DlogTable.create`, if decrypting needs a table beyond the built-in one. */
   table?: TableOptions;
   /** The worst case: every result m has |m| < 2^totalBits. */
   totalBits: number;

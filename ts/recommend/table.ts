@@ -10,7 +10,7 @@ export interface TableChoice {
   /** `undefined` for the table that `decrypt` has built in. */
   options: TableOptions | undefined;
   plan: TablePlan;
-  /** To build it, and to do all searches. */
+  /** The time to build the table and to do all searches. */
   seconds: number;
   isQuick: boolean;
 }

@@ -23,7 +23,7 @@ export function checkCallOptions({ signal, onProgress }: CallOptions): void {
 
 /** One slow call, which may be made of many jobs: its signal and its progress. */
 export class Activity {
-  /** For the scheduler, which shares threads fairly between activities. */
+  /** The scheduler's record of this activity's threads, by which it shares them fairly. */
   readonly turns = { running: 0, last: 0 };
   readonly #options: CallOptions;
   #done = 0;

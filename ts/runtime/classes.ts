@@ -7,8 +7,8 @@ export type Picker = <T>(list: readonly T[]) => T[];
 
 /**
  * Works on a batch whose items are of several classes, on all classes at once. `work` gets a class,
- * its picker, and its share of the call. Its nth result goes to the place of
- * the class's nth item, and a failure has its index in the batch.
+ * its picker, and its share of the call. Its nth result goes to the place of the class's nth item,
+ * and a failure has its index in the batch.
  */
 export function inClasses<Item, Class, Result>(
   items: readonly Item[],

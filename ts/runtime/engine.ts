@@ -12,12 +12,12 @@ const MAX_STAGED_BYTES = 16 * 2 ** 20;
 
 const NO_THREADS: Pool = { size: 0, async grow() {}, idleThread: () => undefined, close() {} };
 
-/** An async call's place in its activity. */
+/** The part that one async call plays in its activity. */
 export interface Part {
   activity: Activity;
-  /** Its share of the progress. Default: none. */
+  /** The call's share of the activity's progress. Default: none. */
   share?: number;
-  /** Known to be worth threads. */
+  /** Whether the call is known to be long enough to go straight to threads. */
   long?: boolean;
 }
 

@@ -31,9 +31,9 @@ export type ErrorCode = (typeof ERROR_CODES)[number];
 export interface ErrorRecord {
   /** The kind of failure. */
   code: ErrorCode;
-  /** Its cause and its fix. */
+  /** The cause of the failure, and its fix. */
   message: string;
-  /** In a batch, the position of the item at fault. */
+  /** The position of the item at fault, in a batch. */
   index?: number | undefined;
   /** The option or field at fault. */
   path?: Path | undefined;
@@ -49,7 +49,7 @@ export interface ErrorDetails {
   hint?: Text | undefined;
   /** The option or field at fault. Default: the first that the problem names. */
   path?: Path | undefined;
-  /** In a batch, the position of the item at fault. */
+  /** The position of the item at fault, in a batch. */
   index?: number | undefined;
   /** The error behind this one. */
   cause?: unknown;
@@ -61,7 +61,7 @@ export class BlindsumError extends Error {
   override readonly name = 'BlindsumError';
   /** What to branch on: it is stable, and messages are not. */
   readonly code: ErrorCode;
-  /** In a batch, the position of the item at fault. */
+  /** The position of the item at fault, in a batch. */
   readonly index: number | undefined;
   /** The option or field at fault, such as `['voters', 3, 'weight']`, if there is one. */
   readonly path: Path | undefined;
@@ -130,7 +130,7 @@ export class BlindsumError extends Error {
   }
 }
 
-/** The same failure at another position in a batch, or at none. Other errors pass unchanged. */
+/** Moves a failure to another position in a batch, or to none. Foreign errors pass unchanged. */
 export function reindex(
   error: unknown,
   move: (index: number | undefined) => number | undefined,

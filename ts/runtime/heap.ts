@@ -35,16 +35,16 @@ export class Heap {
 
   /** Zeroed memory, which is wiped and freed when its last holder releases it. */
   allocate(length: number): Block {
-    return new Block(this, required(this.instance.exports.allocate(length), length), length);
+    return new Block(this, allocated(this.instance.exports.allocate(length), length), length);
   }
 
   /** Zeroed memory of any size, which lasts as long as the instance and is never released. */
   reserve(length: number): Block {
-    return new Block(this, required(this.instance.exports.reserve(length), length), length);
+    return new Block(this, allocated(this.instance.exports.reserve(length), length), length);
   }
 }
 
-function required(pointer: number, length: number): number {
+function allocated(pointer: number, length: number): number {
   if (pointer !== 0) return pointer >>> 0;
   const hint = 'Dispose of unused keys and tables, or use a smaller table.';
   throw new BlindsumError('OUT_OF_MEMORY', `There is no room for ${length} more bytes.`, hint);

@@ -29,9 +29,12 @@ export interface Call<T> {
   output: number | Block;
   /** The inputs that the operation both reads and changes. They are copied, in case of a restart. */
   updates?: readonly Block[];
-  /** Likewise, a block of zeros that the operation fills. It needs no copy, and so may be large. */
+  /**
+   * A block of zeros that the operation fills. A restart clears it, so it is not copied and may be
+   * large.
+   */
   fills?: Block;
-  /** One chunk may take far longer than a slice, so it waits for threads if there are any to be had. */
+  /** Whether one chunk may far outlast a time slice, so that the call waits for threads to start. */
   isHeavy?: boolean;
   /** Copies the result out. The output is wiped as soon as this returns. */
   read(output: Uint8Array): T;

@@ -56,7 +56,7 @@ export class Phrase {
 
 export type Text = string | Phrase;
 
-/** For example, phrase`${['messageBits']} must be at most ${limit}.` */
+/** Tags a template whose arrays are paths: phrase`${['messageBits']} must be at most ${limit}.` */
 export const phrase = Phrase.of;
 
 /** An option with a value: `method: 'bsgs'` in code, and `--method bsgs` once it is renamed. */

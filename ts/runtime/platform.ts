@@ -5,7 +5,7 @@ export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
-/** A page is not told, and learns it when an allocation fails. */
+/** The machine's memory. A page is not told it, and learns only when an allocation fails. */
 export function memoryBytes(): number {
   return Number.POSITIVE_INFINITY;
 }

@@ -45,7 +45,7 @@ function place(task: Task): void {
   }
 }
 
-/** One slice is shared by all calls in a turn of the event loop, so a chain of awaits yields too. */
+/** When the time slice ends. All calls in a turn of the event loop share it, so await chains yield. */
 function endOfSlice(): number {
   if (sliceEnd === undefined) {
     sliceEnd = performance.now() + SLICE_MS;
@@ -57,7 +57,7 @@ function endOfSlice(): number {
   return sliceEnd;
 }
 
-/** For long loops in JavaScript: lets the event loop run if the slice is used up. */
+/** Lets the event loop run if the time slice is used up. Long loops in JavaScript await it. */
 export async function yieldIfDue(): Promise<void> {
   if (performance.now() >= endOfSlice()) await new Promise<void>(defer);
 }

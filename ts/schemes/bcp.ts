@@ -21,7 +21,7 @@ export type {
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends CompositeOptions {
-  /** As long as n², or twice the security level. Default: `'full'`. */
+  /** The length of exponents: that of n², or twice the security level. Default: `'full'`. */
   exponents?: 'full' | 'short' | undefined;
 }
 

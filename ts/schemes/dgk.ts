@@ -55,11 +55,11 @@ export interface KeyOptions extends SizeOptions, Modularity {
 
 /** A public key's plain parts. */
 export interface PublicComponents {
-  /** p·q */
+  /** The modulus p·q. */
   n: bigint;
-  /** Of order u·vp·vq. */
+  /** The base of plaintexts, of order u·vp·vq. */
   g: bigint;
-  /** Of order vp·vq. */
+  /** The base of masks, of order vp·vq. */
   h: bigint;
   /** The prime that plaintexts count modulo. */
   u: bigint;
@@ -71,7 +71,7 @@ export interface PublicComponents {
 export interface SecretComponents extends PublicComponents {
   /** One prime of n. */
   p: bigint;
-  /** The other. */
+  /** The other prime of n. */
   q: bigint;
   /** The order of h modulo p. */
   vp: bigint;
@@ -81,7 +81,7 @@ export interface SecretComponents extends PublicComponents {
 
 /** Encrypts small integers, and adds them. */
 export type DgkPublicKey = PublicKey<PublicComponents> & OfScheme<'dgk'>;
-/** Its `isZero` takes no search. */
+/** A secret key of DGK, whose `isZero` takes no search. */
 export type DgkSecretKey = ResidueSecretKey<SecretComponents, DgkPublicKey>;
 
 const MAX_MESSAGE_BITS = 32;

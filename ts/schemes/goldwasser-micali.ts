@@ -29,7 +29,7 @@ export interface KeyOptions extends SizeOptions {
 
 /** A public key's plain parts. */
 export interface PublicComponents {
-  /** p·q */
+  /** The modulus p·q. */
   n: bigint;
   /** A non-square modulo both primes. */
   y: bigint;
@@ -41,7 +41,7 @@ export interface PublicComponents {
 export interface SecretComponents extends PublicComponents {
   /** One prime of n. */
   p: bigint;
-  /** The other. */
+  /** The other prime of n. */
   q: bigint;
 }
 

@@ -11,7 +11,7 @@ export interface ImportOptions extends CallOptions {
 /** What the importers of keys that encrypt take. */
 export interface KeyImportOptions extends ImportOptions, Modularity {}
 
-/** Checks them, and gives `insecure`. */
+/** Checks an importer's options, and gives `insecure`. */
 export function readImportOptions(options: KeyImportOptions, ...more: 'modular'[]): boolean {
   checkOptions(options, ['insecure', ...more, ...CALL_OPTIONS]);
   readModular(options);

@@ -17,9 +17,9 @@ export interface SchemeModule {
 
 /** An entry of `schemes`. */
 export interface Scheme {
-  /** Also its subpath: `blindsum/<name>`. */
+  /** The scheme's name, which is also its subpath: `blindsum/<name>`. */
   readonly name: string;
-  /** Its number in headers. */
+  /** The scheme's number in headers. */
   readonly id: number;
   /** Whether answers to chosen ciphertexts give away some or all of the key (docs/security.md). */
   readonly oracleLeaksKey?: boolean;
@@ -28,7 +28,10 @@ export interface Scheme {
 }
 
 interface Listed extends Scheme {
-  /** Those of its `generateKeys` that are flags of `blindsum keygen`, beside `security` and `modular`. */
+  /**
+   * The options of `generateKeys` that `blindsum keygen` has as flags, beside `security` and
+   * `modular`.
+   */
   readonly options: readonly string[];
 }
 

@@ -32,11 +32,11 @@ export type KeyOptions = SizeOptions;
 
 /** A public key's plain parts. */
 export interface PublicComponents {
-  /** p²·q */
+  /** The modulus p²·q. */
   n: bigint;
   /** The base of plaintexts. */
   g: bigint;
-  /** g^n, the base of masks. */
+  /** The base of masks, g^n. */
   h: bigint;
 }
 
@@ -44,7 +44,7 @@ export interface PublicComponents {
 export interface SecretComponents extends PublicComponents {
   /** The prime that divides n twice. */
   p: bigint;
-  /** The other. */
+  /** The prime that divides n once. */
   q: bigint;
 }
 

@@ -19,6 +19,6 @@ export interface SignatureDescriptor {
   checkSecret(parts: Parts, insecure: boolean): Natural[];
   /** `hash` is uniform, and 128 bits longer than the square of the modulus. */
   sign(parts: Parts, hash: Natural, formula: Recorder): Pair;
-  /** A flag. Everything that it works on is public. */
+  /** A flag for whether the signature is valid. Everything that it works on is public. */
   verifyVartime(parts: Parts, hash: Natural, signature: Pair): Natural;
 }

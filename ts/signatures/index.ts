@@ -25,7 +25,7 @@ export type { Message, SigningKey, VerifyingKey };
 
 /** The options of `generateSigningKeys`. */
 export interface SigningKeyOptions extends SizeOptions {
-  /** Default: `'paillier'`. */
+  /** The signature scheme. Default: `'paillier'`. */
   scheme?: 'paillier' | 'elgamal' | undefined;
 }
 

@@ -18,7 +18,7 @@ import { SIGNATURE_SCHEMES } from '../schemes/list.js';
 import { Parts } from '../schemes/residue/parts.js';
 import type { Pair, SignatureDescriptor } from './descriptor.js';
 
-/** A string stands for its UTF-8. */
+/** A message to sign. A string stands for its UTF-8. */
 export type Message = Uint8Array | string;
 
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
@@ -29,7 +29,7 @@ export class Signer {
   readonly engine: Engine;
   readonly header: Omit<Header, 'kind'>;
   readonly body: Uint8Array;
-  /** Of each half of a signature. */
+  /** The length of each half of a signature. */
   readonly halfBytes: number;
   readonly hashBytes: number;
 
@@ -84,7 +84,7 @@ export class VerifyingKey {
     this.#signer = signer;
   }
 
-  /** False for any bytes but a signature of this message by this key. Mind the `await`. */
+  /** Whether the bytes are a signature of this message by this key. Mind the `await`. */
   async verify(
     message: Message,
     signature: Uint8Array,
@@ -114,7 +114,7 @@ export class VerifyingKey {
     });
   }
 
-  /** For `importVerifyingKey`. */
+  /** The key as bytes, which `importVerifyingKey` takes. */
   toBytes(): Uint8Array {
     return this.#signer.publicBytes;
   }
@@ -142,7 +142,7 @@ function holdSecret(signer: Signer, parts: Parts): SigningSecret {
 
 /** Signs messages. It cannot decrypt. */
 export class SigningKey extends SecretHolder<SigningSecret> {
-  /** Its public half. */
+  /** The public key that checks this key's signatures. */
   readonly verifyingKey: VerifyingKey;
   readonly #signer: Signer;
 

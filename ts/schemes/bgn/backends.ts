@@ -15,9 +15,9 @@ import { type BgnModule, G1, G2_POINT_BYTES, GT, ON_PRODUCTS, ORDER, SCHEME } fr
 
 /** A public key's plain parts. */
 export interface PublicComponents extends Modularity {
-  /** s·P, in Zcash's encoding. Importers take it compressed or not. */
+  /** The point s·P, in Zcash's encoding. Importers take it compressed or not. */
   g1Point: Uint8Array;
-  /** t·Q, likewise. */
+  /** The point t·Q, in Zcash's encoding. Importers take it compressed or not. */
   g2Point: Uint8Array;
 }
 

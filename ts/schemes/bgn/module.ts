@@ -15,19 +15,19 @@ export const GT = groupNamed('bls12-381-gt');
 export const G2_POINT_BYTES = [192, 96] as const;
 export const ORDER = CURVE_ORDERS['bls12-381'];
 
-/** As the fourth input, it says that an operation is on products. */
+/** The fourth input of an operation that is on products. */
 export const ON_PRODUCTS = Uint8Array.of(1);
 
 export interface BgnModule {
   engine: Engine;
-  /** Of the two elements of a public key. */
+  /** The size of a public key's two elements. */
   keyBytes: number;
-  /** Of an element of GT. */
+  /** The size of an element of GT. */
   targetBytes: number;
   integerBytes: number;
-  /** Of the generators of G1 and G2. */
+  /** The fixed-base tables of the generators of G1 and G2. */
   baseTables: Block;
-  /** Of the generator of GT. */
+  /** The fixed-base table of the generator of GT. */
   targetTable: Block;
   keyTables: TableCache;
   buildTables(key: Uint8Array | undefined, activity: Activity): Promise<Block>;

@@ -13,7 +13,7 @@ import { GT } from './module.js';
 // the 1,000 items that a call promises to read at once.
 const PAGE_ITEMS = 336;
 
-/** What the header says. Whatever is not a product is checked as a fresh ciphertext. */
+/** Whether the header is that of a product. Anything else is checked as a fresh ciphertext. */
 export function isProduct(ciphertext: unknown): boolean {
   return isBytes(ciphertext) && ciphertext[GROUP_AT] === GT.id;
 }

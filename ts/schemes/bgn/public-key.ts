@@ -16,7 +16,7 @@ import { asFactors, isProduct, multiplication, multiplyInPages } from './product
 export class BgnPublicKey extends PublicKey<PublicComponents> {
   declare readonly [schemeBrand]?: 'bgn';
   readonly #levels: Levels;
-  /** This key is that of the fresh ciphertexts. */
+  /** The key that computes on products. The base class computes on fresh ciphertexts. */
   readonly #products: PublicKey;
 
   /** Keys come from `generateKeys` and `importPublicKey`. */
@@ -41,7 +41,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     return this.#levels.module.engine.call(multiplication(this.#levels, [a], [b]))[0] as Uint8Array;
   }
 
-  /** The same plaintext in the form of a product, as one table of GT would need it. */
+  /** Turns a ciphertext into a product of the same plaintext, so that one table of GT decrypts all. */
   lift(a: Uint8Array): Uint8Array {
     if (isProduct(a)) return this.#products.addPlain(a, 0);
     return this.#levels.module.engine.call(multiplication(this.#levels, [a]))[0] as Uint8Array;
@@ -60,7 +60,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     );
   }
 
-  /** The sum of those products, for less than half their price. */
+  /** The sum of each `left[i]` times `right[i]`, in under half the time of `multiplyMany`. */
   async innerProduct(
     left: Iterable<Uint8Array>,
     right: Iterable<Uint8Array>,

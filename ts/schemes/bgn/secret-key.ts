@@ -14,9 +14,9 @@ import { BgnPublicKey } from './public-key.js';
 
 /** A secret key's plain parts. */
 export interface SecretComponents extends Modularity {
-  /** s, in 32 big-endian bytes. */
+  /** The secret s of G1, in 32 big-endian bytes. */
   g1Scalar: Uint8Array;
-  /** t, likewise. */
+  /** The secret t of G2, in 32 big-endian bytes. */
   g2Scalar: Uint8Array;
 }
 

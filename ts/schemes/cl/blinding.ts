@@ -47,14 +47,14 @@ function drawSteps({ g, h, x }: Exponent, c: Form): Steps {
   };
 }
 
-/** c^x, on the calling thread. */
+/** Computes c^x on the calling thread. */
 export function blindedPowerSync(exponent: Exponent, c: Form): Form {
   const [{ group }, steps] = [exponent, drawSteps(exponent, c)];
   const base = group.product(steps.base);
   return group.product(steps.result(base, group.product(steps.stride(base))));
 }
 
-/** c^x, off the calling thread. */
+/** Computes c^x off the calling thread. */
 export async function blindedPower(exponent: Exponent, c: Form, activity: Activity): Promise<Form> {
   const [{ group }, steps] = [exponent, drawSteps(exponent, c)];
   const base = await group.multiExpAsync(steps.base, activity);

@@ -62,12 +62,12 @@ export function writeParameters(parts: Parts, components: Readonly<ParameterComp
   if (seed) parts.set({ seed: fromBigEndian(concatenate([1], seed)) });
 }
 
-/** What a source says. Its lengths are in bounds, and nothing else about it is known. */
+/** The numbers in a source. Their lengths are in bounds, and nothing else has been checked. */
 export interface UncheckedParts {
   parameters: ParameterComponents;
-  /** Of a key. */
+  /** The public form, if the source is a key. */
   h: Form | undefined;
-  /** Of a secret key. */
+  /** The secret exponent, if the source is a secret key. */
   x: Natural | undefined;
 }
 

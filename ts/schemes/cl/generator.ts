@@ -5,11 +5,11 @@ import type { Orders } from './orders.js';
 import type { Shape } from './shape.js';
 import { VARIANTS } from './variants.js';
 
-/** Numbers and forms that nobody chose. */
+/** The public random choices, which are hashed from the seed. */
 export interface Coins {
-  /** Of a random prime, in the maximal order or the suborder. */
+  /** The form of a random prime, in the maximal order or the suborder. */
   primeForm(order: 'maximal' | 'suborder'): Promise<Form>;
-  /** Coprime to the modulus. */
+  /** A number that is coprime to the modulus. */
   unit(): bigint;
 }
 

@@ -36,15 +36,18 @@ export const SECP256K1_ORDER = CURVE_ORDERS.secp256k1;
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
   bits?: number | undefined;
-  /** Default: `'hsm-qk'`. */
+  /** The scheme. Default: `'hsm-qk'`. */
   variant?: VariantName | undefined;
-  /** For the two `hsm` variants: shorter keys and ciphertexts. Default: `false`. */
+  /** Gives the two `hsm` variants shorter keys and ciphertexts. Default: `false`. */
   compact?: boolean | undefined;
-  /** For `hsm-qk`: a prime. Default: the order of secp256k1. */
+  /** The prime of `hsm-qk`. Default: the order of secp256k1. */
   q?: Integer | undefined;
   /** Plaintexts count modulo q^k (default: 1) or 2^k (default: 64). */
   k?: number | undefined;
-  /** For the other four: the primes p₁ … pₙ, or how many to derive from the seed. Default: 1. */
+  /**
+   * The primes p₁ … pₙ of a variant other than `hsm`, or how many to derive from the seed. Default:
+   * 1.
+   */
   primes?: Iterable<Integer> | number | undefined;
   /** The length of each derived prime. Default: what makes a modulus of 256 bits, and at least 80. */
   primeBits?: number | undefined;
@@ -76,7 +79,7 @@ export const MAX_SEED_BYTES = 1024;
 const MIN_PRIME_BITS = 8;
 
 export interface RequestedParameters {
-  /** Without its primes, if they are `derived`. */
+  /** The shape, which lacks its primes if they are `derived`. */
   shape: Shape;
   derived: { count: number; bits: number } | undefined;
   seed: Uint8Array | undefined;
@@ -112,7 +115,7 @@ function readSeed(seed: unknown): Uint8Array | undefined {
   return bytes;
 }
 
-/** Whether it is prime is asked later, once the lengths are known to be in bounds. */
+/** Reads a supposed prime. It is tested later, once the lengths are known to be in bounds. */
 function asCandidate(value: unknown, name: Name): bigint {
   const number = asNumber(value, name, MAX_MODULUS_BITS);
   if (number > 0n) return number;

@@ -65,12 +65,12 @@ export class Orders {
     return this.#engine.call(call);
   }
 
-  /** ψ, which is a homomorphism. */
+  /** The homomorphism ψ, from the maximal order's class group to the suborder's. */
   toSuborder(x: Form, activity: Activity): Promise<Form> {
     return this.#runAsync('to_suborder', coefficientsOf(x), activity);
   }
 
-  /** f^m */
+  /** The power f^m of the generator of the easy subgroup. */
   easyPower(m: bigint, activity: Activity): Promise<Form> {
     return this.#runAsync('easy_power', [m], activity);
   }

@@ -29,21 +29,21 @@ function isUnchosen({ components: { seed, cofactor }, security }: Setting): bool
 
 /** A class group with its easy subgroup and its generator. */
 export class ClParameters {
-  /** The scheme that they are for. */
+  /** The scheme that the parameters are for. */
   readonly variant: VariantName;
   /** Whether keys, and half of each ciphertext, are in the maximal order. */
   readonly compact: boolean;
   /** Plaintexts count modulo this. */
   readonly modulus: bigint;
-  /** Of the suborder, for `ClassGroup.create`. */
+  /** The discriminant of the suborder, for `ClassGroup.create`. */
   readonly discriminant: bigint;
-  /** Of the maximal order. */
+  /** The discriminant of the maximal order. */
   readonly fundamentalDiscriminant: bigint;
-  /** In bits. */
+  /** The level of security, in bits. */
   readonly security: number;
   /** Whether their keys have proofs and threshold decryption: `hsm-qk` with a seed and room for it. */
   readonly hasProofs: boolean;
-  /** Sixteen hex digits. */
+  /** Sixteen hex digits that identify the parameters. */
   readonly fingerprint: string;
   readonly #setting: Setting;
   readonly #bytes: Uint8Array;
@@ -73,30 +73,30 @@ export class ClParameters {
     return parameters.#setting;
   }
 
-  /** What they were derived from, and have been checked against. Without one, they are on trust. */
+  /** The seed that the parameters were checked against. Without one, they are taken on trust. */
   get seed(): Uint8Array | undefined {
     return this.#setting.components.seed?.slice();
   }
 
-  /** For `importParameters`. */
+  /** The parameters as bytes, which `importParameters` takes. */
   toBytes(): Uint8Array {
     return this.#bytes.slice();
   }
 
-  /** Their text, which `importParameters` takes. */
+  /** The parameters as text, which `importParameters` takes. */
   toJSON(): string {
     return toText(this.#bytes);
   }
 
-  /** Their plain parts. */
+  /** The plain parts of the parameters. */
   components(): ParameterComponents {
     return this.#setting.toComponents();
   }
 }
 
 /**
- * The same seed and options give the same parameters. Those of `hsm-2k` have no seed, and their
- * users must trust whoever ran this.
+ * Makes parameters, which follow from the seed and the options alone. Those of `hsm-2k` have no
+ * seed, and their users must trust whoever ran this.
  *
  * @example
  * const parameters = await generateParameters({ seed: 'wallet of 2027' });

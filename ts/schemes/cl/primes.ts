@@ -6,7 +6,7 @@ import { passesForPrime, SHORT_BITS } from '../../classgroup/primality.js';
 import type { Activity } from '../../runtime/activity.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 
-/** For a number that someone may have chosen to pass: it does so with odds of 2^-128 at most. */
+/** Miller-Rabin rounds that a composite chosen to pass survives with odds of 2^-128 at most. */
 const ROUNDS_AGAINST_FORGERY = 64;
 
 export class Primes {

@@ -22,7 +22,7 @@ import type { SetupContext } from './setup.js';
 
 /** A public key's plain parts. */
 export interface PublicComponents extends ParameterComponents {
-  /** g^x */
+  /** The public form g^x. */
   h: Form;
 }
 
@@ -72,7 +72,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     );
   }
 
-  /** Checks h. */
+  /** Makes the backend of the public form h, which it checks. */
   static async open(setting: Setting, h: Form, context: SetupContext): Promise<ClBackend> {
     setting.checkBase(h, { code: 'INVALID_KEY', name: "The key's h" });
     const lifted = setting.components.compact
@@ -123,7 +123,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
 /** Encrypts integers modulo `parameters.modulus`, and adds them. */
 export class ClPublicKey extends PublicKey<PublicComponents> {
   declare readonly [schemeBrand]?: 'cl';
-  /** Its class group, which other keys may share. */
+  /** The key's class group, which other keys may share. */
   readonly parameters: ClParameters;
   readonly #backend: ClBackend;
 

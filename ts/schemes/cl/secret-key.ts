@@ -26,7 +26,7 @@ export interface SecretComponents extends PublicComponents {
 
 interface HeldSecret extends Secret {
   body: Uint8Array;
-  /** x, big-endian. */
+  /** The exponent x, big-endian. */
   exponent: Uint8Array;
 }
 
@@ -76,7 +76,7 @@ export class ClSecretKey extends SecretKey<SecretComponents, ClPublicKey, HeldSe
     });
   }
 
-  /** Unlike bytes, a bigint cannot be wiped. */
+  /** The secret's plain parts. Unlike bytes, a bigint cannot be wiped. */
   components(): SecretComponents {
     return { ...this.#backend.components(), x: fromBigEndian(this.secret().exponent) };
   }

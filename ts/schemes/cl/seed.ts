@@ -10,7 +10,7 @@ import type { Orders } from './orders.js';
 import type { Primes } from './primes.js';
 import { fundamentalBits, radicalOf, type Shape } from './shape.js';
 
-/** Far more than any search takes, and far too few to choose a prime with a hidden structure. */
+/** A distance far longer than any search, and far too short to choose a prime with a hidden structure. */
 const MAX_SEARCH = 2n ** 32n;
 /** A generator comes from one of about 2^500 primes, twice the highest security level. */
 const GENERATOR_PRIME_BITS = 512;
@@ -40,7 +40,7 @@ export class Seed {
     return fromBigEndian(concatenate(...blocks)) % bound;
   }
 
-  /** From `low` to below twice that. */
+  /** A hashed number from `low` to below twice that. */
   #from(low: bigint, ...label: (string | bigint | number)[]): bigint {
     return low + this.#below(low, ...label);
   }
@@ -93,7 +93,7 @@ export class Seed {
   }
 }
 
-/** These symbols leave the group of squares an odd order, and let anyone recognise its members. */
+/** Tests the Jacobi symbols that give the group of squares an odd order and recognisable members. */
 export function isCofactorOf(cofactor: bigint, shape: Shape, primes: Primes): boolean {
   if (((cofactor * radicalOf(shape)) & 3n) !== 3n) return false;
   if (cofactor === 1n) return shape.primes.length === 1;

@@ -20,13 +20,13 @@ export interface ParameterComponents extends Shape {
 export class Setting {
   readonly module: KeyModule;
   readonly orders: Orders;
-  /** Of g, the key, and the first half of a ciphertext. */
+  /** The group of g, of the key, and of the first half of a ciphertext. */
   readonly group: Forms;
   readonly components: Readonly<ParameterComponents>;
   readonly security: number;
-  /** Of a secret key and of an encryption's r. */
+  /** The length of a secret key, and of an encryption's r. */
   readonly exponentBits: number;
-  /** Enough to be within 2^-security of uniform, modulo the unknown order of g. */
+  /** The length at which an exponent is within 2^-security of uniform modulo the unknown order of g. */
   readonly fullExponentBits: number;
 
   constructor(module: KeyModule, orders: Orders, components: ParameterComponents) {

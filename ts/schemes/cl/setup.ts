@@ -30,16 +30,19 @@ import {
   WEAKEST_SECURITY,
 } from './shape.js';
 
-/** A cofactor near a hash was not chosen to pass a test. */
+/** Miller-Rabin rounds for a cofactor near a hash, which nobody can have chosen to pass. */
 const ROUNDS_FOR_HASHED = 4;
-/** Of the progress, for finding the cofactor. */
+/** The share of the progress that finding the cofactor takes. */
 const SEARCH_SHARE = 0.8;
 const SEED_BYTES = 32;
 
 /** What making or opening parameters and keys takes. */
 export interface SetupContext {
   module: KeyModule;
-  /** Of the module for rings, which finds primes and holds secrets. It is wiped afterwards. */
+  /**
+   * A workspace in the module for rings, which finds primes and holds secrets. It is wiped
+   * afterwards.
+   */
   workspace: Workspace;
   primes: Primes;
   activity: Activity;

@@ -16,7 +16,7 @@ export interface Shape {
   compact: boolean;
   /** Plaintexts count modulo the product of these, raised to `power`. */
   primes: bigint[];
-  /** Of the product of `primes`. */
+  /** The exponent of the product of `primes`. */
   power: number;
   /** The least length of the fundamental discriminant; for `hsm-2k`, of N. */
   bits: number;
@@ -69,7 +69,7 @@ export function fundamentalBits(shape: Shape): number {
   return Math.max(shape.bits, isBound ? 2 * bitLength(modulusOf(shape)) + 3 : 0);
 }
 
-/** Comes before anything is computed from a shape. */
+/** Refuses a shape that is too large. Call it before computing anything from the shape. */
 export function checkLengths(shape: Shape): void {
   const isShort = (bitLength(radicalOf(shape)) - 1) * shape.power <= MAX_MODULUS_BITS;
   const modulusBits = isShort ? bitLength(modulusOf(shape) - 1n) : Number.POSITIVE_INFINITY;

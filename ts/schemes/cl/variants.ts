@@ -19,7 +19,7 @@ export const VARIANT_NAMES = [
 export type VariantName = (typeof VARIANT_NAMES)[number];
 
 export interface Variant {
-  /** Those of `generateKeys` that it takes, beside the size. */
+  /** The options of `generateKeys` that the variant takes, beside the size. */
   options: readonly string[];
   /** Whether g, the key and half of a ciphertext are in the maximal order. Default: as asked. */
   compact?: boolean;

@@ -12,7 +12,7 @@ const GROUPS = [
   { bits: 8192, exponentBits: 416 },
 ] as const;
 
-/** The smallest that is large enough. */
+/** The smallest group that is large enough. */
 export function groupOfSize(size: Size): { p: bigint; exponentBits: number } {
   const group = GROUPS.find(({ bits }) => bits >= size.bits);
   if (group) return { p: modpPrime(group.bits), exponentBits: group.exponentBits };
@@ -20,7 +20,7 @@ export function groupOfSize(size: Size): { p: bigint; exponentBits: number } {
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Ask for less.');
 }
 
-/** Refuses a prime that is not one of them. */
+/** The length of exponents modulo a prime of RFC 7919. It refuses any other prime. */
 export function exponentBitsFor(p: Natural): number {
   const group = GROUPS.find(({ bits }) => bits === p.bits && p.equals(modpPrime(bits)).isSet);
   if (group) return group.exponentBits;

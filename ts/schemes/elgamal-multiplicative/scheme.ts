@@ -32,7 +32,7 @@ export interface PublicComponents extends Modularity {
   p: bigint;
   /** A generator of the squares. */
   g: bigint;
-  /** g^x */
+  /** The public element g^x. */
   y: bigint;
 }
 

@@ -137,7 +137,7 @@ export function openEnvelope(
   }
 }
 
-/** A stored fingerprint doubles as a checksum: a damaged key could be another valid one. */
+/** Checks a stored fingerprint, as a damaged key could be another valid one, and builds the tables. */
 export async function verifyAndPrepare(
   backend: PublicKeyBackend,
   fingerprint: Uint8Array | undefined,

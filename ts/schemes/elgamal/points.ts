@@ -50,7 +50,7 @@ export async function addToPoints(
   );
 }
 
-/** Each point Q as the ciphertext (Q, Q), for the operations that take ciphertexts. */
+/** Writes each point Q as the ciphertext (Q, Q), for the operations that take ciphertexts. */
 export function writePairs(group: Group, points: readonly Uint8Array[]): Writer {
   const slotBytes = 1 + 2 * group.pointBytes[WORKING];
   const write = (slots: Uint8Array): void =>

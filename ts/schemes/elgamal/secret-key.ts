@@ -15,7 +15,10 @@ import type { Setting } from './variant.js';
 export interface SecretComponents extends Modularity {
   /** The group that the key is on. */
   group: GroupName;
-  /** s: 32 bytes on a curve, and 29, 35 or 50 modulo a prime. Big-endian, but for ristretto255. */
+  /**
+   * The secret s: 32 bytes on a curve, and 29, 35 or 50 modulo a prime. Big-endian, but for
+   * ristretto255.
+   */
   scalar: Uint8Array;
 }
 

@@ -32,7 +32,7 @@ export function unmasksToZero(key: Unmasking, ciphertext: Uint8Array): boolean {
   return identityFlag(key.group, unmask(key, ciphertext)) === 1;
 }
 
-/** The same of a batch, as numbers 0 or 1. */
+/** Tests each ciphertext of a batch for zero, and gives 1 or 0 for each. */
 export function zeroFlags(
   key: Unmasking,
   ciphertexts: readonly Uint8Array[],

@@ -6,18 +6,18 @@ import type { Block } from '../../runtime/heap.js';
 export interface Variant {
   name: string;
   id: number;
-  /** For messages, with its article. */
+  /** What messages call the scheme, with its article. */
   title: string;
   /** The elements in a ciphertext, as in the module's `tuple_scheme`. Default: 2. */
   width?: number;
   load(group: GroupName): Promise<Setting>;
 }
 
-/** A variant on a group. */
+/** A variant with the module and the tables of one group loaded. */
 export interface Setting {
   variant: Variant;
   module: ElGamalModule;
-  /** Of H, which only twisted ElGamal has. */
+  /** The fixed-base table of H, which only twisted ElGamal has. */
   blindingTable?: Block;
 }
 

@@ -5,7 +5,7 @@
 //     encrypt  c = y_1^m_1 ⋯ y_t^m_t · x^(2^k)  mod n, for slots m_i modulo 2^k
 //     decrypt  c^e = (y_i^e)^m_i  mod p_i, with e = (p_i - 1) / 2^k: a logarithm in a group of order 2^k
 //
-// It is IND-CPA secure if 2^k-th residuosity is hard to decide; for t > 1, its vector spec.
+// It is IND-CPA secure if 2^k-th residuosity is hard to decide; for t > 1, its vector form.
 import { type Natural, product } from '../../bignum/natural.js';
 import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';

@@ -11,9 +11,9 @@ export interface KeyOptions extends SizeOptions, Modularity {
   shape?: 'balanced' | 'unbalanced' | 'multiprime' | undefined;
   /** The bits of a slot's plaintext, with its sign. A guard band comes on top. Default: 128. */
   messageBits?: number | undefined;
-  /** Of a multiprime key: the short primes. Default: 2. */
+  /** The number of short primes in a multiprime key, each of which carries a slot. Default: 2. */
   slots?: number | undefined;
-  /** Of a short prime. Default: the least that the security and `messageBits` allow. */
+  /** The length of a short prime. Default: the least that the security and `messageBits` allow. */
   primeBits?: number | undefined;
 }
 

@@ -7,7 +7,7 @@ import { type Fields, type Parts, tooLong } from '../residue/parts.js';
 
 /** A public key's plain parts. */
 export interface PublicComponents extends Modularity {
-  /** p·q */
+  /** The modulus p·q. */
   n: bigint;
   /** The base of plaintexts: 1 + n in keys that are made here. */
   g: bigint;
@@ -15,7 +15,7 @@ export interface PublicComponents extends Modularity {
   s: number;
   /** The fixed base of masks. A key without one encrypts in the classic way. */
   hs?: bigint;
-  /** In the subgroup variant, the length of ap and aq. */
+  /** The length of ap and aq, in the subgroup variant. */
   t?: number;
 }
 
@@ -23,11 +23,11 @@ export interface PublicComponents extends Modularity {
 export interface SecretComponents extends PublicComponents {
   /** One prime of n. */
   p: bigint;
-  /** The other. */
+  /** The other prime of n. */
   q: bigint;
-  /** In the subgroup variant, the order of hs modulo p. */
+  /** The order of hs modulo p, in the subgroup variant. */
   ap?: bigint;
-  /** In the subgroup variant, the order of hs modulo q. */
+  /** The order of hs modulo q, in the subgroup variant. */
   aq?: bigint;
 }
 

@@ -50,7 +50,7 @@ import { PaillierSecretKey } from './secret-key.js';
 export interface KeyOptions extends SizeOptions {
   /** Plaintexts count modulo n^s. Default: 1. */
   s?: number | undefined;
-  /** Default: `'djn'`. */
+  /** How masks are made. Default: `'djn'`. */
   variant?: 'djn' | 'classic' | 'subgroup' | undefined;
 }
 

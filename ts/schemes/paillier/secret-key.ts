@@ -13,7 +13,7 @@ export class PaillierSecretKey extends ResidueSecretKey<
   SecretComponents,
   PublicKey<PublicComponents>
 > {
-  /** The same as `publicKey.encrypt`, but faster: the mask is made modulo each prime's power. */
+  /** Encrypts as `publicKey.encrypt` does, but faster: the mask is made modulo each prime's power. */
   encrypt(plaintext: Integer): Uint8Array {
     const { engine, codec, plaintextRange } = this.backend;
     const m = this.backend.plaintexts([asPlaintext(plaintext, plaintextRange)]);

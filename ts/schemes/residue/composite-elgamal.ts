@@ -31,7 +31,7 @@ export interface PublicComponents extends Modularity {
   n: bigint;
   /** A square modulo n². */
   g: bigint;
-  /** g^x */
+  /** The public element g^x. */
   h: bigint;
   /** The length of r. An importer takes the scheme's full length if it is left out. */
   nonceBits: number;
@@ -58,12 +58,12 @@ export type CompositeScheme<Options> = ResidueScheme<
   PublicSource & { x: bigint }
 >;
 
-/** Where the two schemes differ. */
+/** What differs between Camenisch-Shoup and BCP. */
 interface CompositeVariant<Options> {
   name: string;
   id: number;
   options: readonly (keyof Options)[];
-  /** g is a random square to this power. */
+  /** The power of a random square that gives g. */
   generatorExponent(n: Natural): Natural | number;
   lengths(
     size: Pick<Size, 'bits' | 'security'>,

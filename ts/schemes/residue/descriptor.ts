@@ -19,24 +19,24 @@ export interface Encryption {
   needsJacobi: boolean;
   /** Plaintexts and weights count modulo this. */
   modulus: bigint;
-  /** Default: the residues nearest to zero, with a guard band or without. */
+  /** The ranges of plaintexts. Default: the residues nearest to zero, with a guard band or without. */
   ranges?: Ranges;
   /** `undefined` stands for 1. `m` is below `modulus`. */
   embed(m: Natural, slot: number): (Residue | undefined)[];
   /** A fresh encryption of zero. */
   mask(formula: Recorder): Residue[];
-  /** One that hides where any ciphertext came from, if `mask` does not. */
+  /** An encryption of zero that hides where any ciphertext came from, if `mask` does not. */
   fullMask?(formula: Recorder): Residue[];
 }
 
 export interface Descriptor<Options extends SizeOptions> {
   name: string;
-  /** Its number in headers. */
+  /** The scheme's number in headers. */
   id: number;
   fields: Fields;
-  /** Those of `generateKeys`, beside the size. */
+  /** The options of `generateKeys`, beside the size. */
   options: readonly (keyof Options)[];
-  /** Set where no result can overflow, so that no key needs a guard band. */
+  /** Whether no result can overflow, so that no key needs a guard band. */
   isAlwaysModular?: true;
   /** Fills in the parts of a new secret key. */
   generate(
@@ -53,7 +53,7 @@ export interface Descriptor<Options extends SizeOptions> {
   checkSecret(parts: Parts, insecure: boolean): Natural[];
   /** The plaintext below `modulus`, from parts that are known to be members. */
   decrypt(parts: Parts, encryption: Encryption, ciphertext: Natural[], slot: number): Natural;
-  /** A flag, where that is quicker than decrypting. */
+  /** A flag for whether the plaintext is zero, where that is quicker than decrypting. */
   isZero?(parts: Parts, ciphertext: Natural[]): Natural;
   /** A fresh encryption of zero, where the secret makes that quicker than `mask`. */
   secretMask?(parts: Parts, formula: Recorder): Natural[];

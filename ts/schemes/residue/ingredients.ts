@@ -53,11 +53,11 @@ export interface HiddenSubgroup {
   vp: Natural;
   vq: Natural;
   t: number;
-  /** Of order vp modulo p, and vq modulo q. */
+  /** An element of order vp modulo p, and of order vq modulo q. */
   h: Natural;
 }
 
-/** Primes that are 1 modulo `factor` and modulo a secret prime each: one for both would be no secret. */
+/** Primes that are 1 modulo `factor` and a secret prime each. A shared one would divide n - 1. */
 export async function hiddenSubgroup(
   workspace: Workspace,
   size: Size,
@@ -101,7 +101,7 @@ export function hidingUnit(ring: Ring, n: Natural, parts: Parts, name: string): 
   return base;
 }
 
-/** Otherwise the Jacobi symbol of a ciphertext would be the last bit of its plaintext. */
+/** Refuses a key under which a ciphertext's Jacobi symbol would be its plaintext's last bit. */
 export function checkSymbolsHidden(parts: Parts, maskBase: string): void {
   const { n, g } = parts.pick('n', 'g');
   const shows = g.hasJacobiVartime(n, -1).and(parts.get(maskBase).hasJacobiVartime(n, 1));

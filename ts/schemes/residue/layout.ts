@@ -21,7 +21,7 @@ export class Layout {
   readonly encryption: Encryption;
   readonly ranges: Ranges;
   readonly partBytes: number;
-  /** Of a plaintext, as a formula reads or writes it. */
+  /** The length of a plaintext, as a formula reads or writes it. */
   readonly valueBytes: number;
   readonly #modulusBits: number;
   /** No plaintext is below this, whether or not the key is modular. */
@@ -56,7 +56,7 @@ export class Layout {
     });
   }
 
-  /** For public numbers only. */
+  /** Makes a formula fail unless each part is in the group of ciphertexts. The parts must be public. */
   requireMembersVartime(parts: Natural[]): Natural[] {
     const { n, needsJacobi } = this.encryption;
     for (const part of parts) {
@@ -80,7 +80,7 @@ export class Layout {
       );
   }
 
-  /** They go in less the least one, so that no code here branches on a sign. */
+  /** Writes each plaintext minus the least one allowed, so that no code here branches on a sign. */
   plaintexts(values: readonly bigint[]): Writer {
     return integerWriter(
       values.map((m) => m - this.#least),

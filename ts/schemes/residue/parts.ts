@@ -12,7 +12,7 @@ import { phrase, type Text } from '../../runtime/phrase.js';
 
 /** The names of a scheme's parts, in the order of their bytes. */
 export interface Fields {
-  /** They decide what a ciphertext means, and so make the fingerprint. */
+  /** The public parts that decide what a ciphertext means, and so make the fingerprint. */
   naming: readonly string[];
   /** The other public parts, which only say how to encrypt. */
   public: readonly string[];
@@ -157,7 +157,7 @@ export class Parts {
     return this.workspace.hold(concatenate(...pieces));
   }
 
-  /** The workspace wipes it. */
+  /** The parts as bytes, with their checksum. The workspace wipes them. */
   toBody(upTo: Visibility): Uint8Array {
     const encoded = this.#encode(upTo);
     const checksum = sha256(this.workspace.engine, encoded).subarray(0, CHECKSUM_BYTES);

@@ -31,7 +31,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
   readonly layout: Layout;
   readonly parts: Parts;
   readonly #formulas = new Map<string, Formula>();
-  /** Their combs lie one after another in the key's table. */
+  /** The key's fixed bases, whose combs lie one after another in its table. */
   readonly #bases: { base: Residue; bits: number; offset: number }[] = [];
   readonly #table: KeyTable;
   #tableBytes = 0;

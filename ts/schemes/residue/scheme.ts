@@ -70,7 +70,7 @@ async function readSource(
   return { fingerprint, modular };
 }
 
-/** Whatever else may be amiss between the parts shows when a random plaintext does not come back. */
+/** Encrypts and decrypts a random plaintext, which shows any other mismatch between the parts. */
 async function checkRoundTrip(
   secretKey: SecretKey<unknown, BasePublicKey>,
   workspace: Workspace,

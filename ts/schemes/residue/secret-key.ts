@@ -117,7 +117,7 @@ export class ResidueSecretKey<Components, Public extends BasePublicKey> extends 
     );
   }
 
-  /** Unlike bytes, a bigint cannot be wiped. */
+  /** The secret's plain parts. Unlike bytes, a bigint cannot be wiped. */
   components(): Components {
     const numbers = this.#withParts((parts) => parts.toComponents('secret'));
     return { ...numbers, ...modularityOf(this.publicKey) } as Components;

@@ -9,12 +9,12 @@ import { optionSetTo, phrase } from '../../runtime/phrase.js';
 import { LEVELS } from './levels.js';
 import { demand, tooLong } from './parts.js';
 
-/** A level, in bits. */
+/** A level of security, in bits. */
 export type Security = 112 | 128 | 192 | 256;
 
 /** How large a key over a ring is. */
 export interface SizeOptions extends CallOptions {
-  /** In bits. Default: 128. */
+  /** The level of security, in bits. Default: 128. */
   security?: Security | undefined;
   /** The length of the modulus, in place of `security`. */
   bits?: number | undefined;
@@ -38,7 +38,7 @@ const SMALL_PRIMES = 3 * 5 * 7 * 11 * 13; // Damgård-Jurik divides by these
 export const SIEVED_BITS = 16;
 const SLACK_BITS = 8;
 
-/** Other libraries' products of two primes are often a bit short. */
+/** The security of a modulus. It may be one bit short, as other libraries' often are. */
 export function sizeOf(bits: number, insecure = false): Size {
   const toy = {
     security: Math.max(16, Math.min(80, bits >> 4)),
@@ -72,7 +72,7 @@ export function readSize(options: SizeOptions): Size {
   return size;
 }
 
-/** What can be seen of a modulus without its factors. */
+/** Checks what can be seen of a modulus without its factors. */
 export function checkModulus(n: Natural, insecure: boolean): Size {
   if (n.bits > MAX_BITS) throw tooLong('modulus');
   demand(n.bits >= MIN_BITS - 1, `its modulus has only ${n.bits} bits`);

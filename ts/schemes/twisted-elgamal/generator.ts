@@ -9,7 +9,7 @@ const GENERATORS: Readonly<Record<string, string>> = {
   ristretto255: '8c9240b456a9e6dc65c377a1048d745f94a08cdb7f44cbcd7b46f34048871134',
 };
 
-/** In the compact form. */
+/** The generator H of a group, in the compact form. */
 export function blindingGenerator(group: GroupName): Uint8Array {
   const digits = GENERATORS[group]?.match(/../g);
   if (digits) return Uint8Array.from(digits, (pair) => Number.parseInt(pair, 16));

@@ -27,9 +27,9 @@ import { TWISTED } from './variant.js';
 
 export { Recipients } from './recipients.js';
 export type { KeyOptions, PublicComponents, SecretComponents };
-/** It has the methods of an ElGamal key. */
+/** A public key of twisted ElGamal, with the methods of an ElGamal key. */
 export type TwistedElGamalPublicKey = ElGamalPublicKey;
-/** It has the methods of an ElGamal key, and takes the same tables. */
+/** A secret key of twisted ElGamal. It has the methods of an ElGamal key, and takes the same tables. */
 export type TwistedElGamalSecretKey = ElGamalSecretKey;
 
 /**

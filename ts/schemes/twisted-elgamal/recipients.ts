@@ -28,7 +28,7 @@ const BODY_AT = HEADER_BYTES + 1;
 interface Member {
   key: ElGamalPublicKey;
   backend: Backend;
-  /** Its ordinary ciphertext, from a shared one. */
+  /** Takes this recipient's ordinary ciphertext out of a shared one. */
   take(shared: Uint8Array): Uint8Array;
 }
 
@@ -40,9 +40,9 @@ interface Member {
  * await auditorSecret.decrypt(both.ciphertextFor(both.encrypt(42), auditor));
  */
 export class Recipients {
-  /** In the order of the handles. */
+  /** The recipients' keys, in the order of the handles. */
   readonly publicKeys: readonly ElGamalPublicKey[];
-  /** Of all the keys in their order. Every shared ciphertext carries it. */
+  /** The fingerprint of all the keys in their order. Every shared ciphertext carries it. */
   readonly fingerprint: string;
   readonly #module: ElGamalModule;
   readonly #members: Member[];
@@ -67,7 +67,7 @@ export class Recipients {
     ]);
   }
 
-  /** From 1 to 64 keys of one group. Their order is that of the handles. */
+  /** Makes the list from 1 to 64 keys of one group. Their order is that of the handles. */
   static async of(publicKeys: Iterable<ElGamalPublicKey>): Promise<Recipients> {
     const list = asList(publicKeys, 'publicKeys');
     asCount(list.length, 'The number of recipients', 1, MAX_RECIPIENTS);
@@ -118,7 +118,7 @@ export class Recipients {
     });
   }
 
-  /** The same plaintext, in a ciphertext that cannot be linked to `a`. */
+  /** A ciphertext of the same plaintext, which cannot be linked to `a`. */
   rerandomize(a: Uint8Array): Uint8Array {
     return this.add(a, this.encrypt(0));
   }
@@ -198,7 +198,7 @@ export class Recipients {
     );
   }
 
-  /** From each member's ciphertext, all in one form and with one commitment. */
+  /** Joins the members' ciphertexts, which are all in one form and have one commitment. */
   #join(own: Uint8Array[]): Uint8Array {
     const [first, ...others] = own as [Uint8Array, ...Uint8Array[]];
     const length = (first.length - BODY_AT) / 2;
