@@ -1,5 +1,4 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
-
 import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
@@ -18,23 +17,20 @@ type Unchecked<T> = { [Member in keyof T]?: unknown };
 
 export class Connection {
   readonly #transport: Transport;
-  readonly #retrySeconds: number;
   /** How many POSTs have succeeded. */
   #served = 0;
 
-  constructor(transport: Transport, retrySeconds: number) {
+  constructor(transport: Transport) {
     this.#transport = transport;
-    this.#retrySeconds = retrySeconds;
   }
 
   /** Sends a request, and repeats it for as long as the service asks and `retrySeconds` allows. */
   async request<Route extends KeyRoute>(
     route: Route,
-    key: string | undefined,
     signal: AbortSignal | undefined,
     body?: Route extends PostRoute ? RequestBody<Route> : never,
   ): Promise<Unchecked<ResponseBody<Route>>> {
-    const path = pathOf(route, key);
+    const path = pathOf(route, this.#transport.key);
     let waited = 0;
     for (let served = this.#served; ; ) {
       const received = await this.#exchange(path, signal, body);
@@ -43,7 +39,8 @@ export class Connection {
       if (received.status === 429 && served !== this.#served) [waited, served] = [0, this.#served];
       const seconds = askedWait(received);
       waited += seconds;
-      if (waited > this.#retrySeconds) return this.#answerIn(received, body !== undefined);
+      if (waited > this.#transport.retrySeconds)
+        return this.#answerIn(received, body !== undefined);
       await pause(seconds, signal);
     }
   }

@@ -9,7 +9,9 @@ export interface Transport {
   /** The service's address, without a final slash. */
   url: string;
   token: string | undefined;
+  key: string | undefined;
   timeoutSeconds: number;
+  retrySeconds: number;
   fetch(request: Request): Response | Promise<Response>;
 }
 

@@ -1,16 +1,8 @@
-// Searches, integers and errors as they travel to and from a service, a worker's thread or Redis.
+// Integers and errors as they travel in JSON, between a client and its service or through Redis.
 import { BlindsumError, ERROR_CODES, type ErrorRecord } from '../runtime/errors.js';
 
 /** How many items one request to the service holds at most, unless its options say otherwise. */
 export const DEFAULT_MAX_BATCH = 1000;
-
-/** What a search's request calls its list of items, and the code of the error for a bad item. */
-export const SEARCH_ITEMS = {
-  decrypt: { member: 'ciphertexts', item: 'A ciphertext', code: 'INVALID_CIPHERTEXT' },
-  solve: { member: 'points', item: 'A point', code: 'INVALID_ARGUMENT' },
-} as const;
-
-export type SearchAction = keyof typeof SEARCH_ITEMS;
 
 /** The most digits in a plaintext or a bound. No modulus passes 32,768 bits, or 9,865 digits. */
 export const MAX_DIGITS = 10_000;

@@ -1,5 +1,5 @@
-// The worker's end of every kind of job: it announces itself with an offer, takes jobs from BullMQ, and publishes
-// each reply to its caller, so that Redis stores no result.
+// The worker's end of every kind of job: it announces itself with an offer, takes jobs from BullMQ,
+// and publishes each reply to its caller, so that Redis stores no result.
 import { randomUUID } from 'node:crypto';
 import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';

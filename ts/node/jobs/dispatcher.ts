@@ -24,7 +24,7 @@ import { endsWithin, RedisConnection } from './redis-connection.js';
 const BEAT_MS = 250;
 /** Unanswered heartbeats before Redis counts as down. */
 const SILENT_BEATS = 3;
-/** How often a job must be missing to count as lost. At the first, its reply may still be coming. */
+/** A job counts as lost when it is missing twice. The first time, its reply may be on its way. */
 const ABSENCES_OF_A_LOST_JOB = 2;
 /** The most times that a job is sent, so that one that kills its workers comes to an end. */
 const MAX_SENDS = 8;
@@ -75,7 +75,7 @@ export const NO_WORKER: Lack = {
   hint: 'Start one with "blindsum worker --redis URL", and give every machine the same BLINDSUM_WORKER_KEY and release of blindsum.',
 };
 
-/** BullMQ's id for the latest send. Each send has its own, since BullMQ ignores an id that it knows. */
+/** The id of the latest send. Each has its own, since BullMQ ignores an id that it has seen. */
 const jobIdOf = ({ id, sends }: PendingJob): string => `${id}-${sends}`;
 
 const closed = (): BlindsumError =>
@@ -146,14 +146,10 @@ export class Dispatcher {
   ): Promise<unknown> {
     if (this.#closing) throw closed();
     const name = queueOf(kind, input);
-    const message: JobMessage = {
-      id: `${this.#id}-${this.#sent++}`,
-      caller: this.#id,
-      kind,
-      input,
-    };
+    const id = `${this.#id}-${this.#sent++}`;
+    const message: JobMessage = { id, caller: this.#id, kind, input };
     const job: PendingJob = {
-      id: message.id,
+      id,
       kind,
       queue: this.#queue(name),
       data: this.#connection.pool.seal('job', message),
@@ -267,14 +263,9 @@ export class Dispatcher {
     const connection = this.#connection;
     try {
       await connection.heartbeat();
-      const sealed = await connection.redis.zrangebyscore(
-        connection.pool.offersKey,
-        '-inf',
-        '+inf',
-      );
-      this.#offers = sealed.flatMap((text) =>
-        readOffer(connection.pool.open<Offer>('offer', text)),
-      );
+      const { redis, pool } = connection;
+      const sealed = await redis.zrangebyscore(pool.offersKey, '-inf', '+inf');
+      this.#offers = sealed.flatMap((text) => readOffer(pool.open<Offer>('offer', text)));
       for (const wait of this.#waits) if (wait.isServed(this.#offers)) wait.beatsUnserved = 0;
     } catch (cause) {
       for (const { fail } of this.#waits) fail(connection.failure(cause));
@@ -283,7 +274,7 @@ export class Dispatcher {
     }
   }
 
-  /** Whether a job will still run. Redis may evict its data or its queue's entry, and it needs both. */
+  /** Whether Redis still has a job's data and its queue's entry. It may evict either. */
   async #isQueued(queue: Queue, jobId: string): Promise<boolean> {
     const [hasData, state] = await Promise.all([
       this.#connection.redis.exists(queue.toKey(jobId)),

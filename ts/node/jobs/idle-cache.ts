@@ -6,7 +6,7 @@ interface CacheEntry<T> {
   timer?: NodeJS.Timeout;
 }
 
-/** Keeps what a run of jobs shares. A value is never discarded in use, only after a time without. */
+/** Keeps what jobs share. A value is discarded only once no job has used it for a while. */
 export class IdleCache<T> {
   readonly #kept = new Map<string, CacheEntry<T>>();
   readonly #make: (key: string) => Promise<T>;

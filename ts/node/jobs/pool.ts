@@ -43,7 +43,7 @@ export class Pool {
     return Buffer.concat([salt, body, cipher.final(), cipher.getAuthTag()]).toString('base64');
   }
 
-  /** Decrypts a message, or gives `undefined` unless a member of this pool sealed it for this purpose. */
+  /** Decrypts a message that this pool sealed for this purpose. Any other gives `undefined`. */
   open<Message extends object>(purpose: Purpose, sealed: unknown): Message | undefined {
     if (typeof sealed !== 'string') return undefined;
     const bytes = Buffer.from(sealed, 'base64');

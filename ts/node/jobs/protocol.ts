@@ -51,7 +51,7 @@ export type JobKind = keyof Jobs;
 
 /** The data of a BullMQ job. */
 export interface JobMessage {
-  /** The job's id. No other job ever has it, so a reply that names it answers this input and no other. */
+  /** The job's id. It is never reused, so a reply that names it answers this input alone. */
   id: string;
   caller: string;
   kind: JobKind;

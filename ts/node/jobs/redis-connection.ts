@@ -33,7 +33,7 @@ interface Libraries {
   ioredis: typeof IoRedis;
 }
 
-/** Imports an optional package. Its name is not a literal, so that bundlers do not look for what may not be installed. */
+/** Imports an optional package. Its name is a variable, so that bundlers do not look for it. */
 async function load<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
   try {
     return await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
@@ -175,7 +175,7 @@ export class RedisConnection {
     return this.#address.name;
   }
 
-  /** BullMQ's options. Its check of the server is off: it warns of eviction, which does no harm here. */
+  /** BullMQ's check of the server is off: it warns of eviction, but evicted jobs are resent. */
   get queueOptions(): BullMq.QueueOptions {
     return { connection: this.redis, prefix: this.pool.prefix, skipVersionCheck: true };
   }
@@ -195,7 +195,7 @@ export class RedisConnection {
     return now;
   }
 
-  /** The error for a failure of Redis. It drops the cause, which may hold the arguments of AUTH, or a job. */
+  /** The error for a failure of Redis. It drops the cause, which may quote a password or a job. */
   failure(cause: unknown, hint?: string): BlindsumError {
     const { password } = this.#address.login;
     const told = describeCause(cause) || String(Object(cause).code);

@@ -10,11 +10,11 @@ import { BlindsumError, describeCause } from '../../runtime/errors.js';
 export interface ListenOptions {
   /** The port. Default: 8080. With 0 the system picks one. */
   port?: number | undefined;
-  /** The host. Default: `127.0.0.1`. The service speaks plain HTTP: beyond loopback, put TLS in front. */
+  /** The host. Default: `127.0.0.1`. It speaks plain HTTP: beyond loopback, put TLS in front. */
   host?: string | undefined;
 }
 
-/** Proxies keep an idle connection for a minute. This is longer, so they never use one as it closes. */
+/** Proxies keep an idle connection for a minute. This is longer, so none closes as they use it. */
 const KEEP_ALIVE_MS = 75_000;
 /** The limit on an upload that keeps moving. One that stalls is ended much sooner, in upload.ts. */
 const LONGEST_UPLOAD_MS = 3_600_000;

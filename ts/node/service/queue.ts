@@ -17,7 +17,7 @@ interface Waiter {
   start(): void;
 }
 
-/** A fixed number of slots. A free slot goes to the owner with the fewest, and among its jobs to the oldest. */
+/** Slots for jobs. A free one goes to the oldest job of the owner that holds the fewest. */
 class Lane {
   readonly running = new CountByOwner();
   readonly waiting = new Set<Waiter>();

@@ -1,22 +1,13 @@
 // The body of a request to decrypt, to solve or to answer an evaluator, read within limits.
-
 import { parseObject } from '../../client/protocol.js';
-import {
-  type Body,
-  KEY_ROUTES,
-  type PostRoute,
-  type RequestBody,
-  SCHEMAS,
-} from '../../client/schema.js';
+import { type Body, KEY_ROUTES, SCHEMAS } from '../../client/schema.js';
 import { groupNamed } from '../../core/groups.js';
 import { decodeText } from '../../core/text.js';
-import { SEARCH_ITEMS, type SearchAction } from '../../core/wire.js';
+import { type Search, searchOf } from '../../proofs/remote-decryptor.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
 import type { Path } from '../../runtime/phrase.js';
 import type { LoadedKey } from '../worker/key-thread.js';
-import type { Search } from '../worker/messages.js';
-import { searchOf } from '../worker/requests.js';
 import { needsProofs } from './needs-proofs.js';
 import {
   BODY_BYTES_BESIDE_ITEMS,
@@ -25,6 +16,8 @@ import {
   readBody,
   tooLarge,
 } from './upload.js';
+
+type SearchBody = Partial<Body<'Ciphertexts'> & Body<'Points'>>;
 
 const MIN_BODY_BYTES_PER_ITEM = 512;
 const MAX_MESSAGE_BODY_BYTES = 2 ** 26;
@@ -52,25 +45,24 @@ export function limitsFor({ publicKey, table }: LoadedKey, limits: Limits): Limi
 
 /** The code of the error for a bad item of each list of byte strings. */
 const ITEM_CODES = {
-  ciphertexts: SEARCH_ITEMS.decrypt.code,
-  points: SEARCH_ITEMS.solve.code,
+  ciphertexts: 'INVALID_CIPHERTEXT',
+  points: 'INVALID_ARGUMENT',
   proofs: 'INVALID_PROOF',
   contexts: 'INVALID_ARGUMENT',
 } as const;
 
-/** The body as its route's schema reads it. The first issue becomes the error. */
-function validate<Route extends PostRoute>(
-  route: Route,
+/** The body as a schema reads it. The first issue becomes the error, with `code` by default. */
+function validate<Name extends 'Ciphertexts' | 'Points' | 'Message'>(
+  name: Name,
   body: Record<string, unknown> | undefined,
   code: ErrorCode,
-): RequestBody<Route> {
-  const schema = SCHEMAS[KEY_ROUTES[route].takes];
-  const members = Object.keys(schema.shape);
+): Body<Name> {
+  const members = Object.keys(SCHEMAS[name].shape);
   if (!body) throw new BlindsumError(code, `The body must be a JSON object with "${members[0]}".`);
-  if (route !== 'key-holder') checkOptions(body, members); // its error lists the known members
-  const { data, error } = schema.safeParse(body, { reportInput: true });
+  if (name !== 'Message') checkOptions(body, members); // its error lists the members
+  const { data, error } = SCHEMAS[name].safeParse(body, { reportInput: true });
   const issue = error?.issues[0];
-  if (!issue) return data as RequestBody<Route>;
+  if (!issue) return data as Body<Name>;
   const [member, index] = issue.path as [keyof typeof ITEM_CODES, number?];
   const itemCode = index === undefined ? undefined : ITEM_CODES[member];
   const failure = wrongType(issue.path as Path, issue.message, issue.input, itemCode ?? code);
@@ -85,13 +77,13 @@ export async function readMessage(
 ): Promise<Uint8Array> {
   const maxBytes = Math.min(limits.maxBodyBytes, MAX_MESSAGE_BODY_BYTES);
   const body = parseObject(await readBody(request, maxBytes, reserve));
-  const { message } = validate('key-holder', body, 'INVALID_MESSAGE');
+  const { message } = validate('Message', body, 'INVALID_MESSAGE');
   return decodeText(message, 'The message', 'INVALID_MESSAGE');
 }
 
 export async function readSearch(
   request: Request,
-  action: SearchAction,
+  action: Search['action'],
   { maxBatch, maxBodyBytes }: Limits,
   reserve: ReserveBytes,
 ): Promise<Search> {
@@ -101,15 +93,12 @@ export async function readSearch(
   const rows = Array.isArray(json?.weights) ? json.weights : [];
   if (Object.values(json ?? {}).some(isTooLong) || rows.some(isTooLong))
     throw tooLarge(`${maxBatch} items`);
-  const body: Partial<Body<'Ciphertexts'> & Body<'Points'>> = validate(
-    action,
-    json,
-    'INVALID_ARGUMENT',
-  );
+  const { takes } = KEY_ROUTES[action];
+  const body: SearchBody = validate(takes, json, 'INVALID_ARGUMENT');
   const decoded = (member: keyof typeof ITEM_CODES): Uint8Array[] | undefined =>
     body[member] &&
     mapItems(body[member], (text) => decodeText(text, `An item of ${member}`, ITEM_CODES[member]));
-  return searchOf(action, decoded(SEARCH_ITEMS[action].member) ?? [], {
+  return searchOf(action, decoded('ciphertexts') ?? decoded('points') ?? [], {
     min: body.min === undefined ? undefined : BigInt(body.min),
     max: body.max === undefined ? undefined : BigInt(body.max),
     signed: body.signed,

@@ -4,8 +4,8 @@ import { cors } from 'hono/cors';
 import { DEFAULT_KEY, pathOf, type Reply } from '../../client/protocol.js';
 import type { Body, KeyRoute, PostRoute, ResponseBody } from '../../client/schema.js';
 import { toText } from '../../core/text.js';
-import type { SearchAction } from '../../core/wire.js';
 import { missingProofs } from '../../proofs/evidence.js';
+import type { Search } from '../../proofs/remote-decryptor.js';
 import type { LoadedKey } from '../worker/key-thread.js';
 import type { Admission } from './admission.js';
 import { Authenticator } from './authenticator.js';
@@ -94,7 +94,7 @@ export function createRoutes(
     });
   }
 
-  /** Serves a route for every key. `answer` calls `startHeartbeats` if it has read the request and has work to wait for. */
+  /** Serves a route for every key. `answer` starts the heartbeats once it has read the request. */
   function onKeys<Route extends KeyRoute>(
     route: Route,
     answer: (
@@ -143,7 +143,7 @@ export function createRoutes(
 
   async function search(
     c: RouteContext,
-    action: SearchAction,
+    action: Search['action'],
     { name, key, reserve, run }: Admitted,
   ): Promise<string[]> {
     const job = await readSearch(c.req.raw, action, limitsFor(key, settings), reserve);

@@ -1,8 +1,9 @@
 // The limit on what one request may search, judged before any of it is done.
 import { readBounds } from '../../core/search.js';
 import type { TablePlan } from '../../dlog/layout.js';
+import type { Search } from '../../proofs/remote-decryptor.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import type { Loaded, Search } from '../worker/messages.js';
+import type { Loaded } from '../worker/messages.js';
 
 /** The most items whose searches fit in the time. It depends on nothing secret. */
 function itemsWithin(seconds: number, plan: TablePlan, { bounds }: Search): number {

@@ -9,7 +9,7 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { type Path, phrase } from '../../runtime/phrase.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLog, type ServiceLog } from '../log.js';
-import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/requests.js';
+import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/setup.js';
 import type { Limits } from './requests.js';
 import {
   asRate,
@@ -48,7 +48,7 @@ export interface ServiceOptions
   maxBatch?: number | undefined;
   /** Lowers the limit on a request's body, which otherwise follows from `maxBatch`. */
   maxBodyBytes?: number | undefined;
-  /** The most seconds that one request may need to search, by its table's plan. Default: no limit. */
+  /** The most seconds that a request may search, by its table's plan. Default: no limit. */
   maxSearchSeconds?: number | undefined;
   /** Requests a minute, for each token. Default: no limit. */
   maxRate?: number | undefined;
@@ -92,7 +92,7 @@ const MAX_BATCH_LIMIT = 100_000;
 const DEFAULT_MAX_QUEUE = 1024;
 const MAX_QUEUE_LIMIT = 100_000;
 
-/** The same error, placed inside a member of the options such as `keys.votes`. */
+/** Places an error inside a member of the options, such as `keys.votes`. */
 export function inMember(error: unknown, member: Path): unknown {
   if (!(error instanceof BlindsumError)) return error;
   const path = [...member, ...(error.path ?? [])];

@@ -2,14 +2,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
 import { wipeAll } from '../../core/secret-holder.js';
+import type { Search } from '../../proofs/remote-decryptor.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import type { ServiceLog } from '../log.js';
 import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
-import type { Input, Output, Search, Setup } from '../worker/messages.js';
-import { secretsOf, setupOf } from '../worker/requests.js';
+import type { Setup } from '../worker/messages.js';
+import { secretsOf, setupOf } from '../worker/setup.js';
 import { needsProofs } from './needs-proofs.js';
 import { inMember, type ServiceSettings } from './settings.js';
 
@@ -46,19 +47,19 @@ export class ThreadBackend {
   #thread: KeyThread | undefined;
   #starting: Promise<void>;
 
-  constructor({ keys, threads, redis, onProgress, log }: ServiceSettings) {
-    this.#sources = keys;
-    this.#log = log;
-    this.ready = this.#startFirst({ threads, redis, onProgress });
+  constructor(settings: ServiceSettings) {
+    this.#sources = settings.keys;
+    this.#log = settings.log;
+    this.ready = this.#startFirst(settings);
     this.#starting = this.ready.catch(() => {});
   }
 
   search(name: string, job: Search, signal: AbortSignal): Promise<bigint[]> {
-    return this.#call('search', name, job, signal);
+    return this.#withThread((thread) => thread.call('search', name, job, { signal }));
   }
 
   answer(name: string, message: Uint8Array, signal: AbortSignal): Promise<Uint8Array> {
-    return this.#call('answer', name, message, signal);
+    return this.#withThread((thread) => thread.call('answer', name, message, { signal }));
   }
 
   /** The error for a request that comes while the state is not `ready`. */
@@ -78,15 +79,9 @@ export class ThreadBackend {
     await this.#thread?.close();
   }
 
-  /** The queue may abort a job and run it again, so its input is copied and never moved. */
-  async #call<K extends 'search' | 'answer'>(
-    operation: K,
-    name: string,
-    input: Input<K>,
-    signal: AbortSignal,
-  ): Promise<Output<K>> {
+  async #withThread<T>(call: (thread: KeyThread) => Promise<T>): Promise<T> {
     if (!this.#thread) throw this.unavailable();
-    return this.#thread.call(operation, name, input, { signal }).catch((error) => {
+    return call(this.#thread).catch((error) => {
       throw this.state === 'restarting' ? this.unavailable() : error;
     });
   }
@@ -96,14 +91,10 @@ export class ThreadBackend {
     this.#setups.clear();
   }
 
-  async #startFirst({
-    threads,
-    redis,
-    onProgress,
-  }: Pick<ServiceSettings, 'threads' | 'redis' | 'onProgress'>): Promise<void> {
+  async #startFirst({ threads, redis, onProgress }: ServiceSettings): Promise<void> {
     try {
       checkCallOptions({ onProgress });
-      // This comes before any await, since the caller may dispose of its keys as soon as it has the service.
+      // No await comes first, since the caller may dispose of its keys once it has the service.
       for (const [name, source] of this.#sources) {
         try {
           this.#setups.set(name, { ...setupOf(source, threads), redis });

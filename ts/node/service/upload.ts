@@ -22,7 +22,7 @@ function stalled(): Refusal {
   return new Refusal(408, 'UNAVAILABLE', problem, 'Check the network, and send it again.');
 }
 
-/** Reads a body part by part. It never cancels it, which would cut the connection before a refusal is sent. */
+/** Reads a body without ever cancelling it, which would cut the connection ahead of a refusal. */
 async function readParts(
   { body }: Request,
   maxBytes: number,

@@ -1,16 +1,13 @@
 import type { GroupName } from '../../core/groups.js';
 import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
-import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
-import type { SearchAction } from '../../core/wire.js';
-import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
+import { RemoteDecryptor } from '../../proofs/remote-decryptor.js';
 import { isOfKind } from '../../protocols/keys.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { asBytes, asChoice, checkOptions } from '../../runtime/arguments.js';
-import { onlyItem } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import { KeyThread, type LoadedKey } from './key-thread.js';
-import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, searchOf, setupOf } from './requests.js';
 import { transfer } from './rpc.js';
+import { KEY_AND_TABLE_OPTIONS, type KeyAndTable, setupOf } from './setup.js';
 
 /** The options of `DecryptionWorker.create`. */
 export interface WorkerOptions extends KeyAndTable, CallOptions {
@@ -31,12 +28,13 @@ const KEY_NAME = 'only';
  * const worker = await DecryptionWorker.create({ key: 'k.key', table: '40.table' });
  * await worker.decrypt(total);
  */
-export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements Solver {
+export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> extends RemoteDecryptor {
   readonly #thread: KeyThread;
   readonly #loaded: LoadedKey;
   readonly #allowKeyLeak: boolean;
 
   private constructor(thread: KeyThread, loaded: LoadedKey, allowKeyLeak: boolean) {
+    super((search, options) => thread.call('search', KEY_NAME, search, options));
     this.#thread = thread;
     this.#loaded = loaded;
     this.#allowKeyLeak = allowKeyLeak;
@@ -88,29 +86,6 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
     return this.#thread.running;
   }
 
-  /** The plaintext, under the worker's key and with its table. */
-  decrypt(ciphertext: Uint8Array, options: SearchOptions & Evidence = {}): Promise<bigint> {
-    return onlyItem(this.decryptMany([ciphertext], options));
-  }
-
-  /** Decrypts a list. If `proofs` are given, it checks them first. */
-  decryptMany(
-    ciphertexts: Iterable<Uint8Array>,
-    options: SearchOptions & Evidence = {},
-  ): Promise<bigint[]> {
-    return this.#search('decrypt', ciphertexts, options);
-  }
-
-  /** The m of a point from `secretKey.unmask`. */
-  solve(point: Uint8Array, options: SearchOptions = {}): Promise<bigint> {
-    return onlyItem(this.solveMany([point], options));
-  }
-
-  /** Solves each point. This lets a worker be the `table` of `decrypt`. */
-  solveMany(points: Iterable<Uint8Array>, options: SearchOptions = {}): Promise<bigint[]> {
-    return this.#search('solve', points, options);
-  }
-
   /** The key holder's reply to one message of an evaluator (docs/protocols.md). */
   async answer(request: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
@@ -135,15 +110,5 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> implements S
   /** Closes the worker, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-
-  async #search(
-    action: SearchAction,
-    list: Iterable<Uint8Array>,
-    options: SearchOptions & Evidence,
-  ): Promise<bigint[]> {
-    checkOptions(options, [...SEARCH_OPTIONS, ...(action === 'decrypt' ? EVIDENCE_OPTIONS : [])]);
-    checkCallOptions(options);
-    return this.#thread.call('search', KEY_NAME, searchOf(action, list, options), options);
   }
 }

@@ -15,8 +15,8 @@ import type {
   Setup,
   ThreadFunctions,
 } from './messages.js';
-import { secretsOf } from './requests.js';
 import { openRpc, transfer } from './rpc.js';
+import { secretsOf } from './setup.js';
 
 export interface LoadedKey extends Omit<Loaded, 'publicKey'> {
   publicKey: AnyPublicKey | undefined;

@@ -1,9 +1,7 @@
 // What passes between a worker's thread and its caller.
-import type { Bounds } from '../../core/search.js';
-import type { SearchAction } from '../../core/wire.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import type { TableOptions } from '../../dlog/plan.js';
-import type { CheckedEvidence } from '../../proofs/evidence.js';
+import type { Search } from '../../proofs/remote-decryptor.js';
 import type { ErrorRecord } from '../../runtime/errors.js';
 import type { RedisOptions } from '../jobs/address.js';
 
@@ -16,7 +14,7 @@ export interface Setup {
   table: string | TableOptions | undefined;
   threads: number;
   simd: boolean;
-  /** With Redis, `table` is not loaded. It only says which table the workers there must have. */
+  /** The Redis whose workers search. `table` then only says which table they must have. */
   redis?: RedisOptions | undefined;
 }
 
@@ -32,13 +30,6 @@ export interface Loaded {
   otherTable: TablePlan | undefined;
   /** The size of all the tables that the thread has loaded so far, without the built-in ones. */
   tableBytes: number;
-}
-
-export interface Search {
-  action: SearchAction;
-  items: Uint8Array[];
-  bounds: Bounds;
-  evidence: CheckedEvidence | undefined;
 }
 
 /** What the thread can be asked to do with one of its keys. */

@@ -1,24 +1,15 @@
-// From a caller's arguments to checked requests for a worker's thread.
-import { type Bounds, readBounds } from '../../core/search.js';
+// From a caller's options to what a worker's thread needs to load a key and its table.
+
+import { invalid } from '../../core/failures.js';
 import { type AnySecretKey, SecretKey } from '../../core/secret-key.js';
-import { SEARCH_ITEMS, type SearchAction } from '../../core/wire.js';
 import { planTable, TABLE_OPTIONS, type TableOptions } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';
 import { type Passphrase, passphraseBytes } from '../../pem/passphrase.js';
-import { type Evidence, readEvidence } from '../../proofs/evidence.js';
-import {
-  asBytes,
-  asChoice,
-  asCount,
-  asList,
-  checkOptions,
-  isBytes,
-  wrongType,
-} from '../../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../../runtime/errors.js';
+import { asChoice, asCount, checkOptions, isBytes, wrongType } from '../../runtime/arguments.js';
+import { phrase } from '../../runtime/phrase.js';
 import { MAX_THREADS, settings } from '../../runtime/settings.js';
 import { asPath, isPath, type Path } from '../path.js';
-import type { Search, Setup } from './messages.js';
+import type { Setup } from './messages.js';
 
 /** A key and the table that it searches. */
 export interface KeyAndTable {
@@ -47,17 +38,14 @@ function tableSetup(table: KeyAndTable['table']): Setup['table'] {
   if (isPath(table)) return asPath(table);
   if (table instanceof DlogTable || isBytes(table)) {
     const hint = 'Pass its path from saveTable, or options such as { bits: 40 }.';
-    throw new BlindsumError('INVALID_ARGUMENT', 'A table cannot move between threads.', {
-      hint,
-      path: ['table'],
-    });
+    throw invalid(phrase`A loaded ${['table']} cannot move between threads.`, hint);
   }
   checkOptions(table, TABLE_OPTIONS);
   planTable(table);
   return table;
 }
 
-/** Checks the options of a key and a table. The result has copies of the secrets, for the thread. */
+/** Checks the options of a key and a table. The result has its own copies of the secrets. */
 export function setupOf(source: KeyAndTable, threads: number | undefined): Setup {
   const insecure = asChoice(source.insecure ?? false, 'insecure', [true, false]);
   return {
@@ -73,17 +61,4 @@ export function setupOf(source: KeyAndTable, threads: number | undefined): Setup
 /** The secrets of a setup that have not been moved to a thread yet. */
 export function secretsOf({ key, passphrase }: Setup): Uint8Array[] {
   return [key, passphrase].filter(isBytes).filter(({ length }) => length > 0);
-}
-
-export function searchOf(
-  action: SearchAction,
-  list: Iterable<Uint8Array>,
-  options: Bounds & Evidence,
-): Search {
-  const { member, item, code } = SEARCH_ITEMS[action];
-  const items = mapItems(asList(list, member), (bytes) => asBytes(bytes, item, code));
-  // To a key that needs no table, `signed` and `modular` say which residue is meant.
-  const bounds = { ...readBounds(options), signed: options.signed, modular: options.modular };
-  const evidence = readEvidence(options, items.length);
-  return { action, items, bounds, evidence };
 }
