@@ -52,7 +52,7 @@ function checkModular(options: Modularity): void {
   throw invalid('A cl key is always modular.', 'For a guard band, use paillier or joye-libert.');
 }
 
-/** Checks the options at once, and gives the way to their setting. */
+/** Checks the options at once, and gives the function that makes or imports their parameters. */
 function settingFor(options: KeyOptions): (context: SetupContext) => Promise<Setting> {
   const { parameters, insecure, signal } = options;
   if (parameters === undefined) return makeSetting.bind(undefined, readParameterOptions(options));
