@@ -1,4 +1,5 @@
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
+import { withArticle } from '../runtime/phrase.js';
 import { concatenate, startsWith } from './bytes.js';
 import type { Modularity } from './plaintexts.js';
 
@@ -65,9 +66,6 @@ export function keyBody(bytes: Uint8Array): Uint8Array {
 export function hasMagic(bytes: Uint8Array): boolean {
   return startsWith(bytes, MAGIC);
 }
-
-export const withArticle = (noun: string): string =>
-  `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
 
 /** Reads the header of an object of one kind, or of any. */
 export function readHeader(bytes: Uint8Array, expected?: Kind): Header {

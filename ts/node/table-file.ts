@@ -55,7 +55,7 @@ export function openTable(path: Path, options: CallOptions = {}): Promise<DlogTa
 /** What a table's file says of itself. Only its header is read. */
 export function planOfFile(path: Path): Promise<TablePlan> {
   return fromFile(path, async (chunks) => {
-    const reader = new ChunkReader(chunks);
+    const reader = new ChunkReader(chunks, undefined, 'The table');
     return readTableHeader(await reader.read(TABLE_HEADER_BYTES).finally(() => reader.close()))
       .plan;
   });

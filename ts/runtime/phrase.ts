@@ -66,3 +66,7 @@ export const optionSetTo = (name: string, value: string | true): Phrase =>
 /** Joins texts and paths as `Array.join` does, and keeps the paths. */
 export const joinPhrases = (items: readonly (Text | Path)[], separator: string): Phrase =>
   items.reduce((all: Phrase, item, at) => phrase`${all}${at ? separator : ''}${item}`, phrase``);
+
+/** Puts "a" or "an" before a noun. */
+export const withArticle = (noun: string): string =>
+  `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;

@@ -4,7 +4,7 @@ import { coefficientsOf, type Form } from '../../classgroup/forms.js';
 import { type Numeral, numberBytes, numberList } from '../../classgroup/numbers.js';
 import type { KeyCall, KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { COMPACT, type Form as Encoding, WORKING } from '../../core/groups.js';
+import { COMPACT, WORKING } from '../../core/groups.js';
 import type { Header } from '../../core/header.js';
 import { centredRange, type Range } from '../../core/plaintexts.js';
 import { PublicKey, type schemeBrand } from '../../core/public-key.js';
@@ -55,7 +55,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     const parts = this.writeTo(partsOf(workspace, 'public key'));
     this.header = { scheme: SCHEME.id, group: 0, fingerprint: parts.fingerprint(SCHEME.id) };
     this.body = parts.toBody('public').slice();
-    const bodyBytes = (form: Encoding): number =>
+    const bodyBytes = (form: typeof WORKING | typeof COMPACT): number =>
       group.encodedBytes[form] + suborder.encodedBytes[form];
     this.codec = new CiphertextCodec(this.header, [bodyBytes(WORKING), bodyBytes(COMPACT)]);
     this.plaintextRange = centredRange(modulus);

@@ -2,10 +2,11 @@
 
 import { joined } from '../../../core/bytes.js';
 import { invalid } from '../../../core/failures.js';
-import { hasMagic, type Kind, readHeader, withArticle } from '../../../core/header.js';
+import { hasMagic, type Kind, readHeader } from '../../../core/header.js';
 import { textOfFile } from '../../../core/key-source.js';
 import { decodeText, toText } from '../../../core/text.js';
 import { inspect } from '../../../inspect.js';
+import { withArticle } from '../../../runtime/phrase.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { openSources, type Source } from '../streams.js';
