@@ -12,7 +12,8 @@ import {
 } from 'blindsum/threshold';
 import { describe, expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
-import { readDeals, readPlan } from '../../dist/threshold/cl/protocol.js';
+import { readDeals } from '../../dist/threshold/ceremony.js';
+import { sharing } from '../../dist/threshold/cl/deal.js';
 import { makeComplaint } from '../../dist/threshold/complaint.js';
 import { Q, TINY } from '../support/cl.js';
 import {
@@ -69,7 +70,7 @@ const group = await ClassGroup.create(parameters.discriminant);
 const formBytes = group.compress(group.identity).length;
 const FORMS_AT = 33 + 97;
 const withPlan = (use) =>
-  Activity.run({}, async (activity) => use(await readPlan(setup, activity), activity));
+  Activity.run({}, async (activity) => use(await sharing.readSetup(setup, activity), activity));
 /** A message that the trustee signs, whatever its body. */
 const forged = (trustee, type, body) =>
   withPlan(({ committee }, activity) => committee.write(trustee.secret(), type, body, activity));
@@ -198,7 +199,7 @@ describe('making a key', () => {
       makeComplaint(
         plan.committee,
         trustees[3].secret(),
-        (await readDeals(plan, deals, activity)).deals[1],
+        (await readDeals(sharing, plan, deals, activity)).deals[1],
         activity,
       ),
     );

@@ -7,9 +7,10 @@ import { folderStore } from 'blindsum/node';
 import { judgeComplaint, memoryStore, ThresholdKey, Trustee } from 'blindsum/threshold';
 import { describe, expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
+import { readDeals } from '../../dist/threshold/ceremony.js';
 import { Committee } from '../../dist/threshold/committee.js';
 import { makeComplaint } from '../../dist/threshold/complaint.js';
-import { readDeals } from '../../dist/threshold/elgamal/deal.js';
+import { sharing } from '../../dist/threshold/elgamal/deal.js';
 import { storeOf } from '../support/fixtures.js';
 import { fails, flipped, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { decode, encode, joined, Point, times } from '../support/oracle.js';
@@ -149,7 +150,7 @@ describe('making a key', () => {
       makeComplaint(
         committee,
         trustees[4].secret(),
-        (await readDeals(committee, deals, activity))[1],
+        (await readDeals(sharing, { committee }, deals, activity)).deals[1],
         activity,
       ),
     );

@@ -14,7 +14,7 @@ import { describe, expect, it } from 'vitest';
 import { framed, unframed } from '../../dist/core/framing.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { openIdentity } from '../../dist/threshold/identity.js';
-import { readParties } from '../../dist/threshold/paillier/parties.js';
+import { readSetup } from '../../dist/threshold/paillier/plan.js';
 import { jsonFixture } from '../support/fixtures.js';
 import { fails, flipped, hex, ROOT, range, scratchFolder } from '../support/helpers.js';
 import { bitsOf, gcd, inverse, isProbablePrime, power } from '../support/integers.js';
@@ -63,7 +63,7 @@ const bodyOf = (message) =>
 
 /** What a cheat can sign. Party 0 is the dealer. */
 async function signed({ stores, setup }, party, type, body) {
-  const { committee, dealer } = await readParties(setup);
+  const { committee, dealer } = await readSetup(setup);
   return Activity.run({}, async (activity) => {
     const keys = await openIdentity(stores[party], {}, activity);
     return (party === 0 ? dealer : committee).write(keys, type, body, activity);

@@ -1,16 +1,38 @@
-// What a trustee does whatever the scheme: it holds an identity, and stores each step once.
+// A trustee's steps, whatever the scheme. Each is stored once, before its message is returned.
 import { sameBytes } from '../core/bytes.js';
 import type { GroupOptions } from '../core/groups.js';
 import { SecretHolder } from '../core/secret-holder.js';
 import type { KeySet } from '../group/key-set.js';
+import type { Evidence } from '../proofs/evidence.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import {
+  type CeremonyMessages,
+  makeDeal,
+  readCeremony,
+  readDeals,
+  transcriptOf,
+} from './ceremony.js';
 import type { Committee } from './committee.js';
+import { checkOwnShares } from './complaint.js';
+import { type ShareOptions, ThresholdDecryption } from './decryption.js';
 import { IDENTITY, openIdentity } from './identity.js';
-import { Journal, type Participants } from './journal.js';
+import { Journal, type StoredKeyOptions } from './journal.js';
+import { readThresholdKey, writeThresholdKey } from './key-format.js';
 import type { MessageType } from './message-types.js';
+import { dealersOf, inCeremony } from './plan.js';
+import type { Ceremony, DecryptionScheme, Loader, SchemeTypes, SharingScheme } from './scheme.js';
 import { asStore, type TrusteeStore } from './store.js';
+import { checkStrength } from './strength.js';
+
+/** What one step of a ceremony works with. */
+interface Step<T extends SchemeTypes> {
+  scheme: SharingScheme<T>;
+  plan: T['plan'];
+  journal: Journal;
+  activity: Activity;
+}
 
 /** What the trustees of all schemes share. */
 export abstract class BaseTrustee extends SecretHolder<KeySet> {
@@ -38,66 +60,165 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     );
   }
 
-  /** Disposal wipes the keys under a running step, so its result is then thrown away. */
-  protected async run<T>(
-    options: CallOptions,
-    body: (activity: Activity) => Promise<T>,
-  ): Promise<T> {
-    this.secret();
-    return Activity.run(options, (activity) => body(activity).finally(() => this.secret()));
-  }
-
-  /** @internal A message of this trustee's, for the protocols that are built on it. */
+  /** @internal Signs a message as this trustee, for the protocols that are built on it. */
   static write(
     trustee: BaseTrustee,
     committee: Committee,
     type: MessageType,
     body: Uint8Array,
   ): Promise<Uint8Array> {
-    return trustee.run({}, (activity) => committee.write(trustee.secret(), type, body, activity));
+    return trustee.#run({}, (activity) => committee.write(trustee.secret(), type, body, activity));
   }
 
-  protected journal(parties: Participants): Journal {
-    return new Journal(this.#store, parties);
-  }
-
-  /** Its deal in the open ceremony. `make` is called unless one is stored. */
-  protected async dealOnce(
-    parties: Participants,
-    make: (ceremony: number) => Promise<Uint8Array>,
+  /** Gives its deal in the open ceremony, which is made unless one is stored. */
+  protected dealIn<T extends SchemeTypes>(
+    load: Loader<SharingScheme<T>>,
+    setup: T['setup'],
+    options: T['dealOptions'],
   ): Promise<Uint8Array> {
-    const journal = this.journal(parties);
-    const ceremony = await journal.openCeremony();
-    return (
-      (await journal.recall('deal', ceremony)) ??
-      this.#keep(journal, 'deal', ceremony, await make(ceremony))
+    return this.#step(
+      load,
+      setup,
+      options,
+      'dealer',
+      async ({ scheme, plan, journal, activity }) => {
+        checkStrength(plan.committee, plan.security);
+        const ceremony = await journal.openCeremony();
+        let kept = await journal.recall('deal', ceremony);
+        if (!kept) {
+          const fresh = await makeDeal(
+            scheme,
+            inCeremony(plan, ceremony),
+            this.secret(),
+            options,
+            activity,
+          );
+          kept = await this.#keep(journal, 'deal', ceremony, fresh);
+        }
+        if (scheme.checkStoredDeal) {
+          const { deals } = await readDeals(scheme, plan, [kept], activity);
+          scheme.checkStoredDeal(plan, deals[0] as T['deal'], options);
+        }
+        return kept;
+      },
     );
   }
 
-  protected async confirmOnce(
-    parties: Participants,
-    transcript: Uint8Array,
-    activity: Activity,
+  /** Checks the deals and its own shares of them, and signs their transcript. */
+  protected async confirmIn<T extends SchemeTypes>(
+    load: Loader<SharingScheme<T>>,
+    setup: T['setup'],
+    sources: Iterable<Uint8Array>,
+    options: CallOptions,
   ): Promise<Uint8Array> {
-    const [journal, { committee }] = [this.journal(parties), parties];
-    await journal.checkOpen(committee.ceremony);
-    const fresh = await committee.write(this.secret(), 'confirmation', transcript, activity);
-    const kept = await this.#keep(journal, 'confirmation', committee.ceremony, fresh);
-    const [message] = await committee.read([kept], 'confirmation', activity);
-    if (message && sameBytes(message.body, transcript)) return kept;
-    const problem =
-      'This trustee has confirmed other deals in this ceremony, and confirms only once.';
-    throw new BlindsumError('WRONG_STATE', problem, 'Start again with a new context.');
+    checkOptions(options, CALL_OPTIONS);
+    return this.#step(load, setup, options, 'trustee', async (step) => {
+      const { scheme, journal, activity } = step;
+      checkStrength(step.plan.committee, step.plan.security);
+      const { plan, deals } = await readDeals(scheme, step.plan, sources, activity);
+      const { committee } = plan;
+      for (const { security } of deals) checkStrength(committee, security);
+      await checkOwnShares(scheme, plan, deals, this.secret(), activity);
+
+      await journal.checkOpen(committee.ceremony);
+      const transcript = transcriptOf(plan, deals);
+      const fresh = await committee.write(this.secret(), 'confirmation', transcript, activity);
+      const kept = await this.#keep(journal, 'confirmation', committee.ceremony, fresh);
+      const [message] = await committee.read([kept], 'confirmation', activity);
+      if (message && sameBytes(message.body, transcript)) return kept;
+      const problem =
+        'This trustee has confirmed other deals in this ceremony, and confirms only once.';
+      throw new BlindsumError('WRONG_STATE', problem, 'Start again with a new context.');
+    });
   }
 
-  /** Stores the key, which ends its ceremony. */
-  protected async finishOnce(parties: Participants, key: Uint8Array): Promise<void> {
-    const [journal, { ceremony }] = [this.journal(parties), parties.committee];
-    await journal.checkLatest(ceremony);
-    await this.#keep(journal, 'key', ceremony, key);
+  /** Checks the whole ceremony and stores its key, which ends it. */
+  protected async finishIn<T extends SchemeTypes>(
+    load: Loader<SharingScheme<T>>,
+    setup: T['setup'],
+    messages: CeremonyMessages,
+    options: CallOptions,
+  ): Promise<Ceremony<T>> {
+    checkOptions(options, CALL_OPTIONS);
+    return this.#step(
+      load,
+      setup,
+      options,
+      'either',
+      async ({ scheme, plan, journal, activity }) => {
+        const ceremony = await readCeremony(scheme, plan, messages, activity);
+        const number = ceremony.committee.ceremony;
+        await journal.checkLatest(number);
+        await this.#keep(journal, 'key', number, writeThresholdKey(ceremony));
+        return ceremony;
+      },
+    );
   }
 
-  /** Nothing is stored that was made from wiped keys. */
+  /** Reads a stored key's ceremony, and checks it again under the caller's setup. */
+  protected async storedIn<T extends SchemeTypes>(
+    load: Loader<SharingScheme<T>>,
+    setup: T['setup'],
+    options: StoredKeyOptions,
+  ): Promise<Ceremony<T> | undefined> {
+    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
+    const { ceremony } = options;
+    return this.#step(
+      load,
+      setup,
+      options,
+      'either',
+      async ({ scheme, plan, journal, activity }) => {
+        const bytes = await journal.storedKey(ceremony);
+        return bytes && readThresholdKey(scheme, bytes, () => plan, activity);
+      },
+    );
+  }
+
+  /** Makes its decryption share. */
+  protected shareIn<T extends SchemeTypes>(
+    load: Loader<DecryptionScheme<T>>,
+    ceremony: Ceremony<T>,
+    ciphertexts: Iterable<Uint8Array>,
+    options: ShareOptions & Evidence,
+  ): Promise<Uint8Array> {
+    return this.#run(options, async (activity) => {
+      const decryption = await ThresholdDecryption.of(
+        load,
+        ceremony,
+        ciphertexts,
+        options,
+        activity,
+      );
+      return decryption.share(this.secret());
+    });
+  }
+
+  /** Runs one call. Disposal wipes the keys under it, so its result is then thrown away. */
+  async #run<R>(options: CallOptions, body: (activity: Activity) => Promise<R>): Promise<R> {
+    this.secret();
+    return Activity.run(options, (activity) => body(activity).finally(() => this.secret()));
+  }
+
+  /** Runs one step, once the setup is checked and gives this party the role that the step needs. */
+  #step<T extends SchemeTypes, R>(
+    load: Loader<SharingScheme<T>>,
+    setup: T['setup'],
+    options: CallOptions,
+    role: 'dealer' | 'trustee' | 'either',
+    body: (step: Step<T>) => Promise<R>,
+  ): Promise<R> {
+    return this.#run(options, async (activity) => {
+      const scheme = await load();
+      const plan = await scheme.readSetup(setup, activity);
+      const dealers = dealersOf(plan);
+      const deals = role === 'dealer' || (role === 'either' && dealers.find(this.identity));
+      (deals ? dealers : plan.committee).memberWith(this.secret());
+      return body({ scheme, plan, journal: new Journal(this.#store, plan), activity });
+    });
+  }
+
+  /** Stores an entry, unless the keys were wiped while it was made. */
   #keep(journal: Journal, ...entry: Parameters<Journal['keep']>): Promise<Uint8Array> {
     this.secret();
     return journal.keep(...entry);

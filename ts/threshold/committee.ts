@@ -1,7 +1,6 @@
 // The trustees of one key, and the signed messages that they exchange through any relay.
 
 import { joined, sameBytes, startsWith } from '../core/bytes.js';
-import type { Field } from '../core/framing.js';
 import { FINGERPRINT_BYTES, HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { toHex } from '../core/text.js';
@@ -9,9 +8,11 @@ import type { Algebra } from '../group/algebra.js';
 import type { KeySet } from '../group/key-set.js';
 import { type Context, readContext } from '../proofs/context.js';
 import { areSigned, sign, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { phrase } from '../runtime/phrase.js';
 import { TrusteeError } from './errors.js';
 import { IDENTITY, signingPair } from './identity.js';
 import { MESSAGE_TYPES, type MessageType } from './message-types.js';
@@ -20,7 +21,7 @@ import { MESSAGE_TYPES, type MessageType } from './message-types.js';
 export interface Setup {
   /** How many trustees it takes to decrypt. */
   threshold: number;
-  /** Each one's `identity`, as bytes or text. A trustee's number is its place here, from 1. */
+  /** Each trustee's `identity`, as bytes or text. A trustee's number is its place here, from 1. */
   trustees: readonly KeySource[];
   /** What the key is for. */
   context: Context;
@@ -32,6 +33,7 @@ export interface KeySetup extends Setup {
   context: Uint8Array;
 }
 
+/** One party of a committee, with the two public keys of its identity. */
 export interface Member {
   number: number;
   identity: Uint8Array;
@@ -40,10 +42,10 @@ export interface Member {
 }
 
 /** A message whose signature holds. */
-export interface Message {
+export interface SignedMessage {
   sender: Member;
   body: Uint8Array;
-  /** All of it, as a copy. */
+  /** A copy of the whole message. */
   bytes: Uint8Array;
 }
 
@@ -56,8 +58,8 @@ export function senderOf(message: Uint8Array): number {
   return message[HEADER_BYTES + 1] ?? 0;
 }
 
-/** `messages` are signed, and in their senders' order. */
-function checkDistinct(messages: Message[], type: MessageType): void {
+/** Refuses two messages from one sender. `messages` are in their senders' order. */
+function checkDistinct(messages: SignedMessage[], type: MessageType): void {
   const repeats = messages.flatMap((message, at) => {
     const earlier = messages[at - 1];
     return earlier?.sender === message.sender
@@ -66,16 +68,25 @@ function checkDistinct(messages: Message[], type: MessageType): void {
   });
   // The transcript covers a deal's signature too, and an honest trustee releases only one.
   const cheat = repeats.find(({ differs }) => differs && type === 'deal');
-  if (cheat)
-    throw new TrusteeError(cheat.number, ' signed two different deals. Start again without it.', {
-      cheated: true,
-    });
-  if (repeats[0])
-    throw new TrusteeError(
-      repeats[0].number,
-      `'s ${type} is there twice. Give one from each trustee.`,
-      { cheated: false },
-    );
+  if (cheat) {
+    const hint = 'Start again without it.';
+    throw new TrusteeError(cheat.number, ' signed two different deals.', { cheated: true, hint });
+  }
+  if (!repeats[0]) return;
+  const hint = 'Give one from each trustee.';
+  throw new TrusteeError(repeats[0].number, `'s ${type} is there twice.`, { cheated: false, hint });
+}
+
+/** What fixes a committee, in every ceremony of its setup. */
+interface CommitteeFields {
+  algebra: Algebra;
+  /** The number of the shared key's scheme. */
+  scheme: number;
+  threshold: number;
+  members: readonly Member[];
+  context: Uint8Array;
+  /** Whether the one member is a key's dealer, and so is not called a trustee in errors. */
+  isDealer?: boolean;
 }
 
 export class Committee {
@@ -87,31 +98,25 @@ export class Committee {
   readonly ceremony: number;
   /** The hash of all the above and of the scheme, which every signature covers. */
   readonly id: Uint8Array;
-  readonly #scheme: number;
+  readonly #fields: CommitteeFields;
   readonly #firstId: Uint8Array;
   readonly #header: Uint8Array;
 
-  private constructor(
-    algebra: Algebra,
-    scheme: number,
-    threshold: number,
-    members: readonly Member[],
-    context: Uint8Array,
-    ceremony = 1,
-  ) {
+  private constructor(fields: CommitteeFields, ceremony = 1) {
+    const { algebra, scheme, threshold, members, context } = fields;
     this.algebra = algebra;
     this.threshold = threshold;
     this.members = members;
     this.context = context;
     this.ceremony = ceremony;
-    this.#scheme = scheme;
-    const fields: Field[] = [
+    this.#fields = fields;
+    const identities = members.map(({ identity }) => identity);
+    this.#firstId = Transcript.hash(algebra, 'committee', [
       scheme,
       threshold,
       context,
-      ...members.map(({ identity }) => identity),
-    ];
-    this.#firstId = algebra.hashList('committee', fields);
+      ...identities,
+    ]);
     this.id = this.idIn(ceremony);
     const fingerprint = this.id.subarray(0, FINGERPRINT_BYTES);
     this.#header = writeHeader({
@@ -129,8 +134,8 @@ export class Committee {
     asCount(sources.length, 'The number of trustees', 1, MAX_TRUSTEES);
     const threshold = asCount(setup.threshold, 'threshold', 1, Number.MAX_SAFE_INTEGER);
     if (threshold > sources.length) {
-      const reason = `A threshold of ${threshold} needs that many trustees, but there are ${sources.length}.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      const problem = phrase`A ${['threshold']} of ${threshold} needs that many trustees, but there are ${sources.length}.`;
+      throw new BlindsumError('INVALID_ARGUMENT', problem);
     }
     const context = readContext(setup.context);
     const identities = mapItems(sources, (source) =>
@@ -158,38 +163,62 @@ export class Committee {
         receivingPoint: points[1],
       };
     });
-    return new Committee(algebra, scheme, threshold, members, context);
+    return new Committee({ algebra, scheme, threshold, members, context });
+  }
+
+  /** This key's dealer as a committee of one, so that its deal is signed and read like any other. */
+  async dealer(identity: KeySource): Promise<Committee> {
+    const setup = { threshold: 1, trustees: [identity], context: this.id };
+    const alone = await Committee.of(setup, this.#fields.scheme).catch((error) => {
+      if (!(error instanceof BlindsumError)) throw error;
+      const path = ['dealer'];
+      throw error.with({ place: phrase`The setup's ${path}`, path, index: undefined });
+    });
+    return new Committee({ ...alone.#fields, isDealer: true });
   }
 
   /** The `id` that these trustees have in a ceremony of this setup. */
   idIn(ceremony: number): Uint8Array {
-    return ceremony === 1 ? this.#firstId : this.algebra.hash('ceremony', this.#firstId, ceremony);
+    if (ceremony === 1) return this.#firstId;
+    return Transcript.hash(this.algebra, 'ceremony', [this.#firstId, ceremony]);
   }
 
   inCeremony(ceremony: number): Committee {
-    const { algebra, threshold, members, context } = this;
-    return new Committee(algebra, this.#scheme, threshold, members, context, ceremony);
+    return new Committee(this.#fields, ceremony);
   }
 
-  /** A copy, for callers. */
+  /** A copy of the setup, for callers. */
   get setup(): KeySetup {
     const trustees = this.members.map(({ identity }) => identity.slice());
     return { threshold: this.threshold, trustees, context: this.context.slice() };
   }
 
-  /** The member whose keys these are. */
+  find(identity: Uint8Array): Member | undefined {
+    return this.members.find((one) => sameBytes(one.identity, identity));
+  }
+
+  /** The member whose keys these are. It throws if there is none. */
   memberWith(keys: KeySet): Member {
-    const identity = IDENTITY.writePublic(keys);
-    const member = this.members.find((one) => sameBytes(one.identity, identity));
+    const member = this.find(IDENTITY.writePublic(keys));
     if (member) return member;
-    const problem = 'This trustee is not among those listed.';
-    throw new BlindsumError('KEY_MISMATCH', problem, 'Check its store, and the list.');
+    const [problem, hint] = this.#fields.isDealer
+      ? ["This is not the setup's dealer.", 'Check its store, and the setup.']
+      : ['This trustee is not among those listed.', 'Check its store, and the list.'];
+    throw new BlindsumError('KEY_MISMATCH', problem, hint);
+  }
+
+  /** A fault in a message under a member's name, which a relay may have caused. */
+  #misdelivered({ number }: Member, fault: string, hint?: string): BlindsumError {
+    return this.#fields.isDealer
+      ? new BlindsumError('INVALID_MESSAGE', `The dealer's ${fault}`, { hint })
+      : new TrusteeError(number, `'s ${fault}`, { cheated: false, ...(hint && { hint }) });
   }
 
   #digest(unsigned: Uint8Array): Uint8Array {
-    return this.algebra.hash('trustee-message', this.id, unsigned);
+    return Transcript.hash(this.algebra, 'trustee-message', [this.id, unsigned]);
   }
 
+  /** Signs a message: the header, the type, the sender's number, the body and the signature. */
   async write(
     keys: KeySet,
     type: MessageType,
@@ -207,7 +236,7 @@ export class Committee {
     ]);
   }
 
-  #open(source: Uint8Array, type: MessageType): Message {
+  #open(source: Uint8Array, type: MessageType): SignedMessage {
     asCount(
       asBytes(source, `A ${type}`, 'INVALID_MESSAGE').length,
       `The length of a ${type}`,
@@ -222,16 +251,14 @@ export class Committee {
       throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
     }
     if (!startsWith(source, this.#header))
-      throw new TrusteeError(
-        sender.number,
-        `'s ${type} is for another key or setup. Get the one for this.`,
-        { cheated: false },
+      throw this.#misdelivered(
+        sender,
+        `${type} is for another key or setup.`,
+        'Get the one for this.',
       );
     const given = MESSAGE_TYPES[(source[HEADER_BYTES] ?? 0) - 1] ?? 'message of no known type';
     if (given !== type)
-      throw new TrusteeError(sender.number, `'s message is a ${given}, where a ${type} belongs.`, {
-        cheated: false,
-      });
+      throw this.#misdelivered(sender, `message is a ${given}, where a ${type} belongs.`);
     const bytes = new Uint8Array(source);
     return { sender, body: bytes.subarray(BODY_AT, bodyEnd), bytes };
   }
@@ -241,7 +268,7 @@ export class Committee {
     sources: Iterable<Uint8Array>,
     type: MessageType,
     activity: Activity,
-  ): Promise<Message[]> {
+  ): Promise<SignedMessage[]> {
     const list = asList(sources, `The list of each ${type}`);
     asCount(list.length, 'The number of messages', 0, 2 * MAX_TRUSTEES);
     const messages = list.map((source) => this.#open(source, type));
@@ -257,36 +284,36 @@ export class Committee {
     );
     const altered = messages.find((_, at) => !signed[at]);
     if (altered) {
-      const fault = `'s ${type} does not match its signature. It was changed on the way: get it again.`;
-      throw new TrusteeError(altered.sender.number, fault, { cheated: false });
+      const hint = 'It was changed on the way: get it again.';
+      throw this.#misdelivered(altered.sender, `${type} does not match its signature.`, hint);
     }
     checkDistinct(messages, type);
     return messages;
   }
 
-  /** Like `read`, where it takes a message from every member. */
+  /** Reads messages as `read` does, and throws unless every member sent one. */
   async readFromAll(
     sources: Iterable<Uint8Array>,
     type: MessageType,
     activity: Activity,
-  ): Promise<Message[]> {
+  ): Promise<SignedMessage[]> {
     const messages = await this.read(sources, type, activity);
     const absent = this.members.find((member, at) => messages[at]?.sender !== member);
     if (!absent) return messages;
-    throw new TrusteeError(
-      absent.number,
-      `'s ${type} is missing. It takes one from every trustee.`,
-      { cheated: false, code: 'WRONG_STATE' },
-    );
+    throw new TrusteeError(absent.number, `'s ${type} is missing.`, {
+      cheated: false,
+      code: 'WRONG_STATE',
+      hint: 'It takes one from every trustee.',
+    });
   }
 
-  /** Like `read`, where it takes as many as the threshold, or some other number. */
+  /** Reads messages as `read` does, and throws unless `needed` members sent one. */
   async readQuorum(
     sources: Iterable<Uint8Array>,
     type: MessageType,
     activity: Activity,
     needed = this.threshold,
-  ): Promise<Message[]> {
+  ): Promise<SignedMessage[]> {
     const messages = await this.read(sources, type, activity);
     if (messages.length >= needed) return messages;
     const absent = this.members.filter(

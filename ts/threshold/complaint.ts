@@ -1,19 +1,22 @@
-// Only its recipient can see that a sealed share is wrong. It complains by showing x·R, with a proof,
-// so that anyone can open that one share and see which of the two lied.
+// Only its recipient can see that a sealed share is wrong. It complains by showing K = x·R with a
+// DLEQ proof, so that anyone can unseal that one share and see which of the two lied.
 import { joined, startsWith } from '../core/bytes.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import type { KeySet } from '../group/key-set.js';
-import type { Activity } from '../runtime/activity.js';
-import type { Committee, Member, Message } from './committee.js';
-import { checkMultiples, proveDleq } from './dleq.js';
-import { TrusteeError } from './errors.js';
+import { proveDleq, verifyDleq } from '../proofs/dleq/prime-order.js';
+import { Transcript } from '../proofs/transcript.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
+import { checkOptions } from '../runtime/arguments.js';
+import { readDeals } from './ceremony.js';
+import type { Committee, SignedMessage } from './committee.js';
+import { badDealer, TrusteeError } from './errors.js';
 import { receivingPair } from './identity.js';
+import type { Deal, Loader, SchemeTypes, SharingScheme } from './scheme.js';
+import { unseal, withOwnShares } from './sealing.js';
 
-type Deal = Message & { sealingPoint: Uint8Array };
-
-/** It names the deal, so that a relay cannot set a complaint against another one. */
-function hashOf({ algebra, id }: Committee, deal: Deal): Uint8Array {
-  return algebra.hash('complaint', id, deal.bytes);
+/** The hash that binds a complaint to its deal, so that a relay cannot set it against another. */
+function complaintHash({ algebra, id }: Committee, deal: Deal): Uint8Array {
+  return Transcript.hash(algebra, 'complaint', [id, deal.bytes]);
 }
 
 export async function makeComplaint(
@@ -22,7 +25,7 @@ export async function makeComplaint(
   deal: Deal,
   activity: Activity,
 ): Promise<Uint8Array> {
-  const hash = hashOf(committee, deal);
+  const hash = complaintHash(committee, deal);
   const proved = await proveDleq(
     committee.algebra,
     { hash, pair: receivingPair(keys), bases: [deal.sealingPoint] },
@@ -31,52 +34,64 @@ export async function makeComplaint(
   return committee.write(keys, 'complaint', joined([hash, proved]), activity);
 }
 
-/** What a trustee throws when its share in a deal is wrong. */
-export async function wrongShareDealt(
-  committee: Committee,
+/** Throws unless a trustee's share of every deal is right. In a DKG, the error has a complaint. */
+export function checkOwnShares<T extends SchemeTypes>(
+  scheme: SharingScheme<T>,
+  plan: T['plan'],
+  deals: T['deal'][],
   keys: KeySet,
-  deal: Deal,
   activity: Activity,
-): Promise<TrusteeError> {
-  const fault = ` dealt trustee ${committee.memberWith(keys).number} a wrong share. Publish the complaint, and start again without the dealer.`;
-  const complaint = await makeComplaint(committee, keys, deal, activity);
-  return new TrusteeError(deal.sender.number, fault, { cheated: true, complaint });
+): Promise<void> {
+  return withOwnShares(plan, deals, keys, activity, async ({ member, shares }) => {
+    for (const [at, deal] of deals.entries()) {
+      if (await scheme.verifyShare(plan, deal, member, shares[at] as Uint8Array, activity))
+        continue;
+      const fault = `dealt trustee ${member.number} a wrong share`;
+      if (plan.dealer) throw badDealer(fault);
+      throw new TrusteeError(deal.sender.number, ` ${fault}.`, {
+        cheated: true,
+        hint: 'Publish the complaint, and start again without the dealer.',
+        complaint: await makeComplaint(plan.committee, keys, deal, activity),
+      });
+    }
+  });
 }
 
-/** Checked deals of any scheme, and a test of one share in one of them. */
-export interface Dealt<Checked extends Deal> {
-  deals: Checked[];
-  fits(deal: Checked, opener: { recipient: Member; sharedPoint: Uint8Array }): Promise<boolean>;
-}
-
-export async function judge<Checked extends Deal>(
-  committee: Committee,
-  { deals, fits }: Dealt<Checked>,
+/** The number of the trustee who cheated: the dealer of a wrong share, or else the accuser. */
+export async function judge<T extends SchemeTypes>(
+  load: Loader<SharingScheme<T>>,
+  setup: T['setup'],
+  sources: Iterable<Uint8Array>,
   complaint: Uint8Array,
-  activity: Activity,
+  options: CallOptions,
 ): Promise<number> {
-  const [{ sender, body }] = (await committee.read([complaint], 'complaint', activity)) as [
-    Message,
-  ];
-  const deal = deals.find((one) => startsWith(body, hashOf(committee, one)));
-  if (!deal)
-    throw new TrusteeError(
-      sender.number,
-      "'s complaint is about none of these deals. Get the deals that it saw.",
-      { cheated: false },
+  checkOptions(options, CALL_OPTIONS);
+  return Activity.run(options, async (activity) => {
+    const scheme = await load();
+    const setupPlan = await scheme.readSetup(setup, activity);
+    const { plan, deals } = await readDeals(scheme, setupPlan, sources, activity);
+    const { committee } = plan;
+    const [message] = await committee.read([complaint], 'complaint', activity);
+    const { sender: accuser, body } = message as SignedMessage;
+    const deal = deals.find((one) => startsWith(body, complaintHash(committee, one)));
+    if (!deal) {
+      const fault = "'s complaint is about none of these deals.";
+      const hint = 'Get the deals that it saw.';
+      throw new TrusteeError(accuser.number, fault, { cheated: false, hint });
+    }
+    const prover = {
+      hash: complaintHash(committee, deal),
+      point: accuser.receivingPoint,
+      proved: body.subarray(SHA256_BYTES),
+    };
+    const [multiples] = await verifyDleq(
+      committee.algebra,
+      [deal.sealingPoint],
+      [prover],
+      activity,
     );
-  const prover = {
-    hash: hashOf(committee, deal),
-    point: sender.receivingPoint,
-    proved: body.subarray(SHA256_BYTES),
-  };
-  const [multiples] = await checkMultiples(
-    committee.algebra,
-    [deal.sealingPoint],
-    [prover],
-    activity,
-  );
-  const sharedPoint = multiples?.[0];
-  const isFounded = sharedPoint && !(await fits(deal, { recipient: sender, sharedPoint }));
-  return isFounded ? deal.sender.number : sender.number;
+    const share = multiples?.[0] && unseal(plan, deal, accuser, multiples[0]);
+    const isFounded = share && !(await scheme.verifyShare(plan, deal, accuser, share, activity));
+    return (isFounded ? deal.sender : accuser).number;
+  });
 }

@@ -4,8 +4,7 @@ import { toHex } from '../core/text.js';
 import type { CallOptions } from '../runtime/activity.js';
 import { asCount } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { MAX_CEREMONIES } from './ceremonies.js';
-import type { Committee } from './committee.js';
+import { dealersOf, MAX_CEREMONIES, type Plan } from './plan.js';
 import { recall, settle, type TrusteeStore } from './store.js';
 
 /** The options of a trustee's `storedKey`. */
@@ -14,27 +13,20 @@ export interface StoredKeyOptions extends CallOptions {
   ceremony?: number | undefined;
 }
 
-/** Deals and keys are stored under the dealers' id. Only Paillier's dealer is not the committee. */
-export interface Participants {
-  committee: Committee;
-  dealer?: Committee;
-}
-
 type Step = 'deal' | 'confirmation' | 'key';
 
 export class Journal {
   readonly #store: TrusteeStore;
-  readonly #committee: Committee;
-  readonly #dealer: Committee;
+  readonly #plan: Plan;
 
-  constructor(store: TrusteeStore, { committee, dealer = committee }: Participants) {
+  constructor(store: TrusteeStore, plan: Plan) {
     this.#store = store;
-    this.#committee = committee;
-    this.#dealer = dealer;
+    this.#plan = plan;
   }
 
+  /** Confirmations are stored under the committee's id, and deals and keys under the dealers'. */
   #entry(step: Step, ceremony: number): string {
-    const owner = step === 'confirmation' ? this.#committee : this.#dealer;
+    const owner = step === 'confirmation' ? this.#plan.committee : dealersOf(this.#plan);
     return `${step}-${toHex(owner.idIn(ceremony))}`;
   }
 
@@ -42,7 +34,7 @@ export class Journal {
     return recall(this.#store, this.#entry(step, ceremony));
   }
 
-  /** Gives what the store then holds: these bytes, or earlier ones. */
+  /** Offers an entry, and gives what the store then holds: these bytes, or earlier ones. */
   keep(step: Step, ceremony: number, bytes: Uint8Array): Promise<Uint8Array> {
     return settle(this.#store, this.#entry(step, ceremony), bytes);
   }
@@ -72,7 +64,7 @@ export class Journal {
     if (await this.recall('key', ceremony)) throw finishedBefore();
   }
 
-  /** A ceremony can be finished again, until this party has begun the next. */
+  /** Throws if this party has begun the next ceremony. Until then, this one can be finished again. */
   async checkLatest(ceremony: number): Promise<void> {
     await this.#checkReached(ceremony);
     for (const step of ['deal', 'confirmation'] as const)
@@ -90,6 +82,7 @@ export class Journal {
 function finishedBefore(): BlindsumError {
   return new BlindsumError(
     'WRONG_STATE',
-    'These messages are for a key that this trustee has finished already, and storedKey gives it. For a new key, have everyone who deals call finish for that one and deal again, or use a new context.',
+    'These messages are for a key that this trustee has finished already, and storedKey gives it.',
+    'For a new key, have everyone who deals call finish for that one and deal again, or use a new context.',
   );
 }

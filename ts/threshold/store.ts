@@ -3,7 +3,10 @@
 import { asBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 
-/** Names are at most 100 lower-case letters, digits and hyphens. The entries are secrets. */
+/**
+ * A trustee's write-once storage. Names are at most 100 lower-case letters, digits and hyphens. The
+ * entries are secrets.
+ */
 export interface TrusteeStore {
   /** A copy of the entry: the caller wipes it. */
   get(name: string): Promise<Uint8Array | undefined> | Uint8Array | undefined;
@@ -27,7 +30,7 @@ export function asStore(store: TrusteeStore): TrusteeStore {
   throw wrongType('The store', 'an object with get and add, such as folderStore(path)', store);
 }
 
-/** A part of a store, whose names meet no others. */
+/** A namespace in a store: every name gains this prefix. */
 export function within(store: TrusteeStore, prefix: string): TrusteeStore {
   return {
     get: (name) => store.get(`${prefix}-${name}`),

@@ -5,14 +5,15 @@ import { BlindsumError } from '../runtime/errors.js';
 import type { Committee } from './committee.js';
 
 /** Refuses to make a key that claims more security than its trustees' identities have. */
-export function checkStrength({ algebra: { group } }: Committee, security: number): void {
-  if (security <= group.security) return;
+export function checkStrength({ algebra: { group } }: Committee, security?: number): void {
+  if (security === undefined || security <= group.security) return;
   const stronger = GROUPS.find((one) => one.security >= security);
   const fix = stronger
     ? `Open every trustee in a new store with the group ${stronger.name}, or make`
     : 'No identity is that strong, so make';
   throw new BlindsumError(
     'INVALID_ARGUMENT',
-    `The key is to have ${security}-bit security, but its shares are sealed to identities on ${group.name}, which have ${group.security}. ${fix} a key of ${group.security}-bit security.`,
+    `The key is to have ${security}-bit security, but its shares are sealed to identities on ${group.name}, which have ${group.security}.`,
+    `${fix} a key of ${group.security}-bit security.`,
   );
 }

@@ -6,15 +6,16 @@ import type { Kind } from '../core/header.js';
 import { decodeText, toHex, toText } from '../core/text.js';
 import type { Algebra } from '../group/algebra.js';
 import type { KeyPoint } from '../group/key-point.js';
-import { SCHEME } from '../group/module.js';
 import { Rules } from '../proofs/elgamal/rules.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
-import { Committee, senderOf } from '../threshold/committee.js';
-import { type Ceremony, readCeremony } from '../threshold/elgamal/ceremony.js';
+import { readCeremony } from '../threshold/ceremony.js';
+import { senderOf } from '../threshold/committee.js';
+import { type ElGamalTypes, sharing } from '../threshold/elgamal/deal.js';
+import type { Ceremony } from '../threshold/scheme.js';
 import { type CheckedManifest, charterOf, type Manifest, setupOf } from './manifest.js';
 import { describeRules, type Question, rulesOf, widthOf } from './question.js';
 
@@ -43,7 +44,7 @@ export interface BallotSpec extends SubmissionSpec {
 
 /** Everything that is fixed before voting starts: the manifest, the key and the ballots' rules. */
 export interface Terms extends BallotSpec, CheckedManifest {
-  ceremony: Ceremony;
+  ceremony: Ceremony<ElGamalTypes>;
 }
 
 export function rulebookOf(
@@ -81,11 +82,8 @@ async function termsFrom(
   activity: Activity,
 ): Promise<Terms> {
   const { algebra, manifest } = checked;
-  const ceremony = await readCeremony(
-    await Committee.of(setupOf(checked), SCHEME.id),
-    messages,
-    activity,
-  );
+  const plan = { ...(await sharing.readSetup(setupOf(checked), activity)), isPinned: true };
+  const ceremony = await readCeremony(sharing, plan, messages, activity);
   const key = algebra.pointOf(ceremony.publicKey);
   const id = Transcript.hash(algebra, 'election', [
     checked.manifestHash,

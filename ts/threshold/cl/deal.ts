@@ -1,48 +1,62 @@
-// One trustee's part in making a key: Pedersen's protocol over the integers, since the order of g is
-// unknown (after Braun, Damgård and Orlandi, 2023). Δ is the factorial of the number of trustees.
+// Pedersen's DKG with Feldman's VSS over the integers, since the order of g is unknown (after Braun,
+// Damgård and Orlandi, 2023). Δ is the factorial of the number of trustees. For a threshold t:
 //
-// Each dealer draws f(X) = Δ·s + a[1]·X + … of degree t − 1, publishes A[0] = g^s and
-// A[k] = g^(Δ·a[k]), and seals f(j) to trustee j, who checks that
+//     deal     draw f(X) = Δ·s + a[1]·X + … of degree t − 1, publish A[0] = g^s and
+//              A[k] = g^(Δ·a[k]), seal f(j) to j
+//     verify   g^(Δ·f(j)) = A[0]^(Δ²) · Π A[k]^(j^k)
+//     key      the product of every dealer's A[0]. Nobody ever holds its secret, the sum of all s.
 //
-//     g^(Δ·f(j)) = A[0]^(Δ²) · Π A[k]^(j^k)
-//
-// The secret key is the sum of all s, and nobody ever holds it. As in elgamal/deal.ts, the dealer
-// proves that it knows s, and the logarithm of its sealing point.
+// As in elgamal/deal.ts, a dealer proves that it knows s, and the logarithm of its sealing point R.
+// A deal's body is R, a Schnorr signature under R, each A[k], the proof for s, and the sealed shares.
 import { Natural } from '../../bignum/natural.js';
-import { type Workspace, withWorkspace } from '../../bignum/workspace.js';
+import { withWorkspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm, type Term } from '../../classgroup/forms.js';
+import { ByteReader } from '../../core/byte-reader.js';
 import { joined, pieces } from '../../core/bytes.js';
-import type { Scalar } from '../../group/algebra.js';
-import type { KeySet } from '../../group/key-set.js';
-import { type Claim, LogarithmProofs } from '../../proofs/cl/logarithm.js';
+import { unframed } from '../../core/framing.js';
+import { classGroupDleq } from '../../proofs/cl/dleq.js';
+import type { DleqStatement, UnknownOrderDleq } from '../../proofs/dleq/unknown-order.js';
 import { areSigned, sign, signatureBytes } from '../../proofs/sigma/schnorr.js';
 import type { Activity } from '../../runtime/activity.js';
-import { asList } from '../../runtime/arguments.js';
-import { committeeFor } from '../ceremonies.js';
-import type { Member, Message } from '../committee.js';
-import { wrongShareDealt } from '../complaint.js';
-import { badDeal, hashFor, powersAt } from '../dkg.js';
-import { receivingPair } from '../identity.js';
-import { applyPad } from '../sealing.js';
-import { formBytesOf, type Plan, readSquares } from './plan.js';
+import { yieldIfDue } from '../../runtime/scheduler.js';
+import { SCHEME } from '../../schemes/cl/format.js';
+import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
+import { withBench } from '../../schemes/cl/setup.js';
+import type { Member, SignedMessage } from '../committee.js';
+import { badDeal, dealerHash, powersAt } from '../dkg.js';
+import type { Deal, SchemeTypes, SharingScheme } from '../scheme.js';
+import { type ClPlan, type ClSetup, formBytesOf, readSetup, readSquares } from './plan.js';
 
-export interface Deal extends Message {
-  sealingPoint: Uint8Array;
-  commitments: Form[];
-  sealedShares: Uint8Array[];
+type ClDeal = Deal & { commitments: Form[] };
+
+export interface ClTypes extends SchemeTypes {
+  setup: ClSetup;
+  plan: ClPlan;
+  deal: ClDeal;
+  /** The commitments are to the sum of all the polynomials. The first is the public key. */
+  jointKey: { publicKey: ClPublicKey; commitments: Form[] };
+  partial: Form;
+  opened: bigint;
 }
 
-const possession = ({ setting }: Plan): LogarithmProofs =>
-  new LogarithmProofs(setting, setting.exponentBits);
+const possession = ({ setting }: ClPlan): UnknownOrderDleq<Form> =>
+  classGroupDleq(setting, setting.exponentBits);
 
-const claimOf = ({ committee, setting }: Plan, dealer: Member, [first]: Form[]): Claim => ({
-  hash: hashFor(committee, dealer),
+const statementOf = (
+  { committee, setting }: ClPlan,
+  dealer: Member,
+  [first]: Form[],
+): DleqStatement<Form> => ({
+  hash: dealerHash(committee, dealer),
   pairs: [[setting.components.g, first as Form]],
 });
 
-/** g^(Δ·f(j)), from the commitments to a polynomial or to a sum of them. */
-export function committedShare(
-  { committee, setting, delta }: Plan,
+const powerOfG = ({ setting }: ClPlan, exponent: Natural, activity: Activity): Promise<Form> =>
+  setting.group.multiExpAsync([[setting.components.g, exponent]], activity);
+
+/** Trustee j's verification key g^(Δ·f(j)), from the commitments to a polynomial f. */
+export function verificationKey(
+  { committee, setting, delta }: ClPlan,
   commitments: Form[],
   member: Member,
   activity: Activity,
@@ -52,170 +66,100 @@ export function committedShare(
   return setting.group.multiExpAsync(terms, activity);
 }
 
-const powerOfG = ({ setting }: Plan, exponent: Natural, activity: Activity): Promise<Form> =>
-  setting.group.multiExpAsync([[setting.components.g, exponent]], activity);
-
-export function makeDeal(plan: Plan, keys: KeySet, activity: Activity): Promise<Uint8Array> {
-  const { committee, setting, delta, coefficientBits, shareBytes } = plan;
-  const { algebra, threshold, members } = committee;
-  const dealer = committee.memberWith(keys);
-  return withWorkspace(async (workspace) => {
-    const s = Natural.random(workspace, setting.exponentBits);
-    const higher = Array.from({ length: threshold - 1 }, () =>
-      Natural.random(workspace, coefficientBits),
-    );
-    const commitments = await Promise.all(
-      [s, ...higher.map((a) => a.times(delta))].map((exponent) =>
-        powerOfG(plan, exponent, activity),
-      ),
-    );
-    const proof = await possession(plan).prove(claimOf(plan, dealer, commitments), s, activity);
-
-    const secret = workspace.hold(algebra.randomScalars(1)[0] as Scalar);
-    const [point] = (await algebra.timesGenerator([secret], activity)) as [Uint8Array];
-    const signature = await sign(algebra, { secret, point }, hashFor(committee, dealer), activity);
-    const sealed: Uint8Array[] = [];
-    for (const recipient of members) {
-      const share = [s.times(delta), ...higher].reduceRight((sum, a) =>
-        sum.times(recipient.number).plus(a),
-      );
-      const [digits, plain] = [share.toBytes(), workspace.hold(new Uint8Array(shareBytes))];
-      plain.set(digits, shareBytes - digits.length);
-      const [shared] = await algebra.times([recipient.receivingPoint], [secret], activity);
-      const sharedPoint = workspace.hold(shared as Uint8Array);
-      sealed.push(applyPad(committee, { sender: dealer.number, recipient, sharedPoint }, plain));
-    }
-    const forms = commitments.map((form) => setting.group.compress(form));
-    return committee.write(
-      keys,
-      'deal',
-      joined([point, signature, ...forms, proof, ...sealed]),
-      activity,
-    );
-  });
-}
-
-async function readDeal(plan: Plan, message: Message, activity: Activity): Promise<Deal> {
+async function readDeal(plan: ClPlan, message: SignedMessage, activity: Activity): Promise<ClDeal> {
   const { committee, shareBytes } = plan;
   const { algebra, threshold, members } = committee;
   const { sender, body } = message;
-  const formsAt = algebra.pointBytes + signatureBytes(algebra);
-  const proofAt = formsAt + threshold * formBytesOf(plan);
-  const sharesAt = proofAt + possession(plan).proofBytes;
-  if (body.length !== sharesAt + members.length * shareBytes)
-    throw badDeal(sender, 'has the wrong length');
+  const reader = new ByteReader(body, () => badDeal(sender, 'has the wrong length'));
+  const point = reader.take(algebra.pointBytes);
+  const signature = reader.take(signatureBytes(algebra));
+  const forms = reader.take(threshold * formBytesOf(plan));
+  const proof = reader.take(possession(plan).proofBytes);
+  const sealedShares = pieces(reader.take(members.length * shareBytes), shareBytes);
+  reader.end();
 
-  const point = body.subarray(0, algebra.pointBytes);
-  const commitments = await readSquares(plan, body.subarray(formsAt, proofAt));
+  const commitments = await readSquares(plan, forms);
   if (!commitments || !algebra.isKey(point)) throw badDeal(sender, 'has a part outside its group');
-  const signed = {
-    digest: hashFor(committee, sender),
-    point,
-    signature: body.subarray(algebra.pointBytes, formsAt),
-  };
   const [[knowsPoint], knowsSecret] = await Promise.all([
-    areSigned(algebra, [signed], activity),
-    possession(plan).holds(
-      claimOf(plan, sender, commitments),
-      body.subarray(proofAt, sharesAt),
-      activity,
-    ),
+    areSigned(algebra, [{ digest: dealerHash(committee, sender), point, signature }], activity),
+    possession(plan).verify(statementOf(plan, sender, commitments), proof, { activity }),
   ]);
   if (!knowsPoint || !knowsSecret)
     throw badDeal(sender, 'does not prove that it knows its part of the key');
-  return {
-    ...message,
-    sealingPoint: point,
-    commitments,
-    sealedShares: pieces(body.subarray(sharesAt), shareBytes),
-  };
+  return { ...message, sealingPoint: point, commitments, sealedShares };
 }
 
-/** Every trustee's deal, with all checked that anyone can check, and the plan of their ceremony. */
-export async function readDeals(
-  first: Plan,
-  sources: Iterable<Uint8Array>,
-  activity: Activity,
-): Promise<{ plan: Plan; deals: Deal[] }> {
-  const list = asList(sources, 'deals');
-  const plan = { ...first, committee: committeeFor(first.committee, list) };
-  const deals: Deal[] = [];
-  for (const message of await plan.committee.readFromAll(list, 'deal', activity))
-    deals.push(await readDeal(plan, message, activity));
-  return { plan, deals };
-}
+export const sharing: SharingScheme<ClTypes> = {
+  id: SCHEME.id,
+  name: SCHEME.name,
+  hasDealer: false,
+  readSetup,
 
-interface Opener {
-  recipient: Member;
-  /** The product of the recipient's secret and the deal's sealing point. */
-  sharedPoint: Uint8Array;
-  workspace: Workspace;
-}
+  storedSetup(fields, insecure) {
+    const [parameters, context] = unframed(fields.context, 2) ?? [];
+    return parameters && context && { ...fields, context, parameters, insecure };
+  },
 
-/** Δ·f(j), as a deal has it for trustee j. */
-function unsealed({ committee, delta }: Plan, deal: Deal, { workspace, ...rest }: Opener): Natural {
-  const sealed = deal.sealedShares[rest.recipient.number - 1] as Uint8Array;
-  const plain = applyPad(committee, { sender: deal.sender.number, ...rest }, sealed);
-  return Natural.fromBytes(workspace, workspace.hold(plain)).times(delta);
-}
+  deal(plan, { dealer, sealingKey, seal }, activity) {
+    const { committee, setting, delta, coefficientBits, shareBytes } = plan;
+    const { algebra, threshold, members } = committee;
+    return withWorkspace(async (workspace) => {
+      const s = Natural.random(workspace, setting.exponentBits);
+      const higher = Array.from({ length: threshold - 1 }, () =>
+        Natural.random(workspace, coefficientBits),
+      );
+      const exponents = [s, ...higher.map((a) => a.times(delta))];
+      const commitments = await Promise.all(exponents.map((x) => powerOfG(plan, x, activity)));
+      const proof = await possession(plan).prove(
+        statementOf(plan, dealer, commitments),
+        { workspace, bytes: s.toBytes() },
+        { activity },
+      );
+      const signature = await sign(algebra, sealingKey, dealerHash(committee, dealer), activity);
+      const shares: Uint8Array[] = [];
+      for (const { number } of members) {
+        const share = [s.times(delta), ...higher].reduceRight((sum, a) =>
+          sum.times(number).plus(a),
+        );
+        const [digits, padded] = [share.toBytes(), workspace.hold(new Uint8Array(shareBytes))];
+        padded.set(digits, shareBytes - digits.length);
+        shares.push(padded);
+        await yieldIfDue();
+      }
+      const forms = commitments.map((form) => setting.group.compress(form));
+      return joined([sealingKey.point, signature, ...forms, proof, await seal(shares)]);
+    });
+  },
 
-export async function isShareRight(
-  plan: Plan,
-  deal: Deal,
-  opener: Opener,
-  activity: Activity,
-): Promise<boolean> {
-  const [actual, expected] = await Promise.all([
-    powerOfG(plan, unsealed(plan, deal, opener), activity),
-    committedShare(plan, deal.commitments, opener.recipient, activity),
-  ]);
-  return isSameForm(actual, expected);
-}
+  async readDeals(plan, messages, activity) {
+    const deals: ClDeal[] = [];
+    for (const message of messages) deals.push(await readDeal(plan, message, activity));
+    return deals;
+  },
 
-async function openerOf(
-  { committee }: Plan,
-  deal: Deal,
-  keys: KeySet,
-  workspace: Workspace,
-  activity: Activity,
-): Promise<Opener> {
-  const [point] = await committee.algebra.times(
-    [deal.sealingPoint],
-    [receivingPair(keys).secret],
-    activity,
-  );
-  return {
-    recipient: committee.memberWith(keys),
-    sharedPoint: workspace.hold(point as Uint8Array),
-    workspace,
-  };
-}
+  verifyShare(plan, { commitments }, recipient, share, activity) {
+    return withWorkspace(async (workspace) => {
+      const [actual, expected] = await Promise.all([
+        powerOfG(plan, Natural.fromBytes(workspace, share).times(plan.delta), activity),
+        verificationKey(plan, commitments, recipient, activity),
+      ]);
+      return isSameForm(actual, expected);
+    });
+  },
 
-export function checkOwnShares(
-  plan: Plan,
-  deals: Deal[],
-  keys: KeySet,
-  activity: Activity,
-): Promise<void> {
-  return withWorkspace(async (workspace) => {
-    for (const deal of deals) {
-      const opener = await openerOf(plan, deal, keys, workspace, activity);
-      if (!(await isShareRight(plan, deal, opener, activity)))
-        throw await wrongShareDealt(plan.committee, keys, deal, activity);
-    }
-  });
-}
-
-/** Δ times the sum of what was dealt to a trustee, which has confirmed these deals. */
-export async function ownExponent(
-  plan: Plan,
-  deals: Deal[],
-  keys: KeySet,
-  workspace: Workspace,
-  activity: Activity,
-): Promise<Natural> {
-  let sum = Natural.of(workspace, 0);
-  for (const deal of deals)
-    sum = sum.plus(unsealed(plan, deal, await openerOf(plan, deal, keys, workspace, activity)));
-  return sum;
-}
+  async jointKey({ committee, setting }, deals, activity) {
+    const commitments = await Promise.all(
+      Array.from({ length: committee.threshold }, (_, k) =>
+        setting.group.multiExpAsync(
+          deals.map((deal): Term => [deal.commitments[k] as Form, 1]),
+          activity,
+        ),
+      ),
+    );
+    const backend = await withBench(activity, {}, (bench) =>
+      ClBackend.open(setting, commitments[0] as Form, bench),
+    );
+    await backend.prepare();
+    return { publicKey: new ClPublicKey(backend), commitments };
+  },
+};

@@ -9,41 +9,42 @@ import { readContext } from '../../proofs/context.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asChoice, checkOptions } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { phrase } from '../../runtime/phrase.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import { SCHEME } from '../../schemes/cl/format.js';
 import { ClParameters, importParameters } from '../../schemes/cl/parameters.js';
 import type { Setting } from '../../schemes/cl/setting.js';
 import { Committee, type Setup } from '../committee.js';
 import { factorial } from '../integer-shares.js';
+import type { Plan } from '../plan.js';
 
 /** The setup of a key in a class group. */
 export interface ClSetup extends Setup {
-  /** Of the variant `hsm-qk`, from a seed; or their bytes. */
+  /** Parameters of the variant `hsm-qk` that were made from a seed, or their bytes. */
   parameters: ClParameters | KeySource;
   /** Allows bytes of parameters that are weaker than 112 bits. */
   insecure?: boolean | undefined;
 }
 
-export interface Plan {
-  /** Its context holds the parameters too, so every signature covers them. */
-  committee: Committee;
+export interface ClPlan extends Plan {
+  /** The caller's context. The committee's holds the parameters too, so signatures cover them. */
   context: Uint8Array;
   parameters: ClParameters;
   setting: Setting;
   /** Δ, the factorial of the number of trustees. */
   delta: bigint;
   coefficientBits: number;
-  /** Of one dealer's share for one trustee. */
+  /** The length of one dealer's share for one trustee. */
   shareBytes: number;
 }
 
-export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan> {
+export async function readSetup(setup: ClSetup, activity: Activity): Promise<ClPlan> {
   checkOptions(setup, ['threshold', 'trustees', 'context', 'parameters', 'insecure']);
   const { threshold, trustees, parameters: given, insecure = false } = setup;
   asChoice(insecure, 'insecure', [true, false]);
   const context = readContext(setup.context);
   if (given === undefined) {
-    const problem = 'The setup lacks its parameters.';
+    const problem = phrase`The setup lacks its ${['parameters']}.`;
     throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with generateParameters.');
   }
   const parameters =
@@ -55,8 +56,7 @@ export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan
   const setting = ClParameters.settingOf(parameters);
   const count = committee.members.length;
   if (!parameters.hasProofs || (setting.components.primes[0] as bigint) <= count) {
-    const problem =
-      'Trustees need parameters of the variant hsm-qk, from a seed, whose q is above their number and far shorter than the discriminant.';
+    const problem = phrase`Trustees need ${['parameters']} of the variant hsm-qk, from a seed, whose q is above their number and far shorter than the discriminant.`;
     throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with the defaults.');
   }
   // Fewer than t shares hide the secret, by Braun, Damgård and Orlandi's bound.
@@ -67,6 +67,7 @@ export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan
   const shareBits = coefficientBits + bitLength((degree + 1n) * BigInt(count) ** degree);
   return {
     committee,
+    security: parameters.security,
     context,
     parameters,
     setting,
@@ -76,10 +77,10 @@ export async function readPlan(setup: ClSetup, activity: Activity): Promise<Plan
   };
 }
 
-export const formBytesOf = ({ setting }: Plan): number => setting.group.encodedBytes[COMPACT];
+export const formBytesOf = ({ setting }: ClPlan): number => setting.group.encodedBytes[COMPACT];
 
-/** Compressed forms from a trustee, unless one is no form or no square. */
-export async function readSquares(plan: Plan, bytes: Uint8Array): Promise<Form[] | undefined> {
+/** Decompresses a trustee's quadratic forms, unless one is malformed or is not a square. */
+export async function readSquares(plan: ClPlan, bytes: Uint8Array): Promise<Form[] | undefined> {
   const { group, orders } = plan.setting;
   const blame = { code: 'INVALID_MESSAGE', name: 'A form' } as const;
   const forms: Form[] = [];

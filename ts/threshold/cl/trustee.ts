@@ -5,16 +5,14 @@ import {
   missingProofs,
   readEvidence,
 } from '../../proofs/evidence.js';
-import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { ShareOptions } from '../decryption.js';
-import { transcriptOf } from '../dkg.js';
 import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
-import { checkStrength } from '../strength.js';
-import { ClThresholdKey, type Protocol } from './key.js';
-import type { ClSetup, Plan } from './plan.js';
+import { ClThresholdKey, loadDecryption, loadSharing } from './key.js';
+import type { ClSetup } from './plan.js';
 
 /**
  * One holder of shared CL-HSM keys, which need no dealer. Its steps are those of `Trustee`.
@@ -30,17 +28,9 @@ export class ClTrustee extends BaseTrustee {
   }
 
   /** First step: its signed part of the key, for every trustee. */
-  deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, ({ makeDeal }, plan, activity) => {
-      checkStrength(plan.committee, plan.parameters.security);
-      return this.dealOnce(plan, (ceremony) =>
-        makeDeal(
-          { ...plan, committee: plan.committee.inCeremony(ceremony) },
-          this.secret(),
-          activity,
-        ),
-      );
-    });
+  async deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
+    checkOptions(options, CALL_OPTIONS);
+    return this.dealIn(loadSharing, setup, options);
   }
 
   /** Second step: checks everyone's deals, its own included, and signs their transcript. */
@@ -49,27 +39,18 @@ export class ClTrustee extends BaseTrustee {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#step(setup, options, async ({ checkOwnShares, readDeals }, first, activity) => {
-      checkStrength(first.committee, first.parameters.security);
-      const { plan, deals: checked } = await readDeals(first, deals, activity);
-      await checkOwnShares(plan, checked, this.secret(), activity);
-      return this.confirmOnce(plan, transcriptOf(plan.committee, checked), activity);
-    });
+    return this.confirmIn(loadSharing, setup, deals, options);
   }
 
   /** Last step: checks that everyone confirmed the same deals, and stores the key. */
-  finish(
+  async finish(
     setup: ClSetup,
     deals: Iterable<Uint8Array>,
     confirmations: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<ClThresholdKey> {
-    return this.#step(setup, options, async ({ readCeremony }, plan, activity) => {
-      const ceremony = await readCeremony(plan, { deals, confirmations }, activity);
-      const key = new ClThresholdKey(ceremony);
-      await this.finishOnce(ceremony, key.toBytes());
-      return key;
-    });
+    const messages = { deals, confirmations };
+    return new ClThresholdKey(await this.finishIn(loadSharing, setup, messages, options));
   }
 
   /** The latest key that `finish` stored for this setup, or that of one `ceremony`. */
@@ -77,13 +58,8 @@ export class ClTrustee extends BaseTrustee {
     setup: ClSetup,
     options: StoredKeyOptions = {},
   ): Promise<ClThresholdKey | undefined> {
-    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
-    const { ceremony, ...call } = options;
-    return this.#step(setup, call, async (_, plan) => {
-      const bytes = await this.journal(plan).storedKey(ceremony);
-      // The entry's name covers the setup's parameters, which have been allowed already.
-      return bytes && ClThresholdKey.fromBytes(bytes, { insecure: true, signal: options.signal });
-    });
+    const ceremony = await this.storedIn(loadSharing, setup, options);
+    return ceremony && new ClThresholdKey(ceremony);
   }
 
   /**
@@ -98,27 +74,9 @@ export class ClTrustee extends BaseTrustee {
     checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...CALL_OPTIONS]);
     const ceremony = ClThresholdKey.ceremonyOf(key);
     if (options.proofs === undefined) throw missingProofs();
-    // Read before the first wait, since the caller may then change them.
+    // The evidence is copied before the first wait, since the caller may then change it.
     const list = asList(ciphertexts, 'ciphertexts');
-    const asked = { ...options, ...readEvidence(options, list.length) };
-    return this.run(options, async (activity) => {
-      const { makeShare, readQuestion } = await import('./protocol.js');
-      const question = await readQuestion(ceremony, list, asked, activity);
-      return makeShare(ceremony, this.secret(), question, activity);
-    });
-  }
-
-  async #step<T>(
-    setup: ClSetup,
-    options: CallOptions,
-    body: (protocol: Protocol, plan: Plan, activity: Activity) => Promise<T>,
-  ): Promise<T> {
-    checkOptions(options, CALL_OPTIONS);
-    return this.run(options, async (activity) => {
-      const protocol = await import('./protocol.js');
-      const plan = await protocol.readPlan(setup, activity);
-      plan.committee.memberWith(this.secret());
-      return body(protocol, plan, activity);
-    });
+    const copied = { ...options, ...readEvidence(options, list.length) };
+    return this.shareIn(loadDecryption, ceremony, list, copied);
   }
 }

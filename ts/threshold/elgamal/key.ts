@@ -1,35 +1,26 @@
 import { SEARCH_OPTIONS } from '../../core/search.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
-import { toText } from '../../core/text.js';
-import { SCHEME } from '../../group/module.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';
 import { solverFor } from '../../schemes/elgamal/solver.js';
-import { Committee, type KeySetup, type Setup } from '../committee.js';
-import { readRequest, type ShareOptions } from '../decryption.js';
-import { ceremonyToBytes } from '../dkg.js';
-import { type Ceremony, ceremonyFromBytes, readAnyCeremony } from './ceremony.js';
-import { combineShares } from './shares.js';
+import { BaseThresholdKey, ceremonyFromBytes, ceremonyFromMessages } from '../base-key.js';
+import type { KeySetup, Setup } from '../committee.js';
+import { judge } from '../complaint.js';
+import type { ShareOptions } from '../decryption.js';
+import type { Ceremony } from '../scheme.js';
+import { type ElGamalTypes, sharing } from './deal.js';
+import { decryption } from './shares.js';
+
+// Every trustee's identity needs ElGamal's group, so loading these later would save little.
+export const loadSharing = () => sharing;
+export const loadDecryption = () => decryption;
 
 /** An ElGamal key whose secret is spread over trustees. All of it is public. */
-export class ThresholdKey {
+export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
   /** An ordinary key, to encrypt and add under. */
-  readonly publicKey: ElGamalPublicKey;
-  /** How many trustees it takes to decrypt. */
-  readonly threshold: number;
-  /** How many hold a share. */
-  readonly trusteeCount: number;
-  readonly #ceremony: Ceremony;
-
-  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
-  constructor(ceremony: Ceremony) {
-    this.publicKey = ceremony.publicKey;
-    this.threshold = ceremony.committee.threshold;
-    this.trusteeCount = ceremony.committee.members.length;
-    this.#ceremony = ceremony;
-  }
+  readonly publicKey: ElGamalPublicKey = this.ceremony.publicKey;
 
   /** Checks every trustee's deal and confirmation, given in any order, and works out their key. */
   static async create(
@@ -38,41 +29,25 @@ export class ThresholdKey {
     confirmations: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<ThresholdKey> {
-    checkOptions(options, CALL_OPTIONS);
-    return Activity.run(options, async (activity) => {
-      const committee = await Committee.of(setup, SCHEME.id);
-      return new ThresholdKey(await readAnyCeremony(committee, { deals, confirmations }, activity));
-    });
+    const messages = { deals, confirmations };
+    return new ThresholdKey(await ceremonyFromMessages(loadSharing, setup, messages, options));
   }
 
-  /** Checks it all again. Compare its `setup` with the one that you trust. */
+  /** Reads a key and checks its whole ceremony again. Compare its `setup` with the one that you trust. */
   static async fromBytes(bytes: Uint8Array, options: CallOptions = {}): Promise<ThresholdKey> {
     checkOptions(options, CALL_OPTIONS);
-    return Activity.run(
-      options,
-      async (activity) => new ThresholdKey(await ceremonyFromBytes(bytes, activity)),
-    );
+    return new ThresholdKey(await ceremonyFromBytes(loadSharing, bytes, options));
   }
 
   /** @internal */
-  static ceremonyOf(key: unknown): Ceremony {
-    if (key instanceof ThresholdKey) return key.#ceremony;
+  static ceremonyOf(key: unknown): Ceremony<ElGamalTypes> {
+    if (key instanceof ThresholdKey) return key.ceremony;
     throw wrongType('The key', 'a ThresholdKey', key);
   }
 
-  /** What it was made for. */
+  /** The setup that the key was made from. */
   get setup(): KeySetup {
-    return this.#ceremony.committee.setup;
-  }
-
-  /** The setup and all its messages, for `fromBytes`. */
-  toBytes(): Uint8Array {
-    return ceremonyToBytes(this.#ceremony);
-  }
-
-  /** The text of `toBytes()`. */
-  toJSON(): string {
-    return toText(this.toBytes());
+    return this.ceremony.committee.setup;
   }
 
   /** The points m·G, for `table.solveMany`, from the shares of enough trustees in any order. */
@@ -82,15 +57,7 @@ export class ThresholdKey {
     options: ShareOptions = {},
   ): Promise<Uint8Array[]> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
-    const request = await readRequest(
-      this.#ceremony.committee,
-      this.#ceremony,
-      ciphertexts,
-      options.context,
-    );
-    const { points } = await Activity.run(options, (activity) =>
-      combineShares(this.#ceremony, request, shares, activity),
-    );
+    const points = await this.combineShares(loadDecryption, ciphertexts, shares, options);
     return points.map((point) => point.slice());
   }
 
@@ -102,8 +69,21 @@ export class ThresholdKey {
   ): Promise<bigint[]> {
     checkOptions(options, ['context', 'table', ...SEARCH_OPTIONS]);
     const { context, signal, onProgress } = options;
-    const solve = solverFor(this.#ceremony.committee.algebra.group, options);
+    const solve = solverFor(this.ceremony.committee.algebra.group, options);
     const points = await this.unmask(ciphertexts, shares, { context, signal });
     return solve(points, { signal, onProgress }).finally(() => wipeAll(points));
   }
+}
+
+/**
+ * The number of the trustee who cheated: the dealer whose share is wrong, or else the one who
+ * complains. It needs no secret.
+ */
+export function judgeComplaint(
+  setup: Setup,
+  deals: Iterable<Uint8Array>,
+  complaint: Uint8Array,
+  options: CallOptions = {},
+): Promise<number> {
+  return judge(loadSharing, setup, deals, complaint, options);
 }

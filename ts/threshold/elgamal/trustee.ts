@@ -1,22 +1,12 @@
 import type { GroupOptions } from '../../core/groups.js';
-import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../group/algebra.js';
-import { SCHEME } from '../../group/module.js';
-import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asList, checkOptions } from '../../runtime/arguments.js';
+import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
-import { committeeFor } from '../ceremonies.js';
-import { Committee, type Setup } from '../committee.js';
-import { wrongShareDealt } from '../complaint.js';
-import { readRequest, type ShareOptions } from '../decryption.js';
-import { transcriptOf } from '../dkg.js';
-import { receivingPair } from '../identity.js';
+import type { Setup } from '../committee.js';
+import type { ShareOptions } from '../decryption.js';
 import type { StoredKeyOptions } from '../journal.js';
 import type { TrusteeStore } from '../store.js';
-import { readAnyCeremony } from './ceremony.js';
-import { type Deal, makeDeal, openShare, readDeals } from './deal.js';
-import { ThresholdKey } from './key.js';
-import { makeShare } from './shares.js';
+import { loadDecryption, loadSharing, ThresholdKey } from './key.js';
 
 /**
  * One holder of shared ElGamal keys. Each step is stored before its message is returned, and can be
@@ -33,12 +23,9 @@ export class Trustee extends BaseTrustee {
   }
 
   /** First step: its signed part of the key, for every trustee. */
-  deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#step(setup, options, (committee, activity) =>
-      this.dealOnce({ committee }, (ceremony) =>
-        makeDeal(committee.inCeremony(ceremony), this.secret(), activity),
-      ),
-    );
+  async deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
+    checkOptions(options, CALL_OPTIONS);
+    return this.dealIn(loadSharing, setup, options);
   }
 
   /**
@@ -50,38 +37,24 @@ export class Trustee extends BaseTrustee {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#step(setup, options, async (first, activity) => {
-      const list = asList(deals, 'deals');
-      const committee = committeeFor(first, list);
-      const checked = await readDeals(committee, list, activity);
-      (await this.#secretShare(committee, checked, activity)).fill(0);
-      return this.confirmOnce({ committee }, transcriptOf(committee, checked), activity);
-    });
+    return this.confirmIn(loadSharing, setup, deals, options);
   }
 
   /** Last step: checks that everyone confirmed the same deals, and stores the key. */
-  finish(
+  async finish(
     setup: Setup,
     deals: Iterable<Uint8Array>,
     confirmations: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<ThresholdKey> {
-    return this.#step(setup, options, async (first, activity) => {
-      const ceremony = await readAnyCeremony(first, { deals, confirmations }, activity);
-      const key = new ThresholdKey(ceremony);
-      await this.finishOnce(ceremony, key.toBytes());
-      return key;
-    });
+    const messages = { deals, confirmations };
+    return new ThresholdKey(await this.finishIn(loadSharing, setup, messages, options));
   }
 
   /** The latest key that `finish` stored for this setup, or that of one `ceremony`. */
   async storedKey(setup: Setup, options: StoredKeyOptions = {}): Promise<ThresholdKey | undefined> {
-    checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
-    const { ceremony, ...call } = options;
-    return this.#step(setup, call, async (committee) => {
-      const bytes = await this.journal({ committee }).storedKey(ceremony);
-      return bytes && ThresholdKey.fromBytes(bytes, { signal: options.signal });
-    });
+    const ceremony = await this.storedIn(loadSharing, setup, options);
+    return ceremony && new ThresholdKey(ceremony);
   }
 
   /**
@@ -94,61 +67,6 @@ export class Trustee extends BaseTrustee {
     options: ShareOptions = {},
   ): Promise<Uint8Array> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
-    const ceremony = ThresholdKey.ceremonyOf(key);
-    return this.run(options, async (activity) => {
-      const request = await readRequest(ceremony.committee, ceremony, ciphertexts, options.context);
-      const secret = await this.#secretShare(ceremony.committee, ceremony.deals, activity);
-      return makeShare(ceremony, { keys: this.secret(), secret }, request, activity).finally(() =>
-        secret.fill(0),
-      );
-    });
-  }
-
-  async #step<T>(
-    setup: Setup,
-    options: CallOptions,
-    body: (committee: Committee, activity: Activity) => Promise<T>,
-  ): Promise<T> {
-    checkOptions(options, CALL_OPTIONS);
-    return this.run(options, async (activity) => {
-      const committee = await Committee.of(setup, SCHEME.id);
-      committee.memberWith(this.secret());
-      return body(committee, activity);
-    });
-  }
-
-  /** The sum of what was dealt to it. It is opened afresh each time, so only the identity is secret. */
-  async #secretShare(
-    committee: Committee,
-    deals: readonly Deal[],
-    activity: Activity,
-  ): Promise<Scalar> {
-    const { algebra } = committee;
-    const keys = this.secret();
-    const recipient = committee.memberWith(keys);
-    const sharedPoints = await algebra.times(
-      deals.map(({ sealingPoint }) => sealingPoint),
-      deals.map(() => receivingPair(keys).secret),
-      activity,
-    );
-    const shares: Scalar[] = [];
-    try {
-      for (const [at, deal] of deals.entries()) {
-        const share = await openShare(
-          committee,
-          deal,
-          { recipient, sharedPoint: sharedPoints[at] as Uint8Array },
-          activity,
-        );
-        if (!share) throw await wrongShareDealt(committee, keys, deal, activity);
-        shares.push(share);
-      }
-      return algebra.scalarDot(
-        shares,
-        shares.map(() => 1n),
-      );
-    } finally {
-      wipeAll([...sharedPoints, ...shares]);
-    }
+    return this.shareIn(loadDecryption, ThresholdKey.ceremonyOf(key), ciphertexts, options);
   }
 }

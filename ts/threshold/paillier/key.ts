@@ -1,30 +1,22 @@
 import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
-import { toText } from '../../core/text.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
+import { BaseThresholdKey, ceremonyFromBytes, ceremonyFromMessages } from '../base-key.js';
 import type { KeySetup } from '../committee.js';
-import { readRequest, type ShareOptions } from '../decryption.js';
-import type { Ceremony } from './ceremony.js';
-import type { PaillierSetup } from './parties.js';
+import type { ShareOptions } from '../decryption.js';
+import type { Ceremony } from '../scheme.js';
+import type { PaillierTypes } from './deal.js';
+import type { PaillierSetup } from './plan.js';
+
+// These load on first use, so that the users of other schemes download no code of Paillier's.
+export const loadSharing = async () => (await import('./deal.js')).sharing;
+export const loadDecryption = async () => (await import('./shares.js')).decryption;
 
 /** A Paillier key whose secret a dealer has spread over trustees. All of it is public. */
-export class PaillierThresholdKey {
+export class PaillierThresholdKey extends BaseThresholdKey<PaillierTypes> {
   /** An ordinary key, to encrypt, add and prove under. */
-  readonly publicKey: PaillierPublicKey;
-  /** How many trustees it takes to decrypt. */
-  readonly threshold: number;
-  /** How many hold a share. */
-  readonly trusteeCount: number;
-  readonly #ceremony: Ceremony;
-
-  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
-  constructor(ceremony: Ceremony) {
-    this.#ceremony = ceremony;
-    this.publicKey = ceremony.deal.publicKey;
-    this.threshold = ceremony.committee.threshold;
-    this.trusteeCount = ceremony.committee.members.length;
-  }
+  readonly publicKey: PaillierPublicKey = this.ceremony.publicKey;
 
   /** Checks the deal, and every trustee's confirmation, given in any order. */
   static async create(
@@ -33,48 +25,31 @@ export class PaillierThresholdKey {
     confirmations: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<PaillierThresholdKey> {
-    checkOptions(options, CALL_OPTIONS);
-    return Activity.run(options, async (activity) => {
-      const { readCeremony, readParties } = await import('./protocol.js');
-      const parties = await readParties(setup);
-      return new PaillierThresholdKey(
-        await readCeremony(parties, { deal, confirmations }, activity),
-      );
-    });
+    const messages = { deals: [deal], confirmations };
+    return new PaillierThresholdKey(
+      await ceremonyFromMessages(loadSharing, setup, messages, options),
+    );
   }
 
-  /** Checks it all again. Compare its `setup` with the one that you trust. */
+  /** Reads a key and checks its whole ceremony again. Compare its `setup` with the one that you trust. */
   static async fromBytes(
     bytes: Uint8Array,
     options: CallOptions & Pick<PaillierSetup, 'insecure'> = {},
   ): Promise<PaillierThresholdKey> {
     checkOptions(options, ['insecure', ...CALL_OPTIONS]);
-    return Activity.run(options, async (activity) => {
-      const { ceremonyFromBytes } = await import('./protocol.js');
-      return new PaillierThresholdKey(await ceremonyFromBytes(bytes, options.insecure, activity));
-    });
+    return new PaillierThresholdKey(await ceremonyFromBytes(loadSharing, bytes, options));
   }
 
   /** @internal */
-  static ceremonyOf(key: unknown): Ceremony {
-    if (key instanceof PaillierThresholdKey) return key.#ceremony;
+  static ceremonyOf(key: unknown): Ceremony<PaillierTypes> {
+    if (key instanceof PaillierThresholdKey) return key.ceremony;
     throw wrongType('The key', 'a PaillierThresholdKey', key);
   }
 
-  /** What it was made for. */
+  /** The setup that the key was made from. */
   get setup(): KeySetup & { dealer: Uint8Array } {
-    const { committee, dealer } = this.#ceremony;
+    const { committee, dealer } = this.ceremony;
     return { ...committee.setup, dealer: dealer.setup.trustees[0] as Uint8Array };
-  }
-
-  /** The setup and all its messages, for `fromBytes`. */
-  toBytes(): Uint8Array {
-    return this.#ceremony.bytes.slice();
-  }
-
-  /** The text of `toBytes()`. */
-  toJSON(): string {
-    return toText(this.toBytes());
   }
 
   /** The plaintexts, from the shares of enough trustees in any order. */
@@ -84,11 +59,6 @@ export class PaillierThresholdKey {
     options: ShareOptions & Bounds = {},
   ): Promise<bigint[]> {
     checkOptions(options, ['context', ...SEARCH_OPTIONS]);
-    return Activity.run(options, async (activity) => {
-      const { combineShares } = await import('./protocol.js');
-      const { committee, deal } = this.#ceremony;
-      const request = await readRequest(committee, deal, ciphertexts, options.context);
-      return combineShares(this.#ceremony, request, shares, options, activity);
-    });
+    return this.combineShares(loadDecryption, ciphertexts, shares, options);
   }
 }

@@ -3,7 +3,7 @@
 //     primes   p = 2p' + 1 and q = 2q' + 1, so the squares modulo n^(s+1) are cyclic of order N·p'q'
 //     secret   d, which is 0 modulo p'q' and 1 modulo N: c^d = (1 + n)^m for a square c
 //     shares   s_i = f(i) mod N·p'q', for a random f of degree threshold - 1 with f(0) = d
-//     checks   a random square v, and v_i = v^(s_i)
+//     verify   a random square v, and v_i = v^(s_i)
 import { Natural, raised } from '../../bignum/natural.js';
 import { Ring } from '../../bignum/ring.js';
 import { evaluateRows, type Row } from '../../bignum/rows.js';
@@ -15,7 +15,7 @@ import { importPublicKey, type PaillierPublicKey } from '../../schemes/paillier/
 import { PRIMES_SHARE, twoPrimes } from '../../schemes/residue/ingredients.js';
 import type { Size } from '../../schemes/residue/size.js';
 
-export interface Shape {
+export interface KeyParameters {
   size: Size;
   s: number;
   modular: boolean;
@@ -23,16 +23,16 @@ export interface Shape {
 
 export interface Sharing {
   publicKey: PaillierPublicKey;
-  /** v. It and the numbers of the trustees are as long as a raw ciphertext. */
+  /** The square v. It, the shares and the verification keys are as long as a raw ciphertext. */
   base: Uint8Array;
-  /** s_i and v_i, from i = 1. */
-  trustees: Row<'secret' | 'check'>[];
+  /** Each trustee's s_i and v_i, from i = 1. */
+  trustees: Row<'share' | 'verificationKey'>[];
 }
 
-/** The workspace wipes the primes and the shares. */
+/** Makes a key and shares it. The workspace wipes the primes and the shares. */
 export async function shareNewKey(
   workspace: Workspace,
-  { size, s, modular, threshold, count }: Shape & { threshold: number; count: number },
+  { size, s, modular, threshold, count }: KeyParameters & { threshold: number; count: number },
   activity: Activity,
 ): Promise<Sharing> {
   const { p, q, n } = await twoPrimes(workspace, size.bits, activity, true);
@@ -51,12 +51,15 @@ export async function shareNewKey(
       const step = (sum: Natural, next: Natural): Natural =>
         exponents.reduce(i.times(sum).plus(next));
       const secret = [...coefficients, d].reduce(step, Natural.of(workspace, 0));
-      return { secret: secret.slice(0, ring.modulus.bits), check: v.power(secret).value() };
+      return {
+        share: secret.slice(0, ring.modulus.bits),
+        verificationKey: v.power(secret).value(),
+      };
     },
     { activity, share: 1 - PRIMES_SHARE },
   );
 
-  // As in the variant djn, which is the default.
+  // The base hs of the randomness is made as in the default variant, djn.
   const root = n.minus(new Ring(n).random().squared().value());
   const hs = (await ring.of(root).powerLater(N, activity)).value().toBigInt();
   const publicKey = await importPublicKey(

@@ -1,0 +1,100 @@
+// The public side of a threshold key, whatever the scheme.
+import { type Bounds, readBounds } from '../core/search.js';
+import { toText } from '../core/text.js';
+import type { Evidence } from '../proofs/evidence.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
+import { asBytes, checkOptions } from '../runtime/arguments.js';
+import { type CeremonyMessages, readCeremony } from './ceremony.js';
+import { type ShareOptions, ThresholdDecryption } from './decryption.js';
+import { damagedKey, readThresholdKey, writeThresholdKey } from './key-format.js';
+import type {
+  Ceremony,
+  DecryptionScheme,
+  Loader,
+  SchemeTypes,
+  SharingScheme,
+  StoredSetup,
+} from './scheme.js';
+
+/** Checks a caller's setup and the messages of one of its ceremonies. */
+export async function ceremonyFromMessages<T extends SchemeTypes>(
+  load: Loader<SharingScheme<T>>,
+  setup: T['setup'],
+  messages: CeremonyMessages,
+  options: CallOptions,
+): Promise<Ceremony<T>> {
+  checkOptions(options, CALL_OPTIONS);
+  return Activity.run(options, async (activity) => {
+    const scheme = await load();
+    const plan = await scheme.readSetup(setup, activity);
+    return readCeremony(scheme, plan, messages, activity);
+  });
+}
+
+/** Checks a caller's threshold key, under the setup that it holds. */
+export function ceremonyFromBytes<T extends SchemeTypes>(
+  load: Loader<SharingScheme<T>>,
+  source: Uint8Array,
+  options: CallOptions & { insecure?: boolean | undefined },
+): Promise<Ceremony<T>> {
+  return Activity.run(options, async (activity) => {
+    const bytes = new Uint8Array(asBytes(source, 'A threshold key', 'INVALID_KEY'));
+    const scheme = await load();
+    const planOf = (fields: StoredSetup): Promise<T['plan']> => {
+      const setup = scheme.storedSetup(fields, options.insecure);
+      if (!setup) throw damagedKey(scheme);
+      return scheme.readSetup(setup, activity);
+    };
+    return readThresholdKey(scheme, bytes, planOf, activity);
+  });
+}
+
+/** What the threshold keys of all schemes share. */
+export abstract class BaseThresholdKey<T extends SchemeTypes> {
+  /** How many trustees it takes to decrypt. */
+  readonly threshold: number;
+  /** How many trustees hold a share. */
+  readonly trusteeCount: number;
+  readonly #ceremony: Ceremony<T>;
+
+  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
+  constructor(ceremony: Ceremony<T>) {
+    this.threshold = ceremony.committee.threshold;
+    this.trusteeCount = ceremony.committee.members.length;
+    this.#ceremony = ceremony;
+  }
+
+  protected get ceremony(): Ceremony<T> {
+    return this.#ceremony;
+  }
+
+  /** The setup and all its messages, for `fromBytes`. */
+  toBytes(): Uint8Array {
+    return writeThresholdKey(this.#ceremony);
+  }
+
+  /** The text of `toBytes()`. */
+  toJSON(): string {
+    return toText(this.toBytes());
+  }
+
+  protected combineShares(
+    load: Loader<DecryptionScheme<T>>,
+    ciphertexts: Iterable<Uint8Array>,
+    shares: Iterable<Uint8Array>,
+    options: ShareOptions & Evidence & Bounds,
+  ): Promise<T['opened'][]> {
+    // Bad bounds are refused before any work is spent on proofs.
+    readBounds(options);
+    return Activity.run(options, async (activity) => {
+      const decryption = await ThresholdDecryption.of(
+        load,
+        this.#ceremony,
+        ciphertexts,
+        options,
+        activity,
+      );
+      return (await decryption.combine(shares, options)).opened;
+    });
+  }
+}

@@ -1,1 +1,0 @@
-export { proveDleq, verifyDleq as checkMultiples } from '../proofs/dleq/prime-order.js';
