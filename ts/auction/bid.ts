@@ -131,16 +131,11 @@ export async function checkBids(
     .filter((_, index) => !faults[index])
     .map(({ ticket, seal }) => [bindingOf(spec, ticket), seal]);
   const verdicts = (await checkProofs(spec.rules, records, { activity })).values();
-  return faults.map(
-    (fault) =>
-      fault ??
-      (verdicts.next().value?.fault &&
-        new BlindsumError(
-          'INVALID_PROOF',
-          "The bid's proof does not hold: it was taken from another bid, or its amount is out of range.",
-          'Make a new one.',
-        )),
-  );
+  const problem =
+    "The bid's proof does not hold: it was taken from another bid, or its amount is out of range.";
+  const unproved = (): BlindsumError =>
+    new BlindsumError('INVALID_PROOF', problem, 'Make a new one.');
+  return faults.map((fault) => fault ?? (verdicts.next().value?.fault && unproved()));
 }
 
 /** The encrypted bits of a bid, lowest first, in the compact form. */

@@ -43,9 +43,7 @@ const perBit = <T>(values: ArrayLike<T>, width: number): T[] =>
 const differences = async (batches: Batches, a: Row, b: Row): Promise<Row> =>
   batches.sums(a, await batches.negated(b));
 
-/**
- * The DGK terms of each pair. As the next D is 2·D_i + d_i, a term is two neighbouring Ds less 1.
- */
+/** The DGK terms of each pair. Since D_(i-1) = 2·D_i + d_i, a term is D_i + D_(i-1) - 1. */
 async function termsOf(batches: Batches, gaps: Row[], width: number): Promise<Row[]> {
   const column = (place: number): Row => gaps.map((row) => at(row, place));
   const sums: Row[] = [await batches.encrypted(new Uint8Array(gaps.length))];

@@ -1,4 +1,5 @@
 // The evaluator's side of a settlement: it ranks the bids unseen, and has the top of them opened.
+
 import { sameBytes } from '../core/bytes.js';
 import { randomBytes, shuffledVartime } from '../core/random.js';
 import { SHA256_BYTES } from '../core/sha256.js';
@@ -8,6 +9,7 @@ import type { Channel } from '../two-party/channel.js';
 import { bitsVartime } from '../two-party/dgk-comparison.js';
 import { at, type Ciphertext } from '../two-party/lists.js';
 import { invalidMessage } from '../two-party/message.js';
+import { Session } from '../two-party/session.js';
 import type { AuctionSpec } from './auction.js';
 import { type Bid, ciphertextsOf } from './bid.js';
 import {
@@ -45,9 +47,7 @@ async function rowsOf(
   return rows;
 }
 
-/**
- * Runs one layer of the network in one round. The key holder answers a page as the next is made.
- */
+/** Runs one layer in one round. The key holder answers a page while the next is made. */
 async function runLayer(
   wire: Wire,
   batches: Batches,
@@ -94,7 +94,8 @@ export async function settleAsEvaluator(
   openBox: () => Promise<ClosedBox>,
 ): Promise<Outcome> {
   checkOptions(options, SETTLE_OPTIONS);
-  return Wire.run(channel, spec.algebra, options, async (wire, activity) => {
+  return Session.run(channel, options, async (session) => {
+    const wire = new Wire(session, spec.algebra);
     const box = await openBox();
     const { list } = box;
     const plan = planOf(spec.terms, list.tickets.length);
@@ -104,7 +105,7 @@ export async function settleAsEvaluator(
     if (!listId || !sameBytes(listId, list.id())) throw invalidMessage('agrees to another list');
     if (earlier) return outcomeOf(plan, list, earlier);
 
-    const batches = new Batches(spec.publicKey, activity);
+    const batches = new Batches(spec.publicKey, session.activity);
     const rows = await rowsOf(spec, batches, plan, box);
     for (const pages of plan.layers) await runLayer(wire, batches, plan, rows, pages);
     await wire.send('open', await batches.refreshed(bitsToOpen(plan, rows)));

@@ -15,6 +15,7 @@ import { asStore, type TrusteeStore } from '../threshold/store.js';
 import { anyZero, Batches } from '../two-party/batches.js';
 import type { Channel } from '../two-party/channel.js';
 import { groupsOf } from '../two-party/lists.js';
+import { Session } from '../two-party/session.js';
 import { Auction, type AuctionSpec } from './auction.js';
 import { answerSwaps, requestFields } from './compare-swap.js';
 import { BidList } from './list.js';
@@ -77,7 +78,9 @@ export async function settleAsKeyHolder(
   const store = new SettlementStore(asStore(options.store), spec);
   const wanted = options.listId === undefined ? undefined : readCode(options.listId, 'listId');
 
-  return Wire.run(channel, spec.algebra, options, async (wire, activity) => {
+  return Session.run(channel, options, async (session) => {
+    const wire = new Wire(session, spec.algebra);
+    const { activity } = session;
     checkKey(spec, secretKey);
     const list = await receiveList(wire, spec, activity);
     const listId = list.id();

@@ -6,10 +6,9 @@
 import { sameBytes } from '../core/bytes.js';
 import type { Algebra } from '../group/algebra.js';
 import { Transcript } from '../proofs/transcript.js';
-import type { Activity, CallOptions } from '../runtime/activity.js';
-import type { Channel } from '../two-party/channel.js';
+import type { CallOptions } from '../runtime/activity.js';
 import { invalidMessage } from '../two-party/message.js';
-import { SESSION_OPTIONS, Session, type SessionOptions } from '../two-party/session.js';
+import { SESSION_OPTIONS, type Session, type SessionOptions } from '../two-party/session.js';
 
 /** What both parties of a settlement take. */
 export interface SettleOptions extends SessionOptions, CallOptions {}
@@ -24,21 +23,9 @@ export class Wire {
   #sent: Uint8Array | undefined;
   #received: Uint8Array | undefined;
 
-  private constructor(session: Session, algebra: Algebra) {
+  constructor(session: Session, algebra: Algebra) {
     this.#session = session;
     this.#algebra = algebra;
-  }
-
-  /** Runs one party. A failure is reported to the other party, and closes the channel. */
-  static run<T>(
-    channel: Channel,
-    algebra: Algebra,
-    options: SettleOptions,
-    party: (wire: Wire, activity: Activity) => Promise<T>,
-  ): Promise<T> {
-    return Session.run(channel, options, (session) =>
-      party(new Wire(session, algebra), session.activity),
-    );
   }
 
   #hash(last: Uint8Array | undefined, type: string, fields: readonly Uint8Array[]): Uint8Array {

@@ -2,7 +2,7 @@
 // proofs have held. So a message may build on an earlier one of its batch.
 import { concatenate } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
-import type { ProofRecord } from '../proofs/sigma/verifier.js';
+import { checkProofs, type ProofRecord } from '../proofs/sigma/verifier.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import { Arrivals } from './arrivals.js';
@@ -15,7 +15,6 @@ import {
   type Registration,
   type Transfer,
 } from './messages.js';
-import { findInvalidSignature } from './ownership.js';
 import type { AccountKey, LedgerTerms } from './terms.js';
 import { findInvalidTransfer } from './verifier.js';
 
@@ -79,18 +78,12 @@ export class Draft {
     }
     const transfers = claims.filter(({ type }) => type === 'transfer');
     const signed = claims.filter(({ type }) => type !== 'transfer');
-    const [badTransfer, badSignature] = await Promise.all([
-      findInvalidTransfer(
-        module,
-        transfers.map(({ record }) => record),
-        part,
-      ),
-      findInvalidSignature(
-        module,
-        signed.map(({ record }) => record),
-        part.activity,
-      ),
+    const recordsOf = (some: typeof claims): ProofRecord[] => some.map(({ record }) => record);
+    const [badTransfer, verdicts] = await Promise.all([
+      findInvalidTransfer(module, recordsOf(transfers), part),
+      checkProofs(module.ownership, recordsOf(signed), { activity: part.activity }),
     ]);
+    const badSignature = verdicts.findIndex(({ fault }) => fault !== undefined);
     const first = claims.find(
       (claim) => claim === transfers[badTransfer] || claim === signed[badSignature],
     );

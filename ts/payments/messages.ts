@@ -4,7 +4,6 @@ import { pieces } from '../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
 import { damaged, ObjectReader } from './format.js';
 import { SIGMA_BYTES } from './module.js';
-import { signatureBytes } from './ownership.js';
 import type { AccountKey, LedgerTerms } from './terms.js';
 
 interface MessageBase {
@@ -46,7 +45,7 @@ export function parseMessage(
   bytes: unknown,
   wanted: readonly (typeof MESSAGE_TYPES)[number][] = MESSAGE_TYPES,
 ): LedgerMessage {
-  const { algebra, rangeProofBytes } = terms.module;
+  const { algebra, ownership, rangeProofBytes } = terms.module;
   const { pointBytes } = algebra;
   const reader = new ObjectReader(bytes, 'A message', wanted);
   terms.check(reader);
@@ -60,16 +59,16 @@ export function parseMessage(
     return {
       type: reader.type,
       owner: terms.accountKey(point),
-      ...rest(signatureBytes(terms.module)),
+      ...rest(ownership.proofBytes),
     };
   }
 
   const [from, sequence] = [reader.take(FINGERPRINT_BYTES), reader.number()];
   if (reader.type === 'collection')
-    return { type: reader.type, from, sequence, ...rest(signatureBytes(terms.module)) };
+    return { type: reader.type, from, sequence, ...rest(ownership.proofBytes) };
   if (reader.type === 'exact-collection') {
     const seen = reader.take(2 * pointBytes);
-    return { type: 'collection', from, sequence, seen, ...rest(signatureBytes(terms.module)) };
+    return { type: 'collection', from, sequence, seen, ...rest(ownership.proofBytes) };
   }
 
   const to = reader.take(FINGERPRINT_BYTES);

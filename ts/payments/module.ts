@@ -6,12 +6,15 @@ import { files as SECP256K1_FILES } from '#wasm/payments-secp256k1';
 import type { GroupName } from '../core/groups.js';
 import { Algebra } from '../group/algebra.js';
 import { type KeyPoint, openPoint } from '../group/key-point.js';
+import { Relation, sameLogarithm } from '../proofs/sigma/relation.js';
 import { Activity } from '../runtime/activity.js';
 import { asWords, Engine, ignored } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
 import { instantiate } from '../runtime/loader.js';
 import { memoizeAsync } from '../runtime/memoize.js';
+import type { Setting } from '../schemes/elgamal/variant.js';
 import { blindingGenerator } from '../schemes/twisted-elgamal/generator.js';
+import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
 // As in wasm/payments/range.h and transfer.h.
 export const RANGE = { length: 96, rounds: 5, points: 13, scalars: 7, ownPoints: 15 } as const;
@@ -23,6 +26,9 @@ export interface PaymentsModule {
   algebra: Algebra;
   /** The blinding generator H of the Pedersen commitments. */
   blinding: KeyPoint;
+  /** An owner's Schnorr signature under the key P: a proof of knowledge of the s with H = s·P. */
+  ownership: Relation;
+  twisted: Setting;
   engine: Engine;
   generators: Block;
   rangeProofBytes: number;
@@ -48,9 +54,13 @@ export const loadPayments = memoizeAsync(async (group: GroupName): Promise<Payme
   await Activity.run({}, (activity) =>
     engine.run({ ...call, output: generators, read: ignored }, { activity }),
   );
+  const blinding = openPoint(algebra.module, point);
+  const [H, P] = [1, 2];
   return {
     algebra,
-    blinding: openPoint(algebra.module, point),
+    blinding,
+    ownership: new Relation(algebra, [blinding], 1, [sameLogarithm([H, P])]),
+    twisted: await TWISTED.load(group),
     engine,
     generators,
     rangeProofBytes: RANGE.points * algebra.pointBytes + RANGE.scalars * algebra.scalarBytes,

@@ -8,8 +8,6 @@ import { toHex } from '../core/text.js';
 import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { createBackend } from '../schemes/elgamal/public-key.js';
-import type { Setting } from '../schemes/elgamal/variant.js';
-import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 import { damaged, numberBytes, ObjectReader, type ObjectType, writeHead } from './format.js';
 import { loadPayments, type PaymentsModule } from './module.js';
 
@@ -29,11 +27,9 @@ export class LedgerTerms {
   readonly maxSupply: bigint;
   readonly context: Uint8Array;
   readonly #id: Uint8Array;
-  readonly #setting: Setting;
 
   private constructor(
     module: PaymentsModule,
-    setting: Setting,
     auditor: Uint8Array,
     maxSupply: number,
     salt: Uint8Array,
@@ -42,7 +38,6 @@ export class LedgerTerms {
     const body = concatenate(auditor, numberBytes(maxSupply), salt, context);
     this.module = module;
     this.group = module.algebra.group.name;
-    this.#setting = setting;
     this.#id = Transcript.hash(module.algebra, 'payments/terms', [body]);
     this.bytes = concatenate(this.head('terms'), body);
     this.auditor = this.accountKey(auditor);
@@ -57,9 +52,8 @@ export class LedgerTerms {
     maxSupply: number,
     context: Uint8Array,
   ): Promise<LedgerTerms> {
-    const module = await loadPayments(group);
     const salt = randomBytes(SALT_BYTES);
-    return new LedgerTerms(module, await TWISTED.load(group), auditor, maxSupply, salt, context);
+    return new LedgerTerms(await loadPayments(group), auditor, maxSupply, salt, context);
   }
 
   static async read(bytes: unknown): Promise<LedgerTerms> {
@@ -74,14 +68,7 @@ export class LedgerTerms {
     ];
     const module = await loadPayments(name);
     if (!module.algebra.isKey(auditor)) throw damaged(reader.type);
-    const terms = new LedgerTerms(
-      module,
-      await TWISTED.load(name),
-      auditor,
-      maxSupply,
-      salt,
-      context,
-    );
+    const terms = new LedgerTerms(module, auditor, maxSupply, salt, context);
     if (!sameBytes(terms.#fingerprint, reader.header.fingerprint)) throw damaged(reader.type);
     return terms;
   }
@@ -113,6 +100,6 @@ export class LedgerTerms {
 
   /** Checks a key's point, and works out its fingerprint. */
   accountKey(point: Uint8Array): AccountKey {
-    return { point, fingerprint: createBackend(this.#setting, point).header.fingerprint };
+    return { point, fingerprint: createBackend(this.module.twisted, point).header.fingerprint };
   }
 }

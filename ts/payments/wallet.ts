@@ -3,6 +3,7 @@ import type { Solver } from '../core/search.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Scalar } from '../group/algebra.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
+import { makeProof } from '../proofs/sigma/prover.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -13,7 +14,6 @@ import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
 import { checkSecretKey, decryptAmount } from './amounts.js';
 import type { Account } from './balances.js';
 import { MAX_NUMBER, numberBytes } from './format.js';
-import { signAsOwner } from './ownership.js';
 import { proveTransfer } from './prover.js';
 import { type AccountKey, LedgerTerms } from './terms.js';
 
@@ -58,9 +58,7 @@ export class Wallet {
     this.#owner = terms.accountKey(this.publicKey.components().point);
   }
 
-  /**
-   * Opens a wallet. Get the terms from a source that you trust: their auditor reads every amount.
-   */
+  /** Opens a wallet. Get the terms from a trusted source: their auditor reads every amount. */
   static async open(terms: Uint8Array, secretKey: ElGamalSecretKey): Promise<Wallet> {
     checkSecretKey(secretKey);
     return new Wallet(await LedgerTerms.read(terms), secretKey);
@@ -93,16 +91,13 @@ export class Wallet {
     const { algebra, blinding } = terms.module;
     const sequence = sequenceOf(options.account);
     const available = this.publicKey.compress(options.account.available);
-    const receiver = terms.accountKey(
-      asTwistedKey(options.to, 'to', terms.group).components().point,
-    );
+    const { point } = asTwistedKey(options.to, 'to', terms.group).components();
+    const receiver = terms.accountKey(point);
     const amount = asInteger(options.amount, 'amount');
-    if (amount < 0n)
-      throw new BlindsumError(
-        'OUT_OF_RANGE',
-        phrase`The ${['amount']} is negative.`,
-        'Pay 0 or more.',
-      );
+    if (amount < 0n) {
+      const problem = phrase`The ${['amount']} is negative.`;
+      throw new BlindsumError('OUT_OF_RANGE', problem, 'Pay 0 or more.');
+    }
 
     return this.#withKey(options, async (key, activity) => {
       const rest = (await this.#balanceOf(available, options)) - amount;
@@ -177,12 +172,14 @@ export class Wallet {
     checkOptions(options, CALL_OPTIONS);
     const terms = this.#terms;
     const head = concatenate(terms.head(type), ...fields);
-    return this.#withKey(options, async (key, activity) =>
-      concatenate(
+    const statement = [terms.hash(type, head), this.#owner.point];
+    return this.#withKey(options, async (key, activity) => {
+      const witnesses = [{ witnesses: [key] }];
+      return concatenate(
         head,
-        await signAsOwner(terms.module, terms.hash(type, head), this.#owner.point, key, activity),
-      ),
-    );
+        await makeProof(terms.module.ownership, statement, witnesses, activity, 1),
+      );
+    });
   }
 
   #withKey(

@@ -17,8 +17,8 @@ import { at, groupsOf, type List } from '../two-party/lists.js';
 import { checkFits } from '../two-party/message.js';
 import { textField } from './fields.js';
 import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind, roomBits } from './keys.js';
-import type { KeyHolderLink } from './link.js';
 import { checkAreBits, checkEquality } from './range-check.js';
+import type { ProtocolRun } from './run.js';
 
 export interface Division {
   divisor: bigint;
@@ -35,30 +35,25 @@ interface Split {
 }
 
 /** Refuses a batch for which the request or the reply of `split` would be too long. */
-function checkSplitFits(
-  { key }: KeyHolderLink,
-  count: number,
-  bits: number,
-  bitKey?: BitKey,
-): void {
+function checkSplitFits({ key }: ProtocolRun, count: number, bits: number, bitKey?: BitKey): void {
   checkFits(count + 3, key.ciphertextBytes);
   const bytes = key.ciphertextBytes + bits * (bitKey?.ciphertextBytes ?? 0);
   checkFits(count * (bits + 1) + 1, bytes / (bits + 1));
 }
 
 async function split(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   dividends: List,
   { divisor, isUniform, test }: Division,
   secrets: Workspace,
 ): Promise<Split> {
-  const { key, activity, batch } = link;
+  const { key, activity, batch } = run;
   const bits = test ? Math.max(1, bitLength(divisor - 1n)) : 0;
-  const bitKey = test && (await link.bitKey());
+  const bitKey = test && (await run.bitKey());
   const readings = isUniform ? 2 : 1;
   const count = dividends.length * readings;
   if (bitKey) checkTermsFit(bitKey, test, bits);
-  checkSplitFits(link, count, bits, bitKey);
+  checkSplitFits(run, count, bits, bitKey);
 
   const mask = await evaluate(
     key,
@@ -70,7 +65,7 @@ async function split(
     },
     { secrets, activity },
   );
-  const reply = await link.ask('split', [divisor, bits, readings], mask('z'), count * (bits + 1));
+  const reply = await run.ask('split', [divisor, bits, readings], mask('z'), count * (bits + 1));
 
   const isLower = mask('isLower');
   const trueReadings = (answers: List, size: number): Promise<List> | List => {
@@ -83,13 +78,13 @@ async function split(
       flags.fill(at(flag, 0), index * size, (index + 1) * size);
     return batch.chosen(flags, firsts, seconds);
   };
-  const quotients = await link.computed(
-    { z: await trueReadings(await link.received(reply.slice(0, count)), 1), r: mask('quotient') },
+  const quotients = await run.computed(
+    { z: await trueReadings(await run.received(reply.slice(0, count)), 1), r: mask('quotient') },
     ({ z, r }, on) => on.minus(on.read(z), r),
   );
   if (!bitKey) return { quotients, outcomes: [] };
 
-  const theirBits = await link.received(reply.slice(count), bitKey);
+  const theirBits = await run.received(reply.slice(count), bitKey);
   const pairs = {
     x: secrets.hold(bitsOf(mask('remainder'), bits)),
     y: await trueReadings(theirBits, bits),
@@ -98,21 +93,21 @@ async function split(
   };
   const terms = await blindedTerms(bitKey, test, pairs, activity);
   const fields = [textField(termCount(test, bits)), ...terms];
-  const shares = await link.received(await link.exchange('test', fields, dividends.length));
+  const shares = await run.received(await run.exchange('test', fields, dividends.length));
   return { quotients, outcomes: await batch.xored(shares, pairs.coins) };
 }
 
 /** Divides each dividend, and subtracts `offset` from the quotient. */
 function quotientsOf(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   dividends: List,
   division: Division,
   offset = 0n,
 ): Promise<List> {
-  return withSecrets(link.key, async (secrets) => {
-    const { quotients: q, outcomes } = await split(link, dividends, division, secrets);
-    if (!division.test) return link.computed({ q }, (row, on) => on.minus(on.read(row.q), offset));
-    return link.computed({ q, noBorrow: outcomes }, (row, on) =>
+  return withSecrets(run.key, async (secrets) => {
+    const { quotients: q, outcomes } = await split(run, dividends, division, secrets);
+    if (!division.test) return run.computed({ q }, (row, on) => on.minus(on.read(row.q), offset));
+    return run.computed({ q, noBorrow: outcomes }, (row, on) =>
       on.minus(on.add(on.read(row.q), on.read(row.noBorrow)), offset + 1n),
     );
   });
@@ -120,7 +115,7 @@ function quotientsOf(
 
 /** Divides and rounds down. With `isSigned`, dividends may be as far below zero as above it. */
 export async function divide(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   dividends: List,
   {
     bits,
@@ -132,12 +127,12 @@ export async function divide(
   const top = (1n << BigInt(bits)) - 1n;
   const lift = isSigned ? (top + divisor - 1n) / divisor : 0n;
   const division = { divisor, isUniform: false, test };
-  checkKey(link.key, 'wide', 'Division');
-  checkRoom(link.key, bitLength(top + lift * divisor) + link.hidingBits + 1, 'Division');
-  const lifted = await link.computed({ x: dividends }, ({ x }, on) =>
+  checkKey(run.key, 'wide', 'Division');
+  checkRoom(run.key, bitLength(top + lift * divisor) + run.hidingBits + 1, 'Division');
+  const lifted = await run.computed({ x: dividends }, ({ x }, on) =>
     on.plus(on.read(x), lift * divisor),
   );
-  return quotientsOf(link, lifted, division, lift);
+  return quotientsOf(run, lifted, division, lift);
 }
 
 export interface Comparison {
@@ -151,45 +146,45 @@ export interface Comparison {
 
 /** Refuses, before any work, what the keys or a message of `pairs` comparisons have no room for. */
 export async function checkComparison(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   { bits, protocol }: Comparison,
   pairs: number,
 ): Promise<void> {
-  const { key, hidingBits } = link;
+  const { key, hidingBits } = run;
   const name = `Protocol ${protocol}`;
   if (protocol === 4) checkKey(key, 'modular', name);
   else checkKey(key, 'wide', `${name}, unlike protocol: 4,`);
   checkRoom(key, bits + 2 + (protocol === 2 ? hidingBits : 0), name);
   checkFits(2 * pairs, key.ciphertextBytes);
-  checkSplitFits(link, protocol === 4 ? 2 * pairs : pairs, bits, await link.bitKey());
+  checkSplitFits(run, protocol === 4 ? 2 * pairs : pairs, bits, await run.bitKey());
 }
 
 /** ⟦x ≤ y⟧ or ⟦x = y⟧, or with `isNegated` the opposite. */
 export async function compare(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   xs: List,
   ys: List,
   comparison: Comparison,
   isNegated = false,
 ): Promise<List> {
-  await checkComparison(link, comparison, xs.length);
+  await checkComparison(run, comparison, xs.length);
   const { bits, protocol, test, checkRange } = comparison;
   const divisor = 1n << BigInt(bits);
   const division = { divisor, isUniform: protocol === 4, test };
   if (test === 'equality') {
-    const gaps = await link.differencesVartime(ys, xs, divisor);
-    const { quotients, outcomes } = await withSecrets(link.key, (secrets) =>
-      split(link, gaps, division, secrets),
+    const gaps = await run.differencesVartime(ys, xs, divisor);
+    const { quotients, outcomes } = await withSecrets(run.key, (secrets) =>
+      split(run, gaps, division, secrets),
     );
-    if (checkRange) await checkEquality(link, quotients, outcomes);
-    return isNegated ? link.batch.complements(await link.refreshed(outcomes)) : outcomes;
+    if (checkRange) await checkEquality(run, quotients, outcomes);
+    return isNegated ? run.batch.complements(await run.refreshed(outcomes)) : outcomes;
   }
   // The opposite of x ≤ y is y + 1 ≤ x.
   const gaps = await (isNegated
-    ? link.differencesVartime(xs, ys, divisor - 1n)
-    : link.differencesVartime(ys, xs, divisor));
-  const results = await quotientsOf(link, gaps, division);
-  if (checkRange) await checkAreBits(link, results);
+    ? run.differencesVartime(xs, ys, divisor - 1n)
+    : run.differencesVartime(ys, xs, divisor));
+  const results = await quotientsOf(run, gaps, division);
+  if (checkRange) await checkAreBits(run, results);
   return results;
 }
 
@@ -197,15 +192,15 @@ export async function compare(
 export type FactorMask = (on: Homomorphism) => Natural;
 
 /** Chooses how factors are masked. Their bound `bits` matters only if the modulus is secret. */
-export function factorMask({ key, hidingBits }: KeyHolderLink, bits: number): FactorMask {
+export function factorMask({ key, hidingBits }: ProtocolRun, bits: number): FactorMask {
   if (isOfKind(key, 'modular')) return (on) => on.below(on.modulus);
   checkRoom(key, 2 * (bits + hidingBits + 1), 'Multiplication');
   return (on) => on.random(roomBits(key) - 1);
 }
 
 /** x·y = (x - a)·(y - b) + b·x + a·y - a·b. Subtracting the masks saves inverting x and y. */
-export function multiply(link: KeyHolderLink, x: List, y: List, draw: FactorMask): Promise<List> {
-  const { key, activity } = link;
+export function multiply(run: ProtocolRun, x: List, y: List, draw: FactorMask): Promise<List> {
+  const { key, activity } = run;
   checkFits(2 * x.length, key.ciphertextBytes);
   return withSecrets(key, async (secrets) => {
     const masked = await evaluate(
@@ -219,8 +214,8 @@ export function multiply(link: KeyHolderLink, x: List, y: List, draw: FactorMask
     );
     const seconds = masked('y');
     const factors = masked('x').flatMap((first, index) => [first, at(seconds, index)]);
-    const product = await link.received(await link.ask('multiply', [], factors, x.length));
-    return link.computed({ product, x, y, a: masked('a'), b: masked('b') }, (row, on) => {
+    const product = await run.received(await run.ask('multiply', [], factors, x.length));
+    return run.computed({ product, x, y, a: masked('a'), b: masked('b') }, (row, on) => {
       const crossed = [on.times(on.read(row.x), row.b), on.times(on.read(row.y), row.a)];
       return on.minus(on.add(on.read(row.product), ...crossed), row.a.times(row.b));
     });

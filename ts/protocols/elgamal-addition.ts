@@ -13,33 +13,33 @@ import { bitLength, Natural } from '../bignum/natural.js';
 import { Ring } from '../bignum/ring.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import {
+  type CipherParts,
   evaluate,
-  type FormulaCiphertext,
   type Homomorphism,
   withSecrets,
 } from '../two-party/formulas.js';
 import type { List } from '../two-party/lists.js';
 import { compare, factorMask, multiply } from './arithmetic.js';
 import { checkKey, checkRoom } from './keys.js';
-import type { KeyHolderLink } from './link.js';
+import type { ProtocolRun } from './run.js';
 
 const NAME = 'Adding under multiplicative ElGamal';
 
 /** Adds inputs below 2^bits. `MAX_BITS` keeps their masked sums far below every group's p. */
 export async function addElGamal(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   elGamal: MultiplicativeElGamalPublicKey,
   xs: List,
   ys: List,
   bits: number,
 ): Promise<List> {
-  const { key, hidingBits, activity } = link;
+  const { key, hidingBits, activity } = run;
   const { p } = elGamal.components();
   checkKey(key, 'paillier', NAME);
   checkRoom(key, 2 * bitLength(p) + hidingBits + 2, NAME);
   // From all the units: one from the lower half would tell the key holder which sums are possible.
   const unit = (on: Homomorphism): Natural => on.below(p - 1n).plus(1);
-  const over = (on: Homomorphism, c: Natural, factor: Natural): FormulaCiphertext => {
+  const over = (on: Homomorphism, c: Natural, factor: Natural): CipherParts => {
     const field = new Ring(Natural.of(factor.workspace, p));
     return on.embedding(
       on.read(c),
@@ -49,7 +49,7 @@ export async function addElGamal(
         .value(),
     );
   };
-  const timesModP = (on: Homomorphism, c: FormulaCiphertext, factor: Natural): FormulaCiphertext =>
+  const timesModP = (on: Homomorphism, c: CipherParts, factor: Natural): CipherParts =>
     on.plus(on.times(c, factor), on.below(p << BigInt(hidingBits + 1)).times(p));
 
   return withSecrets(key, async (secrets) => {
@@ -64,34 +64,34 @@ export async function addElGamal(
       },
       step,
     );
-    const imported = await link.ask('elgamal/import', [], first('masked'), count, elGamal);
+    const imported = await run.ask('elgamal/import', [], first('masked'), count, elGamal);
 
     const second = await evaluate(
       key,
-      { c: await link.received(imported), a: first('a') },
+      { c: await run.received(imported), a: first('a') },
       ({ c, a }, on) => {
         const r = on.random(bits + 1 + hidingBits).plus(1n << BigInt(bits));
         return { r, masked: on.plus(timesModP(on, on.read(c), a), r) };
       },
       step,
     );
-    const reduced = await link.ask('elgamal/reduce', [], second('masked'), count);
-    const signed = await link.computed(
-      { c: await link.received(reduced), r: second('r') },
+    const reduced = await run.ask('elgamal/reduce', [], second('masked'), count);
+    const signed = await run.computed(
+      { c: await run.received(reduced), r: second('r') },
       ({ c, r }, on) => on.minus(on.read(c), r),
     );
 
-    const negated = await link.batch.negated(signed);
-    const isPositive = await compare(link, negated, signed, {
+    const negated = await run.batch.negated(signed);
+    const isPositive = await compare(run, negated, signed, {
       bits: bits + 1,
       protocol: 2,
       test: 1,
       checkRange: true,
     });
-    const signs = await link.computed({ bit: isPositive }, ({ bit }, on) =>
+    const signs = await run.computed({ bit: isPositive }, ({ bit }, on) =>
       on.minus(on.add(on.read(bit), on.read(bit)), 1),
     );
-    const sizes = await multiply(link, signs, signed, factorMask(link, bits));
+    const sizes = await multiply(run, signs, signed, factorMask(run, bits));
 
     const last = await evaluate(
       key,
@@ -102,9 +102,9 @@ export async function addElGamal(
       },
       step,
     );
-    const exported = await link.ask('elgamal/export', [], last('masked'), xs.length);
-    return link.computed(
-      { sum: await link.received(exported, elGamal), c: last('c') },
+    const exported = await run.ask('elgamal/export', [], last('masked'), xs.length);
+    return run.computed(
+      { sum: await run.received(exported, elGamal), c: last('c') },
       ({ sum, c }, on) => over(on, sum, c),
       elGamal,
     );

@@ -32,9 +32,9 @@ import {
   type ValueKey,
   type WideKey,
 } from './keys.js';
-import { KeyHolderLink } from './link.js';
 import { bestRows } from './ranking.js';
 import { type Relation, readRelation } from './relations.js';
+import { ProtocolRun } from './run.js';
 
 /** The options of `runEvaluator`. */
 export interface EvaluatorOptions extends SessionOptions {
@@ -122,11 +122,11 @@ function readComparison(options: AnyCompareOptions, ...more: 'result'[]): Compar
  * rounds as one item takes, and rerandomizes its results.
  */
 export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
-  readonly #link: KeyHolderLink;
+  readonly #run: ProtocolRun;
 
   /** Evaluators come from {@link runEvaluator}. */
-  constructor(link: KeyHolderLink) {
-    this.#link = link;
+  constructor(run: ProtocolRun) {
+    this.#run = run;
   }
 
   /** Whether `xs[i]` stands in the relation to `ys[i]`: an encrypted 0 or 1, or a boolean for both parties. */
@@ -142,16 +142,16 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     ys: Ciphertexts,
     options: AnyCompareOptions,
   ): Promise<boolean[] | Uint8Array[]> {
-    const link = this.#link;
+    const run = this.#run;
     const comparison = readComparison(options, 'result');
     const result = asChoice(options.result ?? 'encrypted', 'result', ['encrypted', 'public']);
     const { isEquality, isSwapped, isNegated } = readRelation(relation);
     if (isEquality) comparison.test = 'equality';
     const [x, y] = await this.#pairs(xs, ys);
     const [lower, upper] = isSwapped ? [y, x] : [x, y];
-    const bits = await compare(link, lower, upper, comparison, isNegated);
-    if (result === 'encrypted') return link.refreshed(bits);
-    return Array.from(flagsIn((await link.ask('reveal', [], bits, 1))[0], bits.length), Boolean);
+    const bits = await compare(run, lower, upper, comparison, isNegated);
+    if (result === 'encrypted') return run.refreshed(bits);
+    return Array.from(flagsIn((await run.ask('reveal', [], bits, 1))[0], bits.length), Boolean);
   }
 
   /** `xs[i]` times `ys[i]`. Okamoto-Uchiyama needs a bound: every factor is within ±2^bits. */
@@ -160,12 +160,12 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     ys: Ciphertexts,
     ...[given]: Key extends ModularKey ? [options?: { bits?: number }] : [options: { bits: number }]
   ): Promise<Uint8Array[]> {
-    const link = this.#link;
+    const run = this.#run;
     const options: { bits?: number } = given ?? {};
     checkOptions(options, ['bits']);
-    const bits = asBits(options.bits ?? (isOfKind(link.key, 'modular') ? MAX_BITS : undefined));
-    const draw = factorMask(link, bits);
-    return link.refreshed(await multiply(link, ...(await this.#pairs(xs, ys)), draw));
+    const bits = asBits(options.bits ?? (isOfKind(run.key, 'modular') ? MAX_BITS : undefined));
+    const draw = factorMask(run, bits);
+    return run.refreshed(await multiply(run, ...(await this.#pairs(xs, ys)), draw));
   }
 
   /** Each value over a public divisor, rounded down. */
@@ -186,7 +186,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
       test,
       isSigned: asFlag(options.signed, 'signed'),
     };
-    return this.#link.refreshed(await divide(this.#link, await this.#list(values), division));
+    return this.#run.refreshed(await divide(this.#run, await this.#list(values), division));
   }
 
   /** A ciphertext of the least value. */
@@ -233,8 +233,8 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     checkOptions(options, ['bits']);
     checkKey(key, 'products', 'Adding under multiplicative ElGamal');
     const bits = asCount(options.bits, 'bits', 1, MAX_BITS - 1);
-    const sums = await addElGamal(this.#link, key, ...(await this.#pairs(xs, ys, key)), bits);
-    return this.#link.refreshed(sums, key);
+    const sums = await addElGamal(this.#run, key, ...(await this.#pairs(xs, ys, key)), bits);
+    return this.#run.refreshed(sums, key);
   }
 
   async #best(
@@ -245,22 +245,22 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
   ): Promise<Ciphertext[]> {
     const comparison = readComparison(options);
     const rows = (await this.#ranked(values, count ?? 0)).map((value) => [value]);
-    const chosen = await bestRows(this.#link, rows, count ?? rows.length, best, comparison);
-    return this.#link.refreshed(chosen.flat());
+    const chosen = await bestRows(this.#run, rows, count ?? rows.length, best, comparison);
+    return this.#run.refreshed(chosen.flat());
   }
 
   async #extreme(values: Ciphertexts, best: Best, options: AnyCompareOptions): Promise<Extreme> {
-    const link = this.#link;
+    const run = this.#run;
     const comparison = readComparison(options);
     const list = await this.#ranked(values, 1);
-    if (list.length - 1 > link.key.plaintextRange.max) {
+    if (list.length - 1 > run.key.plaintextRange.max) {
       const problem = `The key's plaintexts cannot number ${list.length} values.`;
       throw new BlindsumError('OUT_OF_RANGE', problem, 'Use a key with more room.');
     }
     const place = list.map((_, index) => Uint8Array.of(index >> 8, index));
-    const indices = await link.computed({ place }, (row, on) => on.encrypt(row.place));
+    const indices = await run.computed({ place }, (row, on) => on.encrypt(row.place));
     const rows = list.map((value, index) => [value, at(indices, index)]);
-    const row = await link.refreshed((await bestRows(link, rows, 1, best, comparison)).flat());
+    const row = await run.refreshed((await bestRows(run, rows, 1, best, comparison)).flat());
     return { value: at(row, 0), index: at(row, 1) };
   }
 
@@ -281,9 +281,9 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     throw invalid(problem, 'Give them in pairs.');
   }
 
-  async #list(values: Ciphertexts, key: BasePublicKey = this.#link.key): Promise<Ciphertext[]> {
-    this.#link.checkRunning();
-    return new Batches(key, this.#link.activity).checked(listOf(values));
+  async #list(values: Ciphertexts, key: BasePublicKey = this.#run.key): Promise<Ciphertext[]> {
+    this.#run.checkRunning();
+    return new Batches(key, this.#run.activity).checked(listOf(values));
   }
 }
 
@@ -305,16 +305,13 @@ export function runEvaluator<Key extends ValueKey, T>(
     if (options.bitKey !== undefined) checkKey(options.bitKey, 'bits', 'bitKey');
     if (typeof work !== 'function') throw wrongType('The work', 'a function', work);
     const hidingBits = asCount(options.hidingBits ?? 80, 'hidingBits', 40, 256);
-    const link = new KeyHolderLink(session, publicKey, options.bitKey, hidingBits);
+    const run = new ProtocolRun(session, publicKey, options.bitKey, hidingBits);
     try {
-      const result = await unlessAborted(
-        Promise.resolve(work(new Evaluator(link))),
-        options.signal,
-      );
-      await link.exchange('done', [], 0);
+      const result = await unlessAborted(Promise.resolve(work(new Evaluator(run))), options.signal);
+      await run.exchange('done', [], 0);
       return result;
     } finally {
-      link.end();
+      run.end();
     }
   });
 }

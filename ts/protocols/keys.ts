@@ -60,29 +60,20 @@ export const isOfKind = (key: BasePublicKey, kind: KeyKind): boolean =>
 export function checkKey(key: BasePublicKey, kind: KeyKind, user: string): void {
   if (!(key instanceof BasePublicKey))
     throw wrongType(phrase`${subject(user)} takes a key. That`, 'a public key', key, 'INVALID_KEY');
-  if (!isOfKind(key, kind)) {
-    const hint = `Use a key of one of ${SCHEMES[kind].join(', ')}.`;
-    throw new BlindsumError(
-      'INVALID_KEY',
-      phrase`${subject(user)} does not work with ${key.scheme}.`,
-      hint,
+  const refusal = (fault: string, hint: string): BlindsumError =>
+    new BlindsumError('INVALID_KEY', phrase`${subject(user)} ${fault}.`, hint);
+  const { scheme } = key;
+  if (!isOfKind(key, kind))
+    throw refusal(
+      `does not work with ${scheme}`,
+      `Use a key of one of ${SCHEMES[kind].join(', ')}.`,
     );
-  }
-  if (
-    key.scheme === 'elgamal' &&
-    (key as ElGamalPublicKey).components().group.startsWith('ffdhe')
-  ) {
-    const problem = phrase`${subject(user)} needs ElGamal on a curve.`;
-    throw new BlindsumError('INVALID_KEY', problem, 'Make the key with the default group.');
-  }
-  if (key.scheme === 'dgk' && (kind === 'values' || kind === 'modular') && !key.modular) {
-    const problem = phrase`${subject(user)} needs a DGK key that decrypts masked values.`;
-    throw new BlindsumError('INVALID_KEY', problem, 'Make it with modular: true.');
-  }
-  if ('slots' in key && key.slots !== 1) {
-    const problem = phrase`${subject(user)} needs a key with one slot.`;
-    throw new BlindsumError('INVALID_KEY', problem, 'Make such a key.');
-  }
+  if (scheme === 'elgamal' && (key as ElGamalPublicKey).components().group.startsWith('ffdhe'))
+    throw refusal('needs ElGamal on a curve', 'Make the key with the default group.');
+  if (scheme === 'dgk' && (kind === 'values' || kind === 'modular') && !key.modular)
+    throw refusal('needs a DGK key that decrypts masked values', 'Make it with modular: true.');
+  if ('slots' in key && key.slots !== 1)
+    throw refusal('needs a key with one slot', 'Make such a key.');
 }
 
 export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, user: string): void {

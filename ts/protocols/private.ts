@@ -91,9 +91,7 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Comparison
   return { count, bits, test, isSwapped, isNegated, result, resultKey, summary };
 }
 
-/**
- * The inputs' bits, lowest first. To swap the sides they are flipped, which reverses their order.
- */
+/** The inputs' bits, lowest first. Flipping them all reverses the order, for swapped sides. */
 async function inputBitsVartime(
   inputs: readonly Integer[],
   { bits, isSwapped }: ComparisonPlan,

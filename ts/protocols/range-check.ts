@@ -9,12 +9,12 @@ import { phrase } from '../runtime/phrase.js';
 import { blinded } from '../two-party/dgk-comparison.js';
 import { at, type List } from '../two-party/lists.js';
 import { flagsIn } from './fields.js';
-import type { KeyHolderLink } from './link.js';
+import type { ProtocolRun } from './run.js';
 
-async function checkOneIsZero(link: KeyHolderLink, firsts: List, seconds: List): Promise<void> {
+async function checkOneIsZero(run: ProtocolRun, firsts: List, seconds: List): Promise<void> {
   const pairs = firsts.map((first, index) => [first, at(seconds, index)]);
-  const terms = (await blinded(link.key, pairs, link.activity)).flat();
-  const [reply] = await link.exchange('range', terms, 1);
+  const terms = (await blinded(run.key, pairs, run.activity)).flat();
+  const [reply] = await run.exchange('range', terms, 1);
   const index = flagsIn(reply, pairs.length).indexOf(0);
   if (index < 0) return;
   const problem = 'Two values differ by 2^bits or more, so they cannot be compared.';
@@ -22,9 +22,9 @@ async function checkOneIsZero(link: KeyHolderLink, firsts: List, seconds: List):
 }
 
 /** Checks the quotients that stand for x ≤ y, each of which is right if it is 0 or 1. */
-export async function checkAreBits(link: KeyHolderLink, quotients: List): Promise<void> {
-  const lessOne = await link.computed({ q: quotients }, ({ q }, on) => on.minus(on.read(q), 1n));
-  await checkOneIsZero(link, quotients, lessOne);
+export async function checkAreBits(run: ProtocolRun, quotients: List): Promise<void> {
+  const lessOne = await run.computed({ q: quotients }, ({ q }, on) => on.minus(on.read(q), 1n));
+  await checkOneIsZero(run, quotients, lessOne);
 }
 
 /**
@@ -32,13 +32,13 @@ export async function checkAreBits(link: KeyHolderLink, quotients: List): Promis
  * For its outcome e, the terms are e and 2q + e - 3.
  */
 export async function checkEquality(
-  link: KeyHolderLink,
+  run: ProtocolRun,
   quotients: List,
   areEqual: List,
 ): Promise<void> {
-  const terms = await link.computed({ q: quotients, e: areEqual }, (row, on) => {
+  const terms = await run.computed({ q: quotients, e: areEqual }, (row, on) => {
     const q = on.read(row.q);
     return on.minus(on.add(q, q, on.read(row.e)), 3n);
   });
-  await checkOneIsZero(link, areEqual, terms);
+  await checkOneIsZero(run, areEqual, terms);
 }

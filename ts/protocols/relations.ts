@@ -1,7 +1,6 @@
 // Every relation is x ≤ y or x = y, perhaps with the sides swapped, perhaps negated.
 import { asChoice } from '../runtime/arguments.js';
 
-/** Each relation, as ≤ or = with its sides swapped or its result negated. */
 const RELATIONS = {
   '<=': { isEquality: false, isSwapped: false, isNegated: false },
   '>': { isEquality: false, isSwapped: false, isNegated: true },

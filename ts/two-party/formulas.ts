@@ -14,7 +14,7 @@ import { ResidueBackend } from '../schemes/residue/public-key.js';
 import { at, type Ciphertext } from './lists.js';
 
 /** A ciphertext inside a formula. */
-export type FormulaCiphertext = Residue[];
+export type CipherParts = Residue[];
 
 export type Columns<Name extends string> = Record<Name, readonly Uint8Array[]>;
 
@@ -50,7 +50,7 @@ export class Homomorphism {
   }
 
   /** Reads a ciphertext from the number that all its bytes spell. */
-  read(bytes: Natural): FormulaCiphertext {
+  read(bytes: Natural): CipherParts {
     const { ring, width } = this.#encryption;
     const bits = 8 * this.#backend.layout.partBytes;
     return Array.from({ length: width }, (_, place) =>
@@ -59,7 +59,7 @@ export class Homomorphism {
   }
 
   /** The inverse of `read`. */
-  write(c: FormulaCiphertext): Natural {
+  write(c: CipherParts): Natural {
     const { header, layout } = this.#backend;
     const head = Uint8Array.of(...writeHeader({ ...header, kind: 'ciphertext' }), WORKING);
     const shift = 1n << BigInt(8 * layout.partBytes);
@@ -78,43 +78,43 @@ export class Homomorphism {
   }
 
   /** A fresh ciphertext of the scheme's neutral value. */
-  fresh(): FormulaCiphertext {
+  fresh(): CipherParts {
     return this.#encryption.mask(this.#formula);
   }
 
-  encrypt(m: Natural): FormulaCiphertext {
+  encrypt(m: Natural): CipherParts {
     return this.plus(this.fresh(), m);
   }
 
   /** Rerandomizes with the full mask, which hides where `c` came from even from the key holder. */
-  refreshed(c: FormulaCiphertext): FormulaCiphertext {
+  refreshed(c: CipherParts): CipherParts {
     const { mask, fullMask = mask } = this.#encryption;
     return this.add(c, fullMask(this.#formula));
   }
 
-  add(a: FormulaCiphertext, ...others: FormulaCiphertext[]): FormulaCiphertext {
+  add(a: CipherParts, ...others: CipherParts[]): CipherParts {
     return a.map((part, place) => others.reduce((total, b) => total.times(at(b, place)), part));
   }
 
   /** Negates `c` in a time that depends on it, so no secret may have picked it. */
-  negatedVartime(c: FormulaCiphertext): FormulaCiphertext {
+  negatedVartime(c: CipherParts): CipherParts {
     return c.map((part) => part.inverseVartime());
   }
 
-  plus(c: FormulaCiphertext, m: Operand): FormulaCiphertext {
+  plus(c: CipherParts, m: Operand): CipherParts {
     return this.embedding(c, this.#reduced(m));
   }
 
   /** `c` times the embedding of `m`, as it is. Under multiplicative ElGamal that is m² modulo p. */
-  embedding(c: FormulaCiphertext, m: Natural): FormulaCiphertext {
+  embedding(c: CipherParts, m: Natural): CipherParts {
     return this.#backend.layout.withPlaintext(c, m);
   }
 
-  minus(c: FormulaCiphertext, m: Operand): FormulaCiphertext {
+  minus(c: CipherParts, m: Operand): CipherParts {
     return this.plus(c, this.#number(this.modulus).minus(this.#reduced(m)));
   }
 
-  times(c: FormulaCiphertext, k: Natural): FormulaCiphertext {
+  times(c: CipherParts, k: Natural): CipherParts {
     return c.map((part) => part.power(k));
   }
 
@@ -136,7 +136,7 @@ export class Homomorphism {
 export async function evaluate<In extends string, Out extends string>(
   key: BasePublicKey,
   columns: Columns<In>,
-  equations: (inputs: Numbers<In>, on: Homomorphism) => Record<Out, Natural | FormulaCiphertext>,
+  equations: (inputs: Numbers<In>, on: Homomorphism) => Record<Out, Natural | CipherParts>,
   { secrets, activity }: StepContext,
 ): Promise<(name: Out) => Uint8Array[]> {
   const backend = ringBackend(key);
@@ -147,7 +147,7 @@ export async function evaluate<In extends string, Out extends string>(
   const sealed = new Set<string>();
   const record = (inputs: Numbers<In>, formula: Recorder): Numbers<Out> => {
     const on = new Homomorphism(backend, formula);
-    const results = Object.entries<Natural | FormulaCiphertext>(equations(inputs, on));
+    const results = Object.entries<Natural | CipherParts>(equations(inputs, on));
     for (const [name, value] of results) if (Array.isArray(value)) sealed.add(name);
     return Object.fromEntries(
       results.map(([name, value]) => [name, Array.isArray(value) ? on.write(value) : value]),
@@ -169,11 +169,11 @@ export async function evaluate<In extends string, Out extends string>(
 export function computed<In extends string>(
   key: BasePublicKey,
   columns: Columns<In>,
-  equation: (inputs: Numbers<In>, on: Homomorphism) => FormulaCiphertext,
+  equation: (inputs: Numbers<In>, on: Homomorphism) => CipherParts,
   activity: Activity,
 ): Promise<Ciphertext[]> {
   return withSecrets(key, async (secrets) => {
-    const equations = (inputs: Numbers<In>, on: Homomorphism): { c: FormulaCiphertext } => ({
+    const equations = (inputs: Numbers<In>, on: Homomorphism): { c: CipherParts } => ({
       c: equation(inputs, on),
     });
     return (await evaluate(key, columns, equations, { secrets, activity }))('c');

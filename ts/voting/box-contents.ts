@@ -7,11 +7,11 @@ import { readHeader } from '../core/header.js';
 import { Activity } from '../runtime/activity.js';
 import { isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { inBatches } from './batches.js';
 import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './check.js';
 import { ListHash, SUMMARY_BYTES } from './closing.js';
 import type { Terms } from './election.js';
 import { type Entry, readEntry } from './entry.js';
-import { Pipeline } from './pipeline.js';
 import { PollBook } from './poll-book.js';
 
 export interface BoxContents {
@@ -61,23 +61,20 @@ async function replay(
 async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise<Set<number>> {
   const invalid = new Set<number>();
   if (count === 0) return invalid;
-  await Activity.run({}, async (activity) => {
-    const check = async (batch: [position: number, entry: Entry][]): Promise<void> => {
-      const findings = await checkEntries(
-        terms,
-        batch.map(([, entry]) => entry),
-        { activity },
-      );
-      for (const [at, [position]] of batch.entries())
-        if (findings[at]?.error?.code === 'INVALID_PROOF') invalid.add(position);
-    };
-    const pipeline = new Pipeline(batchSize(terms), THIS_PROCESS.batchesAtOnce, check);
+  async function* unchecked(): AsyncGenerator<Entry & { position: number }> {
     for await (const [position, entry] of entriesOf(terms, log)) {
-      if (isBytes(entry) || position >= count) break;
-      await pipeline.add([position, entry]);
+      if (isBytes(entry) || position >= count) return;
+      yield { ...entry, position };
     }
-    await pipeline.drain();
-  });
+  }
+  const pace = { size: batchSize(terms), atOnce: THIS_PROCESS.batchesAtOnce };
+  await Activity.run({}, (activity) =>
+    inBatches(unchecked(), pace, async (batch) => {
+      const findings = await checkEntries(terms, batch, { activity });
+      for (const [at, { position }] of batch.entries())
+        if (findings[at]?.error?.code === 'INVALID_PROOF') invalid.add(position);
+    }),
+  );
   return invalid;
 }
 
@@ -119,16 +116,12 @@ function checkedSummary(terms: Terms, log: BallotLog, contents: BoxContents): Pr
     );
   return Activity.run({}, async (activity) => {
     const list = new ListHash(terms);
-    const checkSignatures = async (batch: Entry[]): Promise<void> => {
+    const pace = { size: batchSize(terms), atOnce: () => 1 };
+    await inBatches(listedIn(terms, log, contents), pace, async (batch) => {
+      for (const entry of batch) list.add(entry);
       const harmed = batch[(await areSignedByVoters(terms, batch, activity)).indexOf(false)];
       if (harmed) throw damage(`has damaged the entry with the code ${harmed.trackingCode}`);
-    };
-    const pipeline = new Pipeline(batchSize(terms), () => 1, checkSignatures);
-    for await (const entry of listedIn(terms, log, contents)) {
-      list.add(entry);
-      await pipeline.add(entry);
-    }
-    await pipeline.drain();
+    });
     const { size, audits } = contents.pollBook;
     if (list.ballots === size && list.audits === audits) return list.summary();
     throw damage(

@@ -6,6 +6,7 @@ import { readCode } from '../board/fields.js';
 import { Intake } from '../board/intake.js';
 import { asLog, type BallotLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
+import { toText } from '../core/text.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
@@ -22,7 +23,7 @@ import {
 import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.js';
 import { Election, type Terms } from './election.js';
 import { type Entry, type EntryKind, entryBytes, readEntry } from './entry.js';
-import { closingLine, entryLine, openingLines } from './lines.js';
+import { entryLine, openingLines, writeLine } from './lines.js';
 import { type BallotStatus, PollBook } from './poll-book.js';
 
 /** The box's acknowledgement that a ballot or an audit is stored. It is not signed. */
@@ -166,7 +167,7 @@ export class BallotBox {
     }
     yield* openingLines(this.#terms);
     for await (const entry of listedIn(this.#terms, this.#log, contents)) yield entryLine(entry);
-    yield closingLine(this.size, closing);
+    yield writeLine({ type: 'close', ballots: this.size, bytes: toText(closing) });
   }
 
   async #submit(kind: EntryKind, bytes: Uint8Array): Promise<Receipt> {

@@ -87,14 +87,9 @@ export async function checkClosing(
   const digest = digestOf(terms, closing.subarray(0, SUMMARY_BYTES));
   const message = { digest, point, signature: closing.subarray(SUMMARY_BYTES) };
   const [isSigned] = await areSigned(algebra, [message], activity);
-  if (!isSigned)
-    throw new BlindsumError(
-      'INVALID_MESSAGE',
-      "The closing message does not match the organiser's signature.",
-    );
-  if (!startsWith(closing, summary))
-    throw new BlindsumError(
-      'INVALID_MESSAGE',
-      'The organiser closed another list than this: an entry was added, removed or moved.',
-    );
+  if (isSigned && startsWith(closing, summary)) return;
+  const problem = isSigned
+    ? 'The organiser closed another list than this: an entry was added, removed or moved.'
+    : "The closing message does not match the organiser's signature.";
+  throw new BlindsumError('INVALID_MESSAGE', problem);
 }

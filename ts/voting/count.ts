@@ -9,6 +9,7 @@ import { decodeText, toHex } from '../core/text.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Path, phrase } from '../runtime/phrase.js';
+import { inBatches } from './batches.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
 import { checkClosing, checkSize, ListHash } from './closing.js';
 import { type ElectionJson, type Terms, termsFromText } from './election.js';
@@ -16,7 +17,6 @@ import { type Entry, entryBytes, readEntry } from './entry.js';
 import { type LineReader, onLine } from './line-reader.js';
 import type { Line } from './lines.js';
 import { charterOf, type Manifest } from './manifest.js';
-import { Pipeline } from './pipeline.js';
 import { PollBook } from './poll-book.js';
 
 /** A closed list of ballots, all of them checked. */
@@ -37,19 +37,6 @@ interface Listed {
 /** The longest second line, which holds the DKG messages of up to 100 trustees. */
 const SPARE_LINE_LENGTH = 2 ** 21;
 
-/** Runs `check`, whose failure is the fault of the line that was read last. */
-export async function blamingLine<T>(
-  { number }: LineReader,
-  what: string,
-  check: () => Promise<T> | T,
-): Promise<T> {
-  try {
-    return await check();
-  } catch (error) {
-    throw onLine(error, number, what);
-  }
-}
-
 export function mismatch(field: Path, truth: string): BlindsumError {
   return new BlindsumError('INVALID_RECORD', phrase`Its "${field}" is not ${truth}.`);
 }
@@ -60,7 +47,7 @@ export const bytesIn = (line: { bytes: unknown }): Uint8Array =>
 /** Reads and checks a record's first two lines, which hold the manifest and the key. */
 export async function readOpening(reader: LineReader, activity: Activity): Promise<Terms> {
   const first = await reader.next('manifest');
-  const checkedManifest = await blamingLine(reader, 'manifest', async () => {
+  const checkedManifest = await reader.blaming('manifest', async () => {
     const checked = await charterOf(first.manifest as Manifest);
     if (first.id !== toHex(checked.manifestHash))
       throw mismatch(['id'], 'the hash of its manifest: one of them was changed');
@@ -68,7 +55,7 @@ export async function readOpening(reader: LineReader, activity: Activity): Promi
   });
   reader.maxLength = SPARE_LINE_LENGTH;
   const second = await reader.next('key');
-  const terms = await blamingLine(reader, 'key', () =>
+  const terms = await reader.blaming('key', () =>
     termsFromText(checkedManifest, second as Omit<ElectionJson, 'manifest'>, activity),
   );
   reader.maxLength += 2 * entryBytes(terms, 'ballot');
@@ -142,31 +129,23 @@ export async function readCount(
     totals: [],
   };
   const { list, totals } = count;
-  const pipeline = new Pipeline<Listed>(
-    batchSize(terms),
-    () => workers.batchesAtOnce(),
-    async (batch) => {
-      for (const [at, sum] of (await addUp(terms, batch, activity, workers)).entries())
-        totals[at] = totals[at] ? publicKey.add(totals[at], sum) : sum;
-    },
-  );
-  const nextLine = (): Promise<Line<'ballot' | 'audit' | 'close'>> =>
-    reader.next('ballot', 'audit', 'close');
-
-  let line: Awaited<ReturnType<typeof nextLine>>;
-  try {
-    for (line = await nextLine(); line.type !== 'close'; line = await nextLine()) {
+  let line = await reader.next('ballot', 'audit', 'close');
+  async function* entries(): AsyncGenerator<Listed> {
+    for (; line.type !== 'close'; line = await reader.next('ballot', 'audit', 'close')) {
       const what = `${line.type} ${1 + (line.type === 'ballot' ? list.ballots : list.audits)}`;
       const given = line;
-      const entry = await blamingLine(reader, what, () => enter(count, given));
-      await pipeline.add({ entry, line: reader.number, what });
+      const entry = await reader.blaming(what, () => enter(count, given));
+      yield { entry, line: reader.number, what };
     }
-  } finally {
-    await pipeline.drain(); // a fault in an earlier line replaces the one that ended the loop
   }
+  const pace = { size: batchSize(terms), atOnce: () => workers.batchesAtOnce() };
+  await inBatches(entries(), pace, async (batch) => {
+    for (const [at, sum] of (await addUp(terms, batch, activity, workers)).entries())
+      totals[at] = totals[at] ? publicKey.add(totals[at], sum) : sum;
+  });
 
-  const closing = line;
-  await blamingLine(reader, 'close', async () => {
+  const closing = line as Line<'close'>;
+  await reader.blaming('close', async () => {
     await checkClosing(terms, bytesIn(closing), list.summary(), activity);
     if (closing.ballots !== list.ballots)
       throw mismatch(['ballots'], `${list.ballots}, the number above it`);

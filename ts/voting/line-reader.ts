@@ -126,6 +126,15 @@ export class LineReader {
     this.#mayBePath = typeof source === 'string' && !/[{\n]/.test(source);
   }
 
+  /** Runs `check`, whose failure is the fault of the line that was read last. */
+  async blaming<T>(what: string, check: () => Promise<T> | T): Promise<T> {
+    try {
+      return await check();
+    } catch (error) {
+      throw onLine(error, this.number, what);
+    }
+  }
+
   #fault(problem: string, hint?: string): unknown {
     return onLine(new BlindsumError('INVALID_RECORD', problem, hint), this.number);
   }

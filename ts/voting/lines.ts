@@ -27,32 +27,15 @@ export interface QuestionResult {
   blank: number;
 }
 
-const written = (line: Line): string => `${JSON.stringify(line)}\n`;
+export const writeLine = (line: Line): string => `${JSON.stringify(line)}\n`;
 
 export function openingLines(terms: Terms): string[] {
   const { id, manifest, deals, confirmations } = new Election(terms).toJSON();
   return [
-    written({ type: 'manifest', id: toHex(terms.manifestHash), manifest }),
-    written({ type: 'key', id, deals, confirmations }),
+    writeLine({ type: 'manifest', id: toHex(terms.manifestHash), manifest }),
+    writeLine({ type: 'key', id, deals, confirmations }),
   ];
 }
 
-export function entryLine({ kind, trackingCode, bytes }: Entry): string {
-  return written({
-    type: kind === 'ballot' ? 'ballot' : 'audit',
-    code: trackingCode,
-    bytes: toText(bytes),
-  });
-}
-
-export function closingLine(ballots: number, closing: Uint8Array): string {
-  return written({ type: 'close', ballots, bytes: toText(closing) });
-}
-
-export function shareLine(trustee: number, share: Uint8Array): string {
-  return written({ type: 'share', trustee, bytes: toText(share) });
-}
-
-export function resultLine(questions: QuestionResult[]): string {
-  return written({ type: 'result', questions });
-}
+export const entryLine = ({ kind, trackingCode: code, bytes }: Entry): string =>
+  writeLine({ type: kind === 'ballot' ? 'ballot' : 'audit', code, bytes: toText(bytes) });

@@ -1,6 +1,7 @@
 // From a closed record and the trustees' shares to the result.
 
 import type { Solver } from '../core/search.js';
+import { toText } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions } from '../runtime/arguments.js';
 import { senderOf } from '../threshold/committee.js';
@@ -9,7 +10,7 @@ import { type WorkersOption, workersIn } from './check.js';
 import { type CheckedList, readCount, readOpening } from './count.js';
 import { Election } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
-import { type QuestionResult, resultLine, shareLine } from './lines.js';
+import { type QuestionResult, writeLine } from './lines.js';
 import { largestTotal } from './manifest.js';
 import { widthOf } from './question.js';
 
@@ -73,8 +74,8 @@ export class Tally {
     });
     const lines = given
       .sort((a, b) => senderOf(a) - senderOf(b))
-      .map((share) => shareLine(senderOf(share), share));
-    return { results, ending: lines.join('') + resultLine(results) };
+      .map((share) => writeLine({ type: 'share', trustee: senderOf(share), bytes: toText(share) }));
+    return { results, ending: lines.join('') + writeLine({ type: 'result', questions: results }) };
   }
 }
 

@@ -11,14 +11,7 @@ import { readRequest } from '../threshold/decryption.js';
 import { combineShares } from '../threshold/elgamal/shares.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
-import {
-  blamingLine,
-  bytesIn,
-  type CheckedList,
-  mismatch,
-  readCount,
-  readOpening,
-} from './count.js';
+import { bytesIn, type CheckedList, mismatch, readCount, readOpening } from './count.js';
 import { Election, type Terms } from './election.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
@@ -58,7 +51,7 @@ async function readShares(
   let line = await reader.next<'share' | 'result'>('share');
   for (; line.type === 'share'; line = await reader.next('share', 'result')) {
     const { bytes, trustee } = line;
-    await blamingLine(reader, 'share', async () => {
+    await reader.blaming('share', async () => {
       const share = bytesIn({ bytes });
       await ceremony.committee.read([share], 'decryption share', activity);
       if (trustee !== senderOf(share))
@@ -151,7 +144,7 @@ export async function verifyElection(
       );
     const count = await readCount(reader, terms, activity, workers);
     const { points, trustees, result } = await readShares(reader, count, activity);
-    const results = await blamingLine(reader, 'result', () =>
+    const results = await reader.blaming('result', () =>
       checkResults(terms, result.questions, points, activity),
     );
     await reader.end();

@@ -1,5 +1,5 @@
-// The evaluator's link to the key holder. Ciphertexts of values leave only through `ask`, which
-// refreshes them; those of bits come refreshed from `blindedTerms`.
+// The evaluator's side of one run. Ciphertexts of values reach the key holder only through `ask`,
+// which refreshes them; those of bits come refreshed from `blindedTerms`.
 
 import type { Numbers } from '../bignum/rows.js';
 import type { BasePublicKey } from '../core/base-public-key.js';
@@ -13,9 +13,9 @@ import { phrase } from '../runtime/phrase.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
 import { Batches } from '../two-party/batches.js';
 import {
+  type CipherParts,
   type Columns,
   computed,
-  type FormulaCiphertext,
   type Homomorphism,
 } from '../two-party/formulas.js';
 import { at, type Ciphertext, type List } from '../two-party/lists.js';
@@ -25,7 +25,7 @@ import { ciphertextsIn, type Fields, textField } from './fields.js';
 import { type Request, replyTo } from './key-holder.js';
 import { type BitKey, checkKey } from './keys.js';
 
-export class KeyHolderLink {
+export class ProtocolRun {
   readonly key: PublicKey;
   /** How much longer than its value a mask is, where it is not uniform. */
   readonly hidingBits: number;
@@ -97,7 +97,7 @@ export class KeyHolderLink {
   /** One ciphertext under `key` from each row of the columns. */
   computed<In extends string>(
     columns: Columns<In>,
-    equation: (inputs: Numbers<In>, on: Homomorphism) => FormulaCiphertext,
+    equation: (inputs: Numbers<In>, on: Homomorphism) => CipherParts,
     key: BasePublicKey = this.key,
   ): Promise<Ciphertext[]> {
     return computed(key, columns, equation, this.activity);
