@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
 import { Committee } from '../../dist/threshold/committee.js';
 import { IDENTITY } from '../../dist/threshold/identity.js';
-import { charterOf, setupOf } from '../../dist/voting/manifest.js';
+import { checkManifest, setupOf } from '../../dist/voting/manifest.js';
 import { openElection, sharesOf } from '../support/election.js';
 import { commandLine, frozenRecord, frozenSecrets } from '../support/election-cli.js';
 import { CLI, flipped, outputOf, range, start } from '../support/helpers.js';
@@ -156,7 +156,7 @@ it('names a trustee who deals a wrong share, with a complaint that anyone can ju
   await run(`deal --state t2 -m manifest --manifest-id ${id} --out deal2`);
 
   // A deal ends with the share of the last trustee.
-  const committee = await Committee.of(setupOf(await charterOf(manifest)), 1);
+  const committee = await Committee.of(setupOf(await checkManifest(manifest)), 1);
   const wrong = await Activity.run({}, async (activity) => {
     const [{ body }] = await committee.read([await trustees[0].deal(manifest)], 'deal', activity);
     const keys = await IDENTITY.readSecret(await stores[0].get('election-identity'), activity);

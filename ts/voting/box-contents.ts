@@ -10,7 +10,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { inBatches } from './batches.js';
 import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './check.js';
 import { ListHash, SUMMARY_BYTES } from './closing.js';
-import type { Terms } from './election.js';
+import type { ElectionTerms } from './election.js';
 import { type Entry, readEntry } from './entry.js';
 import { PollBook } from './poll-book.js';
 
@@ -27,7 +27,10 @@ export interface BoxContents {
 }
 
 /** The log's entries, each with its position. A summary or a closing message stays as its bytes. */
-function entriesOf(terms: Terms, log: BallotLog): AsyncGenerator<[number, Entry | Uint8Array]> {
+function entriesOf(
+  terms: ElectionTerms,
+  log: BallotLog,
+): AsyncGenerator<[number, Entry | Uint8Array]> {
   return readLog(log, (bytes) => {
     const { kind } = readHeader(bytes);
     if (startsWith(bytes, terms.headers['closing message'])) return new Uint8Array(bytes);
@@ -36,7 +39,7 @@ function entriesOf(terms: Terms, log: BallotLog): AsyncGenerator<[number, Entry 
 }
 
 async function replay(
-  terms: Terms,
+  terms: ElectionTerms,
   log: BallotLog,
   invalid: ReadonlySet<number>,
 ): Promise<BoxContents> {
@@ -58,7 +61,11 @@ async function replay(
  * The positions of the first `count` entries that their voters signed, and whose proofs fail. A
  * signature that fails is damage to the log, which must not pass for the voter's own fault.
  */
-async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise<Set<number>> {
+async function findInvalid(
+  terms: ElectionTerms,
+  log: BallotLog,
+  count: number,
+): Promise<Set<number>> {
   const invalid = new Set<number>();
   if (count === 0) return invalid;
   async function* unchecked(): AsyncGenerator<Entry & { position: number }> {
@@ -79,7 +86,7 @@ async function findInvalid(terms: Terms, log: BallotLog, count: number): Promise
 }
 
 /** Rebuilds a box from its log. It checks proofs only if the summary leaves entries out. */
-export async function readContents(terms: Terms, log: BallotLog): Promise<BoxContents> {
+export async function readContents(terms: ElectionTerms, log: BallotLog): Promise<BoxContents> {
   const contents = await replay(terms, log, new Set());
   if (!contents.summary) return contents;
   const list = new ListHash(terms);
@@ -90,7 +97,7 @@ export async function readContents(terms: Terms, log: BallotLog): Promise<BoxCon
 
 /** The audits and the ballots that count, each once, in the order in which they came. */
 export async function* listedIn(
-  terms: Terms,
+  terms: ElectionTerms,
   log: BallotLog,
   { pollBook, invalid }: BoxContents,
 ): AsyncGenerator<Entry> {
@@ -107,7 +114,11 @@ export async function* listedIn(
 }
 
 /** Gives the list's summary, which is final, once the log is seen to hold every entry unharmed. */
-function checkedSummary(terms: Terms, log: BallotLog, contents: BoxContents): Promise<Uint8Array> {
+function checkedSummary(
+  terms: ElectionTerms,
+  log: BallotLog,
+  contents: BoxContents,
+): Promise<Uint8Array> {
   const damage = (fault: string): BlindsumError =>
     new BlindsumError(
       'INVALID_BALLOT',
@@ -132,7 +143,7 @@ function checkedSummary(terms: Terms, log: BallotLog, contents: BoxContents): Pr
 
 /** Leaves out every entry that a trustee would refuse, and gives the summary of the rest. */
 export async function finalList(
-  terms: Terms,
+  terms: ElectionTerms,
   log: BallotLog,
   contents: BoxContents,
 ): Promise<{ contents: BoxContents; summary: Uint8Array }> {

@@ -21,7 +21,7 @@ import {
   workersIn,
 } from './check.js';
 import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import { type Entry, type EntryKind, entryBytes, readEntry } from './entry.js';
 import { entryLine, openingLines, writeLine } from './lines.js';
 import { type BallotStatus, PollBook } from './poll-book.js';
@@ -43,7 +43,7 @@ const MAX_WAITING_BYTES = 2 ** 28;
 export class BallotBox {
   /** The election whose ballots it takes. */
   readonly election: Election;
-  readonly #terms: Terms;
+  readonly #terms: ElectionTerms;
   readonly #log: BallotLog;
   readonly #guard: LogGuard;
   readonly #workers: BallotWorkers;

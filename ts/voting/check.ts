@@ -7,7 +7,7 @@ import { checkProofs, pageSize, type Verdict } from '../proofs/sigma/verifier.js
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { type BallotSpec, Election, type Terms } from './election.js';
+import { type BallotSpec, Election, type ElectionTerms } from './election.js';
 import {
   bindingOf,
   digestOf,
@@ -33,7 +33,11 @@ export interface Checking {
 /** What `connectWorkers` of `blindsum/node` gives. */
 export interface BallotWorkers {
   /** @internal */
-  checkEntries(terms: Terms, entries: readonly Entry[], checking: Checking): Promise<Finding[]>;
+  checkEntries(
+    terms: ElectionTerms,
+    entries: readonly Entry[],
+    checking: Checking,
+  ): Promise<Finding[]>;
   /** @internal */
   batchesAtOnce(): number;
 }
@@ -150,7 +154,7 @@ export async function checkEntries(
  * stored, and signatures too, because a bad one in the log could not be told from damage.
  */
 export async function checkForBox(
-  terms: Terms,
+  terms: ElectionTerms,
   entries: readonly Entry[],
   workers: BallotWorkers,
   activity: Activity,

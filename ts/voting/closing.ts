@@ -11,7 +11,7 @@ import { Transcript } from '../proofs/transcript.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import { digestOf, type Entry, signed } from './entry.js';
 
 const COUNT_BYTES = 4;
@@ -22,9 +22,9 @@ export class ListHash {
   ballots = 0;
   audits = 0;
   hash: Uint8Array;
-  readonly #terms: Terms;
+  readonly #terms: ElectionTerms;
 
-  constructor(terms: Terms) {
+  constructor(terms: ElectionTerms) {
     this.#terms = terms;
     this.hash = terms.id;
   }
@@ -44,20 +44,20 @@ export class ListHash {
   }
 }
 
-export function checkSize({ manifest }: Terms, ballots: number): void {
+export function checkSize({ manifest }: ElectionTerms, ballots: number): void {
   if (ballots >= manifest.minBallots) return;
   const problem = `It takes ${manifest.minBallots} ballots to keep each of them secret, and there are ${ballots}.`;
   throw new BlindsumError('WRONG_STATE', problem, 'Wait for more.');
 }
 
-function checkEnvelope(terms: Terms, bytes: Uint8Array, length: number): void {
+function checkEnvelope(terms: ElectionTerms, bytes: Uint8Array, length: number): void {
   readHeader(asBytes(bytes, 'A closing message', 'INVALID_MESSAGE'), 'closing message');
   if (startsWith(bytes, terms.headers['closing message']) && bytes.length === length) return;
   const problem = 'The closing message is cut or damaged, or for another election.';
   throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
 }
 
-export function checkOrganiser({ organiserPoint }: Terms, organiser: Credential): void {
+export function checkOrganiser({ organiserPoint }: ElectionTerms, organiser: Credential): void {
   if (sameBytes(Credential.pointOf(organiser), organiserPoint)) return;
   const problem = "Only the organiser's credential closes an election.";
   throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one in the manifest.');
@@ -77,7 +77,7 @@ export async function signClosing(
 
 /** Rejects unless this is the organiser's signature on that summary. */
 export async function checkClosing(
-  terms: Terms,
+  terms: ElectionTerms,
   closing: Uint8Array,
   summary: Uint8Array,
   activity: Activity,

@@ -12,16 +12,16 @@ import { type Path, phrase } from '../runtime/phrase.js';
 import { inBatches } from './batches.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
 import { checkClosing, checkSize, ListHash } from './closing.js';
-import { type ElectionJson, type Terms, termsFromText } from './election.js';
+import { type ElectionJson, type ElectionTerms, termsFromText } from './election.js';
 import { type Entry, entryBytes, readEntry } from './entry.js';
 import { type LineReader, onLine } from './line-reader.js';
 import type { Line } from './lines.js';
-import { charterOf, type Manifest } from './manifest.js';
+import { checkManifest, type Manifest } from './manifest.js';
 import { PollBook } from './poll-book.js';
 
 /** A closed list of ballots, all of them checked. */
 export interface CheckedList {
-  terms: Terms;
+  terms: ElectionTerms;
   list: ListHash;
   pollBook: PollBook;
   /** The weighted sum of each of a ballot's ciphertexts. */
@@ -45,10 +45,10 @@ export const bytesIn = (line: { bytes: unknown }): Uint8Array =>
   decodeText(line.bytes, 'Its "bytes"', 'INVALID_RECORD');
 
 /** Reads and checks a record's first two lines, which hold the manifest and the key. */
-export async function readOpening(reader: LineReader, activity: Activity): Promise<Terms> {
+export async function readOpening(reader: LineReader, activity: Activity): Promise<ElectionTerms> {
   const first = await reader.next('manifest');
   const checkedManifest = await reader.blaming('manifest', async () => {
-    const checked = await charterOf(first.manifest as Manifest);
+    const checked = await checkManifest(first.manifest as Manifest);
     if (first.id !== toHex(checked.manifestHash))
       throw mismatch(['id'], 'the hash of its manifest: one of them was changed');
     return checked;
@@ -64,7 +64,7 @@ export async function readOpening(reader: LineReader, activity: Activity): Promi
 
 /** Checks a batch, and gives the weighted sums of its ballots: none if it has only audits. */
 async function addUp(
-  terms: Terms,
+  terms: ElectionTerms,
   batch: Listed[],
   activity: Activity,
   workers: BallotWorkers,
@@ -117,7 +117,7 @@ function enter({ terms, list, pollBook }: CheckedList, line: Line<'ballot' | 'au
 /** Reads the ballots, the audits and the closing line. A failure is the earliest line's. */
 export async function readCount(
   reader: LineReader,
-  terms: Terms,
+  terms: ElectionTerms,
   activity: Activity,
   workers = THIS_PROCESS,
 ): Promise<CheckedList> {

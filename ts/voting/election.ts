@@ -16,7 +16,7 @@ import { readCeremony } from '../threshold/ceremony.js';
 import { senderOf } from '../threshold/committee.js';
 import { type ElGamalTypes, sharing } from '../threshold/elgamal/deal.js';
 import type { Ceremony } from '../threshold/scheme.js';
-import { type CheckedManifest, charterOf, type Manifest, setupOf } from './manifest.js';
+import { type CheckedManifest, checkManifest, type Manifest, setupOf } from './manifest.js';
 import { describeRules, type Question, rulesOf, widthOf } from './question.js';
 
 /** What `JSON.stringify` makes of an election. Messages are in base64. */
@@ -43,11 +43,11 @@ export interface BallotSpec extends SubmissionSpec {
 }
 
 /** Everything that is fixed before voting starts: the manifest, the key and the ballots' rules. */
-export interface Terms extends BallotSpec, CheckedManifest {
+export interface ElectionTerms extends BallotSpec, CheckedManifest {
   ceremony: Ceremony<ElGamalTypes>;
 }
 
-export function rulebookOf(
+export function ballotSpecOf(
   algebra: Algebra,
   key: KeyPoint,
   id: Uint8Array,
@@ -80,7 +80,7 @@ async function termsFrom(
   checked: CheckedManifest,
   messages: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
   activity: Activity,
-): Promise<Terms> {
+): Promise<ElectionTerms> {
   const { algebra, manifest } = checked;
   const plan = { ...(await sharing.readSetup(setupOf(checked), activity)), isPinned: true };
   const ceremony = await readCeremony(sharing, plan, messages, activity);
@@ -90,7 +90,7 @@ async function termsFrom(
     ceremony.transcript,
     key.point,
   ]);
-  return { ...checked, ceremony, ...rulebookOf(algebra, key, id, manifest.questions) };
+  return { ...checked, ceremony, ...ballotSpecOf(algebra, key, id, manifest.questions) };
 }
 
 /** Works out an election's terms from its DKG messages in base64, and checks its id. */
@@ -98,7 +98,7 @@ export async function termsFromText(
   checked: CheckedManifest,
   json: Omit<ElectionJson, 'manifest'>,
   activity: Activity,
-): Promise<Terms> {
+): Promise<ElectionTerms> {
   const decode = (name: 'deals' | 'confirmations'): Uint8Array[] =>
     asList(json[name], name).map((text, index) => {
       const path = [name, index];
@@ -126,10 +126,10 @@ export class Election {
   readonly id: string;
   /** Its title, questions, voters and trustees. */
   readonly manifest: Manifest;
-  readonly #terms: Terms;
+  readonly #terms: ElectionTerms;
 
   /** Elections come from `create` and `fromJSON`. */
-  constructor(terms: Terms) {
+  constructor(terms: ElectionTerms) {
     this.id = toHex(terms.id);
     this.manifest = terms.manifest;
     this.#terms = terms;
@@ -147,7 +147,7 @@ export class Election {
       options,
       async (activity) =>
         new Election(
-          await termsFrom(await charterOf(manifest), { deals, confirmations }, activity),
+          await termsFrom(await checkManifest(manifest), { deals, confirmations }, activity),
         ),
     );
   }
@@ -159,7 +159,7 @@ export class Election {
       throw wrongType('The election', 'parsed JSON', json);
     return Activity.run(options, async (activity) => {
       // The manifest has the version, and a later one may bring other fields.
-      const checked = await charterOf(json.manifest);
+      const checked = await checkManifest(json.manifest);
       checkOptions(json, ['id', 'manifest', 'deals', 'confirmations']);
       return new Election(await termsFromText(checked, json, activity));
     });
@@ -177,7 +177,7 @@ export class Election {
   }
 
   /** @internal */
-  static termsOf(election: unknown): Terms {
+  static termsOf(election: unknown): ElectionTerms {
     if (election instanceof Election) return election.#terms;
     throw wrongType('The election', 'an Election, from Election.fromJSON or create', election);
   }

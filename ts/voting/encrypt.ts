@@ -11,7 +11,7 @@ import type { Scalar } from '../group/algebra.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import {
   bindingOf,
   PLAINTEXT_BYTES,
@@ -34,7 +34,7 @@ export interface BallotOptions extends CallOptions {
 }
 
 interface UnsignedBallot extends Secret {
-  terms: Terms;
+  terms: ElectionTerms;
   credential: Credential;
   /** The voter's point and the ciphertexts. */
   front: Uint8Array;
@@ -121,7 +121,11 @@ function nextSequence(): number {
   return lastSequence;
 }
 
-function readAnswers({ manifest }: Terms, answers: Iterable<Answer>, unchecked: boolean): bigint[] {
+function readAnswers(
+  { manifest }: ElectionTerms,
+  answers: Iterable<Answer>,
+  unchecked: boolean,
+): bigint[] {
   const list = asList(answers, 'answers');
   if (list.length !== manifest.questions.length) {
     const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;

@@ -13,7 +13,7 @@ import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { BallotSpec, Terms } from './election.js';
+import type { BallotSpec, ElectionTerms } from './election.js';
 
 export type EntryKind = 'ballot' | 'ballot audit';
 
@@ -41,7 +41,7 @@ export interface Entry extends EntryParts {
   trackingCode: string;
 }
 
-export function voterOf({ roll }: Terms, point: Uint8Array): number {
+export function voterOf({ roll }: ElectionTerms, point: Uint8Array): number {
   const voter = roll.get(toText(point));
   if (voter !== undefined) return voter;
   const problem = "The credential is not on this election's list of voters.";
@@ -49,7 +49,7 @@ export function voterOf({ roll }: Terms, point: Uint8Array): number {
 }
 
 export function trackingOf(
-  { algebra, id }: Terms,
+  { algebra, id }: ElectionTerms,
   point: Uint8Array,
   ciphertexts: Uint8Array,
 ): Uint8Array {
@@ -70,7 +70,7 @@ export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Uin
 }
 
 export async function signed(
-  terms: Terms,
+  terms: ElectionTerms,
   credential: Credential,
   parts: Uint8Array[],
   activity: Activity,
@@ -119,7 +119,7 @@ export function splitEntry(terms: BallotSpec, kind: EntryKind, bytes: Uint8Array
 }
 
 /** Splits an entry as `splitEntry` does, and looks up its voter and its tracking code. */
-export function readEntry(terms: Terms, kind: EntryKind, bytes: Uint8Array): Entry {
+export function readEntry(terms: ElectionTerms, kind: EntryKind, bytes: Uint8Array): Entry {
   const parts = splitEntry(terms, kind, bytes);
   const voter = voterOf(terms, parts.point);
   const tracking = trackingOf(terms, parts.point, parts.ciphertexts);

@@ -1,6 +1,6 @@
 // The lines of a record (docs/record.md): each is one JSON object, and ends with a line feed.
 import { toHex, toText } from '../core/text.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import type { Entry } from './entry.js';
 
 /** The fields of each type of line, beside `type`, in the order in which the types come. */
@@ -29,7 +29,7 @@ export interface QuestionResult {
 
 export const writeLine = (line: Line): string => `${JSON.stringify(line)}\n`;
 
-export function openingLines(terms: Terms): string[] {
+export function openingLines(terms: ElectionTerms): string[] {
   const { id, manifest, deals, confirmations } = new Election(terms).toJSON();
   return [
     writeLine({ type: 'manifest', id: toHex(terms.manifestHash), manifest }),

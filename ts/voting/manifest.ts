@@ -198,7 +198,7 @@ function difference(given: unknown, whole: unknown): Path | undefined {
 }
 
 /** Checks a manifest, which may have come through JSON. It must be as `createManifest` gave it. */
-export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
+export async function checkManifest(manifest: Manifest): Promise<CheckedManifest> {
   const known = checkedManifests.get(manifest);
   if (known) return known;
   if (typeof manifest !== 'object' || manifest === null)
@@ -217,7 +217,7 @@ export async function charterOf(manifest: Manifest): Promise<CheckedManifest> {
 
 /** The hash of a manifest, in hex. Trustees compare it with the organiser's before they deal. */
 export async function manifestId(manifest: Manifest): Promise<string> {
-  return toHex((await charterOf(manifest)).manifestHash);
+  return toHex((await checkManifest(manifest)).manifestHash);
 }
 
 /** The setup of the election's key. Its context is the manifest, so the key serves no other. */

@@ -12,14 +12,15 @@ import { Trustee } from '../threshold/elgamal/trustee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { asStore, recall, settle, type TrusteeStore, within } from '../threshold/store.js';
 import { readCount, readOpening } from './count.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
-import { charterOf, type Manifest, setupOf } from './manifest.js';
+import { checkManifest, type Manifest, setupOf } from './manifest.js';
 
 /** The first byte of the entry that holds the endorsed list's hash and raw totals. */
 const ENDORSED_VERSION = 1;
 
-const endorsedEntry = ({ manifestHash }: Terms): string => `endorsed-${toHex(manifestHash)}`;
+const endorsedEntry = ({ manifestHash }: ElectionTerms): string =>
+  `endorsed-${toHex(manifestHash)}`;
 
 /**
  * A trustee of elections. Unlike a plain `Trustee` it takes no ciphertext from a caller: it decrypts
@@ -50,7 +51,7 @@ export class ElectionTrustee extends Handle {
 
   /** First step in making the election's key. Read the manifest first: this signs it. */
   async deal(manifest: Manifest, options: CallOptions = {}): Promise<Uint8Array> {
-    return this.#trustee.deal(setupOf(await charterOf(manifest)), options);
+    return this.#trustee.deal(setupOf(await checkManifest(manifest)), options);
   }
 
   /** Second step: checks everyone's deals, and signs their transcript. A cheat gives a `TrusteeError`. */
@@ -59,7 +60,7 @@ export class ElectionTrustee extends Handle {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#trustee.confirm(setupOf(await charterOf(manifest)), deals, options);
+    return this.#trustee.confirm(setupOf(await checkManifest(manifest)), deals, options);
   }
 
   /**
@@ -117,14 +118,14 @@ export class ElectionTrustee extends Handle {
     });
   }
 
-  #own(terms: Terms): Terms {
+  #own(terms: ElectionTerms): ElectionTerms {
     if (terms.ceremony.committee.members.some(({ identity }) => sameBytes(identity, this.identity)))
       return terms;
     const problem = "This trustee is not one of the election's.";
     throw new BlindsumError('KEY_MISMATCH', problem, 'Check its store, and the election.');
   }
 
-  async #endorsed(terms: Terms): Promise<{ hash: Uint8Array; raws: Uint8Array[] }> {
+  async #endorsed(terms: ElectionTerms): Promise<{ hash: Uint8Array; raws: Uint8Array[] }> {
     const entry = await recall(this.#store, endorsedEntry(terms));
     if (!entry)
       throw new BlindsumError(
@@ -156,5 +157,5 @@ export async function judgeElectionComplaint(
   deals: Iterable<Uint8Array>,
   complaint: Uint8Array,
 ): Promise<number> {
-  return judgeComplaint(setupOf(await charterOf(manifest)), deals, complaint);
+  return judgeComplaint(setupOf(await checkManifest(manifest)), deals, complaint);
 }

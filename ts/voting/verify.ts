@@ -12,7 +12,7 @@ import { combineShares } from '../threshold/elgamal/shares.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
 import { bytesIn, type CheckedList, mismatch, readCount, readOpening } from './count.js';
-import { Election, type Terms } from './election.js';
+import { Election, type ElectionTerms } from './election.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
 import type { BallotStatus } from './poll-book.js';
@@ -77,7 +77,7 @@ const isTotal = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 
 async function checkResults(
-  { manifest, algebra }: Terms,
+  { manifest, algebra }: ElectionTerms,
   given: unknown,
   points: Uint8Array[],
   activity: Activity,

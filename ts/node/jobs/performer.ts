@@ -16,7 +16,7 @@ import { Activity } from '../../runtime/activity.js';
 import { asChoice, asCount, asList } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { checkEntries } from '../../voting/check.js';
-import { type BallotSpec, rulebookOf } from '../../voting/election.js';
+import { type BallotSpec, ballotSpecOf } from '../../voting/election.js';
 import { splitEntry } from '../../voting/entry.js';
 import { readQuestions } from '../../voting/manifest.js';
 import { builtInOf } from '../key-table.js';
@@ -49,7 +49,7 @@ async function readBallotSpec(text: string): Promise<BallotSpec> {
   const { id, key, questions } = JSON.parse(text) as BallotsJob['election'];
   const algebra = await Algebra.of(GROUP);
   const point = openPoint(algebra.module, decode(key));
-  return rulebookOf(algebra, point, decode(id), readQuestions(questions));
+  return ballotSpecOf(algebra, point, decode(id), readQuestions(questions));
 }
 
 export class Performer {

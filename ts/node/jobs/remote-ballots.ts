@@ -1,14 +1,14 @@
 // A batch of ballots and audits, checked by a worker.
 import { WORKING } from '../../core/groups.js';
 import type { Checking, Finding } from '../../voting/check.js';
-import type { Terms } from '../../voting/election.js';
+import type { ElectionTerms } from '../../voting/election.js';
 import type { Entry } from '../../voting/entry.js';
 import type { Dispatcher } from './dispatcher.js';
 import { decode, encode, errorOf, type Jobs, malformedReply } from './protocol.js';
 
 export async function checkRemotely(
   dispatcher: Dispatcher,
-  { id, key, manifest, algebra, width }: Terms,
+  { id, key, manifest, algebra, width }: ElectionTerms,
   entries: readonly Entry[],
   { activity, wantsPoints = false }: Checking,
 ): Promise<Finding[]> {

@@ -1,7 +1,7 @@
 import { invalid } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { Election, type ElectionJson, type Manifest, TrusteeError } from '../../../voting/index.js';
-import { charterOf } from '../../../voting/manifest.js';
+import { checkManifest } from '../../../voting/manifest.js';
 import { holdsSecretText } from '../../secrets.js';
 import { parseJson } from '../json.js';
 import { at, bounded, checkId, sourceOf } from '../roles/files.js';
@@ -29,7 +29,7 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 
 export async function manifestIn(json: unknown): Promise<Manifest> {
   if (isObject(json) && 'version' in json)
-    return (await charterOf(json as unknown as Manifest)).manifest;
+    return (await checkManifest(json as unknown as Manifest)).manifest;
   const problem = 'This is not a manifest.';
   throw invalid(problem, 'Name the file that "blindsum election manifest" wrote.');
 }
