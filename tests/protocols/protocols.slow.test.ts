@@ -228,7 +228,7 @@ it.each([
     `schemes/${name}/index`,
     'core/base-public-key',
     'two-party/batches',
-    'two-party/bitwise',
+    'two-party/dgk-comparison',
     'runtime/activity',
   ];
   return checkConstantTime(build, folder, [bitCalls, name, imports, 4]);
