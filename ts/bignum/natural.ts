@@ -75,6 +75,11 @@ export class Natural {
     return new Natural(workspace, cell);
   }
 
+  /** A secret exponent: `bits` uniform bits under a leading 1, so that its length is no secret. */
+  static randomExponent(workspace: Workspace, bits: number): Natural {
+    return Natural.random(workspace, bits).plus(1n << BigInt(bits));
+  }
+
   /** A bound on the length: the number is below 2^bits. It is exact for a known number. */
   get bits(): number {
     return this.cell.bits;

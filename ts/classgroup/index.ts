@@ -8,8 +8,10 @@
  *
  * @module
  */
+
+import { invalid } from '../core/failures.js';
 import { asBytes, asPairedLists, type Integer } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
+import { mapItems } from '../runtime/errors.js';
 import { asForm, asNumber, type Form, Forms, MAX_DISCRIMINANT_BITS, type Term } from './forms.js';
 import { loadForms } from './module.js';
 import { passesForPrime } from './primality.js';
@@ -32,10 +34,8 @@ export class ClassGroup {
   /** Makes the group of a discriminant that is negative, and 0 or 1 modulo 4. */
   static async create(discriminant: Integer): Promise<ClassGroup> {
     const value = asNumber(discriminant, 'The discriminant', MAX_DISCRIMINANT_BITS);
-    if (value >= 0n || (value & 3n) > 1n) {
-      const reason = 'The discriminant must be negative, and 0 or 1 modulo 4, as b² − 4ac is.';
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
-    }
+    if (value >= 0n || (value & 3n) > 1n)
+      throw invalid('The discriminant must be negative, and 0 or 1 modulo 4, as b² − 4ac is.');
     return new ClassGroup(new Forms((await loadForms()).engine, value));
   }
 
@@ -98,7 +98,7 @@ export class ClassGroup {
     const form = value > 1n ? this.#forms.primeForm(value) : undefined;
     if (form && passesForPrime(value)) return form;
     const problem = 'The number is not prime, or the group has no form for it.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Try the next prime.');
+    throw invalid(problem, 'Try the next prime.');
   }
 
   /** Bytes of a fixed length, about three quarters that of the discriminant. */

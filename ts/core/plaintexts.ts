@@ -5,6 +5,7 @@
 import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
+import { invalid } from './failures.js';
 import { centred, magnitude } from './integers.js';
 
 export const GUARD_BITS = 64;
@@ -66,7 +67,7 @@ export function choosePlaintexts(
   const fault = modular ? 'cannot decrypt every residue' : 'has no room for a guard band';
   const problem = phrase`This ${scheme} key ${fault}, so ${['modular']} cannot be ${String(modular)}.`;
   const hint = 'Leave the option out, or use another key.';
-  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+  throw invalid(problem, hint);
 }
 
 export function asPlaintext(value: Integer, { min, max }: Range): bigint {

@@ -1,8 +1,8 @@
 // Public keys, by what they compute. The types keep a product or an XOR from passing for a sum.
 import type { CallOptions } from '../runtime/activity.js';
 import type { Integer } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
 import { BasePublicKey, backendOf } from './base-public-key.js';
+import { invalid } from './failures.js';
 import { centred, inverseVartime } from './integers.js';
 import { asFactor } from './plaintexts.js';
 
@@ -51,8 +51,7 @@ export class PublicKey<Components = unknown> extends BasePublicKey<Components> {
     const modulus = this.plaintextModulus;
     const inverse = inverseVartime(asFactor(divisor, backendOf(this), 'The divisor'), modulus);
     if (inverse !== undefined) return this.scaled(a, centred(inverse, modulus));
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
+    throw invalid(
       'The divisor has no inverse under this key: it is zero, or shares a factor with the modulus of plaintexts, as an even one does in Joye-Libert.',
       'Divide after decrypting.',
     );

@@ -1,4 +1,6 @@
 // The shape of a kangaroo table, and the odds of its searches (docs/tables.md).
+
+import { invalid } from '../core/failures.js';
 import { type GroupName, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { optionSetTo, phrase, type Text } from '../runtime/phrase.js';
@@ -125,7 +127,7 @@ function shapeFor({ group, bits, maxBytes }: Room, steps: number, mustReach: boo
 }
 
 /** Bisects to the last whole number that passes, on the way from one that does to one that fails. */
-function lastPassing(good: number, bad: number, passes: (value: number) => boolean): number {
+export function lastPassing(good: number, bad: number, passes: (value: number) => boolean): number {
   while (Math.abs(good - bad) > 1) {
     const middle = good + Math.trunc((bad - good) / 2);
     if (passes(middle)) good = middle;
@@ -162,11 +164,7 @@ export function planKangaroo(request: TableRequest): TablePlan {
   if (!hasKangaroos(group) || shards !== 1) {
     const fault =
       shards === 1 ? `There is no kangaroo table on ${group}` : 'A kangaroo table has one shard';
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      `${fault}.`,
-      phrase`Use ${optionSetTo('method', 'bsgs')}.`,
-    );
+    throw invalid(`${fault}.`, phrase`Use ${optionSetTo('method', 'bsgs')}.`);
   }
   const range = 2 ** spanBits(bits);
   const steps = buildSteps ?? usualBuildSteps(range);

@@ -1,5 +1,6 @@
 // What baby-step giant-step and the kangaroo method have in common.
 import { concatenate } from '../core/bytes.js';
+import type { Range } from '../core/plaintexts.js';
 import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Part } from '../runtime/engine.js';
@@ -10,10 +11,7 @@ import type { TablePlan } from './layout.js';
 import { Shard } from './shard.js';
 
 /** The values that a search covers, with both ends included. */
-export interface Interval {
-  min: bigint;
-  max: bigint;
-}
+export type Interval = Range;
 
 export type Shards = readonly [Shard, ...Shard[]];
 

@@ -40,7 +40,7 @@ function parse(text: string, decimals: number): bigint {
   const [matched, sign, whole = '', fraction = ''] = DECIMAL.exec(text) ?? [];
   if (matched === undefined) {
     const hint = 'Write a sign, digits and a point, with no spaces, commas or exponent.';
-    throw new BlindsumError('INVALID_ARGUMENT', 'This is not a plain decimal.', hint);
+    throw invalid('This is not a plain decimal.', hint);
   }
   const number = { negative: sign === '-', digits: whole + fraction, places: fraction.length };
   if (decimalsNeeded(number) <= decimals) return scaleDigits(number, decimals);

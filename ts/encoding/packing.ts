@@ -1,3 +1,4 @@
+import { invalid } from '../core/failures.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import { phrase, type Text } from '../runtime/phrase.js';
@@ -160,7 +161,7 @@ export class Packing {
     const count = asInteger(options.count ?? parts[0]?.count ?? 0, 'count');
     if (length > values.length) {
       const problem = phrase`${['length']} is ${length}, but there are ${values.length} slots.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass every plaintext of the list.');
+      throw invalid(problem, 'Pass every plaintext of the list.');
     }
     if (parts.some((part) => part.count !== count))
       throw overflow('A total has another count than expected.', 'Check what was added to each.');

@@ -1,5 +1,7 @@
 // python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there,
 // unless the mantissa could overflow.
+
+import { invalid } from '../core/failures.js';
 import { centred, magnitude } from '../core/integers.js';
 import { holds } from '../encoding/range.js';
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
@@ -152,7 +154,7 @@ export class PheNumber {
     if (lower > this.exponent) {
       const problem = 'An encrypted number cannot be rounded.';
       const hint = `Give an exponent of ${this.exponent} or less.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+      throw invalid(problem, hint);
     }
     const factor = 1n << BigInt(DIGIT_BITS * (this.exponent - lower));
     if (fits(factor * this.#bound.size, this.#n)) return this.#scaled(factor, lower);

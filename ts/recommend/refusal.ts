@@ -1,4 +1,6 @@
 // The error for needs that no scheme meets. Each fix that it names has been tried.
+
+import { lastPassing } from '../dlog/kangaroo-plan.js';
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import { subject } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -14,14 +16,10 @@ type Change = [verb: string, rest: Text, change: Partial<CheckedNeeds>];
 
 /** The longest total for which the other needs can be met, or 0. */
 function mostBits(needs: CheckedNeeds): number {
-  let [fits, fails] = [0, Math.min(needs.totalBits, PAST_EVERY_SCHEME)];
-  while (fails - fits > 1) {
-    const totalBits = (fits + fails) >> 1;
+  return lastPassing(0, Math.min(needs.totalBits, PAST_EVERY_SCHEME), (totalBits) => {
     const valueBits = Math.min(needs.valueBits, totalBits);
-    if (bestOffer({ ...needs, totalBits, valueBits })) fits = totalBits;
-    else fails = totalBits;
-  }
-  return fits;
+    return bestOffer({ ...needs, totalBits, valueBits }) !== undefined;
+  });
 }
 
 /** The needs that narrow the choice, each with the ways to ease it, mildest first. */

@@ -19,6 +19,7 @@
 import { Natural } from '../bignum/natural.js';
 import { findPrimeVartime, ofLength } from '../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../bignum/ring.js';
+import { passesForPrime } from '../classgroup/primality.js';
 import { invalid } from '../core/failures.js';
 import {
   centredRange,
@@ -93,31 +94,25 @@ const MIN_BABY_STEPS = 4096;
 const ENTRIES_PER_LINE = 10;
 const LINE_BITS = 512;
 
-function isOddPrime(value: number): boolean {
-  for (let factor = 3; factor * factor <= value; factor += 2)
-    if (value % factor === 0) return false;
-  return value > 2 && value % 2 === 1;
-}
-
 function firstPrimeAbove(power: number): bigint {
-  let u = 2 ** power + 1;
-  while (!isOddPrime(u)) u += 2;
-  return BigInt(u);
+  let u = (1n << BigInt(power)) + 1n;
+  while (!passesForPrime(u)) u += 2n;
+  return u;
 }
-
-/** Fermat's test to base 2 catches a damaged u. A forged one gains nothing that a forged h does not. */
-const seemsPrime = (u: Natural): boolean =>
-  u.isOdd && new Ring(u).of(2).power(u.minus(1)).isOne().isSet;
 
 /** Checks u, whose length says whether the key is modular. */
 function rangesOf(parts: Parts): Ranges {
   const u = parts.get('u');
   if (u.bits <= GUARDED_EXTRA_BITS) {
-    demand(isOddPrime(parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2))), 'u is not prime');
+    demand(
+      passesForPrime(BigInt(parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2)))),
+      'u is not prime',
+    );
     return { modular: centredRange(u.toBigInt()) };
   }
   demand(u.bits <= MAX_MESSAGE_BITS + GUARDED_EXTRA_BITS, 'u is too long to decrypt under');
-  demand(seemsPrime(u), 'u is not prime');
+  // Fixed bases catch a damaged u. A forged one gains nothing that a forged h does not.
+  demand(passesForPrime(u.toBigInt()), 'u is not prime');
   return { guarded: guardedRange(u.toBigInt()) };
 }
 

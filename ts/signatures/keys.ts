@@ -4,6 +4,7 @@ import { Natural } from '../bignum/natural.js';
 import { MARGIN_BITS } from '../bignum/ring.js';
 import { Workspace } from '../bignum/workspace.js';
 import { concatenate, startsWith } from '../core/bytes.js';
+import { invalid } from '../core/failures.js';
 import { isWellFormed } from '../core/framing.js';
 import { HEADER_BYTES, type Header, writeHeader } from '../core/header.js';
 import { words } from '../core/integers.js';
@@ -51,7 +52,7 @@ export class Signer {
   hash(message: Message): Uint8Array {
     if (typeof message === 'string' && !isWellFormed(message)) {
       const problem = 'The message has half a surrogate pair, and so no UTF-8.';
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Mend it, or pass bytes.');
+      throw invalid(problem, 'Mend it, or pass bytes.');
     }
     const bytes =
       typeof message === 'string'

@@ -1,9 +1,11 @@
 // The pairings that turn fresh ciphertexts into products.
+
+import { invalid } from '../../core/failures.js';
 import { GROUP_AT } from '../../core/header.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList, isBytes } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
-import { BlindsumError, eachItem } from '../../runtime/errors.js';
+import { eachItem } from '../../runtime/errors.js';
 import type { Call, Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import type { Levels } from './backends.js';
@@ -26,15 +28,14 @@ export function asFactors(
   const [a, b] = [asList(left, 'left'), asList(right, 'right')];
   if (a.length === b.length) return [a, b];
   const problem = `There are ${a.length} ciphertexts on the left but ${b.length} on the right.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give lists of one length.');
+  throw invalid(problem, 'Give lists of one length.');
 }
 
 function inputsFor({ fresh, products }: Levels, ...lists: Uint8Array[][]): Input[] {
   const refuseProduct = (factor: Uint8Array): void => {
     if (!isProduct(factor)) return;
     products.codec.check(factor);
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
+    throw invalid(
       'This ciphertext is a product already, and BGN multiplies only once.',
       'Multiply fresh ciphertexts, and then add or scale the products.',
     );

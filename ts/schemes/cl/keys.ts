@@ -81,9 +81,8 @@ export async function generateKeys(
   const findSetting = settingFor(options);
   const make = async (context: SetupContext): Promise<ClSecretKey> => {
     const setting = await findSetting(context);
-    // The top bit gives every key the same length, and leaves g^x as uniform as it was.
-    const { exponentBits } = setting;
-    const x = Natural.random(context.workspace, exponentBits).plus(1n << BigInt(exponentBits));
+    // The leading 1 leaves g^x as uniform as it was.
+    const x = Natural.randomExponent(context.workspace, setting.exponentBits);
     const backend = await ClBackend.open(setting, await keyOf(setting, x, context), context);
     return new ClSecretKey(await prepared(backend, options), x);
   };

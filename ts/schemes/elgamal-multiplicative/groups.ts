@@ -1,7 +1,7 @@
 // The groups of RFC 7919 that keys may be on. No other prime is taken: proving one safe takes long.
 import type { Natural } from '../../bignum/natural.js';
+import { invalid } from '../../core/failures.js';
 import { modpPrime } from '../../core/modp-primes.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { badKey } from '../residue/parts.js';
 import type { Size } from '../residue/size.js';
 
@@ -16,8 +16,7 @@ const GROUPS = [
 export function groupOfSize(size: Size): { p: bigint; exponentBits: number } {
   const group = GROUPS.find(({ bits }) => bits >= size.bits);
   if (group) return { p: modpPrime(group.bits), exponentBits: group.exponentBits };
-  const problem = 'The groups of RFC 7919 end at 8192 bits, or 192-bit security.';
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Ask for less.');
+  throw invalid('The groups of RFC 7919 end at 8192 bits, or 192-bit security.', 'Ask for less.');
 }
 
 /** The length of exponents modulo a prime of RFC 7919. It refuses any other prime. */

@@ -71,10 +71,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
 
   async generate(parts, size, _, activity) {
     const group = groupOfSize(size);
-    // With its top bit set, the length of x is no secret.
-    const x = Natural.random(parts.workspace, group.exponentBits).plus(
-      1n << BigInt(group.exponentBits),
-    );
+    const x = Natural.randomExponent(parts.workspace, group.exponentBits);
     parts.set({ p: group.p, g: 2, x });
     await derivePublic(parts, activity);
   },

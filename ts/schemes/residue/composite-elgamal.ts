@@ -6,10 +6,10 @@
 
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
+import { invalid } from '../../core/failures.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import { wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { hidingUnit, logarithm, nonce, onePlusToThe, twoPrimes } from './ingredients.js';
 import { demand } from './parts.js';
 import { type ResidueScheme, residueScheme } from './scheme.js';
@@ -108,11 +108,10 @@ export function compositeElGamal<Options extends CompositeOptions>(
       if ((options.security || options.bits) && size.bits < wanted.bits - 1) {
         const problem = `The parameters have ${size.bits} bits, not ${wanted.bits}.`;
         const hint = 'Leave them out, or leave the size out.';
-        throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+        throw invalid(problem, hint);
       }
       const { secretBits, nonceBits } = variant.lengths(size, options);
-      // With its top bit set, the length of x is no secret.
-      const x = Natural.random(parts.workspace, secretBits).plus(1n << BigInt(secretBits));
+      const x = Natural.randomExponent(parts.workspace, secretBits);
       parts.set({
         h: (await Ring.ofPower(n, 2).of(g).powerLater(x, activity)).value(),
         nonceBits,

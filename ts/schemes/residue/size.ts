@@ -2,6 +2,7 @@
 import { type Natural, squareRoot } from '../../bignum/natural.js';
 import { hasFactorBelow, isPrimeVartime } from '../../bignum/primes.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
+import { invalid } from '../../core/failures.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
@@ -67,7 +68,7 @@ export function readSize(options: SizeOptions): Size {
   if (options.security !== undefined && size.security < security) {
     const problem = `${security}-bit security needs a modulus of ${least} bits.`;
     const hint = phrase`Raise ${['bits']}, or leave one of the two out.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+    throw invalid(problem, hint);
   }
   return size;
 }

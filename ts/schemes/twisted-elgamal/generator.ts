@@ -1,6 +1,7 @@
 // H, the generator that blinds a commitment. Each is a hash of G, so nobody knows its logarithm.
+
+import { invalid } from '../../core/failures.js';
 import type { GroupName } from '../../core/groups.js';
-import { BlindsumError } from '../../runtime/errors.js';
 
 const GENERATORS: Readonly<Record<string, string>> = {
   // As in BIP 341: x is the SHA-256 of G uncompressed, and y is even.
@@ -14,5 +15,5 @@ export function blindingGenerator(group: GroupName): Uint8Array {
   const digits = GENERATORS[group]?.match(/../g);
   if (digits) return Uint8Array.from(digits, (pair) => Number.parseInt(pair, 16));
   const hint = `Use ${Object.keys(GENERATORS).join(' or ')}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', `Twisted ElGamal has no group ${group}.`, hint);
+  throw invalid(`Twisted ElGamal has no group ${group}.`, hint);
 }

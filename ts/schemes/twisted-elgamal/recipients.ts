@@ -5,9 +5,8 @@ import { asWeighted } from '../../core/base-public-key.js';
 import { concatenate, joined } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
 import { COMPACT, type Form, WORKING } from '../../core/groups.js';
-import { FINGERPRINT_BYTES, HEADER_BYTES } from '../../core/header.js';
+import { HEADER_BYTES } from '../../core/header.js';
 import { asPlaintext } from '../../core/plaintexts.js';
-import { sha256 } from '../../core/sha256.js';
 import { toHex } from '../../core/text.js';
 import type { ElGamalModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
@@ -18,7 +17,7 @@ import { BlindsumError, mapItems } from '../../runtime/errors.js';
 import type { Call } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import type { ElGamalPublicKey } from '../elgamal/keys.js';
-import { type Backend, createBackend } from '../elgamal/public-key.js';
+import { type Backend, createBackend, keyHeader } from '../elgamal/public-key.js';
 import type { Setting } from '../elgamal/variant.js';
 import { asTwistedKey, TWISTED } from './variant.js';
 
@@ -57,11 +56,10 @@ export class Recipients {
       return { key, backend, take: (shared) => backend.codec.fromSlot(this.#slot(shared, place)) };
     });
     const points = this.#members.map(({ backend }) => backend.body);
-    const hash = sha256(engine, concatenate([TWISTED.id, group.id], ...points));
-    const fingerprint = hash.slice(0, FINGERPRINT_BYTES);
-    this.fingerprint = toHex(fingerprint);
+    const header = keyHeader(engine, TWISTED.id, group.id, joined(points));
+    this.fingerprint = toHex(header.fingerprint);
     const width = 1 + keys.length;
-    this.#codec = new CiphertextCodec({ scheme: TWISTED.id, group: group.id, fingerprint }, [
+    this.#codec = new CiphertextCodec(header, [
       width * group.pointBytes[WORKING],
       width * group.pointBytes[COMPACT],
     ]);
