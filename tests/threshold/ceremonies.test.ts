@@ -14,6 +14,9 @@ import {
   Trustee,
 } from 'blindsum/threshold';
 import { describe, expect, it } from 'vitest';
+import { Activity } from '../../dist/runtime/activity.js';
+import { readCeremony } from '../../dist/threshold/ceremony.js';
+import { sharing } from '../../dist/threshold/elgamal/deal.js';
 import { Q, TINY } from '../support/cl.js';
 import { jsonFixture, storeOf } from '../support/fixtures.js';
 import { fails, ROOT } from '../support/helpers.js';
@@ -149,6 +152,26 @@ describe.each(Object.entries(SCHEMES))('%s', (name, scheme) => {
     }
     expect(keys).toHaveLength(2);
   });
+});
+
+it("takes only a setup's first key under a pinned plan, as an election does", async () => {
+  const { setup, ceremony } = await partiesOf(SCHEMES.elgamal);
+  const [first, second] = [await ceremony(), await ceremony()];
+  const read = (messages) =>
+    Activity.run({}, async (activity) => {
+      const plan = { ...(await sharing.readSetup(setup, activity)), isPinned: true };
+      return readCeremony(sharing, plan, messages, activity);
+    });
+  expect((await read(first)).publicKey.fingerprint).toBe(first.key.publicKey.fingerprint);
+  await blames(read(second), 1, false);
+});
+
+it("refuses a store that answers with another setup's key", async () => {
+  const [own, other] = [await makeKey(1, 1), await makeKey(1, 1)];
+  const get = (name) =>
+    name === 'identity' ? own.trustees[0].store.get(name) : other.key.toBytes();
+  const trustee = await Trustee.open({ get, add() {} });
+  await blames(trustee.storedKey(own.setup, { ceremony: 1 }), 1, false);
 });
 
 describe("a key that is stronger than its trustees' identities", () => {

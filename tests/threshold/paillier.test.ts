@@ -287,7 +287,8 @@ describe('the deal', () => {
     const usurped = await trustees[1].deal({ ...setup, dealer: trustees[1].identity }, TINY);
     for (const bad of [usurped, flipped(deal, 100), larger.deal, deal.slice(0, -1)]) {
       const error = await fails(trustees[0].confirm(setup, bad), 'INVALID_MESSAGE');
-      expect(error.message).toMatch(/^The dealer's deal/);
+      expect(error.problem).toMatch(/^The dealer's deal/);
+      expect([error.trustee, typeof error.hint]).toEqual([undefined, 'string']);
     }
     await fails(trustees[0].deal(setup, TINY), 'KEY_MISMATCH');
     await fails(run.dealer.confirm(setup, deal), 'KEY_MISMATCH');
@@ -391,7 +392,8 @@ it('refuses bad arguments, and can be aborted', async () => {
   const { dealer, trustees, key, ciphertexts } = run;
   const setup = { ...run.setup, context: 'another' };
   await fails(dealer.deal({ ...setup, insecure: false }, TINY), 'INVALID_ARGUMENT');
-  await fails(dealer.deal({ ...setup, dealer: undefined }, TINY), 'INVALID_KEY');
+  const lacking = await fails(dealer.deal({ ...setup, dealer: undefined }, TINY), 'INVALID_KEY');
+  expect([lacking.path, lacking.index]).toEqual([['dealer'], undefined]);
   await fails(dealer.deal({ ...setup, threshold: 4 }, TINY), 'INVALID_ARGUMENT');
   await fails(dealer.deal(setup, { ...TINY, s: 16 }), 'LIMIT_EXCEEDED');
   await fails(dealer.deal(setup, { variant: 'subgroup' }), 'INVALID_ARGUMENT');

@@ -49,23 +49,34 @@ export function ceremonyFromBytes<T extends SchemeTypes>(
   });
 }
 
+/** Checks a caller's decryption shares, and combines them. */
+export function combineShares<T extends SchemeTypes>(
+  load: Loader<DecryptionScheme<T>>,
+  ceremony: Ceremony<T>,
+  ciphertexts: Iterable<Uint8Array>,
+  shares: Iterable<Uint8Array>,
+  options: ShareOptions & Evidence & Bounds,
+): Promise<T['opened'][]> {
+  // Bad bounds are refused before any work is spent on proofs.
+  readBounds(options);
+  return Activity.run(options, async (activity) => {
+    const decryption = await ThresholdDecryption.of(load, ceremony, ciphertexts, options, activity);
+    return (await decryption.combine(shares, options)).opened;
+  });
+}
+
 /** What the threshold keys of all schemes share. */
-export abstract class BaseThresholdKey<T extends SchemeTypes> {
+export abstract class BaseThresholdKey {
   /** How many trustees it takes to decrypt. */
   readonly threshold: number;
   /** How many trustees hold a share. */
   readonly trusteeCount: number;
-  readonly #ceremony: Ceremony<T>;
+  readonly #ceremony: Ceremony;
 
-  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
-  constructor(ceremony: Ceremony<T>) {
+  protected constructor(ceremony: Ceremony) {
     this.threshold = ceremony.committee.threshold;
     this.trusteeCount = ceremony.committee.members.length;
     this.#ceremony = ceremony;
-  }
-
-  protected get ceremony(): Ceremony<T> {
-    return this.#ceremony;
   }
 
   /** The setup and all its messages, for `fromBytes`. */
@@ -76,25 +87,5 @@ export abstract class BaseThresholdKey<T extends SchemeTypes> {
   /** The text of `toBytes()`. */
   toJSON(): string {
     return toText(this.toBytes());
-  }
-
-  protected combineShares(
-    load: Loader<DecryptionScheme<T>>,
-    ciphertexts: Iterable<Uint8Array>,
-    shares: Iterable<Uint8Array>,
-    options: ShareOptions & Evidence & Bounds,
-  ): Promise<T['opened'][]> {
-    // Bad bounds are refused before any work is spent on proofs.
-    readBounds(options);
-    return Activity.run(options, async (activity) => {
-      const decryption = await ThresholdDecryption.of(
-        load,
-        this.#ceremony,
-        ciphertexts,
-        options,
-        activity,
-      );
-      return (await decryption.combine(shares, options)).opened;
-    });
   }
 }

@@ -36,7 +36,7 @@ interface Step<T extends SchemeTypes> {
 
 /** What the trustees of all schemes share. */
 export abstract class BaseTrustee extends SecretHolder<KeySet> {
-  /** Its public keys, for a setup. */
+  /** The trustee's public keys, to list in a setup. */
   readonly identity: Uint8Array;
   readonly #store: TrusteeStore;
 

@@ -17,7 +17,7 @@ import { TrusteeError } from './errors.js';
 import { IDENTITY, signingPair } from './identity.js';
 import { MESSAGE_TYPES, type MessageType } from './message-types.js';
 
-/** What all parties agree on before a key is made. */
+/** The terms that all parties agree on before a key is made. */
 export interface Setup {
   /** How many trustees it takes to decrypt. */
   threshold: number;
@@ -89,14 +89,15 @@ interface CommitteeFields {
   isDealer?: boolean;
 }
 
+/** The checked trustees of one ceremony. It signs their messages, and verifies them. */
 export class Committee {
   readonly algebra: Algebra;
   readonly threshold: number;
   readonly members: readonly Member[];
   readonly context: Uint8Array;
-  /** Which of the keys from this setup it makes, counted from 1. */
+  /** Which of the setup's keys this committee makes, counted from 1. */
   readonly ceremony: number;
-  /** The hash of all the above and of the scheme, which every signature covers. */
+  /** The hash of the scheme, the setup and the ceremony's number, which every signature covers. */
   readonly id: Uint8Array;
   readonly #fields: CommitteeFields;
   readonly #firstId: Uint8Array;
@@ -166,7 +167,7 @@ export class Committee {
     return new Committee({ algebra, scheme, threshold, members, context });
   }
 
-  /** This key's dealer as a committee of one, so that its deal is signed and read like any other. */
+  /** The key's dealer as a committee of one, whose deal is signed and read like any message. */
   async dealer(identity: KeySource): Promise<Committee> {
     const setup = { threshold: 1, trustees: [identity], context: this.id };
     const alone = await Committee.of(setup, this.#fields.scheme).catch((error) => {

@@ -139,10 +139,3 @@ export class ThresholdDecryption<T extends SchemeTypes> {
     };
   }
 }
-
-export const readRequest = async (
-  _: unknown,
-  __: unknown,
-  totals: Uint8Array[],
-  context: Context,
-) => ({ totals, context });

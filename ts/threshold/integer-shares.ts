@@ -4,7 +4,7 @@
 export const factorial = (count: number): bigint =>
   count < 2 ? 1n : BigInt(count) * factorial(count - 1);
 
-/** Δ times the weight of f(own) in f(0). */
+/** Δ times Lagrange's coefficient of f(own) in f(0), for the trustees of this quorum. */
 export function wholeLagrange(own: number, quorum: number[], trustees: number): bigint {
   const others = quorum.filter((other) => other !== own);
   const above = others.reduce((product, other) => product * BigInt(other), factorial(trustees));

@@ -27,7 +27,7 @@ export function damagedKey({ name }: { name: string }): BlindsumError {
   return new BlindsumError('INVALID_KEY', problem, 'Get it again.');
 }
 
-/** Checks a threshold key's whole ceremony again, under the plan that `planOf` gives for its fields. */
+/** Checks a threshold key's ceremony again, under the plan that `planOf` gives for its fields. */
 export async function readThresholdKey<T extends SchemeTypes>(
   scheme: SharingScheme<T>,
   bytes: Uint8Array,

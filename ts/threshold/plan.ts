@@ -23,6 +23,7 @@ export interface Plan {
 /** The parties who deal: the one dealer, or else every trustee. */
 export const dealersOf = ({ committee, dealer }: Plan): Committee => dealer ?? committee;
 
+/** A plan's parties and parameters in another ceremony of their setup. */
 export function inCeremony<P extends Plan>(plan: P, ceremony: number): P {
   const { committee, dealer } = plan;
   return {

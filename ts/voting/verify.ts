@@ -7,8 +7,8 @@ import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { senderOf } from '../threshold/committee.js';
-import { readRequest } from '../threshold/decryption.js';
-import { combineShares } from '../threshold/elgamal/shares.js';
+import { ThresholdDecryption } from '../threshold/decryption.js';
+import { loadDecryption } from '../threshold/elgamal/key.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
 import { bytesIn, type CheckedList, mismatch, readCount, readOpening } from './count.js';
@@ -45,7 +45,14 @@ async function readShares(
   { terms: { ceremony }, totals, list }: CheckedList,
   activity: Activity,
 ): Promise<{ points: Uint8Array[]; trustees: number[]; result: Line<'result'> }> {
-  const request = await readRequest(ceremony.committee, ceremony, totals, list.hash);
+  const options = { context: list.hash };
+  const decryption = await ThresholdDecryption.of(
+    loadDecryption,
+    ceremony,
+    totals,
+    options,
+    activity,
+  );
   const shares: Uint8Array[] = [];
   const lines = new Map<number, number>();
   let line = await reader.next<'share' | 'result'>('share');
@@ -66,7 +73,8 @@ async function readShares(
     });
   }
   try {
-    return { ...(await combineShares(ceremony, request, shares, activity)), result: line };
+    const { opened: points, trustees } = await decryption.combine(shares);
+    return { points, trustees, result: line };
   } catch (error) {
     const at = error instanceof TrusteeError ? lines.get(error.trustee) : undefined;
     throw onLine(error, at ?? reader.number, at ? 'share' : 'result');

@@ -1,4 +1,4 @@
-// Pedersen's DKG with Feldman's VSS over the integers, since the order of g is unknown (after Braun,
+// Pedersen's DKG with Feldman's VSS over the integers, since the order of g is unknown (Braun,
 // Damgård and Orlandi, 2023). Δ is the factorial of the number of trustees. For a threshold t:
 //
 //     deal     draw f(X) = Δ·s + a[1]·X + … of degree t − 1, publish A[0] = g^s and
@@ -7,7 +7,7 @@
 //     key      the product of every dealer's A[0]. Nobody ever holds its secret, the sum of all s.
 //
 // As in elgamal/deal.ts, a dealer proves that it knows s, and the logarithm of its sealing point R.
-// A deal's body is R, a Schnorr signature under R, each A[k], the proof for s, and the sealed shares.
+// A deal's body is R, a Schnorr signature under R, each A[k], the proof of s, and the sealed shares.
 import { Natural } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm, type Term } from '../../classgroup/forms.js';

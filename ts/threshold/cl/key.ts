@@ -4,7 +4,12 @@ import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ClParameters } from '../../schemes/cl/parameters.js';
 import type { ClPublicKey } from '../../schemes/cl/public-key.js';
-import { BaseThresholdKey, ceremonyFromBytes, ceremonyFromMessages } from '../base-key.js';
+import {
+  BaseThresholdKey,
+  ceremonyFromBytes,
+  ceremonyFromMessages,
+  combineShares,
+} from '../base-key.js';
 import type { KeySetup } from '../committee.js';
 import { judge } from '../complaint.js';
 import type { ShareOptions } from '../decryption.js';
@@ -17,9 +22,17 @@ export const loadSharing = async () => (await import('./deal.js')).sharing;
 export const loadDecryption = async () => (await import('./shares.js')).decryption;
 
 /** A CL-HSM key whose secret is spread over trustees. All of it is public. */
-export class ClThresholdKey extends BaseThresholdKey<ClTypes> {
+export class ClThresholdKey extends BaseThresholdKey {
   /** An ordinary key, to encrypt, add and prove under. */
-  readonly publicKey: ClPublicKey = this.ceremony.publicKey;
+  readonly publicKey: ClPublicKey;
+  readonly #ceremony: Ceremony<ClTypes>;
+
+  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
+  constructor(ceremony: Ceremony<ClTypes>) {
+    super(ceremony);
+    this.publicKey = ceremony.publicKey;
+    this.#ceremony = ceremony;
+  }
 
   /** Checks every trustee's deal and confirmation, given in any order, and works out their key. */
   static async create(
@@ -32,7 +45,7 @@ export class ClThresholdKey extends BaseThresholdKey<ClTypes> {
     return new ClThresholdKey(await ceremonyFromMessages(loadSharing, setup, messages, options));
   }
 
-  /** Reads a key and checks its whole ceremony again. Compare its `setup` with the one that you trust. */
+  /** Reads a key, and checks all its messages again. Compare its `setup` with one that you trust. */
   static async fromBytes(
     bytes: Uint8Array,
     options: CallOptions & Pick<ClSetup, 'insecure'> = {},
@@ -43,13 +56,13 @@ export class ClThresholdKey extends BaseThresholdKey<ClTypes> {
 
   /** @internal */
   static ceremonyOf(key: unknown): Ceremony<ClTypes> {
-    if (key instanceof ClThresholdKey) return key.ceremony;
+    if (key instanceof ClThresholdKey) return key.#ceremony;
     throw wrongType('The key', 'a ClThresholdKey', key);
   }
 
   /** The setup that the key was made from. */
   get setup(): KeySetup & { parameters: ClParameters } {
-    const { committee, context, parameters } = this.ceremony;
+    const { committee, context, parameters } = this.#ceremony;
     return { ...committee.setup, context: context.slice(), parameters };
   }
 
@@ -63,7 +76,7 @@ export class ClThresholdKey extends BaseThresholdKey<ClTypes> {
     options: ShareOptions & Evidence & Bounds = {},
   ): Promise<bigint[]> {
     checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...SEARCH_OPTIONS]);
-    return this.combineShares(loadDecryption, ciphertexts, shares, options);
+    return combineShares(loadDecryption, this.#ceremony, ciphertexts, shares, options);
   }
 }
 

@@ -27,7 +27,7 @@ export class ClTrustee extends BaseTrustee {
     return BaseTrustee.openAs(ClTrustee, store, options);
   }
 
-  /** First step: its signed part of the key, for every trustee. */
+  /** First step of the DKG: makes this trustee's signed part of the key, to send to every trustee. */
   async deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
     return this.dealIn(loadSharing, setup, options);
@@ -63,8 +63,8 @@ export class ClTrustee extends BaseTrustee {
   }
 
   /**
-   * Its signed and proved share in decrypting these ciphertexts, each of which must come with its
-   * proof; or with `weights`, in decrypting the sums that it works out from them.
+   * This trustee's signed and proved share in decrypting these ciphertexts, each of which must come
+   * with its proof. With `weights`, the share is in decrypting the sums that it works out from them.
    */
   async decryptionShare(
     key: ClThresholdKey,

@@ -4,9 +4,9 @@
 //     verify   f(j)·G = Σ j^k·A[k]
 //     key      the sum of every dealer's A[0]. Nobody ever holds its secret, the sum of all f(0).
 //
-// A dealer proves that it knows f(0), so that it cannot cancel the others' parts. It also proves that
-// it knows the logarithm of its sealing point R, so that a complaint, which shows x·R, opens no other
-// dealer's share. A deal's body is R, each A[k], the proof, and the sealed shares.
+// A dealer proves that it knows f(0), so that it cannot cancel the others' parts. It also proves
+// that it knows the logarithm of its sealing point R, so that a complaint, which shows x·R, opens no
+// other dealer's share. A deal's body is R, each A[k], the proof, and the sealed shares.
 import { joined, pieces, sameBytes } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/algebra.js';

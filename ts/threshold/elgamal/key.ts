@@ -5,7 +5,12 @@ import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';
 import { solverFor } from '../../schemes/elgamal/solver.js';
-import { BaseThresholdKey, ceremonyFromBytes, ceremonyFromMessages } from '../base-key.js';
+import {
+  BaseThresholdKey,
+  ceremonyFromBytes,
+  ceremonyFromMessages,
+  combineShares,
+} from '../base-key.js';
 import type { KeySetup, Setup } from '../committee.js';
 import { judge } from '../complaint.js';
 import type { ShareOptions } from '../decryption.js';
@@ -18,9 +23,17 @@ export const loadSharing = () => sharing;
 export const loadDecryption = () => decryption;
 
 /** An ElGamal key whose secret is spread over trustees. All of it is public. */
-export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
+export class ThresholdKey extends BaseThresholdKey {
   /** An ordinary key, to encrypt and add under. */
-  readonly publicKey: ElGamalPublicKey = this.ceremony.publicKey;
+  readonly publicKey: ElGamalPublicKey;
+  readonly #ceremony: Ceremony<ElGamalTypes>;
+
+  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
+  constructor(ceremony: Ceremony<ElGamalTypes>) {
+    super(ceremony);
+    this.publicKey = ceremony.publicKey;
+    this.#ceremony = ceremony;
+  }
 
   /** Checks every trustee's deal and confirmation, given in any order, and works out their key. */
   static async create(
@@ -33,7 +46,7 @@ export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
     return new ThresholdKey(await ceremonyFromMessages(loadSharing, setup, messages, options));
   }
 
-  /** Reads a key and checks its whole ceremony again. Compare its `setup` with the one that you trust. */
+  /** Reads a key, and checks all its messages again. Compare its `setup` with one that you trust. */
   static async fromBytes(bytes: Uint8Array, options: CallOptions = {}): Promise<ThresholdKey> {
     checkOptions(options, CALL_OPTIONS);
     return new ThresholdKey(await ceremonyFromBytes(loadSharing, bytes, options));
@@ -41,13 +54,13 @@ export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
 
   /** @internal */
   static ceremonyOf(key: unknown): Ceremony<ElGamalTypes> {
-    if (key instanceof ThresholdKey) return key.ceremony;
+    if (key instanceof ThresholdKey) return key.#ceremony;
     throw wrongType('The key', 'a ThresholdKey', key);
   }
 
   /** The setup that the key was made from. */
   get setup(): KeySetup {
-    return this.ceremony.committee.setup;
+    return this.#ceremony.committee.setup;
   }
 
   /** The points m·G, for `table.solveMany`, from the shares of enough trustees in any order. */
@@ -57,7 +70,13 @@ export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
     options: ShareOptions = {},
   ): Promise<Uint8Array[]> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
-    const points = await this.combineShares(loadDecryption, ciphertexts, shares, options);
+    const points = await combineShares(
+      loadDecryption,
+      this.#ceremony,
+      ciphertexts,
+      shares,
+      options,
+    );
     return points.map((point) => point.slice());
   }
 
@@ -69,7 +88,7 @@ export class ThresholdKey extends BaseThresholdKey<ElGamalTypes> {
   ): Promise<bigint[]> {
     checkOptions(options, ['context', 'table', ...SEARCH_OPTIONS]);
     const { context, signal, onProgress } = options;
-    const solve = solverFor(this.ceremony.committee.algebra.group, options);
+    const solve = solverFor(this.#ceremony.committee.algebra.group, options);
     const points = await this.unmask(ciphertexts, shares, { context, signal });
     return solve(points, { signal, onProgress }).finally(() => wipeAll(points));
   }

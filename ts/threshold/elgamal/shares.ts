@@ -7,9 +7,7 @@ import { inverseVartime } from '../../core/integers.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/algebra.js';
 import { proveDleq, verifyDleq } from '../../proofs/dleq/prime-order.js';
-import type { Activity } from '../../runtime/activity.js';
-import { ThresholdDecryption } from '../decryption.js';
-import type { Ceremony, DecryptionRequest, DecryptionScheme } from '../scheme.js';
+import type { DecryptionRequest, DecryptionScheme } from '../scheme.js';
 import type { ElGamalTypes } from './deal.js';
 
 /** The C1 of each ciphertext. */
@@ -70,20 +68,3 @@ export const decryption: DecryptionScheme<ElGamalTypes> = {
     );
   },
 };
-
-export async function combineShares(
-  ceremony: Ceremony<ElGamalTypes>,
-  { totals, context }: { totals: Uint8Array[]; context: import('../../proofs/context.js').Context },
-  shares: Uint8Array[],
-  activity: Activity,
-) {
-  const asked = await ThresholdDecryption.of(
-    () => decryption,
-    ceremony,
-    totals,
-    { context },
-    activity,
-  );
-  const { opened: points, trustees } = await asked.combine(shares);
-  return { points, trustees };
-}

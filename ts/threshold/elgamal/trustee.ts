@@ -22,7 +22,7 @@ export class Trustee extends BaseTrustee {
     return BaseTrustee.openAs(Trustee, store, options);
   }
 
-  /** First step: its signed part of the key, for every trustee. */
+  /** First step of the DKG: makes this trustee's signed part of the key, to send to every trustee. */
   async deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
     return this.dealIn(loadSharing, setup, options);
@@ -58,8 +58,8 @@ export class Trustee extends BaseTrustee {
   }
 
   /**
-   * Its signed and proved share in decrypting these ciphertexts. Enough shares open them for anyone,
-   * so give one only for ciphertexts that you have worked out yourself.
+   * This trustee's signed and proved share in decrypting these ciphertexts. Enough shares open them
+   * for anyone, so give one only for ciphertexts that you have worked out yourself.
    */
   async decryptionShare(
     key: ThresholdKey,

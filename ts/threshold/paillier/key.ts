@@ -2,7 +2,12 @@ import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
-import { BaseThresholdKey, ceremonyFromBytes, ceremonyFromMessages } from '../base-key.js';
+import {
+  BaseThresholdKey,
+  ceremonyFromBytes,
+  ceremonyFromMessages,
+  combineShares,
+} from '../base-key.js';
 import type { KeySetup } from '../committee.js';
 import type { ShareOptions } from '../decryption.js';
 import type { Ceremony } from '../scheme.js';
@@ -14,9 +19,17 @@ export const loadSharing = async () => (await import('./deal.js')).sharing;
 export const loadDecryption = async () => (await import('./shares.js')).decryption;
 
 /** A Paillier key whose secret a dealer has spread over trustees. All of it is public. */
-export class PaillierThresholdKey extends BaseThresholdKey<PaillierTypes> {
+export class PaillierThresholdKey extends BaseThresholdKey {
   /** An ordinary key, to encrypt, add and prove under. */
-  readonly publicKey: PaillierPublicKey = this.ceremony.publicKey;
+  readonly publicKey: PaillierPublicKey;
+  readonly #ceremony: Ceremony<PaillierTypes>;
+
+  /** Keys come from `create`, `fromBytes` and a trustee's `finish`. */
+  constructor(ceremony: Ceremony<PaillierTypes>) {
+    super(ceremony);
+    this.publicKey = ceremony.publicKey;
+    this.#ceremony = ceremony;
+  }
 
   /** Checks the deal, and every trustee's confirmation, given in any order. */
   static async create(
@@ -31,7 +44,7 @@ export class PaillierThresholdKey extends BaseThresholdKey<PaillierTypes> {
     );
   }
 
-  /** Reads a key and checks its whole ceremony again. Compare its `setup` with the one that you trust. */
+  /** Reads a key, and checks all its messages again. Compare its `setup` with one that you trust. */
   static async fromBytes(
     bytes: Uint8Array,
     options: CallOptions & Pick<PaillierSetup, 'insecure'> = {},
@@ -42,13 +55,13 @@ export class PaillierThresholdKey extends BaseThresholdKey<PaillierTypes> {
 
   /** @internal */
   static ceremonyOf(key: unknown): Ceremony<PaillierTypes> {
-    if (key instanceof PaillierThresholdKey) return key.ceremony;
+    if (key instanceof PaillierThresholdKey) return key.#ceremony;
     throw wrongType('The key', 'a PaillierThresholdKey', key);
   }
 
   /** The setup that the key was made from. */
   get setup(): KeySetup & { dealer: Uint8Array } {
-    const { committee, dealer } = this.ceremony;
+    const { committee, dealer } = this.#ceremony;
     return { ...committee.setup, dealer: dealer.setup.trustees[0] as Uint8Array };
   }
 
@@ -59,6 +72,6 @@ export class PaillierThresholdKey extends BaseThresholdKey<PaillierTypes> {
     options: ShareOptions & Bounds = {},
   ): Promise<bigint[]> {
     checkOptions(options, ['context', ...SEARCH_OPTIONS]);
-    return this.combineShares(loadDecryption, ciphertexts, shares, options);
+    return combineShares(loadDecryption, this.#ceremony, ciphertexts, shares, options);
   }
 }

@@ -6,7 +6,8 @@
 //               ciphertexts, with weights ρ from a hash of them all
 //     combine   Π c_i^(2Δ·λ_i) = c^(4Δ²·d) = (1 + n)^(4Δ²·m)
 //
-// Partial decryptions count only as squares, which have no subgroup of small order to hide an error in.
+// Only the square of a partial decryption is used, since the squares have no subgroup of small order
+// in which an error could hide.
 import { fromBigEndian } from '../../bignum/natural.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
 import { joined, pieces } from '../../core/bytes.js';
@@ -32,7 +33,7 @@ const VERIFYING = 0.9;
 
 const deltaOf = ({ committee }: Plan): bigint => factorial(committee.members.length);
 
-/** The DLEQ statement that a trustee's partial decryptions, all units, have the exponent of its v_i. */
+/** The DLEQ statement that these partial decryptions, all units, have the exponent of v_i. */
 async function statementOf(
   group: PaillierGroup,
   { ceremony, hash: requestHash, raws }: DecryptionRequest<PaillierTypes>,

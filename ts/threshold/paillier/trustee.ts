@@ -59,8 +59,8 @@ export class PaillierTrustee extends BaseTrustee {
   }
 
   /**
-   * Its signed and proved share in decrypting these ciphertexts. Enough shares open them for anyone,
-   * so give one only for ciphertexts that you have worked out yourself.
+   * This trustee's signed and proved share in decrypting these ciphertexts. Enough shares open them
+   * for anyone, so give one only for ciphertexts that you have worked out yourself.
    */
   async decryptionShare(
     key: PaillierThresholdKey,
