@@ -18,8 +18,8 @@ import type { ClTypes } from './deal.js';
 import type { ClSetup } from './plan.js';
 
 // These load on first use, so that the users of other schemes download no class groups.
-export const loadSharing = async () => (await import('./deal.js')).sharing;
-export const loadDecryption = async () => (await import('./shares.js')).decryption;
+export const loadSharing = async () => (await import('./descriptors.js')).sharing;
+export const loadDecryption = async () => (await import('./descriptors.js')).decryption;
 
 /** A CL-HSM key whose secret is spread over trustees. All of it is public. */
 export class ClThresholdKey extends BaseThresholdKey {

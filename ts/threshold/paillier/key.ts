@@ -15,8 +15,8 @@ import type { PaillierTypes } from './deal.js';
 import type { PaillierSetup } from './plan.js';
 
 // These load on first use, so that the users of other schemes download no code of Paillier's.
-export const loadSharing = async () => (await import('./deal.js')).sharing;
-export const loadDecryption = async () => (await import('./shares.js')).decryption;
+export const loadSharing = async () => (await import('./descriptors.js')).sharing;
+export const loadDecryption = async () => (await import('./descriptors.js')).decryption;
 
 /** A Paillier key whose secret a dealer has spread over trustees. All of it is public. */
 export class PaillierThresholdKey extends BaseThresholdKey {
