@@ -171,6 +171,42 @@ describe('a box that would be counted twice', () => {
     await refuses('sum --key k.pub old-a old-b c old-ab --out old-ab --force', /earlier total/);
     await refuses('sum --key k.pub old-a -', /counted twice/, await run('sum --key k.pub old-a c'));
   });
+
+  describe('as a total of version 1 that holds only some of the other boxes', () => {
+    beforeAll(async () => {
+      write('d', await run('encrypt --key k.pub --compress', 'n\n1000\n'));
+      write('e', await encrypt('n\n10000\n'));
+      for (const name of 'abcde') write(name.toUpperCase(), asVersion1(read(name)));
+      for (const names of ['a b', 'a', 'd']) {
+        const total = asVersion1(await run(`sum --key k.pub ${names}`));
+        write(`T${names.replace(' ', '')}`, total);
+      }
+    });
+
+    it.each([
+      'Tab A B C',
+      'A B C Tab',
+      'Tab A B C D E',
+      'A B C D E Tab',
+      'Tab C D E A B',
+      'C D E A B Tab',
+      'A C B Tab',
+      'A c B e Tab',
+      'C Tab D ab E',
+      'Ta A',
+      'C Ta D A E',
+      'C D E Td A',
+    ])('is refused in "sum %s"', async (files) => {
+      const total = /T\w+/.exec(files)[0];
+      await refuses(`sum --key k.pub ${files}`, new RegExp(`twice: ${total} holds the total`));
+    });
+
+    it('is added to boxes that it does not hold', async () => {
+      expect(await tally('C Tab D E')).toBe('n\n11313\n');
+      expect(await tally('Ta Td')).toBe('n\n1003\n');
+      expect(await tally('Tab')).toBe('n\n13\n');
+    });
+  });
 });
 
 it('adds dollars to plain numbers, but never to euros', async () => {

@@ -1,14 +1,16 @@
 // What has gone into a total, so that nothing goes in twice. Encryption is random, so a hash of a
 // box's first row is its id, and a total lists the ids of its boxes. Version 1 has neither a hash
-// nor such a list, so there every row gets an id, and a total is known by arithmetic.
+// nor such a list, so there every row gets an id, and a total is known by arithmetic (old-totals.ts).
 import { createHash } from 'node:crypto';
 import { type BigIntStats, statSync } from 'node:fs';
+import { sameBytes } from '../../../core/bytes.js';
 import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { inRows } from '../sheet.js';
 import { signal } from '../terminal.js';
 import { PART_BYTES, type Summary } from './format.js';
 import { IdList } from './id-list.js';
+import { OldTotals } from './old-totals.js';
 import { type Block, mayBeTotal } from './parser.js';
 
 function idOf(row: Uint8Array[]): Uint8Array {
@@ -25,13 +27,6 @@ function fileAt(path: string | undefined): BigIntStats | undefined {
   }
 }
 
-function doubled(key: AnyPublicKey, cell: Uint8Array): Uint8Array {
-  if (key.operation === 'add') return key.add(cell, cell);
-  return key.operation === 'xor' ? key.xor(cell, cell) : key.multiply(cell, cell);
-}
-
-const isSame = (a: Uint8Array, b: Uint8Array): boolean => Buffer.compare(a, b) === 0;
-
 export class Contents {
   readonly #key: AnyPublicKey;
   readonly #output: BigIntStats | undefined;
@@ -40,8 +35,7 @@ export class Contents {
   readonly #seen = new IdList();
   /** Where each file's ids begin among those seen. */
   readonly #sources: { name: string; from: number }[] = [];
-  /** The first cell of each box of version 1 that may be a total. */
-  readonly #possibleTotals: { source: string; cell: Uint8Array }[] = [];
+  readonly #oldTotals: OldTotals;
   #neutral: Uint8Array | undefined;
   #terms = 0;
   /** The bounds of the boxes, combined after each batch. None once a box lacks its own. */
@@ -50,6 +44,7 @@ export class Contents {
   /** `output` is the file that the total will replace. */
   constructor(key: AnyPublicKey, output: string | undefined) {
     this.#key = key;
+    this.#oldTotals = new OldTotals(key);
     this.#output = fileAt(output);
   }
 
@@ -57,12 +52,11 @@ export class Contents {
     for (const block of blocks) {
       const { source, version, cells, rows, summary } = block;
       if (version === 1 && mayBeTotal(block)) {
-        const cell = cells[0] as Uint8Array;
         this.#neutral ??= await this.#key.combine([]);
-        if (isSame(cell, this.#neutral)) continue; // all totals of no rows are alike
+        if (sameBytes(cells[0] as Uint8Array, this.#neutral)) continue; // all totals of no rows are alike
         this.#checkNotOutput(source);
-        this.#possibleTotals.push({ source, cell: new Uint8Array(cell) });
       }
+      await this.#oldTotals.add(block);
       this.#addIds(block);
       this.#terms += summary?.terms ?? rows.length;
       if (summary?.bound) this.#bounds?.push(summary.bound);
@@ -93,8 +87,8 @@ export class Contents {
     for (const [at, row] of inRows(named, width).entries()) add(idOf(row), isFirst && at === 0);
   }
 
-  /** The summary of the total whose first cell this is. It refuses one that counts anything twice. */
-  summary(firstCell: Uint8Array): Summary {
+  /** The summary of the total. It refuses a total that counts anything twice. */
+  summary(): Summary {
     const [first, second] = this.#seen
       .findRepeat()
       .map((place) => this.#sources.findLast(({ from }) => from <= place)?.name);
@@ -105,12 +99,9 @@ export class Contents {
           : `Rows would be counted twice: both ${first} and ${second} hold them, as a copy, a link or a total does. Leave one out.`,
       );
     }
-    // Combining is deterministic, so a total of all the other boxes is half of the whole.
-    const total = this.#possibleTotals.find(({ cell }) =>
-      isSame(doubled(this.#key, cell), firstCell),
-    );
-    if (total) {
-      const problem = `Rows would be counted twice: ${total.source} holds the total of the other boxes.`;
+    const total = this.#oldTotals.find();
+    if (total !== undefined) {
+      const problem = `Rows would be counted twice: ${total} holds the total of the other boxes, or of some of them.`;
       throw invalid(problem, 'Leave it out.');
     }
     return { terms: this.#terms, bound: this.#bounds?.[0], parts: this.#parts.toBytes() };

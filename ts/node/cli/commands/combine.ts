@@ -49,7 +49,7 @@ async function* combineRows(
     totals = { ...batch, cells, rows: [1] };
   }
   if (!totals) return;
-  const summary = contents.summary(totals.cells[0] as Uint8Array);
+  const summary = contents.summary();
   remark(`${publicKey.operation === 'add' ? 'Added' : 'Combined'} ${rowCount}.`);
   yield { ...totals, ...summary };
 }
