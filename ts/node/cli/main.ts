@@ -19,7 +19,7 @@ import { addTable } from './commands/table.js';
 import { addWorker } from './commands/worker.js';
 import { wholeNumber } from './options.js';
 import { guardStandardOutput } from './output.js';
-import { interruptedExitCode, printError } from './terminal.js';
+import { interruptedExitCode, nameOptionsAfter, printError } from './terminal.js';
 
 const EXAMPLE = `
 Example:
@@ -45,7 +45,10 @@ const program = new Command('blindsum')
   })
   .showHelpAfterError('(add --help for usage)')
   .addHelpText('after', EXAMPLE)
-  .hook('preAction', (command) => configure(command.opts()));
+  .hook('preAction', (root, command) => {
+    nameOptionsAfter([...root.options, ...command.options]);
+    configure(root.opts());
+  });
 for (const add of [
   addRecommend,
   addKeygen,

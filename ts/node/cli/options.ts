@@ -1,6 +1,10 @@
 // Options and parsers that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
 
+/** The flag for an option of the library: `--max-bytes` for `maxBytes`. */
+export const flagOf = (name: string): string =>
+  `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
 export function wholeNumber(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);

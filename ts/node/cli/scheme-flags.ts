@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { BlindsumError } from '../../runtime/errors.js';
 import { optionsOf, schemes } from '../../schemes/list.js';
-import { wholeNumber } from './options.js';
+import { flagOf, wholeNumber } from './options.js';
 
 function longNumber(text: string): bigint {
   if (/^(\d+|0x[\da-f]+)$/i.test(text)) return BigInt(text);
@@ -90,9 +90,6 @@ export const SCHEME_FLAGS: readonly SchemeFlag[] = [
   ...undescribed.map((name): SchemeFlag => ({ name, value: 'value', help: `its option ${name}` })),
 ];
 
-export const flagOf = (name: string): string =>
-  `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-
 export const takes = (scheme: string, { name }: SchemeFlag): boolean =>
   name === 'security' || name === 'modular' || optionsOf(scheme).includes(name);
 
@@ -123,16 +120,4 @@ export function generationOptions(scheme: string, given: Record<string, unknown>
   // Only a key whose length can be chosen can be weak.
   const names = [...own.map(({ name }) => name), ...(own.includes(BITS) ? ['insecure'] : [])];
   return Object.fromEntries(names.map((name) => [name, given[name]]));
-}
-
-// Most names are also plain words, so they count only as the subject or object of a sentence.
-const OPTION_NAME = new RegExp(
-  `(?<=^|Raise )(?:${SCHEME_FLAGS.map(({ name }) => name).join('|')})\\b`,
-  'g',
-);
-
-/** A failure of `generateKeys`, with flags in place of its options. */
-export function inFlags(error: unknown): unknown {
-  if (!(error instanceof BlindsumError)) return error;
-  return new BlindsumError(error.code, error.reason.replace(OPTION_NAME, flagOf));
 }

@@ -2,7 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { constants } from 'node:os';
 import progress from 'cli-progress';
+import type { Option } from 'commander';
 import type { BlindsumError } from '../../runtime/errors.js';
+import { formatPath, type Path } from '../../runtime/phrase.js';
 import { withoutLogins } from '../secrets.js';
 
 const GRACE_MS = 2000;
@@ -53,28 +55,22 @@ export function remark(text: string): void {
   if (process.stderr.isTTY) console.error(text);
 }
 
-function asFlags(message: string): string {
-  return message
-    .replace(/\b(insecure|modular): true/g, '--$1')
-    .replace(/\bmethod: '(\w+)'/g, '--method $1')
-    .replace(
-      /\b(?:buildSteps|redisWaitSeconds|stallSeconds|max(?:Bytes|Batch|BodyBytes|SearchSeconds|Rate|Queue))\b/g,
-      (name) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
-    );
+let flags: readonly Option[] = [];
+
+/** Sets the flags by whose names errors call the library's options: `--max-bytes` for `maxBytes`. */
+export function nameOptionsAfter(options: readonly Option[]): void {
+  flags = options;
 }
 
-let keepsOptionNames = false;
-
-/** For a command whose options come from a file, where they have the library's names. */
-export function keepOptionNames(): void {
-  keepsOptionNames = true;
+function flagOrField(path: Path): string {
+  const name = formatPath(path);
+  return flags.find((flag) => !flag.negate && flag.attributeName() === name)?.long ?? name;
 }
 
-/** Tells of a failure, with the library's options under the names of their flags. */
-export function printError({ code, message }: BlindsumError): void {
-  // It may repeat a name from a stranger's file, or an argument.
-  const text = withoutLogins(message.replace(/\p{Cc}/gu, ' '));
-  console.error(`blindsum: ${code}: ${keepsOptionNames ? text : asFlags(text)}`);
+export function printError(error: BlindsumError): void {
+  // The message may repeat an argument, or a name from a stranger's file.
+  const text = withoutLogins(error.renamed(flagOrField).message.replace(/\p{Cc}/gu, ' '));
+  console.error(`blindsum: ${error.code}: ${text}`);
 }
 
 /** Runs `work` under a bar on standard error, if that is a terminal and the work lasts. */

@@ -1,16 +1,16 @@
 // The bidder's step.
 import { createInterface } from 'node:readline';
-import { sealBid } from '../../../auction/index.js';
+import { sealBid, type Terms } from '../../../auction/index.js';
 import { invalid } from '../../../core/failures.js';
 import { aborted } from '../../../runtime/abort.js';
-import { parseAmount } from '../../csv/amounts.js';
+import { BlindsumError } from '../../../runtime/errors.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { at, readCredential } from '../roles/files.js';
 import { writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { remark, signal } from '../terminal.js';
-import { type AuctionOptions, checkAmount, readAuction, withoutAdvice } from './inputs.js';
+import { type AuctionOptions, checkAmount, readAuction, typedAmount } from './inputs.js';
 
 async function askAmount(): Promise<string> {
   remark('Type the amount:');
@@ -24,6 +24,16 @@ async function askAmount(): Promise<string> {
   throw invalid('There is no amount.', 'Give it on standard input, or as an argument.');
 }
 
+/** The usual hints name flags such as --decimals, but a bidder cannot change the auction's terms. */
+function parseBid(text: string, { decimals }: Terms): bigint {
+  try {
+    return typedAmount(text, { decimals });
+  } catch (error) {
+    const hint = `Write only digits, with no thousands separators and at most ${decimals} decimals.`;
+    throw error instanceof BlindsumError ? error.with({ hint }) : error;
+  }
+}
+
 export async function bid(
   given: string | undefined,
   options: AuctionOptions & OutputOptions & { credential: string; name?: string },
@@ -34,8 +44,7 @@ export async function bid(
   if (!terms.bidders && options.name === undefined)
     throw invalid('This auction does not list its bidders.', 'Pass the --name to bid under.');
   const text = (given ?? (await askAmount())).trim();
-  const read = (): bigint => checkAmount(parseAmount(text, terms), terms);
-  const amount = await at('The amount', () => withoutAdvice(/, or (pass|pick) .*(?=\.$)/, read));
+  const amount = await at('The amount', () => checkAmount(parseBid(text, terms), terms));
   const credential = await readCredential(options.credential);
   const { bytes, code } = await sealBid(auction, credential, amount, {
     name: options.name,

@@ -2,11 +2,12 @@
 import { Auction, type Rule, type Terms } from '../../../auction/index.js';
 import { readTerms, type TermsInput } from '../../../auction/terms.js';
 import { GROUP } from '../../../board/credential.js';
+import { invalid } from '../../../core/failures.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { Algebra } from '../../../group/algebra.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { type AmountStyle, parseAmount } from '../../csv/amounts.js';
+import { type AmountStyle, looksLikeAmount, parseAmount } from '../../csv/amounts.js';
 import { at, checkId } from '../roles/files.js';
 import { readMessage } from '../roles/messages.js';
 
@@ -44,20 +45,16 @@ export function checkAmount(amount: bigint, terms: Pick<Terms, 'bits' | 'decimal
   throw new BlindsumError('OUT_OF_RANGE', `An amount must be from 0 to ${largestAmount(terms)}.`);
 }
 
-/** Runs `read`, and takes out of its failure the advice to pass flags that the command lacks. */
-export async function withoutAdvice<T>(advice: RegExp, read: () => Promise<T> | T): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    if (!(error instanceof BlindsumError)) throw error;
-    throw new BlindsumError(error.code, error.reason.replace(advice, ''), { index: error.index });
-  }
+/** Parses an amount that was typed on its own, outside any table. */
+export function typedAmount(text: string, style: AmountStyle): bigint {
+  if (looksLikeAmount(text)) return parseAmount(text, style);
+  throw invalid('This is not a plain number.', 'Remove any words and units.');
 }
 
 export async function termsOf(flags: TermFlags, title: string): Promise<TermsInput> {
   const { rule, lowest, units, bits, decimals, decimalMark, reserve } = flags;
   const terms = readTerms(await Algebra.of(GROUP), { title, rule, lowest, units, bits, decimals });
   if (reserve === undefined) return terms;
-  const read = (): bigint => checkAmount(parseAmount(reserve, { decimals, decimalMark }), terms);
-  return { ...terms, reserve: await at('--reserve', () => withoutAdvice(/, or pick [^.]*/, read)) };
+  const read = (): bigint => checkAmount(typedAmount(reserve, { decimals, decimalMark }), terms);
+  return { ...terms, reserve: await at('--reserve', read) };
 }

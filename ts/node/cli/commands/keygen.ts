@@ -6,7 +6,7 @@ import { passphraseFromEnvironment } from '../../key-file.js';
 import { formatOption, type KeyFormat, protectedForm, writeKey } from '../key-forms.js';
 import { readPublicKey } from '../keys.js';
 import { fileName, forceOption, insecureOption } from '../options.js';
-import { generationOptions, inFlags, schemeFlagOptions } from '../scheme-flags.js';
+import { generationOptions, schemeFlagOptions } from '../scheme-flags.js';
 import { withProgress } from '../terminal.js';
 
 interface Options extends Record<string, unknown> {
@@ -39,7 +39,7 @@ async function keygen(options: Options): Promise<void> {
     await checkWritable(path, { overwrite, isKey: path === secretPath });
   const { generateKeys } = await (schemes.find(({ name }) => name === scheme) as Scheme).load();
   const { publicKey, secretKey } = await withProgress('Generating', (watch) =>
-    generateKeys({ ...wanted, ...watch }).catch((error) => Promise.reject(inFlags(error))),
+    generateKeys({ ...wanted, ...watch }),
   );
   try {
     // The secret goes first: a public key without it would take votes that nobody can read.

@@ -1,10 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { NEED_NAMES, type Needs, OPERATIONS, PROOF_TYPES } from '../../../recommend/needs.js';
-import { type Recommendation, recommend } from '../../../recommend/recommend.js';
-import { BlindsumError } from '../../../runtime/errors.js';
-import { byteSize, wholeNumber } from '../options.js';
+import { type Needs, OPERATIONS, PROOF_TYPES } from '../../../recommend/needs.js';
+import { explainRecommendation, type Recommendation } from '../../../recommend/recommend.js';
+import { byteSize, flagOf, wholeNumber } from '../options.js';
 import { writeText } from '../output.js';
-import { flagOf } from '../scheme-flags.js';
 
 const EXAMPLE = `
 Without --threshold, the first line is what follows --scheme in "blindsum keygen":
@@ -20,25 +18,16 @@ function longCount(text: string): bigint {
   throw new InvalidArgumentError('It must be a whole number.');
 }
 
-function inLines({ scheme, options, table, reason }: Recommendation): string {
-  const lines = [`${scheme} ${flagsOf(options)}`, ...reason.split(/(?<=\.) /)];
+function inLines({ scheme, options, table }: Recommendation, reasons: string[]): string {
+  const lines = [`${scheme} ${flagsOf(options)}`, ...reasons];
   if (table) lines.push(`Build the table with: blindsum table ${flagsOf(table)} --out FILE`);
   return lines.join('\n');
 }
 
-function withFlagsInErrors(needs: Needs): Recommendation {
-  try {
-    return recommend(needs);
-  } catch (error) {
-    if (!(error instanceof BlindsumError)) throw error;
-    const names = new RegExp(`\\b(?:${NEED_NAMES.join('|')})\\b`, 'g');
-    throw new BlindsumError(error.code, error.reason.replace(names, flagOf));
-  }
-}
-
 async function printRecommendation({ json, ...needs }: Needs & { json?: boolean }): Promise<void> {
-  const answer = withFlagsInErrors(needs);
-  await writeText([`${json ? JSON.stringify(answer) : inLines(answer)}\n`], {});
+  const { recommendation, sentences } = explainRecommendation(needs);
+  const text = json ? JSON.stringify(recommendation) : inLines(recommendation, sentences);
+  await writeText([`${text}\n`], {});
 }
 
 export function addRecommend(program: Command): void {

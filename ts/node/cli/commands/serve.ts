@@ -10,7 +10,7 @@ import type { ServiceOptions } from '../../service/settings.js';
 import { logLevelOption, openLog } from '../log.js';
 import { byteSize, insecureOption, tableOption, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
-import { extendGrace, keepOptionNames, signal, withProgress } from '../terminal.js';
+import { extendGrace, nameOptionsAfter, signal, withProgress } from '../terminal.js';
 
 interface Options extends ServiceOptions {
   config?: string;
@@ -35,7 +35,7 @@ async function readOptions(
   flags: ServiceOptions,
   threads: number | undefined,
 ): Promise<ServiceOptions> {
-  if (config !== undefined) keepOptionNames();
+  if (config !== undefined) nameOptionsAfter([]); // the file uses the library's names
   const given = threads === undefined ? flags : { ...flags, threads };
   const options =
     config === undefined

@@ -1,5 +1,6 @@
 import { invalid } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
+import { formatPath } from '../../../runtime/phrase.js';
 import { Election, type ElectionJson, type Manifest, TrusteeError } from '../../../voting/index.js';
 import { checkManifest } from '../../../voting/manifest.js';
 import { holdsSecretText } from '../../secrets.js';
@@ -53,7 +54,10 @@ export async function readJsonAs<T>(
   convert: (json: unknown) => Promise<T> | T,
 ): Promise<T> {
   const json = await readJson(source);
-  return at(source.name, () => convert(json));
+  return at(source.name, () => convert(json)).catch((error) => {
+    // A field of the file keeps its name, even if the command has a flag of that name.
+    throw error instanceof BlindsumError ? error.renamed(formatPath) : error;
+  });
 }
 
 export const readManifest = (path: string): Promise<Manifest> =>

@@ -1,8 +1,9 @@
 // From a description to a manifest, and from the trustees' messages to an election.
 
-import { invalid } from '../../../core/failures.js';
+import { invalid, located } from '../../../core/failures.js';
 import { checkOptions } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
+import { formatPath } from '../../../runtime/phrase.js';
 import { createManifest, Election, type ManifestInput, manifestId } from '../../../voting/index.js';
 import { holdsSecretText } from '../../secrets.js';
 import { unquoted } from '../json.js';
@@ -16,7 +17,7 @@ import { signal } from '../terminal.js';
 import { makeBox } from './ballot-box.js';
 import { electionIn, isObject, manifestIn, readJsonAs, readManifest } from './inputs.js';
 import { describeManifest } from './report.js';
-import { describeVoters, type ListOptions, readVoterList } from './voter-list.js';
+import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
 const FIELDS = ['title', 'questions', 'threshold', 'minBallots', 'replace'] as const;
 type Description = Pick<ManifestInput, (typeof FIELDS)[number]>;
@@ -43,6 +44,26 @@ function descriptionIn(json: unknown): Description {
   }) as Description;
 }
 
+/** Traces a failure of `createManifest` to the description, the list of voters or a flag. */
+function inInputFiles(
+  error: unknown,
+  description: string,
+  list: string,
+  voters: ListedVoter[],
+): unknown {
+  if (!(error instanceof BlindsumError)) return error;
+  const [field, index] = error.path ?? [];
+  if (field === 'organiser') return error;
+  if (error.index !== undefined) return located(error, `--trustees, number ${error.index + 1}`);
+  if (field !== 'voters' || index === undefined)
+    return located(error.renamed(formatPath), description);
+  return error.renamed((path) => {
+    const voter = path[0] === 'voters' && voters[Number(path[1])];
+    if (!voter) return formatPath(path);
+    return path[1] === index ? `${list}, row ${voter.row}` : `row ${voter.row}`;
+  });
+}
+
 export async function writeManifest(
   path: string | undefined,
   options: ListOptions & OutputOptions & { voters: string; organiser: string; trustees: string[] },
@@ -59,16 +80,7 @@ export async function writeManifest(
     voters: voters.map(({ text, weight }) => ({ credential: text, weight })),
     organiser: await readMessage(options.organiser, 'public credential'),
     trustees,
-  }).catch((error) => {
-    if (!(error instanceof BlindsumError)) throw error;
-    // The library names places in its own input, which came from four kinds of file.
-    const reason = error.reason.replace(/voters\[(\d+)\]/g, (_, at) => `row ${voters[at]?.row}`);
-    let place = `${source.name}: `;
-    if (error.reason.startsWith('voters[')) place = `${list.name}, `;
-    else if (error.reason.startsWith('organiser')) place = '--';
-    else if (error.index !== undefined) place = `--trustees, number ${error.index + 1}: `;
-    throw new BlindsumError(error.code, place + reason);
-  });
+  }).catch((error) => Promise.reject(inInputFiles(error, source.name, list.name, voters)));
   await writeText([`${JSON.stringify(manifest)}\n`], options);
   console.error(
     `Voters: ${describeVoters(voters, options)}. Manifest id: ${await manifestId(manifest)}`,

@@ -3,12 +3,14 @@
 import { invalid } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
+import type { Path } from '../../../runtime/phrase.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';
 import { placeOf } from '../../csv/messages.js';
 import type { CsvOptions } from '../../csv/options.js';
 import { readAmounts } from '../csv/amounts.js';
+import { flagOf } from '../options.js';
 import type { Source } from '../streams.js';
 
 export interface BallotRules extends CsvOptions {
@@ -17,7 +19,9 @@ export interface BallotRules extends CsvOptions {
   maxPoints: number;
 }
 
-const FLAGS = { min: '--min', max: '--max', maxPoints: '--max-points' } as const;
+/** Names a field of the rehearsal's question after the flag or the column that it came from. */
+const originOf = ([, field, option]: Path): string =>
+  option === undefined ? flagOf(String(field)) : `the name of option ${Number(option) + 1}`;
 
 function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Question {
   asCount(options.length, 'The number of columns', 1, MAX_OPTIONS);
@@ -25,11 +29,7 @@ function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Qu
   try {
     return readQuestion({ type, title: 'Rehearsal', options, min, max, maxPoints }, ['question']);
   } catch (error) {
-    if (!(error instanceof BlindsumError)) throw error;
-    const reason = error.reason
-      .replace(/question\.(maxPoints|min|max)/, (_, field: keyof typeof FLAGS) => FLAGS[field])
-      .replace(/question\.options\[(\d+)\]/, (_, at) => `the name of option ${Number(at) + 1}`);
-    throw new BlindsumError(error.code, reason);
+    throw error instanceof BlindsumError ? error.renamed(originOf) : error;
   }
 }
 

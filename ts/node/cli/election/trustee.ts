@@ -1,7 +1,6 @@
 // A trustee's steps. Its state is in a folder, so each can be repeated.
 
 import { invalid } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
 import { senderOf } from '../../../threshold/committee.js';
 import {
   ElectionTrustee,
@@ -81,7 +80,7 @@ export async function confirm(
       () => `The complaint is in ${options.complaint}, for "blindsum election judge".`,
       (failure: Error) => `The complaint was not saved. ${failure.message}`,
     );
-    throw new BlindsumError(error.code, `${error.reason} ${outcome}`);
+    throw error.with({ hint: error.hint ? `${error.hint} ${outcome}` : outcome });
   }
 }
 
