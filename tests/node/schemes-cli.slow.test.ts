@@ -84,6 +84,7 @@ it('makes class-group keys from their flags, and shares their parameters', async
 });
 
 it('reads a weak key only with --insecure', async () => {
+  await refuses('serve --check --key paillier.key', /INVALID_KEY.*pass --insecure/);
   for (const line of ['inspect dgk.key', 'convert --key dgk.key --out dgk.pem']) {
     await refuses(line, /INVALID_KEY.*--insecure/);
     await run(line);

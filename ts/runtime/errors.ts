@@ -1,4 +1,4 @@
-import { type Path, Phrase, phrase, type Text } from './phrase.js';
+import { type Part, type Path, Phrase, phrase, type Text } from './phrase.js';
 
 /** The stable kinds of failure. docs/api.md says when each occurs. */
 export const ERROR_CODES = [
@@ -53,6 +53,12 @@ export interface ErrorDetails {
   index?: number | undefined;
   /** The error behind this one. */
   cause?: unknown;
+}
+
+/** @internal An error as plain data whose texts keep their paths, so that it can still be renamed. */
+export interface CloneableError extends Pick<ErrorRecord, 'code' | 'index' | 'path'> {
+  problem: readonly Part[];
+  hint: readonly Part[] | undefined;
 }
 
 /** Every failure of this library. Messages never hold a key or a plaintext. */
@@ -122,6 +128,22 @@ export class BlindsumError extends Error {
       ...(path && { path }),
       ...(hint && { problem, hint }),
     };
+  }
+
+  /** @internal Plain data for another thread of this process. */
+  toCloneable(): CloneableError {
+    const { code, index, path } = this;
+    const { problem, hint } = this.#texts;
+    const partsOf = (text: Text): readonly Part[] => phrase`${text}`.parts;
+    return { code, index, path, problem: partsOf(problem), hint: hint ? partsOf(hint) : undefined };
+  }
+
+  /** @internal The inverse of `toCloneable`. */
+  static fromCloneable({ code, problem, hint, ...details }: CloneableError): BlindsumError {
+    return new BlindsumError(code, new Phrase(problem), {
+      ...details,
+      hint: hint && new Phrase(hint),
+    });
   }
 
   /** The inverse of `toJSON`. */

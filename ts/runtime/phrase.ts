@@ -16,7 +16,7 @@ interface Mention {
   value?: string | true;
 }
 
-type Part = string | Mention;
+export type Part = string | Mention;
 
 function spell({ path, value }: Mention, nameOf: (path: Path) => string): string {
   const name = nameOf(path);
@@ -26,29 +26,29 @@ function spell({ path, value }: Mention, nameOf: (path: Path) => string): string
 }
 
 export class Phrase {
-  readonly #parts: readonly Part[];
+  readonly parts: readonly Part[];
 
   constructor(parts: readonly Part[]) {
-    this.#parts = parts;
+    this.parts = parts;
   }
 
   /** Writes a template whose arrays are paths. Inner phrases keep theirs. */
   static of(texts: TemplateStringsArray, ...values: (Text | Path | number | bigint)[]): Phrase {
     const partsOf = (value: (typeof values)[number] = ''): readonly Part[] =>
       value instanceof Phrase
-        ? value.#parts
+        ? value.parts
         : [typeof value === 'object' ? { path: value } : String(value)];
     return new Phrase(texts.flatMap((text, at) => [text, ...partsOf(values[at])]));
   }
 
   /** The first path that it names. */
   get path(): Path | undefined {
-    return this.#parts.find((part) => typeof part !== 'string')?.path;
+    return this.parts.find((part) => typeof part !== 'string')?.path;
   }
 
   /** The text, with each path under the name that `nameOf` gives it. */
   toString(nameOf: (path: Path) => string = formatPath): string {
-    return this.#parts
+    return this.parts
       .map((part) => (typeof part === 'string' ? part : spell(part, nameOf)))
       .join('');
   }

@@ -89,7 +89,7 @@ export class KeyThread {
         });
         unlessAborted(this.#rpc.run(id, operation, keyName, input), signal).then(resolve, reject);
       });
-      if ('error' in outcome) throw BlindsumError.fromJSON(outcome.error);
+      if ('error' in outcome) throw BlindsumError.fromCloneable(outcome.error);
       onProgress?.(1);
       return outcome.output as Output<K>;
     } catch (error) {

@@ -2,7 +2,7 @@
 import type { TablePlan } from '../../dlog/layout.js';
 import type { TableOptions } from '../../dlog/plan.js';
 import type { Search } from '../../proofs/remote-decryptor.js';
-import type { ErrorRecord } from '../../runtime/errors.js';
+import type { CloneableError } from '../../runtime/errors.js';
 import type { RedisOptions } from '../jobs/address.js';
 
 /** How to load one key and its table. */
@@ -45,8 +45,8 @@ export type Operation = keyof Operations;
 export type Input<K extends Operation> = Operations[K]['input'];
 export type Output<K extends Operation> = Operations[K]['output'];
 
-/** An error travels as a record, since a structured clone would drop its code, path and hint. */
-export type Outcome = { output: unknown } | { error: ErrorRecord };
+/** An error travels as plain data, since a structured clone would drop its code, path and hint. */
+export type Outcome = { output: unknown } | { error: CloneableError };
 
 /** The functions that the thread serves. A thread may hold several keys, each under a name. */
 export interface ThreadFunctions {

@@ -13,6 +13,7 @@ import { KeyHolder } from '../../protocols/key-holder.js';
 import type { SecretKeyOf, ValueKey } from '../../protocols/keys.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
+import { BlindsumError } from '../../runtime/errors.js';
 import { configure } from '../../runtime/settings.js';
 import { importSecretKey } from '../../schemes/import.js';
 import type { RedisOptions } from '../jobs/address.js';
@@ -199,7 +200,9 @@ const owner = openRpc<OwnerFunctions>(parentPort as MessagePort, {
       const isSecret = operation === 'exportKey' && isBytes(output);
       return transfer({ output }, isSecret ? [output] : []);
     } catch (error) {
-      return { error: recordOf(error) };
+      const failure =
+        error instanceof BlindsumError ? error : BlindsumError.fromJSON(recordOf(error));
+      return { error: failure.toCloneable() };
     } finally {
       running.delete(id);
     }
