@@ -91,3 +91,32 @@ it('closes its source when the caller stops early', async () => {
   for await (const _ of readCsv({ name: 'f.csv', chunks: chunks() }, names)) break;
   expect(isClosed).toBe(true);
 });
+
+const rents = (header) => ({ amounts: [header.find('rent')] });
+const lines = (text) => fileOf(Buffer.from(text.replaceAll(' ', '\n')));
+
+it('neither drops nor doubts an amount that looks like a year', async () => {
+  const rows = await read(lines('name,rent Ann,1975 Bob,850 Cy,1200'), rents);
+  expect(rows.flatMap(({ amounts }) => amounts)).toEqual([1975n, 850n, 1200n]);
+  const above = lines('north,2000 south,1980 name,rent east,700 west,850');
+  const { message } = await fails(read(above, rents, { columns: ['rent'] }), 'INVALID_ARGUMENT');
+  expect(message).toMatch(/row 1: .*above the header/);
+});
+
+it('refuses UTF-8 that a code page would garble', async () => {
+  const reading = read(lines('name Rosé'), names, { encoding: 'windows-1252' });
+  expect((await fails(reading, 'INVALID_ARGUMENT')).message).toMatch(/is UTF-8.*--encoding/);
+});
+
+const jwk = { kty: 'EC', crv: 'secp256k1', x: 'A'.repeat(43), d: 'Zq3v'.repeat(11) };
+it.each([
+  ['a JWK', JSON.stringify(jwk)],
+  ['a JWK with d first', JSON.stringify({ d: jwk.d, ...jwk })],
+  ['an indented JWK', JSON.stringify(jwk, null, 2)],
+  ["pheutil's", JSON.stringify({ kty: 'DAJ', p: jwk.d, q: jwk.d, kid: 'mine' })],
+  ["a wallet's", `0x${'5e'.repeat(32)}\n`],
+])('repeats nothing of %s secret key, and takes none for a header', async (_, text) => {
+  const { message } = await fails(read(fileOf(Buffer.from(text)), rents), 'INVALID_ARGUMENT');
+  expect(message).not.toMatch(/Zq3v|5e5e/);
+  await fails(read(fileOf(Buffer.from(text)), names), 'INVALID_ARGUMENT');
+});

@@ -4,10 +4,11 @@ import { expect, it } from 'vitest';
 import { fails, range } from '../support/helpers.js';
 
 /** Reads every column but the one named `name`. Rows are given with spaces between them. */
-async function count(table, options = {}) {
+async function count(table, options = {}, individual = false) {
   const file = { name: 'f.csv', chunks: [Buffer.from(table.replaceAll(' ', '\n'))] };
   const select = ({ names }) => ({
     amounts: [...names.keys()].filter((place) => names[place] !== 'name'),
+    individual,
   });
   let rows = 0;
   for await (const _ of readCsv(file, select, { decimals: 2, ...options })) rows++;
@@ -37,6 +38,11 @@ it.each([
   ['below each group and all', 'name,a ash,10 oak,20 trees,30 cod,5 eel,15 fish,20 all,50', 4],
   ['above each group', 'name,a trees,47 ash,12 oak,35 fish,29 cod,8 eel,21', 2],
   ['after a group of one', 'name,a ash,70 trees,70 cod,512 eel,137 fish,649', 3],
+  ['of a single amount', 'name,a p,1200 Total,1200', 3],
+  ['below an average', 'name,a p,1210 q,2045 r,3033 Average,2096 Total,6288', 6],
+  ['before a tax', 'name,a p,100 q,200 Subtotal,300 Tax,30 Total,330', 4],
+  ['that are stale', 'name,a p,1043 q,2071 r,3512 TOTAL:,6000', 5],
+  ['of one vote each', 'name,a,b,c Ann,1,0,0 Bob,0,1,0 Cy,0,0,1 Total,1,1,1', 5],
   ['in the middle', 'name,a,b p,9,4 q,1,7 r,3,3 s,4127.15,312 t,977.40,145 ,5104.55,457 u,2,2', 7],
 ])('refuses totals %s, and takes them when told to', async (_, table, row) => {
   const { message } = await fails(count(table), 'INVALID_ARGUMENT');
@@ -74,6 +80,15 @@ it.each([
   const table = `name,a ${values.map((value, i) => `p${i.toString(36)},${value}`).join(' ')}`;
   expect(await count(table)).toBe(20_000);
   await fails(count(`${table} All,${values.reduce((a, b) => a + b)}`), 'INVALID_ARGUMENT');
+});
+
+it('takes a bid that happens to be the sum of two others, but not a plain total of bids', async () => {
+  expect(await count('name,a Ann,100 Bob,150 Cy,250', {}, true)).toBe(3);
+  for (const last of ['Gesamt,6626.75', 'Total,7000'])
+    await fails(
+      count(`name,a Ann,1043.50 Bob,2071.25 Cy,3512 ${last}`, {}, true),
+      'INVALID_ARGUMENT',
+    );
 });
 
 it('refuses any named total of two or more positive amounts, first or last', async () => {

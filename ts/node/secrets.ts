@@ -19,7 +19,7 @@ const SEQUENCE = '30(?:[0-7].|81..|82.{4}|83.{6})';
 const SECRET_DER = new RegExp(`^${SEQUENCE}(?:02010[01]30|${SEQUENCE}06..2a864886f70d01(?:05|0c))`);
 const SECRET_ARMOUR = /(?:BEGIN|END) [A-Z ]{0,20}PRIVATE KEY--/;
 /** The private part of a JWK, or of a key of pheutil. */
-const SECRET_JSON_FIELD = /"[dp]"\s*:\s*"[\w-]{40}/;
+const SECRET_JSON_FIELD = /\b[dp]"\s*:\s*"[\w-]{40}/;
 
 function secretInHeader(bytes: Uint8Array): SecretKind | undefined {
   try {
@@ -41,7 +41,7 @@ function secretAtStart(bytes: Uint8Array): SecretKind | undefined {
 }
 
 const isForeignSecret = (text: string): boolean =>
-  SECRET_ARMOUR.test(text) || (text.includes('"kty"') && SECRET_JSON_FIELD.test(text));
+  SECRET_ARMOUR.test(text) || (text.includes('kty"') && SECRET_JSON_FIELD.test(text));
 
 /** The first bytes of the base64 at each match of a pattern. */
 const startsIn = (text: string, pattern: RegExp): Uint8Array[] =>

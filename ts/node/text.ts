@@ -1,5 +1,6 @@
 // The text of a file. Nothing guesses a code page from the bytes, since a few names are too little
 // to go by, and a wrong guess garbles them in silence.
+import { isAscii, isUtf8 } from 'node:buffer';
 import { invalid } from '../core/failures.js';
 import { asBytes } from '../runtime/arguments.js';
 
@@ -57,6 +58,9 @@ export async function* decodeSource(
   let nuls = ''; // those that end a piece, until the next shows whether they are padding
   for await (const bytes of inPieces(chunks)) {
     decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? encoding);
+    // Text in a code page is hardly ever valid UTF-8 as well, unless it is plain ASCII.
+    if (!decoder.encoding.startsWith('utf-') && !isAscii(bytes) && isUtf8(bytes))
+      throw invalid(`${name} is UTF-8, which ${encoding} would garble.`, 'Leave out --encoding.');
     const text = (nuls + decoder.decode(bytes, { stream: true })).replace(PADDING, '');
     const end = text.includes('\0') ? text.indexOf('\0') : text.length;
     nuls = text.slice(end);

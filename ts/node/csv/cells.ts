@@ -21,6 +21,8 @@ export interface CsvSelection {
   floats?: readonly number[] | undefined;
   /** Refuses a cell in a column that has no name and is not read. */
   exhaustive?: boolean | undefined;
+  /** The amounts are used one by one, as bids are, so only strong evidence makes a row a total. */
+  individual?: boolean | undefined;
 }
 
 /** A row of data, with its cells in the order of the {@link CsvSelection}. */

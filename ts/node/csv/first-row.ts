@@ -11,10 +11,15 @@ const isYear = (cell: string): boolean => /^(19[5-9]|20\d)\d$/.test(cell);
 const cellsAt = ({ cells }: Row, places: readonly number[]): string[] =>
   places.map((place) => cells[place] ?? '');
 
-/** A title may hold a year, but no other number in a column that is read. */
+/** A title that is narrower than the table may hold a year, but no other number in a column that is read. */
 function checkAbove(source: string, top: Row[], header: Header, numeric: readonly number[]): void {
-  const isNumber = (cell: string): boolean => looksLikeAmount(cell) && !isYear(cell);
-  const stray = top.find((row) => row.number < header.row && cellsAt(row, numeric).some(isNumber));
+  const hasNumber = (row: Row): boolean =>
+    cellsAt(row, numeric).some(
+      (cell) =>
+        looksLikeAmount(cell) &&
+        !(isYear(cell) && (filled(row) === 1 || filled(row) < header.names.length)),
+    );
+  const stray = top.find((row) => row.number < header.row && hasNumber(row));
   if (stray) {
     const problem = `${source}, row ${stray.number}: This holds numbers, but stands above the header in row ${header.row}.`;
     const hint = `Move it below the header, or to leave it out pass --header-row ${header.row}.`;
@@ -56,7 +61,11 @@ function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]
   // An amount such as 2000 is too common to be doubted.
   const years = cells.filter(Boolean);
   const areYears = years.every(isYear) && years.some((year) => Number(year) % 50 !== 0);
-  const goOn = cells.every((cell, at) => !cell || isYear(second.cells[numeric[at] ?? 0] ?? ''));
+  const next = cellsAt(second, numeric);
+  // A lone amount beside a name is in keeping with any next one of three to five digits.
+  const isLone = years.length === 1 && filled(first) === filled(second) && filled(first) > 1;
+  const follows = (cell = ''): boolean => isYear(cell) || (isLone && /^\D*\d{3,5}\b/.test(cell));
+  const goOn = cells.every((cell, at) => !cell || follows(next[at]));
   return areYears && !goOn ? 'may be a second row of the header, with years in it' : '';
 }
 

@@ -125,7 +125,9 @@ function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): 
 
 /** Names go into a box in the clear, so a key or a password must not pass for a header. */
 function checkForSecrets(top: Row[], { columns, header, headerRow }: CsvOptions): void {
-  if (top.some(({ cells }) => cells.some(holdsSecretText)))
+  // A key in JSON is spread over cells and rows, and a wallet's is one cell of hex digits.
+  const text = top.map(({ cells }) => cells.join()).join('\n');
+  if (holdsSecretText(text) || /^(0x)?(?=\d*[a-f])[\da-f]{64}$/i.test(text))
     throw invalid('This holds a secret key, not numbers.', 'Name a CSV file.');
   const [first] = top as [Row];
   const isOneText = top.length === 1 && filled(first) === 1 && !hasAmount(first);

@@ -47,7 +47,7 @@ async function readTop(
 }
 
 function checkSelection(selection: CsvSelection, { names }: Header, options: CsvOptions): void {
-  checkOptions(selection, ['texts', 'amounts', 'floats', 'exhaustive']);
+  checkOptions(selection, ['texts', 'amounts', 'floats', 'exhaustive', 'individual']);
   const { texts = [], amounts = [], floats = [] } = selection;
   const places = [texts, amounts, floats].flat();
   if (places.length === 0 || new Set(places).size < places.length)
@@ -118,7 +118,7 @@ export async function* readCsv(
         throw error;
     }
     if (cells.advice) throw cells.advice.refusal();
-    totals?.finish();
+    if (!selection.individual) totals?.finish();
   } finally {
     await batches.return(undefined);
   }

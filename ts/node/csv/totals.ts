@@ -3,7 +3,8 @@
 // A block is a run of rows with its total just below or just above it. Rows add up by chance too, so
 // each block is weighed (evidence.ts), and blocks that follow each other form a chain whose evidence
 // adds up. A chain is believed if it is unlikely to have arisen anywhere in the table, or, on far
-// less evidence, if it accounts for the whole table.
+// less evidence, if it accounts for the whole table. Arithmetic misses a total that is stale or skips
+// a row, so a row that is called a total is refused too, unless a row above it is larger.
 import { invalid } from '../../core/failures.js';
 import { type Evidence, gcd, isNear, type Line, weigh } from './evidence.js';
 import type { CsvOptions } from './options.js';
@@ -38,6 +39,8 @@ const LONG_BLOCK_BITS = 6;
 const WHOLE_TABLE_BITS = 4;
 const ANYWHERE_BITS = 11;
 
+const TOTAL_LABEL = /^(grand |sub[ -]?)?totals?\s*:?$/i;
+
 const isNearTop = ({ start }: Chain): boolean => start <= MARGIN;
 /** The further down a chain starts, the more places there were for chance to put one. */
 const anywhere = ({ start, bits }: Chain): number => bits - (start && 3 + Math.log2(start));
@@ -58,6 +61,8 @@ export class TotalsFinder {
   /** The best chain that ends with the last row. */
   #chain: Chain | undefined;
   #echo = 0;
+  /** The size of the largest row so far. */
+  #largest = 0;
 
   /** `amounts` is the places of the columns that are added up. */
   constructor(source: string, amounts: readonly number[], { decimals = 0 }: CsvOptions) {
@@ -79,6 +84,12 @@ export class TotalsFinder {
       before: this.#sums,
       chain: this.#chain,
     };
+    const size = values.reduce((sum, value) => sum + Math.abs(value), 0);
+    if (size >= this.#largest) {
+      if (last.index > 0 && last.labels.some((label) => TOTAL_LABEL.test(label)))
+        this.#refuse(number);
+      this.#largest = size;
+    }
     this.#sums = values.map((value, column) => value + (last.before[column] ?? 0));
     for (const [column, value] of values.entries())
       if (Number.isFinite(value)) this.#divisors[column] = gcd(value, this.#divisors[column] ?? 0);
@@ -159,7 +170,7 @@ export class TotalsFinder {
   }
 
   #refuse(row: number): never {
-    const problem = `${this.#source}, row ${row}: This looks like a row of totals, since it is the sum of the rows next to it, and those would be counted twice.`;
+    const problem = `${this.#source}, row ${row}: This looks like the total of the rows next to it, which would be counted twice.`;
     const hint = 'Remove every total and subtotal, or if this is data, pass --keep-totals.';
     throw invalid(problem, hint);
   }

@@ -19,7 +19,11 @@ export function readColumns(
     throw invalid(`--columns takes ${usual.length} names, in place of ${quotedList(usual)}.`);
   const select = (header: CsvHeader): CsvSelection => {
     const places = columns.map((name) => header.find(name));
-    return { texts: places.slice(0, texts.length), amounts: places.slice(texts.length) };
+    return {
+      texts: places.slice(0, texts.length),
+      amounts: places.slice(texts.length),
+      individual: true,
+    };
   };
   return readTable(source, select, { ...options, columns, blankAsZero: false });
 }

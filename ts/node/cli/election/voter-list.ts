@@ -43,7 +43,7 @@ export async function readVoterList(
     const name = weightName ?? defaultWeights(header);
     if (name === undefined) return { texts };
     weights = nameOf(header.names, header.find(name));
-    return { texts, amounts: [header.find(name)] };
+    return { texts, amounts: [header.find(name)], individual: true };
   };
   const style = { ...options, columns: [voterName], blankAsZero: false };
   const voters: ListedVoter[] = [];
