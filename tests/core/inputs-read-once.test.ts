@@ -35,6 +35,7 @@ describe.each(['elgamal', 'paillier', 'bgn'])('%s', async (name) => {
   });
 
   it('puts a public key in JSON as its text, and keeps a secret key out', async () => {
+    expect(JSON.parse(JSON.stringify(key.plaintextRange)).max).toBe(`${key.plaintextRange.max}`);
     expect(JSON.stringify({ key })).toBe(`{"key":"${toText(key.toBytes())}"}`);
     const copy = await importPublicKey(JSON.parse(JSON.stringify(key)), { insecure: true });
     expect(copy.fingerprint).toBe(key.fingerprint);

@@ -87,8 +87,7 @@ describe.each(EVERY_VARIANT.filter(({ name }) => name !== 'goldwasser-micali'))(
           else if (top % bottom === 0n && top / bottom >= bounds.min && top / bottom <= bounds.max)
             expect(got).toBe(top / bottom);
           else expect(got).toBe('OUT_OF_RANGE');
-          // Modulo a power of two, enough further doublings bring any overflow back to zero.
-          if (typeof got === 'bigint' || modulus % 2n === 1n) state = next;
+          state = next;
         }
       };
       const examples = [
@@ -217,6 +216,25 @@ it('keeps 128 bits under Joye-Libert, and refuses 10^38 + 10^38 and a shift acro
   for (const factor of [2n ** 100n, 2n ** 96n + 1n, 1n - 2n ** 96n, 2n ** 192n])
     await fails(() => key.scale(x, factor), 'OUT_OF_RANGE');
   await fails(key.dot([x, x], [1, 2n ** 100n]), 'OUT_OF_RANGE', 1);
+});
+
+it('refuses a chain of even factors that would shift a value out under Joye-Libert', async () => {
+  const { publicKey: key, secretKey } = await joyeLibert.generateKeys({ security: 112 });
+  const once = key.scale(key.encrypt(2n ** 100n), 2n ** 46n);
+  const one = key.encrypt(1);
+  for (const carried of [
+    once,
+    key.rerandomize(key.negate(key.addPlain(once, 5))),
+    key.divide(key.subtract(one, once), 3),
+    await key.sum([one, once]),
+    await key.dot([one, once], [1, 3]),
+  ]) {
+    await fails(() => key.scale(carried, 2n ** 46n), 'OUT_OF_RANGE');
+    await fails(key.dot([one, carried], [1, 2n ** 46n]), 'OUT_OF_RANGE');
+  }
+  await fails(() => Array.from({ length: 192 }).reduce((c) => key.add(c, c), one), 'OUT_OF_RANGE');
+  const fixedPoint = key.scale(key.scale(key.encrypt(3), 2 ** 32), 2 ** 32);
+  expect(await secretKey.decrypt(fixedPoint)).toBe(3n << 64n);
 });
 
 it('does not take the first slot of a multiprime key for the whole', async () => {

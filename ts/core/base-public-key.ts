@@ -16,6 +16,7 @@ import { concatenate } from './bytes.js';
 import { type CiphertextCodec, formByte } from './ciphertext.js';
 import { type Form, WORKING } from './groups.js';
 import { HEADER_BYTES, type Header, writeHeader } from './header.js';
+import { withJson } from './json.js';
 import {
   asFactor,
   asPlaintext,
@@ -96,7 +97,7 @@ export abstract class BasePublicKey<Components = unknown> {
   constructor(backend: PublicKeyBackend<Components>) {
     this.scheme = backend.scheme;
     this.fingerprint = toHex(backend.header.fingerprint);
-    this.plaintextRange = Object.freeze({ ...backend.plaintextRange });
+    this.plaintextRange = Object.freeze(withJson({ ...backend.plaintextRange }));
     this.plaintextModulus = backend.modulus;
     this.modular = backend.modular;
     this.#backend = backend;

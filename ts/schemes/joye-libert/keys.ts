@@ -1,6 +1,6 @@
 // Joye-Libert's keys, which add slots to the common ones. No carry passes from one slot to the next.
 import { asPlaintext, type Modularity } from '../../core/plaintexts.js';
-import { PublicKey, type schemeBrand } from '../../core/public-key.js';
+import type { schemeBrand } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
@@ -9,6 +9,7 @@ import { BlindsumError, mapItems, onlyItem } from '../../runtime/errors.js';
 import { valuesOf } from '../residue/layout.js';
 import type { ResidueBackend } from '../residue/public-key.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
+import { PowerOfTwoKey } from './doublings.js';
 
 /** A public key's plain parts. */
 export interface PublicComponents extends Modularity {
@@ -29,7 +30,7 @@ export interface SecretComponents extends PublicComponents {
 }
 
 /** `encrypt` and `addPlain` use the first slot. Every other operation acts on all. */
-export class JoyeLibertPublicKey extends PublicKey<PublicComponents> {
+export class JoyeLibertPublicKey extends PowerOfTwoKey<PublicComponents> {
   declare readonly [schemeBrand]?: 'joye-libert';
   /** How many plaintexts one ciphertext holds. */
   readonly slots: number;

@@ -1,0 +1,77 @@
+// Modulo a power of two, each doubling shifts a plaintext's top bit out, and enough of them take any
+// value through the guard band to a true zero. No ciphertext can show that, so a guarded key counts
+// the doublings behind each result. The count stays in this process, since it tells of the factors.
+import { GUARD_BITS } from '../../core/plaintexts.js';
+import { PublicKey } from '../../core/public-key.js';
+import type { CallOptions } from '../../runtime/activity.js';
+import { asArray, type Integer } from '../../runtime/arguments.js';
+import { BlindsumError } from '../../runtime/errors.js';
+
+const counts = new WeakMap<Uint8Array, number>();
+
+/** The doublings behind a ciphertext times a factor. A product with zero is exact. */
+function doublingsOf(ciphertext: Uint8Array, factor: Integer = 1): number {
+  const k = BigInt(factor);
+  return k === 0n ? 0 : (counts.get(ciphertext) ?? 0) + (k & -k).toString(2).length - 1;
+}
+
+/** A key that refuses a result whose factors, taken together, could shift a value out. */
+export class PowerOfTwoKey<Components> extends PublicKey<Components> {
+  override add(a: Uint8Array, b: Uint8Array): Uint8Array {
+    return this.#counted(super.add(a, b), [a, b], a === b ? [2] : []);
+  }
+
+  override subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
+    return this.#counted(super.subtract(a, b), [a, b]);
+  }
+
+  override negate(a: Uint8Array): Uint8Array {
+    return this.#counted(super.negate(a), [a]);
+  }
+
+  override addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
+    return this.#counted(super.addPlain(a, plaintext), [a]);
+  }
+
+  override scale(a: Uint8Array, factor: Integer): Uint8Array {
+    return this.#counted(super.scale(a, factor), [a], [factor]);
+  }
+
+  override divide(a: Uint8Array, divisor: Integer): Uint8Array {
+    return this.#counted(super.divide(a, divisor), [a]);
+  }
+
+  override rerandomize(a: Uint8Array): Uint8Array {
+    return this.#counted(super.rerandomize(a), [a]);
+  }
+
+  override async combine(
+    ciphertexts: Iterable<Uint8Array>,
+    options?: CallOptions,
+  ): Promise<Uint8Array> {
+    const terms = asArray(ciphertexts, 'ciphertexts').slice();
+    return this.#counted(await super.combine(terms, options), terms);
+  }
+
+  override async dot(
+    ciphertexts: Iterable<Uint8Array>,
+    weights: Iterable<Integer>,
+    options?: CallOptions,
+  ): Promise<Uint8Array> {
+    const terms = asArray(ciphertexts, 'ciphertexts').slice();
+    const factors = asArray(weights, 'weights').slice();
+    return this.#counted(await super.dot(terms, factors, options), terms, factors);
+  }
+
+  #counted(result: Uint8Array, terms: Uint8Array[], factors: Integer[] = []): Uint8Array {
+    if (this.modular) return result;
+    const count = terms.reduce(
+      (most, term, at) => Math.max(most, doublingsOf(term, factors[at])),
+      0,
+    );
+    if (count > 0) counts.set(result, count);
+    if (count <= GUARD_BITS) return result;
+    const problem = 'These factors double a value so often that it could overflow unseen.';
+    throw new BlindsumError('OUT_OF_RANGE', problem, 'Use Paillier for such a chain of factors.');
+  }
+}
