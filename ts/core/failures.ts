@@ -9,3 +9,12 @@ export const invalid = (problem: Text, hint?: Text): BlindsumError =>
 export function located(error: unknown, place: Text): unknown {
   return error instanceof BlindsumError ? error.with({ place, index: undefined }) : error;
 }
+
+/** Runs `work`, and puts `place` in front of the reason of its failure. */
+export async function withPlace<T>(place: Text, work: () => Promise<T> | T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw located(error, place);
+  }
+}

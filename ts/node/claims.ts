@@ -9,7 +9,7 @@ const thisHost = (): string => createHash('sha256').update(hostname()).digest('h
 
 export interface Claimant {
   pid: number;
-  /** Nothing can be known of a process on another host. */
+  /** `elsewhere` means on another host, where nothing can be known of it. */
   state: 'running' | 'dead' | 'elsewhere';
 }
 

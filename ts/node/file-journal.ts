@@ -7,9 +7,9 @@ import { fileError, readChunks, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
 import { asPath, type Path } from './path.js';
 
-/** What `fileJournal` gives. */
+/** A table's journal in a file, as `fileJournal` returns it. */
 export interface FileJournal extends TableJournal {
-  /** Makes the pieces durable, and lets the next user in. */
+  /** Makes the pieces durable, and releases the file's lock. */
   close(): Promise<void>;
 }
 

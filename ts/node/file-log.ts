@@ -3,9 +3,11 @@ import { constants, type FileHandle, open, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { BallotLog } from '../board/log.js';
 import { ChunkReader } from '../core/chunk-reader.js';
+import { invalid } from '../core/failures.js';
 import { checkCallOptions } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { Mutex } from '../runtime/mutex.js';
 import { fileError, readChunks, syncFolder, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
 import { damaged, frame, LOG_HEADER, MAX_ENTRY_BYTES, unframe } from './log-format.js';
@@ -14,20 +16,20 @@ import { asPath, type Path } from './path.js';
 /** The options of `fileLog`. */
 export type FileLogOptions = LockOptions;
 
-/** What `fileLog` gives. */
+/** A ballot log in a file, as `fileLog` returns it. */
 export interface FileLog extends BallotLog {
   append(entries: readonly Uint8Array[]): Promise<void>;
   read(): AsyncIterable<Uint8Array>;
-  /** Waits for appends, and lets the next user in. */
+  /** Waits for appends, and releases the file's lock. */
   close(): Promise<void>;
 }
 
-interface Held {
+interface LockedFile {
   file: FileHandle;
   release(): Promise<void>;
-  /** Of the durable entries. */
+  /** The offset at which the durable entries end. */
   end: number;
-  /** A failed append may have left bytes past that. */
+  /** Whether a failed append may have left bytes past `end`. */
   isTorn: boolean;
 }
 
@@ -55,13 +57,13 @@ async function recover(file: FileHandle, path: string): Promise<number> {
   return end;
 }
 
-async function hold(path: string, options: FileLogOptions): Promise<Held> {
+async function openLocked(path: string, options: FileLogOptions): Promise<LockedFile> {
   const file = await open(path, constants.O_RDWR | constants.O_CREAT);
-  let release: Held['release'] | undefined;
+  let release: LockedFile['release'] | undefined;
   try {
     if (!(await file.stat()).isFile()) {
       const problem = `${path} is a device or a pipe.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Name a file.');
+      throw invalid(problem, 'Name a file.');
     }
     release = await lock(await realpath(path), options);
     return { file, release, end: await recover(file, path), isTorn: false };
@@ -72,20 +74,20 @@ async function hold(path: string, options: FileLogOptions): Promise<Held> {
   }
 }
 
-async function extend(held: Held, entries: Uint8Array[], path: string): Promise<void> {
-  const { file, end } = held;
-  if (held.isTorn) await file.truncate(end);
+async function extend(locked: LockedFile, entries: Uint8Array[], path: string): Promise<void> {
+  const { file, end } = locked;
+  if (locked.isTorn) await file.truncate(end);
   const { size, nlink } = await file.stat();
   if (size !== end || nlink === 0) {
     const problem = `${path} was changed or removed by something that ignores its lock.`;
     throw new BlindsumError('UNAVAILABLE', problem, 'Stop that, and open it again.');
   }
   const bytes = frame(entries, end);
-  held.isTorn = true;
+  locked.isTorn = true;
   await writeAt(file, bytes, end);
   await file.sync();
-  held.isTorn = false;
-  held.end += bytes.length;
+  locked.isTorn = false;
+  locked.end += bytes.length;
 }
 
 /**
@@ -101,21 +103,19 @@ export function fileLog(location: Path, options: FileLogOptions = {}): FileLog {
   checkOptions(options, ['waitMs', 'signal']);
   const { signal, waitMs: wait } = options;
   const waitMs = wait === undefined ? wait : asCount(wait, 'waitMs', 0, Number.MAX_SAFE_INTEGER);
-  if (!signal?.aborted) checkCallOptions({ signal }); // one that has fired fails the first use
-  let held: Held | undefined;
+  if (!signal?.aborted) checkCallOptions({ signal }); // an aborted signal fails the first use
+  let locked: LockedFile | undefined;
   let closing: Promise<void> | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
+  const mutex = new Mutex();
 
-  async function inTurn<T>(work: (held: Held) => Promise<T> | T): Promise<T> {
+  async function withFile<T>(work: (locked: LockedFile) => Promise<T> | T): Promise<T> {
     if (closing) throw new BlindsumError('DISPOSED', 'The log was closed.', 'Open it again.');
-    const result = turn
-      .then(async () => {
-        held ??= await hold(path, { waitMs, signal });
-        return work(held);
+    return mutex
+      .run(async () => {
+        locked ??= await openLocked(path, { waitMs, signal });
+        return work(locked);
       })
       .catch((cause) => Promise.reject(fileError('write', path, cause)));
-    turn = result.catch(() => {});
-    return result;
   }
 
   return {
@@ -123,10 +123,10 @@ export function fileLog(location: Path, options: FileLogOptions = {}): FileLog {
       const list = asList(entries, 'entries');
       for (const entry of list)
         asCount(asBytes(entry, 'An entry').length, "An entry's length", 0, MAX_ENTRY_BYTES);
-      return inTurn((own) => extend(own, list, path));
+      return withFile((own) => extend(own, list, path));
     },
     async *read() {
-      const size = await inTurn(({ end }) => end);
+      const size = await withFile(({ end }) => end);
       let reached = LOG_HEADER.length;
       for await (const { entry, end } of unframe(new ChunkReader(readChunks(path)), size, path)) {
         reached = end;
@@ -135,8 +135,8 @@ export function fileLog(location: Path, options: FileLogOptions = {}): FileLog {
       if (reached !== size) throw damaged(path, reached);
     },
     close() {
-      closing ??= turn
-        .then(() => held?.file.close().finally(held.release))
+      closing ??= mutex
+        .run(() => locked?.file.close().finally(locked.release))
         .catch((cause) => Promise.reject(fileError('write', path, cause)));
       return closing;
     },

@@ -15,6 +15,7 @@ import {
 } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ChunkReader } from '../core/chunk-reader.js';
+import { invalid } from '../core/failures.js';
 import { MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { claimantOf, newClaim } from './claims.js';
@@ -22,35 +23,40 @@ import { LOG_HEADER, logVersionOf } from './log-format.js';
 import { holdsSecretText, secretIn } from './secrets.js';
 
 const CHUNK_BYTES = 2 ** 20;
-/** To read such a file at once takes less time than one round trip to Node's pool of threads. */
+/**
+ * Reading a file of this size synchronously takes less time than one round trip to Node's pool of
+ * threads.
+ */
 const SMALL_FILE_BYTES = 2 ** 16;
 
 const CANNOT_SYNC = ['EACCES', 'EINVAL', 'EISDIR', 'ENOTSUP', 'EPERM'];
 
-// Faults of the path, which its giver can mend. Any other is the system's.
-const PATH_FAULTS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder. Check the path',
-  ENOTDIR: 'part of the path is not a folder. Check the path',
-  ENAMETOOLONG: 'the name is too long. Check the path',
-  EISDIR: 'it is a folder. Name a file',
-  EACCES: 'permission is denied. Check who owns it',
-  EEXIST:
-    'it exists already. Choose another name, or ask to overwrite it (--force, or `overwrite` in code)',
+// The problem and the hint for each fault that the caller can mend. Any other fault is the system's.
+const PATH_FAULTS: Record<string, [problem: string, hint: string]> = {
+  ENOENT: ['there is no such file or folder', 'Check the path.'],
+  ENOTDIR: ['part of the path is not a folder', 'Check the path.'],
+  ENAMETOOLONG: ['the name is too long', 'Check the path.'],
+  EISDIR: ['it is a folder', 'Name a file.'],
+  EACCES: ['permission is denied', 'Check who owns it.'],
+  EEXIST: [
+    'it exists already',
+    'Choose another name, or ask to overwrite it (--force, or `overwrite` in code).',
+  ],
 };
 
 export function fileError(verb: 'read' | 'write', path: string, cause: unknown): BlindsumError {
   if (cause instanceof BlindsumError) return cause;
-  const fault = PATH_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
+  const [fault, hint] = PATH_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''] ?? [];
   const shown = holdsSecretText(path) ? 'a path that looks like the text of a key' : path;
-  const reason = `Could not ${verb} ${shown}: ${fault ?? describeCause(cause).replaceAll(path, () => shown)}.`;
-  return new BlindsumError(
-    fault ? 'INVALID_ARGUMENT' : 'UNAVAILABLE',
-    reason,
-    shown === path ? { cause } : {},
-  );
+  const problem = `Could not ${verb} ${shown}: ${fault ?? describeCause(cause).replaceAll(path, () => shown)}.`;
+  const details = { hint, ...(shown === path && { cause }) };
+  return new BlindsumError(fault ? 'INVALID_ARGUMENT' : 'UNAVAILABLE', problem, details);
 }
 
-/** A file or pipe in order. Every chunk is in the same buffer, which is wiped at the end. */
+/**
+ * Reads a file or a pipe from start to end. Every chunk is in the same buffer, which is wiped at
+ * the end.
+ */
 export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   let buffer: Uint8Array | undefined;
   let file: FileHandle | undefined;
@@ -78,11 +84,17 @@ export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
+/** The first `length` bytes of a file, or all of it if it is shorter. */
+export function readStart(path: string, length: number): Promise<Uint8Array> {
+  const reader = new ChunkReader(readChunks(path));
+  return reader.read(length).finally(() => reader.close());
+}
+
 export interface WriteOptions {
   overwrite?: boolean | undefined;
-  /** Readable by its owner alone. */
+  /** Makes the file readable by its owner alone. */
   secret?: boolean;
-  /** Only a key may take the place of a secret key, whose loss would be for good. */
+  /** Whether the content is a key. Nothing else may replace a secret key, whose loss is permanent. */
   isKey?: boolean;
 }
 
@@ -95,30 +107,31 @@ async function secretAt(path: string): Promise<string | undefined> {
   }
 }
 
-/** What a trustee or a key holder has promised, by the names in their stores. */
-const PROMISE = /^(election-[a-z]+-[0-9a-f]{64}|auction-[0-9a-f]{64}-[a-z]+)$/;
+/** The names of the store entries that record what a trustee or a key holder has committed to. */
+const STORE_ENTRY_NAME = /^(election-[a-z]+-[0-9a-f]{64}|auction-[0-9a-f]{64}-[a-z]+)$/;
 
-/** Such a file is the only memory of what a box took, or of what a party may no longer do. */
+/**
+ * Whether a file is a ballot log or a store entry: the only record of what was submitted, or of
+ * what a party has signed.
+ */
 async function isDurableState(path: string): Promise<boolean> {
-  if (PROMISE.test(basename(path))) return true;
-  const reader = new ChunkReader(readChunks(path));
-  const start = await reader.read(LOG_HEADER.length).catch(() => new Uint8Array());
-  await reader.close();
+  if (STORE_ENTRY_NAME.test(basename(path))) return true;
+  const start = await readStart(path, LOG_HEADER.length).catch(() => new Uint8Array());
   return logVersionOf(start) !== undefined;
 }
 
 /** The file that a write to `path` would make or replace. It refuses one that may not be replaced. */
 export async function checkWritable(path: string, options: WriteOptions): Promise<string> {
-  const refuse = (fault: string): BlindsumError =>
-    new BlindsumError('INVALID_ARGUMENT', `Could not write ${path}: ${fault}.`);
+  const refuse = (fault: string, hint = 'Choose another name.'): BlindsumError =>
+    invalid(`Could not write ${path}: ${fault}.`, hint);
   const existing = await stat(path).catch(() => undefined);
-  if (existing && !existing.isFile()) throw refuse('it is a folder or a device. Name a file');
+  if (existing && !existing.isFile()) throw refuse('it is a folder or a device', 'Name a file.');
   const secret = existing && existing.size <= MAX_KEY_FILE_BYTES && (await secretAt(path));
-  // An election's secrets give way to nothing, so their refusal does not suggest --force.
+  // An election's secrets are never overwritten, so their refusal does not suggest --force.
   if (secret && (secret !== 'secret key' || (options.overwrite && !options.isKey)))
-    throw refuse(`it holds a ${secret}. Choose another name`);
+    throw refuse(`it holds a ${secret}`);
   if (existing && (await isDurableState(path)))
-    throw refuse("it is a box's log or an entry of a store. Choose another name");
+    throw refuse("it is a box's log or an entry of a store");
   if (existing && !options.overwrite) throw fileError('write', path, { code: 'EEXIST' });
   const target = existing ? await realpath(path) : path;
   await access(dirname(target), constants.W_OK).catch((cause) => {
@@ -132,7 +145,7 @@ export async function writeAt(file: FileHandle, bytes: Uint8Array, offset: numbe
     done += (await file.write(bytes, done, bytes.length - done, offset + done)).bytesWritten;
 }
 
-/** Makes a folder's list of names durable. Some systems cannot, and there it is left to them. */
+/** Makes a folder's list of names durable. It does nothing on a system that cannot sync a folder. */
 export async function syncFolder(path: string): Promise<void> {
   let folder: FileHandle | undefined;
   try {
@@ -158,7 +171,7 @@ async function sweep(folder: string): Promise<void> {
   }
 }
 
-/** The file appears whole or not at all, and a failure leaves what was there. */
+/** Writes a file so that it appears whole or not at all, and a failure leaves what was there. */
 export async function writeAtomically(
   path: string,
   chunks: Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>,
@@ -185,7 +198,10 @@ export async function writeAtomically(
   }
 }
 
-/** Unlike a rename, a link fails if the name was taken meanwhile. Some file systems have none. */
+/**
+ * Links the file into place, which fails if the name was taken meanwhile. Without hard links, it
+ * renames.
+ */
 async function placeNew(temporary: string, target: string): Promise<void> {
   await link(temporary, target).catch(async (error: NodeJS.ErrnoException) => {
     if (error.code === 'EEXIST') throw error;

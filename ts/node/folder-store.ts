@@ -1,6 +1,6 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { BlindsumError } from '../runtime/errors.js';
+import { invalid } from '../core/failures.js';
 import type { TrusteeStore } from '../threshold/store.js';
 import { fileError, syncFolder, writeAtomically } from './files.js';
 import { asPath, type Path } from './path.js';
@@ -13,10 +13,7 @@ export function folderStore(path: Path): TrusteeStore {
   const folder = resolve(asPath(path));
   const fileOf = (name: string): string => {
     if (/^[a-z0-9-]{1,100}$/.test(name)) return join(folder, name);
-    throw new BlindsumError(
-      'INVALID_ARGUMENT',
-      "An entry's name is lower-case letters, digits and hyphens.",
-    );
+    throw invalid("An entry's name is lower-case letters, digits and hyphens.");
   };
   return {
     async get(name) {

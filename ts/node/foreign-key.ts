@@ -1,4 +1,4 @@
-// Tells the key files of other programs that `blindsum convert` reads, and nothing else does.
+// Recognises other programs' key files, which only `blindsum convert` reads.
 import { hasMagic } from '../core/header.js';
 import { textOfFile } from '../core/key-source.js';
 import { isPem } from '../core/pem-text.js';
@@ -16,7 +16,10 @@ export type ForeignForm = keyof typeof NAMES;
 /** A secp256k1 scalar, or a point: compressed, uncompressed, or without its first byte. */
 const HEX_KEY = /^\s*(?:0x)?(?:(?:0[23])?[\da-f]{64}|(?:04)?[\da-f]{128})\s*$/i;
 
-/** `undefined` for PKCS#8 and SubjectPublicKeyInfo, whoever wrote them: ts/pem tells those apart. */
+/**
+ * The format of a foreign key file. It is `undefined` for PKCS#8 and SubjectPublicKeyInfo, whoever
+ * wrote them: ts/pem tells those apart.
+ */
 export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
   if (hasMagic(file)) return undefined;
   const text = textOfFile(file);
@@ -27,8 +30,8 @@ export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
 }
 
 export function refuseForeignKey(file: Uint8Array): void {
-  const form = foreignFormOf(file);
-  if (form === undefined) return;
+  const format = foreignFormOf(file);
+  if (format === undefined) return;
   const hint = 'Make a key file of it with "blindsum convert".';
-  throw new BlindsumError('INVALID_KEY', `This is ${NAMES[form]}.`, hint);
+  throw new BlindsumError('INVALID_KEY', `This is ${NAMES[format]}.`, hint);
 }

@@ -1,6 +1,6 @@
 /**
- * CSV files, table files, trustees' folders, ballot logs, the decryption worker, the service, and workers behind
- * Redis: `blindsum/node`.
+ * CSV files, table files, trustees' folders, ballot logs, the decryption worker, the service, and
+ * workers behind Redis: `blindsum/node`.
  *
  * @module
  */

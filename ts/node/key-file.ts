@@ -1,16 +1,15 @@
-// Keys from files of every form. The ASN.1 library loads only for a file that the core cannot open.
+// Reads keys from files in any of our formats. The ASN.1 library loads only for a file that the core cannot open.
 
-import { ChunkReader } from '../core/chunk-reader.js';
-import { located } from '../core/failures.js';
+import { withPlace } from '../core/failures.js';
 import { hasMagic } from '../core/header.js';
 import { keyInDer } from '../core/key-info.js';
 import { decodeKeyFile, MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import type { Passphrase } from '../pem/passphrase.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { readChunks } from './files.js';
+import { readStart } from './files.js';
 import { refuseForeignKey } from './foreign-key.js';
 
-/** An empty variable counts as unset. */
+/** The value of BLINDSUM_PASSPHRASE. An empty variable counts as unset. */
 export const passphraseFromEnvironment = (): string | undefined =>
   process.env.BLINDSUM_PASSPHRASE || undefined;
 
@@ -38,13 +37,10 @@ export async function withKeyFile<Result>(
   path: string,
   use: (file: Uint8Array) => Promise<Result>,
 ): Promise<Result> {
-  const reader = new ChunkReader(readChunks(path));
-  const file = await reader.read(MAX_KEY_FILE_BYTES + 1).finally(() => reader.close());
+  const file = await readStart(path, MAX_KEY_FILE_BYTES + 1);
   if (file.length === 0)
     throw new BlindsumError('INVALID_KEY', `${path} is empty.`, 'Check the path.');
-  return use(file)
-    .catch((error) => Promise.reject(located(error, path)))
-    .finally(() => file.fill(0));
+  return withPlace(path, () => use(file)).finally(() => file.fill(0));
 }
 
 export function readKey<Key>(

@@ -1,4 +1,4 @@
-// Which table suits a key.
+// Chooses the discrete-logarithm tables that suit a key.
 import { isConfirmed, markConfirmed } from '../core/confirmed.js';
 import { type Group, type GroupName, groupNamed } from '../core/groups.js';
 import { checkGroup, type Solver } from '../core/search.js';
@@ -8,7 +8,7 @@ import type { DlogTable } from '../dlog/table.js';
 import { inspect } from '../inspect.js';
 import { inClasses } from '../runtime/classes.js';
 
-/** The group that a key searches, if it does. */
+/** The group in which a key's decryption searches, if it needs a table. */
 export function searchedGroup(key: AnySecretKey | undefined): GroupName | undefined {
   return key?.usesTable ? inspect(key.publicKey.toBytes()).group : undefined;
 }
@@ -21,7 +21,10 @@ export function builtInOf(group: GroupName): DefaultTable {
   return table;
 }
 
-/** Of the key's group, or else of the default one. It costs nothing until its first search. */
+/**
+ * The built-in table of the key's group, or else of the default group. It costs nothing until its
+ * first search.
+ */
 export function builtInTable(key: AnySecretKey | undefined): DefaultTable {
   return builtInOf(groupNamed(searchedGroup(key)).name);
 }
@@ -31,13 +34,13 @@ export function productGroup(key: AnySecretKey | undefined): GroupName | undefin
   return key?.publicKey.scheme === 'bgn' ? 'bls12-381-gt' : undefined;
 }
 
-/** Of a key that searches two groups, the one that is not this one. */
+/** The group other than `group` in which a key searches, if it searches two. */
 export function otherGroup(key: AnySecretKey | undefined, group: GroupName): Group | undefined {
   const products = productGroup(key);
   return products && groupNamed(group === products ? searchedGroup(key) : products);
 }
 
-/** Gives each point to a table of its group. A key with two keeps the built-in one for the other. */
+/** Gives each point to a table of its group. A key with two groups uses the built-in table for the other. */
 export function tablesFor(key: AnySecretKey | undefined, table: Solver, group: GroupName): Solver {
   const other = otherGroup(key, group);
   if (!other) return table;

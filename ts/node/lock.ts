@@ -13,18 +13,18 @@ import { type Claimant, claimantOf, newClaim } from './claims.js';
 export interface LockOptions {
   /** How long to wait for another user of the file, in milliseconds. Default: 10,000. */
   waitMs?: number | undefined;
-  /** Ends that wait. */
+  /** Aborts the wait for the file. */
   signal?: AbortSignal | undefined;
 }
 
-/** How many more tries a rival gets that neither takes the lock nor withdraws. */
+/** How often to try again, past the deadline, while a rival neither takes the lock nor withdraws. */
 const MAX_TIES = 40;
 
 interface Rival extends Claimant {
   holdsLock: boolean;
 }
 
-/** Who else has a claim, if anyone. It clears those of the dead. */
+/** Finds another process with a claim, and removes the claims of dead processes. */
 async function rivalIn(folder: string, own: string): Promise<Rival | undefined> {
   let rival: Rival | undefined;
   for (const name of await readdir(folder)) {
@@ -76,10 +76,13 @@ export async function lock(
     }
     await release();
     if (performance.now() < deadline || (!rival.holdsLock && ties++ < MAX_TIES)) continue;
-    const advice =
-      rival.state === 'elsewhere'
-        ? ` of another host. If that has ended, remove ${folder}`
-        : '. Try again when it has ended';
-    throw new BlindsumError('UNAVAILABLE', `${path} is in use by process ${rival.pid}${advice}.`);
+    const problem = `${path} is in use by process ${rival.pid}`;
+    throw rival.state === 'elsewhere'
+      ? new BlindsumError(
+          'UNAVAILABLE',
+          `${problem} of another host.`,
+          `If that has ended, remove ${folder}.`,
+        )
+      : new BlindsumError('UNAVAILABLE', `${problem}.`, 'Try again when it has ended.');
   }
 }

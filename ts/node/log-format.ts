@@ -3,10 +3,11 @@
 //   file    "blindsum ballot log 1\n" | entries
 //   entry   length | length, inverted | bytes | checksum | "\n"
 //
-// A crash leaves a start of what was being written, perhaps followed by zeros. No entry ends in a
-// zero and its length has a check of its own, so a torn entry is one that passes the last byte that
-// is not zero, and every other fault is damage.
+// A crash leaves a prefix of what was being written, perhaps followed by zeros. No entry ends in a
+// zero and its length has a check of its own, so a torn entry is one that runs past the last
+// nonzero byte, and every other fault is damage.
 import { createHash } from 'node:crypto';
+import { ByteReader } from '../core/byte-reader.js';
 import { sameBytes } from '../core/bytes.js';
 import type { ChunkReader } from '../core/chunk-reader.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -19,7 +20,10 @@ const HEAD_BYTES = 8;
 const CHECKSUM_BYTES = 16;
 const TAIL_BYTES = CHECKSUM_BYTES + 1;
 
-/** It covers the entry's place, so that a whole entry cannot go missing from the middle. */
+/**
+ * An entry's checksum and newline. The checksum covers the offset, so no entry can go missing from
+ * the middle.
+ */
 function tailOf(entry: Uint8Array, offset: number): Buffer {
   const place = Buffer.alloc(8);
   place.writeBigUInt64BE(BigInt(offset));
@@ -75,9 +79,9 @@ export async function* unframe(
   try {
     checkHeader(await reader.read(LOG_HEADER.length), path);
     for (let offset = LOG_HEADER.length; offset + HEAD_BYTES <= size; ) {
-      const head = Buffer.from(await reader.read(HEAD_BYTES));
-      const length = head.length === HEAD_BYTES ? head.readUInt32BE() : Infinity;
-      if (length > MAX_ENTRY_BYTES || head.readInt32BE(4) !== ~length) throw damaged(path, offset);
+      const head = new ByteReader(await reader.read(HEAD_BYTES), () => damaged(path, offset));
+      const length = head.uint(4);
+      if (length > MAX_ENTRY_BYTES || head.uint(4) !== ~length >>> 0) throw damaged(path, offset);
       const end = offset + HEAD_BYTES + length + TAIL_BYTES;
       if (end > size) return;
       const entry = await reader.read(length);

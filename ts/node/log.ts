@@ -1,13 +1,13 @@
-// The log of a service or a worker.
+// The logger of a service or a worker.
 import { wrongType } from '../runtime/arguments.js';
 
-/** Of a log's lines, from the least urgent. */
+/** The levels of a logger, from the least urgent. */
 const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 
 /** The part of a pino logger that a service or a worker uses. */
 export type ServiceLog = Record<(typeof LEVELS)[number], (fields: object, message: string) => void>;
 
-/** A log that cannot fail its caller. */
+/** Checks a caller's logger, and wraps it so that it never throws. */
 export function readLog(log: ServiceLog | undefined): ServiceLog {
   if (log !== undefined && !LEVELS.every((level) => typeof log?.[level] === 'function'))
     throw wrongType('log', `a logger with the methods ${LEVELS.join(', ')}`, log);

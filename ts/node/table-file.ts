@@ -11,7 +11,7 @@ import { asPath, type Path } from './path.js';
 
 /** The options of `saveTable`. */
 export interface SaveOptions extends CallOptions {
-  /** Default: `true`. A secret key is never overwritten. */
+  /** Whether to replace an existing file. Default: `true`. A secret key is never overwritten. */
   overwrite?: boolean | undefined;
 }
 
@@ -52,7 +52,7 @@ export function openTable(path: Path, options: CallOptions = {}): Promise<DlogTa
   return fromFile(path, (chunks) => DlogTable.fromChunks(chunks, options));
 }
 
-/** What a table's file says of itself. Only its header is read. */
+/** Reads the plan of a table from the header of its file. */
 export function planOfFile(path: Path): Promise<TablePlan> {
   return fromFile(path, async (chunks) => {
     const reader = new ChunkReader(chunks, undefined, 'The table');

@@ -8,7 +8,7 @@ import { asBytes } from '../runtime/arguments.js';
 export interface Source {
   /** What messages call the file. */
   name: string;
-  /** Its bytes, in pieces of any size. */
+  /** The file's bytes, in pieces of any size. */
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
@@ -16,10 +16,13 @@ export interface Source {
 export const CODE_FENCE = /^```\w*\s*$/;
 
 const PIECE_BYTES = 256 * 1024;
-/** Fixed-width exports fill cells up with NULs. A crash leaves more, or at the file's end. */
+/**
+ * The NULs with which fixed-width exports pad cells. A crash leaves longer runs, or runs at the
+ * file's end.
+ */
 const PADDING = /(?<!\0)\0{1,255}(?=[,;\t|"\r\n])/g;
 
-/** The first piece has 256 kB unless the file is shorter, and no piece has much more. */
+/** Cuts chunks anew. The first piece has 256 kB unless the file is shorter, and no piece has much more. */
 async function* inPieces(chunks: Source['chunks']): AsyncGenerator<Uint8Array> {
   let start: Uint8Array[] | undefined = [];
   let length = 0;
@@ -69,7 +72,8 @@ export async function* decodeSource(
   }
   if (nuls)
     throw invalid(
-      `${name} is not a text file. If it is a spreadsheet, or UTF-16 without a byte order mark, save it as CSV in UTF-8.`,
+      `${name} is not a text file.`,
+      `If it is a spreadsheet, or UTF-16 without a byte order mark, save it as CSV in UTF-8.`,
     );
   yield decoder?.decode() ?? '';
 }

@@ -1,4 +1,4 @@
-// The key in a file of any form that `convert` reads, ours or another program's.
+// The key in a file of any format that `convert` reads, ours or another program's.
 import { readHeader } from '../../core/header.js';
 import { textOfFile } from '../../core/key-source.js';
 import { readJson } from '../../interop/json.js';
@@ -14,13 +14,13 @@ import { signal } from './terminal.js';
 
 function keyFromText(
   file: Uint8Array,
-  form: ForeignForm,
+  format: ForeignForm,
   { insecure }: Strength,
 ): Promise<EitherKey> {
-  if (form === 'hex') return keyFromHex(textOfFile(file));
-  if (form === 'sec1') return keyFromSec1Pem(textOfFile(file), passphraseFromEnvironment());
+  if (format === 'hex') return keyFromHex(textOfFile(file));
+  if (format === 'sec1') return keyFromSec1Pem(textOfFile(file), passphraseFromEnvironment());
   const json = readJson(file, 'The key', 'INVALID_KEY');
-  if (form === 'jwk') return keyFromJwk(json);
+  if (format === 'jwk') return keyFromJwk(json);
   return ('pub' in json ? importPheSecretKey : importPhePublicKey)(json, { insecure, signal });
 }
 
@@ -35,8 +35,8 @@ export async function anyKeyIn(
   file: Uint8Array,
   strength: Strength,
 ): Promise<{ key: EitherKey; isForeign: boolean }> {
-  const form = foreignFormOf(file);
-  if (form) return { key: await keyFromText(file, form, strength), isForeign: true };
+  const format = foreignFormOf(file);
+  if (format) return { key: await keyFromText(file, format, strength), isForeign: true };
   const unlocked = await unlockKeyFile(file, passphraseFromEnvironment());
   try {
     const own = ownKeyIn(unlocked);

@@ -1,10 +1,10 @@
-// The forms of a key file: telling which one a file has, and writing a key in one.
+// The encoding of a key file is its format and perhaps a passphrase. This detects one, and writes one.
 import { Option } from 'commander';
+import { invalid } from '../../core/failures.js';
 import { keyInDer, looksLikeDer } from '../../core/key-info.js';
 import { decodeKeyFile, textOfFile } from '../../core/key-source.js';
 import { isPem } from '../../core/pem-text.js';
 import { toText } from '../../core/text.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { type WriteOptions, writeAtomically } from '../files.js';
 
 const FORMATS = ['text', 'pem', 'der'] as const;
@@ -18,28 +18,28 @@ export interface KeyForm {
 export const formatOption = (fallback: string): Option =>
   new Option('--format <name>', `of the file (default: ${fallback})`).choices(FORMATS);
 
-/** The form of an encrypted key. A passphrase is never an argument, which other users could see. */
+/** The encoding of an encrypted key. A passphrase is never an argument, which other users could see. */
 export function protectedForm(
   format: KeyFormat,
   passphrase: string | undefined,
   variable: string,
 ): KeyForm {
   if (format !== 'text' && passphrase) return { format, passphrase };
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    format === 'text'
-      ? 'The text format cannot have a passphrase. Use --format pem or der, or --no-protect.'
-      : `--protect needs a passphrase. Set ${variable}.`,
-  );
+  throw format === 'text'
+    ? invalid(
+        'The text format cannot have a passphrase.',
+        'Use --format pem or der, or --no-protect.',
+      )
+    : invalid('--protect needs a passphrase.', `Set ${variable}.`);
 }
 
 export interface StandardForm {
   format: Exclude<KeyFormat, 'text'>;
-  /** Of PBKDF2, if the key is under a passphrase. */
+  /** The iterations of PBKDF2, if the key is under a passphrase. */
   iterations?: number;
 }
 
-/** `undefined` unless the file is PEM or DER. */
+/** How a PEM or DER file is encoded. It is `undefined` for any other file. */
 export async function standardFormOf(file: Uint8Array): Promise<StandardForm | undefined> {
   const der = decodeKeyFile(file);
   try {
@@ -73,10 +73,10 @@ async function encodeKey(key: Key, { format, passphrase }: KeyForm): Promise<str
 export async function writeKey(
   path: string,
   key: Key,
-  form: KeyForm,
+  encoding: KeyForm,
   options: WriteOptions,
 ): Promise<void> {
-  const content = await encodeKey(key, form);
+  const content = await encodeKey(key, encoding);
   await writeAtomically(path, [content], options).finally(() => {
     if (typeof content !== 'string') content.fill(0);
   });

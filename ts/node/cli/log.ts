@@ -1,9 +1,12 @@
-// Lines of JSON on standard error, for the commands that stay up.
+// A logger that writes lines of JSON on standard error, for the commands that stay up.
 import { Option } from 'commander';
 import type { ServiceLog } from '../log.js';
 import { clearBar } from './terminal.js';
 
-/** Past this, lines are dropped: a reader that has stalled must not stop or fill the process. */
+/**
+ * The backlog past which lines are dropped, so that a stalled reader cannot block the process or
+ * fill its memory.
+ */
 const MAX_UNWRITTEN_LOG_BYTES = 2 ** 22;
 
 export async function openLog(level: string): Promise<ServiceLog> {
@@ -12,7 +15,7 @@ export async function openLog(level: string): Promise<ServiceLog> {
     clearBar();
     if (process.stderr.writableLength < MAX_UNWRITTEN_LOG_BYTES) process.stderr.write(line);
   };
-  process.stderr.on('error', () => {}); // nor must one that has gone
+  process.stderr.on('error', () => {}); // a reader that has left must not end the process
   const formatters = { level: (label: string) => ({ level: label }) };
   return pino<never>(
     { level, formatters, base: null, timestamp: pino.stdTimeFunctions.isoTime },

@@ -10,7 +10,7 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-/** Such as 1000, 11MB, 2.5GB or 64KiB. */
+/** Parses a size such as 1000, 11MB, 2.5GB or 64KiB. */
 export function byteSize(text: string): number {
   const [, amount, prefix = '', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmg])(i)?)?b?$/i.exec(text) ?? [];
   if (!amount) throw new InvalidArgumentError('It must be a size, such as 500kB, 173MB or 2GiB.');
@@ -42,6 +42,10 @@ export const outOption = (): Option =>
   new Option(
     '-o, --out <file>',
     'write to a file, which appears whole or not at all (default: standard output)',
+  );
+export const keyPairOption = (): Option =>
+  required('-o, --out <name>', 'write <name>.pub, and <name>.key with mode 600').argParser(
+    fileName,
   );
 export const forceOption = (): Option => new Option('-f, --force', 'overwrite existing files');
 export const compressOption = (): Option =>

@@ -1,4 +1,4 @@
-// Text out to a file or to standard output. Output that was cut never ends in status 0.
+// Writes text to a file or to standard output. Output that was cut short never ends in status 0.
 import { closeSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { constants } from 'node:os';
@@ -12,7 +12,7 @@ const STDOUT = 1;
 /** What a shell reports of any program whose reader has left. */
 const BROKEN_PIPE_STATUS = 128 + (constants.signals.SIGPIPE ?? 13);
 
-/** Covers all that is printed, `console.log` and `--help` included, which ignore failures. */
+/** Turns a failed write into a failing exit status, even for `console.log` and `--help`, which ignore it. */
 export function guardStandardOutput(): void {
   const stdout: Writable = process.stdout;
   const isFile = !(stdout instanceof Socket);

@@ -5,7 +5,7 @@ import { BlindsumError } from '../../runtime/errors.js';
 
 const MAX_SHOWN_DIGITS = 40;
 
-function shown(value: bigint, decimals: number): string {
+function abbreviated(value: bigint, decimals: number): string {
   const digits = String(value < 0n ? -value : value);
   if (digits.length <= MAX_SHOWN_DIGITS) return formatScaled(value, decimals);
   const exponent = digits.length - 1 - decimals;
@@ -13,10 +13,15 @@ function shown(value: bigint, decimals: number): string {
 }
 
 export const between = ({ min, max }: Range, decimals: number): string =>
-  `between ${shown(min, decimals)} and ${shown(max, decimals)}`;
+  `between ${abbreviated(min, decimals)} and ${abbreviated(max, decimals)}`;
 
-/** An `OUT_OF_RANGE` with another reason. Other errors pass unchanged. */
-export function explainMiss(error: unknown, reason: string): unknown {
+export interface Explanation {
+  problem: string;
+  hint: string;
+}
+
+/** Replaces the text of an `OUT_OF_RANGE` error. Other errors pass unchanged. */
+export function explainMiss(error: unknown, { problem, hint }: Explanation): unknown {
   if (!(error instanceof BlindsumError) || error.code !== 'OUT_OF_RANGE') return error;
-  return new BlindsumError(error.code, reason, { index: error.index });
+  return new BlindsumError(error.code, problem, { hint, index: error.index });
 }

@@ -1,6 +1,6 @@
 // The flags of `keygen` that stand for options of `generateKeys`. The schemes check their values.
 import { InvalidArgumentError, Option } from 'commander';
-import { BlindsumError } from '../../runtime/errors.js';
+import { invalid } from '../../core/failures.js';
 import { optionsOf, schemes } from '../../schemes/list.js';
 import { flagOf, wholeNumber } from './options.js';
 
@@ -9,7 +9,10 @@ function longNumber(text: string): bigint {
   throw new InvalidArgumentError('It must be a whole number, in decimal or after 0x in hex.');
 }
 
-/** One digit is a count. So a list of one prime below 10 needs a comma after it. */
+/**
+ * Reads one digit as a count, and anything else as a list. So a list of one prime below 10 needs a
+ * comma after it.
+ */
 function countOrList(text: string): number | bigint[] {
   if (/^\d$/.test(text)) return Number(text);
   return text
@@ -84,7 +87,7 @@ const undescribed = [...new Set(schemes.flatMap(({ name }) => optionsOf(name)))]
   (option) => !DESCRIBED.some(({ name }) => name === option),
 );
 
-/** Every option in the list of schemes is a flag. A line above only adds help and a stricter value. */
+/** A flag for every option of every scheme. An entry in DESCRIBED only adds help and a stricter parser. */
 export const SCHEME_FLAGS: readonly SchemeFlag[] = [
   ...DESCRIBED,
   ...undescribed.map((name): SchemeFlag => ({ name, value: 'value', help: `its option ${name}` })),
@@ -115,7 +118,7 @@ export function generationOptions(scheme: string, given: Record<string, unknown>
       ? 'choose another --scheme'
       : `pass --scheme ${takersOf(stray).join(' or ')}`;
     const problem = `The scheme ${scheme} has no ${flagOf(stray.name)}; it takes ${flags}.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, `Leave the flag out, or ${fix}.`);
+    throw invalid(problem, `Leave the flag out, or ${fix}.`);
   }
   // Only a key whose length can be chosen can be weak.
   const names = [...own.map(({ name }) => name), ...(own.includes(BITS) ? ['insecure'] : [])];

@@ -11,12 +11,13 @@ const SCALAR_BYTES = 32;
 /** The first byte of an uncompressed point. */
 const UNCOMPRESSED = Buffer.of(4);
 
-const invalid = (reason: string): BlindsumError => new BlindsumError('INVALID_KEY', reason);
+const invalidKey = (problem: string, hint: string): BlindsumError =>
+  new BlindsumError('INVALID_KEY', problem, hint);
 
 const fromScalar = (scalar: Uint8Array) =>
   importSecretKey({ group, scalar }).finally(() => scalar.fill(0));
 
-/** 32 bytes are a scalar, and any more a point. Ethereum leaves out a point's first byte. */
+/** Reads 32 bytes as a secret scalar, and more as a point. Ethereum leaves out a point's first byte. */
 export function keyFromHex(text: string): Promise<EitherKey> {
   const bytes = Buffer.from(text.trim().replace(/^0x/i, ''), 'hex');
   if (bytes.length === SCALAR_BYTES) return fromScalar(bytes);
@@ -27,13 +28,14 @@ export function keyFromHex(text: string): Promise<EitherKey> {
 function partOf(jwk: Fields, name: 'x' | 'y' | 'd'): Buffer {
   const text = jwk[name];
   if (typeof text === 'string' && /^[\w-]{43}=?$/.test(text)) return Buffer.from(text, 'base64url');
-  throw invalid(`The key has no "${name}" of 32 bytes in base64url. Check that it is whole.`);
+  throw invalidKey(`The key has no "${name}" of 32 bytes in base64url.`, 'Check that it is whole.');
 }
 
 export async function keyFromJwk(jwk: Fields): Promise<EitherKey> {
   if (jwk.kty !== 'EC' || jwk.crv !== group) {
-    throw invalid(
-      'This JSON is not one key with "kty": "EC" and "crv": "secp256k1", or with the "kty": "DAJ" of pheutil. Give one of those, or use "blindsum keygen".',
+    throw invalidKey(
+      'This JSON is not one key with "kty": "EC" and "crv": "secp256k1", or with the "kty": "DAJ" of pheutil.',
+      'Give one of those, or use "blindsum keygen".',
     );
   }
   const point = Buffer.concat([UNCOMPRESSED, partOf(jwk, 'x'), partOf(jwk, 'y')]);
@@ -42,8 +44,9 @@ export async function keyFromJwk(jwk: Fields): Promise<EitherKey> {
   const secretKey = await fromScalar(partOf(jwk, 'd'));
   if (sameBytes(secretKey.publicKey.toBytes(), publicKey.toBytes())) return secretKey;
   secretKey.dispose();
-  throw invalid(
-    "The key's secret does not match its point. It is damaged: restore it from a copy.",
+  throw invalidKey(
+    "The key's secret does not match its point.",
+    'It is damaged: restore it from a copy.',
   );
 }
 
@@ -52,13 +55,15 @@ function keyFromOpenSsl(parse: () => KeyObject): Promise<EitherKey> {
   try {
     key = parse();
   } catch {
-    throw invalid(
-      'OpenSSL cannot read this EC key. Check that it is whole, and BLINDSUM_PASSPHRASE if it is encrypted.',
+    throw invalidKey(
+      'OpenSSL cannot read this EC key.',
+      'Check that it is whole, and BLINDSUM_PASSPHRASE if it is encrypted.',
     );
   }
   if (key.asymmetricKeyDetails?.namedCurve !== group)
-    throw invalid(
-      'This key is not on secp256k1, the one curve that convert reads. Use "blindsum keygen".',
+    throw invalidKey(
+      'This key is not on secp256k1, the one curve that convert reads.',
+      'Use "blindsum keygen".',
     );
   return keyFromJwk(key.export({ format: 'jwk' }));
 }

@@ -1,10 +1,9 @@
 // Rows of encrypted or plain cells, a batch at a time, which remember where they came from.
-
 import { located } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { placeOf, quotedList } from '../csv/messages.js';
 
-/** Of the ciphertexts in one row, whose line must fit in a string. */
+/** The most bytes of ciphertext in one row, whose line must fit in a string. */
 export const MAX_ROW_BYTES = 2 ** 28;
 /** A batch ends at either limit: enough to keep threads busy, in a few megabytes. */
 export const BATCH_CELLS = 32768;
@@ -13,7 +12,7 @@ export const BATCH_BYTES = 5e6;
 export interface Layout {
   columns: string[];
   decimals: number;
-  /** One for each column: its currency sign, or ''. */
+  /** The currency sign of each column, or ''. */
   units?: string[] | undefined;
 }
 
@@ -22,7 +21,7 @@ export interface Batch<Cell> extends Layout {
   source: string;
   /** The file of each row, where they are from several. */
   sources?: string[];
-  /** Row by row. */
+  /** The cells, row by row. */
   cells: Cell[];
   /** The number of each row, as a message should give it. */
   rows: number[];

@@ -1,22 +1,17 @@
-// Text in from files or pipes, without holding it all.
+// Reads files and pipes as streams, so that none has to fit in memory.
 import { fstatSync, statSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import { addAbortSignal } from 'node:stream';
 import { invalid } from '../../core/failures.js';
 import { aborted } from '../../runtime/abort.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { fileError, readChunks } from '../files.js';
-import { decodeSource } from '../text.js';
+import { decodeSource, type Source } from '../text.js';
 import { signal } from './terminal.js';
 
 const STDIN = '-';
 const PIECE_BYTES = 256 * 1024;
 
-export interface Source {
-  name: string;
-  chunks: AsyncIterable<Uint8Array>;
-}
-
-/** 0 if it is not known, as for a pipe. */
+/** The size of a file in bytes, or 0 if that is not known, as for a pipe. */
 export function sizeOf(path = STDIN): number {
   try {
     return (path === STDIN ? fstatSync(0) : statSync(path)).size;
@@ -26,14 +21,12 @@ export function sizeOf(path = STDIN): number {
 }
 
 function standardInput(): AsyncIterable<Uint8Array> {
-  if (process.stdin.isTTY) {
-    const problem = 'There is nothing to read.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Name a file, or pipe one in.');
-  }
+  if (process.stdin.isTTY)
+    throw invalid('There is nothing to read.', 'Name a file, or pipe one in.');
   return addAbortSignal(signal, process.stdin);
 }
 
-/** The named files, or standard input. Progress is by bytes read, where their total is known. */
+/** Opens the named files, or standard input. Progress is by bytes read, where their total is known. */
 export function openSources(paths: string[], onProgress: (fraction: number) => void): Source[] {
   const names = paths.length > 0 ? paths : [STDIN];
   const total = names.reduce((sum, path) => sum + sizeOf(path), 0);
@@ -59,7 +52,22 @@ export function openSources(paths: string[], onProgress: (fraction: number) => v
   }));
 }
 
-/** The text of a file that is no table. It is UTF-8, unless a shell has saved it with a byte order mark. */
+/** Opens one file, or standard input if there is no path. */
+export function sourceOf(path: string | undefined, onProgress = (_fraction: number) => {}): Source {
+  return openSources(path === undefined ? [] : [path], onProgress)[0] as Source;
+}
+
+/** The lines that a person types or pipes in. Standard input is closed when the caller stops reading. */
+export async function* typedLines(): AsyncGenerator<string> {
+  try {
+    yield* createInterface({ input: process.stdin, signal });
+  } finally {
+    process.stdin.destroy();
+  }
+  if (signal.aborted) throw aborted(signal);
+}
+
+/** The text of a file other than CSV. It must be UTF-8, unless a byte order mark says otherwise. */
 export async function* readText(source: Source): AsyncGenerator<string> {
   for await (const text of decodeSource(source)) {
     if (text.includes('\ufffd')) {

@@ -13,8 +13,8 @@ let exitCode: number | undefined;
 let extraGraceMs = 0;
 
 /**
- * Aborted by Ctrl-C, SIGTERM or SIGHUP, so that a command can remove its half-written file.
- * Its reason is the name of the signal.
+ * A signal that is aborted by Ctrl-C, SIGTERM or SIGHUP, so that a command can remove its
+ * half-written file. Its reason is a name such as `'SIGINT'`.
  */
 export const { signal } = interruption;
 setMaxListeners(0, signal); // every call in flight listens, and Node would warn of the eleventh
@@ -28,7 +28,7 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   });
 }
 
-/** For a command that may take this much longer to wind down. */
+/** Gives the command this much longer to wind down after a signal. */
 export function extendGrace(ms: number): void {
   extraGraceMs = ms;
 }

@@ -1,26 +1,19 @@
 // The bidder's step.
-import { createInterface } from 'node:readline';
 import { sealBid, type Terms } from '../../../auction/index.js';
-import { invalid } from '../../../core/failures.js';
-import { aborted } from '../../../runtime/abort.js';
+import { invalid, withPlace } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { at, readCredential } from '../roles/files.js';
+import { readCredential } from '../roles/files.js';
 import { writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
+import { typedLines } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { type AuctionOptions, checkAmount, readAuction, typedAmount } from './inputs.js';
 
 async function askAmount(): Promise<string> {
   remark('Type the amount:');
-  try {
-    for await (const line of createInterface({ input: process.stdin, signal }))
-      if (line.trim()) return line;
-  } finally {
-    process.stdin.destroy();
-  }
-  if (signal.aborted) throw aborted(signal);
+  for await (const line of typedLines()) if (line.trim()) return line;
   throw invalid('There is no amount.', 'Give it on standard input, or as an argument.');
 }
 
@@ -44,7 +37,7 @@ export async function bid(
   if (!terms.bidders && options.name === undefined)
     throw invalid('This auction does not list its bidders.', 'Pass the --name to bid under.');
   const text = (given ?? (await askAmount())).trim();
-  const amount = await at('The amount', () => checkAmount(parseBid(text, terms), terms));
+  const amount = await withPlace('The amount', () => checkAmount(parseBid(text, terms), terms));
   const credential = await readCredential(options.credential);
   const { bytes, code } = await sealBid(auction, credential, amount, {
     name: options.name,

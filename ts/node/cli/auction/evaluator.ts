@@ -19,25 +19,25 @@ interface Options {
 }
 
 const FOLDER = new BoxFolder('auction', 'auction', 'bids.log');
-/** For the key holder's command to write its files and end, before it is killed. */
+/** How long the key holder's command has to write its files and end, before it is killed. */
 const GRACE_MS = 5000;
 
-const withBox = (folder: string, work: (box: BidBox) => Promise<void>): Promise<void> =>
+const withBidBox = (folder: string, work: (box: BidBox) => Promise<void>): Promise<void> =>
   FOLDER.use(
     folder,
     (auction) => readAuction({ auction }),
     async (auction, log) => work(await BidBox.open(auction, log)),
   );
 
-/** Only its owner can read the folder, since the key holder could open what is in it. */
+/** Makes the bid box. Only its owner can read the folder, since the key holder could open what is in it. */
 export async function open(options: Options & AuctionOptions): Promise<void> {
   await FOLDER.make(options.box, toText((await readAuction(options)).toBytes()), undefined, 0o700);
 }
 
 export function submit(paths: string[], options: Options): Promise<void> {
-  return withBox(options.box, (box) =>
+  return withBidBox(options.box, (box) =>
     submitAll(paths, {
-      sorts: ['bid'],
+      kinds: ['bid'],
       header: ['file', ...LIST_HEADER],
       code: 'INVALID_MESSAGE',
       submit: async ({ bytes }) => listRow(await box.submit(bytes)),
@@ -46,11 +46,11 @@ export function submit(paths: string[], options: Options): Promise<void> {
 }
 
 export function list(options: Options): Promise<void> {
-  return withBox(options.box, (box) => writeText([listCsv(box.list())], {}));
+  return withBidBox(options.box, (box) => writeText([listCsv(box.list())], {}));
 }
 
 export function close(options: Options): Promise<void> {
-  return withBox(options.box, async (box) => {
+  return withBidBox(options.box, async (box) => {
     await writeText([`${await box.close()}\n`], {});
     remark(`Closed. Bids: ${box.list().length}.`);
   });
@@ -84,7 +84,7 @@ export async function settle(
 ): Promise<void> {
   await checkOutput(options);
   const timeout = timeoutOf(options);
-  await withBox(options.box, async (box) => {
+  await withBidBox(options.box, async (box) => {
     if (box.state === 'open')
       throw new BlindsumError('WRONG_STATE', 'The auction is still open.', 'Run "close" first.');
     const outcome = await withProgram(command, (channel) =>

@@ -2,13 +2,13 @@
 import { Auction, type Rule, type Terms } from '../../../auction/index.js';
 import { readTerms, type TermsInput } from '../../../auction/terms.js';
 import { GROUP } from '../../../board/credential.js';
-import { invalid } from '../../../core/failures.js';
+import { invalid, withPlace } from '../../../core/failures.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { Algebra } from '../../../group/algebra.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { type AmountStyle, looksLikeAmount, parseAmount } from '../../csv/amounts.js';
-import { at, checkId } from '../roles/files.js';
+import { checkId } from '../roles/files.js';
 import { readMessage } from '../roles/messages.js';
 
 export interface AuctionOptions {
@@ -32,7 +32,7 @@ export const timeoutOf = ({ timeout }: { timeout: number }): number =>
 
 export async function readAuction({ auction: path, auctionId }: AuctionOptions): Promise<Auction> {
   const bytes = await readMessage(path, 'auction');
-  const auction = await at(path ?? 'standard input', () => Auction.import(bytes));
+  const auction = await withPlace(path ?? 'standard input', () => Auction.import(bytes));
   checkId('auction', auction.id, auctionId);
   return auction;
 }
@@ -56,5 +56,5 @@ export async function termsOf(flags: TermFlags, title: string): Promise<TermsInp
   const terms = readTerms(await Algebra.of(GROUP), { title, rule, lowest, units, bits, decimals });
   if (reserve === undefined) return terms;
   const read = (): bigint => checkAmount(typedAmount(reserve, { decimals, decimalMark }), terms);
-  return { ...terms, reserve: await at('--reserve', read) };
+  return { ...terms, reserve: await withPlace('--reserve', read) };
 }

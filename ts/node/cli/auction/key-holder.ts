@@ -20,7 +20,8 @@ interface Options extends AuctionOptions, KeyOptions, OutputOptions {
   timeout: number;
 }
 
-const PARTING_MS = 2000;
+/** How long the evaluator has to read the last output. */
+const EXIT_DELAY_MS = 2000;
 
 export async function hold(options: Options): Promise<void> {
   if (process.stdin.isTTY || process.stdout.isTTY) {
@@ -46,6 +47,6 @@ export async function hold(options: Options): Promise<void> {
     secretKey.dispose();
     channel.close();
     // Output that a stalled evaluator never reads would keep the process alive.
-    setTimeout(() => process.exit(), PARTING_MS).unref();
+    setTimeout(() => process.exit(), EXIT_DELAY_MS).unref();
   }
 }

@@ -1,17 +1,16 @@
 // The plain bids of a rehearsal: rows of auction, bidder and amount, in any order.
 import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
-import { invalid } from '../../../core/failures.js';
+import { invalid, withPlace } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
+import type { Source } from '../../text.js';
 import type { CsvOptions } from '../csv/amounts.js';
-import { at } from '../roles/files.js';
-import type { Source } from '../streams.js';
 import { checkAmount } from './inputs.js';
 import { readColumns } from './table.js';
 
 export interface Lot {
   name: string;
   row: number;
-  /** In the order of the file, by each bidder's `nameKey`. */
+  /** The bids in the order of the file, keyed by each bidder's `nameKey`. */
   bids: Map<string, { bidder: string; amount: bigint; row: number }>;
 }
 
@@ -23,10 +22,10 @@ export interface BidOptions extends CsvOptions {
 
 const COLUMNS = { texts: ['auction', 'bidder'], amounts: ['amount'] };
 const MAX_ROWS = 1_000_000;
-/** What a spreadsheet makes of a long number, so that different ones look alike. */
+/** A long number that a spreadsheet has rounded, after which different ones look alike. */
 const ROUNDED = /^\d([.,]\d+)?E\+\d+$/;
 
-/** The auctions in the order of their first rows. */
+/** Reads the auctions, in the order of their first rows. */
 export async function readPlainBids(source: Source, options: BidOptions): Promise<Lot[]> {
   const lots = new Map<string, Lot>();
   let count = 0;
@@ -35,14 +34,15 @@ export async function readPlainBids(source: Source, options: BidOptions): Promis
     const key = nameKey(name).replace(/\.$/, '');
     const lot = lots.get(key) ?? { name, row, bids: new Map() };
     lots.set(key, lot);
-    await at(`${source.name}, row ${row}`, () => {
+    await withPlace(`${source.name}, row ${row}`, () => {
       if (texts.some((text) => ROUNDED.test(text))) {
         const problem = 'A spreadsheet has rounded the number of this auction or bidder.';
         throw invalid(problem, 'Save that column as text.');
       }
       if (asSeen(lot.name) !== asSeen(name))
         throw invalid(
-          `This auction differs from that of row ${lot.row} only in the case or form of its letters, or a final period. Spell them alike, or tell them apart.`,
+          `This auction differs from that of row ${lot.row} only in the case or form of its letters, or a final period.`,
+          'Spell them alike, or tell them apart.',
         );
       const earlier = lot.bids.get(nameKey(bidder));
       if (earlier) {

@@ -16,30 +16,30 @@ import { memoryChannels } from '../../../two-party/channel.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { checkOutput } from '../roles/outputs.js';
+import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type TermFlags, termsOf } from './inputs.js';
 import { type BidOptions, readPlainBids } from './plain-bids.js';
 import { OUTCOME_HEADER, outcomeRows } from './report.js';
 
-/** Enough that threads have work while a small auction waits for its other party. */
+/** Enough auctions to keep the threads busy while a small auction waits for its other party. */
 const AUCTIONS_AT_ONCE = 8;
 const BIDS_AT_ONCE = 16;
 const BIDDING_SHARE = 0.2;
-/** Neither party can fall silent here, however slow the machine is. */
+/** The longest timeout there is. Neither party can fall silent here, however slow the machine is. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-interface Cast {
+interface Parties {
   terms: AuctionInput;
   secretKey: SecretKey;
-  /** The bidder in each place, whatever the auction. */
+  /** One credential for each place in a list of bids, shared by all auctions. */
   credentials: Promise<Credential>[];
 }
 
 async function play(
-  { terms, secretKey, credentials }: Cast,
+  { terms, secretKey, credentials }: Parties,
   amounts: bigint[],
   report: (fraction: number) => void,
 ): Promise<Outcome> {
@@ -73,7 +73,7 @@ export async function rehearse(
   const lots = await readPlainBids(sourceOf(path), options);
   const total = lots.reduce((sum, { bids }) => sum + bids.size, 0);
   const { publicKey, secretKey } = await generateKeys();
-  const cast: Cast = { terms: { ...terms, publicKey }, secretKey, credentials: [] };
+  const parties: Parties = { terms: { ...terms, publicKey }, secretKey, credentials: [] };
 
   const results = await withProgress('Rehearsing', ({ onProgress }) => {
     let done = 0;
@@ -82,7 +82,7 @@ export async function rehearse(
       const bids = [...lot.bids.values()];
       let last = 0;
       const amounts = bids.map(({ amount }) => amount);
-      const { winners, price } = await play(cast, amounts, (fraction) => {
+      const { winners, price } = await play(parties, amounts, (fraction) => {
         done += (fraction - last) * bids.length;
         last = fraction;
         onProgress(done / total);

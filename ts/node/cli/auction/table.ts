@@ -7,7 +7,7 @@ import type { CsvOptions } from '../../csv/options.js';
 import type { Source } from '../../text.js';
 import { readTable } from '../csv/table.js';
 
-/** `--columns` may give other names for these columns, in the same order. */
+/** Reads the named columns. `--columns` may give other names for them, in the same order. */
 export function readColumns(
   source: Source,
   { texts, amounts }: { texts: string[]; amounts: string[] },

@@ -13,7 +13,7 @@ import { PART_BYTES, type Summary } from './format.js';
 
 const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
 
-/** An XOR has nothing to overflow. */
+/** Whether a key's totals can wrap around unseen. An XOR has nothing to overflow. */
 const wrapsUnseen = (key: AnyPublicKey): boolean => key.modular && key.operation !== 'xor';
 
 /**
@@ -63,7 +63,7 @@ export class BoundMeter {
   }
 }
 
-/** How large any column of a total can be, unless that is past knowing. */
+/** How large any column of a total can be, or `undefined` if the bound cannot tell. */
 async function greatestSize(
   secretKey: AnySecretKey,
   bound: Uint8Array,
@@ -88,11 +88,15 @@ export async function checkUnwrapped(
   { bound, parts }: Summary,
 ): Promise<void> {
   const key = secretKey.publicKey;
-  const refuseIf = (mayHaveWrapped: (value: bigint) => boolean, reason: string): void => {
+  const refuseIf = (
+    mayHaveWrapped: (value: bigint) => boolean,
+    problem: string,
+    fix: string,
+  ): void => {
     const index = values.findIndex(mayHaveWrapped);
     if (index < 0) return;
-    const message = `${reason}, or pass --modular to print its residue, which is the total if it did not wrap.`;
-    throw new BlindsumError('OUT_OF_RANGE', message, { index });
+    const hint = `${fix}, or pass --modular to print its residue, which is the total if it did not wrap.`;
+    throw new BlindsumError('OUT_OF_RANGE', problem, { hint, index });
   };
   if (key.operation === 'xor') return;
   if (bound) {
@@ -103,20 +107,23 @@ export async function checkUnwrapped(
     refuseIf(
       (value) =>
         size === undefined || size + (key.operation === 'add' ? magnitude(value) : 0n) >= limit,
-      `This total may have wrapped around: the ${key.scheme} key is modular, and has too little room for the amounts of ${boxes === 1 ? 'this box' : `these ${boxes} boxes`}. Encrypt them under a key with more room`,
+      `This total may have wrapped around: the ${key.scheme} key is modular, and has too little room for the amounts of ${boxes === 1 ? 'this box' : `these ${boxes} boxes`}.`,
+      'Encrypt them under a key with more room',
     );
   } else if (key.modular) {
     // With no bound to go by, a value must leave a guard band, as it must under a default key.
     const safe = key.operation === 'add' ? guardedRange(key.plaintextModulus) : undefined;
     refuseIf(
       (value) => !safe || value < safe.min || value > safe.max,
-      `This may be a total that has wrapped around: the ${key.scheme} key is modular, and a box of version 1 does not record how large its amounts were. Encrypt them again`,
+      `This may be a total that has wrapped around: the ${key.scheme} key is modular, and a box of version 1 does not record how large its amounts were.`,
+      'Encrypt them again',
     );
   } else {
     // Decryption has checked the guard band already, except with --unsigned.
     refuseIf(
       (value) => value > key.plaintextRange.max,
-      `This total is negative, or has outgrown the range of this ${key.scheme} key. Leave out --unsigned`,
+      `This total is negative, or has outgrown the range of this ${key.scheme} key.`,
+      'Leave out --unsigned',
     );
   }
 }

@@ -30,15 +30,16 @@ function fileAt(path: string | undefined): BigIntStats | undefined {
 export class Contents {
   readonly #key: AnyPublicKey;
   readonly #output: BigIntStats | undefined;
+  /** The ids that the new total will list. */
   readonly #parts = new IdList();
-  /** The parts, and the other rows of version 1. */
+  /** The ids of the boxes, and those of every other row of version 1. */
   readonly #seen = new IdList();
   /** Where each file's ids begin among those seen. */
   readonly #sources: { name: string; from: number }[] = [];
   readonly #oldTotals: OldTotals;
   #neutral: Uint8Array | undefined;
   #terms = 0;
-  /** The bounds of the boxes, combined after each batch. None once a box lacks its own. */
+  /** The bounds of the boxes, combined after each batch. It is `undefined` once a box has had no bound. */
   #bounds: Uint8Array[] | undefined = [];
 
   /** `output` is the file that the total will replace. */
@@ -93,11 +94,15 @@ export class Contents {
       .findRepeat()
       .map((place) => this.#sources.findLast(({ from }) => from <= place)?.name);
     if (first !== undefined) {
-      throw invalid(
-        first === second
-          ? `Rows of ${first} would be counted twice: it is named twice, or holds them twice. Give each box once.`
-          : `Rows would be counted twice: both ${first} and ${second} hold them, as a copy, a link or a total does. Leave one out.`,
-      );
+      throw first === second
+        ? invalid(
+            `Rows of ${first} would be counted twice: it is named twice, or holds them twice.`,
+            'Give each box once.',
+          )
+        : invalid(
+            `Rows would be counted twice: both ${first} and ${second} hold them, as a copy, a link or a total does.`,
+            'Leave one out.',
+          );
     }
     const total = this.#oldTotals.find();
     if (total !== undefined) {

@@ -1,4 +1,4 @@
-// A box: rows of ciphertexts as JSON Lines, between a header and a summary (docs/formats.md). Each
+// A box is a file of rows of ciphertexts as JSON Lines, between a header and a summary (docs/formats.md). Each
 // block of rows is followed by a hash of all before it, so a reader can check rows before it uses
 // them, and still hold only one block.
 import { createHash } from 'node:crypto';
@@ -6,7 +6,7 @@ import { BATCH_BYTES, BATCH_CELLS } from '../sheet.js';
 
 export const FORMAT = 'blindsum box';
 export const BOX_VERSION = 2;
-/** Of the id by which a total remembers a box. */
+/** The length of the id by which a total remembers a box. */
 export const PART_BYTES = 8;
 
 /** What the last line says of a box, beside its rows and its hash. Version 1 has none of it. */
@@ -25,12 +25,16 @@ export interface Summary {
 export const isFull = (cells: number, bytes: number): boolean =>
   cells >= BATCH_CELLS || bytes >= BATCH_BYTES;
 
-/** A box is plain ASCII, so that its hash survives a shell that changes the encoding. */
+/** One UTF-16 code unit as an escape of JSON. */
+export const jsonEscape = (unit: string): string =>
+  `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/**
+ * JSON with escapes for all but ASCII. A box is plain ASCII, so that its hash survives a shell that
+ * changes the encoding.
+ */
 export const asciiJson = (value: object): string =>
-  JSON.stringify(value).replace(
-    /[^ -~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  JSON.stringify(value).replace(/[^ -~]/g, jsonEscape);
 
 /** A line with a hash ends in 64 hex digits and `"}`. */
 const HASH_ENDING_LENGTH = 66;
@@ -66,7 +70,7 @@ export class RunningHash {
 export const toBase64 = ({ buffer, byteOffset, length }: Uint8Array): string =>
   Buffer.from(buffer, byteOffset, length).toString('base64');
 
-/** Nothing, unless `text` is the one spelling of some bytes. */
+/** Decodes canonical base64, and gives `undefined` for anything else. */
 export function fromBase64(text: unknown): Uint8Array | undefined {
   const bytes = typeof text === 'string' ? Buffer.from(text, 'base64') : undefined;
   return bytes?.toString('base64') === text ? bytes : undefined;

@@ -17,7 +17,7 @@ export class IdList {
     this.length = length;
   }
 
-  /** Two places that hold the same id, or none. */
+  /** Two indexes that hold the same id, or none if all ids differ. */
   findRepeat(): number[] {
     const sorted = this.#ids.slice(0, this.length).sort();
     const id = sorted.find((value, at) => value === sorted[at + 1]);

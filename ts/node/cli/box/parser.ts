@@ -1,4 +1,6 @@
-// The lines of one file, through any number of boxes of version 1 or 2.
+// Parses the lines of one file, which may hold any number of boxes of version 1 or 2.
+
+import { invalid } from '../../../core/failures.js';
 import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { placeOf, quotedList } from '../../csv/messages.js';
@@ -19,13 +21,13 @@ export interface Block {
   /** The name of its file. */
   source: string;
   version: number;
-  /** Row by row. */
+  /** The ciphertexts, row by row. */
   cells: Uint8Array[];
   bytes: number;
   /** The number of each row in the file. */
   rows: number[];
   isFirst: boolean;
-  /** Only in the last block of a box. */
+  /** The box's summary, if this is its last block. */
   summary?: Summary;
 }
 
@@ -37,8 +39,9 @@ export const mayBeTotal = ({ version, rows, isFirst, summary }: Block): boolean 
 export class HashMismatch extends BlindsumError {
   readonly block: Block;
 
-  constructor(reason: string, block: Block) {
-    super('INVALID_CIPHERTEXT', reason);
+  constructor(place: string, block: Block) {
+    const problem = `${place}: The box does not match its hash: it was changed after it was written.`;
+    super('INVALID_CIPHERTEXT', problem, 'Get it again.');
     this.block = block;
   }
 }
@@ -46,7 +49,7 @@ export class HashMismatch extends BlindsumError {
 type Fields = Record<string, unknown>;
 
 interface OpenBox {
-  /** Version 1 has none. */
+  /** The hash of the box so far. Version 1 has none. */
   hash: RunningHash | undefined;
   rowsBefore: number;
   block: Block;
@@ -73,7 +76,7 @@ const describe = ({ columns, decimals }: Layout): string =>
 export class BoxParser {
   readonly #name: string;
   layout: Layout | undefined;
-  /** Rows so far, in all boxes. */
+  /** The number of rows so far, in all boxes. */
   #row = 0;
   #lineNumber = 0;
   #isEmpty = true;
@@ -85,12 +88,16 @@ export class BoxParser {
     this.layout = layout;
   }
 
-  #here(reason: string): string {
-    return `${this.#name}, line ${this.#lineNumber}: ${reason}`;
+  get #place(): string {
+    return `${this.#name}, line ${this.#lineNumber}`;
   }
 
-  #refuse(reason: string, code: ErrorCode = 'INVALID_CIPHERTEXT'): BlindsumError {
-    return new BlindsumError(code, this.#here(reason));
+  #refuse(
+    problem: string,
+    hint = 'Get it again.',
+    code: ErrorCode = 'INVALID_CIPHERTEXT',
+  ): BlindsumError {
+    return new BlindsumError(code, `${this.#place}: ${problem}`, hint);
   }
 
   /** The block that this line completes, if any. */
@@ -130,21 +137,24 @@ export class BoxParser {
   #open({ format, version, columns, decimals }: Fields): OpenBox {
     if (format !== FORMAT)
       throw this.#refuse(
-        'This is not the start of a box. Make one with "blindsum encrypt".',
+        'This is not the start of a box.',
+        'Make one with "blindsum encrypt".',
         'INVALID_ARGUMENT',
       );
     if (version !== 1 && version !== BOX_VERSION)
       throw this.#refuse(
-        `This release reads boxes up to version ${BOX_VERSION}. Upgrade blindsum.`,
+        `This release reads boxes up to version ${BOX_VERSION}.`,
+        'Upgrade blindsum.',
         'UNSUPPORTED_VERSION',
       );
     const namesFit = isTexts(columns) && columns.length > 0 && columns.length <= MAX_COLUMNS;
     if (!namesFit || !isCount(decimals) || decimals > MAX_DECIMALS)
-      throw this.#refuse("The box's header is damaged. Get it again.");
+      throw this.#refuse("The box's header is damaged.");
     this.layout ??= { columns, decimals };
     if (JSON.stringify(this.layout) !== JSON.stringify({ columns, decimals })) {
       throw this.#refuse(
-        `This box has other columns or decimals than the first: ${describe({ columns, decimals })}, against ${describe(this.layout)}. Encrypt both with the same --columns and --decimals.`,
+        `This box has other columns or decimals than the first: ${describe({ columns, decimals })}, against ${describe(this.layout)}.`,
+        'Encrypt both with the same --columns and --decimals.',
         'INVALID_ARGUMENT',
       );
     }
@@ -163,20 +173,22 @@ export class BoxParser {
     this.#row++;
     if (!Array.isArray(texts) || texts.length !== columns.length) {
       throw this.#refuse(
-        `This should be row ${this.#row}, with ${columns.length} ciphertexts. The box was cut or damaged: get it again.`,
+        `This should be row ${this.#row}, with ${columns.length} ciphertexts.`,
+        'The box was cut or damaged: get it again.',
       );
     }
     const full = isFull(box.block.cells.length, box.block.bytes) ? this.#takeBlock(box) : undefined;
     if (full && box.hash)
       throw this.#refuse(
-        'This should be a hash of the rows above. The box is damaged: get it again.',
+        'This should be a hash of the rows above.',
+        'The box is damaged: get it again.',
       );
     const { block } = box;
     for (const [place, column] of columns.entries()) {
       const cell = fromBase64(texts[place]);
       if (!cell) {
-        const reason = `${placeOf(this.#name, this.#row, column)}: The ciphertext is not base64 with padding. The box is damaged: get it again.`;
-        throw new BlindsumError('INVALID_CIPHERTEXT', reason);
+        const problem = `${placeOf(this.#name, this.#row, column)}: The ciphertext is not base64 with padding.`;
+        throw new BlindsumError('INVALID_CIPHERTEXT', problem, 'The box is damaged: get it again.');
       }
       block.cells.push(cell);
       block.bytes += cell.length;
@@ -186,18 +198,13 @@ export class BoxParser {
   }
 
   #checkHash({ hash, block }: OpenBox, line: string): void {
-    if (hash?.checkLine(line)) return;
-    const reason =
-      'The box does not match its hash: it was changed after it was written. Get it again.';
-    throw new HashMismatch(this.#here(reason), block);
+    if (!hash?.checkLine(line)) throw new HashMismatch(this.#place, block);
   }
 
   #close(box: OpenBox, fields: Fields, line: string): Block {
     const found = this.#row - box.rowsBefore;
     if (fields.rows !== found)
-      throw this.#refuse(
-        `The box should have ${fields.rows} rows, but has ${found}. Get it again.`,
-      );
+      throw this.#refuse(`The box should have ${fields.rows} rows, but has ${found}.`);
     // A hash in version 1 means that the header's version was changed.
     if (box.hash || 'sha256' in fields) this.#checkHash(box, line);
     box.block.summary = box.hash ? this.#summary(box, fields) : {};
@@ -216,18 +223,19 @@ export class BoxParser {
         ? !parts
         : rows === 1 && box.block.isFirst && (parts?.length ?? 0) % PART_BYTES === 0;
     if (!unitsFit || !boundFits || !termsFit || !totalFits)
-      throw this.#refuse("The box's last line is damaged. Get it again.");
+      throw this.#refuse("The box's last line is damaged.");
     return { units, terms, bound: fromBase64(bound), parts };
   }
 
   end(): void {
     if (this.#isEmpty) {
       const hint = 'Make a box with "blindsum encrypt".';
-      throw new BlindsumError('INVALID_ARGUMENT', `${this.#name} is empty.`, hint);
+      throw invalid(`${this.#name} is empty.`, hint);
     }
     if (this.#box)
       throw this.#refuse(
-        `The box ends after row ${this.#row}, without its last line. It was cut short: get it again.`,
+        `The box ends after row ${this.#row}, without its last line.`,
+        'It was cut short: get it again.',
       );
   }
 }

@@ -8,13 +8,13 @@ import { isFull } from './format.js';
 import { type Block, BoxParser, HashMismatch } from './parser.js';
 import { Units } from './units.js';
 
-/** For a header, and for a row beside its ciphertexts. */
+/** The room in a line for a header, or for what a row holds beside its ciphertexts. */
 const SPARE_LINE_CHARACTERS = 2 ** 24;
 /** No scheme's ciphertext is longer. */
 const MAX_CIPHERTEXT_BYTES = 2 ** 16 + 256;
 
 export interface BoxBatch extends Batch<Uint8Array> {
-  /** The same rows, by the box that they are from. */
+  /** The batch's rows, grouped by the box that they are from. */
   blocks: Block[];
 }
 
@@ -57,7 +57,7 @@ export async function validateCells(batch: Batch<Uint8Array>, key: AnyPublicKey)
   await key.combine(batch.cells, { signal }).catch((error) => Promise.reject(atCell(error, batch)));
 }
 
-/** At least one batch. Each has the units of the boxes that have ended so far. */
+/** Reads boxes in one batch or more. Each has the units of the boxes that have ended so far. */
 export async function* readBoxes(sources: Source[], key?: AnyPublicKey): AsyncGenerator<BoxBatch> {
   const units = new Units();
   let layout: Layout | undefined;

@@ -5,8 +5,8 @@ import type { Layout } from '../sheet.js';
 import type { Block } from './parser.js';
 
 /**
- * What a box may say in the clear of a table's signs. A sole sign stands for every column, or the
- * box would show which cells of a form were left blank.
+ * The currency signs that a box may record in the clear. A sole sign stands for every column, or the
+ * box would show which cells of a questionnaire were left blank.
  */
 export function publicUnits({ units = [] }: Layout): string[] {
   const [sign = '', other] = new Set(units.filter((unit) => unit !== ''));

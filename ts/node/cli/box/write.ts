@@ -13,7 +13,7 @@ import {
 
 const PARTS_LINE_BYTES = 8192 * PART_BYTES;
 
-/** Needs at least one batch. The first gives the layout, and the last the summary. */
+/** Writes a box from one batch or more. The first gives the layout, and the last the summary. */
 export async function* writeBox(
   batches: AsyncIterable<Layout & Summary & { cells: Uint8Array[] }>,
 ): AsyncGenerator<string> {

@@ -1,7 +1,14 @@
 // The flags of `blindsum auction`. Each role's code loads when it is called for.
 import { type Command, Option } from 'commander';
 import { addTableFlags } from '../csv/flags.js';
-import { fileName, forceOption, keyOption, required, wholeNumber } from '../options.js';
+import {
+  fileName,
+  forceOption,
+  keyOption,
+  keyPairOption,
+  required,
+  wholeNumber,
+} from '../options.js';
 import { idOption, writing } from '../roles/flags.js';
 
 const ROLES = {
@@ -67,7 +74,7 @@ function addBidder(auction: Command): void {
   auction
     .command('credential')
     .description("make a bidder's credential")
-    .requiredOption('-o, --out <name>', 'write <name>.pub, and <name>.key with mode 600', fileName)
+    .addOption(keyPairOption())
     .action(async (options) => (await ROLES.credentials()).makeOne(options));
   auction
     .command('bid')

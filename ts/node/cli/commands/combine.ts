@@ -1,7 +1,8 @@
 // `combine`, and `sum`, which is the same for keys that add and refuses all others.
 import type { Command } from 'commander';
+import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import type { Source } from '../../text.js';
 import { Contents } from '../box/contents.js';
 import type { Summary } from '../box/format.js';
 import { readBoxes } from '../box/read.js';
@@ -17,12 +18,12 @@ import {
 } from '../options.js';
 import { writeText } from '../output.js';
 import { atCell, type Batch, RowCount } from '../sheet.js';
-import { openSources, type Source } from '../streams.js';
+import { openSources } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
 type Options = KeyOptions & OutputOptions;
 
-/** One batch of one row. */
+/** Combines all rows, and yields the total as one batch of one row. */
 async function* combineRows(
   publicKey: AnyPublicKey,
   sources: Source[],
@@ -63,9 +64,9 @@ async function combine(publicKey: AnyPublicKey, paths: string[], options: Option
 async function sum(paths: string[], options: Options): Promise<void> {
   const publicKey = await readPublicKey(options);
   if (publicKey.operation === 'add') return combine(publicKey, paths, options);
-  throw new BlindsumError(
-    'INVALID_ARGUMENT',
-    `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, not a sum. If that is what you want, use "blindsum combine".`,
+  throw invalid(
+    `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, not a sum.`,
+    'If that is what you want, use "blindsum combine".',
   );
 }
 

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { invalid } from '../../../core/failures.js';
 import { SecretKey } from '../../../core/secret-key.js';
-import { BlindsumError } from '../../../runtime/errors.js';
 import { foreignFormOf } from '../../foreign-key.js';
 import { passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
 import {
@@ -30,23 +30,23 @@ const isSameFile = (a: string, b: string): Promise<boolean> =>
 async function convert(options: Options): Promise<void> {
   const { anyKeyIn } = await import('../any-key.js');
   const {
-    foreignForm,
+    foreignFormat,
     before,
     key: source,
     isForeign,
   } = await withKeyFile(options.key, async (file) => ({
-    foreignForm: foreignFormOf(file),
+    foreignFormat: foreignFormOf(file),
     before: foreignFormOf(file) ? undefined : await standardFormOf(file),
     ...(await anyKeyIn(file, options)),
   }));
   try {
     const publicKey = source instanceof SecretKey ? source.publicKey : source;
     const key = options.public ? publicKey : source;
-    // Were it an x-only point, anyone could decrypt under the key that its digits make as a secret.
-    if (foreignForm === 'hex' && key !== source) {
-      throw new BlindsumError(
-        'INVALID_ARGUMENT',
-        'These 64 hex digits may be a secret key or an x-only public key. For a secret key, convert it without --public first. For a public key, put 02 before the digits.',
+    // If the digits were an x-only point, they would be public, and anyone could use them as the secret.
+    if (foreignFormat === 'hex' && key !== source) {
+      throw invalid(
+        'These 64 hex digits may be a secret key or an x-only public key.',
+        'For a secret key, convert it without --public first. For a public key, put 02 before the digits.',
       );
     }
     const secret = key instanceof SecretKey;
@@ -58,18 +58,18 @@ async function convert(options: Options): Promise<void> {
     } = options;
     if (protect && !secret) {
       const problem = 'A public key takes no passphrase.';
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Leave out --protect.');
+      throw invalid(problem, 'Leave out --protect.');
     }
-    const form = protect
+    const encoding = protect
       ? protectedForm(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
       : { format };
     const isInPlace = await isSameFile(options.key, out);
     if (isInPlace && (isForeign || key !== source)) {
       const problem = `Could not write ${out}: it would lose the file that it is made from.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Choose another name.');
+      throw invalid(problem, 'Choose another name.');
     }
     // The only secret key that it may replace is the one that it has just read.
-    await writeKey(out, key, form, { overwrite: options.force, secret, isKey: isInPlace });
+    await writeKey(out, key, encoding, { overwrite: options.force, secret, isKey: isInPlace });
     const state = secret
       ? `a secret key ${protect ? 'under a' : 'with no'} passphrase`
       : 'a public key';

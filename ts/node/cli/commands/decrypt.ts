@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { stringify } from 'csv-stringify/sync';
+import { invalid } from '../../../core/failures.js';
 import type { Bounds } from '../../../core/search.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
 import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
 import { formatScaled } from '../../../encoding/digits.js';
-import { BlindsumError } from '../../../runtime/errors.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { RemoteTable, Workers } from '../../jobs/workers.js';
@@ -26,7 +26,7 @@ import {
   tableOption,
 } from '../options.js';
 import { writeText } from '../output.js';
-import { between, explainMiss } from '../ranges.js';
+import { between, type Explanation, explainMiss } from '../ranges.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
 import { atCell, inRows } from '../sheet.js';
 import { openSources } from '../streams.js';
@@ -42,7 +42,7 @@ interface Options extends KeyOptions, OutputOptions, MaybeRedis {
 
 type Table = DlogTable | RemoteTable;
 
-/** In units of the last decimal. */
+/** The bounds that the flags set, in units of the last decimal. */
 function boundsOf(options: Options, decimals: number): Bounds {
   const [min, max] = (['min', 'max'] as const).map((name) => {
     const text = options[name];
@@ -50,25 +50,25 @@ function boundsOf(options: Options, decimals: number): Bounds {
       return text === undefined ? undefined : parseAmount(text, { decimals, decimalMark: '.' });
     } catch {
       const reason = `--${name} must be a plain number with at most ${decimals} decimals, as in the box.`;
-      throw new BlindsumError('INVALID_ARGUMENT', reason);
+      throw invalid(reason);
     }
   });
   if (min !== undefined && max !== undefined && min > max)
-    throw new BlindsumError('INVALID_ARGUMENT', '--min is above --max. Swap them.');
+    throw invalid('--min is above --max. Swap them.');
   if (options.unsigned && max !== undefined && max < 0n) {
     const problem = '--max is negative.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Raise it, or leave out --unsigned.');
+    throw invalid(problem, 'Raise it, or leave out --unsigned.');
   }
   return { min, max, signed: !options.unsigned, modular: options.modular };
 }
 
-/** Why an amount would not decrypt, in the units of the box. */
-function missReason(
+/** Says why an amount would not decrypt, in the units of the box. */
+function outOfRangeExplanation(
   secretKey: AnySecretKey,
   table: Table | undefined,
   bounds: Bounds,
   decimals: number,
-): string {
+): Explanation {
   if (secretKey.usesTable) {
     const searched = intervalOf((table ?? builtInTable(secretKey)).bits, bounds);
     const products = productGroup(secretKey)
@@ -76,15 +76,24 @@ function missReason(
       : '';
     const isRemote = table !== undefined && 'plan' in table;
     const chance = (isRemote ? table.plan : table)?.failureProbability ?? 0;
-    return `The amount is not ${between(searched, decimals)}${caveat(chance)}. Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits 40"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`;
+    return {
+      problem: `The amount is not ${between(searched, decimals)}${caveat(chance)}.`,
+      hint: `Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits 40"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`,
+    };
   }
   const { scheme, plaintextRange, modular } = secretKey.publicKey;
   const range = `${between(plaintextRange, decimals)}, the range of this ${scheme} key`;
   const isGuarded = !modular && !bounds.modular && bounds.signed;
   if (bounds.min !== undefined || bounds.max !== undefined)
-    return `The amount is not within --min and --max${isGuarded ? `, or not ${range}` : ''}. Widen them, or leave them out.`;
+    return {
+      problem: `The amount is not within --min and --max${isGuarded ? `, or not ${range}` : ''}.`,
+      hint: 'Widen them, or leave them out.',
+    };
   const residue = isGuarded ? ' If it is meant as a residue, pass --modular.' : '';
-  return `The amount is not ${range}: a total has outgrown it, or the ciphertext is damaged. Combine fewer rows, or encrypt them under a key with more room.${residue}`;
+  return {
+    problem: `The amount is not ${range}: a total has outgrown it, or the ciphertext is damaged.`,
+    hint: `Combine fewer rows, or encrypt them under a key with more room.${residue}`,
+  };
 }
 
 async function checkTotals(key: AnySecretKey, batch: BoxBatch, values: bigint[]): Promise<void> {
@@ -145,12 +154,12 @@ async function* decryptAll(
   for await (const batch of readBoxes(sources, secretKey.publicKey)) {
     const { columns, decimals } = batch;
     const bounds = boundsOf(options, decimals);
-    const miss = missReason(secretKey, table, bounds, decimals);
+    const outOfRange = outOfRangeExplanation(secretKey, table, bounds, decimals);
     const onProgress = (fraction: number): void =>
       report(searched + fraction * ((read || 1) - searched));
     const values = await secretKey
       .decryptMany(batch.cells, { ...bounds, table, signal, onProgress })
-      .catch((error) => Promise.reject(atCell(explainMiss(error, miss), batch)));
+      .catch((error) => Promise.reject(atCell(explainMiss(error, outOfRange), batch)));
     if (!options.modular) await checkTotals(secretKey, batch, values);
     searched = read;
     if (isFirst) yield safeCsv([columns]);

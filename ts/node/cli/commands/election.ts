@@ -1,7 +1,7 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
-import { fileName, forceOption, required, wholeNumber } from '../options.js';
+import { fileName, forceOption, keyPairOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
 import { idOption, writing } from '../roles/flags.js';
 
@@ -78,7 +78,7 @@ function addOrganiser(election: Command): void {
   election
     .command('credential')
     .description("make a voter's or an organiser's own credential")
-    .requiredOption('-o, --out <name>', 'write <name>.pub, and <name>.key with mode 600', fileName)
+    .addOption(keyPairOption())
     .action(async (options) => (await ROLES.credentials()).makeOne(options));
   writing(listingVoters(election.command('credentials')))
     .description('make a credential for each voter in a CSV file, and write the public list')

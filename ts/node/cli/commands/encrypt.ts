@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
@@ -23,7 +24,7 @@ import {
 import { writeText } from '../output.js';
 import { between, explainMiss } from '../ranges.js';
 import { atCell, BATCH_BYTES, BATCH_CELLS, type Batch, MAX_ROW_BYTES, RowCount } from '../sheet.js';
-import { openSources, type Source, sizeOf } from '../streams.js';
+import { sizeOf, sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
 interface Options extends CsvOptions, KeyOptions, OutputOptions {
@@ -44,22 +45,24 @@ async function* encryptAll(
   report: (fraction: number) => void,
 ): AsyncGenerator<Batch<Uint8Array> & Summary> {
   const meter = new BoundMeter(publicKey);
-  const [source] = openSources(path === undefined ? [] : [path], () => {});
   const batchCells = Math.min(BATCH_CELLS, Math.ceil(BATCH_BYTES / publicKey.ciphertextBytes));
-  const miss = `The amount is not ${between(publicKey.plaintextRange, options.decimals)}, the range of this ${publicKey.scheme} key. Correct it, or use a key with more room.`;
+  const outOfRange = {
+    problem: `The amount is not ${between(publicKey.plaintextRange, options.decimals)}, the range of this ${publicKey.scheme} key.`,
+    hint: 'Correct it, or use a key with more room.',
+  };
   const rowCount = new RowCount();
   // Reading runs far ahead of encrypting, so the bar follows the rows. A pipe has no known size,
   // and gets a bar for each batch.
   const size = sizeOf(path);
   let done = 0;
-  for await (const batch of readAmounts(source as Source, options, batchCells)) {
+  for await (const batch of readAmounts(sourceOf(path), options, batchCells)) {
     checkWidth(batch, publicKey);
     rowCount.add(batch);
     const [from, to] = size ? [done, Math.max(done, Math.min(1, batch.end / size))] : [0, 1];
     const onProgress = (fraction: number): void => report(from + fraction * (to - from));
     const cells = await publicKey
       .encryptMany(batch.cells, { signal, onProgress })
-      .catch((error) => Promise.reject(atCell(explainMiss(error, miss), batch)));
+      .catch((error) => Promise.reject(atCell(explainMiss(error, outOfRange), batch)));
     done = to;
     meter.add(batch);
     yield {
@@ -78,7 +81,7 @@ async function encrypt(path: string | undefined, options: Options): Promise<void
   if (options.decimals > 0 && publicKey.operation !== 'add') {
     const problem = `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, which does not keep the decimal point in place.`;
     const hint = 'Leave out --decimals, and use whole numbers.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+    throw invalid(problem, hint);
   }
   await withProgress('Encrypting', ({ onProgress }) =>
     writeText(writeBox(encryptAll(publicKey, path, options, onProgress)), options),

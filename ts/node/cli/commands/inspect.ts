@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ChunkReader } from '../../../core/chunk-reader.js';
-import { located } from '../../../core/failures.js';
+import { withPlace } from '../../../core/failures.js';
 import { hasMagic } from '../../../core/header.js';
 import { MAX_KEY_FILE_BYTES } from '../../../core/key-source.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
@@ -11,6 +11,7 @@ import { mapItems } from '../../../runtime/errors.js';
 import { quoted } from '../../csv/messages.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';
+import type { Source } from '../../text.js';
 import { BOX_VERSION } from '../box/format.js';
 import { readBoxes, validateCells } from '../box/read.js';
 import { standardFormOf } from '../key-forms.js';
@@ -18,10 +19,10 @@ import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.
 import { insecureOption } from '../options.js';
 import { writeText } from '../output.js';
 import { atCell, type Layout } from '../sheet.js';
-import { openSources, type Source } from '../streams.js';
+import { sourceOf } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 
-/** Without a key, only the box's hashes and the headers of its ciphertexts are checked. */
+/** Describes a box. Without a key, only its hashes and the headers of its ciphertexts are checked. */
 async function describeBox(source: Source, publicKey: AnyPublicKey | undefined): Promise<object> {
   const keys = new Set<string | undefined>();
   let layout: Layout | undefined;
@@ -81,9 +82,9 @@ async function describeObject(
 }
 
 async function describeFile(start: Uint8Array, whole: Source, strength: Strength): Promise<object> {
-  const form = hasMagic(start) ? undefined : await standardFormOf(start);
-  if (!form) return describeObject(start, whole, strength);
-  const { format, iterations } = form;
+  const encoding = hasMagic(start) ? undefined : await standardFormOf(start);
+  if (!encoding) return describeObject(start, whole, strength);
+  const { format, iterations } = encoding;
   const encryption = iterations ? { encryption: 'PBKDF2-SHA-256 and AES-256-CBC', iterations } : {};
   if (iterations && !passphraseFromEnvironment()) {
     const checked = 'the wrapping only, without BLINDSUM_PASSPHRASE';
@@ -100,10 +101,11 @@ async function describe(
 ): Promise<object> {
   const reader = new ChunkReader(chunks, signal);
   const start = await reader.read(MAX_KEY_FILE_BYTES);
-  async function* again(): AsyncGenerator<Uint8Array> {
+  async function* fromStart(): AsyncGenerator<Uint8Array> {
     for (let bytes = start; bytes.length > 0; bytes = await reader.next(MAX_KEY_FILE_BYTES))
       yield bytes;
   }
+  const whole = { name, chunks: fromStart() };
   try {
     const text = hasMagic(start)
       ? ''
@@ -111,12 +113,9 @@ async function describe(
     const isJson = /^\s*\{/.test(text);
     if (isJson || logVersionOf(start)) {
       const { describeElectionFile } = await import('../roles/describe.js');
-      const whole = { name, chunks: again() };
       return (await describeElectionFile(start, whole)) ?? (await describeBox(whole, publicKey));
     }
-    return await describeFile(start, { name, chunks: again() }, strength).catch((error) =>
-      Promise.reject(located(error, name)),
-    );
+    return await withPlace(name, () => describeFile(start, whole, strength));
   } finally {
     start.fill(0);
     await reader.close();
@@ -129,9 +128,7 @@ async function inspectFile(
 ): Promise<void> {
   const publicKey = key === undefined ? undefined : await readPublicKey({ key, insecure });
   const facts = await withProgress('Checking', ({ onProgress }) =>
-    describe(openSources(path === undefined ? [] : [path], onProgress)[0] as Source, publicKey, {
-      insecure,
-    }),
+    describe(sourceOf(path, onProgress), publicKey, { insecure }),
   );
   const lines = Object.entries(facts).map(
     ([name, value]) => `${name}: ${Array.isArray(value) ? value.map(quoted).join(', ') : value}`,

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { invalid } from '../../../core/failures.js';
 import { type Scheme, schemes } from '../../../schemes/list.js';
 import { checkWritable } from '../../files.js';
 import { passphraseFromEnvironment } from '../../key-file.js';
 import { formatOption, type KeyFormat, protectedForm, writeKey } from '../key-forms.js';
 import { readPublicKey } from '../keys.js';
-import { fileName, forceOption, insecureOption } from '../options.js';
+import { fileName, forceOption, insecureOption, keyPairOption } from '../options.js';
 import { generationOptions, schemeFlagOptions } from '../scheme-flags.js';
 import { withProgress } from '../terminal.js';
 
@@ -25,7 +25,7 @@ async function sharedParameters({ scheme, parameters, insecure }: Options): Prom
   const key = scheme === 'cl' ? await readPublicKey({ key: parameters, insecure }) : undefined;
   if (key && 'parameters' in key) return { parameters: key.parameters };
   const hint = 'Pass --scheme cl, and the file of a public key of cl.';
-  throw new BlindsumError('INVALID_ARGUMENT', '--parameters is for keys of cl.', hint);
+  throw invalid('--parameters is for keys of cl.', hint);
 }
 
 async function keygen(options: Options): Promise<void> {
@@ -33,7 +33,7 @@ async function keygen(options: Options): Promise<void> {
   const { out, scheme, protect = passphrase !== undefined, force: overwrite } = options;
   const { format = protect ? 'pem' : 'text' } = options;
   const wanted = { ...generationOptions(scheme, options), ...(await sharedParameters(options)) };
-  const form = protect ? protectedForm(format, passphrase, 'BLINDSUM_PASSPHRASE') : { format };
+  const encoding = protect ? protectedForm(format, passphrase, 'BLINDSUM_PASSPHRASE') : { format };
   const [secretPath, publicPath] = [`${out}.key`, `${out}.pub`];
   for (const path of [secretPath, publicPath])
     await checkWritable(path, { overwrite, isKey: path === secretPath });
@@ -43,7 +43,7 @@ async function keygen(options: Options): Promise<void> {
   );
   try {
     // The secret goes first: a public key without it would take votes that nobody can read.
-    await writeKey(secretPath, secretKey, form, { overwrite, secret: true, isKey: true });
+    await writeKey(secretPath, secretKey, encoding, { overwrite, secret: true, isKey: true });
     await writeKey(publicPath, publicKey, { format }, { overwrite });
   } finally {
     secretKey.dispose();
@@ -58,7 +58,7 @@ export function addKeygen(program: Command): void {
   const command = program
     .command('keygen')
     .description('make a key pair')
-    .requiredOption('-o, --out <name>', 'write <name>.pub, and <name>.key with mode 600', fileName)
+    .addOption(keyPairOption())
     .addOption(
       new Option('--scheme <name>', 'the scheme')
         .choices(schemes.map(({ name }) => name))

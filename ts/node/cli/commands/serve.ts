@@ -1,10 +1,10 @@
 // The other commands need no HTTP, so all that serves is imported on demand.
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
+import { invalid } from '../../../core/failures.js';
 import { DEFAULT_MAX_BATCH } from '../../../core/wire.js';
 import { checkCallOptions } from '../../../runtime/activity.js';
 import { asCount } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
 import type { Service } from '../../service/service.js';
 import type { ServiceOptions } from '../../service/settings.js';
 import { logLevelOption, openLog } from '../log.js';
@@ -44,10 +44,10 @@ async function readOptions(
   if ((options.key ?? options.table ?? Object.keys(options.keys ?? {})[0]) !== undefined)
     return options;
   const hint = 'Pass --key, --table or both, or --config with keys.';
-  throw new BlindsumError('INVALID_ARGUMENT', 'There is nothing to serve.', hint);
+  throw invalid('There is nothing to serve.', hint);
 }
 
-/** What each key is, and what each token may do. */
+/** Prints what each key is, and what each token may do. */
 async function printSummary(service: Service, { tokens = {} }: ServiceOptions): Promise<void> {
   const headers = { authorization: `Bearer ${service.token}` };
   const response = await service.fetch(new Request('http://localhost/v1/keys', { headers }));

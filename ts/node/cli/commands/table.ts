@@ -1,12 +1,12 @@
 import { rm, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { located } from '../../../core/failures.js';
+import { invalid, located } from '../../../core/failures.js';
 import { GROUP_CHOICES } from '../../../core/groups.js';
 import type { TableJournal } from '../../../dlog/assembly.js';
 import type { TableOptions } from '../../../dlog/plan.js';
 import { type BuildOptions, DlogTable } from '../../../dlog/table.js';
 import { asChoice } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import type { BlindsumError } from '../../../runtime/errors.js';
 import { fileJournal } from '../../file-journal.js';
 import { checkWritable, readChunks } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
@@ -16,7 +16,7 @@ import { writeText } from '../output.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
-interface Share {
+interface Part {
   part: number;
   parts: number;
 }
@@ -25,13 +25,13 @@ interface Options extends TableOptions, MaybeRedis {
   out?: string;
   force?: boolean;
   plan?: boolean;
-  part?: Share;
+  part?: Part;
   merge?: string[];
 }
 
 const SHAPE_FLAGS = ['bits', 'maxBytes', 'group', 'security', 'method', 'shards', 'buildSteps'];
 
-function share(text: string): Share {
+function partOfBuild(text: string): Part {
   const [, part, parts] = /^(\d{1,9})\/(\d{1,9})$/.exec(text)?.map(Number) ?? [];
   if (!part || !parts || part > parts)
     throw new InvalidArgumentError('It must be one of several, such as 2/8.');
@@ -59,7 +59,7 @@ async function withJournal<T>(
   }
 }
 
-async function buildPart(wanted: BuildOptions, own: Share, out: string): Promise<void> {
+async function buildPart(wanted: BuildOptions, own: Part, out: string): Promise<void> {
   await withJournal(out, (journal) =>
     withProgress('Building', (watch) =>
       DlogTable.buildPart({ ...wanted, ...own, journal, ...watch }),
@@ -98,8 +98,7 @@ async function table({ redis, redisWaitSeconds, ...options }: Options): Promise<
     wanted.method = asChoice(wanted.method ?? 'kangaroo', name, ['kangaroo']);
   }
   if (plan) return printPlan(wanted);
-  if (out === undefined)
-    throw new BlindsumError('INVALID_ARGUMENT', 'Say where to save the table, with --out.');
+  if (out === undefined) throw invalid('Say where to save the table, with --out.');
   const { method } = DlogTable.plan(wanted);
   if (!part) await checkWritable(out, { overwrite }); // before the long wait
   if (parts) return save(await merge(parts), out, overwrite);
@@ -134,7 +133,7 @@ export function addTable(program: Command): void {
     .option('--build-steps <count>', 'for kangaroo: twice the steps halve a search', wholeNumber)
     .option('--shards <count>', 'for bsgs (default: one for every 4GB)', wholeNumber)
     .option('--plan', 'build nothing, and print the method, size and times as JSON')
-    .option('--part <i/n>', 'build only this share of a kangaroo table, such as 2/8', share)
+    .option('--part <i/n>', 'build only this share of a kangaroo table, such as 2/8', partOfBuild)
     .addOption(
       new Option('--merge <parts...>', 'make the table from the files of all its parts').conflicts([
         ...SHAPE_FLAGS,

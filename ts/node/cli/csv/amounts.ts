@@ -16,7 +16,10 @@ export interface Amounts extends Batch<bigint> {
   end: number;
 }
 
-/** The columns that `--columns` picks, or else all that have a name. At least one batch, which may be empty. */
+/**
+ * Reads the columns that `--columns` picks, or else all that have a name. It yields at least one
+ * batch, which may be empty.
+ */
 export async function* readAmounts(
   source: Source,
   options: ReaderOptions,

@@ -10,7 +10,7 @@ function separator(text: string): string {
   throw new InvalidArgumentError('It must be one character, or "tab".');
 }
 
-/** For any table. `columns` says which columns `--columns` names. */
+/** Adds the flags for reading any CSV file. `columns` is the help for `--columns`. */
 export function addTableFlags(command: Command, columns: string): Command {
   return command
     .option(
@@ -37,7 +37,7 @@ export function addTableFlags(command: Command, columns: string): Command {
     .option('--keep-totals', 'take a row as data even if it is the sum of other rows');
 }
 
-/** For a table of numbers. */
+/** Adds the flags for reading a CSV file of numbers. */
 export function addAmountFlags(command: Command): Command {
   return addTableFlags(command, 'the columns to take (default: all)').option(
     '--blank-as-zero',

@@ -6,7 +6,7 @@ import { readCsv } from '../../csv/read.js';
 import type { Source } from '../../text.js';
 import { clearBar } from '../terminal.js';
 
-/** `flags` may hold the command's other flags too. */
+/** Reads the rows of a CSV file. `flags` may hold the command's other flags too. */
 export function readTable(
   source: Source,
   select: (header: CsvHeader) => CsvSelection,

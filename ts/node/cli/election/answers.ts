@@ -1,29 +1,30 @@
 // A voter's answers as a person writes them. No message repeats one.
-
 import { invalid } from '../../../core/failures.js';
 import type { Answer, Question } from '../../../voting/index.js';
 import { folded } from '../../csv/header.js';
-import { unquoted } from '../json.js';
-import { isObject } from './inputs.js';
+import { isObject, unquoted } from '../json.js';
 
 const loosely = (name: string): string => folded(name.normalize('NFKC').trim().replace(/\.$/, ''));
 
-function placeOf({ options }: Question, name: unknown, about: string): number {
+function optionIndex({ options }: Question, name: unknown, about: string): number {
   const text = typeof name === 'string' ? name : '';
   if (options.includes(text)) return options.indexOf(text);
   const alike = options.filter((option) => loosely(option) === loosely(text));
   if (alike.length === 1) return options.indexOf(alike[0] as string);
-  if (alike.length > 1) throw invalid(`${about} fits several options. Spell it exactly.`);
-  throw invalid(`${about} names no option of it. "blindsum election show" lists them.`);
+  if (alike.length > 1) throw invalid(`${about} fits several options.`, 'Spell it exactly.');
+  throw invalid(`${about} names no option of it.`, '"blindsum election show" lists them.');
 }
 
-/** An option's name, a list of names, points by name, or the points of every option in order. */
+/**
+ * Reads one answer: an option's name, a list of names, points by name, or the points of every
+ * option in order.
+ */
 function answerTo(question: Question, given: unknown, about: string): Answer {
   const list: unknown[] = given === null ? [] : [given].flat();
   if (Array.isArray(given) && given.length > 0 && given.every(Number.isFinite)) return given;
   const entries = isObject(given) ? Object.entries(given) : list.map((name) => [name, 1]);
   const points = new Map(
-    entries.map(([name, value]) => [placeOf(question, name, about), unquoted(value)]),
+    entries.map(([name, value]) => [optionIndex(question, name, about), unquoted(value)]),
   );
   if (points.size < entries.length) throw invalid(`${about} names an option twice.`, 'Remove one.');
   if (![...points.values()].every(Number.isSafeInteger))

@@ -1,5 +1,4 @@
 // A ballot box in a folder: the election that it serves, and its log.
-
 import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../core/failures.js';
 import { batchSize } from '../../../voting/check.js';
@@ -21,14 +20,14 @@ interface Options {
 
 const FOLDER = new BoxFolder('election', 'election.json', 'ballots.log');
 
-/** Makes an empty box, which stays only if `finish` succeeds. */
+/** Makes an empty ballot box, which stays only if `finish` succeeds. */
 export const makeBox = (
   folder: string,
   election: Election,
   finish: () => Promise<void>,
 ): Promise<void> => FOLDER.make(folder, JSON.stringify(election), finish);
 
-const withBox = (
+const withBallotBox = (
   folder: string,
   work: (box: BallotBox) => Promise<void>,
   workers?: Workers,
@@ -41,12 +40,12 @@ const withBox = (
 
 function castAll(paths: string[], box: BallotBox, workers: Workers | undefined): Promise<void> {
   return submitAll(paths, {
-    sorts: ['ballot', 'ballot audit'],
+    kinds: ['ballot', 'ballot audit'],
     header: ['file', 'status', 'code', 'replaces'],
     code: 'INVALID_BALLOT',
     group: workers && workers.batchesAtOnce() * batchSize(Election.termsOf(box.election)),
-    async submit({ sort, bytes }) {
-      const isBallot = sort === 'ballot';
+    async submit({ kind, bytes }) {
+      const isBallot = kind === 'ballot';
       const receipt = await (isBallot ? box.cast(bytes) : box.audit(bytes));
       return [isBallot ? 'cast' : 'audited', receipt.trackingCode, receipt.replaces ?? ''];
     },
@@ -55,13 +54,13 @@ function castAll(paths: string[], box: BallotBox, workers: Workers | undefined):
 
 export function cast(paths: string[], options: Options & MaybeRedis): Promise<void> {
   return withWorkers(options, (workers) =>
-    withBox(options.box, (box) => castAll(paths, box, workers), workers),
+    withBallotBox(options.box, (box) => castAll(paths, box, workers), workers),
   );
 }
 
 export function find(given: string, options: Options): Promise<void> {
   const code = readCode(given);
-  return withBox(options.box, async (box) => {
+  return withBallotBox(options.box, async (box) => {
     const status = await box.find(code);
     if (!status)
       throw invalid('The box has no ballot with this code.', 'Check it, or cast it again.');
@@ -74,7 +73,7 @@ export async function close(
 ): Promise<void> {
   await checkOutput(options);
   const organiser = await readCredential(options.credential);
-  await withBox(options.box, async (box) => {
+  await withBallotBox(options.box, async (box) => {
     await box.close(organiser);
     await writeText(box.record(), options);
     remark(`Closed. Ballots that count: ${box.size}.`);

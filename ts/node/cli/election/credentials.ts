@@ -9,10 +9,10 @@ import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-forms.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { writeMessage } from '../roles/messages.js';
 import { checkOutput, fillNewFolder } from '../roles/outputs.js';
+import { sourceOf } from '../streams.js';
 import { withProgress } from '../terminal.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
@@ -46,7 +46,7 @@ function checkDistinct(voters: ListedVoter[], source: string): void {
   }
 }
 
-/** The number makes it unique, and the rest lets a person see whose it is. */
+/** The name of a voter's file. The number makes it unique, and the words show whose it is. */
 function fileNameOf(name: string, index: number): string {
   const words = name
     .normalize('NFKD')

@@ -1,12 +1,13 @@
-import { invalid } from '../../../core/failures.js';
+import { invalid, withPlace } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { formatPath } from '../../../runtime/phrase.js';
 import { Election, type ElectionJson, type Manifest, TrusteeError } from '../../../voting/index.js';
 import { checkManifest } from '../../../voting/manifest.js';
 import { holdsSecretText } from '../../secrets.js';
-import { parseJson } from '../json.js';
-import { at, bounded, checkId, sourceOf } from '../roles/files.js';
-import { readText, type Source } from '../streams.js';
+import type { Source } from '../../text.js';
+import { isObject, parseJson } from '../json.js';
+import { bounded, checkId } from '../roles/files.js';
+import { readText, sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 
 export const RECORD_START = /^\s*\{\s*"type":\s*"manifest"/;
@@ -16,17 +17,14 @@ async function readJson(source: Source): Promise<unknown> {
   let text = '';
   for await (const piece of readText({ name, chunks: bounded(source) })) text += piece;
   if (RECORD_START.test(text))
-    throw invalid(`${name} is an election's record. "blindsum election verify" reads those.`);
+    throw invalid(`${name} is an election's record.`, '"blindsum election verify" reads those.');
   try {
     return parseJson(text, name);
   } catch (error) {
-    // Only now, since a long list of public credentials may hold the start of a secret by chance.
+    // This is checked only once parsing has failed, since a long list of public credentials may hold the start of a secret by chance.
     throw holdsSecretText(text) ? invalid(`${name} holds a secret.`, 'Name another file.') : error;
   }
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export async function manifestIn(json: unknown): Promise<Manifest> {
   if (isObject(json) && 'version' in json)
@@ -54,7 +52,7 @@ export async function readJsonAs<T>(
   convert: (json: unknown) => Promise<T> | T,
 ): Promise<T> {
   const json = await readJson(source);
-  return at(source.name, () => convert(json)).catch((error) => {
+  return withPlace(source.name, () => convert(json)).catch((error) => {
     // A field of the file keeps its name, even if the command has a flag of that name.
     throw error instanceof BlindsumError ? error.renamed(formatPath) : error;
   });

@@ -1,29 +1,28 @@
 // From a description to a manifest, and from the trustees' messages to an election.
-
 import { invalid, located } from '../../../core/failures.js';
 import { checkOptions } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { formatPath } from '../../../runtime/phrase.js';
 import { createManifest, Election, type ManifestInput, manifestId } from '../../../voting/index.js';
 import { holdsSecretText } from '../../secrets.js';
-import { unquoted } from '../json.js';
+import { isObject, unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { sourceOf } from '../roles/files.js';
 import { readMessage, readMessages } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { asLines } from '../roles/text.js';
+import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 import { makeBox } from './ballot-box.js';
-import { electionIn, isObject, manifestIn, readJsonAs, readManifest } from './inputs.js';
+import { electionIn, manifestIn, readJsonAs, readManifest } from './inputs.js';
 import { describeManifest } from './report.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
 const FIELDS = ['title', 'questions', 'threshold', 'minBallots', 'replace'] as const;
 type Description = Pick<ManifestInput, (typeof FIELDS)[number]>;
 
-/** Every field but a title that is text, and spells a number or a truth value, is that. */
-function withSettings(given: unknown): unknown {
+/** Turns quoted numbers and booleans into their values, in every field but a title. */
+function withUnquotedFields(given: unknown): unknown {
   if (!isObject(given)) return given;
   return Object.fromEntries(
     Object.entries(given).map(([key, value]) => [key, key === 'title' ? value : unquoted(value)]),
@@ -38,9 +37,9 @@ function descriptionIn(json: unknown): Description {
   if (holdsSecretText(JSON.stringify(json)))
     throw invalid('This holds a secret, which the manifest would publish.', 'Remove it.');
   const { questions } = json;
-  return withSettings({
+  return withUnquotedFields({
     ...json,
-    questions: Array.isArray(questions) ? questions.map(withSettings) : questions,
+    questions: Array.isArray(questions) ? questions.map(withUnquotedFields) : questions,
   }) as Description;
 }
 
@@ -69,7 +68,7 @@ export async function writeManifest(
   options: ListOptions & OutputOptions & { voters: string; organiser: string; trustees: string[] },
 ): Promise<void> {
   await checkOutput(options);
-  // First, since --trustees takes a description that is named after it for one of its own.
+  // These are read first: --trustees swallows a description that follows it, and this error shows that.
   const [trustees] = await readMessages(options.trustees, 'trustee identity');
   const [source, list] = [sourceOf(path), sourceOf(options.voters)];
   const description = await readJsonAs(source, descriptionIn);

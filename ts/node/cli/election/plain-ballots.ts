@@ -1,5 +1,4 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
-
 import { invalid } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
@@ -9,9 +8,9 @@ import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';
 import { placeOf } from '../../csv/messages.js';
 import type { CsvOptions } from '../../csv/options.js';
+import type { Source } from '../../text.js';
 import { readAmounts } from '../csv/amounts.js';
 import { flagOf } from '../options.js';
-import type { Source } from '../streams.js';
 
 export interface BallotRules extends CsvOptions {
   min: number;

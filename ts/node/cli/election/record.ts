@@ -12,18 +12,18 @@ import {
 import { LineReader } from '../../../voting/line-reader.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
+import type { Source } from '../../text.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
-import { sourceOf } from '../roles/files.js';
 import { readMessages } from '../roles/messages.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { asLines, shown } from '../roles/text.js';
-import type { Source } from '../streams.js';
+import { sourceOf } from '../streams.js';
 import { signal, type Watch, withProgress } from '../terminal.js';
 import { resultsCsv } from './report.js';
 
-/** Runs a check of a record under a bar. A fault gains the file's name. */
+/** Runs a check of a record under a progress bar. A fault gains the file's name. */
 export function throughRecord<T>(
   { name, chunks }: Source,
   check: (record: RecordSource, watch: Watch) => Promise<T>,
@@ -90,7 +90,8 @@ export async function verify(
   if (missing)
     throw new BlindsumError(
       'INVALID_RECORD',
-      `${source.name} agrees with itself, but has no ballot with the code ${missing}. Unless a later ballot replaced it, that vote was not counted.`,
+      `${source.name} agrees with itself, but has no ballot with the code ${missing}.`,
+      `Unless a later ballot replaced it, that vote was not counted.`,
     );
 
   const { id, manifest } = election;

@@ -20,9 +20,9 @@ import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { sourceOf } from '../roles/files.js';
 import { inFlight } from '../roles/in-flight.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
+import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
 import { finished } from './record.js';
@@ -39,10 +39,13 @@ interface Parties {
   trustees: ElectionTrustee[];
 }
 
-/** Enough to fill the box's batches and keep every thread busy, in a few megabytes. */
+/**
+ * How many options are encrypted at once: enough to fill the ballot box's batches and keep every
+ * thread busy, in a few megabytes.
+ */
 const OPTIONS_IN_FLIGHT = 4096;
 
-function each<Item, Result>(
+function mapWithProgress<Item, Result>(
   label: string,
   items: readonly Item[],
   width: number,
@@ -53,7 +56,9 @@ function each<Item, Result>(
 
 async function setUp(question: Question, ballots: number[][], quorum: Quorum): Promise<Parties> {
   const organiser = await Credential.generate();
-  const voters = await each('Making credentials', ballots, 16, () => Credential.generate());
+  const voters = await mapWithProgress('Making credentials', ballots, 16, () =>
+    Credential.generate(),
+  );
   const trustees = await Promise.all(
     Array.from({ length: quorum.count }, () => ElectionTrustee.open(memoryStore())),
   );
@@ -65,8 +70,8 @@ async function setUp(question: Question, ballots: number[][], quorum: Quorum): P
     trustees: trustees.map(({ identity }) => identity),
     threshold: quorum.threshold,
   });
-  const deals = await each('Dealing', trustees, 4, (trustee) => trustee.deal(manifest));
-  const confirmations = await each('Confirming', trustees, 4, (trustee) =>
+  const deals = await mapWithProgress('Dealing', trustees, 4, (trustee) => trustee.deal(manifest));
+  const confirmations = await mapWithProgress('Confirming', trustees, 4, (trustee) =>
     trustee.confirm(manifest, deals),
   );
   const election = await Election.create(manifest, deals, confirmations, { signal });
@@ -80,7 +85,7 @@ async function vote(parties: Parties, ballots: number[][], folder: string): Prom
   try {
     const box = await BallotBox.open(election, log);
     const width = Math.min(512, Math.ceil(OPTIONS_IN_FLIGHT / (ballots[0]?.length ?? 1)));
-    await each('Voting', ballots, width, async (answer, index) => {
+    await mapWithProgress('Voting', ballots, width, async (answer, index) => {
       const ballot = await encryptBallot(election, voters[index] as Credential, [answer]);
       await box.cast(await ballot.cast());
     });
@@ -103,7 +108,7 @@ async function count({ election, trustees }: Parties, closed: string): Promise<O
       await withProgress(label, (watch) => trustee.endorse(readChunks(closed), watch)),
     );
   }
-  const shares = await each('Decrypting', trustees.slice(0, threshold), 4, (trustee) =>
+  const shares = await mapWithProgress('Decrypting', trustees.slice(0, threshold), 4, (trustee) =>
     trustee.decrypt(election, endorsements),
   );
   const tally = await withProgress('Tallying', (watch) => tallyElection(readChunks(closed), watch));

@@ -26,7 +26,7 @@ export function describeManifest(manifest: Manifest): string[] {
   ];
 }
 
-/** Blank votes have an empty option, which no real one can be. */
+/** The results as CSV. Blank votes get an empty option name, which no real option can have. */
 export function resultsCsv({ questions }: Manifest, results: QuestionResult[]): string {
   const rows = questions.flatMap(({ title, options, blank }, index) => {
     const result = results[index] as QuestionResult;

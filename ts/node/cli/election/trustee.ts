@@ -1,5 +1,4 @@
 // A trustee's steps. Its state is in a folder, so each can be repeated.
-
 import { invalid } from '../../../core/failures.js';
 import { senderOf } from '../../../threshold/committee.js';
 import {
@@ -12,9 +11,10 @@ import {
 import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { checkId, sourceOf } from '../roles/files.js';
+import { checkId } from '../roles/files.js';
 import { onlyOne, readMessages, writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
+import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 import { type ElectionOptions, readElection, readManifest } from './inputs.js';
 import { throughRecord } from './record.js';
@@ -31,7 +31,7 @@ function existingStore(folder: string): TrusteeStore {
     add: store.add,
     async get(name) {
       const entry = await store.get(name);
-      hasIdentity ||= entry !== undefined; // which a trustee reads first
+      hasIdentity ||= entry !== undefined; // a trustee reads its identity first
       if (hasIdentity) return entry;
       const problem = `There is no trustee in ${folder}.`;
       throw invalid(problem, 'Check --state, or make one with "blindsum election identity".');

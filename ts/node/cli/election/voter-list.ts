@@ -27,7 +27,7 @@ function defaultWeights({ names }: CsvHeader): string | undefined {
   throw invalid(problem, 'Pass it as --weight-column, or else rename it.');
 }
 
-/** `column` holds the voters, unless `--columns` names another. */
+/** Reads the voters from `column`, unless `--columns` names another. */
 export async function readVoterList(
   source: Source,
   column: string,
@@ -60,7 +60,7 @@ export async function readVoterList(
   throw invalid(`${source.name} has no voters below its header.`, 'Add a row for each.');
 }
 
-/** So that a column of weights that went unread shows. */
+/** The number of voters and their total weight, which shows if a column of weights went unread. */
 export function describeVoters(
   voters: readonly { weight: number }[],
   { decimals = 0 }: ListOptions = {},

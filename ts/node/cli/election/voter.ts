@@ -1,36 +1,36 @@
 // The voter's steps: encrypt, and then cast or audit.
-import { createInterface } from 'node:readline';
 import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../core/failures.js';
-import { aborted } from '../../../runtime/abort.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { readCredential, sourceOf } from '../roles/files.js';
+import { readCredential } from '../roles/files.js';
 import { readMessage, writeMessage } from '../roles/messages.js';
 import { checkOutput } from '../roles/outputs.js';
 import { asLines, shown } from '../roles/text.js';
+import { sourceOf, typedLines } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
 import { type ElectionOptions, readElection, readJsonAs } from './inputs.js';
 
-/** There is no flag for an audit: a device that knew of one beforehand would behave. */
+/**
+ * The Benaloh challenge. An audit has no flag, since a cheating device that knew of it beforehand
+ * would encrypt honestly.
+ */
 async function askChoice(): Promise<'cast' | 'audit'> {
   const question = 'Note the tracking code. Then type "cast", or "audit" to test this device:';
   remark(question);
-  try {
-    for await (const line of createInterface({ input: process.stdin, signal })) {
-      const choice = line.trim().toLowerCase();
-      if (choice === 'cast' || choice === 'audit') return choice;
-      if (!process.stdin.isTTY) break;
-      remark(question);
-    }
-  } finally {
-    process.stdin.destroy();
+  for await (const line of typedLines()) {
+    const choice = line.trim().toLowerCase();
+    if (choice === 'cast' || choice === 'audit') return choice;
+    if (!process.stdin.isTTY) break;
+    remark(question);
   }
-  if (signal.aborted) throw aborted(signal);
-  throw invalid('Nothing was written. Answer "cast" or "audit" on standard input, or pass --cast.');
+  throw invalid(
+    'Nothing was written.',
+    'Answer "cast" or "audit" on standard input, or pass --cast.',
+  );
 }
 
 export async function encrypt(
@@ -77,7 +77,8 @@ export async function check(
   if (trackingCode !== code)
     throw new BlindsumError(
       'INVALID_PROOF',
-      'This is the audit of another ballot than --code names. If the code was copied right, do not vote on the device that made it.',
+      'This is the audit of another ballot than --code names.',
+      'If the code was copied right, do not vote on the device that made it.',
     );
   const lines = election.manifest.questions.map(
     (question, index) =>

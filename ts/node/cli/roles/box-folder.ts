@@ -1,4 +1,4 @@
-// What a box of ballots and a box of bids share: a folder with a log, and taking files in.
+// What a ballot box and a bid box share: a folder with a log of submissions, and the intake of files.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { invalid, located } from '../../../core/failures.js';
@@ -14,10 +14,10 @@ import { type Message, messagesIn, type Sort } from './messages.js';
 import { fillNewFolder } from './outputs.js';
 
 const WAIT_MS = 60_000;
-/** Messages that share a batch of proofs and a write to the disk. */
+/** How many submissions share a batch of proofs and a write to the disk. */
 const GROUP = 256;
 
-/** The layout of one kind of box: a file that says what it serves, and its log. */
+/** The folder of a ballot box or a bid box: the file of its election or auction, and its log. */
 export class BoxFolder {
   readonly #command: string;
   readonly #subjectName: string;
@@ -56,7 +56,7 @@ export class BoxFolder {
     const subject = await read(join(folder, this.#subjectName));
     const log = fileLog(path, { waitMs: WAIT_MS, signal });
     try {
-      await log.append([]); // so that a busy or damaged file is told in its own words
+      await log.append([]); // so that a busy or damaged file is reported as such
       await work(subject, log);
     } finally {
       await log.close();
@@ -65,18 +65,18 @@ export class BoxFolder {
 }
 
 interface Intake {
-  sorts: Sort[];
-  /** Of the receipts, whose first column is the file. */
+  kinds: Sort[];
+  /** The header of the receipts, whose first column is the file. */
   header: string[];
-  /** Of the command's failure, if any message is refused. */
+  /** The code with which the command fails if any submission is refused. */
   code: ErrorCode;
-  /** How many messages to submit at once, if not the usual. */
+  /** How many to submit at once. Default: GROUP. */
   group?: number | undefined;
-  /** Gives the rest of a receipt. */
-  submit(message: Message): Promise<(string | number)[]>;
+  /** Submits one object, and gives the other columns of its receipt. */
+  submit(submission: Message): Promise<(string | number)[]>;
 }
 
-/** Prints a receipt or an error for each message in the files. A bad one stops no other. */
+/** Prints a receipt or an error for each submission in the files. A bad one stops no other. */
 export async function submitAll(paths: string[], intake: Intake): Promise<void> {
   const size = intake.group ?? GROUP;
   let [taken, refused] = [0, 0];
@@ -85,7 +85,7 @@ export async function submitAll(paths: string[], intake: Intake): Promise<void> 
     printError(error);
     refused++;
   };
-  // One write for each group, so that a reader who leaves early stops no message.
+  // One write for each group, so that a reader who leaves early stops no submission.
   const submitGroup = async (group: Message[]): Promise<void> => {
     const rows: (string | number)[][] = [];
     const outcomes = await Promise.allSettled(group.map(intake.submit));
@@ -98,15 +98,15 @@ export async function submitAll(paths: string[], intake: Intake): Promise<void> 
     }
     taken += rows.length;
     await writeText([safeCsv(rows)], {});
-    // A disk or workers that have failed are no fault of a message, and would fail the rest too.
+    // A disk or workers that have failed are no fault of a submission, and would fail the rest too.
     if (outage) throw outage;
   };
 
   await writeText([safeCsv([intake.header])], {});
   let waiting: Message[] = [];
   for (const source of openSources(paths, () => {})) {
-    await messagesIn(source, intake.sorts).then((messages) => {
-      waiting = waiting.concat(messages);
+    await messagesIn(source, intake.kinds).then((objects) => {
+      waiting = waiting.concat(objects);
     }, refuse);
     while (waiting.length >= size) await submitGroup(waiting.splice(0, size));
   }

@@ -9,9 +9,9 @@ import { readOpening } from '../../../voting/count.js';
 import { Election, type Manifest, manifestId } from '../../../voting/index.js';
 import { LineReader } from '../../../voting/line-reader.js';
 import { logVersionOf } from '../../log-format.js';
+import type { Source } from '../../text.js';
 import { electionIn, manifestIn, RECORD_START, readJsonAs } from '../election/inputs.js';
 import { throughRecord } from '../election/record.js';
-import type { Source } from '../streams.js';
 import { signal } from '../terminal.js';
 
 const HEADER_ONLY = 'the header only';
@@ -53,7 +53,7 @@ function describeRecord(source: Source): Promise<object> {
   });
 }
 
-/** Nothing, with `whole` unread, if the file does not start as one of an election. */
+/** Describes a file of an election. For any other file it gives `undefined`, and leaves `whole` unread. */
 export async function describeElectionFile(
   start: Uint8Array,
   whole: Source,

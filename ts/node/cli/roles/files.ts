@@ -1,28 +1,14 @@
 // Reading what the roles of an election or an auction hand each other.
-
 import { readCode } from '../../../board/fields.js';
-import { located } from '../../../core/failures.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { Credential } from '../../../voting/index.js';
 import { withKeyFile } from '../../key-file.js';
-import { openSources, type Source } from '../streams.js';
+import type { Source } from '../../text.js';
 
 /** Room for the manifest of a million voters. */
 const MAX_FILE_BYTES = 2 ** 28;
 
-/** Runs `read`, whose failure is a fault of that place. */
-export async function at<T>(place: string, read: () => Promise<T> | T): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    throw located(error, place);
-  }
-}
-
-export function sourceOf(path: string | undefined): Source {
-  return openSources(path === undefined ? [] : [path], () => {})[0] as Source;
-}
-
+/** The chunks of a file that will be held in memory. It refuses a file that is too large for that. */
 export async function* bounded({ name, chunks }: Source): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const chunk of chunks) {

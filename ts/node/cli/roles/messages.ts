@@ -1,41 +1,41 @@
-// Files of messages, in base64 or as bytes.
-
+// Files of binary objects, such as ballots, bids and trustees' messages, in base64 or as bytes.
 import { joined } from '../../../core/bytes.js';
-import { invalid } from '../../../core/failures.js';
+import { invalid, withPlace } from '../../../core/failures.js';
 import { hasMagic, type Kind, readHeader } from '../../../core/header.js';
 import { textOfFile } from '../../../core/key-source.js';
 import { decodeText, toText } from '../../../core/text.js';
 import { inspect } from '../../../inspect.js';
 import { withArticle } from '../../../runtime/phrase.js';
+import type { Source } from '../../text.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { openSources, type Source } from '../streams.js';
-import { at, bounded } from './files.js';
+import { openSources } from '../streams.js';
+import { bounded } from './files.js';
 
 /** A kind of object, or a type of trustee message. */
 export type Sort = Kind | NonNullable<ReturnType<typeof inspect>['message']>;
 
 export interface Message {
-  /** Its file, and which of that file's it is if there are several. */
+  /** The object's file, with its number there if the file holds several. */
   place: string;
-  sort: Sort;
+  kind: Sort;
   bytes: Uint8Array;
 }
 
-function openMessage(place: string, given: Uint8Array | string, sorts: Sort[]): Message {
+function openMessage(place: string, given: Uint8Array | string, kinds: Sort[]): Message {
   const bytes =
     typeof given === 'string'
       ? decodeText(given.replace(/\s/g, ''), 'This', 'INVALID_MESSAGE')
       : given;
-  const sort = hasMagic(bytes) ? (inspect(bytes).message ?? readHeader(bytes).kind) : undefined;
-  if (sort && sorts.includes(sort)) return { place, sort, bytes };
+  const kind = hasMagic(bytes) ? (inspect(bytes).message ?? readHeader(bytes).kind) : undefined;
+  if (kind && kinds.includes(kind)) return { place, kind, bytes };
   bytes.fill(0); // it may be a secret, named by mistake
-  const problem = `Expected ${sorts.map(withArticle).join(' or ')}, but this is ${sort ? withArticle(sort) : 'empty or something else'}.`;
+  const problem = `Expected ${kinds.map(withArticle).join(' or ')}, but this is ${kind ? withArticle(kind) : 'empty or something else'}.`;
   throw invalid(problem, 'Check the file.');
 }
 
-/** The messages in a file, which may be several joined with `cat`, or wrapped by a mail program. */
-export async function messagesIn(source: Source, sorts: Sort[]): Promise<Message[]> {
+/** The objects in a file, which may be several joined with `cat`, or wrapped by a mail program. */
+export async function messagesIn(source: Source, kinds: Sort[]): Promise<Message[]> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of bounded(source)) chunks.push(new Uint8Array(chunk));
   const file = joined(chunks);
@@ -44,33 +44,33 @@ export async function messagesIn(source: Source, sorts: Sort[]): Promise<Message
     : textOfFile(file)
         .trim()
         .split(/[\r\n][ \t\ufeff]*(?=sV0B)/);
-  const messages: Message[] = [];
+  const objects: Message[] = [];
   for (const [index, part] of parts.entries()) {
     const place = parts.length > 1 ? `${source.name}, message ${index + 1}` : source.name;
-    messages.push(await at(place, () => openMessage(place, part, sorts)));
+    objects.push(await withPlace(place, () => openMessage(place, part, kinds)));
   }
-  return messages;
+  return objects;
 }
 
-/** The bytes of the files' messages, in a list for each of the sorts. */
-export async function readMessages<const Sorts extends Sort[]>(
+/** The bytes of the files' objects, in a list for each of the kinds. */
+export async function readMessages<const Kinds extends Sort[]>(
   paths: string[],
-  ...sorts: Sorts
-): Promise<{ [At in keyof Sorts]: Uint8Array[] }> {
+  ...kinds: Kinds
+): Promise<{ [At in keyof Kinds]: Uint8Array[] }> {
   const files: Message[][] = [];
-  for (const source of openSources(paths, () => {})) files.push(await messagesIn(source, sorts));
-  return sorts.map((wanted) =>
-    files.flat().flatMap(({ sort, bytes }) => (sort === wanted ? [bytes] : [])),
-  ) as { [At in keyof Sorts]: Uint8Array[] };
+  for (const source of openSources(paths, () => {})) files.push(await messagesIn(source, kinds));
+  return kinds.map((wanted) =>
+    files.flat().flatMap(({ kind, bytes }) => (kind === wanted ? [bytes] : [])),
+  ) as { [At in keyof Kinds]: Uint8Array[] };
 }
 
-export function onlyOne(list: Uint8Array[], sort: Sort): Uint8Array {
+export function onlyOne(list: Uint8Array[], kind: Sort): Uint8Array {
   if (list.length === 1) return list[0] as Uint8Array;
-  throw invalid(`It takes one ${sort}, but there are ${list.length}.`, 'Check the files.');
+  throw invalid(`It takes one ${kind}, but there are ${list.length}.`, 'Check the files.');
 }
 
-export const readMessage = async (path: string | undefined, sort: Sort): Promise<Uint8Array> =>
-  onlyOne((await readMessages(path === undefined ? [] : [path], sort))[0], sort);
+export const readMessage = async (path: string | undefined, kind: Sort): Promise<Uint8Array> =>
+  onlyOne((await readMessages(path === undefined ? [] : [path], kind))[0], kind);
 
 export const writeMessage = (
   bytes: Uint8Array,

@@ -1,4 +1,4 @@
-// Places to write: checked before a step that is slow, or cannot be taken back.
+// Output files and folders, which are checked before a step that is slow or cannot be taken back.
 import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
