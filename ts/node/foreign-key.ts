@@ -11,7 +11,7 @@ const NAMES = {
   sec1: "OpenSSL's EC PRIVATE KEY",
 } as const;
 
-export type ForeignForm = keyof typeof NAMES;
+export type ForeignFormat = keyof typeof NAMES;
 
 /** A secp256k1 scalar, or a point: compressed, uncompressed, or without its first byte. */
 const HEX_KEY = /^\s*(?:0x)?(?:(?:0[23])?[\da-f]{64}|(?:04)?[\da-f]{128})\s*$/i;
@@ -20,7 +20,7 @@ const HEX_KEY = /^\s*(?:0x)?(?:(?:0[23])?[\da-f]{64}|(?:04)?[\da-f]{128})\s*$/i;
  * The format of a foreign key file. It is `undefined` for PKCS#8 and SubjectPublicKeyInfo, whoever
  * wrote them: ts/pem tells those apart.
  */
-export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
+export function foreignFormatOf(file: Uint8Array): ForeignFormat | undefined {
   if (hasMagic(file)) return undefined;
   const text = textOfFile(file);
   if (HEX_KEY.test(text)) return 'hex';
@@ -30,7 +30,7 @@ export function foreignFormOf(file: Uint8Array): ForeignForm | undefined {
 }
 
 export function refuseForeignKey(file: Uint8Array): void {
-  const format = foreignFormOf(file);
+  const format = foreignFormatOf(file);
   if (format === undefined) return;
   const hint = 'Make a key file of it with "blindsum convert".';
   throw new BlindsumError('INVALID_KEY', `This is ${NAMES[format]}.`, hint);

@@ -19,7 +19,7 @@ export {
   type Workers,
   type WorkersOptions,
 } from './jobs/workers.js';
-export type { ServiceLog } from './log.js';
+export type { ServiceLog } from './logger.js';
 export type { ListenOptions } from './service/http-server.js';
 export { createService, type Service } from './service/service.js';
 export type { ServedKeyOptions, ServiceOptions } from './service/settings.js';

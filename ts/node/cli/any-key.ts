@@ -6,7 +6,7 @@ import { importPhePublicKey, importPheSecretKey } from '../../interop/phe-keys.j
 import { parse } from '../../pem/der.js';
 import { diagnose, ecStructureOf } from '../../pem/diagnose.js';
 import { ownKeyIn, unlockKeyFile } from '../../pem/open.js';
-import { type ForeignForm, foreignFormOf } from '../foreign-key.js';
+import { type ForeignFormat, foreignFormatOf } from '../foreign-key.js';
 import { passphraseFromEnvironment } from '../key-file.js';
 import { type EitherKey, publicKeyIn, type Strength, secretKeyIn } from './keys.js';
 import { keyFromDer, keyFromHex, keyFromJwk, keyFromSec1Pem } from './secp256k1-keys.js';
@@ -14,7 +14,7 @@ import { signal } from './terminal.js';
 
 function keyFromText(
   file: Uint8Array,
-  format: ForeignForm,
+  format: ForeignFormat,
   { insecure }: Strength,
 ): Promise<EitherKey> {
   if (format === 'hex') return keyFromHex(textOfFile(file));
@@ -35,7 +35,7 @@ export async function anyKeyIn(
   file: Uint8Array,
   strength: Strength,
 ): Promise<{ key: EitherKey; isForeign: boolean }> {
-  const format = foreignFormOf(file);
+  const format = foreignFormatOf(file);
   if (format) return { key: await keyFromText(file, format, strength), isForeign: true };
   const unlocked = await unlockKeyFile(file, passphraseFromEnvironment());
   try {

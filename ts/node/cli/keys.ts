@@ -23,4 +23,4 @@ export const readSecretKey = (options: KeyOptions): Promise<AnySecretKey> =>
   readKey(options.key, (bytes) => secretKeyIn(bytes, options));
 
 /** What the ciphertexts of a key can give, as a message names it. */
-export const RESULTS = { add: 'a sum', xor: 'an XOR', multiply: 'a product' } as const;
+export const RESULT_NAMES = { add: 'a sum', xor: 'an XOR', multiply: 'a product' } as const;

@@ -21,7 +21,7 @@ export interface Explanation {
 }
 
 /** Replaces the text of an `OUT_OF_RANGE` error. Other errors pass unchanged. */
-export function explainMiss(error: unknown, { problem, hint }: Explanation): unknown {
+export function explainOutOfRange(error: unknown, { problem, hint }: Explanation): unknown {
   if (!(error instanceof BlindsumError) || error.code !== 'OUT_OF_RANGE') return error;
   return new BlindsumError(error.code, problem, { hint, index: error.index });
 }

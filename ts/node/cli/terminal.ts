@@ -37,7 +37,7 @@ export function interruptedExitCode(): number | undefined {
   return exitCode;
 }
 
-export interface Watch {
+export interface ProgressOptions {
   signal: AbortSignal;
   onProgress(fraction: number): void;
 }
@@ -76,7 +76,7 @@ export function printError(error: BlindsumError): void {
 /** Runs `work` under a bar on standard error, if that is a terminal and the work lasts. */
 export async function withProgress<T>(
   label: string,
-  work: (watch: Watch) => Promise<T>,
+  work: (watch: ProgressOptions) => Promise<T>,
 ): Promise<T> {
   const format = `${label} [{bar}] {percentage}%, {eta_formatted} left`;
   const bar = new progress.SingleBar({

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';
 import { settings } from '../../runtime/settings.js';
-import type { ServiceLog } from '../log.js';
+import type { ServiceLog } from '../logger.js';
 import { DEFAULT_WAIT_SECONDS, type RedisOptions } from './address.js';
 import { Performer } from './performer.js';
 import {

@@ -1,7 +1,7 @@
 import { DlogTable } from '../../dlog/table.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
-import { readLog, type ServiceLog } from '../log.js';
+import { readLogger, type ServiceLog } from '../logger.js';
 import type { Path } from '../path.js';
 import { openTable } from '../table-file.js';
 import { asSeconds, type RedisOptions } from './address.js';
@@ -37,7 +37,7 @@ export async function startWorker(options: JobWorkerOptions): Promise<JobWorker>
   checkOptions(options, ['redis', 'workerKey', 'tables', 'stallSeconds', 'log', ...CALL_OPTIONS]);
   const sources = asList(options.tables ?? [], 'tables');
   const stallMs = 1000 * asSeconds(options.stallSeconds ?? DEFAULT_STALL_SECONDS, 'stallSeconds');
-  const log = readLog(options.log);
+  const log = readLogger(options.log);
 
   const opened: DlogTable[] = [];
   let consumer: Consumer | undefined;

@@ -2,7 +2,7 @@
 // codes and counts, and never a text from a request.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ErrorCode } from '../../runtime/errors.js';
-import type { ServiceLog } from '../log.js';
+import type { ServiceLog } from '../logger.js';
 import type { Admission } from './admission.js';
 import type { Queue } from './queue.js';
 import type { ThreadBackend } from './thread-backend.js';

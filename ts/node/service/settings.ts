@@ -8,7 +8,7 @@ import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/argume
 import { BlindsumError } from '../../runtime/errors.js';
 import { type Path, phrase } from '../../runtime/phrase.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
-import { readLog, type ServiceLog } from '../log.js';
+import { readLogger, type ServiceLog } from '../logger.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/setup.js';
 import type { Limits } from './requests.js';
 import {
@@ -211,6 +211,6 @@ export function readSettings(options: ServiceOptions): ServiceSettings {
     maxQueue: asCount(options.maxQueue ?? DEFAULT_MAX_QUEUE, 'maxQueue', 1, MAX_QUEUE_LIMIT),
     origins: readOrigins(options.origins ?? []),
     redis: redisIn(options),
-    log: readLog(options.log),
+    log: readLogger(options.log),
   };
 }

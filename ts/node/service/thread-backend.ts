@@ -7,7 +7,7 @@ import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
-import type { ServiceLog } from '../log.js';
+import type { ServiceLog } from '../logger.js';
 import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
 import type { Setup } from '../worker/messages.js';
 import { secretsOf, setupOf } from '../worker/setup.js';

@@ -5,7 +5,7 @@ import { BlindsumError } from '../../../runtime/errors.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { readCredential } from '../roles/files.js';
-import { writeMessage } from '../roles/messages.js';
+import { writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
 import { typedLines } from '../streams.js';
 import { remark, signal } from '../terminal.js';
@@ -43,7 +43,7 @@ export async function bid(
     name: options.name,
     signal,
   }).finally(() => credential.dispose());
-  await writeMessage(bytes, { ...options, secret: true });
+  await writeObject(bytes, { ...options, secret: true });
   await writeText([`${code}\n`], {});
   remark(`Send ${options.out} to the evaluator alone: the key holder could open it.`);
 }

@@ -7,8 +7,8 @@ import { BlindsumError, describeCause } from '../../../runtime/errors.js';
 import type { Channel } from '../../../two-party/channel.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { BoxFolder, submitAll } from '../roles/box-folder.js';
 import { checkOutput } from '../roles/outputs.js';
+import { SubmissionFolder, submitAll } from '../roles/submissions.js';
 import { remark, withProgress } from '../terminal.js';
 import { type AuctionOptions, readAuction, timeoutOf } from './inputs.js';
 import { pipeChannel } from './pipe-channel.js';
@@ -18,7 +18,7 @@ interface Options {
   box: string;
 }
 
-const FOLDER = new BoxFolder('auction', 'auction', 'bids.log');
+const FOLDER = new SubmissionFolder('auction', 'auction', 'bids.log');
 /** How long the key holder's command has to write its files and end, before it is killed. */
 const GRACE_MS = 5000;
 

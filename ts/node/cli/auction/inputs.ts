@@ -9,7 +9,7 @@ import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import { type AmountStyle, looksLikeAmount, parseAmount } from '../../csv/amounts.js';
 import { checkId } from '../roles/files.js';
-import { readMessage } from '../roles/messages.js';
+import { readObject } from '../roles/objects.js';
 
 export interface AuctionOptions {
   auction: string | undefined;
@@ -31,7 +31,7 @@ export const timeoutOf = ({ timeout }: { timeout: number }): number =>
   1000 * asCount(timeout, '--timeout', 1, MAX_TIMEOUT_SECONDS);
 
 export async function readAuction({ auction: path, auctionId }: AuctionOptions): Promise<Auction> {
-  const bytes = await readMessage(path, 'auction');
+  const bytes = await readObject(path, 'auction');
   const auction = await withPlace(path ?? 'standard input', () => Auction.import(bytes));
   checkId('auction', auction.id, auctionId);
   return auction;

@@ -3,7 +3,7 @@ import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
 import { invalid, withPlace } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
 import type { Source } from '../../text.js';
-import type { CsvOptions } from '../csv/amounts.js';
+import type { AmountFlags } from '../csv/amounts.js';
 import { checkAmount } from './inputs.js';
 import { readColumns } from './table.js';
 
@@ -14,7 +14,7 @@ export interface Lot {
   bids: Map<string, { bidder: string; amount: bigint; row: number }>;
 }
 
-export interface BidOptions extends CsvOptions {
+export interface BidOptions extends AmountFlags {
   bits: number;
   lowest?: boolean;
   allowZero?: boolean;

@@ -16,7 +16,7 @@ import { memoryChannels } from '../../../two-party/channel.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { inFlight } from '../roles/in-flight.js';
+import { mapConcurrently } from '../roles/map-concurrently.js';
 import { checkOutput } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
@@ -47,7 +47,7 @@ async function play(
   const box = await BidBox.open(auction, memoryLog());
   const bidding = (fraction: number): void => report(BIDDING_SHARE * fraction);
   const watch = { signal, onProgress: bidding, width: BIDS_AT_ONCE };
-  const bids = await inFlight(amounts, watch, async (amount, place) => {
+  const bids = await mapConcurrently(amounts, watch, async (amount, place) => {
     credentials[place] ??= Credential.generate();
     return sealBid(auction, await credentials[place], amount, { name: String(place) });
   });
@@ -78,7 +78,7 @@ export async function rehearse(
   const results = await withProgress('Rehearsing', ({ onProgress }) => {
     let done = 0;
     const watch = { signal, onProgress() {}, width: AUCTIONS_AT_ONCE };
-    return inFlight(lots, watch, async (lot) => {
+    return mapConcurrently(lots, watch, async (lot) => {
       const bids = [...lot.bids.values()];
       let last = 0;
       const amounts = bids.map(({ amount }) => amount);

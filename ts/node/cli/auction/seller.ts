@@ -7,19 +7,19 @@ import { formatScaled } from '../../../encoding/digits.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError } from '../../../runtime/errors.js';
 import type { CsvRow } from '../../csv/cells.js';
-import type { CsvOptions } from '../csv/amounts.js';
+import type { AmountFlags } from '../csv/amounts.js';
 import { readPublicKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { writeMessage } from '../roles/messages.js';
+import { writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { asLines, shown } from '../roles/text.js';
+import { asLines, asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { remark } from '../terminal.js';
 import { largestAmount, readAuction, type TermFlags, termsOf } from './inputs.js';
 import { readColumns } from './table.js';
 
-async function readBidders(path: string, options: CsvOptions): Promise<CsvRow[]> {
+async function readBidders(path: string, options: AmountFlags): Promise<CsvRow[]> {
   const columns = { texts: ['name', 'credential'], amounts: [] };
   const lines: CsvRow[] = [];
   for await (const line of readColumns(sourceOf(path), columns, options))
@@ -30,7 +30,7 @@ async function readBidders(path: string, options: CsvOptions): Promise<CsvRow[]>
 
 export async function create(
   options: TermFlags &
-    CsvOptions &
+    AmountFlags &
     KeyOptions &
     OutputOptions & { title: string; bidders?: string },
 ): Promise<void> {
@@ -43,7 +43,7 @@ export async function create(
     const line = error instanceof BlindsumError && lines?.[error.index ?? -1];
     throw line ? located(error, `${options.bidders}, row ${line.number}`) : error;
   });
-  await writeMessage(auction.toBytes(), options);
+  await writeObject(auction.toBytes(), options);
   remark(`The auction's id is ${auction.id}.`);
 }
 
@@ -53,12 +53,12 @@ export async function show(path: string | undefined): Promise<void> {
   const lines = [
     `Auction: ${id}`,
     `Key: ${publicKey.fingerprint}`,
-    `Title: ${shown(title)}`,
+    `Title: ${asVisibleJson(title)}`,
     `Rule: ${rule}, and the ${lowest ? 'lowest' : 'highest'} bid wins`,
     `Units: ${units}`,
     `Reserve: ${reserve === null ? 'none' : formatScaled(reserve, decimals)}`,
     `Amounts: up to ${largestAmount(terms)}`,
-    `Bidders: ${bidders?.map(({ name }) => shown(name)).join(', ') ?? 'anyone'}`,
+    `Bidders: ${bidders?.map(({ name }) => asVisibleJson(name)).join(', ') ?? 'anyone'}`,
   ];
   await writeText([asLines(lines)], {});
 }

@@ -27,7 +27,7 @@ function fileAt(path: string | undefined): BigIntStats | undefined {
   }
 }
 
-export class Contents {
+export class TotalContents {
   readonly #key: AnyPublicKey;
   readonly #output: BigIntStats | undefined;
   /** The ids that the new total will list. */

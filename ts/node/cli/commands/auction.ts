@@ -9,7 +9,7 @@ import {
   required,
   wholeNumber,
 } from '../options.js';
-import { idOption, writing } from '../roles/flags.js';
+import { addOutputFlags, idOption } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../auction/rehearse.js'),
@@ -26,7 +26,7 @@ const timeoutOption = (): Option =>
     .argParser(wholeNumber)
     .default(120);
 
-const withTerms = (command: Command): Command =>
+const addTermFlags = (command: Command): Command =>
   command
     .addOption(
       required('--rule <rule>', 'what the winners pay').choices([
@@ -48,7 +48,7 @@ const withTerms = (command: Command): Command =>
 
 function addChecks(auction: Command): void {
   const columns = 'the columns of the auction, the bidder and the amount';
-  writing(addTableFlags(withTerms(auction.command('rehearse')), columns))
+  addOutputFlags(addTableFlags(addTermFlags(auction.command('rehearse')), columns))
     .description('play every role on plain bids, and print the winners and prices as CSV')
     .argument('[csv]', 'rows of auction,bidder,amount (default: standard input)')
     .option('--allow-zero', 'with --lowest, take a bid of zero as a bid')
@@ -62,7 +62,7 @@ function addChecks(auction: Command): void {
 
 function addSeller(auction: Command): void {
   const columns = "the columns of the bidders' names and credentials";
-  writing(addTableFlags(withTerms(auction.command('create')), columns))
+  addOutputFlags(addTableFlags(addTermFlags(auction.command('create')), columns))
     .description('fix the terms of an auction')
     .requiredOption('--title <text>', 'what is for sale')
     .addOption(keyOption("key holder's public"))
@@ -107,7 +107,7 @@ function addEvaluator(auction: Command): void {
   step('close')
     .description('take no more bids, for good, and print the id of the list')
     .action(async (options) => (await ROLES.evaluator()).close(options));
-  writing(step('settle'))
+  addOutputFlags(step('settle'))
     .description('settle with the key holder, and print the winners and the price as CSV')
     .argument('<command...>', 'after --, what reaches "hold": such as ssh HOST')
     .addOption(timeoutOption())

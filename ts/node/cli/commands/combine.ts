@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import type { Source } from '../../text.js';
-import { Contents } from '../box/contents.js';
+import { TotalContents } from '../box/contents.js';
 import type { Summary } from '../box/format.js';
 import { readBoxes } from '../box/read.js';
 import { writeBox } from '../box/write.js';
-import { RESULTS, readPublicKey } from '../keys.js';
+import { RESULT_NAMES, readPublicKey } from '../keys.js';
 import {
   forceOption,
   insecureOption,
@@ -29,7 +29,7 @@ async function* combineRows(
   sources: Source[],
   { out }: Options,
 ): AsyncGenerator<Batch<Uint8Array> & Summary> {
-  const contents = new Contents(publicKey, out);
+  const contents = new TotalContents(publicKey, out);
   let totals: Batch<Uint8Array> | undefined;
   const rowCount = new RowCount();
   for await (const batch of readBoxes(sources, publicKey)) {
@@ -65,7 +65,7 @@ async function sum(paths: string[], options: Options): Promise<void> {
   const publicKey = await readPublicKey(options);
   if (publicKey.operation === 'add') return combine(publicKey, paths, options);
   throw invalid(
-    `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, not a sum.`,
+    `The scheme ${publicKey.scheme} gives ${RESULT_NAMES[publicKey.operation]}, not a sum.`,
     'If that is what you want, use "blindsum combine".',
   );
 }

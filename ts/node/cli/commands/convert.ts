@@ -2,15 +2,15 @@ import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { invalid } from '../../../core/failures.js';
 import { SecretKey } from '../../../core/secret-key.js';
-import { foreignFormOf } from '../../foreign-key.js';
+import { foreignFormatOf } from '../../foreign-key.js';
 import { passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
 import {
   formatOption,
   type KeyFormat,
-  protectedForm,
-  standardFormOf,
+  protectedEncoding,
+  standardEncodingOf,
   writeKey,
-} from '../key-forms.js';
+} from '../key-encoding.js';
 import { fileName, forceOption, insecureOption, type KeyOptions, keyOption } from '../options.js';
 
 interface Options extends KeyOptions {
@@ -35,8 +35,8 @@ async function convert(options: Options): Promise<void> {
     key: source,
     isForeign,
   } = await withKeyFile(options.key, async (file) => ({
-    foreignFormat: foreignFormOf(file),
-    before: foreignFormOf(file) ? undefined : await standardFormOf(file),
+    foreignFormat: foreignFormatOf(file),
+    before: foreignFormatOf(file) ? undefined : await standardEncodingOf(file),
     ...(await anyKeyIn(file, options)),
   }));
   try {
@@ -61,7 +61,7 @@ async function convert(options: Options): Promise<void> {
       throw invalid(problem, 'Leave out --protect.');
     }
     const encoding = protect
-      ? protectedForm(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
+      ? protectedEncoding(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
       : { format };
     const isInPlace = await isSameFile(options.key, out);
     if (isInPlace && (isForeign || key !== source)) {

@@ -26,7 +26,7 @@ import {
   tableOption,
 } from '../options.js';
 import { writeText } from '../output.js';
-import { between, type Explanation, explainMiss } from '../ranges.js';
+import { between, type Explanation, explainOutOfRange } from '../ranges.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
 import { atCell, inRows } from '../sheet.js';
 import { openSources } from '../streams.js';
@@ -159,7 +159,7 @@ async function* decryptAll(
       report(searched + fraction * ((read || 1) - searched));
     const values = await secretKey
       .decryptMany(batch.cells, { ...bounds, table, signal, onProgress })
-      .catch((error) => Promise.reject(atCell(explainMiss(error, outOfRange), batch)));
+      .catch((error) => Promise.reject(atCell(explainOutOfRange(error, outOfRange), batch)));
     if (!options.modular) await checkTotals(secretKey, batch, values);
     searched = read;
     if (isFirst) yield safeCsv([columns]);

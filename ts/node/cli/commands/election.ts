@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
 import { fileName, forceOption, keyPairOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
-import { idOption, writing } from '../roles/flags.js';
+import { addOutputFlags, idOption } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../election/rehearse.js'),
@@ -21,8 +21,8 @@ const electionOption = (): Option => required('-e, --election <file>', 'from "op
 const boxOption = (): Option => required('-b, --box <folder>', 'from "open --box"');
 const jsonOption = (): Option => new Option('--json', 'print JSON');
 
-const checkingBallots = (command: Command): Command => addRedisFlags(command, 'check the ballots');
-const listingVoters = (command: Command): Command =>
+const addCheckFlags = (command: Command): Command => addRedisFlags(command, 'check the ballots');
+const addVoterListFlags = (command: Command): Command =>
   addTableFlags(command, 'the column of voters, and perhaps that of weights')
     .option(
       '--weight-column <name>',
@@ -56,7 +56,7 @@ function addChecks(election: Command): void {
     .option('-o, --out <file>', 'keep the record in this file', fileName)
     .addOption(forceOption())
     .action(async (path, options) => (await ROLES.rehearsal()).rehearse(path, options));
-  checkingBallots(election.command('verify'))
+  addCheckFlags(election.command('verify'))
     .description('check a published record from end to end, and print its id and result')
     .argument('[record]', '(default: standard input)')
     .addOption(idOption('election'))
@@ -80,26 +80,26 @@ function addOrganiser(election: Command): void {
     .description("make a voter's or an organiser's own credential")
     .addOption(keyPairOption())
     .action(async (options) => (await ROLES.credentials()).makeOne(options));
-  writing(listingVoters(election.command('credentials')))
+  addOutputFlags(addVoterListFlags(election.command('credentials')))
     .description('make a credential for each voter in a CSV file, and write the public list')
     .argument('[csv]', 'a name, and perhaps a weight, in each row (default: standard input)')
     .requiredOption('--secrets <folder>', 'a new folder, for a secret file for each voter')
     .option('--name-column <name>', 'the column that tells voters apart', 'name')
     .action(async (path, options) => (await ROLES.credentials()).makeMany(path, options));
-  writing(listingVoters(election.command('manifest')))
+  addOutputFlags(addVoterListFlags(election.command('manifest')))
     .description('fix the questions, voters and trustees of an election')
     .argument('[description]', 'JSON: title, questions, threshold (default: standard input)')
     .requiredOption('--voters <csv>', 'a public credential, and perhaps a weight, in each row')
     .requiredOption('--organiser <file>', 'the public credential that will close the election')
     .requiredOption('--trustees <files...>', "each trustee's identity, in order")
     .action(async (path, options) => (await ROLES.organiser()).writeManifest(path, options));
-  writing(election.command('open'))
+  addOutputFlags(election.command('open'))
     .description("check the trustees' messages, and write the election for the voters")
     .argument('<messages...>', 'every deal and confirmation')
     .addOption(manifestOption())
     .option('-b, --box <folder>', 'also make an empty ballot box in this new folder')
     .action(async (paths, options) => (await ROLES.organiser()).open(paths, options));
-  checkingBallots(election.command('tally'))
+  addCheckFlags(election.command('tally'))
     .description('decrypt the totals with the shares, and write the record to publish')
     .argument('<closed>', 'from "close"')
     .argument('<shares...>', 'from "decrypt", of enough trustees')
@@ -109,7 +109,8 @@ function addOrganiser(election: Command): void {
 }
 
 function addTrustee(election: Command): void {
-  const step = (name: string): Command => writing(election.command(name).addOption(folderOption()));
+  const step = (name: string): Command =>
+    addOutputFlags(election.command(name).addOption(folderOption()));
   step('identity')
     .description('make a trustee in a folder, unless it has one, and write its public identity')
     .action(async (options) => (await ROLES.trustee()).identity(options));
@@ -163,9 +164,9 @@ function addVoter(election: Command): void {
     .action(async (path, options) => (await ROLES.voter()).check(path, options));
 }
 
-function addBox(election: Command): void {
+function addBallotBox(election: Command): void {
   const step = (name: string): Command => election.command(name).addOption(boxOption());
-  checkingBallots(step('cast'))
+  addCheckFlags(step('cast'))
     .description('check ballots and audits, store them durably, and print a receipt for each')
     .argument('[files...]', '(default: standard input)')
     .action(async (paths, options) => (await ROLES.box()).cast(paths, options));
@@ -173,7 +174,7 @@ function addBox(election: Command): void {
     .description('say what became of a ballot: counted, replaced or audited')
     .argument('<code>', 'its tracking code')
     .action(async (code, options) => (await ROLES.box()).find(code, options));
-  writing(step('close'))
+  addOutputFlags(step('close'))
     .description('take no more ballots, for good, and write the closed record for the trustees')
     .requiredOption('--credential <file>', "the organiser's secret credential")
     .action(async (options) => (await ROLES.box()).close(options));
@@ -187,5 +188,5 @@ export function addElection(program: Command): void {
   addOrganiser(election.commandsGroup('Organiser:'));
   addTrustee(election.commandsGroup('Trustees:'));
   addVoter(election.commandsGroup('Voters:'));
-  addBox(election.commandsGroup('Ballot box:'));
+  addBallotBox(election.commandsGroup('Ballot box:'));
 }

@@ -8,9 +8,9 @@ import { BoundMeter } from '../box/bound.js';
 import type { Summary } from '../box/format.js';
 import { publicUnits } from '../box/units.js';
 import { writeBox } from '../box/write.js';
-import { type CsvOptions, readAmounts } from '../csv/amounts.js';
+import { type AmountFlags, readAmounts } from '../csv/amounts.js';
 import { addAmountFlags } from '../csv/flags.js';
-import { RESULTS, readPublicKey } from '../keys.js';
+import { RESULT_NAMES, readPublicKey } from '../keys.js';
 import {
   compressOption,
   forceOption,
@@ -22,12 +22,12 @@ import {
   wholeNumber,
 } from '../options.js';
 import { writeText } from '../output.js';
-import { between, explainMiss } from '../ranges.js';
+import { between, explainOutOfRange } from '../ranges.js';
 import { atCell, BATCH_BYTES, BATCH_CELLS, type Batch, MAX_ROW_BYTES, RowCount } from '../sheet.js';
 import { sizeOf, sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
-interface Options extends CsvOptions, KeyOptions, OutputOptions {
+interface Options extends AmountFlags, KeyOptions, OutputOptions {
   compress?: boolean;
 }
 
@@ -62,7 +62,7 @@ async function* encryptAll(
     const onProgress = (fraction: number): void => report(from + fraction * (to - from));
     const cells = await publicKey
       .encryptMany(batch.cells, { signal, onProgress })
-      .catch((error) => Promise.reject(atCell(explainMiss(error, outOfRange), batch)));
+      .catch((error) => Promise.reject(atCell(explainOutOfRange(error, outOfRange), batch)));
     done = to;
     meter.add(batch);
     yield {
@@ -79,7 +79,7 @@ async function encrypt(path: string | undefined, options: Options): Promise<void
   asCount(options.decimals, '--decimals', 0, MAX_DECIMALS);
   const publicKey = await readPublicKey(options);
   if (options.decimals > 0 && publicKey.operation !== 'add') {
-    const problem = `The scheme ${publicKey.scheme} gives ${RESULTS[publicKey.operation]}, which does not keep the decimal point in place.`;
+    const problem = `The scheme ${publicKey.scheme} gives ${RESULT_NAMES[publicKey.operation]}, which does not keep the decimal point in place.`;
     const hint = 'Leave out --decimals, and use whole numbers.';
     throw invalid(problem, hint);
   }

@@ -14,7 +14,7 @@ import { logVersionOf } from '../../log-format.js';
 import type { Source } from '../../text.js';
 import { BOX_VERSION } from '../box/format.js';
 import { readBoxes, validateCells } from '../box/read.js';
-import { standardFormOf } from '../key-forms.js';
+import { standardEncodingOf } from '../key-encoding.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
 import { writeText } from '../output.js';
@@ -82,7 +82,7 @@ async function describeObject(
 }
 
 async function describeFile(start: Uint8Array, whole: Source, strength: Strength): Promise<object> {
-  const encoding = hasMagic(start) ? undefined : await standardFormOf(start);
+  const encoding = hasMagic(start) ? undefined : await standardEncodingOf(start);
   if (!encoding) return describeObject(start, whole, strength);
   const { format, iterations } = encoding;
   const encryption = iterations ? { encryption: 'PBKDF2-SHA-256 and AES-256-CBC', iterations } : {};

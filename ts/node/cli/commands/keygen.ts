@@ -3,7 +3,7 @@ import { invalid } from '../../../core/failures.js';
 import { type Scheme, schemes } from '../../../schemes/list.js';
 import { checkWritable } from '../../files.js';
 import { passphraseFromEnvironment } from '../../key-file.js';
-import { formatOption, type KeyFormat, protectedForm, writeKey } from '../key-forms.js';
+import { formatOption, type KeyFormat, protectedEncoding, writeKey } from '../key-encoding.js';
 import { readPublicKey } from '../keys.js';
 import { fileName, forceOption, insecureOption, keyPairOption } from '../options.js';
 import { generationOptions, schemeFlagOptions } from '../scheme-flags.js';
@@ -33,7 +33,9 @@ async function keygen(options: Options): Promise<void> {
   const { out, scheme, protect = passphrase !== undefined, force: overwrite } = options;
   const { format = protect ? 'pem' : 'text' } = options;
   const wanted = { ...generationOptions(scheme, options), ...(await sharedParameters(options)) };
-  const encoding = protect ? protectedForm(format, passphrase, 'BLINDSUM_PASSPHRASE') : { format };
+  const encoding = protect
+    ? protectedEncoding(format, passphrase, 'BLINDSUM_PASSPHRASE')
+    : { format };
   const [secretPath, publicPath] = [`${out}.key`, `${out}.pub`];
   for (const path of [secretPath, publicPath])
     await checkWritable(path, { overwrite, isKey: path === secretPath });

@@ -7,7 +7,7 @@ import { checkCallOptions } from '../../../runtime/activity.js';
 import { asCount } from '../../../runtime/arguments.js';
 import type { Service } from '../../service/service.js';
 import type { ServiceOptions } from '../../service/settings.js';
-import { logLevelOption, openLog } from '../log.js';
+import { logLevelOption, openLogger } from '../logger.js';
 import { byteSize, insecureOption, tableOption, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
 import { extendGrace, nameOptionsAfter, signal, withProgress } from '../terminal.js';
@@ -76,7 +76,7 @@ async function serve(all: Options, command: Command): Promise<void> {
   let report: (fraction: number) => void = () => {};
   const service = createService({
     ...options,
-    log: check ? undefined : await openLog(logLevel),
+    log: check ? undefined : await openLogger(logLevel),
     onProgress: (fraction) => report(fraction),
   });
   const loaded = (): Promise<unknown> =>

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { logLevelOption, openLog } from '../log.js';
+import { logLevelOption, openLogger } from '../logger.js';
 import { wholeNumber } from '../options.js';
 import { extendGrace, signal, withProgress } from '../terminal.js';
 
@@ -17,7 +17,7 @@ const CLOSING_GRACE_MS = 8000;
 async function work({ table: tables, logLevel, ...options }: Options): Promise<void> {
   const stopped = once(signal, 'abort');
   const { startWorker } = await import('../../jobs/start-worker.js');
-  const log = await openLog(logLevel);
+  const log = await openLogger(logLevel);
   const worker = await withProgress('Opening the tables', (watch) =>
     startWorker({ ...options, tables, log, ...watch }),
   );

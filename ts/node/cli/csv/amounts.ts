@@ -1,13 +1,13 @@
 // The numbers in a CSV file, in batches.
 import type { CsvSelection } from '../../csv/cells.js';
 import { type CsvHeader, nameOf } from '../../csv/header.js';
-import type { CsvOptions as ReaderOptions } from '../../csv/options.js';
+import type { CsvOptions } from '../../csv/options.js';
 import type { Source } from '../../text.js';
 import { BATCH_CELLS, type Batch } from '../sheet.js';
 import { readTable } from './table.js';
 
 /** The flags of a command that has `--decimals`. */
-export interface CsvOptions extends ReaderOptions {
+export interface AmountFlags extends CsvOptions {
   decimals: number;
 }
 
@@ -22,7 +22,7 @@ export interface Amounts extends Batch<bigint> {
  */
 export async function* readAmounts(
   source: Source,
-  options: ReaderOptions,
+  options: CsvOptions,
   batchCells = BATCH_CELLS,
 ): AsyncGenerator<Amounts> {
   const { columns: wanted, decimals = 0 } = options;

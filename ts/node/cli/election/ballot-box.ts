@@ -8,9 +8,9 @@ import type { Workers } from '../../jobs/workers.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
-import { BoxFolder, submitAll } from '../roles/box-folder.js';
 import { readCredential } from '../roles/files.js';
 import { checkOutput } from '../roles/outputs.js';
+import { SubmissionFolder, submitAll } from '../roles/submissions.js';
 import { remark } from '../terminal.js';
 import { readElection } from './inputs.js';
 
@@ -18,10 +18,10 @@ interface Options {
   box: string;
 }
 
-const FOLDER = new BoxFolder('election', 'election.json', 'ballots.log');
+const FOLDER = new SubmissionFolder('election', 'election.json', 'ballots.log');
 
 /** Makes an empty ballot box, which stays only if `finish` succeeds. */
-export const makeBox = (
+export const makeBallotBox = (
   folder: string,
   election: Election,
   finish: () => Promise<void>,

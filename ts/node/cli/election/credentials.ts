@@ -6,11 +6,11 @@ import { toText } from '../../../core/text.js';
 import { Credential } from '../../../voting/index.js';
 import { folded } from '../../csv/header.js';
 import { safeCsv } from '../csv/output.js';
-import { writeKey } from '../key-forms.js';
+import { writeKey } from '../key-encoding.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { inFlight } from '../roles/in-flight.js';
-import { writeMessage } from '../roles/messages.js';
+import { mapConcurrently } from '../roles/map-concurrently.js';
+import { writeObject } from '../roles/objects.js';
 import { checkOutput, fillNewFolder } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { withProgress } from '../terminal.js';
@@ -30,7 +30,7 @@ export async function makeOne({ out }: { out: string }): Promise<void> {
   for (const path of [secretPath, publicPath])
     if (existsSync(path))
       throw invalid(`${path} exists already, and is never overwritten.`, 'Choose another name.');
-  await writeMessage(await issue(secretPath), { out: publicPath });
+  await writeObject(await issue(secretPath), { out: publicPath });
   console.error(`Wrote ${publicPath} (to share) and ${secretPath} (to keep secret).`);
 }
 
@@ -68,7 +68,7 @@ export async function makeMany(
   checkDistinct(voters, source.name);
   await fillNewFolder(secrets, 0o700, async () => {
     const rows = await withProgress('Making credentials', (watch) =>
-      inFlight(voters, { ...watch, width: 16 }, async ({ text, weight }, index) => {
+      mapConcurrently(voters, { ...watch, width: 16 }, async ({ text, weight }, index) => {
         const file = fileNameOf(text, index);
         return [text, weight, file, toText(await issue(join(secrets, file)))];
       }),

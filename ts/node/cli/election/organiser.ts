@@ -8,12 +8,12 @@ import { holdsSecretText } from '../../secrets.js';
 import { isObject, unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { readMessage, readMessages } from '../roles/messages.js';
+import { readObject, readObjects } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
 import { asLines } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
-import { makeBox } from './ballot-box.js';
+import { makeBallotBox } from './ballot-box.js';
 import { electionIn, manifestIn, readJsonAs, readManifest } from './inputs.js';
 import { describeManifest } from './report.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
@@ -69,7 +69,7 @@ export async function writeManifest(
 ): Promise<void> {
   await checkOutput(options);
   // These are read first: --trustees swallows a description that follows it, and this error shows that.
-  const [trustees] = await readMessages(options.trustees, 'trustee identity');
+  const [trustees] = await readObjects(options.trustees, 'trustee identity');
   const [source, list] = [sourceOf(path), sourceOf(options.voters)];
   const description = await readJsonAs(source, descriptionIn);
   // A row of totals has no credential, so it is refused for that.
@@ -77,7 +77,7 @@ export async function writeManifest(
   const manifest = await createManifest({
     ...description,
     voters: voters.map(({ text, weight }) => ({ credential: text, weight })),
-    organiser: await readMessage(options.organiser, 'public credential'),
+    organiser: await readObject(options.organiser, 'public credential'),
     trustees,
   }).catch((error) => Promise.reject(inInputFiles(error, source.name, list.name, voters)));
   await writeText([`${JSON.stringify(manifest)}\n`], options);
@@ -92,10 +92,10 @@ export async function open(
 ): Promise<void> {
   await checkOutput(options);
   const manifest = await readManifest(options.manifest);
-  const [deals, confirmations] = await readMessages(paths, 'deal', 'confirmation');
+  const [deals, confirmations] = await readObjects(paths, 'deal', 'confirmation');
   const election = await Election.create(manifest, deals, confirmations, { signal });
   const publish = (): Promise<void> => writeText([`${JSON.stringify(election)}\n`], options);
-  await (options.box === undefined ? publish() : makeBox(options.box, election, publish));
+  await (options.box === undefined ? publish() : makeBallotBox(options.box, election, publish));
   console.error(`Election id, to publish: ${election.id}`);
 }
 

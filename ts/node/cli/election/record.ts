@@ -16,17 +16,17 @@ import type { Source } from '../../text.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
-import { readMessages } from '../roles/messages.js';
+import { readObjects } from '../roles/objects.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
-import { asLines, shown } from '../roles/text.js';
+import { asLines, asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
-import { signal, type Watch, withProgress } from '../terminal.js';
+import { type ProgressOptions, signal, withProgress } from '../terminal.js';
 import { resultsCsv } from './report.js';
 
 /** Runs a check of a record under a progress bar. A fault gains the file's name. */
-export function throughRecord<T>(
+export function checkRecordFile<T>(
   { name, chunks }: Source,
-  check: (record: RecordSource, watch: Watch) => Promise<T>,
+  check: (record: RecordSource, watch: ProgressOptions) => Promise<T>,
 ): Promise<T> {
   return withProgress('Checking', (watch) => check(chunks, watch)).catch((error) =>
     Promise.reject(error instanceof RecordError ? located(error, name) : error),
@@ -34,7 +34,10 @@ export function throughRecord<T>(
 }
 
 /** A checked record up to its closing, in plain UTF-8 however it was saved, and then its ending. */
-export async function* finished(closedPath: string, ending: string): AsyncGenerator<string> {
+export async function* recordWithEnding(
+  closedPath: string,
+  ending: string,
+): AsyncGenerator<string> {
   const reader = new LineReader(readChunks(closedPath), signal);
   try {
     for (let isClosed = false; !isClosed; ) {
@@ -54,21 +57,21 @@ export async function tally(
   options: OutputOptions & MaybeRedis,
 ): Promise<void> {
   await checkOutput(options);
-  const [shares] = await readMessages(sharePaths, 'decryption share');
+  const [shares] = await readObjects(sharePaths, 'decryption share');
   const { name, chunks } = sourceOf(path);
   await withScratchFolder(async (folder) => {
     // It is read twice, and may be a pipe.
     const copy = join(folder, 'closed');
     await writeAtomically(copy, chunks, {});
     const sums = await withWorkers(options, (workers) =>
-      throughRecord({ name, chunks: readChunks(copy) }, (record, watch) =>
+      checkRecordFile({ name, chunks: readChunks(copy) }, (record, watch) =>
         tallyElection(record, { ...watch, workers }),
       ),
     );
     const { results, ending } = await withProgress('Decrypting', (watch) =>
       sums.finish(shares, watch),
     );
-    await writeText(finished(copy, ending), options);
+    await writeText(recordWithEnding(copy, ending), options);
     await writeText([resultsCsv(sums.election.manifest, results)], {});
   });
 }
@@ -82,7 +85,7 @@ export async function verify(
   const { election, results, ballots, audits, trustees, find } = await withWorkers(
     options,
     (workers) =>
-      throughRecord(source, (record, watch) =>
+      checkRecordFile(source, (record, watch) =>
         verifyElection(record, { ...watch, workers, electionId: options.electionId }),
       ),
   );
@@ -103,12 +106,12 @@ export async function verify(
     }));
     const codes = Object.fromEntries(wanted.map((code) => [code, find(code)]));
     const facts = { id, title: manifest.title, ballots, audits, trustees, codes, questions };
-    return writeText([`${shown(facts)}\n`], {});
+    return writeText([`${asVisibleJson(facts)}\n`], {});
   }
   const lines = [
     `election: ${id}`,
     ...wanted.map((code) => `code ${code}: ${find(code)}`),
-    `title: ${shown(manifest.title)}`,
+    `title: ${asVisibleJson(manifest.title)}`,
     `ballots: ${ballots} of ${manifest.voters.length} voters`,
     `audits: ${audits}`,
     `decrypted by trustees: ${trustees.join(', ')}`,

@@ -20,12 +20,12 @@ import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { inFlight } from '../roles/in-flight.js';
+import { mapConcurrently } from '../roles/map-concurrently.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
-import { finished } from './record.js';
+import { recordWithEnding } from './record.js';
 
 interface Quorum {
   threshold: number;
@@ -51,7 +51,7 @@ function mapWithProgress<Item, Result>(
   width: number,
   work: (item: Item, index: number) => Promise<Result>,
 ): Promise<Result[]> {
-  return withProgress(label, (watch) => inFlight(items, { ...watch, width }, work));
+  return withProgress(label, (watch) => mapConcurrently(items, { ...watch, width }, work));
 }
 
 async function setUp(question: Question, ballots: number[][], quorum: Quorum): Promise<Parties> {
@@ -128,7 +128,7 @@ export async function rehearse(
     const { results } = await withScratchFolder(async (folder) => {
       const closed = await vote(parties, ballots, folder);
       const outcome = await count(parties, closed);
-      if (options.out) await writeText(finished(closed, outcome.ending), options);
+      if (options.out) await writeText(recordWithEnding(closed, outcome.ending), options);
       return outcome;
     });
     await writeText([safeCsv([question.options, ...results.map(({ totals }) => totals)])], {});

@@ -1,7 +1,7 @@
 // What an election asks and what it gave, for a person to read.
 import type { Manifest, Question, QuestionResult } from '../../../voting/index.js';
 import { safeCsv } from '../csv/output.js';
-import { shown } from '../roles/text.js';
+import { asVisibleJson } from '../roles/text.js';
 import { describeVoters } from './voter-list.js';
 
 function ruleOf({ type, min, max, maxPoints, blank }: Question): string {
@@ -12,10 +12,10 @@ function ruleOf({ type, min, max, maxPoints, blank }: Question): string {
 
 export function describeManifest(manifest: Manifest): string[] {
   return [
-    `title: ${shown(manifest.title)}`,
+    `title: ${asVisibleJson(manifest.title)}`,
     ...manifest.questions.flatMap((question, index) => [
-      `question ${index + 1}: ${shown(question.title)} (${ruleOf(question)})`,
-      ...question.options.map((option) => `  ${shown(option)}`),
+      `question ${index + 1}: ${asVisibleJson(question.title)} (${ruleOf(question)})`,
+      ...question.options.map((option) => `  ${asVisibleJson(option)}`),
     ]),
     `voters: ${describeVoters(manifest.voters)}`,
     `fewest ballots: ${manifest.minBallots}`,

@@ -12,12 +12,12 @@ import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { checkId } from '../roles/files.js';
-import { onlyOne, readMessages, writeMessage } from '../roles/messages.js';
+import { onlyOne, readObjects, writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 import { type ElectionOptions, readElection, readManifest } from './inputs.js';
-import { throughRecord } from './record.js';
+import { checkRecordFile } from './record.js';
 
 interface Options extends OutputOptions {
   state: string;
@@ -46,7 +46,7 @@ async function step(
 ): Promise<void> {
   await checkOutput(options);
   const trustee = await ElectionTrustee.open(store);
-  await writeMessage(await work(trustee).finally(() => trustee.dispose()), options);
+  await writeObject(await work(trustee).finally(() => trustee.dispose()), options);
 }
 
 export function identity(options: Options): Promise<void> {
@@ -68,12 +68,12 @@ export async function confirm(
   options: Options & { manifest: string; complaint: string },
 ): Promise<void> {
   const manifest = await readManifest(options.manifest);
-  const [deals] = await readMessages(paths, 'deal');
+  const [deals] = await readObjects(paths, 'deal');
   try {
     await step(options, (trustee) => trustee.confirm(manifest, deals, { signal }));
   } catch (error) {
     if (!(error instanceof TrusteeError && error.complaint)) throw error;
-    const outcome = await writeMessage(error.complaint, {
+    const outcome = await writeObject(error.complaint, {
       ...options,
       out: options.complaint,
     }).then(
@@ -86,19 +86,19 @@ export async function confirm(
 
 export function endorse(path: string | undefined, options: Options): Promise<void> {
   return step(options, (trustee) =>
-    throughRecord(sourceOf(path), (record, watch) => trustee.endorse(record, watch)),
+    checkRecordFile(sourceOf(path), (record, watch) => trustee.endorse(record, watch)),
   );
 }
 
 export async function decrypt(paths: string[], options: Options & ElectionOptions): Promise<void> {
   const election = await readElection(options);
-  const [endorsements] = await readMessages(paths, 'endorsement');
+  const [endorsements] = await readObjects(paths, 'endorsement');
   await step(options, (trustee) => trustee.decrypt(election, endorsements, { signal }));
 }
 
 export async function judge(paths: string[], options: { manifest: string }): Promise<void> {
   const manifest = await readManifest(options.manifest);
-  const [deals, complaints] = await readMessages(paths, 'deal', 'complaint');
+  const [deals, complaints] = await readObjects(paths, 'deal', 'complaint');
   const complaint = onlyOne(complaints, 'complaint');
   const cheat = await judgeElectionComplaint(manifest, deals, complaint);
   const sender = senderOf(complaint);

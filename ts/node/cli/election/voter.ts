@@ -6,9 +6,9 @@ import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { readCredential } from '../roles/files.js';
-import { readMessage, writeMessage } from '../roles/messages.js';
+import { readObject, writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { asLines, shown } from '../roles/text.js';
+import { asLines, asVisibleJson } from '../roles/text.js';
 import { sourceOf, typedLines } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
@@ -52,7 +52,7 @@ export async function encrypt(
       await writeText([`${ballot.trackingCode}\n`], {});
       const choice = options.cast ? 'cast' : await askChoice();
       // An audit shows the answers.
-      await writeMessage(await ballot[choice](), { ...options, secret: choice === 'audit' });
+      await writeObject(await ballot[choice](), { ...options, secret: choice === 'audit' });
       remark(
         choice === 'cast'
           ? `Send ${options.out} to the ballot box. It does not count until it is there.`
@@ -72,7 +72,7 @@ export async function check(
 ): Promise<void> {
   const code = readCode(options.code);
   const election = await readElection(options);
-  const audit = await readMessage(path, 'ballot audit');
+  const audit = await readObject(path, 'ballot audit');
   const { trackingCode, answers } = await checkAudit(election, audit, { signal });
   if (trackingCode !== code)
     throw new BlindsumError(
@@ -82,7 +82,7 @@ export async function check(
     );
   const lines = election.manifest.questions.map(
     (question, index) =>
-      `${shown(question.title)}: ${shown(namedAnswer(question, answers[index] ?? []))}`,
+      `${asVisibleJson(question.title)}: ${asVisibleJson(namedAnswer(question, answers[index] ?? []))}`,
   );
   await writeText([asLines(lines)], {});
 }

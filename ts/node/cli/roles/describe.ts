@@ -11,7 +11,7 @@ import { LineReader } from '../../../voting/line-reader.js';
 import { logVersionOf } from '../../log-format.js';
 import type { Source } from '../../text.js';
 import { electionIn, manifestIn, RECORD_START, readJsonAs } from '../election/inputs.js';
-import { throughRecord } from '../election/record.js';
+import { checkRecordFile } from '../election/record.js';
 import { signal } from '../terminal.js';
 
 const HEADER_ONLY = 'the header only';
@@ -43,7 +43,7 @@ function factsOf(kind: string, id: string, manifest: Manifest): object {
 }
 
 function describeRecord(source: Source): Promise<object> {
-  return throughRecord(source, async (record) => {
+  return checkRecordFile(source, async (record) => {
     const reader = new LineReader(record, signal);
     const terms = await Activity.run({ signal }, (activity) => readOpening(reader, activity));
     reader.close();

@@ -5,5 +5,5 @@ import { forceOption, outOption } from '../options.js';
 export const idOption = (of: string): Option =>
   new Option(`--${of}-id <id>`, `refuse any ${of} but the one with this id`);
 
-export const writing = (command: Command): Command =>
+export const addOutputFlags = (command: Command): Command =>
   command.addOption(outOption()).addOption(forceOption());

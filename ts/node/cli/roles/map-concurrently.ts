@@ -1,10 +1,10 @@
 import { aborted } from '../../../runtime/abort.js';
-import type { Watch } from '../terminal.js';
+import type { ProgressOptions } from '../terminal.js';
 
 /** Maps items, `width` at a time. After a failure it starts no more, and waits for those begun. */
-export async function inFlight<Item, Result>(
+export async function mapConcurrently<Item, Result>(
   items: readonly Item[],
-  { width, signal, onProgress }: Watch & { width: number },
+  { width, signal, onProgress }: ProgressOptions & { width: number },
   work: (item: Item, index: number) => Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = new Array(items.length);

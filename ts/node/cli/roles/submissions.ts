@@ -10,7 +10,7 @@ import { safeCsv } from '../csv/output.js';
 import { writeText } from '../output.js';
 import { openSources, sizeOf } from '../streams.js';
 import { printError, signal } from '../terminal.js';
-import { type Message, messagesIn, type Sort } from './messages.js';
+import { type ObjectInFile, type ObjectKind, objectsIn } from './objects.js';
 import { fillNewFolder } from './outputs.js';
 
 const WAIT_MS = 60_000;
@@ -18,7 +18,7 @@ const WAIT_MS = 60_000;
 const GROUP = 256;
 
 /** The folder of a ballot box or a bid box: the file of its election or auction, and its log. */
-export class BoxFolder {
+export class SubmissionFolder {
   readonly #command: string;
   readonly #subjectName: string;
   readonly #logName: string;
@@ -65,7 +65,7 @@ export class BoxFolder {
 }
 
 interface Intake {
-  kinds: Sort[];
+  kinds: ObjectKind[];
   /** The header of the receipts, whose first column is the file. */
   header: string[];
   /** The code with which the command fails if any submission is refused. */
@@ -73,7 +73,7 @@ interface Intake {
   /** How many to submit at once. Default: GROUP. */
   group?: number | undefined;
   /** Submits one object, and gives the other columns of its receipt. */
-  submit(submission: Message): Promise<(string | number)[]>;
+  submit(submission: ObjectInFile): Promise<(string | number)[]>;
 }
 
 /** Prints a receipt or an error for each submission in the files. A bad one stops no other. */
@@ -86,12 +86,12 @@ export async function submitAll(paths: string[], intake: Intake): Promise<void> 
     refused++;
   };
   // One write for each group, so that a reader who leaves early stops no submission.
-  const submitGroup = async (group: Message[]): Promise<void> => {
+  const submitGroup = async (group: ObjectInFile[]): Promise<void> => {
     const rows: (string | number)[][] = [];
     const outcomes = await Promise.allSettled(group.map(intake.submit));
     let outage: unknown;
     for (const [index, outcome] of outcomes.entries()) {
-      const { place } = group[index] as Message;
+      const { place } = group[index] as ObjectInFile;
       if (outcome.status === 'fulfilled') rows.push([place, ...outcome.value]);
       else if (outcome.reason?.code === 'UNAVAILABLE') outage ??= located(outcome.reason, place);
       else refuse(located(outcome.reason, place));
@@ -103,9 +103,9 @@ export async function submitAll(paths: string[], intake: Intake): Promise<void> 
   };
 
   await writeText([safeCsv([intake.header])], {});
-  let waiting: Message[] = [];
+  let waiting: ObjectInFile[] = [];
   for (const source of openSources(paths, () => {})) {
-    await messagesIn(source, intake.kinds).then((objects) => {
+    await objectsIn(source, intake.kinds).then((objects) => {
       waiting = waiting.concat(objects);
     }, refuse);
     while (waiting.length >= size) await submitGroup(waiting.splice(0, size));

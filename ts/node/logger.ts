@@ -8,7 +8,7 @@ const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type ServiceLog = Record<(typeof LEVELS)[number], (fields: object, message: string) => void>;
 
 /** Checks a caller's logger, and wraps it so that it never throws. */
-export function readLog(log: ServiceLog | undefined): ServiceLog {
+export function readLogger(log: ServiceLog | undefined): ServiceLog {
   if (log !== undefined && !LEVELS.every((level) => typeof log?.[level] === 'function'))
     throw wrongType('log', `a logger with the methods ${LEVELS.join(', ')}`, log);
   const at =

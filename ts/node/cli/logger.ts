@@ -1,6 +1,6 @@
 // A logger that writes lines of JSON on standard error, for the commands that stay up.
 import { Option } from 'commander';
-import type { ServiceLog } from '../log.js';
+import type { ServiceLog } from '../logger.js';
 import { clearBar } from './terminal.js';
 
 /**
@@ -9,7 +9,7 @@ import { clearBar } from './terminal.js';
  */
 const MAX_UNWRITTEN_LOG_BYTES = 2 ** 22;
 
-export async function openLog(level: string): Promise<ServiceLog> {
+export async function openLogger(level: string): Promise<ServiceLog> {
   const { pino } = await import('pino');
   const write = (line: string): void => {
     clearBar();

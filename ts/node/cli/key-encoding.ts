@@ -10,7 +10,7 @@ import { type WriteOptions, writeAtomically } from '../files.js';
 const FORMATS = ['text', 'pem', 'der'] as const;
 export type KeyFormat = (typeof FORMATS)[number];
 
-export interface KeyForm {
+export interface KeyEncoding {
   format: KeyFormat;
   passphrase?: string | undefined;
 }
@@ -19,11 +19,11 @@ export const formatOption = (fallback: string): Option =>
   new Option('--format <name>', `of the file (default: ${fallback})`).choices(FORMATS);
 
 /** The encoding of an encrypted key. A passphrase is never an argument, which other users could see. */
-export function protectedForm(
+export function protectedEncoding(
   format: KeyFormat,
   passphrase: string | undefined,
   variable: string,
-): KeyForm {
+): KeyEncoding {
   if (format !== 'text' && passphrase) return { format, passphrase };
   throw format === 'text'
     ? invalid(
@@ -33,14 +33,14 @@ export function protectedForm(
     : invalid('--protect needs a passphrase.', `Set ${variable}.`);
 }
 
-export interface StandardForm {
+export interface StandardEncoding {
   format: Exclude<KeyFormat, 'text'>;
   /** The iterations of PBKDF2, if the key is under a passphrase. */
   iterations?: number;
 }
 
 /** How a PEM or DER file is encoded. It is `undefined` for any other file. */
-export async function standardFormOf(file: Uint8Array): Promise<StandardForm | undefined> {
+export async function standardEncodingOf(file: Uint8Array): Promise<StandardEncoding | undefined> {
   const der = decodeKeyFile(file);
   try {
     if (!looksLikeDer(der)) return undefined;
@@ -59,7 +59,10 @@ interface Key {
   toBytes(): Uint8Array;
 }
 
-async function encodeKey(key: Key, { format, passphrase }: KeyForm): Promise<string | Uint8Array> {
+async function encodeKey(
+  key: Key,
+  { format, passphrase }: KeyEncoding,
+): Promise<string | Uint8Array> {
   if (format !== 'text') {
     const { toDer, toPem } = await import('../../pem/export.js');
     return (format === 'pem' ? toPem : toDer)(key, passphrase ? { passphrase } : {});
@@ -73,7 +76,7 @@ async function encodeKey(key: Key, { format, passphrase }: KeyForm): Promise<str
 export async function writeKey(
   path: string,
   key: Key,
-  encoding: KeyForm,
+  encoding: KeyEncoding,
   options: WriteOptions,
 ): Promise<void> {
   const content = await encodeKey(key, encoding);

@@ -13,16 +13,20 @@ import { openSources } from '../streams.js';
 import { bounded } from './files.js';
 
 /** A kind of object, or a type of trustee message. */
-export type Sort = Kind | NonNullable<ReturnType<typeof inspect>['message']>;
+export type ObjectKind = Kind | NonNullable<ReturnType<typeof inspect>['message']>;
 
-export interface Message {
+export interface ObjectInFile {
   /** The object's file, with its number there if the file holds several. */
   place: string;
-  kind: Sort;
+  kind: ObjectKind;
   bytes: Uint8Array;
 }
 
-function openMessage(place: string, given: Uint8Array | string, kinds: Sort[]): Message {
+function decodeObject(
+  place: string,
+  given: Uint8Array | string,
+  kinds: ObjectKind[],
+): ObjectInFile {
   const bytes =
     typeof given === 'string'
       ? decodeText(given.replace(/\s/g, ''), 'This', 'INVALID_MESSAGE')
@@ -35,7 +39,7 @@ function openMessage(place: string, given: Uint8Array | string, kinds: Sort[]): 
 }
 
 /** The objects in a file, which may be several joined with `cat`, or wrapped by a mail program. */
-export async function messagesIn(source: Source, kinds: Sort[]): Promise<Message[]> {
+export async function objectsIn(source: Source, kinds: ObjectKind[]): Promise<ObjectInFile[]> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of bounded(source)) chunks.push(new Uint8Array(chunk));
   const file = joined(chunks);
@@ -44,35 +48,35 @@ export async function messagesIn(source: Source, kinds: Sort[]): Promise<Message
     : textOfFile(file)
         .trim()
         .split(/[\r\n][ \t\ufeff]*(?=sV0B)/);
-  const objects: Message[] = [];
+  const objects: ObjectInFile[] = [];
   for (const [index, part] of parts.entries()) {
     const place = parts.length > 1 ? `${source.name}, message ${index + 1}` : source.name;
-    objects.push(await withPlace(place, () => openMessage(place, part, kinds)));
+    objects.push(await withPlace(place, () => decodeObject(place, part, kinds)));
   }
   return objects;
 }
 
 /** The bytes of the files' objects, in a list for each of the kinds. */
-export async function readMessages<const Kinds extends Sort[]>(
+export async function readObjects<const Kinds extends ObjectKind[]>(
   paths: string[],
   ...kinds: Kinds
 ): Promise<{ [At in keyof Kinds]: Uint8Array[] }> {
-  const files: Message[][] = [];
-  for (const source of openSources(paths, () => {})) files.push(await messagesIn(source, kinds));
+  const files: ObjectInFile[][] = [];
+  for (const source of openSources(paths, () => {})) files.push(await objectsIn(source, kinds));
   return kinds.map((wanted) =>
     files.flat().flatMap(({ kind, bytes }) => (kind === wanted ? [bytes] : [])),
   ) as { [At in keyof Kinds]: Uint8Array[] };
 }
 
-export function onlyOne(list: Uint8Array[], kind: Sort): Uint8Array {
+export function onlyOne(list: Uint8Array[], kind: ObjectKind): Uint8Array {
   if (list.length === 1) return list[0] as Uint8Array;
   throw invalid(`It takes one ${kind}, but there are ${list.length}.`, 'Check the files.');
 }
 
-export const readMessage = async (path: string | undefined, kind: Sort): Promise<Uint8Array> =>
-  onlyOne((await readMessages(path === undefined ? [] : [path], kind))[0], kind);
+export const readObject = async (path: string | undefined, kind: ObjectKind): Promise<Uint8Array> =>
+  onlyOne((await readObjects(path === undefined ? [] : [path], kind))[0], kind);
 
-export const writeMessage = (
+export const writeObject = (
   bytes: Uint8Array,
   options: OutputOptions & { secret?: boolean },
 ): Promise<void> => writeText([`${toText(bytes)}\n`], options);
