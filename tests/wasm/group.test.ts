@@ -109,9 +109,9 @@ describe.each(PROBED)('the walk on $group', ({ element, probe, times, weierstras
     ['a reach that fills no vector', 77n, 5],
     ['no reach', 77n, 0],
     ['the identity', 0n, 9],
-    ['a centre on a rung', 3n * STEP, 9],
-    ['a centre opposite a rung', -9n * STEP, 9],
-    ['a centre on a rung just past the reach', 10n * STEP, 9],
+    ['a centre on a multiple of the step', 3n * STEP, 9],
+    ['a centre opposite a multiple of the step', -9n * STEP, 9],
+    ['a centre on a multiple of the step just past the reach', 10n * STEP, 9],
   ])('hashes every point around %s', (_, centre, reach) => {
     const output = probe(
       'walk',

@@ -12,17 +12,17 @@ static uint32_t word_in(const chunk *work, size_t input) {
 enum { WIDTH = 12, RESIDUES = WIDTH * FP_LANES };
 
 static fp *read_lanes(chunk *work, size_t input) {
-  fp_rest *rest = ARENA_ARRAY(&work->scratch, fp_rest, RESIDUES);
+  fp_stored *stored = ARENA_ARRAY(&work->scratch, fp_stored, RESIDUES);
   fp *value = ARENA_ARRAY(&work->scratch, fp, WIDTH);
-  fp_decode(rest, chunk_input(work, input), RESIDUES);
-  fp_load(value, rest, WIDTH, FP_LANES);
+  fp_decode(stored, chunk_input(work, input), RESIDUES);
+  fp_load(value, stored, WIDTH, FP_LANES);
   return value;
 }
 
 static void write_lanes(chunk *work, const fp *value) {
-  fp_rest *rest = ARENA_ARRAY(&work->scratch, fp_rest, RESIDUES);
-  fp_store(rest, value, WIDTH, FP_LANES);
-  fp_encode(chunk_output(work), rest, RESIDUES);
+  fp_stored *stored = ARENA_ARRAY(&work->scratch, fp_stored, RESIDUES);
+  fp_store(stored, value, WIDTH, FP_LANES);
+  fp_encode(chunk_output(work), stored, RESIDUES);
 }
 
 enum {
@@ -82,7 +82,8 @@ static status limbs(chunk *work) {
 }
 
 // The elements of an input of encodings in one form, or NULL if one is refused.
-static element *read_elements(chunk *work, const group *g, size_t input, form as, size_t *count) {
+static element *read_elements(chunk *work, const group *g, size_t input, encoding_form as,
+                              size_t *count) {
   const buffer bytes = work->job->inputs[input];
   *count = bytes.length / g->encoded_bytes[as];
   element *out = elements_take(g, &work->scratch, *count);
@@ -94,7 +95,7 @@ static element *read_elements(chunk *work, const group *g, size_t input, form as
   return work->failed == *count ? out : NULL;
 }
 
-static void write_elements(const chunk *work, const group *g, const element *in, form as) {
+static void write_elements(const chunk *work, const group *g, const element *in, encoding_form as) {
   const buffer out = work->job->output;
   for (size_t i = 0; i < out.length / g->encoded_bytes[as]; i++) {
     g->encode((uint8_t *)out.data + (i * g->encoded_bytes[as]), element_at(g, in, i), as);
@@ -110,14 +111,14 @@ static status in_group(chunk *work) {
   const uint32_t action = word_in(work, 1);
   size_t count = 0;
   element *a =
-      read_elements(work, g, 2, action == DECOMPRESS ? FORM_COMPACT : FORM_WORKING, &count);
+      read_elements(work, g, 2, action == DECOMPRESS ? ENCODING_COMPACT : ENCODING_WORKING, &count);
   if (a == NULL) {
     return STATUS_INVALID_ARGUMENT;
   }
   const integers k = action < MULTIPLY ? (integers){0}
                                        : integers_measure(chunk_input(work, 3), g->integer_words,
                                                           count, g->order_bits);
-  const element *b = action == ADD ? read_elements(work, g, 3, FORM_WORKING, &count) : NULL;
+  const element *b = action == ADD ? read_elements(work, g, 3, ENCODING_WORKING, &count) : NULL;
   fixed_sum *sums = ARENA_ARRAY(&work->scratch, fixed_sum, count);
   void *table = work->job->inputs[4].data;
   switch (action) {
@@ -135,31 +136,31 @@ static status in_group(chunk *work) {
     }
     g->multiply_fixed(a, sums, count, work->scratch);
   }
-  write_elements(work, g, a, action == COMPRESS ? FORM_COMPACT : FORM_WORKING);
+  write_elements(work, g, a, action == COMPRESS ? ENCODING_COMPACT : ENCODING_WORKING);
   return STATUS_OK;
 }
 
 // (points of G1, points of G2, terms) -> sums of that many pairings
 static status pair(chunk *work) {
   size_t count = 0;
-  const element *p = read_elements(work, &bls12_381_g1, 0, FORM_WORKING, &count);
-  const element *q = read_elements(work, &bls12_381_g2, 1, FORM_WORKING, &count);
+  const element *p = read_elements(work, &bls12_381_g1, 0, ENCODING_WORKING, &count);
+  const element *q = read_elements(work, &bls12_381_g2, 1, ENCODING_WORKING, &count);
   count /= word_in(work, 2);
   element *out = elements_take(&bls12_381_gt, &work->scratch, count);
-  pairing_loop(out, p, q, count, word_in(work, 2), work->scratch);
-  pairing_finish(out, out, count, work->scratch);
-  write_elements(work, &bls12_381_gt, out, FORM_WORKING);
+  pairing_miller_loop(out, p, q, count, word_in(work, 2), work->scratch);
+  pairing_final_exponentiation(out, out, count, work->scratch);
+  write_elements(work, &bls12_381_gt, out, ENCODING_WORKING);
   return STATUS_OK;
 }
 
-// (step and centre, reach, room for a ladder) -> WALK_MAX_HASHES hashes
+// (step and centre, reach, room for the step's multiples) -> WALK_MAX_HASHES hashes
 static status walk(chunk *work) {
   size_t count = 0;
-  const element *step = read_elements(work, pairing_walk.group, 0, FORM_WORKING, &count);
-  void *ladder = work->job->inputs[2].data;
-  pairing_walk.build_ladder(ladder, step, work->scratch);
-  pairing_walk.hash_vartime(chunk_output(work), element_at(pairing_walk.group, step, 1), ladder,
-                            word_in(work, 1), work->scratch);
+  const element *step = read_elements(work, pairing_walk.group, 0, ENCODING_WORKING, &count);
+  void *step_multiples = work->job->inputs[2].data;
+  pairing_walk.build_step_multiples(step_multiples, step, work->scratch);
+  pairing_walk.hash_vartime(chunk_output(work), element_at(pairing_walk.group, step, 1),
+                            step_multiples, word_in(work, 1), work->scratch);
   return STATUS_OK;
 }
 

@@ -101,8 +101,8 @@ static status scalars(chunk *work) {
   scalar_reduce(&out[0], chunk_input(work, 0));
   scalar_add(&out[1], chunk_input(work, 1), chunk_input(work, 2));
   scalar_mul(&out[2], chunk_input(work, 1), chunk_input(work, 2));
-#if CURVE_SPLITS
-  scalar_split(&out[3], chunk_input(work, 1));
+#if CURVE_HAS_GLV
+  scalar_glv_split(&out[3], chunk_input(work, 1));
 #endif
   return STATUS_OK;
 }
@@ -124,7 +124,7 @@ static status fixed(chunk *work) {
 // (encodings, their form, k) -> k times each, in that form
 static status multiply(chunk *work) {
   const group *g = &CURVE_GROUP;
-  const form as = *(const uint32_t *)chunk_input(work, 1);
+  const encoding_form as = *(const uint32_t *)chunk_input(work, 1);
   const size_t size = g->encoded_bytes[as];
   encoding *in = ARENA_ARRAY(&work->scratch, encoding, work->count);
   element *decoded = elements_take(g, &work->scratch, work->count);
@@ -153,9 +153,9 @@ static status window(chunk *work) {
 
 // (step, centre, reach) -> WALK_MAX_HASHES hashes
 static status walk(chunk *work) {
-  void *ladder = arena_take(&work->scratch, CURVE_WALK.ladder_size);
-  CURVE_WALK.build_ladder(ladder, chunk_input(work, 0), work->scratch);
-  CURVE_WALK.hash_vartime(chunk_output(work), chunk_input(work, 1), ladder,
+  void *step_multiples = arena_take(&work->scratch, CURVE_WALK.step_multiples_size);
+  CURVE_WALK.build_step_multiples(step_multiples, chunk_input(work, 0), work->scratch);
+  CURVE_WALK.hash_vartime(chunk_output(work), chunk_input(work, 1), step_multiples,
                           *(const uint32_t *)chunk_input(work, 2), work->scratch);
   return STATUS_OK;
 }

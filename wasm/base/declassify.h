@@ -1,5 +1,5 @@
-// Where a value that comes from secrets may be seen. Each use says why, and docs/checks.md lists
-// them. Only the native build for valgrind makes anything of it.
+// Marks a value that comes from secrets, but that may steer a branch. Each use says why. It has an
+// effect only in the native build for valgrind, which reports every other such branch.
 #pragma once
 
 #include <stdint.h>

@@ -18,7 +18,7 @@ integers integers_measure(const uint32_t *words, size_t stride, size_t count, un
   for (size_t i = 0; i < count; i++) {
     all_short &= is_short(integer_at(list, i), stride);
   }
-  // The one thing that time may show of an integer.
+  // Whether all are short is the only thing that timing may reveal of the integers.
   list.bits = mask_select(DECLASSIFIED(all_short), SHORT_BITS, full_bits);
   return list;
 }

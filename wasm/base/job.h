@@ -26,10 +26,10 @@ typedef struct {
 
 typedef struct job job;
 
-// One thread's share of a job.
+// The run of a job's items that one thread has claimed.
 typedef struct {
   job *job;
-  const void *subject; // the module's scheme or group
+  const void *subject; // what the module works on: its scheme or group
   size_t first;
   size_t count;
   size_t failed; // on failure, the item at fault, counted from `first`
@@ -40,7 +40,7 @@ typedef enum { DETERMINISTIC, RANDOM } randomness;
 
 typedef struct {
   const char *name;
-  size_t grain; // items in a chunk: at most about 2 ms of work
+  size_t grain; // items in a chunk, which should take about 2 ms at most
   status (*run)(chunk *work);
   randomness randomness; // a seed takes microseconds to fetch, so only RANDOM gets one
 } operation;

@@ -12,7 +12,7 @@ static inline uint32_t value_barrier(uint32_t value) {
   return value;
 }
 
-// bit is 0 or 1.
+// Spreads a bit, which must be 0 or 1, into a mask.
 static inline mask mask_from_bit(uint32_t bit) { return value_barrier(0 - value_barrier(bit)); }
 
 static inline mask mask_is_negative(int32_t value) { return mask_from_bit((uint32_t)value >> 31); }

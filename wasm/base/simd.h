@@ -67,7 +67,7 @@ ALWAYS_INLINE u32x4 simd_is_equal(u32x4 a, u32x4 b) {
 #endif
 }
 
-// Whether any lane is not zero.
+// Tells whether any lane of a vector is not zero.
 ALWAYS_INLINE bool simd_any_vartime(i32x4 lanes) {
 #ifdef __wasm_simd128__
   return wasm_v128_any_true((v128_t)lanes);
@@ -76,7 +76,7 @@ ALWAYS_INLINE bool simd_any_vartime(i32x4 lanes) {
 #endif
 }
 
-// Bit i is set where values[i] == wanted.
+// Finds a value among eight. Bit i of the result is set where values[i] == wanted.
 ALWAYS_INLINE uint32_t simd_find_vartime(const uint16_t values[8], uint16_t wanted) {
 #ifdef __wasm_simd128__
   return wasm_i16x8_bitmask(wasm_i16x8_eq(wasm_v128_load(values), wasm_u16x8_splat(wanted)));

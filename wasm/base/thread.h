@@ -23,7 +23,7 @@ thread *thread_start(const void *subject);
 // Gives an idle thread a job. It is idle again when no chunk is left, or when it is recalled.
 void thread_assign(thread *self, job *task);
 
-// Ends the turn after the chunk in hand.
+// Makes the thread leave its job after the current chunk.
 void thread_recall(thread *self);
 
 // Wipes the scratch and the stack of a thread that has crashed, and so has not done that itself.

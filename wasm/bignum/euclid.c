@@ -25,7 +25,8 @@ static void symbol_step(symbol *s, uint32_t quotient) {
   *s = (symbol){s->b, rest, !s->over_b, s->sign};
 }
 
-// Some steps at once: (a, b) becomes +-(aa * a - ab * b, bb * b - ba * a). Entries are below 2^31.
+// Lehmer's matrix for several steps at once: (a, b) becomes +-(aa * a - ab * b, bb * b - ba * a).
+// Entries are below 2^31.
 typedef struct {
   uint32_t aa, ab, ba, bb;
   bool odd_steps;
@@ -147,7 +148,8 @@ static natural copy_in(arena *from, size_t count, natural a) {
   return copy;
 }
 
-// Cofactors that are not tracked have no words. Each caller gets its own loop, free of the other's.
+// The main loop. Cofactors that are not tracked have no words. It is inlined, so that tracking the
+// Jacobi symbol costs nothing where `jacobi` is NULL.
 ALWAYS_INLINE euclid run(natural a, natural b, size_t stop_bits, bool tracks_cofactors,
                          symbol *jacobi, arena *from) {
   const size_t count = MAX(MAX(a.count, b.count), 1);

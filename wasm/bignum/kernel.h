@@ -4,7 +4,7 @@
 
 #include "bignum/ring.h"
 
-// Whether it keeps the residues of a square as two digits.
+// Whether the kernel keeps a residue modulo a square m^2 as two digits in base m.
 extern const bool KERNEL_USES_ROOTS;
 
 static inline bool ring_has_two_digits(const ring *r) { return r->digit_bits != r->bits; }
@@ -12,7 +12,7 @@ static inline bool ring_has_two_digits(const ring *r) { return r->digit_bits != 
 // Montgomery's radix R is 2 to this power. A residue's digits stand for its value times R.
 size_t kernel_radix_bits(size_t digit_bits);
 size_t kernel_residue_bytes(size_t modulus_bits);
-// A multiple of 16. The kernel's constants are the first of a ring's parts.
+// The size of the kernel's constants, which come first in a ring's parts. It is a multiple of 16.
 size_t kernel_constant_bytes(size_t modulus_bits);
 
 // `base` is the modulus of a digit, and minus_inverse is -1/base modulo R.

@@ -98,7 +98,7 @@ void ring_enter_divided(residue *out, const ring *r, natural a, arena scratch) {
   reduce(out, &m, low, high, scratch);
 }
 
-// From limbs that lie between -modulus and modulus.
+// Converts limbs whose value lies between -modulus and modulus to the natural below the modulus.
 static void join_limbs(natural out, const int16_t *limbs, size_t count, natural modulus,
                        arena scratch) {
   const natural value = natural_take(&scratch, words_for(count * LIMB_BITS) + 1); // signed

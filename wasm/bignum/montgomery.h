@@ -2,7 +2,7 @@
 //
 // With R = 2^(13 n) >= 16 m and |q| barely above R / 2, (t + q * m) / R stays within 0.7 m for any
 // |t| <= 2 m^2, and within m if t gains another R / 2. So no result needs a final subtraction, and
-// limbs that are right modulo R are right outright.
+// limbs that are right modulo R are exactly right.
 #pragma once
 
 #include "base/arena.h"

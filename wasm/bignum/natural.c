@@ -137,7 +137,7 @@ uint32_t natural_sub_multiple(uint32_t *rest, natural a, uint32_t digit) {
   return (uint32_t)owed;
 }
 
-// Knuth's long division. With the divisor's top bit set, a guess from its top two words is seldom
+// Knuth's Algorithm D. With the divisor's top bit set, a guess from its top two words is seldom
 // too large, and then by 1.
 void natural_divide_vartime(natural quotient, natural remainder, natural a, natural b,
                             arena scratch) {

@@ -43,7 +43,7 @@ void natural_to_bytes(uint8_t *big_endian, size_t length, natural a);
 // These return the carry or borrow out of `out`.
 uint32_t natural_add(natural out, natural a, natural b);
 uint32_t natural_sub(natural out, natural a, natural b);
-// Takes digit * a from the first a.count words of `rest`, and returns what is still owed.
+// Subtracts digit * a from the first a.count words of `rest`, and returns the borrow.
 uint32_t natural_sub_multiple(uint32_t *rest, natural a, uint32_t digit);
 // `out` is not an input.
 void natural_mul(natural out, natural a, natural b);
@@ -57,7 +57,7 @@ void natural_select(natural out, mask choice, natural if_set, natural if_clear);
 // out -= modulus, if `carry` is 1 or out >= modulus. Both have the same length.
 void natural_reduce_once(natural out, uint32_t carry, natural modulus);
 
-// The same number without its leading zero words.
+// Drops the leading zero words of a natural.
 static inline natural natural_trim_vartime(natural a) {
   while (a.count > 0 && a.words[a.count - 1] == 0) {
     a.count--;
@@ -65,11 +65,13 @@ static inline natural natural_trim_vartime(natural a) {
   return a;
 }
 
+// Counts the bits of a natural, up to its highest set bit.
 static inline size_t natural_bit_length_vartime(natural a) {
   a = natural_trim_vartime(a);
   return a.count == 0 ? 0 : (32 * a.count) - (size_t)__builtin_clz(a.words[a.count - 1]);
 }
 
-// b is not zero. Either result may have no words, and so be left out.
+// Divides one natural by another, which is not zero. Either result may have no words, and so be
+// left out.
 void natural_divide_vartime(natural quotient, natural remainder, natural a, natural b,
                             arena scratch);

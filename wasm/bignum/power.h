@@ -7,16 +7,17 @@
 // a^(2^count)
 void ring_square_times(residue *out, const ring *r, const residue *a, size_t count, arena scratch);
 
-// By fixed windows.
+// out = base^exponent, by fixed windows.
 void ring_power(residue *out, const ring *r, const residue *base, natural exponent, size_t bits,
                 arena scratch);
 
-// Lim and Lee's comb, for a base that is used again and again: about bits / 6 multiplications.
+// The Lim-Lee comb, for fixed-base exponentiation: about bits / 6 multiplications.
 size_t comb_residue_count(size_t bits);
 void comb_build(residue *comb, const ring *r, const residue *base, size_t bits, arena scratch);
 void comb_power(residue *out, const ring *r, const residue *comb, natural exponent, size_t bits,
                 arena scratch);
 
-// The product of bases[i]^exponents[i], by Pippenger's buckets. Here `out` is not a base.
+// Multi-exponentiation by Pippenger's bucket method: the product of bases[i]^exponents[i]. Here
+// `out` is not a base.
 void ring_multi_power(residue *out, const ring *r, const residue *bases, const natural *exponents,
                       size_t count, size_t bits, arena scratch);

@@ -12,7 +12,7 @@ static uint32_t remainder_by(natural a, uint32_t divisor) {
   return (uint32_t)rest;
 }
 
-// By Fermat's theorem.
+// 1/a modulo a small prime, by Fermat's little theorem.
 static uint32_t inverse_modulo(uint64_t a, uint32_t prime) {
   uint64_t result = 1;
   for (uint32_t exponent = prime - 2; exponent > 0; exponent /= 2, a = a * a % prime) {

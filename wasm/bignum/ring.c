@@ -45,7 +45,7 @@ static size_t radix_bits(const ring *r) {
   return (ring_has_two_digits(r) ? 2 : 1) * kernel_radix_bits(r->digit_bits);
 }
 
-// Sets a constant to the Montgomery form of 2^exponent.
+// Sets one of a ring's constants to the Montgomery form of 2^exponent, by long division.
 static void set_power_of_two_vartime(ring *r, size_t which, size_t exponent, arena scratch) {
   const size_t place = exponent + radix_bits(r);
   const natural power = natural_take(&scratch, words_for(place + 1));
@@ -55,6 +55,7 @@ static void set_power_of_two_vartime(ring *r, size_t which, size_t exponent, are
   ring_enter_divided(constant(r, which), r, reduced, scratch);
 }
 
+// Computes the constants of a Montgomery ring whose digits are taken modulo `base`.
 static void init_vartime(ring *out, natural modulus, natural base, arena scratch) {
   const size_t bits = natural_bit_length_vartime(modulus);
   CHECK(bits > 1 && bits <= RING_MAX_BITS && modulus.words[0] % 2 == 1);
@@ -95,7 +96,8 @@ static void leave_multiplied(natural out, const ring *r, residue *a, arena scrat
   kernel_store(out, r, a, scratch);
 }
 
-// By Horner's rule, in pieces that are one bit shorter than the modulus.
+// out = a modulo the modulus, by Horner's rule, in pieces that are one bit shorter than the
+// modulus.
 static void reduce(natural out, const ring *r, natural a, size_t bits, arena scratch) {
   const size_t piece_bits = r->bits - 1;
   const natural piece = natural_take(&scratch, out.count);

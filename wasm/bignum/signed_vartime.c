@@ -9,31 +9,31 @@ static natural room_for(arena *from, size_t count) {
   return (natural){ARENA_ARRAY(from, uint32_t, count), count};
 }
 
-int z_compare_sizes(zint a, zint b) {
-  if (a.size.count != b.size.count) {
-    return a.size.count < b.size.count ? -1 : 1;
+int z_compare_abs(zint a, zint b) {
+  if (a.abs.count != b.abs.count) {
+    return a.abs.count < b.abs.count ? -1 : 1;
   }
-  for (size_t i = a.size.count; i-- > 0;) {
-    if (a.size.words[i] != b.size.words[i]) {
-      return a.size.words[i] < b.size.words[i] ? -1 : 1;
+  for (size_t i = a.abs.count; i-- > 0;) {
+    if (a.abs.words[i] != b.abs.words[i]) {
+      return a.abs.words[i] < b.abs.words[i] ? -1 : 1;
     }
   }
   return 0;
 }
 
 zint z_keep(uint32_t *room, zint a) {
-  memmove(room, a.size.words, a.size.count * sizeof *room);
-  return (zint){{room, a.size.count}, a.negative};
+  memmove(room, a.abs.words, a.abs.count * sizeof *room);
+  return (zint){{room, a.abs.count}, a.negative};
 }
 
 zint z_add(arena *from, zint a, zint b) {
-  const bool is_a_larger = z_compare_sizes(a, b) >= 0;
+  const bool is_a_larger = z_compare_abs(a, b) >= 0;
   const zint large = is_a_larger ? a : b, small = is_a_larger ? b : a;
-  const natural out = room_for(from, large.size.count + 1);
+  const natural out = room_for(from, large.abs.count + 1);
   if (a.negative == b.negative) {
-    natural_add(out, large.size, small.size);
+    natural_add(out, large.abs, small.abs);
   } else {
-    natural_sub(out, large.size, small.size);
+    natural_sub(out, large.abs, small.abs);
   }
   return z_signed(out, large.negative);
 }
@@ -43,13 +43,13 @@ zint z_sub(arena *from, zint a, zint b) { return z_add(from, a, z_negate(b)); }
 // The low words of |a * b|. The shorter factor gives the rows.
 static natural low_product(arena *from, zint a, zint b, size_t count) {
   const natural out = room_for(from, count);
-  const bool is_a_shorter = a.size.count <= b.size.count;
-  natural_mul(out, is_a_shorter ? a.size : b.size, is_a_shorter ? b.size : a.size);
+  const bool is_a_shorter = a.abs.count <= b.abs.count;
+  natural_mul(out, is_a_shorter ? a.abs : b.abs, is_a_shorter ? b.abs : a.abs);
   return out;
 }
 
 zint z_mul(arena *from, zint a, zint b) {
-  return z_signed(low_product(from, a, b, a.size.count + b.size.count), a.negative != b.negative);
+  return z_signed(low_product(from, a, b, a.abs.count + b.abs.count), a.negative != b.negative);
 }
 
 zint z_dot(arena *from, zint a, zint b, zint c, zint d) {
@@ -82,7 +82,7 @@ zint z_dot_over(arena *from, zint a, zint b, zint c, zint d, zint divisor) {
   const size_t sum_bits = MAX(z_bits(a) + z_bits(b), z_bits(c) + z_bits(d)) + 1;
   // The quotient is found in two's complement, so it has a bit for its sign.
   const size_t count = words_for(MAX(sum_bits, z_bits(divisor)) - z_bits(divisor) + 2);
-  const size_t twos = trailing_zeros(divisor.size);
+  const size_t twos = trailing_zeros(divisor.abs);
   const natural sum = low_product(from, a, b, count + DIVIDE_UP(twos, 32));
   arena scratch = *from;
   const natural second = low_product(&scratch, c, d, sum.count);
@@ -96,7 +96,7 @@ zint z_dot_over(arena *from, zint a, zint b, zint c, zint d, zint divisor) {
   if (twos > 0) {
     natural_shift_right(quotient, sum, twos);
   }
-  natural_shift_right(odd, divisor.size, twos);
+  natural_shift_right(odd, divisor.abs, twos);
   divide_low_words(quotient, odd);
   const bool wrapped = quotient.words[count - 1] >> 31 != 0;
   if (wrapped) {
@@ -107,29 +107,29 @@ zint z_dot_over(arena *from, zint a, zint b, zint c, zint d, zint divisor) {
 
 zint z_shift_left(arena *from, zint a, size_t bits) {
   const natural out = room_for(from, words_for(z_bits(a) + bits));
-  natural_shift_left(out, a.size, bits);
+  natural_shift_left(out, a.abs, bits);
   return z_signed(out, a.negative);
 }
 
 zint z_shift_right(arena *from, zint a, size_t bits) {
-  const natural out = room_for(from, a.size.count);
-  natural_shift_right(out, a.size, bits);
+  const natural out = room_for(from, a.abs.count);
+  natural_shift_right(out, a.abs, bits);
   return z_signed(out, a.negative);
 }
 
 z_division z_divide(arena *from, zint a, zint divisor) {
-  const size_t count = divisor.size.count;
-  const natural quotient = room_for(from, MAX(a.size.count, count) - count + 2);
+  const size_t count = divisor.abs.count;
+  const natural quotient = room_for(from, MAX(a.abs.count, count) - count + 2);
   const natural remainder = room_for(from, count);
-  if (z_compare_sizes(a, divisor) < 0) {
+  if (z_compare_abs(a, divisor) < 0) {
     natural_copy(quotient, NATURAL_OF(0));
-    natural_copy(remainder, a.size);
+    natural_copy(remainder, a.abs);
   } else {
-    natural_divide_vartime(quotient, remainder, a.size, divisor.size, *from);
+    natural_divide_vartime(quotient, remainder, a.abs, divisor.abs, *from);
   }
   if (a.negative && !z_is_zero(z_from(remainder))) {
     natural_add(quotient, quotient, NATURAL_OF(1));
-    natural_sub(remainder, divisor.size, remainder);
+    natural_sub(remainder, divisor.abs, remainder);
   }
   return (z_division){z_signed(quotient, a.negative), z_from(remainder)};
 }
@@ -141,19 +141,19 @@ zint z_quotient(arena *from, zint a, zint divisor) {
 zint z_mod(arena *from, zint a, zint modulus) { return z_divide(from, a, modulus).remainder; }
 
 zint z_mul_mod(arena *from, zint a, zint b, zint modulus) {
-  uint32_t *room = room_for(from, modulus.size.count).words;
+  uint32_t *room = room_for(from, modulus.abs.count).words;
   arena scratch = *from;
   return z_keep(room, z_mod(&scratch, z_mul(&scratch, a, b), modulus));
 }
 
 zint z_gcd(arena *from, zint a, zint b) {
-  const natural out = room_for(from, MAX(a.size.count, b.size.count));
-  natural_gcd_vartime(out, a.size, b.size, *from);
+  const natural out = room_for(from, MAX(a.abs.count, b.abs.count));
+  natural_gcd_vartime(out, a.abs, b.abs, *from);
   return z_from(out);
 }
 
 z_relations z_partial_euclid(arena *from, zint a, zint modulus, size_t stop_bits) {
-  const euclid end = natural_euclid_vartime(from, modulus.size, a.size, stop_bits);
+  const euclid end = natural_euclid_vartime(from, modulus.abs, a.abs, stop_bits);
   const bool is_last_negative = end.odd_steps != a.negative;
   return (z_relations){
       .last = {z_from(end.b), z_signed(end.tb, is_last_negative)},
@@ -171,7 +171,7 @@ zint z_divide_mod(arena *from, zint a, zint b, zint modulus) {
 
 int z_jacobi(zint a, zint n, arena scratch) {
   const zint residue = z_mod(&scratch, a, n);
-  return natural_jacobi_vartime(residue.size, n.size, scratch);
+  return natural_jacobi_vartime(residue.abs, n.abs, scratch);
 }
 
 // Newton's method, from above.
@@ -184,22 +184,22 @@ zint z_square_root(arena *from, zint a) {
     arena scratch = *from;
     const zint sum = z_add(&scratch, root, z_quotient(&scratch, z_abs(a), root));
     const zint next = z_shift_right(&scratch, sum, 1);
-    if (z_compare_sizes(next, root) >= 0) {
+    if (z_compare_abs(next, root) >= 0) {
       return root;
     }
-    root = z_keep(root.size.words, next);
+    root = z_keep(root.abs.words, next);
   }
 }
 
 zint z_read(const uint32_t **cursor) {
   const uint32_t head = **cursor;
-  const natural size = {(uint32_t *)*cursor + 1, head / 2};
-  *cursor += 1 + size.count;
-  return z_signed(size, head % 2 == 1);
+  const natural abs = {(uint32_t *)*cursor + 1, head / 2};
+  *cursor += 1 + abs.count;
+  return z_signed(abs, head % 2 == 1);
 }
 
 void z_write(uint32_t **cursor, zint a) {
-  **cursor = (uint32_t)(2 * a.size.count) + a.negative;
+  **cursor = (uint32_t)(2 * a.abs.count) + a.negative;
   z_keep(*cursor + 1, a);
-  *cursor += 1 + a.size.count;
+  *cursor += 1 + a.abs.count;
 }

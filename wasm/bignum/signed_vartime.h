@@ -6,39 +6,39 @@
 #include "bignum/natural.h"
 
 typedef struct {
-  natural size;  // with no leading zero word
+  natural abs;   // the absolute value, with no leading zero word
   bool negative; // never for zero
 } zint;
 
-static inline zint z_signed(natural size, bool negative) {
-  size = natural_trim_vartime(size);
-  return (zint){size, negative && size.count > 0};
+static inline zint z_signed(natural abs, bool negative) {
+  abs = natural_trim_vartime(abs);
+  return (zint){abs, negative && abs.count > 0};
 }
 
-static inline zint z_from(natural size) { return z_signed(size, false); }
+static inline zint z_from(natural abs) { return z_signed(abs, false); }
 
-// It lasts to the end of the enclosing block.
+// A number of one word, which lasts to the end of the enclosing block.
 #define Z_OF(word) z_from(NATURAL_OF(word))
 
-static inline zint z_negate(zint a) { return z_signed(a.size, !a.negative); }
-static inline zint z_abs(zint a) { return (zint){a.size, false}; }
-static inline size_t z_bits(zint a) { return natural_bit_length_vartime(a.size); }
-static inline bool z_is_zero(zint a) { return a.size.count == 0; }
-static inline bool z_is_odd(zint a) { return natural_word(a.size, 0) % 2 == 1; }
+static inline zint z_negate(zint a) { return z_signed(a.abs, !a.negative); }
+static inline zint z_abs(zint a) { return (zint){a.abs, false}; }
+static inline size_t z_bits(zint a) { return natural_bit_length_vartime(a.abs); }
+static inline bool z_is_zero(zint a) { return a.abs.count == 0; }
+static inline bool z_is_odd(zint a) { return natural_word(a.abs, 0) % 2 == 1; }
 
 static inline bool z_is_one(zint a) {
-  return a.size.count == 1 && a.size.words[0] == 1 && !a.negative;
+  return a.abs.count == 1 && a.abs.words[0] == 1 && !a.negative;
 }
 
-// Below, at or above zero as |a| is below, at or above |b|.
-int z_compare_sizes(zint a, zint b);
+// Negative, zero or positive as |a| is below, equal to or above |b|.
+int z_compare_abs(zint a, zint b);
 
 static inline bool z_equals(zint a, zint b) {
-  return a.negative == b.negative && z_compare_sizes(a, b) == 0;
+  return a.negative == b.negative && z_compare_abs(a, b) == 0;
 }
 
-// A copy in `room`, which is long enough and may be where `a` already is. For values that outlive
-// the turn of a loop.
+// Copies `a` to `room`, which is long enough and may be where `a` already is. This lets a value
+// outlive the scratch of one iteration of a loop.
 zint z_keep(uint32_t *room, zint a);
 
 zint z_add(arena *from, zint a, zint b);
@@ -50,7 +50,7 @@ zint z_dot(arena *from, zint a, zint b, zint c, zint d);
 // products are worked out, which is several times quicker.
 zint z_dot_over(arena *from, zint a, zint b, zint c, zint d, zint divisor);
 
-// These shift the size, and keep the sign.
+// These shift the absolute value, and keep the sign.
 zint z_shift_left(arena *from, zint a, size_t bits);
 zint z_shift_right(arena *from, zint a, size_t bits);
 
@@ -85,10 +85,10 @@ z_relation z_bezout(arena *from, zint a, zint modulus);
 // a / b modulo a positive modulus, to which b is coprime.
 zint z_divide_mod(arena *from, zint a, zint b, zint modulus);
 
-// For an odd, positive n.
+// The Jacobi symbol (a/n), for an odd, positive n.
 int z_jacobi(zint a, zint n, arena scratch);
 
-// Of |a|, rounded down.
+// The square root of |a|, rounded down.
 zint z_square_root(arena *from, zint a);
 
 // A list of numbers between C and TypeScript: each is a word that holds twice its count of words

@@ -12,7 +12,7 @@ static element *shifted(const bsgs *table, const element *start, logarithm value
 
 size_t bsgs_size(const group_walk *walk) {
   return aligned(sizeof(bsgs)) + aligned(walk->group->table_size) +
-         (2 * aligned(walk->ladder_size));
+         (2 * aligned(walk->step_multiples_size));
 }
 
 void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps, arena scratch) {
@@ -23,13 +23,13 @@ void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps
   *out = (bsgs){.walk = walk, .babies = babies, .steps = steps};
   out->hint_shift = store_hint_shift((uint32_t)steps.count);
   out->multiples = (multiples){g, arena_take(&parts, g->table_size)};
-  out->baby_ladder = arena_take(&parts, walk->ladder_size);
-  out->giant_ladder = arena_take(&parts, walk->ladder_size);
+  out->baby_multiples = arena_take(&parts, walk->step_multiples_size);
+  out->giant_multiples = arena_take(&parts, walk->step_multiples_size);
 
   g->build_table(out->multiples.table, g->generator, scratch);
-  walk->build_ladder(out->baby_ladder, g->generator, scratch);
+  walk->build_step_multiples(out->baby_multiples, g->generator, scratch);
   const element *giant_step = shifted(out, NULL, giant_stride(out), &scratch);
-  walk->build_ladder(out->giant_ladder, giant_step, scratch);
+  walk->build_step_multiples(out->giant_multiples, giant_step, scratch);
 }
 
 // store_insert_vartime or store_holds_vartime.
@@ -50,7 +50,7 @@ static bool with_entries(store_action *act, const bsgs *table, uint32_t first, u
 
   for (size_t b = 0; b < blocks; b++) {
     table->walk->hash_vartime(hashes, element_at(table->walk->group, centres, b),
-                              table->baby_ladder, WALK_MAX_REACH, scratch);
+                              table->baby_multiples, WALK_MAX_REACH, scratch);
     size_t kept = 0;
     for (size_t i = 0; i < WALK_MAX_HASHES; i++) {
       const uint32_t step = (uint32_t)((int64_t)middles[b] - table->steps.first + walk_offset(i));
@@ -125,7 +125,7 @@ typedef struct {
 } block;
 
 // The hint leaves a short run of baby steps. Walking it again gives their full hashes.
-static bool confirm(void *context, suspect found, arena scratch) {
+static bool confirm(void *context, tag_match found, arena scratch) {
   block *b = context;
   const bsgs *table = b->table;
   const size_t reach = ((size_t)1 << table->hint_shift) / 2;
@@ -133,7 +133,7 @@ static bool confirm(void *context, suspect found, arena scratch) {
       table->steps.first + ((int64_t)found.hint << table->hint_shift) + (int64_t)reach;
   const element *centre = shifted(table, NULL, middle, &scratch);
   uint64_t *babies = ARENA_ARRAY(&scratch, uint64_t, WALK_MAX_HASHES);
-  table->walk->hash_vartime(babies, centre, table->baby_ladder, reach, scratch);
+  table->walk->hash_vartime(babies, centre, table->baby_multiples, reach, scratch);
 
   const int64_t giant = b->middle - (walk_offset(found.index) * giant_stride(table));
   for (size_t i = 0; i <= 2 * reach; i++) {
@@ -155,7 +155,7 @@ static void hash_block(block *b, size_t reach, arena scratch) {
   const bsgs *table = b->table;
   const element *centre =
       b->middle == 0 ? b->target : shifted(table, b->target, -b->middle, &scratch);
-  table->walk->hash_vartime(b->hashes, centre, table->giant_ladder, reach, scratch);
+  table->walk->hash_vartime(b->hashes, centre, table->giant_multiples, reach, scratch);
 }
 
 bool bsgs_search_vartime(int64_t *m, const bsgs *table, bsgs_round round, arena scratch) {

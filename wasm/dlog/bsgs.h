@@ -31,8 +31,8 @@ typedef struct {
   baby_steps steps;
   unsigned hint_shift; // a hint is a step's place in the shard without this many low bits
   multiples multiples;
-  void *baby_ladder;
-  void *giant_ladder;
+  void *baby_multiples;
+  void *giant_multiples;
 } bsgs;
 
 // Both ends are included, and lie within 2^60 of zero.
@@ -40,17 +40,19 @@ typedef struct {
   int64_t min, max;
 } interval;
 
-// Bytes for a bsgs and the ladders that follow it.
+// Bytes for a bsgs and the precomputed multiples that follow it.
 size_t bsgs_size(const group_walk *walk);
 
-// `out` has bsgs_size bytes.
+// Sets up a search over a store. `out` has bsgs_size bytes.
 void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps, arena scratch);
 
-// Stores the shard's steps first to first + count - 1. Threads may fill different steps at once.
+// Stores a run of baby steps in a table: the shard's steps first to first + count - 1. Threads may
+// fill different steps at once.
 bool bsgs_fill_vartime(const bsgs *table, uint32_t first, uint32_t count, arena scratch);
 
-// Whether the store holds a block of WALK_MAX_HASHES baby steps, which it computes again. Blocks
-// are counted back from the shard's last step, since those that were stored last spill most often.
+// Checks that a table holds a block of baby steps, by computing them again. Blocks have
+// WALK_MAX_HASHES steps, and are counted back from the shard's last step, since those that were
+// stored last spill most often.
 bool bsgs_check_vartime(const bsgs *table, uint32_t block, arena scratch);
 
 // A search of an interval is cut into this many rounds, which may run in any order or at once.
@@ -64,5 +66,6 @@ typedef struct {
   uint64_t *hashes; // ROUND_HASHES, which the first shard writes and the others read; or NULL
 } bsgs_round;
 
-// If it returns true then m * G = target, though m may lie a little outside the interval.
+// Runs one round of giant steps in search of a discrete logarithm. If it returns true then m * G =
+// target, though m may lie a little outside the interval.
 bool bsgs_search_vartime(int64_t *m, const bsgs *table, bsgs_round round, arena scratch);

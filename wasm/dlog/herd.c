@@ -8,23 +8,24 @@
 
 enum {
   MOVE_COUNT = 2 * JUMP_COUNT,
-  // A sound walk is this many times the mean once in 160,000.
+  // A walk is abandoned at this many times the mean length, which only one in 160,000 reaches
+  // unless it is in a cycle.
   MAX_LENGTH_FACTOR = 12,
-  // In hops.
+  // These two costs are counted in hops.
   INVERSION_COST = 16,
   BLOCK_COST = 64,
   SET_UP_BATCH = 64,
 };
 
-static uint64_t hash_of(const spot *at) { return (uint64_t)at->x[1] << 32 | at->x[0]; }
+static uint64_t hash_of(const affine_point *at) { return (uint64_t)at->x[1] << 32 | at->x[0]; }
 
-static void find_spots(spot *out, const terrain *ground, const element *base,
-                       const logarithm *values, size_t count, arena scratch) {
+static void affine_multiples(affine_point *out, const jump_table *jumps, const element *base,
+                             const logarithm *values, size_t count, arena scratch) {
   for (size_t first = 0; first < count; first += SET_UP_BATCH) {
     arena rest = scratch;
     const size_t size = MIN(SET_UP_BATCH, count - first);
-    const element *points = multiples_vartime(ground->multiples, base, values + first, size, &rest);
-    ground->hop->to_spots(out + first, points, size, rest);
+    const element *points = multiples_vartime(jumps->multiples, base, values + first, size, &rest);
+    jumps->hop->to_affine(out + first, points, size, rest);
   }
 }
 
@@ -35,8 +36,8 @@ static uint64_t jump_size(uint32_t index, uint64_t longest) {
   return 1 + (((uint64_t)load_big_endian(digest) << 32 | load_big_endian(digest + 4)) % longest);
 }
 
-void terrain_init(terrain *out, const group_hop *hop, multiples of, unsigned bits,
-                  uint32_t walk_steps, arena scratch) {
+void jump_table_init(jump_table *out, const group_hop *hop, multiples of, unsigned bits,
+                     uint32_t walk_steps, arena scratch) {
   out->hop = hop;
   out->multiples = of;
   out->distinguished_below = UINT32_MAX / walk_steps;
@@ -54,87 +55,89 @@ void terrain_init(terrain *out, const group_hop *hop, multiples of, unsigned bit
         move % 2 == 0 ? (int64_t)jump_size(move / 2, longest) : -out->move_sizes[move - 1];
     sizes[move] = out->move_sizes[move];
   }
-  find_spots(out->moves, out, NULL, sizes, MOVE_COUNT, scratch);
+  affine_multiples(out->moves, out, NULL, sizes, MOVE_COUNT, scratch);
 }
 
-void starting_line_init(starting_line *out, const terrain *ground, uint64_t spacing,
+void start_offsets_init(start_offsets *out, const jump_table *jumps, uint64_t spacing,
                         arena scratch) {
   logarithm *values = ARENA_ARRAY(&scratch, logarithm, BLOCK_WALKS);
   for (size_t i = 0; i < BLOCK_WALKS; i++) {
     values[i] = (logarithm)(i + 1) * spacing;
   }
   out->spacing = spacing;
-  find_spots(out->rungs, ground, NULL, values, BLOCK_WALKS, scratch);
+  affine_multiples(out->offsets, jumps, NULL, values, BLOCK_WALKS, scratch);
 }
 
-static const spot *spot_of_move(const terrain *ground, const course *route, uint32_t move) {
-  return move < MOVE_COUNT ? &ground->moves[move] : &route->line->rungs[move - MOVE_COUNT];
+static const affine_point *point_of_move(const jump_table *jumps, const walk_range *range,
+                                         uint32_t move) {
+  return move < MOVE_COUNT ? &jumps->moves[move] : &range->starts->offsets[move - MOVE_COUNT];
 }
 
 // Equal hashes stand in for equal x, and 0 for the identity. A false alarm only loses a walk.
-static bool has_chord(const spot *at, const spot *by) {
+static bool has_chord(const affine_point *at, const affine_point *by) {
   return hash_of(at) != 0 && hash_of(at) != hash_of(by);
 }
 
-// A move that undid the last would trap the walk between two points, so its neighbour is taken.
-static uint32_t next_move(const spot *at, uint32_t last) {
+// A move that undid the last would trap the walk in a fruitless cycle of two points, so the
+// neighbouring jump is taken.
+static uint32_t next_move(const affine_point *at, uint32_t last) {
   const uint32_t move = (2 * (at->x[3] % JUMP_COUNT)) + (at->y[0] % 2);
   return move == (last ^ 1) ? move ^ 2 : move;
 }
 
-static ending ending_of(const walker *w, uint64_t hash, const course *route) {
-  const logarithm start = route->origin + ((logarithm)(w->number + 1) * route->line->spacing);
-  return (ending){w->number, hash, start + w->distance};
+static endpoint endpoint_of(const walker *w, uint64_t hash, const walk_range *range) {
+  const logarithm start = range->origin + ((logarithm)(w->number + 1) * range->starts->spacing);
+  return (endpoint){w->number, hash, start + w->distance};
 }
 
-// Returns the number of walks that were lost at once.
-static size_t start_walks(ending *lost, size_t *cost, herd *h, const terrain *ground,
-                          const course *route, arena scratch) {
+// Fills the herd's free places with new walks. Returns the number that were lost at once.
+static size_t start_walks(endpoint *lost, size_t *cost, herd *h, const jump_table *jumps,
+                          const walk_range *range, arena scratch) {
   size_t lost_count = 0;
-  while (h->walking + lost_count < h->width && h->started < route->count) {
-    const uint32_t rung = h->started % BLOCK_WALKS;
-    if (rung == 0) {
-      const logarithm value = route->origin + ((logarithm)h->started * route->line->spacing);
-      find_spots(&h->block_base, ground, route->base, &value, 1, scratch);
+  while (h->walking + lost_count < h->width && h->started < range->count) {
+    const uint32_t offset = h->started % BLOCK_WALKS;
+    if (offset == 0) {
+      const logarithm value = range->origin + ((logarithm)h->started * range->starts->spacing);
+      affine_multiples(&h->block_base, jumps, range->base, &value, 1, scratch);
       *cost += BLOCK_COST;
     }
-    const walker fresh = {h->started++, 0, ground->max_steps, MOVE_COUNT + rung};
-    if (has_chord(&h->block_base, &route->line->rungs[rung])) {
-      h->places[h->walking] = h->block_base;
+    const walker fresh = {h->started++, 0, jumps->max_steps, MOVE_COUNT + offset};
+    if (has_chord(&h->block_base, &range->starts->offsets[offset])) {
+      h->positions[h->walking] = h->block_base;
       h->walkers[h->walking++] = fresh;
     } else {
-      lost[lost_count++] = ending_of(&fresh, 0, route);
+      lost[lost_count++] = endpoint_of(&fresh, 0, range);
     }
   }
   return lost_count;
 }
 
-size_t herd_advance_vartime(ending out[HERD_MAX_WIDTH], size_t *cost, herd *h,
-                            const terrain *ground, const course *route, arena scratch) {
+size_t herd_advance_vartime(endpoint out[HERD_MAX_WIDTH], size_t *cost, herd *h,
+                            const jump_table *jumps, const walk_range *range, arena scratch) {
   CHECK(h->width <= HERD_MAX_WIDTH);
-  size_t ended = start_walks(out, cost, h, ground, route, scratch);
+  size_t ended = start_walks(out, cost, h, jumps, range, scratch);
   *cost += h->walking + INVERSION_COST;
   if (h->walking == 0) {
     return ended;
   }
 
-  const spot **by = ARENA_ARRAY(&scratch, const spot *, h->walking);
+  const affine_point **by = ARENA_ARRAY(&scratch, const affine_point *, h->walking);
   for (size_t i = 0; i < h->walking; i++) {
-    by[i] = spot_of_move(ground, route, h->walkers[i].move);
+    by[i] = point_of_move(jumps, range, h->walkers[i].move);
   }
-  ground->hop->hop_vartime(h->places, by, h->walking, scratch);
+  jumps->hop->hop_vartime(h->positions, by, h->walking, scratch);
 
   // Downwards, since the last walker takes the place of one that ends.
   for (size_t i = h->walking; i-- > 0;) {
     walker *w = &h->walkers[i];
-    const spot *at = &h->places[i];
-    w->distance += w->move < MOVE_COUNT ? ground->move_sizes[w->move] : 0;
+    const affine_point *at = &h->positions[i];
+    w->distance += w->move < MOVE_COUNT ? jumps->move_sizes[w->move] : 0;
     w->move = next_move(at, w->move);
-    const bool distinguished = at->x[2] < ground->distinguished_below;
-    if (distinguished || --w->steps_left == 0 || !has_chord(at, &ground->moves[w->move])) {
-      out[ended++] = ending_of(w, distinguished ? hash_of(at) : 0, route);
+    const bool distinguished = at->x[2] < jumps->distinguished_below;
+    if (distinguished || --w->steps_left == 0 || !has_chord(at, &jumps->moves[w->move])) {
+      out[ended++] = endpoint_of(w, distinguished ? hash_of(at) : 0, range);
       h->walking--;
-      h->places[i] = h->places[h->walking];
+      h->positions[i] = h->positions[h->walking];
       *w = h->walkers[h->walking];
     }
   }

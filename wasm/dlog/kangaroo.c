@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-enum { BOUT_HOPS = 8192, CHECK_HOPS = BOUT_HOPS / 4 };
+enum { SLICE_HOPS = 8192, CHECK_HOPS = SLICE_HOPS / 4 };
 
 void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, store ends,
                    kangaroo_shape shape, arena scratch) {
@@ -12,18 +12,18 @@ void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, sto
   out->walks = shape.walks;
   out->bits = shape.bits;
   out->hint_shift = store_hint_shift(shape.walks);
-  terrain_init(&out->ground, hop, generator, shape.bits, shape.walk_steps, scratch);
+  jump_table_init(&out->jumps, hop, generator, shape.bits, shape.walk_steps, scratch);
   // Tame walks start a sixteenth past the range, so that its end is covered like its middle.
   const logarithm span = (logarithm)17 << (shape.bits - 4);
-  starting_line_init(&out->tame, &out->ground, (uint64_t)(span / shape.walks), scratch);
-  starting_line_init(&out->wild, &out->ground, 1, scratch);
+  start_offsets_init(&out->tame, &out->jumps, (uint64_t)(span / shape.walks), scratch);
+  start_offsets_init(&out->wild, &out->jumps, 1, scratch);
 }
 
-// Up to `count` walks from number `first`. The 1 keeps the base of every block apart from every
-// rung, so that no walk depends on the block that it is run in.
-static course tame_course(const kangaroo *table, uint32_t first, uint32_t count) {
-  return (course){
-      .line = &table->tame,
+// Up to `count` tame walks from number `first`. The 1 keeps the base of every block apart from
+// every start offset, so that no walk depends on the block that it is run in.
+static walk_range tame_range(const kangaroo *table, uint32_t first, uint32_t count) {
+  return (walk_range){
+      .starts = &table->tame,
       .origin = ((logarithm)first * table->tame.spacing) + 1,
       .count = first < table->walks ? MIN(count, table->walks - first) : 0,
   };
@@ -31,16 +31,16 @@ static course tame_course(const kangaroo *table, uint32_t first, uint32_t count)
 
 uint32_t kangaroo_trace_vartime(uint64_t hashes[PIECE_WALKS], herd *h, const kangaroo *table,
                                 uint32_t piece, arena scratch) {
-  const course route = tame_course(table, piece * PIECE_WALKS, PIECE_WALKS);
-  ending *ends = ARENA_ARRAY(&scratch, ending, HERD_MAX_WIDTH);
+  const walk_range range = tame_range(table, piece * PIECE_WALKS, PIECE_WALKS);
+  endpoint *ends = ARENA_ARRAY(&scratch, endpoint, HERD_MAX_WIDTH);
   h->width = HERD_MAX_WIDTH;
-  for (size_t cost = 0; cost < BOUT_HOPS && herd_ended(h) < route.count;) {
-    const size_t ended = herd_advance_vartime(ends, &cost, h, &table->ground, &route, scratch);
+  for (size_t cost = 0; cost < SLICE_HOPS && herd_ended(h) < range.count;) {
+    const size_t ended = herd_advance_vartime(ends, &cost, h, &table->jumps, &range, scratch);
     for (size_t i = 0; i < ended; i++) {
       hashes[ends[i].number] = ends[i].hash;
     }
   }
-  return (uint32_t)(PIECE_WALKS - route.count + herd_ended(h));
+  return (uint32_t)(PIECE_WALKS - range.count + herd_ended(h));
 }
 
 bool kangaroo_store_vartime(const kangaroo *table, const uint64_t hashes[PIECE_WALKS],
@@ -59,15 +59,15 @@ bool kangaroo_store_vartime(const kangaroo *table, const uint64_t hashes[PIECE_W
 
 bool kangaroo_check_vartime(const kangaroo *table, uint32_t block, arena scratch) {
   const uint32_t first = MAX(table->walks - (block * BLOCK_WALKS), BLOCK_WALKS) - BLOCK_WALKS;
-  const course route = tame_course(table, first, BLOCK_WALKS);
+  const walk_range range = tame_range(table, first, BLOCK_WALKS);
   herd *h = memset(ARENA_ARRAY(&scratch, herd, 1), 0, sizeof(herd));
-  ending *ends = ARENA_ARRAY(&scratch, ending, HERD_MAX_WIDTH);
+  endpoint *ends = ARENA_ARRAY(&scratch, endpoint, HERD_MAX_WIDTH);
   uint64_t *hashes = ARENA_ARRAY(&scratch, uint64_t, BLOCK_WALKS);
   uint32_t *hints = ARENA_ARRAY(&scratch, uint32_t, BLOCK_WALKS);
   size_t count = 0;
   h->width = BLOCK_WALKS;
-  for (size_t cost = 0; cost < CHECK_HOPS && herd_ended(h) < route.count;) {
-    const size_t ended = herd_advance_vartime(ends, &cost, h, &table->ground, &route, scratch);
+  for (size_t cost = 0; cost < CHECK_HOPS && herd_ended(h) < range.count;) {
+    const size_t ended = herd_advance_vartime(ends, &cost, h, &table->jumps, &range, scratch);
     for (size_t i = 0; i < ended; i++) {
       hashes[count] = ends[i].hash;
       hints[count] = (first + (uint32_t)ends[i].number) >> table->hint_shift;
@@ -91,67 +91,68 @@ void kangaroo_send_hunters(hunter *hunters, size_t count, const kangaroo *table,
   }
 }
 
-// One bout under way.
+// The state of a search during one time slice.
 typedef struct {
   hunter *hunter;
   const kangaroo *table;
   const element *target;
-  ending *ends;
+  endpoint *ends;
   size_t cost;
-} bout;
+} time_slice;
 
-// Leads past the limit are dropped. False ones are too rare to crowd out a true one.
-static bool note_lead(void *context, suspect found, arena scratch) {
+// Collisions past the limit are dropped. False ones are too rare to crowd out a true one.
+static bool note_collision(void *context, tag_match found, arena scratch) {
   (void)scratch;
-  const bout *b = context;
+  const time_slice *b = context;
   hunter *h = b->hunter;
-  if (h->lead_count < MAX_LEADS) {
-    h->leads[h->lead_count++] = (lead){b->ends[found.index], found.hint};
+  if (h->collision_count < MAX_COLLISIONS) {
+    h->collisions[h->collision_count++] = (collision){b->ends[found.index], found.hint};
   }
   return false;
 }
 
-static void run_wild(bout *b, arena scratch) {
+static void run_wild(time_slice *b, arena scratch) {
   hunter *h = b->hunter;
-  const course route = {&b->table->wild, b->target, h->origin, h->walks};
+  const walk_range range = {&b->table->wild, b->target, h->origin, h->walks};
   const size_t ended =
-      herd_advance_vartime(b->ends, &b->cost, &h->wild, &b->table->ground, &route, scratch);
+      herd_advance_vartime(b->ends, &b->cost, &h->wild, &b->table->jumps, &range, scratch);
   uint64_t *hashes = ARENA_ARRAY(&scratch, uint64_t, ended);
   for (size_t i = 0; i < ended; i++) {
     hashes[i] = b->ends[i].hash;
   }
-  store_search_vartime(b->table->ends, hashes, ended, note_lead, b, scratch);
+  store_search_vartime(b->table->ends, hashes, ended, note_collision, b, scratch);
 }
 
 // Equal hashes mean T + wild * G = tame * G, or its negative. The real points decide.
-static bool follow_lead(logarithm *m, bout *b, arena scratch) {
+static bool resolve_collision(logarithm *m, time_slice *b, arena scratch) {
   hunter *h = b->hunter;
   const kangaroo *table = b->table;
-  const lead *last = &h->leads[h->lead_count - 1];
-  const course route = tame_course(table, last->hint << table->hint_shift, 1U << table->hint_shift);
+  const collision *last = &h->collisions[h->collision_count - 1];
+  const walk_range range =
+      tame_range(table, last->hint << table->hint_shift, 1U << table->hint_shift);
   const size_t ended =
-      herd_advance_vartime(b->ends, &b->cost, &h->tame, &table->ground, &route, scratch);
+      herd_advance_vartime(b->ends, &b->cost, &h->tame, &table->jumps, &range, scratch);
   for (size_t i = 0; i < ended; i++) {
     const logarithm tame = b->ends[i].value;
     const logarithm candidates[2] = {tame - last->wild.value, -tame - last->wild.value};
     if (b->ends[i].hash == last->wild.hash &&
-        multiples_match_vartime(m, table->ground.multiples, b->target, candidates, scratch)) {
+        multiples_match_vartime(m, table->jumps.multiples, b->target, candidates, scratch)) {
       return true;
     }
   }
-  if (herd_ended(&h->tame) == route.count) {
+  if (herd_ended(&h->tame) == range.count) {
     h->tame.started = 0;
-    h->lead_count--;
+    h->collision_count--;
   }
   return false;
 }
 
 hunt_state kangaroo_hunt_vartime(logarithm *m, hunter *h, const kangaroo *table,
                                  const element *target, arena scratch) {
-  bout b = {h, table, target, ARENA_ARRAY(&scratch, ending, HERD_MAX_WIDTH), 0};
-  while (b.cost < BOUT_HOPS) {
-    if (h->lead_count > 0) {
-      if (follow_lead(m, &b, scratch)) {
+  time_slice b = {h, table, target, ARENA_ARRAY(&scratch, endpoint, HERD_MAX_WIDTH), 0};
+  while (b.cost < SLICE_HOPS) {
+    if (h->collision_count > 0) {
+      if (resolve_collision(m, &b, scratch)) {
         return HUNT_FOUND;
       }
     } else if (herd_ended(&h->wild) < h->walks) {

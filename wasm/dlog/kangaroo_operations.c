@@ -32,8 +32,8 @@ static uint64_t *hashes_of(const chunk *work) {
   return (uint64_t *)work->job->inputs[2].data + (work->first * PIECE_WALKS);
 }
 
-// (kangaroo, numbers of pieces, their hashes, their herds) -> the walks done in each; an item is
-// one bout of a piece
+// Runs the tame walks that build a kangaroo table. An item is one time slice of a piece.
+// (kangaroo, numbers of pieces, their hashes, their herds) -> the walks done in each
 static status trace_vartime(chunk *work) {
   herd *herds = work->job->inputs[3].data;
   ((uint32_t *)chunk_output(work))[work->first] = kangaroo_trace_vartime(
@@ -41,15 +41,16 @@ static status trace_vartime(chunk *work) {
   return STATUS_OK;
 }
 
-// (kangaroo, numbers of pieces, their hashes); an item is a piece
+// Stores the endpoints of tame walks in a kangaroo table. An item is a piece.
+// (kangaroo, numbers of pieces, their hashes) -> nothing
 static status store_pieces_vartime(chunk *work) {
   const bool stored =
       kangaroo_store_vartime(chunk_input(work, 0), hashes_of(work), piece_of(work), work->scratch);
   return stored ? STATUS_OK : STATUS_INVALID_TABLE;
 }
 
-// (kangaroo, numbers of blocks) -> a byte for each, set if the store holds the walks that were
-// tried
+// Spot-checks a kangaroo table.
+// (kangaroo, numbers of blocks) -> a byte for each, set if the store holds the walks that were run
 static status check_walks_vartime(chunk *work) {
   const uint32_t *blocks = chunk_input(work, 1);
   ((uint8_t *)chunk_output(work))[work->first] =
@@ -72,7 +73,8 @@ typedef struct {
   uint32_t state;
 } report;
 
-// (kangaroo, element, hunters) -> a report from each; an item is one bout of a hunter
+// Searches for a discrete logarithm with a kangaroo table. An item is one time slice of a hunter.
+// (kangaroo, element, hunters) -> a report from each
 static status hunt_vartime(chunk *work) {
   hunter *own = (hunter *)work->job->inputs[2].data + work->first;
   report *out = (report *)chunk_output(work) + work->first;

@@ -3,9 +3,9 @@
 #include <string.h>
 
 static unsigned bit_length(logarithm value) {
-  const logarithm size = value < 0 ? -value : value;
-  const uint64_t high = (uint64_t)(size >> 64);
-  return high != 0 ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)size | 1);
+  const logarithm absolute = value < 0 ? -value : value;
+  const uint64_t high = (uint64_t)(absolute >> 64);
+  return high != 0 ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)absolute | 1);
 }
 
 element *multiples_vartime(multiples of, const element *start, const logarithm *values,

@@ -3,7 +3,7 @@
 
 #include "groups/group.h"
 
-// A discrete logarithm, below 2^80 in size.
+// A discrete logarithm, below 2^80 in absolute value.
 typedef __int128 logarithm;
 
 typedef struct {
@@ -11,10 +11,12 @@ typedef struct {
   void *table; // of the generator
 } multiples;
 
+// Computes small multiples of the generator, in a time that depends on their lengths. It gives
 // start + values[i] * G for each i, in new scratch. `start` may be NULL.
 element *multiples_vartime(multiples of, const element *start, const logarithm *values,
                            size_t count, arena *scratch);
 
-// Whether target = m * G for either candidate, which is then left in `m`.
+// Tests two candidates for a discrete logarithm. If target = m * G for either, that one is left in
+// `m`.
 bool multiples_match_vartime(logarithm *m, multiples of, const element *target,
                              const logarithm candidates[2], arena scratch);

@@ -32,13 +32,15 @@ static status prepare(chunk *work) {
   return STATUS_OK;
 }
 
-// (bsgs); an item is a baby step
+// Fills a table with baby steps. An item is a baby step.
+// (bsgs) -> nothing
 static status fill_vartime(chunk *work) {
   const bool stored = bsgs_fill_vartime(chunk_input(work, 0), (uint32_t)work->first,
                                         (uint32_t)work->count, work->scratch);
   return stored ? STATUS_OK : STATUS_INVALID_TABLE;
 }
 
+// Spot-checks a table of baby steps.
 // (bsgs, numbers of blocks) -> a byte for each, set if the store holds its baby steps
 static status check_steps_vartime(chunk *work) {
   const uint32_t *blocks = chunk_input(work, 1);
@@ -68,11 +70,11 @@ static status digest(chunk *work) {
 // (slots of a form byte and an encoding) -> elements
 static status decode(chunk *work) {
   const group *g = ((const group_walk *)work->subject)->group;
-  const size_t slot_bytes = 1 + g->encoded_bytes[FORM_WORKING];
+  const size_t slot_bytes = 1 + g->encoded_bytes[ENCODING_WORKING];
   encoding *in = ARENA_ARRAY(&work->scratch, encoding, work->count);
   for (size_t i = 0; i < work->count; i++) {
     const uint8_t *slot = (const uint8_t *)chunk_input(work, 0) + ((work->first + i) * slot_bytes);
-    in[i] = (encoding){slot + 1, slot[0] == FORM_COMPACT ? FORM_COMPACT : FORM_WORKING};
+    in[i] = (encoding){slot + 1, slot_form(slot)};
   }
   work->failed =
       g->decode(element_at(g, chunk_output(work), work->first), in, work->count, work->scratch);
@@ -94,10 +96,10 @@ typedef struct {
 typedef struct {
   _Atomic uint32_t settled_count;
   answer answers[];
-} answer_sheet;
+} search_results;
 
-// (bsgs, interval, elements, the first round's number, hashes for each item or none) ->
-// answer_sheet
+// Searches for discrete logarithms by baby-step giant-step.
+// (bsgs, interval, elements, the first round's number, hashes for each item or none) -> results
 //
 // An item is one round for one target, and all targets take a round before any takes the next. So
 // threads share out the targets of a batch, and the rounds of the last or only one.
@@ -107,8 +109,8 @@ static status search_vartime(chunk *work) {
   const buffer targets = work->job->inputs[2];
   const size_t target_count = targets.length / g->element_size;
   const size_t target = work->first % target_count;
-  answer_sheet *sheet = chunk_output(work);
-  answer *own = &sheet->answers[target];
+  search_results *results = chunk_output(work);
+  answer *own = &results->answers[target];
   uint64_t *hashes = work->job->inputs[4].data;
   const bsgs_round round = {
       .target = element_at(g, targets.data, target),
@@ -122,33 +124,26 @@ static status search_vartime(chunk *work) {
   if (!own->settled && bsgs_search_vartime(&m, chunk_input(work, 0), round, work->scratch) &&
       !atomic_exchange(&own->settled, true)) {
     own->value = m;
-    if (++sheet->settled_count == target_count) {
+    if (++results->settled_count == target_count) {
       work->job->stopped = true;
     }
   }
   return STATUS_OK;
 }
 
-const operation dlog_operations[] = {
-    {"sizes", 1, sizes, DETERMINISTIC},
-    {"prepare", 1, prepare, DETERMINISTIC},
-    {"fill_vartime", BSGS_FILL_STEPS, fill_vartime, DETERMINISTIC},
-    {"check_steps_vartime", 1, check_steps_vartime, DETERMINISTIC},
-    {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
-    {"decode", 128, decode, DETERMINISTIC},
-    {"count_rounds", 1, count_rounds, DETERMINISTIC},
-    {"search_vartime", 1, search_vartime, DETERMINISTIC},
-    {0},
-};
+// The two lists differ only in the grains of the jobs whose cost grows with an element's length.
+#define DLOG_OPERATIONS(fill_grain, decode_grain)                                                  \
+  {                                                                                                \
+      {"sizes", 1, sizes, DETERMINISTIC},                                                          \
+      {"prepare", 1, prepare, DETERMINISTIC},                                                      \
+      {"fill_vartime", fill_grain, fill_vartime, DETERMINISTIC},                                   \
+      {"check_steps_vartime", 1, check_steps_vartime, DETERMINISTIC},                              \
+      {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},                                             \
+      {"decode", decode_grain, decode, DETERMINISTIC},                                             \
+      {"count_rounds", 1, count_rounds, DETERMINISTIC},                                            \
+      {"search_vartime", 1, search_vartime, DETERMINISTIC},                                        \
+      {0},                                                                                         \
+  }
 
-const operation wide_dlog_operations[] = {
-    {"sizes", 1, sizes, DETERMINISTIC},
-    {"prepare", 1, prepare, DETERMINISTIC},
-    {"fill_vartime", WALK_MAX_HASHES, fill_vartime, DETERMINISTIC},
-    {"check_steps_vartime", 1, check_steps_vartime, DETERMINISTIC},
-    {"digest", DIGEST_GRAIN, digest, DETERMINISTIC},
-    {"decode", 8, decode, DETERMINISTIC},
-    {"count_rounds", 1, count_rounds, DETERMINISTIC},
-    {"search_vartime", 1, search_vartime, DETERMINISTIC},
-    {0},
-};
+const operation dlog_operations[] = DLOG_OPERATIONS(BSGS_FILL_STEPS, 128);
+const operation wide_dlog_operations[] = DLOG_OPERATIONS(WALK_MAX_HASHES, 8);

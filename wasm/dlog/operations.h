@@ -3,9 +3,9 @@
 
 #include "base/job.h"
 
-// Ends with an entry whose name is NULL.
+// The jobs of baby-step giant-step. Each list ends with an entry whose name is NULL.
 extern const operation dlog_operations[];
-// The same with smaller chunks, for elements of thousands of bits.
+// Those jobs with smaller chunks, for elements of thousands of bits.
 extern const operation wide_dlog_operations[];
-// Further ones, for a group that can hop.
+// The jobs of the kangaroo method, for a group that has a group_hop.
 extern const operation kangaroo_operations[];

@@ -126,7 +126,7 @@ bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confir
     for (size_t i = 0; (i = scan(probes, &kept, in, hashes, i, count, &p)) < count; i++) {
       const line *current = &in.lines[p.line];
       for (uint32_t slots = slots_with(current, p.tag); slots; slots &= slots - 1) {
-        if (confirm(context, (suspect){p.item, hint_at(current, (unsigned)__builtin_ctz(slots))},
+        if (confirm(context, (tag_match){p.item, hint_at(current, (unsigned)__builtin_ctz(slots))},
                     scratch)) {
           return true;
         }
@@ -142,7 +142,7 @@ typedef struct {
   bool *is_held;
 } checklist;
 
-static bool mark_held(void *context, suspect found, arena scratch) {
+static bool mark_held(void *context, tag_match found, arena scratch) {
   (void)scratch;
   const checklist *list = context;
   list->is_held[found.index] |= found.hint == list->hints[found.index];

@@ -1,7 +1,7 @@
 // The hash table of a search. A lookup reads one cache line, seldom two.
 //
 // An entry is 36 bits: a 16-bit tag from the hash, and a 20-bit hint at the entry's number. The
-// line stands for more bits of the hash. A match is therefore only a suspicion, to be confirmed.
+// line stands for more bits of the hash. A match may be false, and has to be confirmed.
 // This layout is the body of a table file (docs/formats.md). Nothing here is constant-time.
 #pragma once
 
@@ -45,22 +45,23 @@ static inline unsigned store_hint_shift(uint32_t entries) {
   return shift;
 }
 
-// Any number of threads may insert at once. False if the store is too full.
+// Inserts entries into the hash table of a search. Any number of threads may insert at once. False
+// if the store is too full.
 bool store_insert_vartime(store into, const uint64_t *hashes, const uint32_t *hints, size_t count,
                           arena scratch);
 
 typedef struct {
   size_t index; // in `hashes`
   uint32_t hint;
-} suspect;
+} tag_match;
 
-typedef bool confirmer(void *context, suspect found, arena scratch);
+typedef bool confirmer(void *context, tag_match found, arena scratch);
 
-// Shows `confirm` every entry that matches one of the hashes, until it returns true; returns
-// whether it did.
+// Looks up hashes in the hash table of a search. It calls `confirm` on every entry that matches one
+// of them, until that returns true, and returns whether it did.
 bool store_search_vartime(store in, const uint64_t *hashes, size_t count, confirmer *confirm,
                           void *context, arena scratch);
 
-// Whether a search would find each of the hashes, with its hint.
+// Checks that the hash table of a search holds each of some hashes, with its hint.
 bool store_holds_vartime(store in, const uint64_t *hashes, const uint32_t *hints, size_t count,
                          arena scratch);

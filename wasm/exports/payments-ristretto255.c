@@ -4,7 +4,7 @@
 #include "groups/ristretto255/ristretto255.h"
 #include "payments/operations.h"
 
-// An encoding is even and below 2^255.
+// Turns a hash into a candidate encoding, which must be even and below 2^255.
 static void shape_hash(uint8_t *out, const uint8_t hash[SHA256_BYTES]) {
   memcpy(out, hash, SHA256_BYTES);
   out[0] &= 0xfe;

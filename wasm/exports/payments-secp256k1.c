@@ -4,7 +4,7 @@
 #include "groups/secp256k1/secp256k1.h"
 #include "payments/operations.h"
 
-// The hash is x, and y is even.
+// Turns a hash into a candidate encoding: the hash is x, and y is even.
 static void shape_hash(uint8_t *out, const uint8_t hash[SHA256_BYTES]) {
   out[0] = 2;
   memcpy(&out[1], hash, SHA256_BYTES);

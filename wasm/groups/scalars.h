@@ -10,17 +10,17 @@ static inline uint32_t *scalars_at(const group *g, const uint32_t *list, size_t 
   return (uint32_t *)list + (index * g->integer_words);
 }
 
-// `count` zeros.
+// Takes `count` scalars from an arena, all zero.
 uint32_t *scalars_take(const group *g, arena *from, size_t count);
 
-// From a signed integer whose size is below the order.
+// Reduces a signed integer whose absolute value is below the order.
 void scalars_from_integer(uint32_t *out, const group *g, const uint32_t *k, arena scratch);
 
 // The hash as a big-endian number, less any top bits that could take it past the order.
 void scalars_from_hash(uint32_t *out, const group *g, const uint8_t hash[SHA256_BYTES]);
 
-// Uniform. Where exponents are short, time shows how many draws were thrown away, which says
-// nothing of the one that is kept.
+// Draws a uniform scalar. A group with short exponents uses rejection sampling: time shows how many
+// draws were thrown away, which says nothing of the one that is kept.
 void scalars_random(uint32_t *out, const group *g, random_stream *stream);
 
 void scalars_add(uint32_t *out, const group *g, const uint32_t *a, const uint32_t *b);

@@ -24,7 +24,7 @@ bool point_list_decode(element *out, const algebra *f, const uint8_t *in, size_t
   arena scratch = f->scratch;
   encoding *encodings = ARENA_ARRAY(&scratch, encoding, count);
   for (size_t i = 0; i < count; i++) {
-    encodings[i] = (encoding){&in[i * f->point_bytes], FORM_COMPACT};
+    encodings[i] = (encoding){&in[i * f->point_bytes], ENCODING_COMPACT};
   }
   return f->group->decode(out, encodings, count, scratch) == count;
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 enum { BALANCE_WIDTH = 3 };
 
-// A group, and room to compute in it.
+// A group, and scratch for computing in it.
 typedef struct {
   const group *group;
   size_t point_bytes; // in the compact form, the only one in a proof
@@ -32,7 +32,7 @@ typedef struct {
 
 static inline algebra algebra_of(const chunk *work) {
   const group *g = ((const payment_scheme *)work->subject)->balances.group;
-  return (algebra){g, g->encoded_bytes[FORM_COMPACT], work->scratch};
+  return (algebra){g, g->encoded_bytes[ENCODING_COMPACT], work->scratch};
 }
 
 static inline scalar small(uint64_t value) {
@@ -63,7 +63,7 @@ static inline scalar inverse(const algebra *f, scalar a) {
   return a;
 }
 
-static inline scalar raised(const algebra *f, scalar a, size_t public_exponent) {
+static inline scalar raise_to(const algebra *f, scalar a, size_t public_exponent) {
   scalar power = small(1);
   for (size_t rest = public_exponent; rest > 0; rest /= 2, a = times(f, a, a)) {
     if (rest % 2 == 1) {
@@ -80,7 +80,7 @@ static inline scalar uniform(const algebra *f, random_stream *stream) {
 }
 
 // One of the signed integers that JavaScript wrote.
-static inline scalar given(const algebra *f, const uint32_t *list, size_t index) {
+static inline scalar input_scalar(const algebra *f, const uint32_t *list, size_t index) {
   scalar read = {0};
   scalars_from_integer(read.words, f->group, scalars_at(f->group, list, index), f->scratch);
   return read;
@@ -95,7 +95,7 @@ bool point_list_decode(element *out, const algebra *f, const uint8_t *in, size_t
 bool scalar_list_decode(scalar *out, const algebra *f, const uint8_t *in, size_t count);
 void scalar_list_encode(uint8_t *out, const algebra *f, const scalar *in, size_t count);
 
-// Fiat and Shamir's transcript: a hash of the statement and of all that was said since.
+// The Fiat-Shamir transcript: a hash of the statement and of every message of the prover so far.
 typedef struct {
   uint8_t hash[SHA256_BYTES];
 } transcript;

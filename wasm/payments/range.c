@@ -17,8 +17,8 @@ void range_offsets(scalar out[RANGE_LENGTH], scalar weights[RANGE_VALUES], const
                    range_challenges c) {
   scalar y_power = c.y;
   for (size_t j = RANGE_VALUES; j-- > 0;) {
-    const scalar z_power = raised(f, c.z, (2 * j) + 2);
-    weights[j] = times(f, z_power, raised(f, c.y, RANGE_LENGTH + 1));
+    const scalar z_power = raise_to(f, c.z, (2 * j) + 2);
+    weights[j] = times(f, z_power, raise_to(f, c.y, RANGE_LENGTH + 1));
     for (size_t i = RANGE_BITS; i-- > 0; y_power = times(f, y_power, c.y)) {
       const scalar d = times(f, z_power, small((uint64_t)1 << i));
       out[(j * RANGE_BITS) + i] = plus(f, c.z, times(f, d, y_power));
@@ -26,7 +26,8 @@ void range_offsets(scalar out[RANGE_LENGTH], scalar weights[RANGE_VALUES], const
   }
 }
 
-scalar range_product(const algebra *f, const scalar *a, const scalar *b, size_t length, scalar y) {
+scalar weighted_inner_product(const algebra *f, const scalar *a, const scalar *b, size_t length,
+                              scalar y) {
   scalar total = small(0);
   for (size_t i = length; i-- > 0;) {
     total = times(f, plus(f, total, times(f, a[i], b[i])), y);
@@ -34,7 +35,8 @@ scalar range_product(const algebra *f, const scalar *a, const scalar *b, size_t 
   return total;
 }
 
-// The first point among the hashes of the label, the generator's number and a count from 0.
+// Hashes a public label to a curve, by try-and-increment. The result is the first point among the
+// hashes of the label, the generator's number and a count from 0.
 static void hash_to_point_vartime(element *out, const chunk *work, size_t number) {
   static const char LABEL[] = "blindsum/1/payments/generator";
   const payment_scheme *scheme = work->subject;

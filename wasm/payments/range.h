@@ -1,16 +1,24 @@
-// One proof that two commitments V[j] = v[j] * G + gamma[j] * H both hold 48-bit numbers: the
-// aggregated Bulletproofs+ of Chung, Han, Ju, Kim and Seo. It is sound if nobody knows a relation
-// between G, H and the N = 96 further generators of each of the lists U and W.
+// One zero-knowledge proof that two Pedersen commitments V[j] = v[j] * G + gamma[j] * H both hold
+// 48-bit numbers: the aggregated Bulletproofs+ of Chung, Han, Ju, Kim and Seo. It is sound if
+// nobody knows a relation between G, H and the N = 96 further generators of each of the lists U and
+// W.
 //
 // With a the bits of both numbers and b = a - 1, the prover sends A = a.U + b.W + alpha * H, and is
-// given y and z. For <a, b> = the sum of a[i] * b[i] * y^(i + 1), and d[48j + i] = z^(2j + 2) *
-// 2^i,
+// given y and z. Let
+//
+//   <a, b> = the sum of a[i] * b[i] * y^(i + 1)      d[48j + i] = z^(2j + 2) * 2^i
+//
+// Then the changes
 //
 //   a[i] -= z      b[i] += z + d[i] * y^(N - i)      alpha += y^(N + 1) * z^(2j + 2) * gamma[j]
 //
-// leaves an opening of a point that the verifier can compute, P = a.U + b.W + <a, b> * G + alpha *
-// H. Each round halves the lists, at the price of two points L and R. The paper goes on to length
-// 1; 96 stops at 3, and the paper's last step, which opens P in zero knowledge, is taken on lists.
+// leave an opening of a point that the verifier can compute:
+//
+//   P = a.U + b.W + <a, b> * G + alpha * H
+//
+// Each round of the weighted inner-product argument halves the lists, at the price of two points L
+// and R. The paper goes on to length 1; 96 stops at 3, and the paper's last step, which opens P in
+// zero knowledge, is taken on lists.
 //
 // A proof is A, then L and R of each round, E and F of the last step, and its responses: the masked
 // a, b and alpha.
@@ -60,18 +68,22 @@ static inline uint8_t *range_round_points(const algebra *f, const uint8_t *proof
 void range_offsets(scalar out[RANGE_LENGTH], scalar weights[RANGE_VALUES], const algebra *f,
                    range_challenges c);
 
-// <a, b>
-scalar range_product(const algebra *f, const scalar *a, const scalar *b, size_t length, scalar y);
+// <a, b>, as defined at the top of this file.
+scalar weighted_inner_product(const algebra *f, const scalar *a, const scalar *b, size_t length,
+                              scalar y);
 
-// (H) -> the generators, as elements. An item is one of them.
+// Derives the public generators of Bulletproofs+. An item is one of them.
+// (H) -> the generators, as elements
 status range_generators_vartime(chunk *work);
 
-// The prover is a row of jobs, all with the same output: its state, which starts with the proof.
-// They are constant-time in v, gamma and every nonce. If a v is out of range, the proof fails.
+// The prover is a sequence of jobs, all with the same output: its state, which starts with the
+// proof. They are constant-time in v, gamma and every nonce. If a v is out of range, the proof
+// fails.
 size_t range_prover_bytes(const algebra *f);
 // (generators, the statement's bytes, v and gamma of each commitment)
 status range_begin(chunk *work);
-// A round is these three. The items of the first are L and R, and of the last the new length.
+// A round is these three jobs. The first has two items, L and R. The last has an item for each
+// place of the halved lists.
 status range_cross(chunk *work);
 status range_fold_scalars(chunk *work);
 status range_fold_points(chunk *work);
@@ -84,6 +96,7 @@ typedef struct {
   scalar of_own[RANGE_OWN_POINTS];
 } range_factors;
 
-// The factors of a proof's sum, times `weight`. False if a response is not below the order.
+// Reduces the verification of a public range proof to one factor for each point. Each is multiplied
+// by `weight`. False if a response is not below the order.
 bool range_weigh_vartime(range_factors *out, const algebra *f, transcript statement,
                          const uint8_t *proof, scalar weight);

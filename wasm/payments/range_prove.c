@@ -16,7 +16,7 @@ enum { LEFT, RIGHT };
 
 typedef struct {
   uint8_t proof[RANGE_MAX_BYTES];
-  transcript said;
+  transcript hashed;
   size_t round;
   scalar y, y_inverse;
   scalar a[RANGE_LENGTH], b[RANGE_LENGTH], alpha;
@@ -35,7 +35,7 @@ static element *generator(const algebra *f, const prover *p, size_t index) {
   return element_at(f->group, p->generators, index);
 }
 
-// A stretch of a or b, each times a factor, and the generators that it goes with.
+// A part of a or b, each times a factor, and the generators that it goes with.
 typedef struct {
   const scalar *values;
   scalar factor;
@@ -60,7 +60,7 @@ static void commit(uint8_t *out, algebra f, const prover *p, const side sides[2]
   k[count - 1] = blind;
   memcpy(element_at(g, points, count - 2), generator(&f, p, AT_G), 2 * g->element_size);
   linear_combination(total, &f, points, as_integers(&f, k), count);
-  g->encode(out, total, FORM_COMPACT);
+  g->encode(out, total, ENCODING_COMPACT);
 }
 
 // A, from the bits as integers of one word: a, and then b = a - 1.
@@ -71,7 +71,7 @@ static void commit_to_bits(algebra f, prover *p, const uint32_t bits[2 * RANGE_L
   linear_combination(total, &f, p->generators, (integers){bits, 1, 1}, (size_t)2 * RANGE_LENGTH);
   g->multiply(blind, generator(&f, p, AT_H), as_integers(&f, &p->alpha), 1, f.scratch);
   g->add(total, total, blind, 1, f.scratch);
-  g->encode(p->proof, total, FORM_COMPACT);
+  g->encode(p->proof, total, ENCODING_COMPACT);
 }
 
 status range_begin(chunk *work) {
@@ -82,7 +82,7 @@ status range_begin(chunk *work) {
   prover *p = chunk_output(work);
   random_stream stream = chunk_random(work, 0);
   memcpy(p->generators, chunk_input(work, GENERATORS), GENERATOR_COUNT * f.group->element_size);
-  p->said = transcript_of(chunk_input(work, STATEMENT), work->job->inputs[STATEMENT].length);
+  p->hashed = transcript_of(chunk_input(work, STATEMENT), work->job->inputs[STATEMENT].length);
 
   for (size_t i = 0; i < RANGE_LENGTH; i++) {
     const uint32_t *v = scalars_at(f.group, openings, 2 * (i / RANGE_BITS));
@@ -92,7 +92,7 @@ status range_begin(chunk *work) {
   p->alpha = uniform(&f, &stream);
   commit_to_bits(f, p, bits);
 
-  const range_challenges c = range_first_challenges(&f, &p->said, p->proof);
+  const range_challenges c = range_first_challenges(&f, &p->hashed, p->proof);
   scalar weights[RANGE_VALUES];
   range_offsets(p->b, weights, &f, c);
   for (size_t i = 0; i < RANGE_LENGTH; i++) {
@@ -100,7 +100,7 @@ status range_begin(chunk *work) {
     p->b[i] = minus(&f, p->b[i], small(1 - bits[i]));
   }
   for (size_t j = 0; j < RANGE_VALUES; j++) {
-    p->alpha = plus(&f, p->alpha, times(&f, weights[j], given(&f, openings, (2 * j) + 1)));
+    p->alpha = plus(&f, p->alpha, times(&f, weights[j], input_scalar(&f, openings, (2 * j) + 1)));
   }
   p->y = c.y;
   p->y_inverse = inverse(&f, c.y);
@@ -117,10 +117,10 @@ status range_cross(chunk *work) {
   const size_t own = which == LEFT ? 0 : k;
   const size_t other = k - own;
 
-  const scalar shift = raised(&f, which == LEFT ? p->y_inverse : p->y, k);
+  const scalar shift = raise_to(&f, which == LEFT ? p->y_inverse : p->y, k);
   const side sides[2] = {{&p->a[own], times(&f, shift, p->u_scale), AT_U + other},
                          {&p->b[other], p->w_scale, AT_W + own}};
-  const scalar product = range_product(&f, &p->a[own], &p->b[other], k, p->y);
+  const scalar product = weighted_inner_product(&f, &p->a[own], &p->b[other], k, p->y);
   random_stream stream = chunk_random(work, 0);
   p->blinds[which] = uniform(&f, &stream);
   commit(range_round_points(&f, p->proof, p->round) + (which * f.point_bytes), f, p, sides, k,
@@ -136,11 +136,11 @@ static scalar mix(const algebra *f, scalar x, scalar a, scalar y, scalar b) {
 status range_fold_scalars(chunk *work) {
   const algebra f = algebra_of(work);
   prover *p = chunk_output(work);
-  const scalar e = range_round_challenge(&f, &p->said, p->proof, p->round++);
+  const scalar e = range_round_challenge(&f, &p->hashed, p->proof, p->round++);
   const size_t k = RANGE_LENGTH >> p->round;
   const scalar e_inverse = inverse(&f, e);
   const scalar e_squared = times(&f, e, e);
-  const scalar of_a2 = times(&f, raised(&f, p->y, k), e_inverse);
+  const scalar of_a2 = times(&f, raise_to(&f, p->y, k), e_inverse);
 
   for (size_t i = 0; i < k; i++) {
     p->a[i] = mix(&f, e, p->a[i], of_a2, p->a[k + i]);
@@ -148,7 +148,7 @@ status range_fold_scalars(chunk *work) {
   }
   p->u_scale = times(&f, p->u_scale, e_inverse);
   p->w_scale = times(&f, p->w_scale, e);
-  p->u_step = times(&f, e_squared, raised(&f, p->y_inverse, k));
+  p->u_step = times(&f, e_squared, raise_to(&f, p->y_inverse, k));
   p->w_step = times(&f, e_inverse, e_inverse);
   p->alpha = plus(&f, p->alpha, mix(&f, e_squared, p->blinds[LEFT], p->w_step, p->blinds[RIGHT]));
   return STATUS_OK;
@@ -191,12 +191,13 @@ status range_finish(chunk *work) {
 
   uint8_t *out = range_round_points(&f, p->proof, RANGE_ROUNDS);
   const side sides[2] = {{r, p->u_scale, AT_U}, {s, p->w_scale, AT_W}};
-  const scalar crossed = plus(&f, range_product(&f, r, p->b, RANGE_REST, p->y),
-                              range_product(&f, s, p->a, RANGE_REST, p->y));
+  const scalar crossed = plus(&f, weighted_inner_product(&f, r, p->b, RANGE_REST, p->y),
+                              weighted_inner_product(&f, s, p->a, RANGE_REST, p->y));
   commit(out, f, p, sides, RANGE_REST, crossed, delta);
-  commit(out + f.point_bytes, f, p, sides, 0, range_product(&f, r, s, RANGE_REST, p->y), eta);
+  commit(out + f.point_bytes, f, p, sides, 0, weighted_inner_product(&f, r, s, RANGE_REST, p->y),
+         eta);
 
-  const scalar e = range_round_challenge(&f, &p->said, p->proof, RANGE_ROUNDS);
+  const scalar e = range_round_challenge(&f, &p->hashed, p->proof, RANGE_ROUNDS);
   scalar responses[RANGE_SCALARS];
   for (size_t i = 0; i < RANGE_REST; i++) {
     responses[i] = plus(&f, r[i], times(&f, e, p->a[i]));

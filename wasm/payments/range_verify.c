@@ -19,7 +19,7 @@ enum {
   AT_F = AT_E + 1
 };
 
-// Inverts each of a list, with one inversion for all.
+// Inverts each of a list, by Montgomery's trick.
 static void invert_all(scalar *out, const algebra *f, const scalar *in, size_t count) {
   scalar product = small(1);
   for (size_t i = 0; i < count; i++) {
@@ -92,14 +92,14 @@ bool range_weigh_vartime(range_factors *out, const algebra *f, transcript statem
     k[AT_U + i] = times(f, times(f, against, last), r[i]);
     k[AT_W + i] = times(f, times(f, against, last), s[i]);
   }
-  k[AT_G] = times(f, against, range_product(f, r, s, RANGE_REST, c.y));
+  k[AT_G] = times(f, against, weighted_inner_product(f, r, s, RANGE_REST, c.y));
   k[AT_H] = times(f, against, delta);
 
   for (size_t round = RANGE_ROUNDS; round-- > 0;) {
     const size_t half = RANGE_LENGTH >> (round + 1);
     const scalar e = challenges[round];
     const scalar e_inverse = inverses[round];
-    unfold(&k[AT_U], f, half, e_inverse, times(f, e, raised(f, inverses[Y], half)));
+    unfold(&k[AT_U], f, half, e_inverse, times(f, e, raise_to(f, inverses[Y], half)));
     unfold(&k[AT_W], f, half, e, e_inverse);
     out->of_own[AT_ROUNDS + (2 * round)] = times(f, of_p, times(f, e, e));
     out->of_own[AT_ROUNDS + (2 * round) + 1] = times(f, of_p, times(f, e_inverse, e_inverse));

@@ -60,12 +60,12 @@ static void write_commitments(uint8_t *out, algebra f, const element *points,
   g->add(products, products, element_at(g, products, IMAGES), EQUATION_COUNT, f.scratch);
   g->add(products, products, element_at(g, products, SECONDS), LONG_EQUATIONS, f.scratch);
   for (size_t e = 0; e < EQUATION_COUNT; e++) {
-    g->encode(&out[e * f.point_bytes], element_at(g, products, e), FORM_COMPACT);
+    g->encode(&out[e * f.point_bytes], element_at(g, products, e), ENCODING_COMPACT);
   }
 }
 
-// The statement's transcript after the range proof and those commitments. The challenge is its
-// start.
+// The statement's transcript after the range proof and the commitments. Its first CHALLENGE_BYTES
+// are the Fiat-Shamir challenge.
 static transcript hash_commitments(algebra f, const element *points, const uint8_t *record,
                                    const scalar z[WITNESS_COUNT], scalar c) {
   const size_t range_bytes = range_proof_bytes(&f);
@@ -73,9 +73,9 @@ static transcript hash_commitments(algebra f, const element *points, const uint8
   uint8_t *message = arena_take(&f.scratch, length);
   memcpy(message, &record[transfer_statement_bytes(&f)], range_bytes);
   write_commitments(&message[range_bytes], f, points, z, c);
-  transcript said = transcript_of(record, transfer_statement_bytes(&f));
-  transcript_challenge(&f, &said, "transfer", message, length);
-  return said;
+  transcript hashed = transcript_of(record, transfer_statement_bytes(&f));
+  transcript_challenge(&f, &hashed, "transfer", message, length);
+  return hashed;
 }
 
 static scalar read_challenge(const uint8_t in[CHALLENGE_BYTES]) {
@@ -103,7 +103,7 @@ status transfer_sign(chunk *work) {
   memcpy(out, hash_commitments(f, points, record, z, small(0)).hash, CHALLENGE_BYTES);
   const scalar c = read_challenge(out);
   for (size_t i = 0; i < WITNESS_COUNT; i++) {
-    z[i] = plus(&f, z[i], times(&f, c, given(&f, chunk_input(work, WITNESSES), i)));
+    z[i] = plus(&f, z[i], times(&f, c, input_scalar(&f, chunk_input(work, WITNESSES), i)));
   }
   scalar_list_encode(&out[CHALLENGE_BYTES], &f, z, WITNESS_COUNT);
   return STATUS_OK;
@@ -117,6 +117,6 @@ bool transfer_is_signed(algebra f, const element *generators, const element *sta
     return false;
   }
   const element *points = all_points(&f, generators, statement);
-  const transcript said = hash_commitments(f, points, record, z, read_challenge(proof));
-  return memcmp(said.hash, proof, CHALLENGE_BYTES) == 0;
+  const transcript hashed = hash_commitments(f, points, record, z, read_challenge(proof));
+  return memcmp(hashed.hash, proof, CHALLENGE_BYTES) == 0;
 }

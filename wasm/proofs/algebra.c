@@ -9,7 +9,7 @@
 enum { DOT_TERMS = 8 };
 
 status algebra_random(chunk *work) {
-  const group *g = proof_group(work);
+  const group *g = tuple_group(work);
   for (size_t i = 0; i < work->count; i++) {
     random_stream stream = chunk_random(work, i);
     scalars_random(scalars_at(g, chunk_output(work), work->first + i), g, &stream);
@@ -18,7 +18,7 @@ status algebra_random(chunk *work) {
 }
 
 status algebra_scalar_dot(chunk *work) {
-  const group *g = proof_group(work);
+  const group *g = tuple_group(work);
   const size_t count = work->job->inputs[0].length / (g->integer_words * sizeof(uint32_t));
   uint32_t *a = scalars_take(g, &work->scratch, 1);
   uint32_t *b = scalars_take(g, &work->scratch, 1);
@@ -32,8 +32,8 @@ status algebra_scalar_dot(chunk *work) {
 
 status algebra_products(chunk *work) {
   enum { GENERATOR_TABLE, TABLE, BASES, K, L };
-  const group *g = proof_group(work);
-  const size_t point_bytes = g->encoded_bytes[FORM_COMPACT];
+  const group *g = tuple_group(work);
+  const size_t point_bytes = g->encoded_bytes[ENCODING_COMPACT];
   const uint8_t *bases = chunk_input(work, BASES);
   const uint32_t *l = chunk_input(work, L);
   const unsigned l_bits = l == NULL ? 0
@@ -56,8 +56,8 @@ status algebra_products(chunk *work) {
 }
 
 status algebra_point_dot(chunk *work) {
-  const group *g = proof_group(work);
-  const size_t point_bytes = g->encoded_bytes[FORM_COMPACT];
+  const group *g = tuple_group(work);
+  const size_t point_bytes = g->encoded_bytes[ENCODING_COMPACT];
   const size_t terms = work->job->inputs[0].length / point_bytes / work->job->count;
   element *total = memset(elements_take(g, &work->scratch, 1), 0, g->element_size);
   element *points = elements_take(g, &work->scratch, DOT_TERMS);
@@ -68,7 +68,7 @@ status algebra_point_dot(chunk *work) {
     encoding encodings[DOT_TERMS];
     for (size_t i = 0; i < count; i++) {
       const uint8_t *bytes = chunk_input(work, 0);
-      encodings[i] = (encoding){&bytes[(first + i) * point_bytes], FORM_COMPACT};
+      encodings[i] = (encoding){&bytes[(first + i) * point_bytes], ENCODING_COMPACT};
     }
     if (g->decode(points, encodings, count, work->scratch) != count) {
       return STATUS_INVALID_CIPHERTEXT;
@@ -78,12 +78,12 @@ status algebra_point_dot(chunk *work) {
     g->dot(points, points, k, count, work->scratch);
     g->add(total, total, points, 1, work->scratch);
   }
-  g->encode((uint8_t *)chunk_output(work) + (work->first * point_bytes), total, FORM_COMPACT);
+  g->encode((uint8_t *)chunk_output(work) + (work->first * point_bytes), total, ENCODING_COMPACT);
   return STATUS_OK;
 }
 
 status algebra_generator(chunk *work) {
-  const group *g = proof_group(work);
+  const group *g = tuple_group(work);
   memcpy(chunk_output(work), g->generator, g->element_size);
   return STATUS_OK;
 }

@@ -10,19 +10,25 @@ status proof_commit(chunk *work);
 // (relation, secrets) -> records, in place
 status proof_respond(chunk *work);
 
+// Decodes the public points of a batch of proofs. An item is a point.
 // (relation, records) -> decoded: an element for each point, then for each a byte that is 1 if it
-// was not valid. An item is a point.
+// was not valid
 status proof_decode_vartime(chunk *work);
 // (relation, decoded) -> the statements' own points, in the working form. An item is one of them.
 status proof_own_points(chunk *work);
+// Combines the equations of a batch of public proofs with random weights.
 // (relation, records, decoded) -> factors: a scalar for each point, then for each record's shared
 // bases, then each record's verdict
 status proof_weigh_vartime(chunk *work);
-// (relation, decoded, factors, stretch) -> parts: an element for each chunk. An item is a point.
+// Computes parts of the verifier's multi-scalar multiplication with `dot`. An item is a point.
+// (relation, decoded, factors, record_range) -> parts: an element for each chunk
 status proof_dot_parts(chunk *work);
-// The same, where an item is a window of a slice.
+// Computes parts of a verifier's multi-scalar multiplication by Pippenger's method. An item is one
+// window of a slice of the points.
+// (relation, decoded, factors, record_range) -> parts: an element for each item
 status proof_window_parts_vartime(chunk *work);
-// (relation, decoded, factors, stretch, parts) -> a byte that is 1 if all of the stretch holds
+// Finishes the verification of a batch of public proofs.
+// (relation, decoded, factors, record_range, parts) -> a byte that is 1 if all of them hold
 status proof_conclude_vartime(chunk *work);
 
 // () -> G, as an element
@@ -36,7 +42,7 @@ status algebra_products(chunk *work);
 // (rows of points, rows of integers) -> the dot product of each row
 status algebra_point_dot(chunk *work);
 
-// Ends with an entry whose name is NULL.
+// Each list ends with an entry whose name is NULL.
 extern const operation proof_operations[];
-// The same with smaller chunks, for elements of thousands of bits, and without windows.
+// The jobs for elements of thousands of bits, which have smaller chunks and no windows.
 extern const operation wide_proof_operations[];

@@ -23,7 +23,7 @@ status products_compute(const group *g, const void *generator_table, const produ
     element *start = element_at(g, starts, start_count);
     if (p->decoded != NULL) {
       memcpy(start, p->decoded, g->element_size);
-    } else if (g->decode(start, &(encoding){p->base, FORM_COMPACT}, 1, scratch) != 1) {
+    } else if (g->decode(start, &(encoding){p->base, ENCODING_COMPACT}, 1, scratch) != 1) {
       return STATUS_INVALID_CIPHERTEXT;
     }
     memcpy(scalars_at(g, factors, start_count++), p->k, g->integer_words * sizeof(uint32_t));
@@ -35,7 +35,7 @@ status products_compute(const group *g, const void *generator_table, const produ
   }
   g->multiply_fixed(results, sums, count, scratch);
   for (size_t i = 0; i < count; i++) {
-    g->encode(list[i].out, element_at(g, results, i), FORM_COMPACT);
+    g->encode(list[i].out, element_at(g, results, i), ENCODING_COMPACT);
   }
   return STATUS_OK;
 }

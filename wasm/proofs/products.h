@@ -10,7 +10,7 @@ typedef struct {
   const uint8_t *base; // in the compact form; read only if there is no table, and no `decoded`
   const element *decoded;
   const uint32_t *k;
-  const uint32_t *l; // or NULL; beside it k must be uniformly random, as multiply_fixed says
+  const uint32_t *l; // or NULL; if it is given, k must be uniform, as multiply_fixed says
   unsigned l_bits;   // its bound, as in `integers`
   uint8_t *out;      // in the compact form
 } product;

@@ -83,8 +83,8 @@ status proof_commit(chunk *work) {
                           work->scratch);
 }
 
-static void answer_claim(const chunk *work, const relation *r, size_t index, const claim *about,
-                         const uint32_t *hash, arena scratch) {
+static void respond_to_claim(const chunk *work, const relation *r, size_t index, const claim *about,
+                             const uint32_t *hash, arena scratch) {
   const group *g = r->group;
   const uint8_t *record = record_at(work, r, index);
   const branch *branches = &r->branches[about->first_branch];
@@ -125,7 +125,7 @@ status proof_respond(chunk *work) {
   for (size_t index = work->first; index < work->first + work->count; index++) {
     record_challenge(hash, &r, record_at(work, &r, index));
     for (size_t i = 0; i < r.counts.claim_count; i++) {
-      answer_claim(work, &r, index, &r.claims[i], hash, work->scratch);
+      respond_to_claim(work, &r, index, &r.claims[i], hash, work->scratch);
     }
   }
   return STATUS_OK;

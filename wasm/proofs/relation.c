@@ -1,10 +1,10 @@
 #include "proofs/relation.h"
 
 relation relation_open(const chunk *work) {
-  const group *g = proof_group(work);
+  const group *g = tuple_group(work);
   const uint8_t *start = chunk_input(work, 0);
   const relation_header *header = chunk_input(work, 0);
-  const size_t hashed = SHA256_BYTES + (header->point_count * g->encoded_bytes[FORM_COMPACT]);
+  const size_t hashed = SHA256_BYTES + (header->point_count * g->encoded_bytes[ENCODING_COMPACT]);
   return (relation){
       .group = g,
       .counts = *header,

@@ -1,5 +1,6 @@
-// Every proof over a group is one sigma protocol, made non-interactive by hashing. A relation says
-// what it proves: several claims at once, each of the form
+// Every zero-knowledge proof over a group is one sigma protocol, made non-interactive by the
+// Fiat-Shamir transform. Schnorr proofs, Chaum-Pedersen (DLEQ) proofs and their disjunctions are
+// cases of it. A relation says what it proves: several claims at once, each of the form
 //
 //   I know witnesses w, and one v among the claim's values, such that in each of its equations
 //   image = w[i] * base + w[j] * G, with v * G added in the last.
@@ -10,7 +11,7 @@
 //   A + c * (image - v * G) = z[i] * base + z[j] * G      (v counts in the last equation alone)
 //
 // The challenges of each claim add up to the hash, so all but one may be chosen in advance, and
-// those branches be simulated (Cramer, Damgard and Schoenmakers).
+// those branches be simulated: the OR proof of Cramer, Damgard and Schoenmakers (CDS).
 //
 // ts/proofs/sigma/relation.ts writes these structures, as 32-bit words. They are trusted.
 #pragma once
@@ -74,22 +75,18 @@ typedef struct {
   size_t hashed_bytes, record_bytes;
 } relation;
 
-static inline const group *proof_group(const chunk *work) {
-  return ((const tuple_scheme *)work->subject)->group;
-}
-
 // The relation that is the job's first input.
 relation relation_open(const chunk *work);
 
 // `point` is not one of the shared bases.
 static inline uint8_t *record_point(const relation *r, const uint8_t *record, size_t point) {
   return (uint8_t *)record + SHA256_BYTES +
-         ((point - r->counts.base_count) * r->group->encoded_bytes[FORM_COMPACT]);
+         ((point - r->counts.base_count) * r->group->encoded_bytes[ENCODING_COMPACT]);
 }
 
 static inline uint8_t *record_scalar(const relation *r, const uint8_t *record, size_t index) {
   return (uint8_t *)record + r->hashed_bytes + (index * scalars_encoded_bytes(r->group));
 }
 
-// The hash of the record, as a scalar.
+// The Fiat-Shamir challenge: the hash of the record, as a scalar.
 void record_challenge(uint32_t *out, const relation *r, const uint8_t *record);

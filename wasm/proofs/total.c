@@ -1,22 +1,22 @@
-// The multi-scalar multiplication that ends a verification, over any stretch of a batch's records.
-// It is cut into parts that threads can share: short dot products, or the windows of Pippenger's
-// method over slices of WINDOW_MAX_TERMS points.
+// The multi-scalar multiplication (MSM) that ends a verification, over any range of a batch's
+// records. It is cut into parts that threads can share: short dot products, or the windows of
+// Pippenger's method over slices of WINDOW_MAX_TERMS points.
 #include "proofs/operations.h"
 #include "proofs/relation.h"
 #include "proofs/windows.h"
 
-enum { DECODED = 1, FACTORS, STRETCH, PARTS };
+enum { DECODED = 1, FACTORS, RECORD_RANGE, PARTS };
 
 typedef struct {
   uint32_t first, count; // records
   uint32_t batch_count;  // records in all
   uint32_t width;        // of a window; 0 if the parts are dot products
-} stretch;
+} record_range;
 
 status proof_dot_parts(chunk *work) {
   const relation r = relation_open(work);
   const group *g = r.group;
-  const stretch *s = chunk_input(work, STRETCH);
+  const record_range *s = chunk_input(work, RECORD_RANGE);
   const size_t first = (s->first * r.counts.point_count) + work->first;
   const integers k = {scalars_at(g, chunk_input(work, FACTORS), first), g->integer_words,
                       g->order_bits};
@@ -28,7 +28,7 @@ status proof_dot_parts(chunk *work) {
 status proof_window_parts_vartime(chunk *work) {
   const relation r = relation_open(work);
   const group *g = r.group;
-  const stretch *s = chunk_input(work, STRETCH);
+  const record_range *s = chunk_input(work, RECORD_RANGE);
   const size_t terms = s->count * r.counts.point_count;
   const size_t slices = DIVIDE_UP(terms, WINDOW_MAX_TERMS);
   const size_t skipped = (work->first % slices) * WINDOW_MAX_TERMS;
@@ -46,7 +46,7 @@ status proof_window_parts_vartime(chunk *work) {
 // The shared bases occur in every record, so their factors are added up first.
 static void total_of_bases(element *out, const chunk *work, const relation *r, arena scratch) {
   const group *g = r->group;
-  const stretch *s = chunk_input(work, STRETCH);
+  const record_range *s = chunk_input(work, RECORD_RANGE);
   const size_t bases = r->counts.base_count;
   const uint32_t *of_bases =
       scalars_at(g, chunk_input(work, FACTORS), s->batch_count * r->counts.point_count);
@@ -61,7 +61,7 @@ static void total_of_bases(element *out, const chunk *work, const relation *r, a
 status proof_conclude_vartime(chunk *work) {
   const relation r = relation_open(work);
   const group *g = r.group;
-  const stretch *s = chunk_input(work, STRETCH);
+  const record_range *s = chunk_input(work, RECORD_RANGE);
   element *total = elements_take(g, &work->scratch, 1);
   element *next = elements_take(g, &work->scratch, 1);
   windows_join_vartime(total, g, work->job->inputs[PARTS], s->width, work->scratch);

@@ -22,7 +22,7 @@ status proof_decode_vartime(chunk *work) {
     const size_t index = (work->first + i) / r.counts.point_count;
     const size_t point = r.counts.base_count + ((work->first + i) % r.counts.point_count);
     const uint8_t *record = (const uint8_t *)chunk_input(work, RECORDS) + (index * r.record_bytes);
-    encodings[i] = (encoding){record_point(&r, record, point), FORM_COMPACT};
+    encodings[i] = (encoding){record_point(&r, record, point), ENCODING_COMPACT};
   }
   for (size_t i = 0; i < work->count; i++) {
     i += g->decode(element_at(g, points, i), &encodings[i], work->count - i, work->scratch);
@@ -39,8 +39,8 @@ status proof_own_points(chunk *work) {
   const group *g = r.group;
   for (size_t i = work->first; i < work->first + work->count; i++) {
     const size_t from = (i / r.counts.own_count * r.counts.point_count) + (i % r.counts.own_count);
-    g->encode((uint8_t *)chunk_output(work) + (i * g->encoded_bytes[FORM_WORKING]),
-              element_at(g, chunk_input(work, 1), from), FORM_WORKING);
+    g->encode((uint8_t *)chunk_output(work) + (i * g->encoded_bytes[ENCODING_WORKING]),
+              element_at(g, chunk_input(work, 1), from), ENCODING_WORKING);
   }
   return STATUS_OK;
 }
@@ -94,7 +94,7 @@ static uint32_t *factor_of(const factors *f, size_t point) {
                        : scalars_at(f->relation->group, f->of_points, point - bases);
 }
 
-// `out` is zero.
+// Draws a random weight of 128 bits into a scalar that is zero.
 static void draw_weight(uint32_t *out, factors *f) {
   if (f->random_left == 0) {
     random_block(f->random, &f->stream);
@@ -104,9 +104,9 @@ static void draw_weight(uint32_t *out, factors *f) {
   memcpy(out, &f->random[f->random_left], WEIGHT_WORDS * sizeof(uint32_t));
 }
 
-// The point's factor gains times * a * b, where b may be NULL for 1.
-static void gain(const factors *f, size_t point, int32_t times, const uint32_t *a,
-                 const uint32_t *b, arena scratch) {
+// Adds times * a * b to the point's factor, where b may be NULL for 1.
+static void add_to_factor(const factors *f, size_t point, int32_t times, const uint32_t *a,
+                          const uint32_t *b, arena scratch) {
   const group *g = f->relation->group;
   uint32_t *scaled = scalars_take(g, &scratch, 1);
   if (b != NULL) {
@@ -114,9 +114,9 @@ static void gain(const factors *f, size_t point, int32_t times, const uint32_t *
     a = scaled;
   }
   if (times != 1 && times != -1) {
-    uint32_t *size = scalars_take(g, &scratch, 1);
-    size[0] = mask_negate(mask_is_negative(times), (uint32_t)times);
-    g->multiply_scalars(scaled, a, size, scratch);
+    uint32_t *absolute = scalars_take(g, &scratch, 1);
+    absolute[0] = mask_negate(mask_is_negative(times), (uint32_t)times);
+    g->multiply_scalars(scaled, a, absolute, scratch);
     a = scaled;
   }
   if (times < 0) {
@@ -144,14 +144,14 @@ static void weigh_branch(factors *f, const uint8_t *record, size_t number, arena
     draw_weight(weight, f);
     g->multiply_scalars(weighted_c, weight, c, scratch);
     for (size_t s = q->first_summand; s < q->first_summand + q->summand_count; s++) {
-      gain(f, r->summands[s].point, r->summands[s].factor, weighted_c, NULL, scratch);
+      add_to_factor(f, r->summands[s].point, r->summands[s].factor, weighted_c, NULL, scratch);
     }
-    gain(f, q->base, -1, weight, scalars_at(g, z, q->witness), scratch);
+    add_to_factor(f, q->base, -1, weight, scalars_at(g, z, q->witness), scratch);
     if (q->generator_witness != NO_WITNESS) {
-      gain(f, 0, -1, weight, scalars_at(g, z, q->generator_witness), scratch);
+      add_to_factor(f, 0, -1, weight, scalars_at(g, z, q->generator_witness), scratch);
     }
   }
-  gain(f, 0, -1, weighted_c, scalars_at(g, r->values, number), scratch);
+  add_to_factor(f, 0, -1, weighted_c, scalars_at(g, r->values, number), scratch);
 }
 
 status proof_weigh_vartime(chunk *work) {

@@ -29,7 +29,8 @@ static status generate_secret(chunk *work) {
 static status decode_public(chunk *work) {
   const group *g = tuple_group(work);
   const buffer bytes = work->job->inputs[0];
-  const form as = bytes.length == g->encoded_bytes[FORM_COMPACT] ? FORM_COMPACT : FORM_WORKING;
+  const encoding_form as =
+      bytes.length == g->encoded_bytes[ENCODING_COMPACT] ? ENCODING_COMPACT : ENCODING_WORKING;
   element *key = chunk_output(work);
   // The identity would hide nothing.
   if (bytes.length != g->encoded_bytes[as] ||
@@ -37,7 +38,7 @@ static status decode_public(chunk *work) {
       element_is_identity(g, key)) {
     return STATUS_INVALID_KEY;
   }
-  g->encode(element_at(g, key, 1), key, FORM_COMPACT);
+  g->encode(element_at(g, key, 1), key, ENCODING_COMPACT);
   return STATUS_OK;
 }
 

@@ -3,7 +3,7 @@
 static const tuple_scheme *scheme_of(const chunk *work) { return work->subject; }
 
 static size_t slot_bytes(const tuple_scheme *scheme) {
-  return 1 + (scheme->width * scheme->group->encoded_bytes[FORM_WORKING]);
+  return 1 + (scheme->width * scheme->group->encoded_bytes[ENCODING_WORKING]);
 }
 
 tuples tuples_take(chunk *work, size_t count) {
@@ -20,7 +20,7 @@ static void locate_parts(encoding *in, const chunk *work, size_t input) {
   const uint8_t *slot =
       (const uint8_t *)chunk_input(work, input) + (work->first * slot_bytes(scheme));
   for (size_t i = 0; i < work->count; i++, slot += slot_bytes(scheme)) {
-    const form as = slot[0] == FORM_COMPACT ? FORM_COMPACT : FORM_WORKING;
+    const encoding_form as = slot_form(slot);
     for (size_t part = 0; part < scheme->width; part++) {
       in[(part * work->count) + i] =
           (encoding){slot + 1 + (part * scheme->group->encoded_bytes[as]), as};
@@ -55,7 +55,7 @@ status tuples_read_trusted(tuples *out, chunk *work, size_t input) {
   return read_slots(out, work, input, true);
 }
 
-void tuples_write(const chunk *work, size_t first, tuples list, form as) {
+void tuples_write(const chunk *work, size_t first, tuples list, encoding_form as) {
   const tuple_scheme *scheme = scheme_of(work);
   const group *g = scheme->group;
   uint8_t *slot = (uint8_t *)chunk_output(work) + (first * slot_bytes(scheme));
@@ -106,7 +106,7 @@ static status add_or_subtract(chunk *work, bool subtracting) {
     b.group->negate(b.parts, b.parts, part_count(work), work->scratch);
   }
   a.group->add(a.parts, a.parts, b.parts, part_count(work), work->scratch);
-  tuples_write(work, work->first, a, FORM_WORKING);
+  tuples_write(work, work->first, a, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -119,7 +119,7 @@ static status negate(chunk *work) {
   tuples a;
   RETURN_IF_FAILED(tuples_read(&a, work, 0));
   a.group->negate(a.parts, a.parts, part_count(work), work->scratch);
-  tuples_write(work, work->first, a, FORM_WORKING);
+  tuples_write(work, work->first, a, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -130,7 +130,7 @@ static status scale(chunk *work) {
   integers k = tuples_read_integers(work, 1);
   k.stride = 0;
   a.group->multiply(a.parts, a.parts, k, part_count(work), work->scratch);
-  tuples_write(work, work->first, a, FORM_WORKING);
+  tuples_write(work, work->first, a, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -147,7 +147,7 @@ static status total(chunk *work) {
                    a.count, work->scratch);
     }
   }
-  tuples_write(work, work->first / work->job->operation->grain, result, FORM_WORKING);
+  tuples_write(work, work->first / work->job->operation->grain, result, ENCODING_WORKING);
   return STATUS_OK;
 }
 

@@ -36,19 +36,21 @@ tuples tuples_take(chunk *work, size_t count);
 // caller's ciphertexts, so every operation validates.
 status tuples_read(tuples *out, chunk *work, size_t input);
 
-// The same for inputs 0 and 1 together, so that even one pair of ciphertexts fills the lanes.
+// Decodes and validates inputs 0 and 1 together, so that even one pair of ciphertexts fills the
+// lanes.
 status tuples_read_both(tuples *a, tuples *b, chunk *work);
 
-// The same for slots that never left the library, in a group that has decode_trusted.
+// Decodes slots that never left the library, without validating them. The group must have
+// decode_trusted.
 status tuples_read_trusted(tuples *out, chunk *work, size_t input);
 
 // Encodes ciphertexts to the output's slots, from slot `first` on.
-void tuples_write(const chunk *work, size_t first, tuples list, form as);
+void tuples_write(const chunk *work, size_t first, tuples list, encoding_form as);
 
 // The chunk's integers in one input.
 integers tuples_read_integers(const chunk *work, size_t input);
 
-// Ends with an entry whose name is NULL.
+// The homomorphic operations. Each list ends with an entry whose name is NULL.
 extern const operation tuple_operations[];
-// The same with smaller chunks, for elements of thousands of bits.
+// Those operations with smaller chunks, for elements of thousands of bits.
 extern const operation wide_tuple_operations[];

@@ -19,7 +19,7 @@ typedef struct {
   int32_t output, inputs[JOB_MAX_INPUTS]; // regions
 } request;
 
-// Its bytes follow, and then the start and length of each secret stretch.
+// Its bytes follow, and then the start and length of each secret range.
 typedef struct {
   uint32_t length;
   uint32_t kept_as; // from 1, if it must stay where it is because the core holds pointers to it
@@ -49,9 +49,9 @@ static buffer receive_region(bool *is_kept) {
   }
   receive(data, header.length);
   for (size_t i = 0; i < header.secret_count; i++) {
-    uint32_t stretch[2];
-    receive(stretch, sizeof stretch);
-    VALGRIND_MAKE_MEM_UNDEFINED((uint8_t *)data + stretch[0], stretch[1]);
+    uint32_t range[2];
+    receive(range, sizeof range);
+    VALGRIND_MAKE_MEM_UNDEFINED((uint8_t *)data + range[0], range[1]);
   }
   return (buffer){data, header.length};
 }

@@ -30,7 +30,7 @@ static const group *group_of(unsigned variant) {
   return &modp;
 }
 
-static buffer encoded(const group *g, const element *in, form as) {
+static buffer encoded(const group *g, const element *in, encoding_form as) {
   const buffer out = room(g->encoded_bytes[as]);
   g->encode(out.data, in, as);
   return out;
@@ -72,7 +72,7 @@ static buffer decode_one(const group *g, encoding in) {
   }
   REQUIRE(memcmp(encoded(g, out.data, in.form).data, in.bytes, g->encoded_bytes[in.form]) == 0);
   if (g != &modp) { // which has only one form
-    const form other = in.form == FORM_COMPACT ? FORM_WORKING : FORM_COMPACT;
+    const encoding_form other = in.form == ENCODING_COMPACT ? ENCODING_WORKING : ENCODING_COMPACT;
     const encoding turned = {encoded(g, out.data, other).data, other};
     REQUIRE(g->decode(again.data, &turned, 1, scratch) == 1 && are_same(again, out));
   }
@@ -88,7 +88,7 @@ static bool check_batch(const decoder *self) {
   encoding in[MAX_BATCH];
   size_t count = 0;
   do {
-    in[count].form = take_byte() % FORM_COUNT;
+    in[count].form = take_byte() % ENCODING_FORM_COUNT;
     in[count].bytes = take(g->encoded_bytes[in[count].form]).data;
   } while (++count < MAX_BATCH && input_left() > 0);
 
@@ -105,20 +105,20 @@ static bool check_batch(const decoder *self) {
   return valid == count;
 }
 
-static void seed_element(const group *g, unsigned k, form as) {
+static void seed_element(const group *g, unsigned k, encoding_form as) {
   seed_add(encoded(g, multiple(g, k).data, as).data, g->encoded_bytes[as]);
 }
 
 static void seed_batches(const decoder *self) {
   const group *g = group_of(self->variant);
-  for (unsigned i = 0; i < 2 * FORM_COUNT; i++) {
-    seed_add_byte(i % FORM_COUNT);
-    seed_element(g, i / FORM_COUNT, i % FORM_COUNT);
+  for (unsigned i = 0; i < 2 * ENCODING_FORM_COUNT; i++) {
+    seed_add_byte(i % ENCODING_FORM_COUNT);
+    seed_element(g, i / ENCODING_FORM_COUNT, i % ENCODING_FORM_COUNT);
     seed_end();
   }
   for (unsigned i = 0; i < (self->variant < GT ? MAX_BATCH : 2); i++) {
-    seed_add_byte(i % FORM_COUNT);
-    seed_element(g, i % 3, i % FORM_COUNT);
+    seed_add_byte(i % ENCODING_FORM_COUNT);
+    seed_element(g, i % 3, i % ENCODING_FORM_COUNT);
   }
   seed_end();
 }
@@ -170,12 +170,13 @@ static bool check_key(const decoder *self) {
   for (size_t i = 0; i < s.count; i++) {
     const group *g = s.parts[i];
     parts[i] = take(1 + take_byte());
-    const form as = parts[i].length == g->encoded_bytes[FORM_COMPACT] ? FORM_COMPACT : FORM_WORKING;
+    const encoding_form as =
+        parts[i].length == g->encoded_bytes[ENCODING_COMPACT] ? ENCODING_COMPACT : ENCODING_WORKING;
     const buffer key = room(g->element_size);
     is_valid &= parts[i].length == g->encoded_bytes[as] &&
                 g->decode(key.data, &(encoding){parts[i].data, as}, 1, scratch) == 1 &&
                 !element_is_identity(g, key.data);
-    output_bytes += g->element_size + g->encoded_bytes[FORM_COMPACT];
+    output_bytes += g->element_size + g->encoded_bytes[ENCODING_COMPACT];
   }
   REQUIRE(RUN(self->name, "decode_public", 1, room(output_bytes), parts[0], parts[1]) ==
           (is_valid ? STATUS_OK : STATUS_INVALID_KEY));
@@ -184,7 +185,7 @@ static bool check_key(const decoder *self) {
 
 static void seed_keys(const decoder *self) {
   const shape s = key_shape(self->variant);
-  for (form as = 0; as < FORM_COUNT; as++) {
+  for (encoding_form as = 0; as < ENCODING_FORM_COUNT; as++) {
     for (size_t i = 0; i < s.count; i++) {
       seed_add_byte((uint8_t)(s.parts[i]->encoded_bytes[as] - 1));
       seed_element(s.parts[i], 1, as);
@@ -193,7 +194,7 @@ static void seed_keys(const decoder *self) {
   }
 }
 
-static size_t body_bytes(shape s, form as) {
+static size_t body_bytes(shape s, encoding_form as) {
   size_t total = 0;
   for (size_t i = 0; i < s.count; i++) {
     total += s.parts[i]->encoded_bytes[as];
@@ -201,7 +202,7 @@ static size_t body_bytes(shape s, form as) {
   return total;
 }
 
-static bool has_valid_parts(shape s, const uint8_t *slot, form as) {
+static bool has_valid_parts(shape s, const uint8_t *slot, encoding_form as) {
   const uint8_t *part = slot + 1;
   for (size_t i = 0; i < s.count; part += s.parts[i++]->encoded_bytes[as]) {
     if (s.parts[i]->decode(room(s.parts[i]->element_size).data, &(encoding){part, as}, 1,
@@ -215,8 +216,8 @@ static bool has_valid_parts(shape s, const uint8_t *slot, form as) {
 // (a form, then up to three ciphertexts in it)
 static bool check_ciphertexts(const decoder *self) {
   const shape s = ciphertext_shape(self->variant);
-  const uint8_t as = take_byte() % FORM_COUNT;
-  const size_t length = body_bytes(s, as), slot_bytes = 1 + body_bytes(s, FORM_WORKING);
+  const uint8_t as = take_byte() % ENCODING_FORM_COUNT;
+  const size_t length = body_bytes(s, as), slot_bytes = 1 + body_bytes(s, ENCODING_WORKING);
   const size_t count = MIN(MAX(input_left() / length, 1), 3);
   const buffer in = room(count * slot_bytes), out = room(in.length), wanted = copy_of(&as, 1);
   uint32_t expected = 0;
@@ -238,7 +239,7 @@ static bool check_ciphertexts(const decoder *self) {
 
 static void seed_ciphertexts(const decoder *self) {
   const shape s = ciphertext_shape(self->variant);
-  for (form as = 0; as < FORM_COUNT; as++) {
+  for (encoding_form as = 0; as < ENCODING_FORM_COUNT; as++) {
     seed_add_byte(as);
     for (size_t i = 0; i < (s.count == 2 ? 3 : 1) * s.count; i++) {
       seed_element(s.parts[i % s.count], i % 4, as);

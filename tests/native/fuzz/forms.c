@@ -39,9 +39,9 @@ static bool check_form(const decoder *self) {
   enum { NEGATIVE_B = 1, COMPRESSED = 2, NEGATIVE_A_AND_C = 4 };
   const uint8_t flags = take_byte();
   coefficients x;
-  x.a = z_signed(take_number(self->variant).size, flags & NEGATIVE_A_AND_C);
-  x.b = z_signed(take_number(self->variant).size, flags & NEGATIVE_B);
-  x.c = z_signed(take_number(self->variant).size, flags & NEGATIVE_A_AND_C);
+  x.a = z_signed(take_number(self->variant).abs, flags & NEGATIVE_A_AND_C);
+  x.b = z_signed(take_number(self->variant).abs, flags & NEGATIVE_B);
+  x.c = z_signed(take_number(self->variant).abs, flags & NEGATIVE_A_AND_C);
   const zint discriminant =
       z_dot(&scratch, x.b, x.b, z_shift_left(&scratch, x.a, 2), z_negate(x.c));
   if (!discriminant.negative) {
@@ -100,7 +100,7 @@ static const class_group *read_groups(orders *o, const decoder *self) {
 // The plaintext, or nothing if it does not decrypt.
 static buffer check_slot(const decoder *self, const orders *o, buffer slot) {
   const uint8_t is_compressed = *bytes_at(slot, 0);
-  const buffer turned = recoded(self, slot, !is_compressed), m = room(4 * o->modulus.size.count);
+  const buffer turned = recoded(self, slot, !is_compressed), m = room(4 * o->modulus.abs.count);
   const uint32_t failure = on_slot(self, "decrypt", m, slot, sample(self->name, "secret"));
   if (turned.data == NULL) {
     REQUIRE(failure == STATUS_INVALID_CIPHERTEXT);
@@ -155,8 +155,8 @@ static bool check_forged(const decoder *self) {
   form_encode(bytes_at(slot, 1 + form_encoded_bytes(groups[0], false)), groups[1], halves[1], false,
               scratch);
 
-  const buffer got = check_slot(self, &o, slot), wanted = room(4 * o.modulus.size.count);
-  natural_to_bytes(wanted.data, wanted.length, m.size);
+  const buffer got = check_slot(self, &o, slot), wanted = room(4 * o.modulus.abs.count);
+  natural_to_bytes(wanted.data, wanted.length, m.abs);
   REQUIRE(!is_plain || are_same(got, wanted));
   return got.data != NULL;
 }

@@ -68,8 +68,8 @@ static bool check_relation(const decoder *self) {
       &(chunk){.job = &(job){.inputs = {compiled}}, .subject = module_named(module)->subject});
   const group *g = r.group;
   const size_t points = r.counts.point_count;
-  const buffer record =
-      take_changed(genuine, (point_places){SHA256_BYTES, points, g->encoded_bytes[FORM_COMPACT]});
+  const buffer record = take_changed(
+      genuine, (point_places){SHA256_BYTES, points, g->encoded_bytes[ENCODING_COMPACT]});
   if (flags & MEND) {
     mend_challenges(&r, record.data);
   }
@@ -83,18 +83,18 @@ static bool check_relation(const decoder *self) {
   bool holds = verdict[0] == 0 && verdict[1] == 0;
   if (holds) {
     const uint32_t width = flags & BY_WINDOWS && g->window_sum_vartime != NULL ? WIDTH : 0;
-    const buffer stretch = copy_of((uint32_t[]){0, 1, 1, width}, 4 * sizeof(uint32_t));
+    const buffer range = copy_of((uint32_t[]){0, 1, 1, width}, 4 * sizeof(uint32_t));
     const char *name = width > 0 ? "window_parts_vartime" : "dot_parts";
     const size_t items = width > 0 ? integer_digit_count(g->order_bits, width) : points;
     const size_t grain = operation_named(module_named(module), name)->grain;
     const buffer parts = room(DIVIDE_UP(items, grain) * g->element_size), answer = room(1);
-    REQUIRE(RUN(module, name, items, parts, compiled, decoded, factors, stretch) == 0);
-    REQUIRE(RUN(module, "conclude_vartime", 1, answer, compiled, decoded, factors, stretch,
-                parts) == 0);
+    REQUIRE(RUN(module, name, items, parts, compiled, decoded, factors, range) == 0);
+    REQUIRE(RUN(module, "conclude_vartime", 1, answer, compiled, decoded, factors, range, parts) ==
+            0);
     holds = *bytes_at(answer, 0);
   }
   // Another statement may be true for all to see, as one about the identity is.
-  const size_t own_bytes = r.counts.own_count * g->encoded_bytes[FORM_COMPACT];
+  const size_t own_bytes = r.counts.own_count * g->encoded_bytes[ENCODING_COMPACT];
   if (memcmp(bytes_at(record, SHA256_BYTES), bytes_at(genuine, SHA256_BYTES), own_bytes) == 0) {
     REQUIRE(holds == are_same(record, genuine));
   }

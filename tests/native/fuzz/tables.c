@@ -80,7 +80,7 @@ static void seed_baby_steps(const decoder *self) {
 // (a form and a point)
 static bool check_point(const decoder *self) {
   const group *g = walk_of(self)->group;
-  const buffer slot = take(1 + g->encoded_bytes[FORM_WORKING]), target = room(g->element_size);
+  const buffer slot = take(1 + g->encoded_bytes[ENCODING_WORKING]), target = room(g->element_size);
   if (RUN(self->name, "decode", 1, target, slot) != 0) {
     return false;
   }
@@ -93,10 +93,11 @@ static bool check_point(const decoder *self) {
 
 static void seed_points(const decoder *self) {
   const group *g = walk_of(self)->group;
-  for (unsigned i = 0; i < 2 * FORM_COUNT; i++) {
-    const buffer slot = room(1 + g->encoded_bytes[FORM_WORKING]);
-    *bytes_at(slot, 0) = i % FORM_COUNT;
-    g->encode(bytes_at(slot, 1), point_of(self, (i / FORM_COUNT) * 1000), i % FORM_COUNT);
+  for (unsigned i = 0; i < 2 * ENCODING_FORM_COUNT; i++) {
+    const buffer slot = room(1 + g->encoded_bytes[ENCODING_WORKING]);
+    *bytes_at(slot, 0) = i % ENCODING_FORM_COUNT;
+    g->encode(bytes_at(slot, 1), point_of(self, (i / ENCODING_FORM_COUNT) * 1000),
+              i % ENCODING_FORM_COUNT);
     seed_add(slot.data, slot.length);
     seed_end();
   }

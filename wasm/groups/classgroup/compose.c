@@ -20,7 +20,7 @@ static void reduce_product(form *out, const product *f, arena scratch) {
   const z_relations pairs = z_partial_euclid(from, f->k, f->v1, stop_bits);
   const zint r = pairs.last.remainder, y = pairs.last.cofactor;
   // The second pair takes the sign that gives the basis determinant 1: r y2 - r2 y = v1.
-  const zint r2 = z_signed(pairs.previous.remainder.size, !y.negative);
+  const zint r2 = z_signed(pairs.previous.remainder.abs, !y.negative);
   const zint y2 = z_abs(pairs.previous.cofactor);
 
   const zint minus_one = z_negate(Z_OF(1));
@@ -40,7 +40,7 @@ static void reduce_product(form *out, const product *f, arena scratch) {
 
 static void compose(form *out, coefficients x, coefficients y, arena scratch) {
   arena *from = &scratch;
-  const bool is_x_first = z_compare_sizes(x.a, y.a) >= 0;
+  const bool is_x_first = z_compare_abs(x.a, y.a) >= 0;
   const coefficients f1 = is_x_first ? x : y, f2 = is_x_first ? y : x;
   product f = {.v1 = f1.a, .v2 = f2.a, .g_c2 = f2.c, .b1 = f1.b};
   f.s = z_shift_right(from, z_add(from, f1.b, f2.b), 1);

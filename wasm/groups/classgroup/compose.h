@@ -4,7 +4,9 @@
 
 #include "groups/classgroup/form.h"
 
+// Composes two quadratic forms, by NUCOMP.
 void form_compose_vartime(form *out, const form *x, const form *y, arena scratch);
-// x times the inverse of y
+// Composes one quadratic form with the inverse of another.
 void form_divide_vartime(form *out, const form *x, const form *y, arena scratch);
+// Squares a quadratic form, by NUDUPL.
 void form_square_vartime(form *out, const form *x, arena scratch);

@@ -59,13 +59,13 @@ static digit_search keep_search(uint32_t *room, size_t count, digit_search s) {
   };
 }
 
-// Pohlig and Hellman's method modulo one prime power, from the lowest digit up. Once `place`
+// The Pohlig-Hellman method modulo one prime power, from the lowest digit up. Once `place`
 // divides the t of both the rest and the base, multiplying adds them modulo prime * place. So a
 // digit is a quotient, and a turn takes two powers no longer than the prime.
 static zint logarithm_modulo(arena *from, const orders *o, const modulus_factor *factor, zint t) {
   const zint prime = factor->prime, power = factor->power;
   const quadratic_ring ring = {z_mod(from, o->maximal.discriminant, power), power};
-  uint32_t *room = ARENA_ARRAY(from, uint32_t, 6 * power.size.count);
+  uint32_t *room = ARENA_ARRAY(from, uint32_t, 6 * power.abs.count);
   digit_search s = {
       .rest = {Z_OF(1), z_mod(from, t, power)},
       .base = {Z_OF(1), z_mod(from, o->generator, power)},
@@ -85,7 +85,7 @@ static zint logarithm_modulo(arena *from, const orders *o, const modulus_factor 
     const quadratic found = quadratic_power_vartime(&turn, ring, s.base, z_negate(digit));
     s.rest = quadratic_mul(&turn, ring, s.rest, found);
     s.base = quadratic_power_vartime(&turn, ring, s.base, prime);
-    s = keep_search(room, power.size.count, s);
+    s = keep_search(room, power.abs.count, s);
   }
 }
 
@@ -102,6 +102,6 @@ bool easy_logarithm_vartime(natural out, const orders *o, const form *x, arena s
   for (const modulus_factor *factor = o->factors; factor < o->factors + o->factor_count; factor++) {
     m = z_add(from, m, z_mul(from, factor->coefficient, logarithm_modulo(from, o, factor, t)));
   }
-  natural_copy(out, z_mod(from, m, o->modulus).size);
+  natural_copy(out, z_mod(from, m, o->modulus).abs);
   return true;
 }

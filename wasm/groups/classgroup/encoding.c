@@ -25,7 +25,7 @@ size_t form_encoded_bytes(const class_group *group, bool is_compressed) {
 
 static zint low_bits(arena *from, zint a, size_t bits) {
   const natural low = natural_take(from, words_for(bits));
-  natural_copy(low, a.size);
+  natural_copy(low, a.abs);
   natural_truncate(low, bits);
   return z_from(low);
 }
@@ -61,7 +61,7 @@ static zint compress(arena *from, const class_group *group, coefficients x) {
 
 static bool decompress(form *out, const class_group *group, zint packed, arena scratch) {
   arena *from = &scratch;
-  const size_t shift = natural_bits_at(packed.size, 0, SHIFT_BITS);
+  const size_t shift = natural_bits_at(packed.abs, 0, SHIFT_BITS);
   if (shift >= t_bits(group)) {
     return false;
   }
@@ -75,13 +75,13 @@ static bool decompress(form *out, const class_group *group, zint packed, arena s
     return false;
   }
   const zint g = z_add(from, z_shift_left(from, Z_OF(1), shift), fields[G_REST]);
-  const zint t_over_g = z_signed(fields[T_OVER_G].size, z_is_one(fields[T_SIGN]));
+  const zint t_over_g = z_signed(fields[T_OVER_G].abs, z_is_one(fields[T_SIGN]));
   const zint a = z_mul(from, a_over_g, g), t = z_mul(from, t_over_g, g);
   const zint s_squared = z_mul_mod(from, z_mul(from, t, t), z_mod(from, group->discriminant, a), a);
   const zint s_over_g = z_quotient(from, z_square_root(from, s_squared), g);
   zint b = z_add(from, z_divide_mod(from, s_over_g, t_over_g, a_over_g),
                  z_mul(from, fields[J], a_over_g));
-  if (z_compare_sizes(b, a) > 0) {
+  if (z_compare_abs(b, a) > 0) {
     b = z_sub(from, b, z_shift_left(from, a, 1));
   }
   return form_accept_vartime(out, group, a, b, scratch) == FORM_OK;
@@ -92,10 +92,10 @@ void form_encode(uint8_t *out, const class_group *group, const form *x, bool is_
   const size_t length = form_encoded_bytes(group, is_compressed);
   const coefficients parts = form_open(x);
   if (is_compressed) {
-    natural_to_bytes(out, length, compress(&scratch, group, parts).size);
+    natural_to_bytes(out, length, compress(&scratch, group, parts).abs);
   } else {
-    natural_to_bytes(out, length / 2, parts.a.size);
-    natural_to_bytes(out + (length / 2), length / 2, z_add(&scratch, parts.a, parts.b).size);
+    natural_to_bytes(out, length / 2, parts.a.abs);
+    natural_to_bytes(out + (length / 2), length / 2, z_add(&scratch, parts.a, parts.b).abs);
   }
 }
 

@@ -4,7 +4,7 @@
 
 class_group class_group_of(zint discriminant) {
   // In a reduced form |b| <= a <= sqrt(|D| / 3) and ac <= |D| / 3.
-  const size_t words = (3 * DIVIDE_UP(discriminant.size.count, 2)) + 1;
+  const size_t words = (3 * DIVIDE_UP(discriminant.abs.count, 2)) + 1;
   const size_t bytes = sizeof(form) + (words * sizeof(uint32_t));
   return (class_group){discriminant, DIVIDE_UP(bytes, ARENA_ALIGNMENT) * ARENA_ALIGNMENT};
 }
@@ -34,25 +34,25 @@ void form_write(uint32_t **cursor, const form *x) {
 
 // -a < b <= a
 static bool is_normal(coefficients x) {
-  const int order = z_compare_sizes(x.b, x.a);
+  const int order = z_compare_abs(x.b, x.a);
   return order < 0 || (order == 0 && !x.b.negative);
 }
 
 // a <= c, and b >= 0 if they are equal
 static bool is_ordered(coefficients x) {
-  const int order = z_compare_sizes(x.a, x.c);
+  const int order = z_compare_abs(x.a, x.c);
   return order < 0 || (order == 0 && !x.b.negative);
 }
 
 static void store(form *out, coefficients x) {
-  *out = (form){(uint32_t)x.a.size.count, (uint32_t)x.b.size.count, (uint32_t)x.c.size.count,
+  *out = (form){(uint32_t)x.a.abs.count, (uint32_t)x.b.abs.count, (uint32_t)x.c.abs.count,
                 x.b.negative};
   z_keep(out->words, x.a);
   z_keep(out->words + out->a_count, x.b);
   z_keep(out->words + out->a_count + out->b_count, x.c);
 }
 
-// For a positive form of the right discriminant.
+// Checks that a positive form of the right discriminant is primitive and reduced.
 static form_fault shape_fault(coefficients x, arena scratch) {
   const zint shared = z_gcd(&scratch, x.a, x.b);
   if (!z_is_one(shared) && !z_is_one(z_gcd(&scratch, x.c, shared))) {
@@ -91,7 +91,7 @@ form_fault form_accept_vartime(form *out, const class_group *group, zint a, zint
 
 // Gauss's algorithm. No coefficient ever outgrows the largest at the start.
 void form_reduce_vartime(form *out, coefficients x, arena scratch) {
-  const size_t count = MAX(MAX(x.a.size.count, x.b.size.count), x.c.size.count);
+  const size_t count = MAX(MAX(x.a.abs.count, x.b.abs.count), x.c.abs.count);
   x.a = z_keep(ARENA_ARRAY(&scratch, uint32_t, count), x.a);
   x.b = z_keep(ARENA_ARRAY(&scratch, uint32_t, count), x.b);
   x.c = z_keep(ARENA_ARRAY(&scratch, uint32_t, count), x.c);
@@ -102,8 +102,8 @@ void form_reduce_vartime(form *out, coefficients x, arena scratch) {
       const z_division k = z_divide(&turn, z_sub(&turn, x.a, x.b), z_shift_left(&turn, x.a, 1));
       const zint b = z_sub(&turn, x.a, k.remainder);
       const zint mean = z_shift_right(&turn, z_add(&turn, x.b, b), 1);
-      x.c = z_keep(x.c.size.words, z_add(&turn, x.c, z_mul(&turn, k.quotient, mean)));
-      x.b = z_keep(x.b.size.words, b);
+      x.c = z_keep(x.c.abs.words, z_add(&turn, x.c, z_mul(&turn, k.quotient, mean)));
+      x.b = z_keep(x.b.abs.words, b);
     }
     if (is_ordered(x)) {
       store(out, x);

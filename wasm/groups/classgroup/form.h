@@ -6,8 +6,8 @@
 #include "bignum/signed_vartime.h"
 
 typedef struct {
-  zint
-      discriminant; // negative, 0 or 1 modulo 4, and of at most 24,576 bits, which the scratch fits
+  // Negative, and 0 or 1 modulo 4. The scratch has room for one of up to 24,576 bits.
+  zint discriminant;
   size_t form_bytes;
 } class_group;
 
@@ -66,21 +66,21 @@ bool form_equals(const form *x, const form *y);
 coefficients coefficients_read(const uint32_t **cursor);
 void form_write(uint32_t **cursor, const form *x);
 
-// The first fault of any three numbers.
+// Checks that three numbers are a reduced, primitive form of the group, and gives the first fault.
 form_fault form_check_vartime(const class_group *group, coefficients x, arena scratch);
 
-// The same for a and b alone; without a fault, `out` is their form.
+// Checks that a and b belong to a reduced, primitive form of the group. If so, `out` is that form.
 form_fault form_accept_vartime(form *out, const class_group *group, zint a, zint b, arena scratch);
 
-// The reduced form in the class of x, whose only fault may be that it is not reduced.
+// Reduces a quadratic form, by Gauss's algorithm. The form must be valid in every other way.
 void form_reduce_vartime(form *out, coefficients x, arena scratch);
 
-// The same for a and b that are known to be those of such a form.
+// Finds the reduced form in a class, given the a and b of a valid form of it.
 void form_complete_vartime(form *out, const class_group *group, zint a, zint b, arena scratch);
 
 void form_identity(form *out, const class_group *group, arena scratch);
 void form_invert(form *out, const class_group *group, const form *x);
 
-// The class of the form (prime, b, c) with 0 <= b <= prime. False if there is no such primitive
-// form; for a number that is not prime it may be false even if there is.
+// Finds the class of the prime form (prime, b, c) with 0 <= b <= prime. False if there is no such
+// primitive form; for a number that is not prime it may be false even if there is.
 bool form_of_prime_vartime(form *out, const class_group *group, zint prime, arena scratch);

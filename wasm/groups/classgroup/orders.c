@@ -9,7 +9,7 @@ void orders_read(orders *out, const uint32_t **cursor) {
   out->conductor = z_read(cursor);
   out->modulus = z_read(cursor);
   out->generator = z_read(cursor);
-  out->factor_count = natural_word(z_read(cursor).size, 0);
+  out->factor_count = natural_word(z_read(cursor).abs, 0);
   CHECK(out->factor_count <= ORDERS_MAX_PRIMES);
   for (modulus_factor *factor = out->factors; factor < out->factors + out->factor_count; factor++) {
     factor->prime = z_read(cursor);
@@ -50,7 +50,7 @@ bool form_passes_for_square(const orders *o, const class_group *group, const for
   const zint value = coprime_form(&scratch, o, x).a;
   if (orders_are_binary(o)) {
     // The maximal order has the character of 8, and the suborder that of -4 too.
-    const uint32_t residue = value.size.words[0] % 8;
+    const uint32_t residue = value.abs.words[0] % 8;
     return residue == 1 || (residue == 7 && group == &o->maximal);
   }
   for (size_t i = 0; i < o->factor_count; i++) {
@@ -82,7 +82,7 @@ void form_to_suborder_vartime(form *out, const orders *o, const form *x, arena s
   form *lift = forms_take(group, &scratch, 1);
   const coefficients f = coprime_form(&scratch, o, x);
   form_complete_vartime(lift, group, f.a, z_mul(&scratch, f.b, o->conductor), scratch);
-  if (orders_are_binary(o) && f.a.size.words[0] % 4 == 3) {
+  if (orders_are_binary(o) && f.a.abs.words[0] % 4 == 3) {
     // The kernel is twice as large as F, and this lift is in its half that holds no square. The
     // kernel's generator, (conductor^2, 2 conductor, ...), takes it to the other half.
     form *kernel = forms_take(group, &scratch, 1);

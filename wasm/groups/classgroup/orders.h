@@ -23,8 +23,8 @@ typedef struct {
   modulus_factor factors[ORDERS_MAX_PRIMES];
 } orders;
 
-// From a list of numbers: K, the suborder's discriminant, the conductor, M, the generator, the
-// count of factors, and the members of each factor. They are trusted.
+// Reads a trusted list of numbers: K, the suborder's discriminant, the conductor, M, the generator,
+// the count of factors, and the members of each factor.
 void orders_read(orders *out, const uint32_t **cursor);
 
 static inline bool orders_are_binary(const orders *o) { return !z_is_odd(o->modulus); }
@@ -34,12 +34,13 @@ static inline bool orders_are_binary(const orders *o) { return !z_is_odd(o->modu
 bool form_passes_for_square(const orders *o, const class_group *group, const form *x,
                             arena scratch);
 
-// Of x in the suborder: the a and b of a form of its image, in the order that is `index` times
-// larger. That index is M or the conductor. The form is not reduced, and c is left out.
+// Maps a form x of the suborder to the order that is `index` times larger, where the index is M or
+// the conductor. It gives only a and b, of a form that is not reduced.
 coefficients form_descend(arena *from, const orders *o, const form *x, zint index);
 
-// The surjection from the suborder's group to the maximal order's.
+// Maps a form from the suborder's class group onto the maximal order's.
 void form_to_maximal_vartime(form *out, const orders *o, const form *x, arena scratch);
 
-// The injection of the squares the other way: any square that maps to x, raised to the power M.
+// Lifts a square from the maximal order's class group to the suborder's. The result is any square
+// that maps to x, raised to the power M, which makes the map injective.
 void form_to_suborder_vartime(form *out, const orders *o, const form *x, arena scratch);

@@ -28,11 +28,11 @@ static void recode(int8_t *digits, size_t length, zint exponent, unsigned width)
   memset(digits, 0, length);
   uint32_t carry = 0;
   for (size_t bit = 0; bit < length;) {
-    if (natural_bits_at(exponent.size, bit, 1) == carry) {
+    if (natural_bits_at(exponent.abs, bit, 1) == carry) {
       bit++;
       continue;
     }
-    const uint32_t window = natural_bits_at(exponent.size, bit, width) + carry;
+    const uint32_t window = natural_bits_at(exponent.abs, bit, width) + carry;
     carry = window >> (width - 1);
     const int digit = (int)window - (int)(carry << width);
     digits[bit] = (int8_t)(exponent.negative ? -digit : digit);

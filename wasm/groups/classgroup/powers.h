@@ -4,13 +4,15 @@
 
 #include "groups/classgroup/form.h"
 
-// What one product of powers may have. Its exponents have at most 65,536 bits together.
+// The most bases in one product of powers. Their exponents have at most 65,536 bits together.
 enum { POWERS_MAX_BASES = 16 };
 
-// The product of bases[i]^exponents[i], by signed sliding windows that share their squarings.
+// Computes a product of powers of quadratic forms. Their signed sliding windows (wNAF) share the
+// squarings.
 void form_multi_power_vartime(form *out, const class_group *group, const form *bases,
                               const zint *exponents, size_t count, arena scratch);
 
+// Raises a quadratic form to a signed power.
 static inline void form_power_vartime(form *out, const class_group *group, const form *base,
                                       zint exponent, arena scratch) {
   form_multi_power_vartime(out, group, base, &exponent, 1, scratch);
@@ -24,5 +26,6 @@ enum { FORM_COMB_SIZE = FORM_COMB_BLOCKS << FORM_COMB_TEETH };
 
 void form_comb_build(form *comb, const class_group *group, const form *base, size_t bits,
                      arena scratch);
+// Raises a fixed quadratic form to a power, by its Lim-Lee comb.
 void form_comb_power_vartime(form *out, const class_group *group, const form *comb,
                              natural exponent, size_t bits, arena scratch);

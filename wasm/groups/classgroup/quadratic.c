@@ -12,8 +12,8 @@ quadratic quadratic_mul(arena *from, quadratic_ring ring, quadratic x, quadratic
 }
 
 quadratic quadratic_power_vartime(arena *from, quadratic_ring ring, quadratic x, zint exponent) {
-  uint32_t *u = ARENA_ARRAY(from, uint32_t, ring.modulus.size.count);
-  uint32_t *v = ARENA_ARRAY(from, uint32_t, ring.modulus.size.count);
+  uint32_t *u = ARENA_ARRAY(from, uint32_t, ring.modulus.abs.count);
+  uint32_t *v = ARENA_ARRAY(from, uint32_t, ring.modulus.abs.count);
   arena scratch = *from;
   ring.d = z_mod(&scratch, ring.d, ring.modulus);
   x.v = exponent.negative ? z_negate(x.v) : x.v;
@@ -21,7 +21,7 @@ quadratic quadratic_power_vartime(arena *from, quadratic_ring ring, quadratic x,
   for (size_t bit = z_bits(exponent); bit-- > 0;) {
     arena turn = scratch;
     quadratic next = quadratic_mul(&turn, ring, power, power);
-    if (natural_bits_at(exponent.size, bit, 1) != 0) {
+    if (natural_bits_at(exponent.abs, bit, 1) != 0) {
       next = quadratic_mul(&turn, ring, x, next);
     }
     power = (quadratic){z_keep(u, next.u), z_keep(v, next.v)};

@@ -13,10 +13,10 @@ typedef struct {
 
 quadratic quadratic_mul(arena *from, quadratic_ring ring, quadratic x, quadratic y);
 
-// Its u and v are the terms of two Lucas sequences. A negative exponent gives the conjugate, which
-// is the inverse up to a rational factor.
+// Raises u + v * sqrt(d) to a power, which gives the terms of two Lucas sequences. A negative
+// exponent gives the conjugate, which is the inverse up to a rational factor.
 quadratic quadratic_power_vartime(arena *from, quadratic_ring ring, quadratic x, zint exponent);
 
-// A square root of a modulo an odd prime, by Cipolla's method. Where there is none, or the modulus
-// is not prime, it is some other number below the modulus.
+// Finds a square root modulo an odd prime, by Cipolla's method. Where there is none, or the modulus
+// is not prime, it gives some other number below the modulus.
 zint square_root_mod_vartime(arena *from, zint a, zint prime);

@@ -1,4 +1,4 @@
-// A point at rest: the group's `element`.
+// A point as it is stored in memory: the group's `element`.
 #pragma once
 
 #include "groups/curve/field_rules.h"

@@ -1,6 +1,7 @@
-// Points go to the bucket of their digit's size, and the sum is that of size * bucket. Every bucket
-// has a lane, and all take their next point together (totals.h). A crowded bucket
-// would make the others wait, so it is cut into several runs with a lane each.
+// Pippenger's bucket method. A point goes to the bucket of its digit's absolute value b, and the
+// result is the sum of b times each bucket. Every bucket has a SIMD lane, and all take their next
+// point together (totals.h). A crowded bucket would make the others wait, so it is cut into several
+// runs with a lane each.
 #include "groups/curve/buckets.h"
 
 #include <stdlib.h>
@@ -20,13 +21,13 @@ typedef struct {
   run *runs;        // by bucket too
   size_t run_count;
   size_t longest; // no run is longer
-} filling;
+} bucket_runs;
 
-static void sort_into_runs(filling *f, size_t count, size_t buckets, arena *scratch) {
+static void sort_into_runs(bucket_runs *f, size_t count, size_t buckets, arena *scratch) {
   f->longest = (2 * count / buckets) + 8;
   f->sorted = ARENA_ARRAY(scratch, uint16_t, count);
   f->runs = ARENA_ARRAY(scratch, run, buckets + (count / f->longest));
-  uint16_t *next = ARENA_ARRAY(scratch, uint16_t, buckets + 1); // by size of digit
+  uint16_t *next = ARENA_ARRAY(scratch, uint16_t, buckets + 1); // by absolute value of the digit
   memset(next, 0, (buckets + 1) * sizeof *next);
   for (size_t i = 0; i < count; i++) {
     next[abs(f->digits[i])]++;
@@ -47,8 +48,8 @@ static void sort_into_runs(filling *f, size_t count, size_t buckets, arena *scra
   }
 }
 
-// Past the end of the run it is the identity.
-static void point_of(affine *out, const filling *f, run from, size_t place) {
+// One point of a run, with the sign of its digit; or the identity, past the end of the run.
+static void point_of(affine *out, const bucket_runs *f, run from, size_t place) {
   if (place >= from.length) {
     *out = AFFINE_IDENTITY;
     return;
@@ -59,7 +60,7 @@ static void point_of(affine *out, const filling *f, run from, size_t place) {
 }
 
 // The runs' numbers, longest first, so that the lanes of a vector finish together.
-static const uint16_t *ranking_of(const filling *f, arena *scratch) {
+static const uint16_t *ranking_of(const bucket_runs *f, arena *scratch) {
   uint16_t *ranking = ARENA_ARRAY(scratch, uint16_t, f->run_count);
   uint16_t *next = ARENA_ARRAY(scratch, uint16_t, f->longest + 1); // by shortfall in length
   memset(next, 0, (f->longest + 1) * sizeof *next);
@@ -75,7 +76,7 @@ static const uint16_t *ranking_of(const filling *f, arena *scratch) {
   return ranking;
 }
 
-static void load_place(summands *out, const filling *f, const uint16_t *ranking, size_t vector,
+static void load_place(summands *out, const bucket_runs *f, const uint16_t *ranking, size_t vector,
                        size_t place) {
   affine picked[LANES];
   const size_t count = MIN(LANES, f->run_count - (vector * LANES));
@@ -86,7 +87,7 @@ static void load_place(summands *out, const filling *f, const uint16_t *ranking,
 }
 
 // out[r] = the sum of run r. False if a chord was missing, which takes a repeated point.
-static bool add_runs_abreast(affine *out, const filling *f, arena scratch) {
+static bool add_runs_in_lanes(affine *out, const bucket_runs *f, arena scratch) {
   const uint16_t *ranking = ranking_of(f, &scratch);
   const size_t vectors = DIVIDE_UP(f->run_count, LANES);
   summands *totals = ARENA_ARRAY(&scratch, summands, vectors);
@@ -113,7 +114,7 @@ static bool add_runs_abreast(affine *out, const filling *f, arena scratch) {
   return true;
 }
 
-static void add_runs_one_by_one(affine *out, const filling *f, arena scratch) {
+static void add_runs_one_by_one(affine *out, const bucket_runs *f, arena scratch) {
   affine *gathered = ARENA_ARRAY(&scratch, affine, f->longest);
   for (size_t r = 0; r < f->run_count; r++) {
     for (size_t place = 0; place < f->runs[r].length; place++) {
@@ -123,10 +124,10 @@ static void add_runs_one_by_one(affine *out, const filling *f, arena scratch) {
   }
 }
 
-// Buckets without a run are left as they are.
-static void fill_buckets(affine *buckets, const filling *f, arena scratch) {
+// Adds up the runs of each bucket. Buckets without a run are left as they are.
+static void fill_buckets(affine *buckets, const bucket_runs *f, arena scratch) {
   affine *totals = ARENA_ARRAY(&scratch, affine, f->run_count);
-  if (f->run_count > 0 && !add_runs_abreast(totals, f, scratch)) {
+  if (f->run_count > 0 && !add_runs_in_lanes(totals, f, scratch)) {
     add_runs_one_by_one(totals, f, scratch);
   }
   for (size_t first = 0, end = 0; first < f->run_count; first = end) {
@@ -142,9 +143,10 @@ static void fill_buckets(affine *buckets, const filling *f, arena scratch) {
 }
 
 // The sum of (b + 1) * buckets[b]. Lane l takes the buckets b = LANES * v + l, and by running sums
-// gets S, their sum, and T, the sum of (v + 1) times each. Its share is LANES * (T - S) + (l + 1)
-// S.
-static void weigh_buckets(affine *out, const affine *buckets, size_t count, arena scratch) {
+// gets S, their sum, and T, the sum of (v + 1) times each. Its share of the result is
+//
+//   LANES * (T - S) + (l + 1) * S.
+static void aggregate_buckets(affine *out, const affine *buckets, size_t count, arena scratch) {
   points sums[2], next; // S and T
   points_load(&sums[0], NULL, 0);
   sums[1] = sums[0];
@@ -170,8 +172,8 @@ void curve_window_sum_vartime(element *out, const element *in, const int16_t *di
   const size_t bucket_count = (size_t)1 << (width - 1);
   affine *buckets = ARENA_ARRAY(&scratch, affine, bucket_count);
   memset(buckets, 0, bucket_count * sizeof *buckets);
-  filling f = {.in = in, .digits = digits};
+  bucket_runs f = {.in = in, .digits = digits};
   sort_into_runs(&f, count, bucket_count, &scratch);
   fill_buckets(buckets, &f, scratch);
-  weigh_buckets(out, buckets, bucket_count, scratch);
+  aggregate_buckets(out, buckets, bucket_count, scratch);
 }

@@ -23,8 +23,8 @@ void chords_store(affine *out, const affine_lanes *in, size_t count) {
   }
 }
 
-// Where either end is the identity no chord is needed, and 1 stands in for its run.
-static void run_of(lanes *out, chord ends, const lanes *one) {
+// The denominator of the slope. Where either point is the identity no chord is needed, and it is 1.
+static void denominator_of(lanes *out, chord ends, const lanes *one) {
   mask trivial[LANES];
   for (size_t lane = 0; lane < LANES; lane++) {
     trivial[lane] = ends.total->is_identity[lane] | ends.next->is_identity[lane];
@@ -33,10 +33,10 @@ static void run_of(lanes *out, chord ends, const lanes *one) {
   field_move_if(out, one, trivial);
 }
 
-static void add_by_chord(affine_lanes *total, const affine_lanes *next, const lanes *inverse_run) {
+static void add_by_chord(affine_lanes *total, const affine_lanes *next, const lanes *inverse_dx) {
   lanes slope, x, y;
   field_sub(&slope, &next->y, &total->y);
-  field_mul(&slope, &slope, inverse_run);
+  field_mul(&slope, &slope, inverse_dx);
   field_square(&x, &slope);
   field_sub(&x, &x, &total->x);
   field_sub(&x, &x, &next->x);
@@ -57,14 +57,14 @@ static void add_by_chord(affine_lanes *total, const affine_lanes *next, const la
 }
 
 mask chords_add(const chord *additions, size_t count, arena scratch) {
-  lanes *runs = ARENA_ARRAY(&scratch, lanes, count);
+  lanes *denominators = ARENA_ARRAY(&scratch, lanes, count);
   lanes *inverses = ARENA_ARRAY(&scratch, lanes, count);
   lanes one;
   field_set_small(&one, 1);
   for (size_t i = 0; i < count; i++) {
-    run_of(&runs[i], additions[i], &one);
+    denominator_of(&denominators[i], additions[i], &one);
   }
-  const mask all_exist = points_invert_all(inverses, runs, count);
+  const mask all_exist = points_invert_all(inverses, denominators, count);
   for (size_t i = 0; i < count; i++) {
     add_by_chord(additions[i].total, additions[i].next, &inverses[i]);
   }

@@ -1,7 +1,7 @@
-// Many additions at once in affine Weierstrass coordinates. They share one inversion, and so cost
-// six multiplications each where the complete law takes twelve. Either end may be the identity, but
-// two ends with the same x have no chord. Constant-time; the caller learns whether all chords
-// existed.
+// Batched affine addition on a Weierstrass curve, by the chord rule. The additions share one
+// inversion by Montgomery's trick, and so cost six multiplications each where the complete law
+// takes twelve. Either point may be the identity, but two points with the same x have no chord.
+// Constant-time; the caller learns whether all chords existed.
 #pragma once
 
 #include "groups/curve/point.h"
@@ -24,5 +24,5 @@ void chords_load(affine_lanes *out, const affine *in, size_t count);
 // Writes the first `count` lanes of the array `in`.
 void chords_store(affine *out, const affine_lanes *in, size_t count);
 
-// Makes count >= 1 additions. If the mask is clear a chord was missing, and all totals are spoilt.
+// Makes count >= 1 additions. If the mask is clear a chord was missing, and no total is valid.
 mask chords_add(const chord *additions, size_t count, arena scratch);

@@ -18,7 +18,7 @@ enum {
 //
 // With columns below 2^62 and overflow below 2^38, the second pass wraps less than 2^39 and hands
 // limb 2 less than 2^19: well inside the sixteenth that a magnitude allows for.
-ALWAYS_INLINE void settle(fe *out, const int64_t columns[FE_LIMBS], int64_t overflow) {
+ALWAYS_INLINE void carry_columns(fe *out, const int64_t columns[FE_LIMBS], int64_t overflow) {
   int64_t limbs[FE_LIMBS];
   int64_t carry = 0;
   UNROLLED for (int k = 0; k < FE_LIMBS; k++) {
@@ -51,7 +51,7 @@ ALWAYS_INLINE void reduce(fe *out, int64_t columns[COLUMNS]) {
   UNROLLED for (int k = 0; k < FE_LIMBS; k++) {
     columns[k] += (upper[k] * WRAP_0) + (k > 0 ? upper[k - 1] * WRAP_1 : 0);
   }
-  settle(out, columns, upper[FE_LIMBS - 1] * WRAP_1);
+  carry_columns(out, columns, upper[FE_LIMBS - 1] * WRAP_1);
 }
 
 NEVER_INLINE void fe_mul(fe *out, const fe *a, const fe *b) {
@@ -82,7 +82,7 @@ NEVER_INLINE void fe_scale(fe *out, const fe *a, int factor) {
   CHECK(factor >= 1 && factor <= MAX_SCALE_FACTOR);
   int64_t columns[FE_LIMBS];
   UNROLLED for (int k = 0; k < FE_LIMBS; k++) { columns[k] = (int64_t)a->limbs[k] * factor; }
-  settle(out, columns, 0);
+  carry_columns(out, columns, 0);
 }
 
 // Every limb hands on its own carry, of 3 at most, so none waits for another. The last one wraps to

@@ -12,7 +12,7 @@ typedef struct {
 
 void fe_load(fe *out, const u256 *const in[1]);
 void fe_store(u256 out[1], const fe *a);
-// The low 64 bits of the canonical value.
+// Gives the low 64 bits of the canonical a^2 - b, as a hash for a discrete-log search.
 void fe_square_sub_low_vartime(uint64_t out[1], const fe *a, const fe *b);
 
 void fe_add(fe *out, const fe *a, const fe *b);
@@ -23,7 +23,7 @@ void fe_square(fe *out, const fe *a);
 void fe_scale(fe *out, const fe *a, int factor);
 void fe_carry(fe *out, const fe *a);
 
-// Zero gives zero and a clear mask.
+// out = 1/a. Zero gives zero and a clear mask.
 mask fe_invert(fe *out, const fe *a);
 
 // With one lane there is nothing to rotate.

@@ -5,23 +5,23 @@
 
 #ifdef BLINDSUM_SIMD
 
-// Twenty columns on their way down to magnitude 1. Adding HALF_LIMB before each carry and taking it
-// off afterwards leaves limbs centred on zero.
+// The state of carrying twenty columns down to magnitude 1. Adding HALF_LIMB before each carry and
+// taking it off afterwards leaves limbs centred on zero.
 typedef struct {
   fe4 *out;
   i32x4 limbs[FE4_LIMBS];
   i32x4 carry;
-} settling;
+} carry_state;
 
-// The pairs below this wait for the overflow.
+// The overflow wraps onto this many of the lowest pairs, so they are written last.
 enum { WAITING_PAIRS = 3 };
 
-ALWAYS_INLINE void write_pair(const settling *s, size_t k) {
+ALWAYS_INLINE void write_pair(const carry_state *s, size_t k) {
   ((volatile i16x8 *)s->out->pairs)[k] =
       make_pair(s->limbs[2 * k], s->limbs[(2 * k) + 1]) - HALF_LIMB;
 }
 
-ALWAYS_INLINE void settle_column(settling *s, int k, i32x4 value) {
+ALWAYS_INLINE void carry_column(carry_state *s, int k, i32x4 value) {
   s->limbs[k] = carry_through(&s->carry, value + HALF_LIMB);
   if (k % 2 == 1 && k / 2 >= WAITING_PAIRS) {
     write_pair(s, k / 2);
@@ -33,7 +33,7 @@ ALWAYS_INLINE void settle_column(settling *s, int k, i32x4 value) {
 // The overflow becomes digits whose last is below 1,200. Wrapped, that is under 1200 * WRAP_2 in
 // its highest column, so the limb above gains less than 160 of the 256 that a magnitude allows for.
 // Without WRAP_2 it is far less.
-ALWAYS_INLINE void settle_overflow(settling *s, const i32x4 *columns, int count) {
+ALWAYS_INLINE void carry_overflow(carry_state *s, const i32x4 *columns, int count) {
   i32x4 overflow[3];
   UNROLLED for (int k = 0; k < count; k++) { overflow[k] = carry_through(&s->carry, columns[k]); }
   overflow[count] = s->carry;
@@ -54,13 +54,13 @@ ALWAYS_INLINE void settle_overflow(settling *s, const i32x4 *columns, int count)
 static NEVER_INLINE void reduce(fe4 *out, const column columns[COLUMNS]) {
   i32x4 upper[FE4_LIMBS], spill[SPILL];
   i32x4 carry = ZERO;
-  settling s = {.out = out};
+  carry_state s = {.out = out};
   UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
     upper[k] = k < FE4_LIMBS - 1 ? carry_through(&carry, columns[FE4_LIMBS + k]) : carry;
-    settle_column(&s, k, columns[k] + wrap(upper, FE4_LIMBS, k));
+    carry_column(&s, k, columns[k] + wrap(upper, FE4_LIMBS, k));
   }
   UNROLLED for (int k = 0; k < SPILL; k++) { spill[k] = wrap(upper, FE4_LIMBS, FE4_LIMBS + k); }
-  settle_overflow(&s, spill, SPILL);
+  carry_overflow(&s, spill, SPILL);
 }
 
 // Columns n and n + 2 read the same entries of `falling`, so they are made together, while `a`
@@ -109,9 +109,9 @@ NEVER_INLINE void fe4_scale(fe4 *out, const fe4 *a, int factor) {
   CHECK(factor >= 1 && factor <= MAX_SCALE_FACTOR);
   i32x4 columns[FE4_LIMBS];
   spread(columns, a, (int16_t)factor);
-  settling s = {.out = out};
-  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) { settle_column(&s, k, columns[k]); }
-  settle_overflow(&s, NULL, 0);
+  carry_state s = {.out = out};
+  UNROLLED for (int k = 0; k < FE4_LIMBS; k++) { carry_column(&s, k, columns[k]); }
+  carry_overflow(&s, NULL, 0);
 }
 
 // Every limb hands on its own carry, so none waits for another, and all stays in 16 bits. The last

@@ -15,7 +15,8 @@ typedef struct {
 
 void fe4_load(fe4 *out, const u256 *const in[4]);
 void fe4_store(u256 out[4], const fe4 *a);
-// The low 64 bits of each canonical a^2 - b, for less than half the work of all its bits.
+// Gives the low 64 bits of the canonical a^2 - b in four lanes, as hashes for a discrete-log
+// search. That takes less than half the work of finding all the bits.
 void fe4_square_sub_low_vartime(uint64_t out[4], const fe4 *a, const fe4 *b);
 
 void fe4_add(fe4 *out, const fe4 *a, const fe4 *b);

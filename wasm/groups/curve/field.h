@@ -28,7 +28,7 @@ typedef fe lanes;
 #define field_invert(out, a) KERNEL(out, invert)(out, a)
 #define field_rotate(out, a) KERNEL(out, rotate)(out, a)
 
-// The same value in every lane.
+// Loads one value into every lane.
 #define field_broadcast(out, value) field_load(out, ((const u256 *[]){value, value, value, value}))
 #define field_set_small(out, small) field_broadcast(out, &(const u256){{small}})
 

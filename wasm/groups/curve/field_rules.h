@@ -13,8 +13,8 @@
 //   store        -                      the canonical value, below p
 //
 // Magnitudes do not depend on the data. Checked builds carry them along and trap on a breach, so
-// one run through a formula proves its bounds. All but the one so named are constant-time, and
-// `out` may be any input. Arrays have one entry for each lane.
+// one run through a formula proves its bounds. Functions are constant-time unless their name
+// says `vartime`, and `out` may be any input. Arrays have one entry for each lane.
 #pragma once
 
 #include "base/compiler.h"

@@ -5,9 +5,9 @@
 #include "groups/curve/jacobian.h"
 #include "groups/curve/totals.h"
 
-// From this many sums on, each is best given a lane: chords need that many to repay an inversion
-// for each row.
-enum { ABREAST_FROM = CURVE_IS_EDWARDS ? 16 : 32 };
+// From this many sums on, each is given a SIMD lane of its own. Batched affine addition needs that
+// many to repay its inversion for each row.
+enum { LANE_PER_SUM_FROM = CURVE_IS_EDWARDS ? 16 : 32 };
 
 void curve_build_table(void *table, const element *base, arena scratch) {
   fixed_table *out = table;
@@ -23,11 +23,11 @@ void curve_build_table(void *table, const element *base, arena scratch) {
 // digit * row[0], reading the whole row whatever the digit. Zero gives the identity.
 static void look_up(affine *out, const affine row[ROW_ENTRIES], int32_t digit) {
   const mask negative = mask_is_negative(digit);
-  const uint32_t size = mask_negate(negative, (uint32_t)digit);
+  const uint32_t absolute = mask_negate(negative, (uint32_t)digit);
   u32x4 found[4] = {0}, place = {0};
   _Pragma("clang loop unroll_count(2)") for (size_t i = 0; i < ROW_ENTRIES; i++) {
     place += 1;
-    const u32x4 chosen = simd_is_equal(place, (u32x4){size, size, size, size});
+    const u32x4 chosen = simd_is_equal(place, (u32x4){absolute, absolute, absolute, absolute});
     UNROLLED for (size_t part = 0; part < 4; part++) {
       found[part] |= simd_load((const uint8_t *)&row[i] + (16 * part)) & chosen;
     }
@@ -45,7 +45,7 @@ static unsigned summand_count(const fixed_sum *sum) {
   return (sum->start != NULL) + rows_used(&sum->terms[0]) + rows_used(&sum->terms[1]);
 }
 
-// Past the end of the list it is the identity.
+// One summand of a sum; or the identity, past the end of its list.
 static void summand(affine *out, const fixed_sum *sum, unsigned index) {
   if (sum->start != NULL && index-- == 0) {
     *out = *(const affine *)sum->start;
@@ -69,28 +69,29 @@ static void pick_summands(affine out[LANES], const fixed_sum *sum, unsigned firs
   }
 }
 
-// A total in each lane, to which parts of a sum come one after another.
+// A running total in each lane. Its first part is copied, which saves an addition.
 typedef struct {
   points total;
   bool has_begun;
-} tally;
+} accumulator;
 
-static void tally_add(tally *to, const points *part) {
+static void accumulate(accumulator *to, const points *part) {
   if (to->has_begun) {
     points_add(&to->total, &to->total, part);
   } else {
-    *to = (tally){*part, true};
+    *to = (accumulator){*part, true};
   }
 }
 
 #if !CURVE_IS_EDWARDS
 _Static_assert(ORDER_BITS == 256, "the argument below needs an order n just under 2^256");
 
-// Moves a long term to the tally by a cheaper law, which cannot double. Nor does it have to: a
-// lane's rows so far add up to less than any entry of the next, so the two could be equal only
-// modulo n, as 2^256 - n and the last row's 2^256. That takes a |k| of 2^257 - n, past the bound;
-// and with several lanes, the last row's has only even multiples.
-static void take_if_long(tally *to, fixed_term *term) {
+// Adds a long term to the accumulator, and removes it from its sum. It uses mixed Jacobian
+// addition, which is cheaper but fails on equal points. Those cannot occur: a lane's rows so far
+// add up to less than any entry of the next, so the two could be equal only modulo n, as 2^256 - n
+// and the last row's 2^256. That takes a |k| of 2^257 - n, past the bound; and with several lanes,
+// the last row's lane has only even multiples.
+static void take_if_long(accumulator *to, fixed_term *term) {
   enum { LONG_ROWS = 16 };
   if (rows_used(term) < LONG_ROWS) {
     return;
@@ -110,17 +111,18 @@ static void take_if_long(tally *to, fixed_term *term) {
   }
   points product;
   jacobian_finish(&product, &total);
-  tally_add(to, &product);
+  accumulate(to, &product);
   term->table = NULL;
 }
 #endif
 
-// Few sums: the lanes share the summands of one sum, with no exceptions.
+// Computes a few sums, one after another. The lanes share the summands of one sum, and no input is
+// an exception.
 static void add_up_in_turn(affine *out, const fixed_sum *sums, size_t count, arena scratch) {
   points *results = ARENA_ARRAY(&scratch, points, DIVIDE_UP(count, LANES));
   for (size_t i = 0; i < count; i++) {
     fixed_sum rest = sums[i];
-    tally so_far = {.has_begun = false};
+    accumulator so_far = {.has_begun = false};
 #if !CURVE_IS_EDWARDS
     take_if_long(&so_far, &rest.terms[0]);
     take_if_long(&so_far, &rest.terms[1]);
@@ -130,7 +132,7 @@ static void add_up_in_turn(affine *out, const fixed_sum *sums, size_t count, are
       points next;
       pick_summands(picked, &rest, first);
       points_load(&next, picked, LANES);
-      tally_add(&so_far, &next);
+      accumulate(&so_far, &next);
     }
     points_fold(&so_far.total);
     points_place(results, i, &so_far.total);
@@ -146,11 +148,11 @@ static void load_summands(summands *out, const fixed_sum *sums, size_t count, un
   totals_load(out, picked, count);
 }
 
-// Many sums: each has a lane to itself, and all take their next summand together. Returns false,
+// Computes many sums. Each has a lane, and all take their next summand together. Returns false,
 // having written nothing, if a chord was missing: a total had the x of its next summand. Within one
 // term that cannot happen, as the rows so far add up to less than any entry of the next; across
 // terms it has the odds of guessing one of them.
-static bool add_up_abreast(affine *out, const fixed_sum *sums, size_t count, arena scratch) {
+static bool add_up_lane_per_sum(affine *out, const fixed_sum *sums, size_t count, arena scratch) {
   const size_t vectors = DIVIDE_UP(count, LANES);
   summands *totals = ARENA_ARRAY(&scratch, summands, vectors);
   summands *nexts = ARENA_ARRAY(&scratch, summands, vectors);
@@ -186,7 +188,7 @@ static bool add_up_abreast(affine *out, const fixed_sum *sums, size_t count, are
 }
 
 void curve_multiply_fixed(element *out, const fixed_sum *sums, size_t count, arena scratch) {
-  if (count < ABREAST_FROM || !add_up_abreast(out, sums, count, scratch)) {
+  if (count < LANE_PER_SUM_FROM || !add_up_lane_per_sum(out, sums, count, scratch)) {
     add_up_in_turn(out, sums, count, scratch);
   }
 }

@@ -1,5 +1,6 @@
-// Multiplication of a base that has a table. Row i holds 1 to 32 times 2^(6i) * base, so a product
-// is one signed entry from each row, with no doubling. Contracts are in groups/group.h.
+// Fixed-base multiplication by signed windows. Row i of a table holds 1 to 32 times 2^(6i) * base,
+// so a product is one signed entry from each row, with no doubling. Contracts are in
+// groups/group.h.
 #pragma once
 
 #include "groups/curve/affine.h"

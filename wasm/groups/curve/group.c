@@ -6,7 +6,8 @@
 #include "groups/curve/point.h"
 #include "groups/curve/scalar.h"
 
-// More subtotals share each inversion better, but are themselves added at the full price.
+// A long sum is first reduced to this many subtotals. More would share each inversion better, but
+// are themselves added by the complete law.
 enum { SUBTOTALS = 96 };
 
 static const affine GENERATOR = {GENERATOR_X, GENERATOR_Y};
@@ -76,6 +77,7 @@ static bool subtotals_by_chords(affine *out, const affine *in, size_t count, are
   return true;
 }
 
+// Adds up a list of public points, by batched affine addition if the list is long.
 static void sum_vartime(element *out, const element *in, size_t count, arena scratch) {
   if (!CURVE_IS_EDWARDS && count >= (size_t)2 * SUBTOTALS) {
     affine *subtotals = ARENA_ARRAY(&scratch, affine, SUBTOTALS);
@@ -98,29 +100,29 @@ static void multiply(element *out, const element *in, integers k, size_t count, 
   // Alone, a point is quicker on the serial kernel than beside three empty lanes.
   if (count == 1) {
     point product;
-    point_combine(&product, in, k, 1, scratch);
+    point_multi_mul(&product, in, k, 1, scratch);
     point_store(out, &product, 1, scratch);
     return;
   }
   points *products = ARENA_ARRAY(&scratch, points, DIVIDE_UP(count, LANES));
   for (size_t first = 0; first < count; first += LANES) {
     const integers rest = {integer_at(k, first), k.stride, k.bits};
-    points_combine(&products[first / LANES], (const affine *)in + first, rest,
-                   MIN(LANES, count - first), scratch);
+    points_multi_mul(&products[first / LANES], (const affine *)in + first, rest,
+                     MIN(LANES, count - first), scratch);
   }
   points_store(out, products, count, scratch);
 }
 
 static void dot(element *out, const element *in, integers k, size_t count, arena scratch) {
   points total;
-  points_combine(&total, in, k, count, scratch);
+  points_multi_mul(&total, in, k, count, scratch);
   points_fold(&total);
   points_store(out, &total, 1, scratch);
 }
 
 const group CURVE_GROUP = {
     .element_size = sizeof(affine),
-    .encoded_bytes = {[FORM_WORKING] = WORKING_BYTES, [FORM_COMPACT] = COMPACT_BYTES},
+    .encoded_bytes = {[ENCODING_WORKING] = WORKING_BYTES, [ENCODING_COMPACT] = COMPACT_BYTES},
     .integer_words = INTEGER_WORDS,
     .order_bits = ORDER_BITS,
     .exponent_bits = ORDER_BITS,

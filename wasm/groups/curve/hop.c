@@ -1,4 +1,5 @@
-// Hops are chords that share one inversion: five multiplications and a square each.
+// Kangaroo hops by batched affine addition: five multiplications and a square each, and one shared
+// inversion.
 #include "groups/curve/hop.h"
 
 #include <string.h>
@@ -6,15 +7,15 @@
 #include "groups/curve/point.h"
 #include "groups/curve/weierstrass.h"
 
-_Static_assert(sizeof(spot) == sizeof(affine), "a spot is an affine point");
+_Static_assert(sizeof(affine_point) == sizeof(affine), "the two have the same layout");
 
-static void to_spots(spot *out, const element *in, size_t count, arena scratch) {
+static void to_affine(affine_point *out, const element *in, size_t count, arena scratch) {
   memcpy(out, weierstrass_images(in, count, &scratch), count * sizeof *out);
 }
 
 // One coordinate of both ends of LANES chords. Lanes past the last chord repeat it.
-ALWAYS_INLINE void load_ends(lanes *from, lanes *to, const spot *at, const spot *const *by,
-                             size_t count, bool of_y) {
+ALWAYS_INLINE void load_ends(lanes *from, lanes *to, const affine_point *at,
+                             const affine_point *const *by, size_t count, bool of_y) {
   const u256 *froms[LANES], *tos[LANES];
   for (size_t lane = 0; lane < LANES; lane++) {
     const size_t i = MIN(lane, count - 1);
@@ -25,17 +26,19 @@ ALWAYS_INLINE void load_ends(lanes *from, lanes *to, const spot *at, const spot 
   field_load(to, tos);
 }
 
-static void hop_vartime(spot *at, const spot *const *by, size_t count, arena scratch) {
+// Moves a herd of kangaroos on a curve by one jump each.
+static void hop_vartime(affine_point *at, const affine_point *const *by, size_t count,
+                        arena scratch) {
   const size_t vectors = DIVIDE_UP(count, LANES);
   lanes *from_x = ARENA_ARRAY(&scratch, lanes, vectors);
   lanes *to_x = ARENA_ARRAY(&scratch, lanes, vectors);
-  lanes *runs = ARENA_ARRAY(&scratch, lanes, vectors);
+  lanes *denominators = ARENA_ARRAY(&scratch, lanes, vectors);
   lanes *inverses = ARENA_ARRAY(&scratch, lanes, vectors);
   for (size_t v = 0, first = 0; v < vectors; v++, first += LANES) {
     load_ends(&from_x[v], &to_x[v], at + first, by + first, count - first, false);
-    field_sub(&runs[v], &to_x[v], &from_x[v]);
+    field_sub(&denominators[v], &to_x[v], &from_x[v]);
   }
-  points_invert_all(inverses, runs, vectors);
+  points_invert_all(inverses, denominators, vectors);
 
   for (size_t v = 0, first = 0; v < vectors; v++, first += LANES) {
     lanes from_y, to_y, slope, x, y;
@@ -59,4 +62,4 @@ static void hop_vartime(spot *at, const spot *const *by, size_t count, arena scr
   }
 }
 
-const group_hop curve_hop = {.to_spots = to_spots, .hop_vartime = hop_vartime};
+const group_hop curve_hop = {.to_affine = to_affine, .hop_vartime = hop_vartime};

@@ -10,7 +10,7 @@ void jacobian_start(jacobian *out, const affine_lanes *first) {
   memcpy(out->is_empty, first->is_identity, sizeof out->is_empty);
 }
 
-// With h and r the run and rise of the chord, times Z^2 and Z^3:
+// With h and r the differences in x and in y, times Z^2 and Z^3:
 // X' = r^2 - h^3 - 2 X h^2,  Y' = r (X h^2 - X') - Y h^3,  Z' = Z h
 void jacobian_add(jacobian *total, const affine_lanes *next) {
   lanes h, r, hh, hhh, xhh, x, y, z;

@@ -6,9 +6,9 @@
 //   CURVE_GROUP, CURVE_WALK   the names of its `group` and `group_walk`
 //   CURVE_FORMULAS            the file of its law, for point.c
 //   CURVE_IS_EDWARDS          1 for a twisted Edwards curve, 0 for a short Weierstrass one
-//   CURVE_SPLITS              1 if an endomorphism can halve its multipliers
-//   FIELD_PRIME               p = 2^PRIME_BITS - GAP_HIGH * 2^32 - GAP_LOW, with gaps of at most 1
-//                             and 977
+//   CURVE_HAS_GLV             1 if it has a GLV endomorphism, which halves the length of scalars
+//   FIELD_PRIME               p = 2^PRIME_BITS - GAP_HIGH * 2^32 - GAP_LOW, where GAP_HIGH <= 1
+//                             and GAP_LOW <= 977
 //   MINUS_INVERSE_OF_PRIME    -1/p modulo 2^30
 //   CURVE_ORDER, ORDER_BITS   of the group
 //   GENERATOR_X, GENERATOR_Y

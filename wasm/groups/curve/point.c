@@ -7,8 +7,8 @@
 enum { WINDOW_BITS = 4, WINDOW_MULTIPLES = 1 << (WINDOW_BITS - 1) };
 
 // The longest multiplier of one term.
-#if CURVE_SPLITS
-enum { TERM_BITS = SPLIT_BITS };
+#if CURVE_HAS_GLV
+enum { TERM_BITS = GLV_BITS };
 #else
 enum { TERM_BITS = 255 };
 #endif
@@ -17,8 +17,8 @@ enum { TERM_BITS = 255 };
 #define FIELD fe
 #define WIDTH 1
 #define NAME(name) point_##name
-#include "groups/curve/point_combine.inc"
 #include "groups/curve/point_common.inc"
+#include "groups/curve/point_multi_mul.inc"
 #include CURVE_FORMULAS
 #undef POINT
 #undef FIELD
@@ -29,8 +29,8 @@ enum { TERM_BITS = 255 };
 #define FIELD lanes
 #define WIDTH LANES
 #define NAME(name) points_##name
-#include "groups/curve/point_combine.inc"
 #include "groups/curve/point_common.inc"
+#include "groups/curve/point_multi_mul.inc"
 #include CURVE_FORMULAS
 
 void points_fold(points *a) {

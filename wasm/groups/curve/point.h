@@ -42,14 +42,16 @@ void points_double(points *out, const points *a);
 void point_move_if(point *out, const point *a, const mask choice[1]);
 void points_move_if(points *out, const points *a, const mask choice[LANES]);
 
-// out[i] = 1 / in[i], for three multiplications each and one inversion. A single zero spoils them
-// all, and clears the mask. Needs count >= 1 and magnitude 2 at most; `out` may not overlap `in`.
+// out[i] = 1 / in[i] by Montgomery's trick: three multiplications each, and one inversion. If any
+// input is zero, all outputs are zero and the mask is clear. Needs count >= 1 and magnitude 2 at
+// most; `out` may not overlap `in`.
 mask point_invert_all(fe *out, const fe *in, size_t count);
 mask points_invert_all(lanes *out, const lanes *in, size_t count);
 
-// Lane l becomes the sum of k[i] * in[i] over the i < count with i % lanes = l.
-void point_combine(point *out, const affine *in, integers k, size_t count, arena scratch);
-void points_combine(points *out, const affine *in, integers k, size_t count, arena scratch);
+// Multi-scalar multiplication by Straus's method. Lane l becomes the sum of k[i] * in[i] over the i
+// < count with i % lanes = l.
+void point_multi_mul(point *out, const affine *in, integers k, size_t count, arena scratch);
+void points_multi_mul(points *out, const affine *in, integers k, size_t count, arena scratch);
 
 // Puts the sum of all lanes in every lane.
 void points_fold(points *a);

@@ -1,6 +1,6 @@
 // Many running totals, one in each lane, that take their next summands together. A Weierstrass
-// curve adds by chords, and chords.h has the contracts. An Edwards curve's own law costs little
-// more, and has no exceptions.
+// curve uses batched affine addition, and chords.h has the contracts. An Edwards curve's own law
+// costs little more, and has no exceptions.
 #pragma once
 
 #include "groups/curve/chords.h"

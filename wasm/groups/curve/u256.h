@@ -1,4 +1,4 @@
-// Unsigned 256-bit numbers: the resting form of coordinates and scalars. Constant-time; `out` may
+// Unsigned 256-bit numbers: the stored form of coordinates and scalars. Constant-time; `out` may
 // be an input.
 #pragma once
 

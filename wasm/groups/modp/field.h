@@ -14,9 +14,11 @@ natural modp_prime(void);
 // The integers modulo the group's order, (p - 1) / 2.
 const ring *modp_order_ring(void);
 
-// These return new memory from `scratch`.
+// An element's number and its Montgomery form, in new memory from `scratch`.
 natural modp_number(const element *in, arena *scratch);
 residue *modp_enter(const element *in, arena *scratch);
+// Inverts a public element by Euclid's algorithm. The result is in Montgomery form, in new memory
+// from `scratch`.
 residue *modp_enter_inverse_vartime(const element *in, arena *scratch);
 
 void modp_store(element *out, natural number);

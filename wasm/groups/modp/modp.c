@@ -12,7 +12,7 @@ static const struct {
 static const uint32_t GENERATOR[MODP_MAX_WORDS] = {3}; // 2, as an element
 
 // Both forms are the number, big-endian, in as many bytes as the prime.
-static void encode(uint8_t *out, const element *in, form as) {
+static void encode(uint8_t *out, const element *in, encoding_form as) {
   natural_to_bytes(out, modp.encoded_bytes[as], (natural){(uint32_t *)in, modp_prime().count});
   out[modp.encoded_bytes[as] - 1] ^= 1;
 }
@@ -26,7 +26,8 @@ static size_t decode_trusted(element *out, const encoding *in, size_t count, are
   return count;
 }
 
-// Outside the squares, a power would show the lowest bit of its exponent. Zero has the symbol 0.
+// Decodes public elements, and checks by the Jacobi symbol that each is a square. A power of a
+// non-square would reveal the lowest bit of its exponent. Zero has the symbol 0.
 static size_t decode_vartime(element *out, const encoding *in, size_t count, arena scratch) {
   decode_trusted(out, in, count, scratch);
   for (size_t i = 0; i < count; i++) {
@@ -66,6 +67,7 @@ static void multiply_scalars(uint32_t *out, const uint32_t *a, const uint32_t *b
   ring_leave((natural){out, modp.integer_words}, r, left, scratch);
 }
 
+// Inverts public elements modulo the prime, by Euclid's algorithm.
 static void negate_vartime(element *out, const element *in, size_t count, arena scratch) {
   for (size_t i = 0; i < count; i++) {
     arena own = scratch;
@@ -125,7 +127,7 @@ static status select_prime(chunk *work) {
     if (8 * bytes.length == SIZES[i].prime_bits) {
       modp_set_prime(prime, work->scratch);
       modp.element_size = bytes.length;
-      modp.encoded_bytes[FORM_WORKING] = modp.encoded_bytes[FORM_COMPACT] = bytes.length;
+      modp.encoded_bytes[ENCODING_WORKING] = modp.encoded_bytes[ENCODING_COMPACT] = bytes.length;
       modp.integer_words = prime.count;
       modp.order = ring_modulus(modp_order_ring()).words;
       modp.order_bits = SIZES[i].prime_bits - 1;

@@ -1,5 +1,5 @@
-// An exponent with -2^bits <= k < 2^bits is raised to k + 2^bits, which has no sign to branch on.
-// A factor of base^(-2^bits), which does not depend on k, puts the power right.
+// An exponent with -2^bits <= k < 2^bits is replaced by k + 2^bits, which has no sign to branch on.
+// A correction factor of base^(-2^bits), which does not depend on k, then gives the true power.
 #include "groups/modp/powers.h"
 
 #include "bignum/power.h"
@@ -7,7 +7,8 @@
 #include "groups/modp/modp.h"
 
 // k + 2^offset_bits, for a k that is bounded by 2^bits <= 2^offset_bits.
-static natural raised(const uint32_t *k, unsigned bits, unsigned offset_bits, arena *scratch) {
+static natural offset_exponent(const uint32_t *k, unsigned bits, unsigned offset_bits,
+                               arena *scratch) {
   const natural out = natural_take(scratch, words_for(offset_bits + 1));
   const mask sign = mask_is_negative((int32_t)k[bits / 32]);
   for (size_t i = 0; i < out.count; i++) {
@@ -17,20 +18,21 @@ static natural raised(const uint32_t *k, unsigned bits, unsigned offset_bits, ar
   return out;
 }
 
-// Where that factor is not at hand, it is cheaper to raise the base or its inverse to |k|.
+// out = base^k, as the base or its inverse to the power |k|. That is cheaper where no correction
+// factor has been computed beforehand.
 static void signed_power(residue *out, const residue *base, const residue *inverse,
                          const uint32_t *k, unsigned bits, arena scratch) {
   const ring *r = modp_ring();
   const natural given = {(uint32_t *)k, (bits / 32) + 1};
   const mask is_negative = mask_is_negative((int32_t)k[bits / 32]);
-  const natural size = natural_take(&scratch, given.count);
-  natural_sub(size, size, given);
-  natural_select(size, is_negative, size, given);
+  const natural absolute = natural_take(&scratch, given.count);
+  natural_sub(absolute, absolute, given);
+  natural_select(absolute, is_negative, absolute, given);
 
   const natural chosen = natural_take(&scratch, r->residue_bytes / sizeof(uint32_t));
   natural_select(chosen, is_negative, (natural){(uint32_t *)inverse, chosen.count},
                  (natural){(uint32_t *)base, chosen.count});
-  ring_power(out, r, chosen.words, size, bits + 1, scratch);
+  ring_power(out, r, chosen.words, absolute, bits + 1, scratch);
 }
 
 void modp_multiply_vartime(element *out, const element *in, integers k, size_t count,
@@ -44,7 +46,7 @@ void modp_multiply_vartime(element *out, const element *in, integers k, size_t c
   }
 }
 
-// The factors for all the bases are one more term: the inverse of their product, to the 2^bits.
+// All the corrections make one more term: the inverse of their product, to the 2^bits.
 void modp_dot_vartime(element *out, const element *in, integers k, size_t count, arena scratch) {
   const ring *r = modp_ring();
   residue *bases = residues_take(r, &scratch, count + 1);
@@ -52,7 +54,7 @@ void modp_dot_vartime(element *out, const element *in, integers k, size_t count,
   residue *total = residues_take(r, &scratch, 1);
   ring_copy(total, r, ring_one(r));
   for (size_t i = 0; i < count; i++) {
-    exponents[i] = raised(integer_at(k, i), k.bits, k.bits, &scratch);
+    exponents[i] = offset_exponent(integer_at(k, i), k.bits, k.bits, &scratch);
     arena own = scratch;
     ring_copy(residue_at(r, bases, i), r, modp_enter(element_at(&modp, in, i), &own));
     ring_mul(total, r, total, residue_at(r, bases, i), own);
@@ -60,7 +62,7 @@ void modp_dot_vartime(element *out, const element *in, integers k, size_t count,
   element *product = elements_take(&modp, &scratch, 1);
   modp_leave(product, total, scratch);
   ring_copy(residue_at(r, bases, count), r, modp_enter_inverse_vartime(product, &scratch));
-  exponents[count] = raised((uint32_t[]){0}, 0, k.bits, &scratch);
+  exponents[count] = offset_exponent((uint32_t[]){0}, 0, k.bits, &scratch);
 
   ring_multi_power(total, r, bases, exponents, count + 1, k.bits + 1, scratch);
   modp_leave(out, total, scratch);
@@ -111,7 +113,7 @@ static void multiply_by_term(residue *product, fixed_term term, arena scratch) {
   } else {
     const size_t part = term.bits > part_bits(SHORT_PART) ? SECRET_PART : SHORT_PART;
     const residue *factor = residue_at(r, term.table, part_start(part));
-    const natural exponent = raised(term.k, term.bits, part_bits(part), &scratch);
+    const natural exponent = offset_exponent(term.k, term.bits, part_bits(part), &scratch);
     comb_power(power, r, residue_at(r, factor, 1), exponent, part_bits(part) + 1, scratch);
     ring_mul(power, r, power, factor, scratch);
   }

@@ -1,12 +1,12 @@
 // The hash of x is the first 64 bits of the fraction (2 K (x + 1/x) mod p) / p, for K = 3^65536.
 // Without K, small powers of 2 would have hashes that are far from uniform.
 //
-// With a centre c and a rung s, the numerators for c * s and c / s are U * A + W * B and
-// U * A - W * B, where
+// With a centre c and a power s of the step, the numerators for c * s and c / s are U * A + W * B
+// and U * A - W * B, where
 //
 //   U = K (c + 1/c)    W = K (c - 1/c)    A = s + 1/s    B = s - 1/s.
 //
-// The ladder holds A and B. Once U/p and W/p are expanded, the first bits of U * A / p modulo 1
+// A and B are precomputed. Once U/p and W/p are expanded, the first bits of U * A / p modulo 1
 // take a few columns of a product, so a hash costs time linear in the length of p.
 #include "groups/modp/field.h"
 #include "groups/modp/modp.h"
@@ -14,23 +14,23 @@
 enum {
   SCRAMBLER_SQUARINGS = 16,
   WINDOW_WORDS = 4,
-  // In units of 2^-96. Two estimates lose less than 2 for each word of a rung.
+  // In units of 2^-96. Two estimates lose less than 2 for each word of A or B.
   MAX_ERROR = 2 * 2 * MODP_MAX_WORDS,
 };
 
 typedef struct {
   uint32_t scrambler[MODP_MAX_WORDS];
-  uint32_t rungs[2 * WALK_MAX_REACH * MODP_MAX_WORDS]; // A and B in turn, as long as the prime
-} ladder;
+  uint32_t pairs[2 * WALK_MAX_REACH * MODP_MAX_WORDS]; // A and B in turn, as long as the prime
+} step_multiples;
 
 // x + 1/x and x - 1/x, or multiples of them.
 typedef struct {
   natural sum, difference;
 } pair;
 
-static pair rung_at(const ladder *steps, size_t index) {
+static pair multiple_at(const step_multiples *steps, size_t index) {
   const size_t count = modp_prime().count;
-  uint32_t *words = (uint32_t *)&steps->rungs[2 * index * count];
+  uint32_t *words = (uint32_t *)&steps->pairs[2 * index * count];
   return (pair){{words, count}, {words + count, count}};
 }
 
@@ -58,9 +58,10 @@ static residue *entered(natural a, arena *scratch) {
   return out;
 }
 
-static void build_ladder_vartime(void *memory, const element *step, arena scratch) {
+// Precomputes s + 1/s and s - 1/s for the first powers s of a search's step.
+static void build_step_multiples_vartime(void *memory, const element *step, arena scratch) {
   const ring *r = modp_ring();
-  ladder *out = memory;
+  step_multiples *out = memory;
   residue *scrambler = entered(NATURAL_OF(3), &scratch);
   for (size_t i = 0; i < SCRAMBLER_SQUARINGS; i++) {
     ring_square(scrambler, r, scrambler, scratch);
@@ -74,11 +75,12 @@ static void build_ladder_vartime(void *memory, const element *step, arena scratc
   for (size_t i = 0; i < WALK_MAX_REACH; i++) {
     ring_mul(above, r, above, up, scratch);
     ring_mul(below, r, below, down, scratch);
-    combine(rung_at(out, i), above, below, scratch);
+    combine(multiple_at(out, i), above, below, scratch);
   }
 }
 
-// The first `count` words of a / p, for a < p, in new scratch.
+// Expands a / p as a binary fraction of `count` words, by long division. It needs a < p, and the
+// result is in new scratch.
 static natural expand_vartime(natural a, size_t count, arena *scratch) {
   const natural fraction = natural_take(scratch, count);
   arena rest = *scratch;
@@ -88,16 +90,18 @@ static natural expand_vartime(natural a, size_t count, arena *scratch) {
   return fraction;
 }
 
+// Gives the first 64 bits of numerator / p, as a hash for a discrete-log search.
 static uint64_t hash_of_numerator_vartime(natural numerator, arena scratch) {
   const natural fraction = expand_vartime(numerator, 2, &scratch);
   return (uint64_t)fraction.words[1] << 32 | fraction.words[0];
 }
 
-static void hash_exactly_vartime(uint64_t out[2], pair centre, pair rung, arena scratch) {
+// Hashes c * s and c / s by full products, when an estimate is too close to call.
+static void hash_exactly_vartime(uint64_t out[2], pair centre, pair multiple, arena scratch) {
   residue *sums = entered(centre.sum, &scratch);
   residue *differences = entered(centre.difference, &scratch);
-  const residue *a = entered(rung.sum, &scratch);
-  const residue *b = entered(rung.difference, &scratch);
+  const residue *a = entered(multiple.sum, &scratch);
+  const residue *b = entered(multiple.difference, &scratch);
   const pair numerators = pair_take(&scratch);
   ring_mul(sums, modp_ring(), sums, a, scratch);
   ring_mul(differences, modp_ring(), differences, b, scratch);
@@ -135,27 +139,29 @@ static bool round_down(uint64_t *hash, uint64_t top, int64_t guard) {
   return (uint32_t)(guard + MAX_ERROR) >= 2 * MAX_ERROR;
 }
 
-static void hash_rungs_vartime(uint64_t *out, pair centre, const ladder *steps, size_t reach,
-                               arena scratch) {
+// Hashes c * s and c / s for the first `reach` powers s of a search's step.
+static void hash_multiples_vartime(uint64_t *out, pair centre, const step_multiples *steps,
+                                   size_t reach, arena scratch) {
   const size_t count = modp_prime().count + WINDOW_WORDS - 1;
   const natural u = expand_vartime(centre.sum, count, &scratch);
   const natural w = expand_vartime(centre.difference, count, &scratch);
   for (size_t i = 0; i < reach; i++, out += 2) {
-    const pair rung = rung_at(steps, i);
-    const estimate ua = estimate_product(rung.sum, u);
-    const estimate wb = estimate_product(rung.difference, w);
+    const pair multiple = multiple_at(steps, i);
+    const estimate ua = estimate_product(multiple.sum, u);
+    const estimate wb = estimate_product(multiple.difference, w);
     if (!round_down(&out[0], ua.top + wb.top, ua.guard + wb.guard) ||
         !round_down(&out[1], ua.top - wb.top, ua.guard - wb.guard)) {
-      hash_exactly_vartime(out, centre, rung, scratch);
+      hash_exactly_vartime(out, centre, multiple, scratch);
     }
   }
 }
 
+// Hashes a block of evenly spaced elements modulo a prime, for baby-step giant-step.
 static void hash_vartime(uint64_t out[WALK_MAX_HASHES], const element *centre, const void *memory,
                          size_t reach, arena scratch) {
   CHECK(reach <= WALK_MAX_REACH);
   const natural p = modp_prime();
-  const ladder *steps = memory;
+  const step_multiples *steps = memory;
   const residue *scrambler = entered((natural){(uint32_t *)steps->scrambler, p.count}, &scratch);
   residue *above = modp_enter(centre, &scratch);
   residue *below = modp_enter_inverse_vartime(centre, &scratch);
@@ -168,13 +174,13 @@ static void hash_vartime(uint64_t out[WALK_MAX_HASHES], const element *centre, c
   natural_reduce_once(twice, natural_add(twice, scrambled.sum, scrambled.sum), p);
   out[0] = hash_of_numerator_vartime(twice, scratch);
   if (reach > 0) {
-    hash_rungs_vartime(out + 1, scrambled, steps, reach, scratch);
+    hash_multiples_vartime(out + 1, scrambled, steps, reach, scratch);
   }
 }
 
 const group_walk modp_walk = {
     .group = &modp,
-    .ladder_size = sizeof(ladder),
-    .build_ladder = build_ladder_vartime,
+    .step_multiples_size = sizeof(step_multiples),
+    .build_step_multiples = build_step_multiples_vartime,
     .hash_vartime = hash_vartime,
 };

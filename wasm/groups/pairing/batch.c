@@ -5,11 +5,11 @@
 enum {
   WINDOW_BITS = 4,
   WINDOW_MULTIPLES = 1 << (WINDOW_BITS - 1),
-  SIZE_WORDS = 8,
+  SCALAR_WORDS = 8,
   PIECE_WORDS = 5,
   // Results that share an inversion. This bounds the scratch, however long the batch.
   RESULTS_AT_ONCE = 64,
-  // Likewise, the items of a `dot` that share their doublings.
+  // Items of a `dot` that share their doublings. This bounds the scratch too.
   TERMS_AT_ONCE = 8,
 };
 
@@ -22,12 +22,12 @@ static fp *value_at(const law *l, const fp *list, size_t index) {
 // Results on their way to `out`, a value at a time.
 typedef struct {
   const law *law;
-  fp_rest *out;
+  fp_stored *out;
   size_t count;
   fp *values;
 } results;
 
-static results results_for(const law *l, fp_rest *out, size_t count, arena *from) {
+static results results_for(const law *l, fp_stored *out, size_t count, arena *from) {
   return (results){l, out, count,
                    law_take(l, from, DIVIDE_UP(MIN(count, RESULTS_AT_ONCE), FP_LANES))};
 }
@@ -37,11 +37,12 @@ static fp *results_value(const results *r, size_t index) {
   return value_at(r->law, r->values, index % RESULTS_AT_ONCE / FP_LANES);
 }
 
-// Says that the items before `end` are made.
+// Notes that the items before `end` are computed, and stores them once a block is full or the batch
+// ends.
 static void results_reach(const results *r, size_t end, arena scratch) {
   if (end >= r->count || end % RESULTS_AT_ONCE == 0) {
     const size_t first = (end - 1) / RESULTS_AT_ONCE * RESULTS_AT_ONCE;
-    r->law->store(r->law, rest_at(r->law, r->out, first), r->values, MIN(end, r->count) - first,
+    r->law->store(r->law, stored_at(r->law, r->out, first), r->values, MIN(end, r->count) - first,
                   scratch);
   }
 }
@@ -72,17 +73,17 @@ static fp_word is_in_subgroup(const law *l, const fp *a, arena scratch) {
   return l->is_identity(l, other);
 }
 
-size_t batch_decode(const law *l, fp_rest *out, const encoding *in, size_t count, bool is_trusted,
+size_t batch_decode(const law *l, fp_stored *out, const encoding *in, size_t count, bool is_trusted,
                     arena scratch) {
   fp *value = law_take(l, &scratch, 1);
   for (size_t first = 0; first < count; first += FP_LANES) {
     const size_t lanes = MIN(FP_LANES, count - first);
-    fp_word is_valid = l->parse(l, rest_at(l, out, first), &in[first], lanes, scratch);
+    fp_word is_valid = l->parse(l, stored_at(l, out, first), &in[first], lanes, scratch);
     if (is_trusted) {
       continue;
     }
-    l->load(l, value, rest_at(l, out, first), lanes);
-    is_valid &= l->obeys(l, value, scratch) & is_in_subgroup(l, value, scratch);
+    l->load(l, value, stored_at(l, out, first), lanes);
+    is_valid &= l->is_on_curve(l, value, scratch) & is_in_subgroup(l, value, scratch);
     for (size_t lane = 0; lane < lanes; lane++) {
       if (!is_valid[lane]) {
         return first + lane;
@@ -92,23 +93,23 @@ size_t batch_decode(const law *l, fp_rest *out, const encoding *in, size_t count
   return count;
 }
 
-void batch_negate(const law *l, fp_rest *out, const fp_rest *in, size_t count, arena scratch) {
+void batch_negate(const law *l, fp_stored *out, const fp_stored *in, size_t count, arena scratch) {
   const results r = results_for(l, out, count, &scratch);
   for (size_t first = 0; first < count; first += FP_LANES) {
-    l->load(l, results_value(&r, first), rest_at(l, in, first), count - first);
+    l->load(l, results_value(&r, first), stored_at(l, in, first), count - first);
     law_negate(l, results_value(&r, first));
     results_reach(&r, first + FP_LANES, scratch);
   }
 }
 
-void batch_add(const law *l, fp_rest *out, const fp_rest *a, const fp_rest *b, size_t count,
+void batch_add(const law *l, fp_stored *out, const fp_stored *a, const fp_stored *b, size_t count,
                arena scratch) {
   const results r = results_for(l, out, count, &scratch);
   fp *right = law_take(l, &scratch, 1);
   for (size_t first = 0; first < count; first += FP_LANES) {
     fp *sum = results_value(&r, first);
-    l->load(l, sum, rest_at(l, a, first), count - first);
-    l->load(l, right, rest_at(l, b, first), count - first);
+    l->load(l, sum, stored_at(l, a, first), count - first);
+    l->load(l, right, stored_at(l, b, first), count - first);
     l->add(l, sum, sum, right);
     results_reach(&r, first + FP_LANES, scratch);
   }
@@ -125,12 +126,12 @@ static void fold(const law *l, fp *a, arena scratch) {
   }
 }
 
-void batch_sum(const law *l, fp_rest *out, const fp_rest *in, size_t count, arena scratch) {
+void batch_sum(const law *l, fp_stored *out, const fp_stored *in, size_t count, arena scratch) {
   fp *total = law_take(l, &scratch, 1);
   fp *next = law_take(l, &scratch, 1);
   l->load(l, total, in, count);
   for (size_t first = FP_LANES; first < count; first += FP_LANES) {
-    l->load(l, next, rest_at(l, in, first), count - first);
+    l->load(l, next, stored_at(l, in, first), count - first);
     l->add(l, total, total, next);
   }
   fold(l, total, scratch);
@@ -140,16 +141,16 @@ void batch_sum(const law *l, fp_rest *out, const fp_rest *in, size_t count, aren
 // A digit times the base of each lane, reading all `count` multiples whatever the digits.
 static void pick(const law *l, fp *out, const fp *multiples, int count, fp_word digits) {
   const fp_word is_negative = fp_lanes_negative(digits);
-  const fp_word sizes = (digits ^ is_negative) - is_negative;
+  const fp_word absolutes = (digits ^ is_negative) - is_negative;
   law_set_identity(l, out);
   for (int i = 0; i < count; i++) {
-    const fp_word is_chosen = fp_lanes_negative((sizes ^ (i + 1)) - 1);
+    const fp_word is_chosen = fp_lanes_negative((absolutes ^ (i + 1)) - 1);
     fp_move_if(out, value_at(l, multiples, (size_t)i), is_chosen, l->width);
   }
   l->negate_if(l, out, is_negative);
 }
 
-// From the first of `count` multiples, the others.
+// Given the first of `count` multiples, computes the others.
 static void fill_multiples(const law *l, fp *multiples, size_t count) {
   for (size_t i = 1; i < count; i++) {
     if (i % 2 == 1) {
@@ -161,9 +162,9 @@ static void fill_multiples(const law *l, fp *multiples, size_t count) {
 }
 
 // number /= z, a bit at a time. Returns the remainder.
-static uint64_t divide_by_z(uint32_t number[SIZE_WORDS]) {
+static uint64_t divide_by_z(uint32_t number[SCALAR_WORDS]) {
   uint64_t rest = 0;
-  for (size_t i = SIZE_WORDS; i-- > 0;) {
+  for (size_t i = SCALAR_WORDS; i-- > 0;) {
     for (int bit = 0; bit < 32; bit++) {
       const uint64_t doubled = rest << 1 | number[i] >> 31;
       // The top bit of z is set, so doubled >= z needs its own set, and the difference's clear.
@@ -190,17 +191,17 @@ static void negate_words_if(uint32_t *out, const uint32_t *k, size_t count, mask
   }
 }
 
-// Writes k in the base by which the endomorphism multiplies. As |k| <= 2^255 < 2^64 z^3, each piece
-// has at most 256 / pieces bits.
-static void cut(const law *l, term *terms, size_t lane, const uint32_t *k) {
-  const mask is_negative = mask_is_negative((int32_t)k[SIZE_WORDS - 1]);
-  uint32_t size[SIZE_WORDS];
-  negate_words_if(size, k, SIZE_WORDS, is_negative);
+// The GLV or GLS decomposition: writes k in the base by which the endomorphism multiplies. As |k|
+// <= 2^255 < 2^64 z^3, each piece has at most 256 / pieces bits.
+static void glv_split(const law *l, term *terms, size_t lane, const uint32_t *k) {
+  const mask is_negative = mask_is_negative((int32_t)k[SCALAR_WORDS - 1]);
+  uint32_t absolute[SCALAR_WORDS];
+  negate_words_if(absolute, k, SCALAR_WORDS, is_negative);
   uint64_t digits[4];
   for (size_t i = 0; i < 3; i++) {
-    digits[i] = divide_by_z(size);
+    digits[i] = divide_by_z(absolute);
   }
-  memcpy(&digits[3], size, sizeof *digits);
+  memcpy(&digits[3], absolute, sizeof *digits);
   for (size_t i = 0; i < l->pieces; i++) {
     const natural piece = {terms[i].k[lane], PIECE_WORDS};
     if (l->pieces == 2) {
@@ -215,7 +216,7 @@ static void cut(const law *l, term *terms, size_t lane, const uint32_t *k) {
 static size_t pieces_for(const law *l, integers k) { return k.bits > SHORT_BITS ? l->pieces : 1; }
 
 // The terms for up to FP_LANES items.
-static void prepare(const law *l, term *terms, const fp_rest *in, integers k, size_t count,
+static void prepare(const law *l, term *terms, const fp_stored *in, integers k, size_t count,
                     arena *from) {
   const size_t pieces = pieces_for(l, k);
   for (size_t i = 0; i < pieces; i++) {
@@ -225,7 +226,7 @@ static void prepare(const law *l, term *terms, const fp_rest *in, integers k, si
     if (pieces == 1) {
       memcpy(terms->k[lane], integer_at(k, lane), ((k.bits / 32) + 1) * sizeof(uint32_t));
     } else {
-      cut(l, terms, lane, integer_at(k, lane));
+      glv_split(l, terms, lane, integer_at(k, lane));
     }
   }
   l->load(l, terms->multiples, in, count);
@@ -239,19 +240,19 @@ static void prepare(const law *l, term *terms, const fp_rest *in, integers k, si
 }
 
 // Lane l becomes the sum of k[i] * in[i] over the i with i % FP_LANES = l, by Straus's method.
-static void combine(const law *l, fp *out, const fp_rest *in, integers k, size_t count,
-                    arena scratch) {
+static void multi_mul(const law *l, fp *out, const fp_stored *in, integers k, size_t count,
+                      arena scratch) {
   const size_t pieces = pieces_for(l, k);
   const size_t term_count = pieces * DIVIDE_UP(count, FP_LANES);
   term *terms = ARENA_ARRAY(&scratch, term, term_count);
   for (size_t first = 0; first < count; first += FP_LANES) {
     const integers rest = {integer_at(k, first), k.stride, k.bits};
-    prepare(l, &terms[first / FP_LANES * pieces], rest_at(l, in, first), rest, count - first,
+    prepare(l, &terms[first / FP_LANES * pieces], stored_at(l, in, first), rest, count - first,
             &scratch);
   }
   fp *picked = law_take(l, &scratch, 1);
   law_set_identity(l, out);
-  const unsigned bits = pieces == 1 ? k.bits : 32 * SIZE_WORDS / (unsigned)pieces;
+  const unsigned bits = pieces == 1 ? k.bits : 32 * SCALAR_WORDS / (unsigned)pieces;
   for (unsigned window = integer_digit_count(bits, WINDOW_BITS); window-- > 0;) {
     for (const term *t = terms; t < terms + term_count; t++) {
       fp_word digits = {0};
@@ -267,25 +268,25 @@ static void combine(const law *l, fp *out, const fp_rest *in, integers k, size_t
   }
 }
 
-void batch_multiply(const law *l, fp_rest *out, const fp_rest *in, integers k, size_t count,
+void batch_multiply(const law *l, fp_stored *out, const fp_stored *in, integers k, size_t count,
                     arena scratch) {
   const results r = results_for(l, out, count, &scratch);
   for (size_t first = 0; first < count; first += FP_LANES) {
     const integers rest = {integer_at(k, first), k.stride, k.bits};
-    combine(l, results_value(&r, first), rest_at(l, in, first), rest, MIN(FP_LANES, count - first),
-            scratch);
+    multi_mul(l, results_value(&r, first), stored_at(l, in, first), rest,
+              MIN(FP_LANES, count - first), scratch);
     results_reach(&r, first + FP_LANES, scratch);
   }
 }
 
-void batch_dot(const law *l, fp_rest *out, const fp_rest *in, integers k, size_t count,
+void batch_dot(const law *l, fp_stored *out, const fp_stored *in, integers k, size_t count,
                arena scratch) {
   fp *total = law_take(l, &scratch, 1);
   fp *next = law_take(l, &scratch, 1);
   law_set_identity(l, total);
   for (size_t first = 0; first < count; first += TERMS_AT_ONCE) {
     const integers rest = {integer_at(k, first), k.stride, k.bits};
-    combine(l, next, rest_at(l, in, first), rest, MIN(TERMS_AT_ONCE, count - first), scratch);
+    multi_mul(l, next, stored_at(l, in, first), rest, MIN(TERMS_AT_ONCE, count - first), scratch);
     l->add(l, total, total, next);
   }
   fold(l, total, scratch);
@@ -293,7 +294,7 @@ void batch_dot(const law *l, fp_rest *out, const fp_rest *in, integers k, size_t
 }
 
 // A value with the element in every lane, in new scratch.
-static fp *broadcast(const law *l, const fp_rest *in, arena *from) {
+static fp *broadcast(const law *l, const fp_stored *in, arena *from) {
   fp *value = law_take(l, from, 1);
   l->load(l, value, in, 1);
   fold(l, value, *from);
@@ -309,7 +310,7 @@ static void place(const law *l, fp *out, size_t lane, const fp *a) {
   }
 }
 
-void batch_build_table(const law *l, fp *table, const fp_rest *base, arena scratch) {
+void batch_build_table(const law *l, fp *table, const fp_stored *base, arena scratch) {
   fp *row_base = broadcast(l, base, &scratch);
   for (size_t row = 0; row < BATCH_ROWS; row += FP_LANES) {
     fp *multiples = value_at(l, table, row / FP_LANES * BATCH_ROW_ENTRIES);
@@ -323,7 +324,7 @@ void batch_build_table(const law *l, fp *table, const fp_rest *base, arena scrat
   }
 }
 
-// Leaves the sum in every lane.
+// Computes one fixed-base sum, and leaves it in every lane.
 static void add_up(const law *l, fp *total, const fixed_sum *sum, arena scratch) {
   fp *picked = law_take(l, &scratch, 1);
   bool is_empty = sum->start == NULL;
@@ -346,7 +347,7 @@ static void add_up(const law *l, fp *total, const fixed_sum *sum, arena scratch)
   fold(l, total, scratch);
 }
 
-void batch_multiply_fixed(const law *l, fp_rest *out, const fixed_sum *sums, size_t count,
+void batch_multiply_fixed(const law *l, fp_stored *out, const fixed_sum *sums, size_t count,
                           arena scratch) {
   const results r = results_for(l, out, count, &scratch);
   fp *total = law_take(l, &scratch, 1);
@@ -357,7 +358,8 @@ void batch_multiply_fixed(const law *l, fp_rest *out, const fixed_sum *sums, siz
   }
 }
 
-void batch_multiples(const law *l, fp_rest *out, const fp_rest *base, size_t count, arena scratch) {
+void batch_multiples(const law *l, fp_stored *out, const fp_stored *base, size_t count,
+                     arena scratch) {
   const results r = results_for(l, out, count, &scratch);
   const fp *single = broadcast(l, base, &scratch);
   fp *step = law_take(l, &scratch, 1);

@@ -15,19 +15,20 @@ enum {
 };
 
 // Unless `is_trusted`, it checks that each element is in the subgroup of order r.
-size_t batch_decode(const law *l, fp_rest *out, const encoding *in, size_t count, bool is_trusted,
+size_t batch_decode(const law *l, fp_stored *out, const encoding *in, size_t count, bool is_trusted,
                     arena scratch);
-void batch_negate(const law *l, fp_rest *out, const fp_rest *in, size_t count, arena scratch);
-void batch_add(const law *l, fp_rest *out, const fp_rest *a, const fp_rest *b, size_t count,
+void batch_negate(const law *l, fp_stored *out, const fp_stored *in, size_t count, arena scratch);
+void batch_add(const law *l, fp_stored *out, const fp_stored *a, const fp_stored *b, size_t count,
                arena scratch);
-void batch_sum(const law *l, fp_rest *out, const fp_rest *in, size_t count, arena scratch);
-void batch_multiply(const law *l, fp_rest *out, const fp_rest *in, integers k, size_t count,
+void batch_sum(const law *l, fp_stored *out, const fp_stored *in, size_t count, arena scratch);
+void batch_multiply(const law *l, fp_stored *out, const fp_stored *in, integers k, size_t count,
                     arena scratch);
-void batch_dot(const law *l, fp_rest *out, const fp_rest *in, integers k, size_t count,
+void batch_dot(const law *l, fp_stored *out, const fp_stored *in, integers k, size_t count,
                arena scratch);
-void batch_build_table(const law *l, fp *table, const fp_rest *base, arena scratch);
-void batch_multiply_fixed(const law *l, fp_rest *out, const fixed_sum *sums, size_t count,
+void batch_build_table(const law *l, fp *table, const fp_stored *base, arena scratch);
+void batch_multiply_fixed(const law *l, fp_stored *out, const fixed_sum *sums, size_t count,
                           arena scratch);
 
 // out[i] = (i + 1) * base for i < count, a multiple of FP_LANES.
-void batch_multiples(const law *l, fp_rest *out, const fp_rest *base, size_t count, arena scratch);
+void batch_multiples(const law *l, fp_stored *out, const fp_stored *base, size_t count,
+                     arena scratch);

@@ -26,15 +26,15 @@ static const uint32_t G2_ENCODED[4 * FP_WORDS] = {
     0x3f370d27, 0x5cec1da1, 0xaaa9075f, 0xf05f79be, 0x0ce5d527, 0x727d6e11, 0x8cc9cdc6, 0xda2e351a,
     0xadfd9baa, 0x8cbdd3a7, 0x6d429a69, 0x5160d12c, 0x923ac9cc, 0x3baca289, 0xe1935486, 0x08b82801};
 
-// That of GT is their pairing.
-static fp_rest g1_generator[2], g2_generator[4], gt_generator[12];
+// The generator of GT is the pairing of the other two.
+static fp_stored g1_generator[2], g2_generator[4], gt_generator[12];
 
-static void read_generator(const law *l, fp_rest *out, const uint32_t *words, arena scratch) {
+static void read_generator(const law *l, fp_stored *out, const uint32_t *words, arena scratch) {
   uint8_t bytes[4 * FP_BYTES];
-  for (size_t i = 0; i < l->rest_width * FP_WORDS; i++) {
+  for (size_t i = 0; i < l->stored_width * FP_WORDS; i++) {
     store_big_endian(&bytes[4 * i], words[i]);
   }
-  batch_decode(l, out, &(encoding){bytes, FORM_WORKING}, 1, true, scratch);
+  batch_decode(l, out, &(encoding){bytes, ENCODING_WORKING}, 1, true, scratch);
 }
 
 void bls12_381_set_up(arena scratch) {
@@ -43,8 +43,8 @@ void bls12_381_set_up(arena scratch) {
   curve_set_up();
   read_generator(&g1_law, g1_generator, G1_ENCODED, scratch);
   read_generator(&g2_law, g2_generator, G2_ENCODED, scratch);
-  pairing_loop(gt_generator, g1_generator, g2_generator, 1, 1, scratch);
-  pairing_finish(gt_generator, gt_generator, 1, scratch);
+  pairing_miller_loop(gt_generator, g1_generator, g2_generator, 1, 1, scratch);
+  pairing_final_exponentiation(gt_generator, gt_generator, 1, scratch);
 }
 
 static natural number(const uint32_t *k) { return (natural){(uint32_t *)k, WORDS}; }
@@ -64,7 +64,7 @@ static bool is_exponent(const uint32_t *k) {
           natural_is_below(number(k), number(ORDER))) != 0;
 }
 
-// A bit at a time, which is a hundredth of any use that it has here.
+// Double-and-add. It is slow, but a hundredth of the cost of any operation that calls it.
 static void multiply_scalars(uint32_t *out, const uint32_t *a, const uint32_t *b, arena scratch) {
   const group *g = &bls12_381_g1;
   uint32_t *total = scalars_take(g, &scratch, 1);
@@ -78,8 +78,8 @@ static void multiply_scalars(uint32_t *out, const uint32_t *a, const uint32_t *b
   natural_copy(number(out), number(total));
 }
 
-// A group's functions are those of batch.h, on its law. It has `coordinates` residues at rest, and
-// `width` in a value.
+// A group's functions are those of batch.h, on its law. It has `coordinates` residues when stored,
+// and `width` in a value.
 #define DEFINE_GROUP(name, encoder, coordinates, width)                                            \
   static size_t name##_decode(element *out, const encoding *in, size_t count, arena scratch) {     \
     return batch_decode(&name##_law, out, in, count, false, scratch);                              \
@@ -88,7 +88,7 @@ static void multiply_scalars(uint32_t *out, const uint32_t *a, const uint32_t *b
                                       arena scratch) {                                             \
     return batch_decode(&name##_law, out, in, count, true, scratch);                               \
   }                                                                                                \
-  static void name##_encode(uint8_t *out, const element *in, form as) {                            \
+  static void name##_encode(uint8_t *out, const element *in, encoding_form as) {                   \
     encoder(&name##_law, out, in, as);                                                             \
   }                                                                                                \
   static void name##_negate(element *out, const element *in, size_t count, arena scratch) {        \
@@ -117,9 +117,9 @@ static void multiply_scalars(uint32_t *out, const uint32_t *a, const uint32_t *b
     batch_multiply_fixed(&name##_law, out, sums, count, scratch);                                  \
   }                                                                                                \
   const group bls12_381_##name = {                                                                 \
-      .element_size = sizeof(fp_rest) * (coordinates),                                             \
-      .encoded_bytes = {[FORM_WORKING] = (size_t)FP_BYTES * (coordinates),                         \
-                        [FORM_COMPACT] = (size_t)FP_BYTES * (coordinates) / 2},                    \
+      .element_size = sizeof(fp_stored) * (coordinates),                                           \
+      .encoded_bytes = {[ENCODING_WORKING] = (size_t)FP_BYTES * (coordinates),                     \
+                        [ENCODING_COMPACT] = (size_t)FP_BYTES * (coordinates) / 2},                \
       .integer_words = WORDS,                                                                      \
       .order_bits = PAIRING_ORDER_BITS,                                                            \
       .exponent_bits = PAIRING_ORDER_BITS,                                                         \

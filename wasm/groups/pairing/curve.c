@@ -106,9 +106,9 @@ void curve_chord_step(fp line[6], fp t[6], const fp q[6]) {
   const law *l = &g2_law;
   coordinate product;
   MUL(product, Y(q), Z(t));
-  SUB(Y(line), product, Y(t)); // the rise
+  SUB(Y(line), product, Y(t)); // the difference in y
   MUL(product, X(q), Z(t));
-  SUB(Z(line), X(t), product); // minus the run
+  SUB(Z(line), X(t), product); // minus the difference in x
   MUL(X(line), Y(line), X(q));
   MUL(product, Z(line), Y(q));
   ADD(X(line), X(line), product);
@@ -138,15 +138,15 @@ static void g2_endomorphism(const law *l, fp *out, const fp *a) {
 
 static fp_word is_identity(const law *l, const fp *a) { return fp_is_zero(Z(a), l->degree); }
 
-static void load(const law *l, fp *out, const fp_rest *in, size_t count) {
-  fp_load(out, in, l->rest_width, count);
+static void load(const law *l, fp *out, const fp_stored *in, size_t count) {
+  fp_load(out, in, l->stored_width, count);
   const fp_word at_infinity = fp_is_zero(Y(out), l->degree);
   fp_move_if(Y(out), fp_one, at_infinity, l->degree);
   fp_clear(Z(out), l->degree);
   fp_move_if(Z(out), fp_one, ~at_infinity, l->degree);
 }
 
-static void store(const law *l, fp_rest *out, fp *in, size_t count, arena scratch) {
+static void store(const law *l, fp_stored *out, fp *in, size_t count, arena scratch) {
   const size_t vectors = DIVIDE_UP(count, FP_LANES), degree = l->degree;
   fp *z = ARENA_ARRAY(&scratch, fp, vectors * degree);
   fp *inverses = ARENA_ARRAY(&scratch, fp, vectors * degree);
@@ -163,7 +163,7 @@ static void store(const law *l, fp_rest *out, fp *in, size_t count, arena scratc
     fp *point = &in[v * l->width];
     MUL(X(point), X(point), &inverses[v * degree]);
     MUL(Y(point), Y(point), &inverses[v * degree]);
-    fp_store(&out[v * FP_LANES * l->rest_width], point, l->rest_width, count - (v * FP_LANES));
+    fp_store(&out[v * FP_LANES * l->stored_width], point, l->stored_width, count - (v * FP_LANES));
   }
 }
 
@@ -189,8 +189,8 @@ static fp_word is_on_curve(const law *l, const fp *a, arena scratch) {
 }
 
 // An encoding has a coordinate's coefficients highest first.
-static void reverse_coefficients(const law *l, fp_rest out[4], const fp_rest *in) {
-  for (size_t i = 0; i < l->rest_width; i++) {
+static void reverse_coefficients(const law *l, fp_stored out[4], const fp_stored *in) {
+  for (size_t i = 0; i < l->stored_width; i++) {
     out[i ^ (l->degree - 1)] = in[i];
   }
 }
@@ -204,47 +204,48 @@ static fp_word is_larger(const law *l, const fp *y) {
   return larger;
 }
 
-void curve_write(const law *l, uint8_t *out, const fp_rest *in, form as) {
-  fp_rest reversed[4];
+void curve_write(const law *l, uint8_t *out, const fp_stored *in, encoding_form as) {
+  fp_stored reversed[4];
   fp point[4];
   reverse_coefficients(l, reversed, in);
-  fp_encode(out, reversed, as == FORM_COMPACT ? l->degree : l->rest_width);
-  fp_load(point, in, l->rest_width, 1);
+  fp_encode(out, reversed, as == ENCODING_COMPACT ? l->degree : l->stored_width);
+  fp_load(point, in, l->stored_width, 1);
   out[0] |= (uint8_t)(AT_INFINITY & fp_is_zero(Y(point), l->degree)[0]);
-  if (as == FORM_COMPACT) {
+  if (as == ENCODING_COMPACT) {
     out[0] |= (uint8_t)(COMPRESSED | (LARGER_Y & is_larger(l, Y(point))[0]));
   }
 }
 
 static fp_word has_flag(fp_word flags, int flag) { return fp_lanes_negative(-(flags & flag)); }
 
-static fp_word parse(const law *l, fp_rest *out, const encoding *in, size_t count, arena scratch) {
+static fp_word parse(const law *l, fp_stored *out, const encoding *in, size_t count,
+                     arena scratch) {
   (void)scratch;
   fp_word is_valid = {0}, flags = {0}, is_compact = {0};
   bool any_is_compact = false;
   for (size_t lane = 0; lane < count; lane++) {
-    const bool compact = in[lane].form == FORM_COMPACT;
+    const bool compact = in[lane].form == ENCODING_COMPACT;
     uint8_t bytes[4 * FP_BYTES] = {0};
-    fp_rest reversed[4];
-    memcpy(bytes, in[lane].bytes, (compact ? l->degree : l->rest_width) * FP_BYTES);
+    fp_stored reversed[4];
+    memcpy(bytes, in[lane].bytes, (compact ? l->degree : l->stored_width) * FP_BYTES);
     flags[lane] = bytes[0] & FLAGS;
     bytes[0] &= (uint8_t)~FLAGS;
-    is_valid[lane] = (int32_t)fp_decode(reversed, bytes, l->rest_width);
-    reverse_coefficients(l, &out[lane * l->rest_width], reversed);
+    is_valid[lane] = (int32_t)fp_decode(reversed, bytes, l->stored_width);
+    reverse_coefficients(l, &out[lane * l->stored_width], reversed);
     is_compact[lane] = -(int32_t)compact;
     any_is_compact |= compact;
   }
   const fp_word at_infinity = has_flag(flags, AT_INFINITY), larger = has_flag(flags, LARGER_Y);
   const fp_word needs_y = is_compact & ~at_infinity;
   fp point[4];
-  fp_load(point, out, l->rest_width, count);
+  fp_load(point, out, l->stored_width, count);
   if (any_is_compact) {
     coordinate y;
     right_side(l, y, X(point), fp_one);
     fpn_sqrt(l->degree, y, y);
     fp_negate_if(y, is_larger(l, y) ^ larger, l->degree);
     fp_move_if(Y(point), y, needs_y, l->degree);
-    fp_store(out, point, l->rest_width, count);
+    fp_store(out, point, l->stored_width, count);
   }
   // `load` takes every y = 0 for the identity, so that must be what was meant.
   const fp_word has_no_y = fp_is_zero(Y(point), l->degree);
@@ -255,7 +256,7 @@ static fp_word parse(const law *l, fp_rest *out, const encoding *in, size_t coun
 #define CURVE_LAW(d, map)                                                                          \
   {.degree = (d),                                                                                  \
    .width = (size_t)3 * (d),                                                                       \
-   .rest_width = (size_t)2 * (d),                                                                  \
+   .stored_width = (size_t)2 * (d),                                                                \
    .pieces = (size_t)2 * (d),                                                                      \
    .add = add,                                                                                     \
    .twice = twice,                                                                                 \
@@ -265,7 +266,7 @@ static fp_word parse(const law *l, fp_rest *out, const encoding *in, size_t coun
    .load = load,                                                                                   \
    .store = store,                                                                                 \
    .parse = parse,                                                                                 \
-   .obeys = is_on_curve}
+   .is_on_curve = is_on_curve}
 
 const law g1_law = CURVE_LAW(1, g1_endomorphism);
 const law g2_law = CURVE_LAW(2, g2_endomorphism);

@@ -22,7 +22,7 @@ fp fp_one[2];
 static fp prime, plain_one, r_squared, r_cubed;
 static volatile fp_word limb_mask; // in memory, as the kernel's constants are
 
-static void rest_from_natural(fp_rest *out, natural a) {
+static void stored_from_natural(fp_stored *out, natural a) {
   for (size_t k = 0; k < FP_LIMBS; k++) {
     out->limbs[k] = (int32_t)natural_bits_at(a, k * FP_LIMB_BITS, FP_LIMB_BITS);
   }
@@ -30,8 +30,8 @@ static void rest_from_natural(fp_rest *out, natural a) {
 
 void fp_set_up(void) {
   const fp_word zero = {0};
-  fp_rest digits;
-  rest_from_natural(&digits, (natural){(uint32_t *)FP_PRIME, FP_WORDS});
+  fp_stored digits;
+  stored_from_natural(&digits, (natural){(uint32_t *)FP_PRIME, FP_WORDS});
   for (int k = 0, carry = 0; k < FP_LIMBS; k++) {
     const int32_t limb = digits.limbs[k] + carry;
     carry = (limb + HALF_LIMB) >> FP_LIMB_BITS;
@@ -45,7 +45,7 @@ void fp_set_up(void) {
     inverse *= 2 - (inverse * FP_PRIME[0]);
   }
   fp_kernel_set_up(&prime, -inverse);
-  fp_rest_set_up(&digits, -inverse);
+  fp_stored_set_up(&digits, -inverse);
 
   plain_one.limbs[0] = zero + 1;
   GIVES(&plain_one, 1);
@@ -165,10 +165,10 @@ fp_word fp_is_above_half(const fp *a) {
   return fp_lanes_negative(-(doubled.limbs[0] & 1));
 }
 
-void fp_load(fp *out, const fp_rest *in, size_t width, size_t count) {
-  static const fp_rest ZERO = {0};
+void fp_load(fp *out, const fp_stored *in, size_t width, size_t count) {
+  static const fp_stored ZERO = {0};
   for (size_t i = 0; i < width; i++) {
-    const fp_rest *sources[FP_LANES];
+    const fp_stored *sources[FP_LANES];
     UNROLLED for (size_t lane = 0; lane < FP_LANES; lane++) {
       sources[lane] = lane < count ? &in[(lane * width) + i] : &ZERO;
     }
@@ -181,7 +181,7 @@ void fp_load(fp *out, const fp_rest *in, size_t width, size_t count) {
   }
 }
 
-void fp_store(fp_rest *out, const fp *in, size_t width, size_t count) {
+void fp_store(fp_stored *out, const fp *in, size_t width, size_t count) {
   for (size_t i = 0; i < width; i++) {
     fp canonical;
     make_canonical(&canonical, &in[i]);
@@ -193,7 +193,7 @@ void fp_store(fp_rest *out, const fp *in, size_t width, size_t count) {
   }
 }
 
-void fp_broadcast(fp *out, const fp_rest *in, size_t width) {
+void fp_broadcast(fp *out, const fp_stored *in, size_t width) {
   for (size_t i = 0; i < width; i++) {
     UNROLLED for (int k = 0; k < FP_LIMBS; k++) { out[i].limbs[k] = (fp_word){0} + in[i].limbs[k]; }
     GIVES(&out[i], 1);
@@ -212,20 +212,20 @@ void fp_store_low(uint64_t out[FP_LANES], const fp *in) {
 }
 
 // out[i] = in[i] * factor / R, for count <= FP_LANES.
-static void convert(fp_rest *out, const fp_rest *in, const fp *factor, size_t count) {
+static void convert(fp_stored *out, const fp_stored *in, const fp *factor, size_t count) {
   fp value;
   fp_load(&value, in, 1, count);
   fp_mul(&value, &value, factor);
   fp_store(out, &value, 1, count);
 }
 
-mask fp_decode(fp_rest *out, const uint8_t *in, size_t count) {
+mask fp_decode(fp_stored *out, const uint8_t *in, size_t count) {
   const natural number = {(uint32_t[FP_WORDS]){0}, FP_WORDS};
   mask are_canonical = ~(mask)0;
   for (size_t i = 0; i < count; i++) {
     natural_from_bytes(number, &in[i * FP_BYTES], FP_BYTES);
     are_canonical &= natural_is_below(number, (natural){(uint32_t *)FP_PRIME, FP_WORDS});
-    rest_from_natural(&out[i], number); // below 10p, which a product has room for
+    stored_from_natural(&out[i], number); // below 10p, which a product has room for
   }
   for (size_t first = 0; first < count; first += FP_LANES) {
     convert(&out[first], &out[first], &r_squared, count - first);
@@ -233,8 +233,8 @@ mask fp_decode(fp_rest *out, const uint8_t *in, size_t count) {
   return are_canonical;
 }
 
-void fp_encode(uint8_t *out, const fp_rest *in, size_t count) {
-  fp_rest plain[FP_LANES];
+void fp_encode(uint8_t *out, const fp_stored *in, size_t count) {
+  fp_stored plain[FP_LANES];
   for (size_t i = 0; i < count; i++, out += FP_BYTES) {
     if (i % FP_LANES == 0) {
       convert(plain, &in[i], &plain_one, count - i);
@@ -343,9 +343,9 @@ void fp_invert(fp *out, const fp *a) {
     fp_mul(&others, &others, &neighbour);
     fp_mul(&all, &all, &neighbour);
   }
-  fp_rest value;
+  fp_stored value;
   fp_store(&value, &all, 1, 1);
-  fp_rest_invert(&value, &value);
+  fp_stored_invert(&value, &value);
   fp_broadcast(&all, &value, 1);
   GIVES(&all, FP_MAX_MAGNITUDE);
   fp_mul(out, &all, &others);

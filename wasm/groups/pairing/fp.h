@@ -54,10 +54,10 @@ typedef struct {
 #endif
 } fp;
 
-// One residue at rest: still times R, but canonical, with every limb in [0, 2^26).
+// One stored residue: still times R, but canonical, with every limb in [0, 2^26).
 typedef struct {
   int32_t limbs[FP_LIMBS];
-} fp_rest;
+} fp_stored;
 
 // Works out the constants. It comes before any other call on an instance.
 void fp_set_up(void);
@@ -66,16 +66,16 @@ extern const uint32_t FP_PRIME[FP_WORDS];
 extern fp fp_one[2]; // of Fp2, and so of Fp
 
 // Lane l takes the `width` residues from in[l * width] on, or zeros if l >= count.
-void fp_load(fp *out, const fp_rest *in, size_t width, size_t count);
-void fp_store(fp_rest *out, const fp *in, size_t width, size_t count);
-// The same residues in every lane.
-void fp_broadcast(fp *out, const fp_rest *in, size_t width);
+void fp_load(fp *out, const fp_stored *in, size_t width, size_t count);
+void fp_store(fp_stored *out, const fp *in, size_t width, size_t count);
+// Loads the same `width` residues into every lane.
+void fp_broadcast(fp *out, const fp_stored *in, size_t width);
 // The low 64 bits of what fp_store would give.
 void fp_store_low(uint64_t out[FP_LANES], const fp *in);
 
 // Numbers of FP_BYTES each, big-endian. The mask is clear unless all are below p.
-mask fp_decode(fp_rest *out, const uint8_t *in, size_t count);
-void fp_encode(uint8_t *out, const fp_rest *in, size_t count);
+mask fp_decode(fp_stored *out, const uint8_t *in, size_t count);
+void fp_encode(uint8_t *out, const fp_stored *in, size_t count);
 
 void fp_clear(fp *out, size_t width);
 void fp_copy(fp *out, const fp *a, size_t width);
@@ -92,7 +92,7 @@ fp_word fp_is_zero(const fp *a, size_t width);
 // Whether the residue, from 0 up to p, is above p / 2.
 fp_word fp_is_above_half(const fp *a);
 
-// Back to magnitude 1.
+// Brings the magnitude back to 1.
 static inline void fp_reduce(fp *out, const fp *a, size_t width) { fp_scale(out, a, 1, width); }
 
 void fp_mul(fp *out, const fp *a, const fp *b);
@@ -101,7 +101,7 @@ void fp_dot(fp *out, const fp *a, const fp *b, size_t count);
 void fp2_mul(fp out[2], const fp a[2], const fp b[2]);
 void fp2_square(fp out[2], const fp a[2]);
 
-// Zero gives zero.
+// out = 1/a, by Bernstein-Yang. Zero gives zero.
 void fp_invert(fp *out, const fp *a);
 
 static inline fp_word fp_lanes_negative(fp_word a) {

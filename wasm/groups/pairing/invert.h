@@ -1,10 +1,10 @@
-// Inversion of one number modulo p, for fp.c. Constant-time.
+// Bernstein-Yang inversion of one number modulo p, for fp.c. Constant-time.
 #pragma once
 
 #include "groups/pairing/fp.h"
 
 // `minus_inverse` is -1/p modulo 2^26.
-void fp_rest_set_up(const fp_rest *prime, uint32_t minus_inverse);
+void fp_stored_set_up(const fp_stored *prime, uint32_t minus_inverse);
 
 // A number within 18p of zero whose product with `a` is 1, for 0 < a < p. `out` may be `a`.
-void fp_rest_invert(fp_rest *out, const fp_rest *a);
+void fp_stored_invert(fp_stored *out, const fp_stored *a);

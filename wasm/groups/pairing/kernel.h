@@ -34,5 +34,5 @@ void fp_operand_from(fp_operand *out, const fp *a);
 void fp_columns_multiply(fp_columns *out, const fp_operand *a, const fp_operand *b);
 
 // Montgomery's reduction: (in + q * p) / R, for the q within about R/2 of zero that makes the
-// division exact. All limbs but the last are in [0, 2^26). It spoils `in`.
+// division exact. All limbs but the last are in [0, 2^26). It overwrites `in`.
 void fp_columns_reduce(fp *out, fp_columns *in);

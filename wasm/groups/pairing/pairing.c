@@ -39,22 +39,22 @@ static void run_loop(fp f[12], pair *pairs, size_t count, arena scratch) {
   fp12_conjugate(f, f); // the parameter is negative
 }
 
-void pairing_loop(element *out, const element *p, const element *q, size_t count, size_t terms,
-                  arena scratch) {
+void pairing_miller_loop(element *out, const element *p, const element *q, size_t count,
+                         size_t terms, arena scratch) {
   pair *pairs = ARENA_ARRAY(&scratch, pair, terms);
   fp *f = law_take(&gt_law, &scratch, 1);
   for (size_t first = 0; first < count; first += FP_LANES) {
     const size_t lanes = MIN(FP_LANES, count - first);
     for (size_t j = 0; j < terms; j++) {
       pair *each = &pairs[j];
-      g1_law.load(&g1_law, each->p, rest_at(&g1_law, p, (j * count) + first), lanes);
-      g2_law.load(&g2_law, each->q, rest_at(&g2_law, q, (j * count) + first), lanes);
+      g1_law.load(&g1_law, each->p, stored_at(&g1_law, p, (j * count) + first), lanes);
+      g2_law.load(&g2_law, each->q, stored_at(&g2_law, q, (j * count) + first), lanes);
       fp_copy(each->t, each->q, g2_law.width);
       each->is_trivial =
           g1_law.is_identity(&g1_law, each->p) | g2_law.is_identity(&g2_law, each->q);
     }
     run_loop(f, pairs, terms, scratch);
-    gt_law.store(&gt_law, rest_at(&gt_law, out, first), f, lanes, scratch);
+    gt_law.store(&gt_law, stored_at(&gt_law, out, first), f, lanes, scratch);
   }
 }
 
@@ -93,12 +93,12 @@ static void exponentiate(fp f[12], arena scratch) {
   fp12_mul(f, f, a);
 }
 
-void pairing_finish(element *out, const element *in, size_t count, arena scratch) {
+void pairing_final_exponentiation(element *out, const element *in, size_t count, arena scratch) {
   fp *f = law_take(&gt_law, &scratch, 1);
   for (size_t first = 0; first < count; first += FP_LANES) {
     const size_t lanes = MIN(FP_LANES, count - first);
-    gt_law.load(&gt_law, f, rest_at(&gt_law, in, first), lanes);
+    gt_law.load(&gt_law, f, stored_at(&gt_law, in, first), lanes);
     exponentiate(f, scratch);
-    gt_law.store(&gt_law, rest_at(&gt_law, out, first), f, lanes, scratch);
+    gt_law.store(&gt_law, stored_at(&gt_law, out, first), f, lanes, scratch);
   }
 }

@@ -34,13 +34,13 @@ static fp_word is_identity(const law *l, const fp *a) {
   return fp_is_zero(&first, 1) & fp_is_zero(&a[1], l->width - 1);
 }
 
-static void load(const law *l, fp *out, const fp_rest *in, size_t count) {
+static void load(const law *l, fp *out, const fp_stored *in, size_t count) {
   fp_load(out, in, l->width, count);
   fp_add(out, out, fp_one, 1);
   fp_reduce(out, out, 1);
 }
 
-static void store(const law *l, fp_rest *out, fp *in, size_t count, arena scratch) {
+static void store(const law *l, fp_stored *out, fp *in, size_t count, arena scratch) {
   (void)scratch;
   for (size_t first = 0; first < count; first += FP_LANES, in += WIDTH) {
     fp_sub(in, in, fp_one, 1);
@@ -61,16 +61,16 @@ static fp_word is_cyclotomic(const law *l, const fp *a, arena scratch) {
   return fp_is_zero(fourth, WIDTH);
 }
 
-void target_write(const law *l, uint8_t *out, const fp_rest *in, form as) {
+void target_write(const law *l, uint8_t *out, const fp_stored *in, encoding_form as) {
   fp value[WIDTH];
-  fp_rest coefficients[WIDTH];
+  fp_stored coefficients[WIDTH];
   load(l, value, in, 1);
-  if (as == FORM_COMPACT) {
+  if (as == ENCODING_COMPACT) {
     fp_add(value, value, fp_one, 1);
     fp6_invert(&value[HALF], &value[HALF]);
     fp6_mul(value, value, &value[HALF]);
   }
-  const size_t count = as == FORM_COMPACT ? HALF : WIDTH;
+  const size_t count = as == ENCODING_COMPACT ? HALF : WIDTH;
   fp_store(coefficients, value, count, 1);
   fp_encode(out, coefficients, count);
 }
@@ -88,12 +88,13 @@ static void decompress(const law *l, fp *out, const fp *value, arena scratch) {
   fp_negate_if(out, fp_is_zero(value, HALF), 1);
 }
 
-static fp_word parse(const law *l, fp_rest *out, const encoding *in, size_t count, arena scratch) {
+static fp_word parse(const law *l, fp_stored *out, const encoding *in, size_t count,
+                     arena scratch) {
   fp_word is_valid = {0}, is_compact = {0};
   bool any_is_compact = false;
   memset(out, 0, count * WIDTH * sizeof *out);
   for (size_t lane = 0; lane < count; lane++) {
-    const bool compact = in[lane].form == FORM_COMPACT;
+    const bool compact = in[lane].form == ENCODING_COMPACT;
     is_valid[lane] = (int32_t)fp_decode(&out[lane * WIDTH], in[lane].bytes, compact ? HALF : WIDTH);
     is_compact[lane] = -(int32_t)compact;
     any_is_compact |= compact;
@@ -112,7 +113,7 @@ static fp_word parse(const law *l, fp_rest *out, const encoding *in, size_t coun
 const law gt_law = {
     .degree = WIDTH,
     .width = WIDTH,
-    .rest_width = WIDTH,
+    .stored_width = WIDTH,
     .pieces = 4,
     .add = add,
     .twice = twice,
@@ -122,5 +123,5 @@ const law gt_law = {
     .load = load,
     .store = store,
     .parse = parse,
-    .obeys = is_cyclotomic,
+    .is_on_curve = is_cyclotomic,
 };

@@ -8,7 +8,7 @@
 
 #include "groups/pairing/fp.h"
 
-// After fp_set_up.
+// Computes the constants of Frobenius's map. Call it after fp_set_up.
 void tower_set_up(void);
 
 // xi^(k (p - 1) / 6), by which Frobenius's map multiplies w^k.
@@ -21,20 +21,20 @@ void fpn_square(size_t degree, fp *out, const fp *a);
 // magnitude 3, and `out` is not an input.
 void fpn_cross(size_t degree, fp *out, const fp *a, const fp *b, const fp *products, size_t i,
                size_t j);
-// out[i] = 1 / in[i] for count >= 1 elements, with one inversion. A zero spoils its own lane of
-// them all. `out` may not overlap `in`.
+// out[i] = 1 / in[i] for count >= 1 elements, by Montgomery's trick. A zero turns its own lane of
+// every output to zero. `out` may not overlap `in`.
 void fpn_invert_all(size_t degree, fp *out, const fp *in, size_t count);
 // A square root if there is one, which the caller checks.
 void fpn_sqrt(size_t degree, fp *out, const fp *a);
 
-// Adds the magnitudes of the two coefficients.
+// out = xi * a. Its magnitude is the sum of those of the two coefficients.
 void fp2_times_xi(fp out[2], const fp a[2]);
-// Keeps the magnitude.
+// out = a^p, which keeps the magnitude.
 void fp2_conjugate(fp out[2], const fp a[2]);
 
-// Takes magnitudes up to 6, and gives 7.
+// out = a * b. It takes magnitudes up to 6, and gives 7.
 void fp6_mul(fp out[6], const fp a[6], const fp b[6]);
-// Zero gives zero, here and in Fp12.
+// out = 1/a. Zero gives zero, here and in Fp12.
 void fp6_invert(fp out[6], const fp a[6]);
 
 // Where the coefficient of w^k starts.

@@ -5,6 +5,7 @@
 #include "base/job.h"
 #include "groups/walk.h"
 
+extern const group_walk g1_walk, gt_walk;
 extern group_walk pairing_walk;
 
 // Ends with an entry whose name is NULL.

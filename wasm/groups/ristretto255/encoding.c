@@ -2,17 +2,17 @@
 // then y of the point that ristretto255.h chooses, little-endian. The identity is all zeros in
 // both.
 //
-// Precomputed zeros pass through here, so nothing branches but on the form and the verdict.
+// Precomputed zeros pass through here, so only the form and the validity steer branches.
 #include "groups/curve/encoding.h"
 
 #include "base/declassify.h"
 #include "groups/curve/point.h"
 
-enum { RUN = 256 }; // points to an inversion
+enum { RUN = 256 }; // points that share an inversion
 
 // 1 / sqrt(-1 - d)
-static const u256 ENCHANTMENT = U256(0x786c8905, 0xcfaffca2, 0x16c27b91, 0xfe01d840, 0x9d2f1617,
-                                     0x5a4172be, 0x99c8fdaa, 0x805d40ea);
+static const u256 INVSQRT_A_MINUS_D = U256(0x786c8905, 0xcfaffca2, 0x16c27b91, 0xfe01d840,
+                                           0x9d2f1617, 0x5a4172be, 0x99c8fdaa, 0x805d40ea);
 
 // Adding T acts on v = y^2 - x^2 as an involution: (v(P) - POLE) (v(P + T) - POLE) = POWER. The
 // pole is the root of d v^2 + 4v - 4 other than v(T), and is the v of no point over this field.
@@ -24,11 +24,11 @@ static const u256 POWER = U256(0x2e02eb1b, 0x554ab5cb, 0xaab21102, 0x7462df37, 0
 // A mask for each lane.
 typedef struct {
   mask of[LANES];
-} verdicts;
+} lane_masks;
 
-static verdicts test(const lanes *a, mask (*holds)(const u256 *)) {
+static lane_masks test(const lanes *a, mask (*holds)(const u256 *)) {
   u256 values[LANES];
-  verdicts out;
+  lane_masks out;
   field_store(values, a);
   for (size_t lane = 0; lane < LANES; lane++) {
     out.of[lane] = holds(&values[lane]);
@@ -36,13 +36,13 @@ static verdicts test(const lanes *a, mask (*holds)(const u256 *)) {
   return out;
 }
 
-static verdicts are_equal(const lanes *a, const lanes *b) {
+static lane_masks are_equal(const lanes *a, const lanes *b) {
   lanes gap;
   field_sub(&gap, a, b);
   return test(&gap, u256_is_zero);
 }
 
-static void negate_if(lanes *a, verdicts choice) {
+static void negate_if(lanes *a, lane_masks choice) {
   lanes negated;
   field_set_small(&negated, 0);
   field_sub(&negated, &negated, a);
@@ -68,9 +68,9 @@ static void root_power(lanes *out, const lanes *a) {
 }
 
 // 1 / sqrt(a), of either sign, in the lanes where a is a square other than zero; says which they
-// are. With r = a^((p - 5) / 8), a r^2 = a^((p - 1) / 4) is 1 or -1 there, and i mends the second
-// case.
-static verdicts inverse_root(lanes *out, const lanes *a) {
+// are. With r = a^((p - 5) / 8), a r^2 = a^((p - 1) / 4) is 1 or -1 there, and in the second case r
+// is multiplied by i.
+static lane_masks inverse_root(lanes *out, const lanes *a) {
   lanes root, mended, check, one;
   root_power(&root, a);
   field_square(&check, &root);
@@ -85,10 +85,10 @@ static verdicts inverse_root(lanes *out, const lanes *a) {
 
 // Reads the field element at `offset` of each encoding, and says whether it is canonical. Lanes
 // past `count` repeat the last.
-static verdicts parse(u256 values[LANES], lanes *out, const encoding *in, size_t count,
-                      size_t offset) {
+static lane_masks parse(u256 values[LANES], lanes *out, const encoding *in, size_t count,
+                        size_t offset) {
   const u256 *sources[LANES];
-  verdicts fits;
+  lane_masks fits;
   for (size_t lane = 0; lane < LANES; lane++) {
     memcpy(&values[lane], in[MIN(lane, count - 1)].bytes + offset, sizeof *values);
     fits.of[lane] = u256_is_below(&values[lane], &FIELD_PRIME);
@@ -98,8 +98,8 @@ static verdicts parse(u256 values[LANES], lanes *out, const encoding *in, size_t
   return fits;
 }
 
-// The lanes before the first that fails, out of `count`.
-static size_t leading(verdicts valid, size_t count) {
+// How many lanes come before the first that fails, out of `count`.
+static size_t leading(lane_masks valid, size_t count) {
   size_t lane = 0;
   // The only secret points that are decoded are precomputed zeros, which are always valid.
   while (lane < MIN(LANES, count) && DECLASSIFIED(value_barrier(valid.of[lane]))) {
@@ -109,10 +109,10 @@ static size_t leading(verdicts valid, size_t count) {
 }
 
 // Section 4.3.1 of the RFC. A lane that fails is left with the identity.
-static verdicts decompress(points *out, const encoding *in, size_t count) {
+static lane_masks decompress(points *out, const encoding *in, size_t count) {
   u256 values[LANES];
   lanes s, one, u1, u2, u2u2, v, root, den_x;
-  verdicts valid = parse(values, &s, in, count, 0);
+  lane_masks valid = parse(values, &s, in, count, 0);
   field_set_small(&one, 1);
   field_square(&u2, &s);
   field_sub(&u1, &one, &u2);
@@ -126,7 +126,7 @@ static verdicts decompress(points *out, const encoding *in, size_t count) {
   field_set_small(&root, 0);
   field_sub(&v, &root, &v); // -(d u1^2) - u2^2
   field_mul(&root, &v, &u2u2);
-  const verdicts is_square = inverse_root(&root, &root);
+  const lane_masks is_square = inverse_root(&root, &root);
 
   field_mul(&den_x, &root, &u2);
   field_add(&s, &s, &s);
@@ -138,8 +138,8 @@ static verdicts decompress(points *out, const encoding *in, size_t count) {
   field_mul(&out->t, &out->x, &out->y);
   out->z = one;
 
-  const verdicts t_is_odd = test(&out->t, u256_is_odd);
-  const verdicts y_is_zero = test(&out->y, u256_is_zero);
+  const lane_masks t_is_odd = test(&out->t, u256_is_odd);
+  const lane_masks y_is_zero = test(&out->y, u256_is_zero);
   mask failed[LANES];
   for (size_t lane = 0; lane < LANES; lane++) {
     valid.of[lane] &=
@@ -165,15 +165,15 @@ static size_t decode_compact(affine *out, const encoding *in, size_t count, aren
 // Reads points in the working form, and checks all but the choice between P and P + T. That needs
 // the inverse of `distance`, v - POLE, which is never zero: a lane that fails is given the
 // identity's.
-static verdicts read_working(affine *out, lanes *distance, const encoding *in, size_t count) {
+static lane_masks read_working(affine *out, lanes *distance, const encoding *in, size_t count) {
   u256 x[LANES], y[LANES];
   lanes xx, yy, one, s, curve;
-  const verdicts x_fits = parse(x, &xx, in, count, 0);
-  const verdicts y_fits = parse(y, &yy, in, count, sizeof(u256));
+  const lane_masks x_fits = parse(x, &xx, in, count, 0);
+  const lane_masks y_fits = parse(y, &yy, in, count, sizeof(u256));
   field_square(&xx, &xx);
   field_square(&yy, &yy);
   field_add(&s, &yy, &xx);
-  const verdicts sum_is_odd = test(&s, u256_is_odd);
+  const lane_masks sum_is_odd = test(&s, u256_is_odd);
 
   field_set_small(&one, 1);
   field_sub(distance, &yy, &xx);
@@ -181,9 +181,9 @@ static verdicts read_working(affine *out, lanes *distance, const encoding *in, s
   field_mul(&curve, &curve, &xx);
   field_mul(&curve, &curve, &yy);
   field_add(&curve, &curve, &one);
-  const verdicts on_curve = are_equal(&curve, distance);
+  const lane_masks on_curve = are_equal(&curve, distance);
 
-  verdicts valid;
+  lane_masks valid;
   mask stand_in[LANES];
   for (size_t lane = 0; lane < LANES; lane++) {
     const mask x_is_zero = u256_is_zero(&x[lane]);
@@ -205,7 +205,7 @@ static size_t decode_working(affine *out, const encoding *in, size_t count, aren
   const size_t vectors = DIVIDE_UP(count, LANES);
   lanes *distances = ARENA_ARRAY(&scratch, lanes, vectors);
   lanes *inverses = ARENA_ARRAY(&scratch, lanes, vectors);
-  verdicts *valid = ARENA_ARRAY(&scratch, verdicts, vectors);
+  lane_masks *valid = ARENA_ARRAY(&scratch, lane_masks, vectors);
   for (size_t v = 0; v < vectors; v++) {
     const size_t first = v * LANES;
     valid[v] = read_working(&out[first], &distances[v], &in[first], count - first);
@@ -218,7 +218,7 @@ static size_t decode_working(affine *out, const encoding *in, size_t count, aren
   for (size_t v = 0; v < vectors && passed == v * LANES; v++) {
     field_mul(&gap, &power, &inverses[v]);
     field_sub(&gap, &distances[v], &gap); // v(P) - v(P + T)
-    const verdicts is_chosen = test(&gap, u256_is_odd);
+    const lane_masks is_chosen = test(&gap, u256_is_odd);
     for (size_t lane = 0; lane < LANES; lane++) {
       valid[v].of[lane] &= is_chosen.of[lane];
     }
@@ -232,7 +232,7 @@ size_t curve_decode(element *out, const encoding *in, size_t count, arena scratc
     while (end < MIN(count, first + RUN) && in[end].form == in[first].form) {
       end++;
     }
-    const size_t valid = (in[first].form == FORM_COMPACT ? decode_compact : decode_working)(
+    const size_t valid = (in[first].form == ENCODING_COMPACT ? decode_compact : decode_working)(
         (affine *)out + first, &in[first], end - first, scratch);
     if (first + valid < end) {
       return first + valid;
@@ -243,7 +243,7 @@ size_t curve_decode(element *out, const encoding *in, size_t count, arena scratc
 
 // Section 4.3.2 of the RFC, up to the sign of s. It holds for even points, and says which lanes
 // those are; E[4] is not among them.
-static verdicts compress(u256 out[LANES], const points *a) {
+static lane_masks compress(u256 out[LANES], const points *a) {
   lanes u1, u2, root, den1, den2, inverse_z, s, x = a->x, y = a->y;
   field_add(&u1, &a->z, &a->y);
   field_sub(&s, &a->z, &a->y);
@@ -251,20 +251,20 @@ static verdicts compress(u256 out[LANES], const points *a) {
   field_mul(&u2, &a->x, &a->y);
   field_square(&root, &u2);
   field_mul(&root, &root, &u1);
-  const verdicts is_even = inverse_root(&root, &root);
+  const lane_masks is_even = inverse_root(&root, &root);
   field_mul(&den1, &root, &u1);
   field_mul(&den2, &root, &u2);
   field_mul(&inverse_z, &den1, &den2);
   field_mul(&inverse_z, &inverse_z, &a->t);
 
   field_mul(&s, &a->t, &inverse_z);
-  const verdicts rotates = test(&s, u256_is_odd);
+  const lane_masks rotates = test(&s, u256_is_odd);
   field_broadcast(&root, &ROOT_OF_MINUS_ONE);
   field_mul(&s, &root, &a->y);
   field_move_if(&x, &s, rotates.of);
   field_mul(&s, &root, &a->x);
   field_move_if(&y, &s, rotates.of);
-  field_broadcast(&s, &ENCHANTMENT);
+  field_broadcast(&s, &INVSQRT_A_MINUS_D);
   field_mul(&s, &s, &den1);
   field_move_if(&den2, &s, rotates.of);
 
@@ -279,7 +279,7 @@ static verdicts compress(u256 out[LANES], const points *a) {
 // One of P and P + T is even, and only the square root tells which: so both are compressed. For the
 // identity neither passes, and s stays zero.
 static void encode_compact(uint8_t out[COMPACT_BYTES], const affine *in) {
-  const affine shifts[2] = {AFFINE_IDENTITY, {EIGHTH_X, EIGHTH_Y}};
+  const affine shifts[2] = {AFFINE_IDENTITY, {TORSION_X, TORSION_Y}};
   u256 s = {0};
   for (size_t first = 0; first < 2; first += LANES) {
     points a, shift;
@@ -287,7 +287,7 @@ static void encode_compact(uint8_t out[COMPACT_BYTES], const affine *in) {
     points_broadcast(&a, in);
     points_load(&shift, &shifts[first], 2 - first);
     points_add(&a, &a, &shift);
-    const verdicts is_even = compress(results, &a);
+    const lane_masks is_even = compress(results, &a);
     for (size_t lane = 0; lane < MIN(LANES, 2); lane++) {
       u256_move_if(&s, &results[lane], is_even.of[lane]);
     }
@@ -296,8 +296,8 @@ static void encode_compact(uint8_t out[COMPACT_BYTES], const affine *in) {
   memcpy(out, &s, sizeof s);
 }
 
-void curve_encode(uint8_t *out, const element *in, form as) {
-  if (as == FORM_COMPACT) {
+void curve_encode(uint8_t *out, const element *in, encoding_form as) {
+  if (as == ENCODING_COMPACT) {
     encode_compact(out, in);
   } else {
     memcpy(out, in, WORKING_BYTES);

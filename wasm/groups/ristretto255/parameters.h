@@ -1,4 +1,4 @@
-// The numbers of ristretto255. groups/curve/parameters.h says what the first of them are.
+// The constants of ristretto255. groups/curve/parameters.h explains those that every curve has.
 #pragma once
 
 #include "groups/curve/u256.h"
@@ -8,7 +8,7 @@
 #define CURVE_WALK ristretto255_walk
 #define CURVE_FORMULAS "groups/ristretto255/point_formulas.inc"
 #define CURVE_IS_EDWARDS 1
-#define CURVE_SPLITS 0
+#define CURVE_HAS_GLV 0
 
 enum { PRIME_BITS = 255, GAP_HIGH = 0, GAP_LOW = 19, MINUS_INVERSE_OF_PRIME = 0x286bca1b };
 enum { ORDER_BITS = 253, WORKING_BYTES = 64, COMPACT_BYTES = 32 };
@@ -36,7 +36,7 @@ static const u256 ROOT_OF_MINUS_ONE = U256(0x2b832480, 0x4fc1df0b, 0x2b4d0099, 0
                                            0x2f431806, 0xad2fe478, 0xc4ee1b27, 0x4a0ea0b0);
 
 // T, a point of order 8
-static const u256 EIGHTH_X = U256(0x1fd5b9a0, 0x06394a28, 0xe9339932, 0x38de4abb, 0x5c193c70,
-                                  0x13e5e238, 0xdea14646, 0xc545d14a);
-static const u256 EIGHTH_Y = U256(0x05fc536d, 0x880238b1, 0x3933c6d3, 0x05acdfd5, 0xf098eff2,
-                                  0x89f4c345, 0xb027b2c2, 0x8f95e826);
+static const u256 TORSION_X = U256(0x1fd5b9a0, 0x06394a28, 0xe9339932, 0x38de4abb, 0x5c193c70,
+                                   0x13e5e238, 0xdea14646, 0xc545d14a);
+static const u256 TORSION_Y = U256(0x05fc536d, 0x880238b1, 0x3933c6d3, 0x05acdfd5, 0xf098eff2,
+                                   0x89f4c345, 0xb027b2c2, 0x8f95e826);

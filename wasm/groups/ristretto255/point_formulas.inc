@@ -127,20 +127,20 @@ static void NAME(choose)(affine *out, const POINT *a, const POINT *shifted, cons
 }
 
 void NAME(store)(affine *out, const POINT *in, size_t count, arena scratch) {
-  const size_t block = MIN(DIVIDE_UP(count, WIDTH), 128 / WIDTH); // vectors to an inversion
+  const size_t block = MIN(DIVIDE_UP(count, WIDTH), 128 / WIDTH); // vectors for each inversion
   POINT *shifted = ARENA_ARRAY(&scratch, POINT, block);
   FIELD *z = ARENA_ARRAY(&scratch, FIELD, block);
   FIELD *inverses = ARENA_ARRAY(&scratch, FIELD, block);
-  POINT eighth;
-  field_broadcast(&eighth.x, &EIGHTH_X);
-  field_broadcast(&eighth.y, &EIGHTH_Y);
-  field_set_small(&eighth.z, 1);
-  field_mul(&eighth.t, &eighth.x, &eighth.y);
+  POINT torsion;
+  field_broadcast(&torsion.x, &TORSION_X);
+  field_broadcast(&torsion.y, &TORSION_Y);
+  field_set_small(&torsion.z, 1);
+  field_mul(&torsion.t, &torsion.x, &torsion.y);
 
   for (size_t first = 0; first < count; first += block * WIDTH, in += block) {
     const size_t vectors = MIN(block, DIVIDE_UP(count - first, WIDTH));
     for (size_t v = 0; v < vectors; v++) {
-      NAME(add)(&shifted[v], &in[v], &eighth);
+      NAME(add)(&shifted[v], &in[v], &torsion);
       field_mul(&z[v], &in[v].z, &shifted[v].z);
     }
     NAME(invert_all)(inverses, z, vectors);

@@ -6,12 +6,11 @@
 // same element, memory and the working form hold the one in which these three are odd:
 //
 //   v(P) - v(P + T), for v = y^2 - x^2   v is constant on P + E[4], so adding T negates this
-//   x^2 + y^2                            negated by (x, y) -> (iy, ix), which adds a point of order
-//   4 y                                    negated by (x, y) -> (-x, -y), which adds that of order
-//   2
+//   x^2 + y^2                            negated by adding a point of order 4: (x, y) -> (iy, ix)
+//   y                                    negated by adding the point of order 2: (x, y) -> (-x, -y)
 //
 // The first is never zero, and the others only on E[8], where (0, 1) meets all three and is written
-// (0, 0). None sees the sign of x, so the negative of a chosen point is chosen too.
+// (0, 0). None depends on the sign of x, so the negative of a chosen point is chosen too.
 #pragma once
 
 #include "groups/group.h"

@@ -34,7 +34,7 @@ static void square_root(lanes *out, const lanes *a) {
 static mask parse(affine *out, encoding in) {
   u256_from_bytes(&out->x, in.bytes + 1);
   const mask x_fits = u256_is_below(&out->x, &FIELD_PRIME);
-  if (in.form == FORM_COMPACT) {
+  if (in.form == ENCODING_COMPACT) {
     out->y = AFFINE_IDENTITY.y;
     return x_fits & mask_is_zero((in.bytes[0] & ~1U) ^ TAG_EVEN);
   }
@@ -49,7 +49,7 @@ static void recover_y(affine *out, const encoding *in, size_t count, const lanes
   square_root(&root, y_squared);
   field_store(roots, &root);
   for (size_t lane = 0; lane < count; lane++) {
-    if (in[lane].form == FORM_COMPACT) {
+    if (in[lane].form == ENCODING_COMPACT) {
       u256_move_if(&out[lane].y, &roots[lane], ~is_identity[lane]);
       affine_negate_if(&out[lane], mask_from_bit((roots[lane].words[0] ^ in[lane].bytes[0]) & 1));
     }
@@ -57,7 +57,7 @@ static void recover_y(affine *out, const encoding *in, size_t count, const lanes
 }
 
 // Decodes up to LANES points. Precomputed zeros pass through here, so it branches on nothing but
-// the form and the verdict.
+// the form and whether a point is valid.
 static size_t decode_lanes(affine *out, const encoding *in, size_t count, const lanes *b) {
   mask canonical[LANES];
   mask is_identity[LANES];
@@ -66,7 +66,7 @@ static size_t decode_lanes(affine *out, const encoding *in, size_t count, const 
     canonical[lane] = parse(&out[lane], in[lane]);
     is_identity[lane] =
         mask_is_zero(in[lane].bytes[0]) & u256_is_zero(&out[lane].x) & u256_is_zero(&out[lane].y);
-    any_compact |= in[lane].form == FORM_COMPACT;
+    any_compact |= in[lane].form == ENCODING_COMPACT;
   }
   const u256 *xs[LANES], *ys[LANES];
   for (size_t lane = 0; lane < LANES; lane++) {
@@ -111,12 +111,12 @@ size_t curve_decode(element *out, const encoding *in, size_t count, arena scratc
   return count;
 }
 
-void curve_encode(uint8_t *out, const element *in, form as) {
+void curve_encode(uint8_t *out, const element *in, encoding_form as) {
   const affine *a = in;
-  const uint32_t tag = as == FORM_COMPACT ? TAG_EVEN | (a->y.words[0] & 1) : TAG_BOTH;
+  const uint32_t tag = as == ENCODING_COMPACT ? TAG_EVEN | (a->y.words[0] & 1) : TAG_BOTH;
   out[0] = (uint8_t)(tag & ~affine_is_identity(a));
   u256_to_bytes(out + 1, &a->x);
-  if (as == FORM_WORKING) {
+  if (as == ENCODING_WORKING) {
     u256_to_bytes(out + COMPACT_BYTES, &a->y);
   }
 }

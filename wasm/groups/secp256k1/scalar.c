@@ -30,7 +30,7 @@ static u256 rounded_share(const u256 *k, const u256 *ratio) {
 // Gallant, Lambert and Vanstone: (a1, b1) and (a2, b2) are short vectors with a + b * lambda = 0
 // modulo n, and the halves are (k, 0) less the nearest combination of the two. That leaves at most
 // half of each vector: less than 2^127.4 in either coordinate.
-void scalar_split(u256 halves[2], const u256 *k) {
+void scalar_glv_split(u256 halves[2], const u256 *k) {
   static const u256 LAMBDA = U256(0x5363ad4c, 0xc05c30e0, 0xa5261c02, 0x8812645a, 0x122e22ea,
                                   0x20816678, 0xdf02967c, 0x1b23bd72);
   static const u256 MINUS_B1 = U256(0, 0, 0, 0, 0xe4437ed6, 0x010e8828, 0x6f547fa9, 0x0abfe4c3);

@@ -1,5 +1,5 @@
-// Boneh, Goh and Nissim's one multiplication, in groups of prime order (Freeman; Attrapadung et
-// al.). A fresh ciphertext is exponential ElGamal twice, with generators P of G1 and Q of G2.
+// Boneh-Goh-Nissim (BGN), with one multiplication, in groups of prime order (Freeman; Attrapadung
+// et al.). A fresh ciphertext is exponential ElGamal twice, with generators P of G1 and Q of G2.
 //
 //   keys      secret s and t, public s * P and t * Q
 //   encrypt   (R, S) = (a * P, a * sP + m * P) and (U, T) = (b * Q, b * tQ + m * Q)
@@ -19,7 +19,7 @@
 #include "schemes/bgn/sections.h"
 
 // The inputs of every operation of a public key. Tables and keys have an entry for each section.
-// IS_PRODUCT is there, whatever it holds, exactly when they are products.
+// IS_PRODUCT is present, whatever it holds, exactly when the ciphertexts are products.
 enum { BASE_TABLES, KEY, KEY_TABLES, IS_PRODUCT, LEFT, RIGHT };
 
 enum { PRODUCT_WIDTH = 4, MASKS = PRODUCT_WIDTH - 1 };
@@ -73,7 +73,7 @@ static status derive_public(chunk *work) {
     const section_offsets at = section_offsets_of(s);
     const buffer inputs[JOB_MAX_INPUTS] = {input_from(work, BASE_TABLES, at.table),
                                            input_from(work, 1, secret_offset(s))};
-    uint8_t *out = (uint8_t *)chunk_output(work) + at.encoding[FORM_COMPACT];
+    uint8_t *out = (uint8_t *)chunk_output(work) + at.encoding[ENCODING_COMPACT];
     RETURN_IF_FAILED(section_run(work, s, "derive_public", out, inputs));
   }
   return STATUS_OK;
@@ -90,8 +90,8 @@ static status decode_public(chunk *work) {
     const buffer inputs[JOB_MAX_INPUTS] = {work->job->inputs[s->previous != NULL]};
     RETURN_IF_FAILED(section_run(work, s, "decode_public", both, inputs));
     memcpy(elements + at.element, both, g->element_size);
-    memcpy(compact + at.encoding[FORM_COMPACT], element_at(g, both, 1),
-           g->encoded_bytes[FORM_COMPACT]);
+    memcpy(compact + at.encoding[ENCODING_COMPACT], element_at(g, both, 1),
+           g->encoded_bytes[ENCODING_COMPACT]);
   }
   return STATUS_OK;
 }
@@ -106,8 +106,8 @@ static status pair_key(chunk *work) {
     memcpy(element_at(G2, q, i), i == 1 ? G2->generator : in_g2, G2->element_size);
   }
   G1->negate(p, p, 1, work->scratch);
-  pairing_loop(chunk_output(work), p, q, MASKS, 1, work->scratch);
-  pairing_finish(chunk_output(work), chunk_output(work), MASKS, work->scratch);
+  pairing_miller_loop(chunk_output(work), p, q, MASKS, 1, work->scratch);
+  pairing_final_exponentiation(chunk_output(work), chunk_output(work), MASKS, work->scratch);
   return STATUS_OK;
 }
 
@@ -157,7 +157,7 @@ static status recode(chunk *work) {
   return by_sections(work, (signature){.operands = {CIPHERTEXTS, FORM}});
 }
 
-// Of one operand or two.
+// Adds, subtracts or negates, according to the job's name.
 static status combine(chunk *work) {
   return by_sections(work, (signature){.operands = {CIPHERTEXTS, CIPHERTEXTS}});
 }
@@ -180,7 +180,7 @@ static status change_fresh(chunk *work) {
 
 static void write_product(const chunk *work, size_t index, element *parts) {
   const chunk as_tuple = {.job = work->job, .subject = &product_section.scheme};
-  tuples_write(&as_tuple, index, (tuples){GT, 1, parts}, FORM_WORKING);
+  tuples_write(&as_tuple, index, (tuples){GT, 1, parts}, ENCODING_WORKING);
 }
 
 // (..., one ciphertext, one plaintext) -> ciphertext. A product gains m * e(P, Q) in its last part.
@@ -222,9 +222,10 @@ static status rerandomize(chunk *work) {
   return STATUS_OK;
 }
 
-// The loops of the sum of the chunk's products. Both halves of each operand are checked, though
-// only one is used. Without RIGHT there is one item, and its factor is (0, Q), which stands for 1.
-static status loop_over(element *out, chunk *work) {
+// The Miller loops of the sum of the chunk's products. Both halves of each operand are checked,
+// though only one is used. Without RIGHT there is one item, and its factor is (0, Q), which stands
+// for 1.
+static status miller_loops(element *out, chunk *work) {
   const size_t operands = chunk_input(work, RIGHT) == NULL ? 1 : 2;
   tuples in_g1[2], in_g2[2];
   RETURN_IF_FAILED(section_read(in_g1, work, &g1_section, LEFT, operands));
@@ -243,23 +244,23 @@ static status loop_over(element *out, chunk *work) {
     memcpy(element_at(G2, q, n), element_at(G2, tuples_part(right, part % 2), item),
            G2->element_size);
   }
-  pairing_loop(out, p, q, PRODUCT_WIDTH, work->count, work->scratch);
+  pairing_miller_loop(out, p, q, PRODUCT_WIDTH, work->count, work->scratch);
   return STATUS_OK;
 }
 
 // (..., fresh ciphertexts, fresh ciphertexts or nothing for ones) -> products. Its grain is 1.
 static status multiply(chunk *work) {
   element *parts = elements_take(GT, &work->scratch, PRODUCT_WIDTH);
-  RETURN_IF_FAILED(loop_over(parts, work));
-  pairing_finish(parts, parts, PRODUCT_WIDTH, work->scratch);
+  RETURN_IF_FAILED(miller_loops(parts, work));
+  pairing_final_exponentiation(parts, parts, PRODUCT_WIDTH, work->scratch);
   write_product(work, work->first, parts);
   return STATUS_OK;
 }
 
-// (..., fresh ciphertexts, fresh ciphertexts) -> for each chunk, the loops of its sum of products
+// (..., fresh ciphertexts, fresh ciphertexts) -> for each chunk, the Miller loops of their products
 static status start_products(chunk *work) {
   const size_t index = work->first / work->job->operation->grain;
-  return loop_over(element_at(GT, chunk_output(work), index * PRODUCT_WIDTH), work);
+  return miller_loops(element_at(GT, chunk_output(work), index * PRODUCT_WIDTH), work);
 }
 
 // (what start_products gave) -> the one product that is the sum of them all
@@ -270,7 +271,7 @@ static status finish_products(chunk *work) {
   for (size_t at = PRODUCT_WIDTH; at < loops.length / GT->element_size; at += PRODUCT_WIDTH) {
     GT->add(parts, parts, element_at(GT, loops.data, at), PRODUCT_WIDTH, work->scratch);
   }
-  pairing_finish(parts, parts, PRODUCT_WIDTH, work->scratch);
+  pairing_final_exponentiation(parts, parts, PRODUCT_WIDTH, work->scratch);
   write_product(work, 0, parts);
   return STATUS_OK;
 }
@@ -278,7 +279,7 @@ static status finish_products(chunk *work) {
 // The chunk's place in an output of points, each a form byte and an encoding padded to the working
 // size.
 static uint8_t *point_slots(const chunk *work, const group *g) {
-  return (uint8_t *)chunk_output(work) + (work->first * (1 + g->encoded_bytes[FORM_WORKING]));
+  return (uint8_t *)chunk_output(work) + (work->first * (1 + g->encoded_bytes[ENCODING_WORKING]));
 }
 
 // (s and t, fresh ciphertexts, form) -> m * P for each
@@ -293,7 +294,7 @@ static status unmask(chunk *work) {
 // (s and t, products, form) -> m * e(P, Q) for each. Its grain is 1.
 static status unmask_product(chunk *work) {
   const uint32_t *s = chunk_input(work, 0), *t = scalars_at(GT, s, 1);
-  const form as = *(const uint8_t *)chunk_input(work, 2);
+  const encoding_form as = *(const uint8_t *)chunk_input(work, 2);
   tuples c;
   RETURN_IF_FAILED(section_read(&c, work, &product_section, 1, 1));
   const integers k = {scalars_take(GT, &work->scratch, PRODUCT_WIDTH), GT->integer_words,

@@ -15,25 +15,22 @@ section_offsets section_offsets_of(const section *s) {
     return (section_offsets){0};
   }
   const group *g = s->previous->scheme.group;
-  return (section_offsets){g->table_size,
-                           g->element_size,
-                           {g->encoded_bytes[FORM_WORKING], g->encoded_bytes[FORM_COMPACT]}};
+  return (section_offsets){
+      g->table_size,
+      g->element_size,
+      {g->encoded_bytes[ENCODING_WORKING], g->encoded_bytes[ENCODING_COMPACT]}};
 }
 
-// 0 for no section.
-static size_t body_bytes(const section *s, form as) {
+// The length of a section's encodings, or 0 if it is NULL.
+static size_t body_bytes(const section *s, encoding_form as) {
   return s == NULL ? 0 : s->scheme.width * s->scheme.group->encoded_bytes[as];
 }
 
-static size_t own_slot_bytes(const section *s) { return 1 + body_bytes(s, FORM_WORKING); }
+static size_t own_slot_bytes(const section *s) { return 1 + body_bytes(s, ENCODING_WORKING); }
 
 static size_t whole_slot_bytes(const section *s) {
-  return body_bytes(s->previous, FORM_WORKING) + own_slot_bytes(s) +
-         body_bytes(s->next, FORM_WORKING);
-}
-
-static form form_of(const uint8_t *slot) {
-  return slot[0] == FORM_COMPACT ? FORM_COMPACT : FORM_WORKING;
+  return body_bytes(s->previous, ENCODING_WORKING) + own_slot_bytes(s) +
+         body_bytes(s->next, ENCODING_WORKING);
 }
 
 void *section_slots_take(chunk *work, const section *s, size_t count) {
@@ -47,8 +44,8 @@ void *section_slots(chunk *work, const section *s, size_t input) {
         (const uint8_t *)chunk_input(work, input) + ((work->first + i) * whole_slot_bytes(s));
     uint8_t *own = slots + (i * own_slot_bytes(s));
     own[0] = whole[0];
-    memcpy(own + 1, whole + 1 + body_bytes(s->previous, form_of(whole)),
-           body_bytes(s, form_of(whole)));
+    memcpy(own + 1, whole + 1 + body_bytes(s->previous, slot_form(whole)),
+           body_bytes(s, slot_form(whole)));
   }
   return slots;
 }
@@ -59,7 +56,8 @@ void section_slots_write(const chunk *work, const section *s, size_t first, cons
     const uint8_t *own = (const uint8_t *)slots + (i * own_slot_bytes(s));
     uint8_t *whole = (uint8_t *)chunk_output(work) + ((first + i) * whole_slot_bytes(s));
     whole[0] = own[0];
-    memcpy(whole + 1 + body_bytes(s->previous, form_of(own)), own + 1, body_bytes(s, form_of(own)));
+    memcpy(whole + 1 + body_bytes(s->previous, slot_form(own)), own + 1,
+           body_bytes(s, slot_form(own)));
   }
 }
 

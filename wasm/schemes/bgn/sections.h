@@ -16,7 +16,7 @@ extern const section g1_section, product_section;
 
 // What the sections before this one take up in a list of one table, element or encoding for each.
 typedef struct {
-  size_t table, element, encoding[FORM_COUNT];
+  size_t table, element, encoding[ENCODING_FORM_COUNT];
 } section_offsets;
 
 section_offsets section_offsets_of(const section *s);

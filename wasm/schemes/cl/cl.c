@@ -21,7 +21,8 @@ typedef struct {
   size_t slot_bytes;
 } cl_key;
 
-// Where a job has two items for each ciphertext, one of them: two threads share a ciphertext.
+// The work on one half of a ciphertext. Each half is an item of the job, so that two threads can
+// share a ciphertext.
 typedef struct {
   const chunk *work;
   const cl_key *key;
@@ -37,8 +38,8 @@ static void read_key(cl_key *key, const chunk *work) {
   orders_read(&key->orders, &cursor);
   key->groups[0] = z_is_one(z_read(&cursor)) ? &key->orders.maximal : &key->orders.suborder;
   key->groups[1] = &key->orders.suborder;
-  key->nonce_bits = natural_word(z_read(&cursor).size, 0);
-  key->full_bits = natural_word(z_read(&cursor).size, 0);
+  key->nonce_bits = natural_word(z_read(&cursor).abs, 0);
+  key->full_bits = natural_word(z_read(&cursor).abs, 0);
   key->slot_bytes = 1;
   for (size_t half = 0; half < HALVES; half++) {
     key->bases[half] = coefficients_read(&cursor);
@@ -90,7 +91,7 @@ static form *comb_of(const void *combs, const cl_key *key, size_t half) {
 static void mask_with(form *out, const half_call *c, zint r) {
   const void *combs = chunk_input(c->work, COMBS);
   if (combs != NULL) {
-    form_comb_power_vartime(out, c->group, comb_of(combs, c->key, c->half), r.size,
+    form_comb_power_vartime(out, c->group, comb_of(combs, c->key, c->half), r.abs,
                             c->key->nonce_bits, c->scratch);
   } else {
     form_reduce_vartime(out, c->key->bases[c->half], c->scratch);
@@ -260,7 +261,7 @@ static status decrypt(chunk *work) {
   const orders *o = &key.orders;
   form *mask = forms_take(&o->suborder, &work->scratch, 1);
   form *masked = forms_take(&o->suborder, &work->scratch, 1);
-  const natural m = natural_take(&work->scratch, o->modulus.size.count);
+  const natural m = natural_take(&work->scratch, o->modulus.abs.count);
   RETURN_IF_FAILED(read_half(mask, work, &key, FIRST, work->first, 0, work->scratch));
   RETURN_IF_FAILED(read_half(masked, work, &key, FIRST, work->first, 1, work->scratch));
   form_power_vartime(mask, key.groups[0], mask, number_at(work, SECOND, 0), work->scratch);

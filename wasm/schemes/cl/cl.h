@@ -1,4 +1,4 @@
-// Castagnos and Laguillaumie's encryption, in all its variants. With a generator g, a secret x and
+// Castagnos-Laguillaumie (CL) encryption, in all its variants. With a generator g, a secret x and
 // the key h = g^x:
 //
 //   encrypt   (c1, c2) = (g^r, f^m psi(h)^r)        decrypt   m = log_f (c2 / psi(c1^x))

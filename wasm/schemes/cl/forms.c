@@ -80,7 +80,7 @@ static form_fault reduce(call *c) {
 
 // (count, then that many forms, each with its exponent) -> the product of the powers
 static form_fault multi_power(call *c) {
-  const size_t count = natural_word(z_read(&c->operands).size, 0);
+  const size_t count = natural_word(z_read(&c->operands).abs, 0);
   form *bases = forms_take(c->group, &c->scratch, count);
   zint *exponents = ARENA_ARRAY(&c->scratch, zint, count);
   for (size_t i = 0; i < count; i++) {

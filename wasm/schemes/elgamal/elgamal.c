@@ -19,8 +19,8 @@
 #include "base/declassify.h"
 #include "groups/scalars.h"
 
-// Inputs that the operations under a public key start with. The key's table may be absent. The
-// table of H is there exactly when the scheme is twisted, in those under a secret key too.
+// The first inputs of every operation under a public key. The key's table may be absent. The table
+// of H is present exactly when the scheme is twisted, and has the same place under a secret key.
 enum { BASE_TABLE, PUBLIC_KEY, KEY_TABLE, H_TABLE, FIRST_OPERAND };
 
 // Which part of a ciphertext holds m * G.
@@ -33,7 +33,7 @@ enum { FACTOR_BLOCK = 1 << 16 };
 static status derive_public(chunk *work) {
   const group *g = tuple_group(work);
   const uint32_t *s = chunk_input(work, 1);
-  if (!DECLASSIFIED(g->is_exponent(s))) { // the caller is told
+  if (!DECLASSIFIED(g->is_exponent(s))) { // the status reveals this anyway
     return STATUS_INVALID_KEY;
   }
   element *key = elements_take(g, &work->scratch, 1);
@@ -44,7 +44,7 @@ static status derive_public(chunk *work) {
     product = (fixed_term){chunk_input(work, H_TABLE), inverse, g->order_bits};
   }
   g->multiply_fixed(key, &(fixed_sum){.terms = {product}}, 1, work->scratch);
-  g->encode(chunk_output(work), key, FORM_COMPACT);
+  g->encode(chunk_output(work), key, ENCODING_COMPACT);
   return STATUS_OK;
 }
 
@@ -101,7 +101,7 @@ static status encrypt(chunk *work) {
     const integers m = tuples_read_integers(work, FIRST_OPERAND);
     add_encryption(work, c, false, &m);
   }
-  tuples_write(work, work->first, c, FORM_WORKING);
+  tuples_write(work, work->first, c, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -110,7 +110,7 @@ static status rerandomize(chunk *work) {
   tuples c;
   RETURN_IF_FAILED(tuples_read(&c, work, FIRST_OPERAND));
   add_encryption(work, c, true, NULL);
-  tuples_write(work, work->first, c, FORM_WORKING);
+  tuples_write(work, work->first, c, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -131,7 +131,7 @@ static status blind(chunk *work) {
   const integers k = {words, g->integer_words, g->order_bits};
   g->multiply(c.parts, c.parts, k, ELGAMAL_WIDTH * c.count, work->scratch);
   add_encryption(work, c, true, NULL);
-  tuples_write(work, work->first, c, FORM_WORKING);
+  tuples_write(work, work->first, c, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -145,7 +145,7 @@ static status write_with_plaintexts(chunk *work, tuples c) {
                           {{chunk_input(work, BASE_TABLE), integer_at(m, i), m.bits}}};
   }
   g->multiply_fixed(holders, sums, c.count, work->scratch);
-  tuples_write(work, work->first, c, FORM_WORKING);
+  tuples_write(work, work->first, c, ENCODING_WORKING);
   return STATUS_OK;
 }
 
@@ -156,8 +156,8 @@ static status add_plain(chunk *work) {
   return write_with_plaintexts(work, c);
 }
 
-// The same on precomputed encryptions of zero. Their C2 is what hides m, so it must not go through
-// a check whose time depends on it.
+// (public key, precomputed encryptions of zero, plaintexts) -> ciphertexts
+// The C2 of a zero is what hides m, so it must not go through a check whose time depends on it.
 static status spend_zero(chunk *work) {
   tuples c;
   RETURN_IF_FAILED(tuples_read_trusted(&c, work, FIRST_OPERAND));
@@ -169,7 +169,7 @@ static status spend_zero(chunk *work) {
 static status unmask(chunk *work) {
   const group *g = tuple_group(work);
   const integers s = {chunk_input(work, 0), 0, g->exponent_bits};
-  const form as = *(const uint8_t *)chunk_input(work, 2);
+  const encoding_form as = *(const uint8_t *)chunk_input(work, 2);
   tuples c;
   RETURN_IF_FAILED(tuples_read(&c, work, 1));
 
@@ -178,7 +178,7 @@ static status unmask(chunk *work) {
   g->multiply(points, points, s, c.count, work->scratch);
   g->add(points, points, tuples_part(c, message_part(work)), c.count, work->scratch);
 
-  const size_t slot_bytes = 1 + g->encoded_bytes[FORM_WORKING];
+  const size_t slot_bytes = 1 + g->encoded_bytes[ENCODING_WORKING];
   for (size_t i = 0; i < c.count; i++) {
     uint8_t *slot = (uint8_t *)chunk_output(work) + ((work->first + i) * slot_bytes);
     slot[0] = (uint8_t)as;

@@ -5,7 +5,7 @@
 
 enum { ELGAMAL_WIDTH = 2 };
 
-// Ends with an entry whose name is NULL.
+// Each list ends with an entry whose name is NULL.
 extern const operation elgamal_operations[];
-// The same with smaller chunks, for elements of thousands of bits, and with `spend_zero`.
+// The jobs for elements of thousands of bits, which have smaller chunks and `spend_zero`.
 extern const operation wide_elgamal_operations[];

@@ -40,7 +40,7 @@ static status transfer(opcode code, const step *s, const chunk *work, random_str
     natural_to_bytes((uint8_t *)chunk_output(work) + at, s->n[0], s->in[0]);
   } else if (code == OP_RANDOM) {
     fill_random(s->out, stream);
-  } else if (DECLASSIFIED(s->in[0].words[0] == 0)) { // the caller is told
+  } else if (DECLASSIFIED(s->in[0].words[0] == 0)) { // the status reveals this anyway
     return (status)s->n[0];
   }
   return STATUS_OK;
@@ -75,9 +75,10 @@ static void in_ring(opcode code, const step *s) {
 }
 
 static store store_in(natural words) {
-  return (store){(line *)words.words, (uint32_t)(words.count * sizeof(uint32_t) / sizeof(line))};
+  return store_over(words.words, words.count * sizeof(uint32_t));
 }
 
+// Runs one of a formula's variable-time instructions.
 static status in_vartime(opcode code, const step *s) {
   const natural out = s->out, a = s->in[0], b = s->in[1];
   const ring *r = (const ring *)a.words;

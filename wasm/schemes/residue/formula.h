@@ -1,6 +1,6 @@
 // Straight-line programs over naturals and rings, which ts/bignum records from a scheme's
 // equations. A formula has no branch and no loop, and its sizes are fixed when it is recorded. So
-// it is constant-time, but for its VARTIME instructions and the moment at which it refuses an
+// it is constant-time, except for its VARTIME instructions and the moment at which it refuses an
 // input.
 #pragma once
 

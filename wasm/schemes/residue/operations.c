@@ -28,7 +28,8 @@ static status sizes(chunk *work) {
   return STATUS_OK;
 }
 
-// (progression) -> a byte for each candidate, set if it is struck out; an item is a sieving number
+// Sieves the candidates for a key's prime. An item is a number to sieve by.
+// (progression) -> a byte for each candidate, set if it is struck out
 static status sieve_vartime(chunk *work) {
   prime_sieve_vartime(chunk_output(work), work->job->output.length, natural_input(work, START),
                       natural_input(work, STEP), wants_safe(work), (uint32_t)work->first,
@@ -36,8 +37,11 @@ static status sieve_vartime(chunk *work) {
   return STATUS_OK;
 }
 
-// (progression, indices) -> a byte for each index, set if its candidate passes a test to base 2.
-// The first to pass ends the job. Chunks are claimed in order, so the lowest is always among them.
+// Finds the first candidate for a key's prime that passes Miller-Rabin to base 2.
+// (progression, indices) -> a byte for each index, set if its candidate passes
+//
+// The first to pass ends the job. Chunks are claimed in order, so the lowest that would pass has
+// always been tested by then.
 static status find_prime_vartime(chunk *work) {
   const natural start = natural_input(work, START);
   const natural candidate = natural_take(&work->scratch, start.count);
@@ -54,7 +58,8 @@ static status find_prime_vartime(chunk *work) {
   return STATUS_OK;
 }
 
-// (n) fails unless it passes; an item is a test to a random base of 512 bits
+// Tests a key's prime by Miller-Rabin. An item is a round, with a random base of 512 bits.
+// (n) -> nothing, but it fails unless n passes
 static status test_prime_vartime(chunk *work) {
   uint32_t base[RANDOM_BLOCK_WORDS];
   random_stream stream = chunk_random(work, 0);

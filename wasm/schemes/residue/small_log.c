@@ -33,7 +33,7 @@ typedef struct {
   uint32_t baby;
 } lookup;
 
-static bool confirm(void *context, suspect found, arena scratch) {
+static bool confirm(void *context, tag_match found, arena scratch) {
   lookup *l = context;
   const ring *r = l->table->ring;
   residue *power = residues_take(r, &scratch, 1);

@@ -6,7 +6,8 @@
 #include "bignum/ring.h"
 #include "dlog/store.h"
 
-// Stores base^i for i < count <= 2^20, in a store of zeros.
+// Stores the baby steps of a discrete-log search in a ring. They are base^i for i < count <= 2^20,
+// and the store starts as zeros.
 status small_log_fill_vartime(store into, const ring *r, const residue *base, uint32_t count,
                               arena scratch);
 
@@ -17,7 +18,8 @@ typedef struct {
   uint32_t baby_steps;
 } small_log;
 
-// Searches outward from zero for an m with base^m = target, at most `reach` giant steps away, and
-// gives m + reach * baby_steps. Fails with STATUS_OUT_OF_RANGE if there is none.
+// Finds a small discrete logarithm in a ring, by baby-step giant-step. It searches outward from
+// zero for an m with base^m = target, at most `reach` giant steps away, and gives m + reach *
+// baby_steps. Fails with STATUS_OUT_OF_RANGE if there is none.
 status small_log_search_vartime(natural out, const small_log *table, const residue *target,
                                 uint32_t reach, arena scratch);

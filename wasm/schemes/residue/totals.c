@@ -28,12 +28,13 @@ static bool load(const column *c, size_t item) {
   return natural_is_below(c->value, ring_modulus(c->ring)) != 0;
 }
 
+// Checks by the Jacobi symbol that a ciphertext is in its scheme's group.
 static bool is_member_vartime(const column *c, arena scratch) {
   const int symbol = natural_jacobi_vartime(c->value, ring_modulus(c->ring), scratch);
   return c->shape->needs_jacobi ? symbol == 1 : symbol != 0;
 }
 
-static status blame(const column *c, arena scratch) {
+static status find_invalid_item(const column *c, arena scratch) {
   size_t item = 0;
   while (item + 1 < c->work->count && load(c, item) && is_member_vartime(c, scratch)) {
     item++;
@@ -42,9 +43,10 @@ static status blame(const column *c, arena scratch) {
   return STATUS_INVALID_CIPHERTEXT;
 }
 
-// The plain product, also in `value`. Only that is tested for membership, at a hundredth of the
-// cost of testing each factor: a factor that is no unit always shows in it.
-// Two of symbol -1 do not, and under weights would show their parity, so then each is tested.
+// Computes the unweighted product, and leaves it in `value` too. Only the product is tested for
+// membership, at a hundredth of the cost of testing each factor: if a factor is no unit, neither is
+// the product. But two factors of Jacobi symbol -1 cancel, and with weights they would reveal the
+// parity of those, so then each factor is tested.
 static status multiply_all(residue *out, const column *c, arena scratch) {
   const bool test_each = c->shape->needs_jacobi && chunk_input(c->work, WEIGHTS) != NULL;
   const ring *r = c->ring;
@@ -53,17 +55,17 @@ static status multiply_all(residue *out, const column *c, arena scratch) {
   ring_power(out, r, ring_radix(r), count, natural_bit_length_vartime(count), scratch);
   for (size_t i = 0; i < c->work->count; i++) {
     if (!load(c, i) || (test_each && !is_member_vartime(c, scratch))) {
-      return blame(c, scratch);
+      return find_invalid_item(c, scratch);
     }
     ring_enter_divided(factor, r, c->value, scratch);
     ring_mul(out, r, out, factor, scratch);
   }
   ring_leave(c->value, r, out, scratch);
-  return is_member_vartime(c, scratch) ? STATUS_OK : blame(c, scratch);
+  return is_member_vartime(c, scratch) ? STATUS_OK : find_invalid_item(c, scratch);
 }
 
-// From the plain product to the weighted one. Every weight is too large by 2^bits, so this starts
-// from the plain product to the power of -2^bits.
+// Turns the unweighted product into the weighted one. Every weight is too large by 2^bits, so this
+// starts from the unweighted product to the power of -2^bits.
 static void weigh(residue *total, const column *c, arena scratch) {
   const ring *r = c->ring;
   const size_t bits = c->shape->weight_bits;

@@ -1,6 +1,6 @@
-// Multiplication of points that have no table: Straus's method with signed windows, so that all
-// terms share their doublings. On a curve with an endomorphism, a long multiplier is first split in
-// two. Included once for each kernel, like point_common.inc.
+// Variable-base multiplication: Straus's method with signed windows, so that all terms share their
+// doublings. On a curve with a GLV endomorphism, a long scalar is first split in two. Included once
+// for each kernel, like point_common.inc.
 
 // One term in each lane.
 typedef struct {
@@ -18,13 +18,13 @@ static void NAME(fill_multiples)(POINT multiples[WINDOW_MULTIPLES]) {
   }
 }
 
-#if CURVE_SPLITS
-// Makes two terms of half the length from the first.
-static void NAME(split)(NAME(term) terms[2], integers k, size_t count) {
+#if CURVE_HAS_GLV
+// Splits the first term into two of half the length, by the GLV endomorphism.
+static void NAME(glv_split)(NAME(term) terms[2], integers k, size_t count) {
   for (size_t lane = 0; lane < WIDTH; lane++) {
     u256 scalar, halves[2];
     scalar_from_integer(&scalar, integer_at(k, MIN(lane, count - 1)));
-    scalar_split(halves, &scalar);
+    scalar_glv_split(halves, &scalar);
     terms[0].k[lane] = halves[0];
     terms[1].k[lane] = halves[1];
   }
@@ -41,9 +41,9 @@ static void NAME(split)(NAME(term) terms[2], integers k, size_t count) {
 static void NAME(prepare)(NAME(term) * terms, const affine *in, integers k, size_t count) {
   NAME(load)(&terms[0].multiples[0], in, count);
   NAME(fill_multiples)(terms[0].multiples);
-#if CURVE_SPLITS
+#if CURVE_HAS_GLV
   if (k.bits > TERM_BITS) {
-    NAME(split)(terms, k, count);
+    NAME(glv_split)(terms, k, count);
     return;
   }
 #endif
@@ -65,16 +65,16 @@ static void NAME(negate_coordinate_if)(FIELD *a, const POINT *identity, const ma
 static void NAME(pick)(POINT *out, const NAME(term) * term, unsigned window,
                        const POINT *identity) {
   mask negative[WIDTH], chosen[WIDTH];
-  uint32_t size[WIDTH];
+  uint32_t absolute[WIDTH];
   for (size_t lane = 0; lane < WIDTH; lane++) {
     const int32_t digit = integer_digit(term->k[lane].words, window, WINDOW_BITS);
     negative[lane] = mask_is_negative(digit);
-    size[lane] = mask_negate(negative[lane], (uint32_t)digit);
+    absolute[lane] = mask_negate(negative[lane], (uint32_t)digit);
   }
   *out = *identity;
   for (uint32_t i = 0; i < WINDOW_MULTIPLES; i++) {
     for (size_t lane = 0; lane < WIDTH; lane++) {
-      chosen[lane] = mask_is_zero(size[lane] ^ (i + 1));
+      chosen[lane] = mask_is_zero(absolute[lane] ^ (i + 1));
     }
     NAME(move_if)(out, &term->multiples[i], chosen);
   }
@@ -84,8 +84,8 @@ static void NAME(pick)(POINT *out, const NAME(term) * term, unsigned window,
 #endif
 }
 
-void NAME(combine)(POINT *out, const affine *in, integers k, size_t count, arena scratch) {
-  const size_t parts = CURVE_SPLITS && k.bits > TERM_BITS ? 2 : 1;
+void NAME(multi_mul)(POINT *out, const affine *in, integers k, size_t count, arena scratch) {
+  const size_t parts = CURVE_HAS_GLV && k.bits > TERM_BITS ? 2 : 1;
   const size_t term_count = parts * DIVIDE_UP(count, WIDTH);
   NAME(term) *terms = ARENA_ARRAY(&scratch, NAME(term), term_count);
   for (size_t first = 0; first < count; first += WIDTH) {

@@ -1,4 +1,5 @@
-// The last step of a hash in a search, for which the ends of a square suffice.
+// The last step of a hash in FastECDLP, which needs only the lowest and highest columns of a
+// square.
 #include "groups/curve/fe4_steps.h"
 
 #ifdef BLINDSUM_SIMD
@@ -19,11 +20,13 @@ ALWAYS_INLINE i32x4 square_column(const i16x8 *pairs, const volatile i16x8 *fall
   return sum;
 }
 
-// The low 64 bits need only the lowest limbs and the quotient by p, and the quotient only the
-// highest limbs. So this leaves out the middle of fe4.c's `reduce`, and the half of the columns
-// that go there. What is left out comes to less than 32 * 2^234: under 1.7e9 in each limb up to 16,
-// and column 33 times 2^36. It returns false if that could change the quotient.
-static NEVER_INLINE bool low_from_the_ends_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
+// Tries to find the low 64 bits of a^2 - b from half of the square's columns.
+//
+// Those bits need only the lowest limbs and the quotient by p, and the quotient only the highest
+// limbs. So this leaves out the middle of fe4.c's `reduce`, and the columns that go there. What is
+// left out comes to less than 32 * 2^234: under 1.7e9 in each limb up to 16, and column 33 times
+// 2^36. It returns false if that could change the quotient.
+static NEVER_INLINE bool try_low_bits_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
   enum { LOW = 5, HIGH = 17, HIGH_UPPER = 14, MARGIN = 64 };
   CHECK_PRODUCT(a, a);
   volatile i16x8 falling[FE4_LIMBS + 1];
@@ -53,7 +56,7 @@ static NEVER_INLINE bool low_from_the_ends_vartime(uint64_t out[4], const fe4 *a
         carry_through(&carry, (k < FE4_LIMBS ? lower[k] : ZERO) + wrap(digits, FE4_LIMBS, k));
   }
   limbs[FE4_LIMBS + SPILL] = carry;
-  const i32x4 q = limbs[FE4_LIMBS - 1] >> TOP_BITS; // but for the limbs above, which are wrapped
+  const i32x4 q = limbs[FE4_LIMBS - 1] >> TOP_BITS; // the limbs above are wrapped instead
 
   i32x4 upper_carry = ZERO;
   carry = ZERO;
@@ -70,7 +73,7 @@ static NEVER_INLINE bool low_from_the_ends_vartime(uint64_t out[4], const fe4 *a
 }
 
 void fe4_square_sub_low_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
-  if (!low_from_the_ends_vartime(out, a, b)) {
+  if (!try_low_bits_vartime(out, a, b)) {
     fe4 whole;
     u256 values[4];
     fe4_square(&whole, a);
