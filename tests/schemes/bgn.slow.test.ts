@@ -63,7 +63,7 @@ it('gives the same bytes on every build, and with any number of threads', async 
 
 // This runs in a Node of its own, so it uses nothing from around it.
 async function bgnCalls(tracing, _, { generateKeys }, { loadModule, ORDER }) {
-  const { publicKey, secretKey } = await generateKeys();
+  const { publicKey, secretKey } = await generateKeys({ modular: true });
   const { engine, baseTables } = await loadModule();
   const over = tracing(engine);
   const c = publicKey.encrypt(5);
@@ -119,7 +119,7 @@ it('leaves no trace of a secret in its memory', async () => {
   // The same calls on other secrets must leave the very same memory, however deep their stack.
   const isSame = await inFreshNode(`
     import { generateKeys } from 'blindsum/bgn';
-    import { loadModule } from '../large/dist/schemes/bgn/module.js';
+    import { loadModule } from './dist/schemes/bgn/module.js';
     import { configure } from 'blindsum';
     configure({ threads: 1 });
     const { publicKey: key, secretKey } = await generateKeys();
