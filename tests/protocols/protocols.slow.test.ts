@@ -120,7 +120,7 @@ it.each([
 ])(
   'decides %s by protocol 4 under %s, for every gap and every mask modulo %i',
   async (relation, name, modulus) => {
-    const keys = await smallKeys(name, { bits: 512, messageBits: 4 });
+    const keys = await smallKeys(name, { bits: 512, messageBits: 4, modular: true });
     await untilAllDrawn(range(7, -3), modulus, async (gaps) => {
       const { channels, fieldsOf } = watched();
       const zeros = gaps.map(() => 0);
@@ -225,7 +225,7 @@ it.each([
   ['dgk', 'residue-rings.simd'],
 ])('leaves one trace under %s, whatever the bits, the coin and the factors', (name, build) => {
   const imports = [
-    `schemes/${name}/index`,
+    name === 'dgk' ? 'schemes/dgk' : 'schemes/elgamal/index',
     'core/base-public-key',
     'two-party/batches',
     'two-party/dgk-comparison',

@@ -6,6 +6,7 @@
 // guesser learns nothing by hanging up early.
 import { timingSafeEqual } from 'node:crypto';
 import { MIN_TOKEN_LENGTH } from '../../client/protocol.js';
+import { toText } from '../../core/text.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { tooMany } from './refusal.js';
 import { type Grant, hashOf } from './tokens.js';
@@ -43,7 +44,7 @@ export class Authenticator {
         `The token is too short: a service accepts none of under ${MIN_TOKEN_LENGTH} characters.`,
       );
     const offered = hashOf(token);
-    const guess = offered.toString('base64');
+    const guess = toText(offered);
     const seconds = this.#secondsOfLimit(guess);
     if (seconds > 0 && token.length < UNGUESSABLE_LENGTH)
       await new Promise((resolve) => setTimeout(resolve, DELAY_MS));

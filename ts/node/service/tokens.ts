@@ -37,14 +37,14 @@ export interface Grant {
   rate: Rate | undefined;
 }
 
-export const hashOf = (token: string): Buffer => createHash('sha256').update(token).digest();
+export const hashOf = (token: string): Uint8Array => createHash('sha256').update(token).digest();
 
 export function asToken(value: unknown): string {
   if (isToken(value) && value.length >= MIN_TOKEN_LENGTH) return value;
   throw badToken();
 }
 
-function readHash({ token, sha256 }: TokenOptions): Buffer {
+function readHash({ token, sha256 }: TokenOptions): Uint8Array {
   if ((token === undefined) === (sha256 === undefined))
     throw invalid(phrase`Give either ${['token']} or ${['sha256']}.`);
   if (token !== undefined) return hashOf(asToken(token));
