@@ -3,6 +3,7 @@
 import { Checkpoint } from './checkpoint.js';
 import { BlindsumError, type ErrorCode } from './errors.js';
 import { Block, type Heap } from './heap.js';
+import { phrase, type Text } from './phrase.js';
 
 /** An input that is written straight into the module's memory, so that no other copy exists. */
 export interface Writer {
@@ -68,9 +69,13 @@ const FAILURES = [
     "The ciphertext is not in the key's group.",
     'It is damaged or forged: get it again, or leave it out.',
   ],
-  ['INVALID_TABLE', 'The table overflowed.', 'Build it with a slightly different maxBytes.'],
+  [
+    'INVALID_TABLE',
+    'The table overflowed.',
+    phrase`Build it with a slightly different ${['maxBytes']}.`,
+  ],
   ['OUT_OF_RANGE', "The plaintext has grown past the key's plaintextRange.", 'Use smaller values.'],
-] as const satisfies readonly (readonly [code: ErrorCode, problem: string, hint: string])[];
+] as const satisfies readonly (readonly [code: ErrorCode, problem: string, hint: Text])[];
 
 export type Failure = (typeof FAILURES)[number][0];
 
