@@ -24,11 +24,12 @@ export function findList(above: Row[], data: Row[], place: number): Row | undefi
   return lists.map(cellOf).every(isList) ? lists[0] : undefined;
 }
 
-/** Gathers what the rest of a file needs, once an amount has had too many decimals. */
+/** After an amount with too many decimals, finds the flags that would suit the whole file. */
 export class DecimalsAdvice {
   readonly #place: string;
   readonly #allowed: number;
   readonly #mayBeList: boolean;
+  /** The most decimals in any amount, without and with the noise of floats. */
   #meant: number;
   #needed = 0;
 
@@ -47,10 +48,11 @@ export class DecimalsAdvice {
 
   refusal(): BlindsumError {
     const flags = `--decimals ${this.#meant}${this.#needed > this.#meant ? ' --round' : ''}`;
-    return invalid(
-      this.#mayBeList
-        ? `${this.#place}: This may be a list of choices, or a fraction. If it is a list, ${LIST_ADVICE}. Only if it is a fraction, pass ${flags}.`
-        : `${this.#place}: This is a fraction with more than ${this.#allowed} decimals. For all the amounts in this file, pass ${flags}.`,
-    );
+    if (this.#mayBeList) {
+      const hint = `If it is a list, ${LIST_ADVICE}. Only if it is a fraction, pass ${flags}.`;
+      return invalid(`${this.#place}: This may be a list of choices, or a fraction.`, hint);
+    }
+    const problem = `${this.#place}: This is a fraction with more than ${this.#allowed} decimals.`;
+    return invalid(problem, `For all the amounts in this file, pass ${flags}.`);
   }
 }

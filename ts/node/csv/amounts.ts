@@ -11,9 +11,9 @@ export const MAX_DECIMALS = 18;
 const FLOAT_DIGITS = 13;
 
 export interface AmountStyle {
-  /** Without it, an amount must be whole. */
+  /** How many decimals an amount may have. Default: none. */
   decimals?: number | undefined;
-  /** Where it is not given, either mark is read, unless it could be a thousands separator. */
+  /** The only decimal mark. Default: either, unless it could be a thousands separator. */
   decimalMark?: Mark | undefined;
   round?: boolean | undefined;
 }
@@ -22,14 +22,14 @@ export function looksLikeAmount(text: string): boolean {
   return readingsOf(text).length > 0;
 }
 
-/** The readings that the style leaves open. With three decimals or more, 1.234 has them. */
+/** The readings that a style allows. If it has three decimals or more, 1.234 is a fraction. */
 export function readingsUnder(text: string, { decimals = 0, decimalMark }: AmountStyle): Numeral[] {
   const readings = readingsOf(text);
   if (decimalMark) return readings.filter(({ mark = decimalMark }) => mark === decimalMark);
   return decimals >= 3 && readings[0]?.mark === '.' ? readings.slice(0, 1) : readings;
 }
 
-/** The one way to read a text. */
+/** Reads a number, and refuses a text that has no reading or has two. */
 export function numeralIn(text: string, style: AmountStyle): Numeral {
   const [numeral, rival] = readingsUnder(text, style);
   if (numeral && !rival) return numeral;
@@ -37,27 +37,32 @@ export function numeralIn(text: string, style: AmountStyle): Numeral {
     const hint = `Remove thousands separators, or pass --decimal-mark "${numeral.mark}" for decimals and "${rival.mark}" for thousands.`;
     throw invalid(`The "${numeral.mark}" could mark decimals or thousands.`, hint);
   }
-  throw invalid(
-    looksLikeAmount(text)
-      ? `This is not written with the decimal mark "${style.decimalMark}". Correct it, or --decimal-mark.`
-      : 'This is not a plain number. Remove any words and units, or pick other columns with --columns.',
-  );
+  if (!looksLikeAmount(text)) {
+    const hint = 'Remove any words and units, or pick other columns with --columns.';
+    throw invalid('This is not a plain number.', hint);
+  }
+  const problem = `This is not written with the decimal mark "${style.decimalMark}".`;
+  throw invalid(problem, 'Correct it, or --decimal-mark.');
 }
 
-/** The decimals that a fraction was meant to have, if it is a float's noise such as 0.30000000000000004. */
+/** How many decimals a fraction has without a float's noise: 0.30000000000000004 has one. */
 export function decimalsMeant(numeral: Numeral): number {
   const significant = numeral.digits.replace(/^0+/, '').length;
   const noise = Math.min(numeral.places, significant - FLOAT_DIGITS);
   const needed = decimalsNeeded(numeral);
   if (noise <= 0 && needed <= MAX_DECIMALS) return needed;
   const places = Math.min(numeral.places - Math.max(noise, 0), MAX_DECIMALS);
-  const meant = decimalsNeeded({ ...numeral, digits: String(sizeOf(numeral, places)), places });
-  // What is still this long has no end, as a third has none. Cents are the likeliest wish.
+  const meant = decimalsNeeded({
+    ...numeral,
+    digits: String(roundedMagnitude(numeral, places)),
+    places,
+  });
+  // A fraction that is still this long recurs, as 0.333… does. It was most likely meant in cents.
   return meant > 8 ? 2 : meant;
 }
 
 /** The number's absolute value times 10^`decimals`, with halves rounded up. */
-function sizeOf(numeral: Numeral, decimals: number): bigint {
+function roundedMagnitude(numeral: Numeral, decimals: number): bigint {
   return (scaleDigits({ ...numeral, negative: false }, decimals + 1) + 5n) / 10n;
 }
 
@@ -70,8 +75,8 @@ export function amountOf(numeral: Numeral, { decimals, round }: AmountStyle): bi
   }
   const needed = decimalsNeeded(numeral);
   if (needed <= (decimals ?? 0)) return scaleDigits(numeral, decimals ?? 0);
-  if (round) return (numeral.negative ? -1n : 1n) * sizeOf(numeral, decimals ?? 0);
-  if (decimals === undefined) throw invalid('This is a fraction. It must be a whole number.');
+  if (round) return (numeral.negative ? -1n : 1n) * roundedMagnitude(numeral, decimals ?? 0);
+  if (decimals === undefined) throw invalid('This is a fraction.', 'It must be a whole number.');
   const problem = `This is a fraction with more than ${decimals} decimals.`;
   throw invalid(problem, `Round it, or pass --decimals ${needed}.`);
 }

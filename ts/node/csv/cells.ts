@@ -1,37 +1,36 @@
 // The texts and numbers in each row of data. It refuses a cell that it might misread.
 import { invalid, located } from '../../core/failures.js';
 import { decimalsNeeded } from '../../encoding/digits.js';
-import type { BlindsumError } from '../../runtime/errors.js';
 import { DecimalsAdvice, findList, LIST_ADVICE } from './advice.js';
 import { amountOf, floatOf, looksLikeAmount, numeralIn, readingsUnder } from './amounts.js';
 import { checkDecoded } from './encoding.js';
 import { folded, type Header, nameOf } from './header.js';
-import { placeOf } from './messages.js';
+import { invalidRow, placeOf } from './messages.js';
 import type { Mark, Numeral } from './numerals.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
 /** The places of the columns to read, by what they hold. */
 export interface CsvSelection {
-  /** Text, which may not be empty. */
+  /** The columns of text, whose cells may not be empty. */
   texts?: readonly number[] | undefined;
-  /** Exact numbers, which are meant to be added up. */
+  /** The columns of exact numbers, which are meant to be added up. */
   amounts?: readonly number[] | undefined;
-  /** Measurements, which may have any number of decimals. */
+  /** The columns of measurements, which may have any number of decimals. */
   floats?: readonly number[] | undefined;
   /** Refuses a cell in a column that has no name and is not read. */
   exhaustive?: boolean | undefined;
-  /** The amounts are used one by one, as bids are, so only strong evidence makes a row a total. */
+  /** Says that the amounts are not added up, as with bids. Only a row that is clearly a total is refused. */
   individual?: boolean | undefined;
 }
 
 /** A row of data, with its cells in the order of the {@link CsvSelection}. */
 export interface CsvRow {
-  /** From 1, with empty rows counted, as a spreadsheet shows it. */
+  /** The row's number from 1, with empty rows counted, as a spreadsheet shows it. */
   number: number;
   /** The cells that were selected as text. */
   texts: string[];
-  /** Each is the number times 10^`decimals`. */
+  /** The cells that were selected as amounts, each multiplied by 10^`decimals`. */
   amounts: bigint[];
   /** The cells that were selected as measurements. */
   floats: number[];
@@ -41,23 +40,23 @@ export interface CsvRow {
   end: number;
 }
 
-/** Such as 11,12,15 or Pond;Shed. */
+/** A list of choices, such as 11,12,15 or Pond;Shed. */
 const LIST = /^\d+(, ?\d+)+$|[^;];[^;]/;
 
 export class CellReader {
-  /** Set once an amount has had too many decimals. The rows from there on are only surveyed. */
+  /** The advice after an amount with too many decimals. Later rows are read only to complete it. */
   advice: DecimalsAdvice | undefined;
   readonly #source: string;
   readonly #header: Header;
   readonly #selection: CsvSelection;
-  readonly #read: Set<number>;
+  readonly #selected: Set<number>;
   readonly #options: CsvOptions;
   #previous: Row | undefined;
-  /** As the numbers so far have shown it. */
+  /** The decimal mark of the numbers so far. */
   #decimalMark: Mark | undefined;
-  /** The same, once a number such as 1,200.50 has shown it beside a thousands separator. */
+  /** The decimal mark, once a number such as 1,200.50 has shown it beside a thousands separator. */
   #certainMark: Mark | undefined;
-  /** The mark that has decimals after it in a measurement such as 1.234, if that is known. */
+  /** The decimal mark to assume in an ambiguous measurement, such as 1.234. */
   readonly #floatMark: Mark | undefined;
   #units: readonly string[];
 
@@ -73,17 +72,17 @@ export class CellReader {
     this.#source = source;
     this.#header = header;
     this.#selection = selection;
-    this.#read = new Set([...texts, ...amounts, ...floats]);
+    this.#selected = new Set([...texts, ...amounts, ...floats]);
     this.#options = options;
     this.#units = amounts.map(() => '');
-    const telling = top
+    const unambiguous = top
       .flatMap(({ cells }) => [...amounts, ...floats].map((place) => cells[place] ?? ''))
       .filter((text) => /[.,]/.test(text))
       .map((text) => readingsUnder(text, options))
       .flatMap(([only, rival]) => (only?.mark && !rival ? [only] : []));
-    this.#certainMark = telling.find(({ hasThousands }) => hasThousands)?.mark;
+    this.#certainMark = unambiguous.find(({ hasThousands }) => hasThousands)?.mark;
     // Semicolons suggest a language in which 1.200 is twelve hundred.
-    this.#floatMark = telling[0]?.mark ?? (top[0]?.separator === ';' ? undefined : '.');
+    this.#floatMark = unambiguous[0]?.mark ?? (top[0]?.separator === ';' ? undefined : '.');
   }
 
   /** Refuses a column of choices before `decimals` can make fractions of them. */
@@ -92,14 +91,13 @@ export class CellReader {
     if (decimalMark || !(decimals || round)) return;
     for (const place of this.#selection.amounts ?? []) {
       const row = findList(above, data, place);
-      if (row)
-        throw invalid(
-          `${this.#placeOf(row, place)}: This may be a list of choices. If it is, ${LIST_ADVICE}. If it is a fraction, pass --decimal-mark ",".`,
-        );
+      if (!row) continue;
+      const hint = `If it is, ${LIST_ADVICE}. If it is a fraction, pass --decimal-mark ",".`;
+      throw invalid(`${this.#placeOf(row, place)}: This may be a list of choices.`, hint);
     }
   }
 
-  /** Takes the rows in order. */
+  /** Reads the next row. */
   read(row: Row): CsvRow {
     const { texts = [], amounts = [], floats = [] } = this.#selection;
     this.#checkWidth(row);
@@ -119,7 +117,7 @@ export class CellReader {
       floats: each(floats, (text) => this.#float(text)),
       texts: each(texts, (text) => {
         if (text) return text;
-        throw invalid('The cell is empty. Fill it in, or remove the row.');
+        throw invalid('The cell is empty.', 'Fill it in, or remove the row.');
       }),
       units: this.#units,
       end: row.end,
@@ -130,49 +128,40 @@ export class CellReader {
     return placeOf(this.#source, number, nameOf(this.#header.names, place));
   }
 
-  #refuse({ number }: Row, reason: string): BlindsumError {
-    return invalid(`${this.#source}, row ${number}: ${reason}`);
-  }
-
   /** A separator within a number, as in 1,234.50, moves every later cell to the right. */
   #checkWidth(row: Row): void {
     const { names } = this.#header;
     const { exhaustive } = this.#selection;
     const stray = row.cells.findIndex(
       (cell, place) =>
-        cell && (exhaustive ? !names[place] && !this.#read.has(place) : place >= names.length),
+        cell && (exhaustive ? !names[place] && !this.#selected.has(place) : place >= names.length),
     );
     if (stray >= 0) {
       const ways = stray < names.length ? 'Name it or pick --columns' : 'Name it or remove it';
-      throw this.#refuse(
-        row,
-        `Cell ${stray + 1} has no name in the header. ${ways}; if the separator was misjudged, pass --separator.`,
-      );
+      const hint = `${ways}; if the separator was misjudged, pass --separator.`;
+      const problem = `Cell ${stray + 1} has no name in the header.`;
+      throw invalidRow(this.#source, row.number, problem, hint);
     }
-    // Where the last cell may be empty, only the row's length shows that it has moved.
+    // If the last cell may be empty, only the row's length shows that cells have moved.
+    if (exhaustive && !this.#options.blankAsZero) return;
     const other = this.#previous ?? row;
     const [short, long] = other.cells.length < row.cells.length ? [other, row] : [row, other];
-    if (
-      (!exhaustive || this.#options.blankAsZero) &&
-      long.cells.length > Math.max(short.cells.length, names.length)
-    ) {
-      throw this.#refuse(
-        long,
-        `This has more cells than the header and row ${short.number}. Remove the extra separator, or quote the cell that holds it.`,
-      );
-    }
+    if (long.cells.length <= Math.max(short.cells.length, names.length)) return;
+    const problem = `This has more cells than the header and row ${short.number}.`;
+    const hint = 'Remove the extra separator, or quote the cell that holds it.';
+    throw invalidRow(this.#source, long.number, problem, hint);
   }
 
   /** Joined files repeat their header. Under names such as 1, 2 and 3, the same row may be data. */
   #checkNotHeader(row: Row): void {
     const { names } = this.#header;
-    for (const place of this.#read) {
+    for (const place of this.#selected) {
       const [cell = '', name = ''] = [row.cells[place]?.replace('\ufeff', ''), names[place]];
       if (cell.length !== name.length || folded(cell) !== folded(name)) return;
     }
     const isWord = (name: string): boolean => /\p{L}|^\d{4}$/u.test(name);
-    if ([...this.#read].some((place) => isWord(names[place] ?? '')))
-      throw this.#refuse(row, 'This repeats the header. Remove the row.');
+    if ([...this.#selected].some((place) => isWord(names[place] ?? '')))
+      throw invalidRow(this.#source, row.number, 'This repeats the header.', 'Remove the row.');
   }
 
   #numeral(cell: string, preferred?: Mark): Numeral {
@@ -180,11 +169,11 @@ export class CellReader {
     const text = cell || (blankAsZero && '0');
     if (!text) {
       const ways = blankAsZero === false ? 'remove the row' : 'pass --blank-as-zero';
-      throw invalid(`The cell is empty. Fill it in, or ${ways}.`);
+      throw invalid('The cell is empty.', `Fill it in, or ${ways}.`);
     }
     const readings = readingsUnder(text, this.#options);
     if (readings.length === 0 && LIST.test(text) && !looksLikeAmount(text))
-      throw invalid(`This is not a plain number. If it is a list of choices, ${LIST_ADVICE}.`);
+      throw invalid('This is not a plain number.', `If it is a list of choices, ${LIST_ADVICE}.`);
     const numeral =
       readings.find(({ mark }) => mark && mark === this.#certainMark) ??
       (readings[0]?.mark === preferred || readings.length === 1 ? readings[0] : undefined) ??

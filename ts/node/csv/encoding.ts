@@ -4,7 +4,7 @@ import { invalid } from '../../core/failures.js';
 /** What a decoder gives for bytes that are invalid or unassigned in its encoding. */
 const GARBLED = /[\ufffd\u0080-\u009f]/;
 
-/** Only cells that are used need this. Notes in any code page do no harm beside plain numbers. */
+/** Refuses garbled text. Only the cells that are read are checked, so notes may be in any code page. */
 export function checkDecoded(text: string, encoding = 'UTF-8'): string {
   if (!GARBLED.test(text)) return text;
   const hint =

@@ -3,7 +3,8 @@
 import { invalid } from '../../core/failures.js';
 import { looksLikeAmount } from './amounts.js';
 import type { CsvSelection } from './cells.js';
-import { filled, type Header, hasAmount, isMetadata } from './header.js';
+import { countFilled, type Header, hasAmount, isMetadata } from './header.js';
+import { invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
@@ -11,25 +12,24 @@ const isYear = (cell: string): boolean => /^(19[5-9]|20\d)\d$/.test(cell);
 const cellsAt = ({ cells }: Row, places: readonly number[]): string[] =>
   places.map((place) => cells[place] ?? '');
 
-/** A title that is narrower than the table may hold a year, but no other number in a column that is read. */
+/** Refuses numbers above the header in a column that is read, except a year in a short title. */
 function checkAbove(source: string, top: Row[], header: Header, numeric: readonly number[]): void {
   const hasNumber = (row: Row): boolean =>
     cellsAt(row, numeric).some(
       (cell) =>
         looksLikeAmount(cell) &&
-        !(isYear(cell) && (filled(row) === 1 || filled(row) < header.names.length)),
+        !(isYear(cell) && (countFilled(row) === 1 || countFilled(row) < header.names.length)),
     );
   const stray = top.find((row) => row.number < header.row && hasNumber(row));
-  if (stray) {
-    const problem = `${source}, row ${stray.number}: This holds numbers, but stands above the header in row ${header.row}.`;
-    const hint = `Move it below the header, or to leave it out pass --header-row ${header.row}.`;
-    throw invalid(problem, hint);
-  }
+  if (!stray) return;
+  const problem = `This holds numbers, but stands above the header in row ${header.row}.`;
+  const hint = `Move it below the header, or to leave it out pass --header-row ${header.row}.`;
+  throw invalidRow(source, stray.number, problem, hint);
 }
 
 /**
  * The rows of words that certainly belong to the header. Either they end in a survey's metadata, or
- * they name columns of numbers that are not read, where a faulty row of data would still have its ids.
+ * they have words in unread columns of ids, where even a faulty row of data would have numbers.
  */
 function furtherHeaderRows(below: Row[], numeric: readonly number[], hasTexts: boolean): Row[] {
   const data = below.find(hasAmount);
@@ -46,7 +46,7 @@ function furtherHeaderRows(below: Row[], numeric: readonly number[], hasTexts: b
   return words.every(namesIds) ? words : [];
 }
 
-/** What the first row below the header may be, other than data. */
+/** Why the first row below the header may not be data, or '' if there is no doubt. */
 function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]): string {
   const cells = cellsAt(first, numeric);
   if (cells.length > 1 && cells.every((cell) => /^\P{N}+$/u.test(cell)))
@@ -57,16 +57,17 @@ function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]
   // A ballot may be 1, 2, 3 too, but would not lack the name that the next one has.
   const countsUp = first.cells.filter(Boolean).every((cell, at) => cell === String(at + 1));
   const isNamed = second.cells.some((cell, at) => /\p{L}/u.test(cell) && !numeric.includes(at));
-  if (countsUp && filled(first) > 1 && isNamed) return 'may number the columns';
+  if (countsUp && countFilled(first) > 1 && isNamed) return 'may number the columns';
   // An amount such as 2000 is too common to be doubted.
   const years = cells.filter(Boolean);
   const areYears = years.every(isYear) && years.some((year) => Number(year) % 50 !== 0);
   const next = cellsAt(second, numeric);
   // A lone amount beside a name is in keeping with any next one of three to five digits.
-  const isLone = years.length === 1 && filled(first) === filled(second) && filled(first) > 1;
+  const isLone =
+    years.length === 1 && countFilled(first) === countFilled(second) && countFilled(first) > 1;
   const follows = (cell = ''): boolean => isYear(cell) || (isLone && /^\D*\d{3,5}\b/.test(cell));
-  const goOn = cells.every((cell, at) => !cell || follows(next[at]));
-  return areYears && !goOn ? 'may be a second row of the header, with years in it' : '';
+  const yearsContinue = cells.every((cell, at) => !cell || follows(next[at]));
+  return areYears && !yearsContinue ? 'may be a second row of the header, with years in it' : '';
 }
 
 /** The number of the first row of data. */
@@ -87,10 +88,10 @@ export function findFirstRow(
   const skipped = furtherHeaderRows(rows.below, numeric, texts.length > 0);
   const [first, ...rest] = rows.below.slice(skipped.length);
   const doubt = first && doubtAbout([first, ...rest], numeric);
-  if (first && doubt)
-    throw invalid(
-      `${source}, row ${first.number}: This ${doubt}. To leave it out, pass --first-row ${first.number + 1}; if it is data, pass --first-row ${first.number}.`,
-    );
+  if (first && doubt) {
+    const hint = `To leave it out, pass --first-row ${first.number + 1}; if it is data, pass --first-row ${first.number}.`;
+    throw invalidRow(source, first.number, `This ${doubt}.`, hint);
+  }
   for (const { number } of skipped) onSkip?.(number);
   return (skipped.at(-1)?.number ?? header.row) + 1;
 }

@@ -18,9 +18,10 @@ export interface CsvHeader {
   find(name: string): number;
 }
 
+/** A name without its differences of case, spacing and Unicode form. */
 export const folded = (name: string): string =>
   name.normalize('NFC').toLowerCase().replace(/\s+/g, ' ');
-export const filled = ({ cells }: Row): number => cells.filter(Boolean).length;
+export const countFilled = ({ cells }: Row): number => cells.filter(Boolean).length;
 export const hasAmount = ({ cells }: Row): boolean => cells.some(looksLikeAmount);
 /** Survey tools end a header of several rows with each column's identifiers, as JSON. */
 export const isMetadata = ({ cells }: Row): boolean =>
@@ -59,7 +60,7 @@ export class Header implements CsvHeader {
     if (/^[1-9]\d*$/.test(name) && Number(name) <= names.length && !names.some(looksLikeAmount))
       return Number(name) - 1;
     checkDecoded(names.join(), this.#encoding);
-    throw invalid(`There is no column ${quoted(name)}. The columns are ${quotedList(names)}.`);
+    throw invalid(`There is no column ${quoted(name)}.`, `The columns are ${quotedList(names)}.`);
   }
 }
 
@@ -75,27 +76,29 @@ function rowNaming(top: Row[], wanted: string[]): Row | undefined {
 
 /** The rows above the data, and the first row of data if there is one. */
 function splitAtData(top: Row[]): [Row[], Row | undefined] {
-  const widest = Math.max(...top.map(filled));
+  const widest = Math.max(...top.map(countFilled));
   const isData = (row: Row): boolean =>
     hasAmount(row) &&
-    (2 * filled(row) > widest || row.cells.every((cell) => !cell || looksLikeAmount(cell)));
+    (2 * countFilled(row) > widest || row.cells.every((cell) => !cell || looksLikeAmount(cell)));
   const first = top.findIndex(isData);
   if (first < 0) return [top, undefined];
   // A title such as "Votes, 2022" has a number in it, but a fuller row of names follows it.
   const next = top[first + 1];
   const isTitle =
-    next && !hasAmount(next) && top.slice(0, first + 1).every((row) => filled(row) < filled(next));
+    next &&
+    !hasAmount(next) &&
+    top.slice(0, first + 1).every((row) => countFilled(row) < countFilled(next));
   return isTitle ? [top.slice(0, first + 2), top[first + 2]] : [top.slice(0, first), top[first]];
 }
 
 /** The rows that may be the header. Above it may stand titles and notes, which fill fewer cells. */
-function candidates(above: Row[]): Row[] {
-  const fullest = Math.max(...above.map(filled));
-  const rows = above.filter((row) => filled(row) === fullest);
+function headerCandidates(above: Row[]): Row[] {
+  const fullest = Math.max(...above.map(countFilled));
+  const rows = above.filter((row) => countFilled(row) === fullest);
   return rows.slice(1).some(isMetadata) ? rows.slice(0, 1) : rows;
 }
 
-/** Gives nothing if the header is optional and there is none. */
+/** The header's row, or `undefined` if the header is optional and there is none. */
 function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): Row | undefined {
   // Numbers say nothing of where the header is, since data holds them too.
   const wanted = columns.filter((name) => !looksLikeAmount(name) && !/^column \d+$/i.test(name));
@@ -103,8 +106,8 @@ function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): 
   if (named) return named;
 
   const [above, data] = splitAtData(top);
-  const [header, rival] = candidates(above);
-  if (mode === 'optional' && data && (!header || 2 * filled(header) <= filled(data)))
+  const [header, rival] = headerCandidates(above);
+  if (mode === 'optional' && data && (!header || 2 * countFilled(header) <= countFilled(data)))
     return undefined;
   if (header && !rival) return header;
   if (wanted[0] !== undefined) {
@@ -118,9 +121,8 @@ function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): 
     throw invalid(problem, hint);
   }
   const { number } = top[0] as Row;
-  throw invalid(
-    `Row ${number} holds numbers, so it may be data. If it is the header, pass --header-row ${number}; if there is none, pass --no-header.`,
-  );
+  const hint = `If it is the header, pass --header-row ${number}; if there is none, pass --no-header.`;
+  throw invalid(`Row ${number} holds numbers, so it may be data.`, hint);
 }
 
 /** Names go into a box in the clear, so a key or a password must not pass for a header. */
@@ -130,11 +132,10 @@ function checkForSecrets(top: Row[], { columns, header, headerRow }: CsvOptions)
   if (holdsSecretText(text) || /^(0x)?(?=\d*[a-f])[\da-f]{64}$/i.test(text))
     throw invalid('This holds a secret key, not numbers.', 'Name a CSV file.');
   const [first] = top as [Row];
-  const isOneText = top.length === 1 && filled(first) === 1 && !hasAmount(first);
-  if (isOneText && header !== false && !columns && !headerRow)
-    throw invalid(
-      `This is one cell of text, which the box would show in the clear. If it is a header with no rows, pass --header-row ${first.number}.`,
-    );
+  const isOneText = top.length === 1 && countFilled(first) === 1 && !hasAmount(first);
+  if (!isOneText || header === false || columns || headerRow) return;
+  const hint = `If it is a header with no rows, pass --header-row ${first.number}.`;
+  throw invalid('This is one cell of text, which the box would show in the clear.', hint);
 }
 
 /** Without a header, the first row of data says how many columns there are. */
@@ -144,11 +145,11 @@ function numberedColumns(data: Row[], { blankAsZero }: CsvOptions): string[] {
   return cells.map((_, place) => nameOf([], place));
 }
 
-/** `top` is the first rows of the file that are not empty. Gives the header, and those below it. */
+/** Finds the header in `top`, a file's first rows that are not empty, and gives the rows below too. */
 export function readHeader(top: Row[], options: CsvOptions): [Header, Row[]] {
   const { header, headerRow, firstRow = 0, encoding } = options;
   if (top.length === 0)
-    throw invalid('The file is empty. It needs a header, then rows of numbers.');
+    throw invalid('The file is empty.', 'It needs a header, then rows of numbers.');
   checkForSecrets(top, options);
 
   const found =

@@ -1,4 +1,5 @@
 // How messages show a table's names and places. None repeats a cell of data, which may be a secret.
+import { invalid } from '../../core/failures.js';
 
 /** A user's text within a message: short, and with no control characters for a terminal to obey. */
 export function quoted(text: string): string {
@@ -10,6 +11,9 @@ export function quotedList(names: readonly string[]): string {
   return names.slice(0, 20).map(quoted).join(', ') + (names.length > 20 ? ' and more' : '');
 }
 
-export function placeOf(source: string, row: number, column: string): string {
-  return `${source}, row ${row}, column ${quoted(column)}`;
-}
+/** Where a row is, or with a column's name, where a cell is. */
+export const placeOf = (source: string, row: number, column?: string): string =>
+  `${source}, row ${row}${column === undefined ? '' : `, column ${quoted(column)}`}`;
+
+export const invalidRow = (source: string, row: number, problem: string, hint: string) =>
+  invalid(`${placeOf(source, row)}: ${problem}`, hint);

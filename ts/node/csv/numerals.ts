@@ -10,23 +10,24 @@ export interface Numeral {
   /** The decimal mark that this reading takes the file to have, if it matters. */
   mark: Mark | undefined;
   hasThousands: boolean;
-  /** Its sign, or ''. */
+  /** The currency sign, or ''. */
   currency: string;
 }
 
 const FULL_WIDTH = /[！-～]/g;
-/** Not the cent, which is a hundredth of the amounts around it. */
+/** A currency sign at either end. ¢ is left out, since it would change the amount's scale. */
 const CURRENCY = /^([-+−(]?)([^\P{Sc}¢]) ?| ?([^\P{Sc}¢])(?=\)?$)/u;
 const PLAIN = /^(?=[.,]?\d)(\d*)(?:([.,])(\d{0,100}))?(?:e([-+]?\d{1,3}))?$/i;
 const IN_THREES = /[1-9]\d{0,2}(?<between>[., '’])\d{3}(?:\k<between>\d{3}){0,99}/.source;
-/** As in India, before the last three. */
+/** Indian grouping, as in 12,34,567. */
 const IN_TWOS = /[1-9]\d?(?:,\d\d){1,99}(,)\d{3}/.source;
 const GROUPED = new RegExp(`^(${IN_THREES}|${IN_TWOS})(?:([.,])(\\d{1,100}))?$`);
 const OTHER_MARK: Record<string, Mark> = { '.': ',', ',': '.' };
+const WHOLE = { negative: false, places: 0, mark: undefined, hasThousands: false, currency: '' };
 
 type Unsigned = Omit<Numeral, 'negative' | 'currency'>;
 
-function plain(text: string): Unsigned[] {
+function plainReadings(text: string): Unsigned[] {
   const [matched, whole, mark, fraction = '', exponent = '0'] = PLAIN.exec(text) ?? [];
   if (matched === undefined) return [];
   const places = fraction.length - Number(exponent);
@@ -35,34 +36,18 @@ function plain(text: string): Unsigned[] {
   ];
 }
 
-function grouped(text: string): Unsigned[] {
+function groupedReadings(text: string): Unsigned[] {
   const [, whole, inThrees, inTwos, mark, fraction = ''] = GROUPED.exec(text) ?? [];
   const separator = inThrees ?? inTwos ?? '';
   if (whole === undefined || mark === separator) return [];
   const digits = whole.replaceAll(separator, '') + fraction;
-  return [
-    {
-      digits,
-      places: fraction.length,
-      mark: (mark as Mark) ?? OTHER_MARK[separator],
-      hasThousands: true,
-    },
-  ];
+  const decimalMark = (mark as Mark) ?? OTHER_MARK[separator];
+  return [{ digits, places: fraction.length, mark: decimalMark, hasThousands: true }];
 }
 
-/** None if it is no number, and two for such as 1,234: with decimals, and then with thousands. */
+/** Every way to read a cell as a number. 1,234 has two: with decimals, and then with thousands. */
 export function readingsOf(cell: string): Numeral[] {
-  if (/^\d+$/.test(cell))
-    return [
-      {
-        negative: false,
-        digits: cell,
-        places: 0,
-        mark: undefined,
-        hasThousands: false,
-        currency: '',
-      },
-    ];
+  if (/^\d+$/.test(cell)) return [{ ...WHOLE, digits: cell }];
   const text = cell.replace(FULL_WIDTH, (wide) => wide.normalize('NFKC')).replace(/\p{Zs}+/gu, ' ');
   const [, , before, after] = CURRENCY.exec(text) ?? [];
   // The accounting format of spreadsheets writes zero as a currency sign and a dash.
@@ -71,5 +56,8 @@ export function readingsOf(cell: string): Numeral[] {
   const [, bracketed, trailed] = (!sign && /^\((.*)\)$|^(.*)[-−]$/.exec(rest)) || [];
   const body = bracketed ?? trailed ?? rest;
   const common = { negative: body !== signed && sign !== '+', currency: before ?? after ?? '' };
-  return [...plain(body), ...grouped(body)].map((reading) => ({ ...reading, ...common }));
+  return [...plainReadings(body), ...groupedReadings(body)].map((reading) => ({
+    ...reading,
+    ...common,
+  }));
 }

@@ -37,7 +37,7 @@ export interface CsvOptions {
   keepTotals?: boolean | undefined;
   /** Numbers each row by the line on which it starts, as an editor does and a spreadsheet does not. */
   byLine?: boolean | undefined;
-  /** Is told of each row below the names that is found to be a part of the header. */
+  /** Is called with each row below the names that is skipped as a part of the header. */
   onSkip?: ((row: number) => void) | undefined;
 }
 

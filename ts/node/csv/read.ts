@@ -9,7 +9,7 @@ import type { Source } from '../text.js';
 import { CellReader, type CsvRow, type CsvSelection } from './cells.js';
 import { checkDecoded } from './encoding.js';
 import { findFirstRow } from './first-row.js';
-import { type CsvHeader, filled, type Header, readHeader } from './header.js';
+import { type CsvHeader, countFilled, type Header, readHeader } from './header.js';
 import { type CsvOptions, checkCsvOptions } from './options.js';
 import { type Row, readRows } from './records.js';
 import { TotalsFinder } from './totals.js';
@@ -25,7 +25,7 @@ function asSource(file: Path | Source): Source {
   return file;
 }
 
-/** Gives the rows among which the header and the first data are, and every row that was taken. */
+/** Reads ahead. `top` is the rows in which to seek the header, and `taken` all that may be data. */
 async function readTop(
   batches: AsyncGenerator<Row[]>,
   { headerRow, firstRow, keepEmptyRows }: CsvOptions,
@@ -36,7 +36,7 @@ async function readTop(
     const { done, value } = await batches.next();
     if (done) break;
     for (const row of value) {
-      const isFilled = filled(row) > 0;
+      const isFilled = countFilled(row) > 0;
       if (row.number >= start && (isFilled || keepEmptyRows)) taken.push(row);
       if (!isFilled || count >= TOP_ROWS) continue;
       if (row.number >= start || row.number === headerRow || top.length < TOP_ROWS) top.push(row);
@@ -113,7 +113,7 @@ export async function* readCsv(
         }
       }
     } catch (error) {
-      // The first fault is the one to report, even if the survey for its advice met another.
+      // The first fault is the one to report, even if reading on for its advice met another.
       if (!(cells.advice && error instanceof BlindsumError && error.code === 'INVALID_ARGUMENT'))
         throw error;
     }

@@ -4,15 +4,16 @@ import { parse as parseAll } from 'csv-parse/sync';
 import { invalid } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { CODE_FENCE, decodeSource, type Source } from '../text.js';
+import { invalidRow, placeOf } from './messages.js';
 import type { CsvOptions } from './options.js';
 
 export interface Row {
-  /** From 1, with empty rows counted, as a spreadsheet shows it. */
+  /** The row's number from 1, with empty rows counted, as a spreadsheet shows it. */
   number: number;
   cells: string[];
   /** Roughly how many bytes of text lie before its end. */
   end: number;
-  /** What was found between the cells. */
+  /** The character between the cells. */
   separator: string;
 }
 
@@ -20,6 +21,7 @@ export const MAX_COLUMNS = 16384;
 const SEPARATORS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 200;
 const MAX_ROW_CHARACTERS = 2 ** 22;
+const EXCEL_SEP_LINE = /^"?sep=(.)"?(?:\r\n|\n|\r)/i;
 
 const dialect = (delimiter: string): Options => ({
   delimiter,
@@ -29,14 +31,14 @@ const dialect = (delimiter: string): Options => ({
   max_record_size: MAX_ROW_CHARACTERS,
 });
 
-/** One row of text, such as the value of --columns. */
+/** Splits one row of text, such as the value of --columns. */
 export function splitRow(text: string): string[] {
   const [cells = []] = parseAll(text, { ...dialect(','), skip_records_with_error: true });
   return cells.map((cell) => cell.trim());
 }
 
-/** How many rows the separator cuts into the width that is commonest among those that it cuts. */
-function agreement(sample: string, separator: string): number {
+/** Scores a separator: the most rows that it splits into one and the same number of cells. */
+function scoreSeparator(sample: string, separator: string): number {
   const rows = parseAll(sample, {
     ...dialect(separator),
     to: SAMPLE_ROWS,
@@ -47,9 +49,9 @@ function agreement(sample: string, separator: string): number {
   return Math.max(0, ...counts.values());
 }
 
-/** On a tie the comma loses, since it is also a decimal mark and part of prose. */
+/** The separator that scores best. On a tie the comma loses, as numbers and prose have it too. */
 function guessSeparator(sample: string, name: string, decimalMark: string | undefined): string {
-  const scores = SEPARATORS.map((separator) => agreement(sample, separator));
+  const scores = SEPARATORS.map((separator) => scoreSeparator(sample, separator));
   const best = Math.max(...scores);
   const guess = best === 0 ? ',' : (SEPARATORS[scores.lastIndexOf(best)] as string);
   // A comma can be both only where amounts are quoted.
@@ -58,9 +60,6 @@ function guessSeparator(sample: string, name: string, decimalMark: string | unde
   const hint = 'Pass --separator ";" for the first, or --separator "," for the second.';
   throw invalid(`${name}: The commas may mark decimals or separate cells.`, hint);
 }
-
-const misquoted = (place: string): BlindsumError =>
-  invalid(`${place}: A quote is out of place or never closed.`, 'Correct it.');
 
 /** A parser that takes text a piece at a time, and gives the rows that each piece completes. */
 class RowParser {
@@ -86,7 +85,7 @@ class RowParser {
     this.#parser.on('error', () => {}); // the callback of each write gets it too
   }
 
-  /** With no piece, the text ends. A fault comes after the rows that precede it. */
+  /** Parses a piece, or without one ends the text. It yields the rows before a fault, then throws. */
   async *rowsIn(piece?: string): AsyncGenerator<Row[]> {
     const fault = await new Promise<unknown>((resolve) =>
       piece === undefined ? this.#parser.end(resolve) : this.#parser.write(piece, resolve),
@@ -98,29 +97,30 @@ class RowParser {
     this.#pending = rows.length > 0 ? 0 : this.#pending + (piece?.length ?? 0);
     // The parser's own message would quote the cell.
     if (this.#pending > MAX_ROW_CHARACTERS || (fault as CsvError)?.code === 'CSV_MAX_RECORD_SIZE')
-      throw this.#tooLarge(`${MAX_ROW_CHARACTERS} characters at most. Look for an unclosed quote.`);
-    if (fault) throw misquoted(this.#place());
+      throw this.#tooLarge(`${MAX_ROW_CHARACTERS} characters`, 'Look for an unclosed quote.');
+    if (fault) throw this.#misquoted();
   }
 
   #take(record: string[], end: number): null {
     if (record.length > MAX_COLUMNS)
-      throw this.#tooLarge(`${MAX_COLUMNS} columns at most. Split the file.`);
+      throw this.#tooLarge(`${MAX_COLUMNS} columns`, 'Split the file.');
     // A quote within a cell is text, as in 5" nails. One that opens a cell and is not properly
     // closed stays in it too, along with the rows that it has swallowed.
-    if (record.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)))
-      throw misquoted(this.#place());
+    if (record.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell))) throw this.#misquoted();
     const cells = record.map((cell) => cell.trim());
     this.#rows.push({ number: this.#number++, cells, end, separator: this.#separator });
     if (this.#byLine) this.#number += record.join().match(/\r\n?|\n/g)?.length ?? 0;
     return null;
   }
 
-  #place(): string {
-    return `${this.#name}, row ${this.#number}`;
+  #misquoted(): BlindsumError {
+    const problem = 'A quote is out of place or never closed.';
+    return invalidRow(this.#name, this.#number, problem, 'Correct it.');
   }
 
-  #tooLarge(limit: string): BlindsumError {
-    return new BlindsumError('LIMIT_EXCEEDED', `${this.#place()}: A row may hold ${limit}`);
+  #tooLarge(limit: string, hint: string): BlindsumError {
+    const problem = `${placeOf(this.#name, this.#number)}: A row may hold ${limit} at most.`;
+    return new BlindsumError('LIMIT_EXCEEDED', problem, hint);
   }
 }
 
@@ -133,10 +133,10 @@ export async function* readRows(
     let parser: RowParser | undefined;
     for await (let piece of decodeSource(source, encoding)) {
       if (!parser) {
-        const [hint = '', declared] = /^"?sep=(.)"?(?:\r\n|\n|\r)/i.exec(piece) ?? []; // Excel's own
-        piece = piece.slice(hint.length);
+        const [sepLine = '', declared] = EXCEL_SEP_LINE.exec(piece) ?? [];
+        piece = piece.slice(sepLine.length);
         const delimiter = separator ?? declared ?? guessSeparator(piece, source.name, decimalMark);
-        parser = new RowParser(source.name, delimiter, byLine, byLine && hint ? 2 : 1);
+        parser = new RowParser(source.name, delimiter, byLine, byLine && sepLine ? 2 : 1);
       }
       yield* parser.rowsIn(piece);
     }

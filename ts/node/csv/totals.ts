@@ -5,8 +5,8 @@
 // adds up. A chain is believed if it is unlikely to have arisen anywhere in the table, or, on far
 // less evidence, if it accounts for the whole table. Arithmetic misses a total that is stale or skips
 // a row, so a row that is called a total is refused too, unless a row above it is larger.
-import { invalid } from '../../core/failures.js';
-import { type Evidence, gcd, isNear, type Line, weigh } from './evidence.js';
+import { type DataRow, type Evidence, gcd, isNear, weigh } from './evidence.js';
+import { invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
@@ -14,12 +14,12 @@ interface Chain {
   /** The index of its first row, among the rows of data. */
   start: number;
   bits: number;
-  hints: number;
+  weakBits: number;
   /** The number of the row of its first total. */
   row: number;
 }
 
-interface Entry extends Line {
+interface Entry extends DataRow {
   index: number;
   row: number;
   /** The sum of each column above this row. */
@@ -34,7 +34,7 @@ const WINDOW = 32;
 const MARGIN = 2;
 const MARGIN_ROW_BITS = 5;
 const BLOCK_BITS = 1;
-/** What a chain must gain to move the start of the next long block, which chance seldom gives. */
+/** The gain, too large for chance, by which a chain moves the start of the next long block. */
 const LONG_BLOCK_BITS = 6;
 const WHOLE_TABLE_BITS = 4;
 const ANYWHERE_BITS = 11;
@@ -43,10 +43,11 @@ const TOTAL_LABEL = /^(grand |sub[ -]?)?totals?\s*:?$/i;
 
 const isNearTop = ({ start }: Chain): boolean => start <= MARGIN;
 /** The further down a chain starts, the more places there were for chance to put one. */
-const anywhere = ({ start, bits }: Chain): number => bits - (start && 3 + Math.log2(start));
-const fromTop = ({ start, bits, hints }: Chain): number => bits + hints - start * MARGIN_ROW_BITS;
+const bitsAnywhere = ({ start, bits }: Chain): number => bits - (start && 3 + Math.log2(start));
+const bitsFromTop = ({ start, bits, weakBits }: Chain): number =>
+  bits + weakBits - start * MARGIN_ROW_BITS;
 const rank = (chain: Chain): number =>
-  Math.max(anywhere(chain), isNearTop(chain) ? fromTop(chain) : -Infinity);
+  Math.max(bitsAnywhere(chain), isNearTop(chain) ? bitsFromTop(chain) : -Infinity);
 
 export class TotalsFinder {
   readonly #source: string;
@@ -60,7 +61,7 @@ export class TotalsFinder {
   readonly #divisors: number[];
   /** The best chain that ends with the last row. */
   #chain: Chain | undefined;
-  #echo = 0;
+  #repeatBits = 0;
   /** The size of the largest row so far. */
   #largest = 0;
 
@@ -73,7 +74,7 @@ export class TotalsFinder {
     this.#divisors = amounts.map(() => 0);
   }
 
-  /** Takes the rows in order. */
+  /** Takes the next row, and throws as soon as some row is clearly a total. */
   add({ number, cells }: Row, amounts: bigint[]): void {
     const values = amounts.map(Number);
     const last: Entry = {
@@ -108,13 +109,19 @@ export class TotalsFinder {
   /** Judges the table as a whole. */
   finish(): void {
     const entries = this.#window.toReversed();
-    if (entries[0]?.index === 1 && this.#echo > WHOLE_TABLE_BITS) this.#refuse(entries[0].row);
+    if (entries[0]?.index === 1 && this.#repeatBits > WHOLE_TABLE_BITS)
+      this.#refuse(entries[0].row);
     const chains = [this.#chain, ...entries.slice(0, MARGIN).map(({ chain }) => chain)];
     for (const [left, chain] of chains.entries())
-      if (chain && isNearTop(chain) && fromTop(chain) - left * MARGIN_ROW_BITS >= WHOLE_TABLE_BITS)
+      if (
+        chain &&
+        isNearTop(chain) &&
+        bitsFromTop(chain) - left * MARGIN_ROW_BITS >= WHOLE_TABLE_BITS
+      )
         this.#refuse(chain.row);
   }
 
+  /** Keeps a row that leaves the window, if a long block may start at it. */
   #retire(entry: Entry): void {
     if (entry.index <= MARGIN) {
       this.#anchors.push(entry);
@@ -122,7 +129,11 @@ export class TotalsFinder {
     }
     const { chain } = entry;
     const best = this.#anchors[MARGIN + 1]?.chain;
-    if (chain && isNearTop(chain) && (!best || fromTop(chain) > fromTop(best) + LONG_BLOCK_BITS))
+    if (
+      chain &&
+      isNearTop(chain) &&
+      (!best || bitsFromTop(chain) > bitsFromTop(best) + LONG_BLOCK_BITS)
+    )
       this.#anchors[MARGIN + 1] = entry;
   }
 
@@ -142,36 +153,37 @@ export class TotalsFinder {
     return false;
   }
 
-  /** The block from `first` to `last`, one of which is its `total`. */
+  /** Weighs the block from `first` to `last`, one of which is its `total`. */
   #tryBlock(first: Entry, last: Entry, total: Entry): void {
     const length = last.index - first.index;
-    const lines = this.#window.slice(-length - 1).filter((entry) => entry !== total);
-    const divisors = lines.length < length ? this.#divisors : undefined;
+    const rows = this.#window.slice(-length - 1).filter((entry) => entry !== total);
+    const divisors = rows.length < length ? this.#divisors : undefined;
     const sums = total.values.map((_, column) => this.#sumFrom(first, total, column));
-    const evidence = weigh(total, { length, sums, lines, divisors }, this.#unit);
+    const evidence = weigh(total, { length, sums, rows, divisors }, this.#unit);
     if (!evidence) return;
-    this.#echo = evidence.echo ?? 0;
+    this.#repeatBits = evidence.repeatBits ?? 0;
     // A new chain's first run could have started anywhere, unless it starts at the top.
-    const freedom = total === last && first.index > MARGIN ? evidence.freedom : 0;
-    const fresh = { start: first.index, bits: -freedom, hints: 0, row: total.row };
+    const lengthPenalty = total === last && first.index > MARGIN ? evidence.lengthPenalty : 0;
+    const fresh = { start: first.index, bits: -lengthPenalty, weakBits: 0, row: total.row };
     for (const chain of [fresh, first.chain])
-      if (chain) this.#extend(chain, evidence, total === first ? evidence.freedom : 0);
+      if (chain) this.#extend(chain, evidence, total === first ? evidence.lengthPenalty : 0);
   }
 
-  /** `freedom` is what the block owes if its run could have ended anywhere. */
-  #extend(earlier: Chain, { bits, hints }: Evidence, freedom: number): void {
+  /** Adds a block to a chain. `lengthPenalty` is for a run that could have ended anywhere. */
+  #extend(earlier: Chain, { bits, weakBits }: Evidence, lengthPenalty: number): void {
     const chain = {
       ...earlier,
       bits: earlier.bits + bits - BLOCK_BITS,
-      hints: earlier.hints + hints,
+      weakBits: earlier.weakBits + weakBits,
     };
-    if (anywhere(chain) - freedom >= ANYWHERE_BITS) this.#refuse(chain.row);
+    if (bitsAnywhere(chain) - lengthPenalty >= ANYWHERE_BITS) this.#refuse(chain.row);
     if (!this.#chain || rank(chain) > rank(this.#chain)) this.#chain = chain;
   }
 
   #refuse(row: number): never {
-    const problem = `${this.#source}, row ${row}: This looks like the total of the rows next to it, which would be counted twice.`;
+    const problem =
+      'This looks like the total of the rows next to it, which would be counted twice.';
     const hint = 'Remove every total and subtotal, or if this is data, pass --keep-totals.';
-    throw invalid(problem, hint);
+    throw invalidRow(this.#source, row, problem, hint);
   }
 }
