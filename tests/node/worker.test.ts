@@ -97,3 +97,13 @@ it('lets Node exit without being closed', async () => {
     console.log(Number(await worker.decrypt(worker.publicKey.encrypt(6e10))));`);
   expect(value).toBe(6e10);
 });
+
+it('gives each call its own answer in a program that has stubbed Math.random', async () => {
+  const values = await inFreshNode(`
+    Math.random = () => 0.5;
+    const { DecryptionWorker } = await import('blindsum/node');
+    const worker = await DecryptionWorker.create(${JSON.stringify({ key: keyPath })});
+    const calls = [1, 2, 3].map((value) => worker.decrypt(worker.publicKey.encrypt(value)));
+    console.log(JSON.stringify((await Promise.all(calls)).map(Number)));`);
+  expect(values).toEqual([1, 2, 3]);
+});

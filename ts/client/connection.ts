@@ -1,4 +1,5 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
+import { unavailable } from '../core/failures.js';
 import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
@@ -58,8 +59,7 @@ export class Connection {
       if (signal?.aborted) throw aborted(signal);
       if (cause instanceof BlindsumError) throw cause;
       const problem = `Could not reach ${this.#transport.url}: ${reasonOf(cause)}.`;
-      const hint = 'Check that the service is running.';
-      throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+      throw unavailable(problem, 'Check that the service is running.', cause);
     });
   }
 
@@ -67,8 +67,8 @@ export class Connection {
     const { status, body } = received;
     if (status === 200 && body) return body;
     // No GET needs a token, so one that is asked for it has gone to the wrong path.
-    const isAstray = !isPost && status === 401;
-    throw (!isAstray && readErrorRecord(body?.error)) || this.#foreignFailure(status);
+    const isWrongPath = !isPost && status === 401;
+    throw (!isWrongPath && readErrorRecord(body?.error)) || this.#foreignFailure(status);
   }
 
   /** The failure for an answer that is not the service's own, such as a proxy's. */
@@ -77,12 +77,11 @@ export class Connection {
     // A browser hides a redirect behind the status 0.
     if (status === 0 || (status >= 300 && status < 400)) {
       const problem = `${url} answered with a redirect, which a client never follows.`;
-      return new BlindsumError('UNAVAILABLE', problem, 'Give it the final address.');
+      return unavailable(problem, 'Give it the final address.');
     }
     if (status === 408 || status === 504) {
       const problem = `The request timed out on its way to ${url} (status ${status}).`;
-      const hint = 'Check the service, the network and the timeouts of any proxy.';
-      return new BlindsumError('UNAVAILABLE', problem, hint);
+      return unavailable(problem, 'Check the service, the network and the timeouts of any proxy.');
     }
     if (status === 413 || status === 429) {
       const problem = `A proxy in front of ${url} refused the request (status ${status}).`;

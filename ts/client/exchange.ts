@@ -1,6 +1,7 @@
 // One request to the service, and its reply.
+import { unavailable } from '../core/failures.js';
 import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
-import { BlindsumError } from '../runtime/errors.js';
+import type { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
 import { EVENT_STREAM, parseObject, type Reply } from './protocol.js';
 import { unlessSilent } from './silence.js';
@@ -25,10 +26,8 @@ export interface Received {
 /** Half of the longest string that V8 can hold. */
 const MAX_ANSWER_BYTES = 2 ** 28;
 
-export function unexpectedAnswer(url: string, what: string): BlindsumError {
-  const problem = `${url} answered with ${what}, unlike a blindsum service.`;
-  return new BlindsumError('UNAVAILABLE', problem, 'Check the address.');
-}
+export const unexpectedAnswer = (url: string, what: string): BlindsumError =>
+  unavailable(`${url} answered with ${what}, unlike a blindsum service.`, 'Check the address.');
 
 /** The reply in the one event that follows the heartbeats. */
 function replyInStream(url: string, text: string): Received {
@@ -56,8 +55,7 @@ export function exchange(
   };
   const post = body && { method: 'POST', headers, body: JSON.stringify(body) };
   const timedOut = (): BlindsumError =>
-    new BlindsumError(
-      'UNAVAILABLE',
+    unavailable(
       `The request timed out: nothing came from ${url} for ${timeoutSeconds} s. The service or the upload has stalled.`,
       phrase`If the network is only slow, raise ${['timeoutSeconds']}.`,
     );

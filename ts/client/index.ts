@@ -51,6 +51,7 @@ const DEFAULT_TIMEOUT_SECONDS = 240;
 const MIN_TIMEOUT_SECONDS = 2;
 const MAX_SECONDS = 86_400;
 
+/** Calls a decryption service over HTTP. To decrypt or solve, it needs a token. */
 export class Client extends RemoteDecryptor {
   readonly #connection: Connection;
   readonly #maxBatch: number;
@@ -72,9 +73,8 @@ export class Client extends RemoteDecryptor {
     if (options.token !== undefined && !isToken(options.token)) throw badToken();
     const url = parseUrl(options.url);
     // A caller's own fetch may reach the service in any way, such as within this process.
-    if (
-      !asChoice(options.allowPlainHttp ?? Boolean(options.fetch), 'allowPlainHttp', [true, false])
-    )
+    const allowPlainHttp = options.allowPlainHttp ?? Boolean(options.fetch);
+    if (!asChoice(allowPlainHttp, 'allowPlainHttp', [true, false]))
       checkConfidential(url, options.token !== undefined);
     this.#maxBatch = asCount(options.maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH);
     const { retrySeconds = DEFAULT_RETRY_SECONDS, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } =

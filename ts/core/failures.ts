@@ -1,9 +1,12 @@
-// The error that every layer above raises for a bad argument.
+// The errors that the layers above raise for a bad argument, or for a peer that fails them.
 import { BlindsumError } from '../runtime/errors.js';
 import type { Text } from '../runtime/phrase.js';
 
 export const invalid = (problem: Text, hint?: Text): BlindsumError =>
   new BlindsumError('INVALID_ARGUMENT', problem, { hint });
+
+export const unavailable = (problem: Text, hint: Text, cause?: unknown): BlindsumError =>
+  new BlindsumError('UNAVAILABLE', problem, cause === undefined ? hint : { hint, cause });
 
 /** Puts a place, such as a file's name, in front of a failure's problem. */
 export function located(error: unknown, place: Text): unknown {

@@ -1,7 +1,7 @@
 // Where Redis is. A URL may hold a password, so no message repeats one.
+import { invalid } from '../../core/failures.js';
 import { isLoopback } from '../../core/loopback.js';
 import { asCount, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import { phrase } from '../../runtime/phrase.js';
 import { asWorkerKey } from './worker-key.js';
 
@@ -40,7 +40,9 @@ const MAX_SECONDS = 86_400;
 const DEFAULT_PORT = 6379;
 const NO_TLS = '?tls=off';
 
-function parse(url: URL): RedisAddress | undefined {
+/** The address in a URL, or `undefined` for a URL of another form. It may also throw. */
+function parse(text: string): RedisAddress | undefined {
+  const url = new URL(text);
   const { protocol, hostname, host, pathname, search, hash } = url;
   const login = {
     username: decodeURIComponent(url.username),
@@ -64,31 +66,26 @@ function parse(url: URL): RedisAddress | undefined {
   return { name: host, place, login: { ...login, db: Number(pathname.slice(1)) } };
 }
 
-function parseText(text: string): { url: URL; address: RedisAddress } {
-  try {
-    const url = new URL(text);
-    const address = parse(url);
-    if (address) return { url, address };
-  } catch {
-    // That error is dropped, since it quotes the whole URL.
-  }
-  const problem =
-    'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path.';
-  const hint =
-    'Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.';
-  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
-}
-
 /** Parses and checks a URL of Redis, without connecting or looking up a name. */
 export function readAddress(text: unknown): RedisAddress {
   if (typeof text !== 'string') throw wrongType('redis', 'a URL, as a string', text);
-  const { url, address } = parseText(text);
+  let address: RedisAddress | undefined;
+  try {
+    address = parse(text);
+  } catch {
+    // That error is dropped, since it quotes the whole URL.
+  }
+  if (!address)
+    throw invalid(
+      'The URL of Redis must be like rediss://host:6379/0, redis://localhost or unix:///path.',
+      'Write any of @ / ? # % in a password as %40 and so on, or put it in BLINDSUM_REDIS_PASSWORD.',
+    );
   const { name, place } = address;
-  if ('path' in place || place.tls || url.search === NO_TLS || isLoopback(place.host))
+  if ('path' in place || place.tls || new URL(text).search === NO_TLS || isLoopback(place.host))
     return address;
   const problem = `Redis at ${name} is beyond loopback, and redis:// would send its password unencrypted.`;
   const hint = `Use rediss:// for TLS, or on a network that you trust, end the URL with ${NO_TLS}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+  throw invalid(problem, hint);
 }
 
 export const asSeconds = (value: unknown, name: string): number =>
@@ -103,7 +100,7 @@ export function redisIn(options: MaybeRedis): RedisOptions | undefined {
   if (redis === undefined) {
     const stray = REDIS_OPTIONS.find((name) => options[name] !== undefined);
     if (!stray) return undefined;
-    throw new BlindsumError('INVALID_ARGUMENT', phrase`${[stray]} needs the URL of Redis too.`);
+    throw invalid(phrase`${[stray]} needs the URL of Redis too.`);
   }
   readAddress(redis);
   if (workerKey !== undefined) asWorkerKey(workerKey, 'workerKey');

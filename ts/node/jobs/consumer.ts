@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';
+import type { CallOptions } from '../../runtime/activity.js';
 import { settings } from '../../runtime/settings.js';
 import type { ServiceLog } from '../logger.js';
 import { DEFAULT_WAIT_SECONDS, type RedisOptions } from './address.js';
@@ -22,21 +23,16 @@ const RETRY_MS = 200;
 /** How long closing waits for running jobs to end, and then again for BullMQ to stop. */
 const CLOSING_MS = 700;
 
-interface Running {
+interface RunningJob {
   id: string;
   channel: string;
   controller: AbortController;
 }
 
-interface ConsumerOptions {
-  stallMs: number;
-  log: ServiceLog;
-}
-
 export class Consumer {
   readonly #stallMs: number;
   readonly #log: ServiceLog;
-  readonly #running = new Set<Running>();
+  readonly #running = new Set<RunningJob>();
   #connection!: RedisConnection;
   #workers: Worker[] = [];
   #offer = '';
@@ -45,17 +41,17 @@ export class Consumer {
   #isConnected = true;
   #isClosing = false;
 
-  private constructor({ stallMs, log }: ConsumerOptions) {
+  private constructor(stallMs: number, log: ServiceLog) {
     this.#stallMs = stallMs;
     this.#log = log;
   }
 
   static async open(
-    options: RedisOptions,
-    consumerOptions: ConsumerOptions,
-    signal: AbortSignal | undefined,
+    options: RedisOptions & CallOptions,
+    stallMs: number,
+    log: ServiceLog,
   ): Promise<Consumer> {
-    const own = new Consumer(consumerOptions);
+    const own = new Consumer(stallMs, log);
     own.#connection = await RedisConnection.open(options, {
       channel: (pool) => pool.cancelChannel,
       onMessage(id) {
@@ -63,7 +59,7 @@ export class Consumer {
       },
       isBackground: false,
       seconds: DEFAULT_WAIT_SECONDS,
-      signal,
+      signal: options.signal,
     });
     own.#connection.redis.on('close', () => own.#setConnected(false));
     return own;
@@ -97,10 +93,7 @@ export class Consumer {
         .on('stalled', () => this.#log.warn({}, 'job taken over')),
     );
     this.#offer = connection.pool.seal('offer', offer);
-    const offered = this.#beat().catch((cause) => Promise.reject(connection.failure(cause)));
-    if (!(await endsWithin(1000 * DEFAULT_WAIT_SECONDS, offered)))
-      throw connection.silence(DEFAULT_WAIT_SECONDS);
-    await offered;
+    await connection.within(DEFAULT_WAIT_SECONDS, this.#beat());
     const beat = (): unknown => this.#beat().catch((cause) => this.#warn(cause));
     this.#timer = setInterval(beat, Math.min(this.#stallMs / 4, LONGEST_BEAT_MS));
   }

@@ -3,8 +3,10 @@
 // A job has no effect but its reply, and the caller keeps it until the first reply has come. So
 // Redis need remember nothing: a job that it no longer has, and that was not answered, is sent
 // again, and a second reply finds nobody waiting. BullMQ hands on the jobs of a worker that died.
+
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
+import { unavailable } from '../../core/failures.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { type RedisOptions, waitSecondsOf } from './address.js';
@@ -35,7 +37,7 @@ const LOWEST_PRIORITY = 2 ** 20;
 const CLOSING_MS = 500;
 
 /** Which worker is missing, and how to get one. */
-export interface Lack {
+interface MissingWorker {
   problem: string;
   hint: string;
 }
@@ -45,7 +47,7 @@ interface Wait {
   /** Is called with each new list of offers, and says whether one of them can serve this wait. */
   isServed(offers: readonly Offer[]): boolean;
   /** What to report if no worker comes in time. */
-  lack: Lack;
+  missing: MissingWorker;
   /** Heartbeats are counted, not timed, so that a pause of this process is not blamed on Redis. */
   beatsUnserved: number;
   fail(error: unknown): void;
@@ -64,15 +66,20 @@ interface PendingJob {
   onReply?: (reply: JobReply) => void;
 }
 
-export interface SendOptions {
+interface SendOptions {
   signal: AbortSignal | undefined;
   /** How many jobs its call has sent before. Low ranks go first, so short calls pass long ones. */
   rank: number;
 }
 
-export const NO_WORKER: Lack = {
+export const NO_WORKER: MissingWorker = {
   problem: 'No worker with this worker key is there.',
   hint: 'Start one with "blindsum worker --redis URL", and give every machine the same BLINDSUM_WORKER_KEY and release of blindsum.',
+};
+
+const WORKERS_GONE: MissingWorker = {
+  problem: 'The workers that can do this have gone.',
+  hint: 'Start one, and try again.',
 };
 
 /** The id of the latest send. Each has its own, since BullMQ ignores an id that it has seen. */
@@ -125,10 +132,10 @@ export class Dispatcher {
   /** Waits until `pick` finds what it wants among the workers that are there now. */
   find<T>(
     pick: (offers: readonly Offer[]) => T | undefined,
-    lack: Lack,
+    missing: MissingWorker,
     signal: AbortSignal | undefined,
   ): Promise<T> {
-    return this.#wait<T>(lack, signal, (resolve) => {
+    return this.#wait<T>(missing, signal, (resolve) => {
       this.#readOffers();
       return (offers) => {
         const found = pick(offers);
@@ -142,7 +149,7 @@ export class Dispatcher {
   async run<K extends JobKind>(
     kind: K,
     input: Jobs[K]['input'],
-    sending: SendOptions,
+    { signal, rank }: SendOptions,
   ): Promise<unknown> {
     if (this.#closing) throw closed();
     const name = queueOf(kind, input);
@@ -153,18 +160,14 @@ export class Dispatcher {
       kind,
       queue: this.#queue(name),
       data: this.#connection.pool.seal('job', message),
-      priority: Math.min(1 + sending.rank, LOWEST_PRIORITY),
+      priority: Math.min(1 + rank, LOWEST_PRIORITY),
       sends: 0,
       absences: 0,
-    };
-    const lack = {
-      problem: 'The workers that can do this have gone.',
-      hint: 'Start one, and try again.',
     };
     let isAnswered = false;
     this.#pending.set(job.id, job);
     try {
-      return await this.#wait(lack, sending.signal, (resolve, reject) => {
+      return await this.#wait(WORKERS_GONE, signal, (resolve, reject) => {
         job.onReply = (reply) => {
           isAnswered = true;
           if ('error' in reply) reject(errorOf(reply.error));
@@ -216,7 +219,7 @@ export class Dispatcher {
   }
 
   async #wait<T>(
-    lack: Lack,
+    missing: MissingWorker,
     signal: AbortSignal | undefined,
     start: (resolve: (value: T) => void, reject: Wait['fail']) => Wait['isServed'],
   ): Promise<T> {
@@ -225,7 +228,7 @@ export class Dispatcher {
     let wait!: Wait;
     try {
       const outcome = new Promise<T>((resolve, fail) => {
-        wait = { lack, beatsUnserved: 0, fail, isServed: start(resolve, fail) };
+        wait = { missing, beatsUnserved: 0, fail, isServed: start(resolve, fail) };
         this.#waits.add(wait);
         this.#timer ??= setInterval(() => this.#beat(), BEAT_MS);
       });
@@ -246,11 +249,9 @@ export class Dispatcher {
       // Calls that come late in an outage do not each wait afresh.
       const beats = Math.max(++wait.beatsUnserved, this.#unansweredBeats ?? 0);
       if (beats * BEAT_MS <= 1000 * seconds) continue;
-      const problem = `Waited ${seconds} s on Redis at ${connection.name}. ${wait.lack.problem}`;
+      const problem = `Waited ${seconds} s on Redis at ${connection.name}. ${wait.missing.problem}`;
       wait.fail(
-        this.#isDown
-          ? connection.silence(seconds)
-          : new BlindsumError('UNAVAILABLE', problem, wait.lack.hint),
+        this.#isDown ? connection.silence(seconds) : unavailable(problem, wait.missing.hint),
       );
     }
     this.#readOffers();
@@ -285,25 +286,24 @@ export class Dispatcher {
 
   async #sendIfAbsent(job: PendingJob): Promise<void> {
     const { id, kind, queue, data, priority } = job;
-    const failure = (cause: unknown): Promise<never> =>
-      Promise.reject(this.#connection.failure(cause));
+    const { rethrow } = this.#connection;
     if (job.sends > 0) {
-      const isThere = await this.#isQueued(queue, jobIdOf(job)).catch(failure);
+      const isThere = await this.#isQueued(queue, jobIdOf(job)).catch(rethrow);
       job.absences = isThere ? 0 : job.absences + 1;
       if (job.absences < ABSENCES_OF_A_LOST_JOB || !this.#pending.has(id)) return;
-      await queue.remove(jobIdOf(job)).catch(failure); // whatever is left of it
+      await queue.remove(jobIdOf(job)).catch(rethrow); // whatever is left of it
     }
     if (job.sends === MAX_SENDS) {
       const hint =
         'See why the workers or Redis keep stopping, and whether Redis is at its maxmemory.';
-      throw new BlindsumError('UNAVAILABLE', `A job was lost ${MAX_SENDS} times.`, hint);
+      throw unavailable(`A job was lost ${MAX_SENDS} times.`, hint);
     }
     job.sends++;
     job.absences = 0;
     const jobId = jobIdOf(job);
     await queue
       .add(kind, data, { jobId, priority, removeOnComplete: true, removeOnFail: true })
-      .catch(failure);
+      .catch(rethrow);
   }
 
   /** Takes a job out of its queue, or stops the worker that has it. */

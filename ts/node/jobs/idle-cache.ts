@@ -6,7 +6,10 @@ interface CacheEntry<T> {
   timer?: NodeJS.Timeout;
 }
 
-/** Keeps what jobs share. A value is discarded only once no job has used it for a while. */
+/**
+ * Keeps what jobs share, and discards a value once no job has used it for a while. It counts users,
+ * since a cache by age or size alone would free a value in the middle of a long job.
+ */
 export class IdleCache<T> {
   readonly #kept = new Map<string, CacheEntry<T>>();
   readonly #make: (key: string) => Promise<T>;

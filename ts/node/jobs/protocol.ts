@@ -1,6 +1,8 @@
 // The messages that pass through Redis, before they are sealed (docs/formats.md). Bytes are base64,
 // and integers decimal strings.
+
 import { concatenate } from '../../core/bytes.js';
+import { unavailable } from '../../core/failures.js';
 import type { GroupName } from '../../core/groups.js';
 import { readErrorRecord } from '../../core/wire.js';
 import { readTableHeader, writeParameters } from '../../dlog/format.js';
@@ -83,10 +85,8 @@ export function queueOf(kind: JobKind, input: object): string {
 export const takesFrom = ({ tables }: Offer, queue: string): boolean =>
   [...COMMON_QUEUES, ...tables].includes(queue);
 
-export function malformedReply(): BlindsumError {
-  const hint = 'Check the machines that have the worker key.';
-  return new BlindsumError('UNAVAILABLE', 'A worker gave a malformed answer.', hint);
-}
+export const malformedReply = (): BlindsumError =>
+  unavailable('A worker gave a malformed answer.', 'Check the machines that have the worker key.');
 
 /** Whatever a worker has thrown, as a record that can be sent to its caller. */
 export function recordOf(thrown: unknown): ErrorRecord {

@@ -1,11 +1,13 @@
 // The connections to Redis of a caller or a worker, which reconnect by themselves once made.
+
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import type * as BullMq from 'bullmq';
 import type * as IoRedis from 'ioredis';
+import { unavailable } from '../../core/failures.js';
 import { unlessAborted } from '../../runtime/abort.js';
-import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { type BlindsumError, describeCause } from '../../runtime/errors.js';
 import { type RedisAddress, type RedisOptions, readAddress } from './address.js';
 import { Pool } from './pool.js';
 import { workerKeyOf } from './worker-key.js';
@@ -39,8 +41,7 @@ async function load<Name extends keyof Libraries>(name: Name): Promise<Libraries
     return await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
   } catch (cause) {
     const problem = `Work through Redis needs two optional packages, and ${name} did not load.`;
-    const hint = 'Run "npm install bullmq ioredis".';
-    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+    throw unavailable(problem, 'Run "npm install bullmq ioredis".', cause);
   }
 }
 
@@ -158,11 +159,9 @@ export class RedisConnection {
       Promise.all(clients.map((client) => client.connect()))
         .then(() => connection.heartbeat())
         .then(resolve, reject);
-    }).catch((cause) => Promise.reject(connection.failure(cause)));
+    });
     try {
-      const outcome = unlessAborted(connected, signal);
-      if (!(await endsWithin(1000 * seconds, outcome))) throw connection.silence(seconds);
-      await outcome;
+      await connection.within(seconds, connected, signal);
     } catch (error) {
       connection.close();
       throw error;
@@ -195,6 +194,17 @@ export class RedisConnection {
     return now;
   }
 
+  /** Waits for work on Redis. It throws if Redis fails, or takes longer than `seconds`. */
+  async within(seconds: number, work: Promise<unknown>, signal?: AbortSignal): Promise<void> {
+    const outcome = unlessAborted(work.catch(this.rethrow), signal);
+    if (!(await endsWithin(1000 * seconds, outcome))) throw this.silence(seconds);
+    await outcome;
+  }
+
+  readonly rethrow = (cause: unknown): never => {
+    throw this.failure(cause);
+  };
+
   /** The error for a failure of Redis. It drops the cause, which may quote a password or a job. */
   failure(cause: unknown, hint?: string): BlindsumError {
     const { password } = this.#address.login;
@@ -202,9 +212,10 @@ export class RedisConnection {
     // Redis quotes the arguments of a command that it does not know.
     const words = told.replace(/,? with args beginning with.*/s, '').replace(/\.$/, '');
     const problem = `Could not use Redis at ${this.name}: ${password ? words.replaceAll(password, '…') : words}.`;
-    return new BlindsumError('UNAVAILABLE', problem, hint ?? hintFor(words));
+    return unavailable(problem, hint ?? hintFor(words));
   }
 
+  /** The error for a Redis that has not served for this long. */
   silence(seconds: number): BlindsumError {
     return this.#isDemoted
       ? this.failure(`it has been a READONLY replica for ${seconds} s`, USE_PRIMARY)

@@ -100,17 +100,14 @@ export class RemoteSearch {
     const pages = Array.from({ length: Math.ceil(left.length / size) }, (_, page) =>
       left.slice(page * size, (page + 1) * size),
     );
-    const jobs = inOrder(pages, { concurrency: () => this.#concurrency(), signal }, (page, own) =>
-      this.#run(kind, page, interval, own),
-    );
-    for await (const _ of jobs) this.#activity.check();
+    await this.#forEach(pages, signal, (page, own) => this.#run(kind, page, interval, own));
   }
 
   /** Searches each point in stretches. The points that are still unsolved share the workers evenly. */
   async #inStretches(interval: Interval, signal: AbortSignal | undefined): Promise<void> {
     const left = this.#unsolved();
     let open = left.length;
-    const searchPoint = async (index: number, own: AbortSignal): Promise<void> => {
+    await this.#forEach(left, signal, async (index, own) => {
       const jobs = inOrder(
         stretchesOf(interval, this.#widthFor(JOB_SECONDS)),
         { concurrency: () => Math.ceil(this.#concurrency() / open), signal: own },
@@ -123,13 +120,17 @@ export class RemoteSearch {
       } catch (error) {
         throw reindex(error, () => index);
       }
-    };
-    for await (const _ of inOrder(
-      left,
-      { concurrency: () => this.#concurrency(), signal },
-      searchPoint,
-    ))
-      this.#activity.check();
+    });
+  }
+
+  /** Works on as many items at once as keeps the workers busy. */
+  async #forEach<Item>(
+    items: Item[],
+    signal: AbortSignal | undefined,
+    work: (item: Item, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const flow = { concurrency: () => this.#concurrency(), signal };
+    for await (const _ of inOrder(items, flow, work)) this.#activity.check();
   }
 
   /** Runs one job on the points at these places, and keeps what it finds. */

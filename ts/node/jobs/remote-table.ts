@@ -53,14 +53,14 @@ export async function remoteTable(
   signal: AbortSignal | undefined,
 ): Promise<RemoteTable> {
   const find = (bits: number | undefined, own: AbortSignal | undefined): Promise<OfferedTable> => {
-    const lack =
+    const missing =
       bits === undefined || bits <= builtInOf(group).bits
         ? NO_WORKER
         : {
             problem: `No worker has a table of ${bits} bits on ${group}.`,
             hint: 'Start one with "blindsum worker --redis URL --table FILE".',
           };
-    return dispatcher.find((offers) => choose(offers, group, bits), lack, own);
+    return dispatcher.find((offers) => choose(offers, group, bits), missing, own);
   };
   const { plan } = await find(wantedBits, signal);
   const bits = wantedBits ?? plan.bits;

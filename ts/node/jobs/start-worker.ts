@@ -51,7 +51,7 @@ export async function startWorker(options: JobWorkerOptions): Promise<JobWorker>
   try {
     await Activity.run(options, async (activity) => {
       // Connect first, since the tables can take minutes to load.
-      consumer = await Consumer.open(options, { stallMs, log }, options.signal);
+      consumer = await Consumer.open(options, stallMs, log);
       const tables = new Map<string, DlogTable>();
       for (const source of sources) {
         const table =

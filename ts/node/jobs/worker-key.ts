@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { invalid } from '../../core/failures.js';
 import { subject, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 import { phrase } from '../../runtime/phrase.js';
@@ -18,7 +19,7 @@ export function asWorkerKey(value: unknown, name: string): string {
   const key = value.trim();
   if (key.length >= MIN_LENGTH) return key;
   const problem = phrase`${subject(name)} must have at least ${MIN_LENGTH} characters.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with "openssl rand -hex 32".');
+  throw invalid(problem, 'Make one with "openssl rand -hex 32".');
 }
 
 /** This user's own key, which is made on first use. Of two processes that make it, one wins. */

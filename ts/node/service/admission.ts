@@ -1,6 +1,6 @@
 // The bound on open requests and on the memory of their bodies.
 import { Refusal, tooMany } from './refusal.js';
-import { MAX_BODY_BYTES } from './upload.js';
+import { MAX_BODY_BYTES, type ReserveBytes } from './upload.js';
 
 /** A count for each owner, which is the name of a configured token. */
 export class CountByOwner {
@@ -46,21 +46,12 @@ export class Admission {
   }
 
   checkNotDraining(): void {
-    if (this.isDraining)
-      throw new Refusal(
-        503,
-        'UNAVAILABLE',
-        'The service is shutting down.',
-        'Try again shortly.',
-        1,
-      );
+    if (!this.isDraining) return;
+    throw new Refusal(503, 'UNAVAILABLE', 'The service is shutting down.', 'Try again shortly.', 1);
   }
 
   /** Serves a request if there is room. `serve` calls `reserve` for each part of the body. */
-  async admit<T>(
-    owner: string,
-    serve: (reserve: (bytes: number) => void) => Promise<T>,
-  ): Promise<T> {
+  async admit<T>(owner: string, serve: (reserve: ReserveBytes) => Promise<T>): Promise<T> {
     this.checkNotDraining();
     if (!this.#open.hasRoom(owner, this.#maxOpen))
       throw tooMany(`${this.#maxOpen} requests are open already.`);

@@ -18,8 +18,8 @@ const DELAY_MS = 500;
 /** A token of this length holds 128 bits, even in hexadecimal. */
 const UNGUESSABLE_LENGTH = 32;
 
-const unauthorized = (problem: string, hint?: string): BlindsumError =>
-  new BlindsumError('UNAUTHORIZED', problem, hint);
+const unauthorized = (fault: string, hint?: string): BlindsumError =>
+  new BlindsumError('UNAUTHORIZED', `The token is ${fault}.`, hint);
 
 export class Authenticator {
   readonly #grants: readonly Grant[];
@@ -34,14 +34,11 @@ export class Authenticator {
   async grantOf(header: string | undefined): Promise<Grant> {
     const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
     if (token === undefined)
-      throw unauthorized(
-        'The token is missing.',
-        'Send the header "Authorization: Bearer <token>".',
-      );
+      throw unauthorized('missing', 'Send the header "Authorization: Bearer <token>".');
     // A token that is configured by its hash shows its length only here.
     if (token.length < MIN_TOKEN_LENGTH)
       throw unauthorized(
-        `The token is too short: a service accepts none of under ${MIN_TOKEN_LENGTH} characters.`,
+        `too short: a service accepts none of under ${MIN_TOKEN_LENGTH} characters`,
       );
     const offered = hashOf(token);
     const guess = toText(offered);
@@ -53,10 +50,7 @@ export class Authenticator {
     if (grant) return grant;
     if (seconds > 0) throw tooMany('The token is wrong, like too many before it.', seconds);
     this.#guesses.add(guess);
-    throw unauthorized(
-      'The token is wrong.',
-      'Check that it is for this service, and was copied whole.',
-    );
+    throw unauthorized('wrong', 'Check that it is for this service, and was copied whole.');
   }
 
   /** The seconds left in the window if this guess is past the limit, and otherwise 0. */

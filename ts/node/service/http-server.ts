@@ -1,8 +1,10 @@
 // A listening socket in front of the routes.
+
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { unavailable } from '../../core/failures.js';
 import { asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../../runtime/errors.js';
 
@@ -55,8 +57,7 @@ export class HttpServer {
     await once(server.listen(port, host), 'listening', { signal }).catch((cause) => {
       if (signal.aborted) throw closed();
       const problem = `Could not listen: ${describeCause(cause)}.`;
-      const hint = 'Choose another port or host.';
-      throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+      throw unavailable(problem, 'Choose another port or host.', cause);
     });
     const bound = server.address() as AddressInfo;
     return `http://${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`;

@@ -65,10 +65,7 @@ interface Endpoint {
 
 function pathItem({ id, summary, takes, gives, failures }: Endpoint): Json {
   const content = typeof gives === 'string' ? json(gives) : gives;
-  const responses = failures.map((status) => [
-    status,
-    { $ref: `#/components/responses/${status}` },
-  ]);
+  const responses = failures.map((code) => [code, { $ref: `#/components/responses/${code}` }]);
   return {
     [takes ? 'post' : 'get']: {
       operationId: id,
@@ -83,6 +80,7 @@ function pathItem({ id, summary, takes, gives, failures }: Endpoint): Json {
   };
 }
 
+const KEY_NAME = { type: 'string', pattern: NAME.source };
 const JOB_FAILURES = Object.keys(FAILURES).map(Number) as Status[];
 
 const OTHER_ROUTES: Record<string, Endpoint> = {
@@ -121,14 +119,7 @@ export function openApiDocument(): Json {
     };
     paths[pathOf(route)] = pathItem(operation);
     paths[pathOf(route, '{key}')] = {
-      parameters: [
-        {
-          name: 'key',
-          in: 'path',
-          required: true,
-          schema: { type: 'string', pattern: NAME.source },
-        },
-      ],
+      parameters: [{ name: 'key', in: 'path', required: true, schema: KEY_NAME }],
       ...pathItem({ ...operation, id: `${operation.id}Named` }),
     };
   }

@@ -83,6 +83,7 @@ export function createRoutes(
     return reply;
   }
 
+  /** Serves a GET that is not about one key. `route` is its name in logs and metrics. */
   function get(
     path: string,
     route: string,

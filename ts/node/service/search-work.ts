@@ -30,9 +30,6 @@ export function checkSearchWork(
     ...(plan.method === 'bsgs' ? ['Narrower bounds in min and max need less.'] : []),
   ];
   const hint = fixes.join(' ') || 'Even one item could: the limit is too low for this table.';
-  throw new BlindsumError(
-    'LIMIT_EXCEEDED',
-    `The request could search for more than the limit of ${maxSeconds} s.`,
-    hint,
-  );
+  const problem = `The request could search for more than the limit of ${maxSeconds} s.`;
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
 }

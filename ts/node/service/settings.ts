@@ -136,12 +136,8 @@ function readKeys(options: ServiceOptions): ServiceSettings['keys'] {
   });
   if (named.size > 0 && isEmpty(options)) {
     const stray = KEY_OPTIONS.find((name) => options[name]);
-    if (stray)
-      throw invalid(
-        phrase`${[stray]} is for the default key alone.`,
-        "Move it into a key's entry.",
-      );
-    return named;
+    if (!stray) return named;
+    throw invalid(phrase`${[stray]} is for the default key alone.`, "Move it into a key's entry.");
   }
   if (named.has(DEFAULT_KEY)) {
     const problem = phrase`There are two default keys: ${['keys', DEFAULT_KEY]}, and ${['key']} or ${['table']}.`;
@@ -194,21 +190,17 @@ export function readSettings(options: ServiceOptions): ServiceSettings {
   checkOptions(options, [...PLAIN_OPTIONS, 'onProgress', 'log']);
   const keys = readKeys(options);
   const token = readMainToken(options);
+  const { maxBatch, maxBodyBytes, maxQueue } = options;
   return {
     keys,
     token,
     grants: readGrants(options, token, [...keys.keys()]),
     threads: options.threads,
     onProgress: options.onProgress,
-    maxBatch: asCount(options.maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH_LIMIT),
-    maxBodyBytes: asCount(
-      options.maxBodyBytes ?? MAX_BODY_BYTES,
-      'maxBodyBytes',
-      1,
-      MAX_BODY_BYTES,
-    ),
+    maxBatch: asCount(maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH_LIMIT),
+    maxBodyBytes: asCount(maxBodyBytes ?? MAX_BODY_BYTES, 'maxBodyBytes', 1, MAX_BODY_BYTES),
     maxSearchSeconds: readSearchSeconds(options.maxSearchSeconds),
-    maxQueue: asCount(options.maxQueue ?? DEFAULT_MAX_QUEUE, 'maxQueue', 1, MAX_QUEUE_LIMIT),
+    maxQueue: asCount(maxQueue ?? DEFAULT_MAX_QUEUE, 'maxQueue', 1, MAX_QUEUE_LIMIT),
     origins: readOrigins(options.origins ?? []),
     redis: redisIn(options),
     log: readLogger(options.log),

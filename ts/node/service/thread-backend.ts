@@ -1,11 +1,13 @@
 // Where a service's jobs run: one thread with every key and table, which is replaced if it is lost.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
+import { unavailable } from '../../core/failures.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Search } from '../../proofs/remote-decryptor.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { type BlindsumError, describeCause } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import type { ServiceLog } from '../logger.js';
 import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
@@ -22,11 +24,6 @@ const inKey = (error: unknown, name: string): unknown =>
 
 /** Only `stopped` is final: the backend has closed, or could not load at the start. */
 type State = 'loading' | 'ready' | 'restarting' | 'stopped';
-
-const NOT_READY: Partial<Record<State, string>> = {
-  loading: 'The keys and tables are still loading.',
-  restarting: 'The worker was lost, and is being replaced.',
-};
 
 export class ThreadBackend {
   state: State = 'loading';
@@ -64,10 +61,13 @@ export class ThreadBackend {
 
   /** The error for a request that comes while the state is not `ready`. */
   unavailable(): BlindsumError {
-    const passing = NOT_READY[this.state];
-    if (passing) return new BlindsumError('UNAVAILABLE', passing, 'Try again shortly.');
+    const hint = 'Try again shortly.';
+    if (this.state === 'loading')
+      return unavailable('The keys and tables are still loading.', hint);
+    if (this.state === 'restarting')
+      return unavailable('The worker was lost, and is being replaced.', hint);
     const problem = 'The service has closed, or could not load a key or a table.';
-    return new BlindsumError('UNAVAILABLE', problem, 'It needs restarting.');
+    return unavailable(problem, 'It needs restarting.');
   }
 
   /** Ends running jobs with `DISPOSED`, and wipes the keys. */
@@ -134,9 +134,7 @@ export class ThreadBackend {
   async #load(thread: KeyThread, name: string, options: CallOptions): Promise<void> {
     const kept = this.#setups.get(name) as Setup;
     const sent = { ...kept, key: isBytes(kept.key) ? kept.key.slice() : kept.key };
-    const loaded = await thread.load(name, sent, options).finally(() => {
-      wipeAll(secretsOf(sent));
-    });
+    const loaded = await thread.load(name, sent, options).finally(() => wipeAll(secretsOf(sent)));
     const { publicKey } = loaded;
     if (publicKey && !needsProofs(publicKey) && !this.#sources.get(name)?.allowKeyLeak)
       checkSurvivesOracle(publicKey, 'The service', 'allowKeyLeak: true, or --allow-key-leak');

@@ -28,6 +28,7 @@ export interface TokenOptions {
   maxRate?: number | undefined;
 }
 
+/** A configured token, once it has been checked. */
 export interface Grant {
   /** The token's name in logs and metrics. */
   name: string;
@@ -57,7 +58,7 @@ function readHash({ token, sha256 }: TokenOptions): Uint8Array {
   return hash;
 }
 
-function choices<const T>(list: unknown, name: string, known: readonly T[]): T[] {
+function asChoices<const T>(list: unknown, name: string, known: readonly T[]): T[] {
   if (!Array.isArray(list)) throw wrongType(name, 'an array', list);
   if (list.length === 0) throw invalid(phrase`${[name]} is empty, which would allow nothing.`);
   return list.map((item) => asChoice(item, phrase`Each of ${[name]}`, known));
@@ -70,14 +71,14 @@ export function readGrant(
   usualRate: number | undefined,
 ): Grant {
   checkOptions(options, ['token', 'sha256', 'operations', 'keys', 'maxRate']);
-  const operations = choices(options.operations, 'operations', OPERATIONS);
+  const operations = asChoices(options.operations, 'operations', OPERATIONS);
   const needsNoKeys = options.keys === undefined && operations.every((one) => one === 'metrics');
   const rate = options.maxRate ?? usualRate;
   return {
     name,
     hash: readHash(options),
     operations,
-    keys: needsNoKeys ? [] : choices(options.keys, 'keys', [...keyNames, EVERY_KEY]),
+    keys: needsNoKeys ? [] : asChoices(options.keys, 'keys', [...keyNames, EVERY_KEY]),
     rate: rate === undefined ? undefined : new Rate(asRate(rate)),
   };
 }

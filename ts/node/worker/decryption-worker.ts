@@ -50,11 +50,8 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> extends Remo
     const setup = setupOf(options, options.threads);
     const thread = new KeyThread();
     try {
-      return new DecryptionWorker<Key>(
-        thread,
-        await thread.load(KEY_NAME, setup, options),
-        allowKeyLeak,
-      );
+      const loaded = await thread.load(KEY_NAME, setup, options);
+      return new DecryptionWorker<Key>(thread, loaded, allowKeyLeak);
     } catch (error) {
       await thread.close();
       throw error;

@@ -1,5 +1,7 @@
 // The owner's end of a worker's thread: it starts the thread, calls it, and ends it.
+
 import threads, { Worker } from 'node:worker_threads';
+import { unavailable } from '../../core/failures.js';
 import type { AnyPublicKey } from '../../core/public-key.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';
 import type { CallOptions } from '../../runtime/activity.js';
@@ -9,7 +11,6 @@ import type {
   Input,
   Loaded,
   Operation,
-  Outcome,
   Output,
   OwnerFunctions,
   Setup,
@@ -20,6 +21,11 @@ import { secretsOf } from './setup.js';
 
 export interface LoadedKey extends Omit<Loaded, 'publicKey'> {
   publicKey: AnyPublicKey | undefined;
+}
+
+interface PendingCall extends Pick<CallOptions, 'onProgress'> {
+  resolve(output: unknown): void;
+  reject(error: unknown): void;
 }
 
 function spawnWorker(): Worker {
@@ -35,10 +41,22 @@ function spawnWorker(): Worker {
 /** A thread that holds keys and tables. It holds the process open only while a call is running. */
 export class KeyThread {
   readonly #thread = spawnWorker();
-  /** The progress listener of each running call, by the call's id. */
-  readonly #calls = new Map<number, (fraction: number) => void>();
+  /**
+   * Replies are matched by a counter of our own. birpc draws its ids from `Math.random`, and in a
+   * program that has stubbed that, one call would get another's plaintext.
+   */
+  readonly #calls = new Map<number, PendingCall>();
   readonly #rpc = openRpc<ThreadFunctions>(this.#thread, {
-    progress: (id, fraction) => this.#calls.get(id)?.(fraction),
+    progress: (id, fraction) => {
+      const call = this.#calls.get(id);
+      try {
+        call?.onProgress?.(fraction);
+      } catch (error) {
+        call?.reject(error);
+      }
+    },
+    resolve: (id, output) => this.#calls.get(id)?.resolve(output),
+    reject: (id, error) => this.#calls.get(id)?.reject(BlindsumError.fromCloneable(error)),
   } satisfies OwnerFunctions);
   #nextId = 0;
   #failure: BlindsumError | undefined;
@@ -49,7 +67,7 @@ export class KeyThread {
     const lost = (cause: unknown): void => {
       const wasRunning = this.running;
       const problem = `The worker's thread ended (${describeCause(cause)}).`;
-      this.#failAll(new BlindsumError('UNAVAILABLE', problem, 'Create a new worker.'));
+      this.#failAll(unavailable(problem, 'Create a new worker.'));
       if (wasRunning) onLost?.();
     };
     this.#thread.on('error', lost).on('exit', lost);
@@ -79,19 +97,13 @@ export class KeyThread {
     const id = this.#nextId++;
     this.#thread.ref();
     try {
-      const outcome = await new Promise<Outcome>((resolve, reject) => {
-        this.#calls.set(id, (fraction) => {
-          try {
-            onProgress?.(fraction);
-          } catch (error) {
-            reject(error);
-          }
-        });
-        unlessAborted(this.#rpc.run(id, operation, keyName, input), signal).then(resolve, reject);
+      const reply = new Promise((resolve, reject) => {
+        this.#calls.set(id, { resolve, reject, onProgress });
+        this.#rpc.run.asEvent(id, operation, keyName, input).catch(reject);
       });
-      if ('error' in outcome) throw BlindsumError.fromCloneable(outcome.error);
+      const output = await unlessAborted(reply, signal);
       onProgress?.(1);
-      return outcome.output as Output<K>;
+      return output as Output<K>;
     } catch (error) {
       this.#rpc.abort.asEvent(id);
       throw error;
@@ -115,6 +127,7 @@ export class KeyThread {
 
   #failAll(failure: BlindsumError): void {
     this.#failure ??= failure;
+    for (const { reject } of this.#calls.values()) reject(failure);
     this.#rpc.$rejectPendingCalls(({ reject }) => reject(failure));
   }
 }

@@ -45,12 +45,10 @@ export type Operation = keyof Operations;
 export type Input<K extends Operation> = Operations[K]['input'];
 export type Output<K extends Operation> = Operations[K]['output'];
 
-/** An error travels as plain data, since a structured clone would drop its code, path and hint. */
-export type Outcome = { output: unknown } | { error: CloneableError };
-
 /** The functions that the thread serves. A thread may hold several keys, each under a name. */
 export interface ThreadFunctions {
-  run(id: number, operation: Operation, keyName: string, input: unknown): Promise<Outcome>;
+  /** Starts a call, which ends with `resolve` or `reject` of the owner. */
+  run(id: number, operation: Operation, keyName: string, input: unknown): void;
   abort(id: number): void;
   /** Aborts every call, and wipes the keys. */
   close(): Promise<void>;
@@ -59,4 +57,7 @@ export interface ThreadFunctions {
 /** The functions that the thread's owner serves. */
 export interface OwnerFunctions {
   progress(id: number, fraction: number): void;
+  resolve(id: number, output: unknown): void;
+  /** An error travels as plain data, since a structured clone would drop its code, path and hint. */
+  reject(id: number, error: CloneableError): void;
 }

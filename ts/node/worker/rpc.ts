@@ -2,14 +2,11 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 
-const transfers = new WeakMap<object, ArrayBuffer[]>();
+const transfers = new WeakMap<object, Uint8Array[]>();
 
-/** Marks an argument or a result so that sending it moves these bytes and leaves no copy behind. */
-export function transfer<T extends object>(value: T, moved: readonly Uint8Array[]): T {
-  transfers.set(
-    value,
-    moved.map(({ buffer }) => buffer as ArrayBuffer),
-  );
+/** Marks an argument so that sending it moves these bytes and leaves no copy behind. */
+export function transfer<T extends object>(value: T, moved: Uint8Array[]): T {
+  transfers.set(value, moved);
   return value;
 }
 
@@ -21,10 +18,9 @@ export function openRpc<Remote extends object>(
   return createBirpc<Remote, object>(local, {
     post(message: object) {
       const values = Object.values(message).flat();
-      port.postMessage(
-        message,
-        values.flatMap((value) => transfers.get(value) ?? []),
-      );
+      const moved = values.flatMap((value) => transfers.get(value) ?? []);
+      const buffers = moved.map(({ buffer }) => buffer as ArrayBuffer);
+      port.postMessage(message, buffers);
     },
     on: (listener) => void port.on('message', listener),
     timeout: -1,

@@ -2,7 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { invalid } from '../../core/failures.js';
-import { groupNamed } from '../../core/groups.js';
+import { type GroupName, groupNamed } from '../../core/groups.js';
 import type { Solver } from '../../core/search.js';
 import type { AnySecretKey } from '../../core/secret-key.js';
 import type { TablePlan } from '../../dlog/layout.js';
@@ -16,7 +16,6 @@ import { isBytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { configure } from '../../runtime/settings.js';
 import { importSecretKey } from '../../schemes/import.js';
-import type { RedisOptions } from '../jobs/address.js';
 import { recordOf } from '../jobs/protocol.js';
 import { connectWorkers, type Workers } from '../jobs/workers.js';
 import { openKey, readKey } from '../key-file.js';
@@ -56,58 +55,50 @@ function bitsHeld({ publicKey }: AnySecretKey): number {
   return (publicKey.plaintextRange.max + 1n).toString(2).length - 1;
 }
 
-async function sharedTable(id: string, make: () => Promise<DlogTable>): Promise<DlogTable> {
-  const table = tables.get(id) ?? (await make());
+async function loadTable(
+  source: NonNullable<Setup['table']>,
+  group: GroupName | undefined,
+  options: CallOptions,
+): Promise<DlogTable> {
+  const wanted = typeof source === 'string' ? source : { ...source, group: source.group ?? group };
+  const isFile = typeof wanted === 'string';
+  const id = isFile
+    ? await realpath(wanted).catch(() => wanted)
+    : JSON.stringify(planTable(wanted));
+  const table =
+    tables.get(id) ??
+    (await (isFile ? openTable(wanted, options) : DlogTable.create({ ...wanted, ...options })));
   tables.set(id, table);
   return table;
 }
 
-async function loadTable(
-  source: NonNullable<Setup['table']>,
-  secretKey: AnySecretKey | undefined,
-  options: CallOptions,
-): Promise<DlogTable> {
-  if (typeof source === 'string')
-    return sharedTable(await realpath(source).catch(() => source), () =>
-      openTable(source, options),
-    );
-  const wanted = { ...source, group: source.group ?? searchedGroup(secretKey) };
-  const id = JSON.stringify(planTable(wanted));
-  return sharedTable(id, () => DlogTable.create({ ...wanted, ...options }));
-}
-
-interface TableWithPlan {
-  table: Solver;
-  plan: TablePlan;
-}
-
-async function findRemoteTable(
-  redis: RedisOptions,
-  source: Setup['table'],
-  secretKey: AnySecretKey | undefined,
-  { signal }: CallOptions,
-): Promise<TableWithPlan> {
-  const own = searchedGroup(secretKey);
-  const wanted =
-    typeof source === 'string'
-      ? await planOfFile(source)
-      : source && planTable({ ...source, group: source.group ?? own }, 'auto');
-  if (wanted) checkTableSuits(secretKey, wanted);
-  workers ??= await connectWorkers({ ...redis, signal });
-  const table = await workers.table({ group: wanted?.group ?? own, bits: wanted?.bits, signal });
-  return { table, plan: wanted ?? table.plan };
-}
-
-/** The table that a key is to search, unless that is the built-in one. */
+/** The table that a key is to search: the workers', one on this thread, or the built-in one. */
 async function tableOf(
   { table: source, redis }: Setup,
   secretKey: AnySecretKey | undefined,
   options: CallOptions,
-): Promise<TableWithPlan | undefined> {
-  if (redis && (source !== undefined || secretKey?.usesTable !== false))
-    return findRemoteTable(redis, source, secretKey, options);
-  if (source === undefined) return undefined;
-  const table = await loadTable(source, secretKey, options);
+): Promise<{ table: Solver; plan: TablePlan }> {
+  const group = searchedGroup(secretKey);
+  if (redis && (source !== undefined || secretKey?.usesTable !== false)) {
+    const { signal } = options;
+    const wanted =
+      typeof source === 'string'
+        ? await planOfFile(source)
+        : source && planTable({ ...source, group: source.group ?? group }, 'auto');
+    if (wanted) checkTableSuits(secretKey, wanted);
+    workers ??= await connectWorkers({ ...redis, signal });
+    const table = await workers.table({
+      group: wanted?.group ?? group,
+      bits: wanted?.bits,
+      signal,
+    });
+    return { table, plan: wanted ?? table.plan };
+  }
+  if (source === undefined) {
+    const table = builtInTable(secretKey);
+    return { table, plan: planTable({ group: groupNamed(group).name, bits: table.bits }) };
+  }
+  const table = await loadTable(source, group, options);
   checkTableSuits(secretKey, table);
   return { table, plan: DlogTable.searcherOf(table).plan };
 }
@@ -128,16 +119,12 @@ async function loadKey(
 }
 
 async function load(name: string, setup: Setup, options: CallOptions): Promise<Loaded> {
-  const { threads, simd } = setup;
-  configure({ threads, simd });
+  configure({ threads: setup.threads, simd: setup.simd });
   const secretKey = await loadKey(setup, options);
   const builtIn = builtInTable(secretKey);
   const held: HeldKey = { secretKey, table: builtIn };
   keys.set(name, held); // at once, so that closing wipes the key even if its table fails
-  const { table, plan } = (await tableOf(setup, secretKey, options)) ?? {
-    table: builtIn,
-    plan: planTable({ group: groupNamed(searchedGroup(secretKey)).name, bits: builtIn.bits }),
-  };
+  const { table, plan } = await tableOf(setup, secretKey, options);
   held.table = tablesFor(secretKey, table, plan.group);
   const other = otherGroup(secretKey, plan.group);
   return {
@@ -198,11 +185,11 @@ const owner = openRpc<OwnerFunctions>(parentPort as MessagePort, {
     try {
       const output = await work;
       const isSecret = operation === 'exportKey' && isBytes(output);
-      return transfer({ output }, isSecret ? [output] : []);
+      await owner.resolve.asEvent(id, isSecret ? transfer(output, [output]) : output);
     } catch (error) {
       const failure =
         error instanceof BlindsumError ? error : BlindsumError.fromJSON(recordOf(error));
-      return { error: failure.toCloneable() };
+      owner.reject.asEvent(id, failure.toCloneable());
     } finally {
       running.delete(id);
     }
