@@ -22,7 +22,7 @@ function parseBid(text: string, { decimals }: Terms): bigint {
   try {
     return typedAmount(text, { decimals });
   } catch (error) {
-    const hint = `Write only digits, with no thousands separators and at most ${decimals} decimals.`;
+    const hint = `Write it in full, with no thousands separators and ${decimals ? `at most ${decimals}` : 'no'} decimals.`;
     throw error instanceof BlindsumError ? error.with({ hint }) : error;
   }
 }
