@@ -42,6 +42,10 @@ describe('an auction', () => {
       const { id, terms } = await Auction.import(source);
       expect([id, terms]).toEqual([auction.id, auction.terms]);
     }
+    const reused = bytes.slice();
+    const importing = Auction.import(reused);
+    reused.fill(0);
+    expect((await importing).id).toBe(auction.id);
     expect(inspect(bytes)).toMatchObject({ kind: 'auction', fingerprint: auction.id.slice(0, 16) });
     for (const place of range(bytes.length).filter((at) => at !== 2)) {
       await fails(Auction.import(flipped(bytes, place)), 'INVALID_ARGUMENT');

@@ -1,6 +1,7 @@
 // What the key holder sees. Answers stay right when a mask, a factor or the shuffle is lost.
 import { expect, it } from 'vitest';
 import { Activity } from '../../dist/runtime/activity.js';
+import { Batches } from '../../dist/two-party/batches.js';
 import { blinded } from '../../dist/two-party/dgk-comparison.js';
 import { hex, range } from '../support/helpers.js';
 import { smallKeys } from '../support/keys.js';
@@ -34,7 +35,9 @@ it('has a factor and a mask of its own on each term on the curve', async () => {
   // Times any factor, a ciphertext of zero that has no randomness would stay as it is.
   for (const { publicKey } of [curve, dgk]) {
     const bare = many(50, publicKey.scale(publicKey.encrypt(1), 0));
-    const [fresh] = await Activity.run({}, (activity) => blinded(publicKey, [bare], activity));
+    const [fresh] = await Activity.run({}, (activity) =>
+      blinded(new Batches(publicKey, activity), [bare]),
+    );
     expect(distinct(fresh.map(hex))).toBe(50);
   }
 });

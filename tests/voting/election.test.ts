@@ -10,6 +10,7 @@ import {
   Election,
   ElectionTrustee,
   encryptBallot,
+  judgeElectionComplaint,
   manifestId,
   memoryLog,
   memoryStore,
@@ -34,6 +35,37 @@ const GOOD = [
   [1, 0, 1],
   [20, 10, 0],
 ];
+
+it("copies the trustees' messages when it takes them", async () => {
+  const { election, manifest, trustees } = await openElection({ questions: [single] });
+  const json = election.toJSON();
+  const wipedAfter = (call) => {
+    const [deals, confirmations] = [json.deals, json.confirmations].map((texts) =>
+      texts.map((text) => fromText(text)),
+    );
+    const result = call(deals, confirmations);
+    for (const message of [...deals.splice(0), ...confirmations.splice(0)]) message.fill(0);
+    return result;
+  };
+  const again = await wipedAfter((...messages) => Election.create(manifest, ...messages));
+  expect(again.id).toBe(election.id);
+  const confirmation = await wipedAfter((deals) => trustees[0].confirm(manifest, deals));
+  const confirmations = [
+    confirmation,
+    ...json.confirmations.slice(1).map((text) => fromText(text)),
+  ];
+  expect((await wipedAfter((deals) => Election.create(manifest, deals, confirmations))).id).toBe(
+    election.id,
+  );
+  // A confirmation is no complaint, and is refused for that, not for the wiped bytes.
+  const judge = (deals, [message]) =>
+    judgeElectionComplaint(manifest, deals, message).catch(String);
+  const refusal = await judge(
+    json.deals.map((text) => fromText(text)),
+    confirmations,
+  );
+  expect(await wipedAfter(judge)).toBe(refusal);
+});
 
 describe('totals', () => {
   it('are the weighted sums of any valid answers', async () => {

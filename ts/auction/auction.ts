@@ -110,11 +110,12 @@ export class Auction {
 
   /** Takes `toBytes()`, or its text. */
   static async import(source: KeySource): Promise<Auction> {
-    const bytes =
+    const given =
       typeof source === 'string'
         ? decodeText(source.replace(/\s/g, ''), 'The auction', 'INVALID_ARGUMENT')
         : asBytes(source, 'The auction');
-    readHeader(bytes, 'auction');
+    readHeader(given, 'auction');
+    const bytes = new Uint8Array(given);
     const algebra = await Algebra.of(GROUP);
     const contents = decodeAuction(algebra, bytes);
     if (contents && sameBytes(encodeAuction(algebra, contents).bytes, bytes))

@@ -97,7 +97,7 @@ export async function sealBid(
 ): Promise<SealedBid> {
   checkOptions(options, ['name', ...CALL_OPTIONS]);
   const spec = Auction.specOf(auction);
-  Credential.pointOf(credential);
+  Credential.pointOf(credential); // throws unless it is a credential that is not disposed
   const bidder = bidderOf(spec, credential.publicCredential, options.name);
   const width = spec.terms.bits;
   const bits = bitsVartime(asAmount(amount, 'amount', width), width);

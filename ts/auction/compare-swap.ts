@@ -1,4 +1,4 @@
-// Compare-and-swap on pairs of rows of encrypted bits, in one round trip. Rows always differ.
+// Compare-and-swap on pairs of rows of encrypted bits, in one round trip. No two rows are equal.
 //
 // The evaluator puts each pair in a random order (p, q). With d_i = q_i - p_i, or its negative where
 // the lowest wins, and D_i = Σ_{j>i} 2^(j-i-1)·d_j, it sends
@@ -9,7 +9,6 @@
 // The key holder sees uniform bits, and s = (one term is zero), which the random order makes a coin
 // toss. It returns [s], and [s] times each masked bit. From those the evaluator has [s·p_i] and
 // [s·q_i], and with m_i = s·(q_i - p_i) the better row is p + m and the other q - m.
-import type { PublicKey } from '../core/public-key.js';
 import { randomBits } from '../core/random.js';
 import type { SecretKey } from '../core/secret-key.js';
 import { anyZero, type Batches } from '../two-party/batches.js';
@@ -73,7 +72,7 @@ export async function requestSwaps(
 
   const gaps = await (lowest ? differences(batches, p, q) : differences(batches, q, p));
   const terms = await termsOf(batches, groupsOf(gaps, width), width);
-  const hidden = await blinded(batches.key as PublicKey, terms, batches.activity);
+  const hidden = await blinded(batches, terms);
 
   const bits = p.concat(q);
   const masks = randomBits(bits.length);
@@ -101,11 +100,8 @@ export async function answerSwaps(
   const swaps = await anyZero(secretKey, groupsOf(terms, width), activity);
   const flags = perBit(swaps, width).concat(perBit(swaps, width));
   try {
-    const products = await batches.chosen(
-      flags,
-      masked,
-      new Array(masked.length).fill(key.encrypt(0)),
-    );
+    const zeros = new Array(masked.length).fill(key.encrypt(0));
+    const products = await batches.chosen(flags, masked, zeros);
     return (await batches.encrypted(swaps)).concat(await batches.refreshed(products));
   } finally {
     swaps.fill(0);

@@ -1,4 +1,4 @@
-// The evaluator's side of a settlement: it ranks the bids unseen, and has the top of them opened.
+// The evaluator's side of a settlement: it ranks the encrypted bids, and has the best ones opened.
 
 import { sameBytes } from '../core/bytes.js';
 import { randomBytes, shuffledVartime } from '../core/random.js';
@@ -24,7 +24,7 @@ import type { BidList } from './list.js';
 import { type Outcome, outcomeOf, type Page, type Plan, planOf, tagOf } from './plan.js';
 import { SETTLE_OPTIONS, type SettleOptions, Wire } from './wire.js';
 
-export interface ClosedBox {
+interface ClosedBox {
   list: BidList;
   bids(): AsyncIterable<Bid>;
 }

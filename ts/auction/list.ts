@@ -65,9 +65,7 @@ export class BidList {
   /** The hash of the auction, and of every bid in order. */
   id(): Uint8Array {
     const { algebra, id } = this.#spec;
-    return Transcript.hash(algebra, 'auction/list', [
-      id,
-      ...this.tickets.map(({ digest }) => digest),
-    ]);
+    const digests = this.tickets.map(({ digest }) => digest);
+    return Transcript.hash(algebra, 'auction/list', [id, ...digests]);
   }
 }

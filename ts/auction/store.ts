@@ -41,11 +41,8 @@ export class SettlementStore {
 
   #entryOf(name: EntryName, value: Uint8Array): Uint8Array {
     const { algebra, id, headers } = this.#spec;
-    return joined([
-      headers.auction,
-      value,
-      Transcript.hash(algebra, 'auction/store', [id, name, value]),
-    ]);
+    const checksum = Transcript.hash(algebra, 'auction/store', [id, name, value]);
+    return joined([headers.auction, value, checksum]);
   }
 
   #valueIn(name: EntryName, entry: Uint8Array): Uint8Array {

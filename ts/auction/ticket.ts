@@ -23,7 +23,7 @@ export interface Bidder {
   credential: string;
 }
 
-/** A ticket of someone who may bid, whose signature is yet to be checked. */
+/** A ticket whose bidder may bid. Its signature is yet to be checked. */
 export interface Ticket extends Bidder {
   bytes: Uint8Array;
   point: Uint8Array;

@@ -1,7 +1,7 @@
-// A settlement's messages. Each ends with a running hash of all that its sender has sent, which
-// starts from the evaluator's first and fresh message. An outcome is final, so a changed byte, or a
-// message from an earlier attempt, must stop the run and not merely spoil it. The hash has no key:
-// against someone on the line, the channel must be authenticated.
+// A settlement's messages. Each ends with a hash chain over all that its sender has sent. Both
+// chains start from the evaluator's first message, which holds a nonce. An outcome is final, so a
+// changed byte, or a message from an earlier attempt, must stop the run and not merely spoil it.
+// The hash has no key: against a man in the middle, the channel must be authenticated.
 
 import { sameBytes } from '../core/bytes.js';
 import type { Algebra } from '../group/algebra.js';

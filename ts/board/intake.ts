@@ -6,7 +6,7 @@ import type { LogGuard } from './log-guard.js';
 export const BATCHES_AT_ONCE = 3;
 
 /** What a box does with the items that it is sent. */
-export interface Admission<Item, Finding, Receipt> {
+interface Admission<Item, Finding, Receipt> {
   batchSize: number;
   /** How many batches may be under check at once. */
   batchesAtOnce(): number;
@@ -36,7 +36,7 @@ export class Intake<Item, Finding, Receipt> {
     this.#admission = admission;
   }
 
-  /** Resolves once the item is durable. A refusal waits too, since it may rest on another item. */
+  /** Resolves once the item is durable. A refusal waits too: it may be due to an earlier item. */
   async submit(item: Item): Promise<Receipt> {
     this.#open ??= this.#newBatch();
     const { items, startCheck, outcomes } = this.#open;

@@ -1,4 +1,4 @@
-// A box's lock on its log: one piece of work at a time, on a state that matches the log.
+// A box's lock on its log. Work runs one piece at a time, once the box's state matches the log.
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import type { BallotLog } from './log.js';

@@ -21,10 +21,10 @@ export interface Account {
 
 export type Balance = Uint8Array;
 
-const WIDTH = 3;
+const POINTS = 3;
 
 export function balanceBytes({ algebra }: PaymentsModule): number {
-  return WIDTH * algebra.pointBytes;
+  return POINTS * algebra.pointBytes;
 }
 
 /** The unblinded balance of a public amount, given as its multiple of G. By default it is zero. */
@@ -47,7 +47,7 @@ export function combineBalances(
   ...operands: [Balance, Balance]
 ): Balance {
   const { algebra, engine } = module;
-  const output = 1 + WIDTH * algebra.group.pointBytes[WORKING];
+  const output = 1 + POINTS * algebra.group.pointBytes[WORKING];
   const inputs = operands.map((balance) => {
     const slot = new Uint8Array(output).fill(COMPACT, 0, 1);
     slot.set(balance, 1);

@@ -49,18 +49,18 @@ function withPointsOf<T>({ type }: LedgerMessage, combine: () => T): T {
 
 export class Draft {
   readonly #terms: LedgerTerms;
-  readonly #entries: AccountStates;
+  readonly #accounts: AccountStates;
   readonly #changed: AccountStates = new Map();
   #count: number;
 
-  constructor(terms: LedgerTerms, entries: AccountStates) {
+  constructor(terms: LedgerTerms, accounts: AccountStates) {
     this.#terms = terms;
-    this.#entries = entries;
-    this.#count = entries.size;
+    this.#accounts = accounts;
+    this.#count = accounts.size;
   }
 
   commit(): void {
-    for (const [name, entry] of this.#changed) this.#entries.set(name, entry);
+    for (const [name, account] of this.#changed) this.#accounts.set(name, account);
   }
 
   /** Applies the messages and then checks their proofs. A failure is the first faulty message's. */
@@ -74,7 +74,7 @@ export class Draft {
         claims.push({ type: message.type, record: this.#apply(message), index });
       });
     } catch (error) {
-      refusal = error; // which may be the doing of a forgery before it
+      refusal = error; // thrown last, since an earlier forgery may have caused it
     }
     const transfers = claims.filter(({ type }) => type === 'transfer');
     const signed = claims.filter(({ type }) => type !== 'transfer');
@@ -145,7 +145,7 @@ export class Draft {
       combineBalances(module, 'subtract', sender.available, amountFor(handles.sender)),
     );
     this.#put({ ...sender, sequence: sender.sequence + 1, available });
-    // Only now, since it may be the sender's own.
+    // The receiver's account is read after the sender's has changed, since they may be the same.
     const receiver = this.#get(message.to);
     const arrivals = withPointsOf(message, () =>
       receiver.arrivals.plus(module, amountFor(handles.receiver)),
@@ -153,36 +153,32 @@ export class Draft {
     this.#put({ ...receiver, arrivals });
 
     const keys = [sender.owner.point, receiver.owner.point, auditor.point];
-    return [
-      message.hash,
-      ...keys,
-      sender.available.subarray(0, 2 * commitment.length),
-      message.body,
-    ];
+    const before = sender.available.subarray(0, 2 * commitment.length);
+    return [message.hash, ...keys, before, message.body];
   }
 
   #authorOf({ type, from, sequence }: Collection | Transfer): AccountState {
-    const entry = this.#get(from);
-    if (sequence === entry.sequence) return entry;
+    const account = this.#get(from);
+    if (sequence === account.sequence) return account;
     const hint =
-      sequence < entry.sequence
+      sequence < account.sequence
         ? 'It, or another in its place, was applied before.'
         : 'Apply the messages before it first.';
-    const problem = `The ${type} has sequence number ${sequence}, but the account is at ${entry.sequence}.`;
+    const problem = `The ${type} has sequence number ${sequence}, but the account is at ${account.sequence}.`;
     throw new BlindsumError('WRONG_STATE', problem, hint);
   }
 
   #find(name: string): AccountState | undefined {
-    return this.#changed.get(name) ?? this.#entries.get(name);
+    return this.#changed.get(name) ?? this.#accounts.get(name);
   }
 
   #get(fingerprint: Uint8Array): AccountState {
-    const entry = this.#find(toHex(fingerprint));
-    if (entry) return entry;
+    const account = this.#find(toHex(fingerprint));
+    if (account) return account;
     throw noAccount(toHex(fingerprint));
   }
 
-  #put(entry: AccountState): void {
-    this.#changed.set(toHex(entry.owner.fingerprint), entry);
+  #put(account: AccountState): void {
+    this.#changed.set(toHex(account.owner.fingerprint), account);
   }
 }

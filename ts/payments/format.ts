@@ -2,8 +2,8 @@
 // names their ledger, a byte for their type, and fields of fixed lengths.
 
 import { ByteReader } from '../core/byte-reader.js';
-import { bigEndian, concatenate } from '../core/bytes.js';
-import { HEADER_BYTES, type Header, readHeader, writeHeader } from '../core/header.js';
+import { bigEndian } from '../core/bytes.js';
+import { HEADER_BYTES, type Header, readHeader } from '../core/header.js';
 import { asBytes, subject } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
@@ -26,11 +26,6 @@ const NUMBER_BYTES = 6;
 export const MAX_NUMBER = 2 ** (8 * NUMBER_BYTES) - 1;
 
 export const numberBytes = (value: number): Uint8Array => bigEndian(value, NUMBER_BYTES);
-
-export function writeHead(type: ObjectType, group: number, fingerprint: Uint8Array): Uint8Array {
-  const header = writeHeader({ kind: 'transfer', scheme: TWISTED.id, group, fingerprint });
-  return concatenate(header, [TYPES.indexOf(type) + 1]);
-}
 
 /** Checks an object's header and type, and then takes its fields in turn, as copies. */
 export class ObjectReader<Type extends ObjectType = ObjectType> extends ByteReader {

@@ -1,6 +1,6 @@
 import { pieces, sameBytes } from '../core/bytes.js';
 import { withJson } from '../core/json.js';
-import { toText } from '../core/text.js';
+import { toHex, toText } from '../core/text.js';
 import { type Context, readContext } from '../proofs/context.js';
 import { Activity, CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
@@ -46,7 +46,7 @@ function asFingerprint(text: string): string {
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Import a key that is text.');
 }
 
-// Entering a page takes the event loop for a few milliseconds.
+/** Applying this many messages to a draft blocks the event loop for a few milliseconds. */
 const PAGE_MESSAGES = 48;
 
 /**
@@ -80,7 +80,7 @@ export class Ledger {
   }
 
   static #empty(terms: LedgerTerms): Ledger {
-    return new Ledger({ terms, supply: 0n, entries: new Map(), issues: new Map() });
+    return new Ledger({ terms, supply: 0n, accounts: new Map(), issues: new Map() });
   }
 
   /** Opens what `toBytes` gave. */
@@ -111,19 +111,17 @@ export class Ledger {
 
   /** The fingerprints of the accounts' keys, in the order of registration. */
   fingerprints(): string[] {
-    return [...this.#state.entries.keys()];
+    return [...this.#state.accounts.keys()];
   }
 
   /** An account, under its owner's key. */
   account(owner: Owner): Account {
-    const [, entry] = this.#entryOf(owner);
-    return this.#view(entry, entry.owner.fingerprint, 1);
+    return this.#view(owner, 'owner');
   }
 
   /** An account, under the auditor's key. */
   audit(owner: Owner): Account {
-    const [, entry] = this.#entryOf(owner);
-    return this.#view(entry, this.#state.terms.auditor.fingerprint, 2);
+    return this.#view(owner, 'auditor');
   }
 
   /**
@@ -137,8 +135,8 @@ export class Ledger {
     const state = this.#state;
     const { module, maxSupply } = state.terms;
     await this.#mutex.run(async () => {
-      const [name, entry] = this.#entryOf(owner);
-      const record = issueRecord(state.terms, entry.owner, value, id);
+      const account = this.#accountOf(owner);
+      const record = issueRecord(state.terms, account.owner, value, id);
       const isRepeat = wasIssued(state.issues, record);
       if (isRepeat && id) return;
       if (value < 0n || state.supply + value > maxSupply) {
@@ -158,8 +156,8 @@ export class Ledger {
       const [point] = await Activity.run({}, (activity) =>
         module.algebra.timesGenerator([module.algebra.scalar(value)], activity),
       );
-      const arrivals = entry.arrivals.plus(module, plainBalance(module, point));
-      state.entries.set(name, { ...entry, arrivals });
+      const arrivals = account.arrivals.plus(module, plainBalance(module, point));
+      state.accounts.set(toHex(account.owner.fingerprint), { ...account, arrivals });
       state.supply += value;
       remember(state.issues, record);
     });
@@ -189,7 +187,7 @@ export class Ledger {
     checkOptions(options, CALL_OPTIONS);
     checkCallOptions(options);
     const verify = async (): Promise<void> => {
-      const draft = new Draft(this.#state.terms, this.#state.entries);
+      const draft = new Draft(this.#state.terms, this.#state.accounts);
       await Activity.run(options, (activity) =>
         inPages(list, { activity, size: PAGE_MESSAGES }, async (page, part) => {
           await draft.enter(page, part);
@@ -201,30 +199,28 @@ export class Ledger {
     return this.#mutex.run(verify, options.signal);
   }
 
-  #entryOf(owner: Owner): [name: string, entry: AccountState] {
+  #accountOf(owner: Owner): AccountState {
     const key = typeof owner === 'string' ? undefined : asTwistedKey(owner, 'owner');
     const name = key?.fingerprint ?? asFingerprint(owner as string);
-    const entry = this.#state.entries.get(name);
-    if (entry && (!key || sameBytes(key.components().point, entry.owner.point)))
-      return [name, entry];
+    const account = this.#state.accounts.get(name);
+    if (account && (!key || sameBytes(key.components().point, account.owner.point))) return account;
     throw noAccount(name);
   }
 
-  #view(
-    { sequence, available, arrivals }: AccountState,
-    reader: Uint8Array,
-    handle: 1 | 2,
-  ): Account {
-    const { module } = this.#state.terms;
-    const open = (balance: Balance): Uint8Array => {
-      const points = pieces(balance, module.algebra.pointBytes) as [
-        Uint8Array,
-        Uint8Array,
-        Uint8Array,
-      ];
-      return asCiphertext(module, reader, points[0], points[handle]);
+  #view(owner: Owner, reader: 'owner' | 'auditor'): Account {
+    const { module, auditor } = this.#state.terms;
+    const { owner: key, sequence, available, arrivals } = this.#accountOf(owner);
+    const [{ fingerprint }, handle] = reader === 'owner' ? [key, 1] : [auditor, 2];
+    const ciphertextOf = (balance: Balance): Uint8Array => {
+      const points = pieces(balance, module.algebra.pointBytes);
+      return asCiphertext(
+        module,
+        fingerprint,
+        points[0] as Uint8Array,
+        points[handle] as Uint8Array,
+      );
     };
-    const pending = open(arrivals.pending(module));
-    return withJson({ sequence, available: open(available), pending });
+    const pending = ciphertextOf(arrivals.pending(module));
+    return withJson({ sequence, available: ciphertextOf(available), pending });
   }
 }

@@ -1,6 +1,5 @@
-// The three things that an account's owner says to a ledger, as it reads them.
+// Parses the three messages that an account's owner sends to a ledger.
 
-import { pieces } from '../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
 import { damaged, ObjectReader } from './format.js';
 import { SIGMA_BYTES } from './module.js';
@@ -56,11 +55,7 @@ export function parseMessage(
   if (reader.type === 'registration') {
     const point = reader.take(pointBytes);
     if (!algebra.isKey(point)) throw damaged(reader.type);
-    return {
-      type: reader.type,
-      owner: terms.accountKey(point),
-      ...rest(ownership.proofBytes),
-    };
+    return { type: reader.type, owner: terms.accountKey(point), ...rest(ownership.proofBytes) };
   }
 
   const [from, sequence] = [reader.take(FINGERPRINT_BYTES), reader.number()];
@@ -73,20 +68,7 @@ export function parseMessage(
 
   const to = reader.take(FINGERPRINT_BYTES);
   const { hash, body } = rest(TRANSFER_POINTS * pointBytes + rangeProofBytes + SIGMA_BYTES);
-  const [commitment, sender, receiver, auditor] = pieces(body, pointBytes) as [
-    Uint8Array,
-    Uint8Array,
-    Uint8Array,
-    Uint8Array,
-  ];
-  return {
-    type: 'transfer',
-    from,
-    sequence,
-    to,
-    commitment,
-    handles: { sender, receiver, auditor },
-    hash,
-    body,
-  };
+  const point = (at: number): Uint8Array => body.subarray(at * pointBytes, (at + 1) * pointBytes);
+  const handles = { sender: point(1), receiver: point(2), auditor: point(3) };
+  return { type: 'transfer', from, sequence, to, commitment: point(0), handles, hash, body };
 }

@@ -9,7 +9,7 @@ import { type PaymentsModule, RANGE, SIGMA_BYTES } from './module.js';
 /** The opening of a Pedersen commitment: its value, and its blinding factor. */
 type Opening = readonly [value: Scalar, blind: Scalar];
 
-export interface TransferSecrets {
+interface TransferSecrets {
   amount: Opening;
   rest: Opening;
   key: Scalar;

@@ -18,15 +18,15 @@ import { LedgerTerms } from './terms.js';
 export interface State {
   terms: LedgerTerms;
   supply: bigint;
-  entries: AccountStates;
+  accounts: AccountStates;
   issues: Issues;
 }
 
 const PAGE_RECORDS = 128;
 
-export function saveState({ terms, supply, entries, issues }: State): Uint8Array {
-  const accounts = [...entries.values()];
-  const totals = accounts.flatMap(({ owner, arrivals }) =>
+export function saveState({ terms, supply, accounts, issues }: State): Uint8Array {
+  const states = [...accounts.values()];
+  const totals = states.flatMap(({ owner, arrivals }) =>
     arrivals.earlier.map((total) => [owner.fingerprint, total]),
   );
   const isExtended = totals.length + issues.size > 0;
@@ -35,7 +35,7 @@ export function saveState({ terms, supply, entries, issues }: State): Uint8Array
     numberBytes(terms.bytes.length),
     terms.bytes,
     numberBytes(Number(supply)),
-    numberBytes(entries.size),
+    numberBytes(accounts.size),
     ...(isExtended ? [totals.length, issues.size].map(numberBytes) : []),
   );
   let hash = terms.hash('ledger', start);
@@ -47,7 +47,7 @@ export function saveState({ terms, supply, entries, issues }: State): Uint8Array
       parts.push(page, hash);
     }
   };
-  writePages(accounts, ({ owner, sequence, available, arrivals }) => [
+  writePages(states, ({ owner, sequence, available, arrivals }) => [
     owner.point,
     numberBytes(sequence),
     available,
@@ -95,7 +95,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     }
   }
 
-  const entries: AccountStates = new Map();
+  const accounts: AccountStates = new Map();
   await readPages(
     accountCount,
     () => ({
@@ -108,7 +108,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     ({ point, latest, ...rest }) => {
       if (algebra.isIdentity(point)) throw damaged(reader.type);
       const [owner, arrivals] = [terms.accountKey(point), Arrivals.restore(module, [], latest)];
-      entries.set(toHex(owner.fingerprint), { owner, arrivals, ...rest });
+      accounts.set(toHex(owner.fingerprint), { owner, arrivals, ...rest });
     },
   );
 
@@ -124,10 +124,10 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     },
   );
   for (const [name, totals] of earlier) {
-    const entry = entries.get(name);
-    if (!entry) throw damaged(reader.type);
-    const arrivals = Arrivals.restore(module, totals, entry.arrivals.latest);
-    entries.set(name, { ...entry, arrivals });
+    const account = accounts.get(name);
+    if (!account) throw damaged(reader.type);
+    const arrivals = Arrivals.restore(module, totals, account.arrivals.latest);
+    accounts.set(name, { ...account, arrivals });
   }
 
   const issues: Issues = new Map();
@@ -138,6 +138,6 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
     (record) => remember(issues, record),
   );
   reader.end();
-  if (entries.size !== accountCount || issues.size !== issueCount) throw damaged(reader.type);
-  return { terms, supply, entries, issues };
+  if (accounts.size !== accountCount || issues.size !== issueCount) throw damaged(reader.type);
+  return { terms, supply, accounts, issues };
 }

@@ -2,13 +2,14 @@
 
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { COMPACT, type GroupName, groupNumbered } from '../core/groups.js';
-import { FINGERPRINT_BYTES } from '../core/header.js';
+import { FINGERPRINT_BYTES, writeHeader } from '../core/header.js';
 import { randomBytes } from '../core/random.js';
 import { toHex } from '../core/text.js';
 import { Transcript } from '../proofs/transcript.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { createBackend } from '../schemes/elgamal/public-key.js';
-import { damaged, numberBytes, ObjectReader, type ObjectType, writeHead } from './format.js';
+import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
+import { damaged, numberBytes, ObjectReader, type ObjectType, TYPES } from './format.js';
 import { loadPayments, type PaymentsModule } from './module.js';
 
 /** A public key, without the tables that encrypting to it would need. */
@@ -79,7 +80,9 @@ export class LedgerTerms {
 
   /** The start of an object of this ledger. */
   head(type: ObjectType): Uint8Array {
-    return writeHead(type, this.module.algebra.group.id, this.#fingerprint);
+    const [group, fingerprint] = [this.module.algebra.group.id, this.#fingerprint];
+    const header = writeHeader({ kind: 'transfer', scheme: TWISTED.id, group, fingerprint });
+    return concatenate(header, [TYPES.indexOf(type) + 1]);
   }
 
   /** Throws unless the object is of this ledger. */

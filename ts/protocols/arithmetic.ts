@@ -20,11 +20,12 @@ import { type BitKey, checkKey, checkRoom, checkTermsFit, isOfKind, roomBits } f
 import { checkAreBits, checkEquality } from './range-check.js';
 import type { ProtocolRun } from './run.js';
 
-export interface Division {
+interface Division {
   divisor: bigint;
+  /** Whether the mask is uniform modulo N, as in protocol 4. */
   isUniform: boolean;
   /** How the two remainders are compared. Without that, a quotient may be one too large. */
-  test: DgkVariant | undefined;
+  variant: DgkVariant | undefined;
 }
 
 interface Split {
@@ -44,15 +45,15 @@ function checkSplitFits({ key }: ProtocolRun, count: number, bits: number, bitKe
 async function split(
   run: ProtocolRun,
   dividends: List,
-  { divisor, isUniform, test }: Division,
+  { divisor, isUniform, variant }: Division,
   secrets: Workspace,
 ): Promise<Split> {
   const { key, activity, batch } = run;
-  const bits = test ? Math.max(1, bitLength(divisor - 1n)) : 0;
-  const bitKey = test && (await run.bitKey());
+  const bits = variant ? Math.max(1, bitLength(divisor - 1n)) : 0;
+  const bitKey = variant && (await run.bitKey());
   const readings = isUniform ? 2 : 1;
   const count = dividends.length * readings;
-  if (bitKey) checkTermsFit(bitKey, test, bits);
+  if (bitKey) checkTermsFit(bitKey, variant, bits);
   checkSplitFits(run, count, bits, bitKey);
 
   const mask = await evaluate(
@@ -91,8 +92,8 @@ async function split(
     notY: await trueReadings(await new Batches(bitKey, activity).complements(theirBits), bits),
     coins: secrets.hold(randomBits(dividends.length)),
   };
-  const terms = await blindedTerms(bitKey, test, pairs, activity);
-  const fields = [textField(termCount(test, bits)), ...terms];
+  const terms = await blindedTerms(bitKey, variant, pairs, activity);
+  const fields = [textField(termCount(variant, bits)), ...terms];
   const shares = await run.received(await run.exchange('test', fields, dividends.length));
   return { quotients, outcomes: await batch.xored(shares, pairs.coins) };
 }
@@ -106,7 +107,8 @@ function quotientsOf(
 ): Promise<List> {
   return withSecrets(run.key, async (secrets) => {
     const { quotients: q, outcomes } = await split(run, dividends, division, secrets);
-    if (!division.test) return run.computed({ q }, (row, on) => on.minus(on.read(row.q), offset));
+    if (!division.variant)
+      return run.computed({ q }, (row, on) => on.minus(on.read(row.q), offset));
     return run.computed({ q, noBorrow: outcomes }, (row, on) =>
       on.minus(on.add(on.read(row.q), on.read(row.noBorrow)), offset + 1n),
     );
@@ -117,16 +119,12 @@ function quotientsOf(
 export async function divide(
   run: ProtocolRun,
   dividends: List,
-  {
-    bits,
-    divisor,
-    test,
-    isSigned,
-  }: Omit<Division, 'isUniform'> & { bits: number; isSigned: boolean },
+  options: Omit<Division, 'isUniform'> & { bits: number; isSigned: boolean },
 ): Promise<List> {
+  const { bits, divisor, variant, isSigned } = options;
   const top = (1n << BigInt(bits)) - 1n;
   const lift = isSigned ? (top + divisor - 1n) / divisor : 0n;
-  const division = { divisor, isUniform: false, test };
+  const division = { divisor, isUniform: false, variant };
   checkKey(run.key, 'wide', 'Division');
   checkRoom(run.key, bitLength(top + lift * divisor) + run.hidingBits + 1, 'Division');
   const lifted = await run.computed({ x: dividends }, ({ x }, on) =>
@@ -139,7 +137,7 @@ export interface Comparison {
   /** The two sides differ by less than 2^bits. */
   bits: number;
   protocol: 2 | 4;
-  test: DgkVariant;
+  variant: DgkVariant;
   /** Whether to check that the two sides differ by less than 2^bits. */
   checkRange: boolean;
 }
@@ -168,10 +166,10 @@ export async function compare(
   isNegated = false,
 ): Promise<List> {
   await checkComparison(run, comparison, xs.length);
-  const { bits, protocol, test, checkRange } = comparison;
+  const { bits, protocol, variant, checkRange } = comparison;
   const divisor = 1n << BigInt(bits);
-  const division = { divisor, isUniform: protocol === 4, test };
-  if (test === 'equality') {
+  const division = { divisor, isUniform: protocol === 4, variant };
+  if (variant === 'equality') {
     const gaps = await run.differencesVartime(ys, xs, divisor);
     const { quotients, outcomes } = await withSecrets(run.key, (secrets) =>
       split(run, gaps, division, secrets),
@@ -189,7 +187,7 @@ export async function compare(
 }
 
 /** Draws the mask of a factor. */
-export type FactorMask = (on: Homomorphism) => Natural;
+type FactorMask = (on: Homomorphism) => Natural;
 
 /** Chooses how factors are masked. Their bound `bits` matters only if the modulus is secret. */
 export function factorMask({ key, hidingBits }: ProtocolRun, bits: number): FactorMask {

@@ -85,7 +85,7 @@ export async function addElGamal(
     const isPositive = await compare(run, negated, signed, {
       bits: bits + 1,
       protocol: 2,
-      test: 1,
+      variant: 1,
       checkRange: true,
     });
     const signs = await run.computed({ bit: isPositive }, ({ bit }, on) =>

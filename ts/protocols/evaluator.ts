@@ -114,7 +114,7 @@ function readComparison(options: AnyCompareOptions, ...more: 'result'[]): Compar
   checkOptions(options, ['bits', 'protocol', 'bitProtocol', 'checkRange', ...more]);
   const protocol = asChoice(options.protocol ?? 2, 'protocol', [2, 4]);
   const checkRange = asFlag(options.checkRange ?? true, 'checkRange');
-  return { bits: asBits(options.bits), protocol, test: bitProtocolOf(options), checkRange };
+  return { bits: asBits(options.bits), protocol, variant: bitProtocolOf(options), checkRange };
 }
 
 /**
@@ -146,7 +146,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     const comparison = readComparison(options, 'result');
     const result = asChoice(options.result ?? 'encrypted', 'result', ['encrypted', 'public']);
     const { isEquality, isSwapped, isNegated } = readRelation(relation);
-    if (isEquality) comparison.test = 'equality';
+    if (isEquality) comparison.variant = 'equality';
     const [x, y] = await this.#pairs(xs, ys);
     const [lower, upper] = isSwapped ? [y, x] : [x, y];
     const bits = await compare(run, lower, upper, comparison, isNegated);
@@ -179,11 +179,11 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     if (divisor < 1n || divisor > 1n << BigInt(MAX_BITS))
       throw invalid(`The divisor must be between 1 and 2^${MAX_BITS}.`);
     const protocol = bitProtocolOf(options);
-    const test = asFlag(options.approximate, 'approximate') ? undefined : protocol;
+    const variant = asFlag(options.approximate, 'approximate') ? undefined : protocol;
     const division = {
       bits: asBits(options.bits),
       divisor,
-      test,
+      variant,
       isSigned: asFlag(options.signed, 'signed'),
     };
     return this.#run.refreshed(await divide(this.#run, await this.#list(values), division));

@@ -3,7 +3,7 @@ import type { BasePublicKey } from '../core/base-public-key.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type AnyResidueSecretKey, ResidueSecretKey } from '../schemes/residue/secret-key.js';
-import { anyZero, Batches } from '../two-party/batches.js';
+import { anyZero, type Batches } from '../two-party/batches.js';
 import type { StepContext } from '../two-party/formulas.js';
 import { type Ciphertext, groupsOf } from '../two-party/lists.js';
 import { invalidMessage } from '../two-party/message.js';
@@ -48,12 +48,8 @@ function inGroups<T>(items: readonly T[], size: number): T[][] {
 }
 
 /** Checks every ciphertext, so that a failure does not show which of them a secret picks. */
-export function ciphertextsIn(
-  key: BasePublicKey,
-  fields: Fields,
-  activity: Activity,
-): Promise<Ciphertext[]> {
-  return blamed(new Batches(key, activity).checked(fields));
+export function ciphertextsIn(batch: Batches, fields: Fields): Promise<Ciphertext[]> {
+  return blamed(batch.checked(fields));
 }
 
 /** Gives 1 for each group of `size` ciphertexts that has a zero, and otherwise 0. */

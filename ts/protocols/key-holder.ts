@@ -171,15 +171,13 @@ export class KeyHolder {
     const modP = (value: Natural): Natural => value.dividedBy(p).remainder;
     const opener = request === 'elgamal/import' ? elGamalKey : this.#key;
     const m = (await valuesIn(opener, fields, 1, step)).flat();
-    const { activity } = step;
-    return request === 'elgamal/export'
-      ? computed(
-          elGamalKey.publicKey,
-          { m },
-          (row, on) => on.embedding(on.fresh(), modP(row.m)),
-          activity,
-        )
-      : computed(this.#key.publicKey, { m }, (row, on) => on.encrypt(modP(row.m)), activity);
+    const isExport = request === 'elgamal/export';
+    return computed(
+      (isExport ? elGamalKey : this.#key).publicKey,
+      { m },
+      (row, on) => (isExport ? on.embedding(on.fresh(), modP(row.m)) : on.encrypt(modP(row.m))),
+      step.activity,
+    );
   }
 }
 

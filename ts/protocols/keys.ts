@@ -47,7 +47,7 @@ const SCHEMES = {
   paillier: ['paillier'],
   products: ['elgamal-multiplicative'],
 };
-export type KeyKind = keyof typeof SCHEMES;
+type KeyKind = keyof typeof SCHEMES;
 
 export const MAX_BITS = 1024;
 
@@ -82,7 +82,7 @@ export function checkSecretKey(key: SecretKeyOf<BasePublicKey>, kind: KeyKind, u
   checkKey(key.publicKey, kind, user);
 }
 
-/** The most bits of a number that the key holder decrypts as itself, guard band or not. */
+/** The most bits that a number may have, if the key holder is to decrypt it without wrapping. */
 export function roomBits(key: BasePublicKey): number {
   const room = isOfKind(key, 'modular') ? key.plaintextModulus : key.plaintextRange.max + 1n;
   return bitLength(room) - 1;
@@ -94,8 +94,8 @@ export function checkRoom(key: BasePublicKey, bits: number, user: string): void 
   throw new BlindsumError('OUT_OF_RANGE', problem, 'Use fewer bits, or a key with more room.');
 }
 
-export function checkTermsFit(key: BitKey, test: DgkVariant, bits: number): void {
-  if (key.plaintextModulus > termBound(test, bits)) return;
-  const problem = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(test, bits)}.`;
+export function checkTermsFit(key: BitKey, variant: DgkVariant, bits: number): void {
+  if (key.plaintextModulus > termBound(variant, bits)) return;
+  const problem = `Comparing ${bits} bits needs a DGK key whose u is above ${termBound(variant, bits)}.`;
   throw new BlindsumError('OUT_OF_RANGE', problem, 'Make one with more messageBits.');
 }

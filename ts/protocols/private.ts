@@ -55,13 +55,13 @@ export interface PrivateOptions<Result extends PrivateResult = PrivateResult>
   protocol?: 1 | 3 | undefined;
 }
 
-// Two steps' shares of the progress. The key holder's tests for zero take the rest.
+// The parts of the progress that the first two messages stand for. The zero tests take the rest.
 const [BITS_SHARE, TERMS_SHARE] = [0.2, 0.55];
 
 interface ComparisonPlan {
   count: number;
   bits: number;
-  test: DgkVariant;
+  variant: DgkVariant;
   isSwapped: boolean;
   isNegated: boolean;
   result: PrivateResult;
@@ -77,18 +77,20 @@ function planOf(key: BitKey, count: number, options: PrivateOptions): Comparison
   const bits = asBits(options.bits);
   const { isEquality, isSwapped, isNegated } = readRelation(relation);
   const protocol = asChoice(options.protocol ?? 1, 'protocol', [1, 3]);
-  const test = isEquality ? 'equality' : protocol;
+  const variant = isEquality ? 'equality' : protocol;
   const result = asChoice(options.result ?? 'public', 'result', ['public', 'shared', 'encrypted']);
   if (options.resultKey !== undefined && result !== 'encrypted') {
     const hint = phrase`Add ${['result']}: 'encrypted'.`;
     throw invalid(phrase`${['resultKey']} is for an encrypted result.`, hint);
   }
   checkKey(resultKey, 'results', 'resultKey');
-  checkTermsFit(key, test, bits);
+  checkTermsFit(key, variant, bits);
   checkFits(count * (bits + 1) + 1, key.ciphertextBytes);
   if (result === 'encrypted') checkFits(count, resultKey.ciphertextBytes);
-  const summary = textField([count, bits, relation, test, result, resultKey.fingerprint].join(' '));
-  return { count, bits, test, isSwapped, isNegated, result, resultKey, summary };
+  const summary = textField(
+    [count, bits, relation, variant, result, resultKey.fingerprint].join(' '),
+  );
+  return { count, bits, variant, isSwapped, isNegated, result, resultKey, summary };
 }
 
 /** The inputs' bits, lowest first. Flipping them all reverses the order, for swapped sides. */
@@ -144,7 +146,7 @@ export function compareAsEvaluator(
     checkKey(key, 'bits', 'Comparing private inputs');
     const list = asList(inputs, 'inputs');
     const plan = planOf(key, list.length, options);
-    const { count, bits, test, isNegated, result, resultKey, summary } = plan;
+    const { count, bits, variant, isNegated, result, resultKey, summary } = plan;
     const x = await inputBitsVartime(list, plan, activity);
     const coins = randomBits(count);
     const shares = coins.map((coin) => coin ^ Number(isNegated));
@@ -153,9 +155,10 @@ export function compareAsEvaluator(
       if (!theirs || !sameBytes(theirs, summary) || fields.length !== count * bits)
         throw invalidMessage('is for another key or number of inputs, or has other options');
       activity.advance(BITS_SHARE);
-      const y = await ciphertextsIn(key, fields, activity);
-      const notY = await new Batches(key, activity).complements(y);
-      const terms = await blindedTerms(key, test, { x, y, notY, coins }, activity);
+      const bitBatch = new Batches(key, activity);
+      const y = await ciphertextsIn(bitBatch, fields);
+      const notY = await bitBatch.complements(y);
+      const terms = await blindedTerms(key, variant, { x, y, notY, coins }, activity);
       await session.send('private/terms', [result === 'public' ? shares : textField(''), ...terms]);
       activity.advance(TERMS_SHARE);
 
@@ -164,7 +167,7 @@ export function compareAsEvaluator(
       if (result === 'shared') return booleans(shares);
       if (result === 'public') return xor(shares, flagsIn(reply[0], count));
       const batch = new Batches(resultKey, activity);
-      const sealed = await ciphertextsIn(resultKey, reply, activity);
+      const sealed = await ciphertextsIn(batch, reply);
       return await batch.refreshed(await batch.xored(sealed, shares));
     } finally {
       wipeAll([x, coins, shares]);
@@ -191,23 +194,21 @@ export function compareAsKeyHolder(
     const key = secretKey.publicKey;
     const list = asList(inputs, 'inputs');
     const plan = planOf(key, list.length, options);
-    const { count, bits, test, result, resultKey, summary } = plan;
+    const { count, bits, variant, result, resultKey, summary } = plan;
     const y = await inputBitsVartime(list, plan, activity);
     const encrypted = await encryptedByHolder(secretKey, y, activity).finally(() => y.fill(0));
     await session.send('private/bits', [summary, ...encrypted]);
     activity.advance(BITS_SHARE);
 
-    const size = termCount(test, bits);
+    const size = termCount(variant, bits);
     const [first, ...fields] = await session.receive('private/terms', 1 + count * size);
     const theirs = flagsIn(first, result === 'public' ? count : 0);
     activity.advance(TERMS_SHARE);
     const shares = await zerosIn(secretKey, fields, size, activity);
     try {
       if (result === 'encrypted') {
-        await session.send(
-          'private/result',
-          await new Batches(resultKey, activity).encrypted(shares),
-        );
+        const sealed = await new Batches(resultKey, activity).encrypted(shares);
+        await session.send('private/result', sealed);
         return undefined;
       }
       await session.send('private/result', result === 'public' ? [shares] : []);

@@ -2,7 +2,7 @@
 // otherwise be wrong. Each check is two terms, of which one is zero exactly when the result holds.
 // The key holder gets them blinded and shuffled, and so learns only whether one is.
 //
-// The term that is not zero is odd, so that blinding hides it under a power of two as well.
+// The term that is not zero is odd, so that blinding hides it even modulo a power of two.
 
 import { BlindsumError } from '../runtime/errors.js';
 import { phrase } from '../runtime/phrase.js';
@@ -13,7 +13,7 @@ import type { ProtocolRun } from './run.js';
 
 async function checkOneIsZero(run: ProtocolRun, firsts: List, seconds: List): Promise<void> {
   const pairs = firsts.map((first, index) => [first, at(seconds, index)]);
-  const terms = (await blinded(run.key, pairs, run.activity)).flat();
+  const terms = (await blinded(run.batch, pairs)).flat();
   const [reply] = await run.exchange('range', terms, 1);
   const index = flagsIn(reply, pairs.length).indexOf(0);
   if (index < 0) return;

@@ -91,7 +91,7 @@ export class ProtocolRun {
   }
 
   received(fields: Fields, key: BasePublicKey = this.key): Promise<Ciphertext[]> {
-    return ciphertextsIn(key, fields, this.activity);
+    return ciphertextsIn(new Batches(key, this.activity), fields);
   }
 
   /** One ciphertext under `key` from each row of the columns. */

@@ -1,5 +1,5 @@
-// Whole lists of ciphertexts at a time, on threads, under a key on a curve or over a ring. Unless a
-// function says otherwise its time depends on no ciphertext, so a secret may have picked them.
+// Operations on whole lists of ciphertexts, on threads, under a key on a curve or over a ring. They
+// are constant-time unless they say otherwise, so their inputs may have been selected by a secret.
 import type { Residue } from '../bignum/ring.js';
 import {
   type BasePublicKey,

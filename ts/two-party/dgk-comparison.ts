@@ -8,7 +8,8 @@
 //
 // At most one is zero, and δ ⊕ (one is zero) says whether x ≤ y, or x = y. Every case is worked out
 // and one is picked by a mask, so that no secret bit decides what is done.
-import type { PublicKey } from '../core/public-key.js';
+
+import type { BasePublicKey } from '../core/base-public-key.js';
 import { shuffledVartime } from '../core/random.js';
 import type { Activity } from '../runtime/activity.js';
 import { inPages } from '../runtime/pages.js';
@@ -20,12 +21,12 @@ const PAGE_TERMS = 4096;
 /** A variant of the DGK comparison: protocol 1 or 3 for x ≤ y, or the test for x = y. */
 export type DgkVariant = 1 | 3 | 'equality';
 
-export const termCount = (test: DgkVariant, bits: number): number =>
-  test === 'equality' ? bits : bits + 1;
+export const termCount = (variant: DgkVariant, bits: number): number =>
+  variant === 'equality' ? bits : bits + 1;
 
 /** The number that the plaintext modulus must exceed, or a term could wrap to zero. */
-export const termBound = (test: DgkVariant, bits: number): number =>
-  ({ 1: 3 * bits, 3: bits + 1, equality: 2 * bits })[test];
+export const termBound = (variant: DgkVariant, bits: number): number =>
+  ({ 1: 3 * bits, 3: bits + 1, equality: 2 * bits })[variant];
 
 /** The low bits of a bigint, lowest first. The top bit that is added gives every value one length. */
 export function bitsVartime(value: bigint, count: number): Uint8Array {
@@ -67,13 +68,8 @@ export interface Pairs {
   coins: Uint8Array;
 }
 
-async function termsOf(
-  key: PublicKey,
-  test: DgkVariant,
-  { x, y, notY, coins }: Pairs,
-  activity: Activity,
-): Promise<List[]> {
-  const batch = new Batches(key, activity);
+async function termsOf(batch: Batches, variant: DgkVariant, pairs: Pairs): Promise<List[]> {
+  const { x, y, notY, coins } = pairs;
   const bits = y.length / coins.length;
   const all = (m: number): Promise<List> => batch.constants(m, y.length);
   const coin = x.map((_, index) => at(coins, Math.floor(index / bits)));
@@ -82,13 +78,13 @@ async function termsOf(
     const w = await batch.chosen(x, notY, y);
     const { above, totals } = await sumsAbove(batch, groupsOf(w, bits));
     const [zeros, ones] = [await all(0), await all(1)];
-    if (test === 'equality') {
+    if (variant === 'equality') {
       const differsFirst = await batch.sums(above, above, w, await all(-1));
       const once = ones.map((one, index) => (index % bits ? one : at(totals, index / bits)));
       return groupsOf(await batch.chosen(coin, differsFirst, once), bits);
     }
     let terms: List;
-    if (test === 1) {
+    if (variant === 1) {
       const ifSet = await batch.chosen(x, await all(-1), await all(-2));
       const xLessTwoCoins = await batch.chosen(coin, ifSet, await batch.chosen(x, ones, zeros));
       terms = await batch.sums(above, above, above, notY, xLessTwoCoins);
@@ -108,25 +104,22 @@ async function termsOf(
 }
 
 /**
- * Leaves nothing of each group of terms but how many are zero: each term gets a uniform factor of
- * its own and a fresh mask, and each group is shuffled. The groups are equally long.
+ * Hides all but how many terms of each group are zero: each term gets its own uniform factor and
+ * is rerandomized, and each group is shuffled. The groups must be equally long.
  */
-export async function blinded(
-  key: PublicKey,
-  groups: readonly List[],
-  activity: Activity,
-): Promise<Ciphertext[][]> {
-  const terms = await new Batches(key, activity).blinded(groups.flat());
-  return mapInSlices(groupsOf(terms, groups[0]?.length ?? 1), activity, shuffledVartime);
+export async function blinded(batch: Batches, groups: readonly List[]): Promise<Ciphertext[][]> {
+  const terms = await batch.blinded(groups.flat());
+  return mapInSlices(groupsOf(terms, groups[0]?.length ?? 1), batch.activity, shuffledVartime);
 }
 
-/** What the evaluator sends: `termCount` for each pair. The coins are its shares of the results. */
+/** The evaluator's message: `termCount` terms for each pair. Its XOR shares are the coins. */
 export async function blindedTerms(
-  key: PublicKey,
-  test: DgkVariant,
+  key: BasePublicKey,
+  variant: DgkVariant,
   { x, y, notY, coins }: Pairs,
   activity: Activity,
 ): Promise<Ciphertext[]> {
+  const batch = new Batches(key, activity);
   const bits = y.length / Math.max(coins.length, 1);
   const pages = { activity, size: Math.ceil(PAGE_TERMS / bits) };
   return inPages(new Array(coins.length), pages, async ({ length }, _, start) => {
@@ -137,6 +130,6 @@ export async function blindedTerms(
       notY: notY.slice(first, end),
       coins: coins.subarray(start, start + length),
     };
-    return (await blinded(key, await termsOf(key, test, page, activity), activity)).flat();
+    return (await blinded(batch, await termsOf(batch, variant, page))).flat();
   });
 }

@@ -96,7 +96,7 @@ export class Homomorphism {
     return a.map((part, place) => others.reduce((total, b) => total.times(at(b, place)), part));
   }
 
-  /** Negates `c` in a time that depends on it, so no secret may have picked it. */
+  /** Negates `c` in variable time, so `c` must not have been selected by a secret. */
   negatedVartime(c: CipherParts): CipherParts {
     return c.map((part) => part.inverseVartime());
   }

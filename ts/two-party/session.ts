@@ -1,4 +1,4 @@
-// One party's side of one run of a protocol: numbered, typed messages, and an end to every wait.
+// One party's side of one run of a protocol: numbered, typed messages, each with a timeout.
 
 import { unlessAborted } from '../runtime/abort.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
@@ -50,7 +50,7 @@ function reportedFailure([codeField, reasonField]: readonly Uint8Array[]): Blind
   return new BlindsumError(code, `The other party stopped: ${text(reasonField)}`);
 }
 
-/** One step on a channel, which ends in time and fails only with our own errors. */
+/** Runs one operation of a channel under a timeout. Any failure becomes a `BlindsumError`. */
 async function inTime<T>(
   step: () => T | Promise<T>,
   timeout: number,

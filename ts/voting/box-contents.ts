@@ -1,5 +1,5 @@
-// What a ballot box's log amounts to. A log may hold an entry whose proof fails, if a worker passed
-// it. The list that is closed is the one that the log would give without such entries.
+// Rebuilds a ballot box's state from its log. The log may hold an entry whose proof fails, if a
+// worker passed it. The final list is the one that the log would give without such entries.
 
 import { type BallotLog, readLog } from '../board/log.js';
 import { sameBytes, startsWith } from '../core/bytes.js';
@@ -113,25 +113,22 @@ export async function* listedIn(
   }
 }
 
-/** Gives the list's summary, which is final, once the log is seen to hold every entry unharmed. */
+/** Gives the list's summary, which is final, once the log is seen to hold every entry intact. */
 function checkedSummary(
   terms: ElectionTerms,
   log: BallotLog,
   contents: BoxContents,
 ): Promise<Uint8Array> {
+  const hint = 'Restore it from a copy, and close again.';
   const damage = (fault: string): BlindsumError =>
-    new BlindsumError(
-      'INVALID_BALLOT',
-      `The box's log ${fault}.`,
-      'Restore it from a copy, and close again.',
-    );
+    new BlindsumError('INVALID_BALLOT', `The box's log ${fault}.`, hint);
   return Activity.run({}, async (activity) => {
     const list = new ListHash(terms);
     const pace = { size: batchSize(terms), atOnce: () => 1 };
     await inBatches(listedIn(terms, log, contents), pace, async (batch) => {
       for (const entry of batch) list.add(entry);
-      const harmed = batch[(await areSignedByVoters(terms, batch, activity)).indexOf(false)];
-      if (harmed) throw damage(`has damaged the entry with the code ${harmed.trackingCode}`);
+      const altered = batch[(await areSignedByVoters(terms, batch, activity)).indexOf(false)];
+      if (altered) throw damage(`has damaged the entry with the code ${altered.trackingCode}`);
     });
     const { size, audits } = contents.pollBook;
     if (list.ballots === size && list.audits === audits) return list.summary();

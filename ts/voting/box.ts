@@ -6,9 +6,9 @@ import { readCode } from '../board/fields.js';
 import { Intake } from '../board/intake.js';
 import { asLog, type BallotLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
-import { toText } from '../core/text.js';
+import { toHex, toText } from '../core/text.js';
 import { Activity } from '../runtime/activity.js';
-import { asBytes, asList, checkOptions, isBytes } from '../runtime/arguments.js';
+import { asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type BoxContents, finalList, listedIn, readContents } from './box-contents.js';
 import {
@@ -20,11 +20,11 @@ import {
   type WorkersOption,
   workersIn,
 } from './check.js';
-import { checkClosing, checkOrganiser, checkSize, signClosing } from './closing.js';
+import { checkClosing, checkMinBallots, checkOrganiser, signClosing } from './closing.js';
 import { Election, type ElectionTerms } from './election.js';
-import { type Entry, type EntryKind, entryBytes, readEntry } from './entry.js';
-import { entryLine, openingLines, writeLine } from './lines.js';
-import { type BallotStatus, PollBook } from './poll-book.js';
+import { copyEntry, type Entry, type EntryKind } from './entry.js';
+import { writeLine } from './lines.js';
+import type { BallotStatus } from './poll-book.js';
 
 /** The box's acknowledgement that a ballot or an audit is stored. It is not signed. */
 export interface Receipt {
@@ -48,7 +48,7 @@ export class BallotBox {
   readonly #guard: LogGuard;
   readonly #workers: BallotWorkers;
   readonly #intake: Intake<Entry, Finding, Receipt>;
-  #contents: BoxContents;
+  #contents!: BoxContents; // `open` reads it from the log
   #waitingBytes = 0;
 
   private constructor(election: Election, log: BallotLog, workers: BallotWorkers) {
@@ -64,7 +64,6 @@ export class BallotBox {
         Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity)),
       admit: (entries, findings) => this.#admit(entries, findings),
     });
-    this.#contents = { pollBook: new PollBook(false), size: 0, unchecked: 0, invalid: new Set() };
   }
 
   /** Opens an election's box on whatever its log holds. `stop` checks those proofs again. */
@@ -127,10 +126,10 @@ export class BallotBox {
     this.#intake.cut();
     return this.#guard.run(async () => {
       if (!this.#contents.summary) {
-        checkSize(this.#terms, this.size);
+        checkMinBallots(this.#terms, this.size);
         const { contents, summary } = await finalList(this.#terms, this.#log, this.#contents);
         this.#contents = contents;
-        checkSize(this.#terms, this.size);
+        checkMinBallots(this.#terms, this.size);
         await this.#guard.append([summary]);
         this.#contents.summary = summary;
       }
@@ -165,15 +164,18 @@ export class BallotBox {
       const problem = 'There is no record until the election is closed.';
       throw new BlindsumError('WRONG_STATE', problem, 'Close it first.');
     }
-    yield* openingLines(this.#terms);
-    for await (const entry of listedIn(this.#terms, this.#log, contents)) yield entryLine(entry);
+    const { id, manifest, deals, confirmations } = this.election.toJSON();
+    yield writeLine({ type: 'manifest', id: toHex(this.#terms.manifestHash), manifest });
+    yield writeLine({ type: 'key', id, deals, confirmations });
+    for await (const { kind, trackingCode, bytes } of listedIn(this.#terms, this.#log, contents)) {
+      const type = kind === 'ballot' ? 'ballot' : 'audit';
+      yield writeLine({ type, code: trackingCode, bytes: toText(bytes) });
+    }
     yield writeLine({ type: 'close', ballots: this.size, bytes: toText(closing) });
   }
 
   async #submit(kind: EntryKind, bytes: Uint8Array): Promise<Receipt> {
-    const isWhole =
-      asBytes(bytes, `A ${kind}`, 'INVALID_BALLOT').length === entryBytes(this.#terms, kind);
-    const entry = readEntry(this.#terms, kind, isWhole ? new Uint8Array(bytes) : bytes);
+    const entry = copyEntry(this.#terms, kind, bytes);
     if (this.#waitingBytes > MAX_WAITING_BYTES) {
       const problem = 'Too many ballots are waiting to be checked.';
       throw new BlindsumError('UNAVAILABLE', problem, 'Try again shortly.');
@@ -198,11 +200,8 @@ export class BallotBox {
       if (refusal) return refusal;
       const replaces = pollBook.add(entry);
       taken.push(entry.bytes);
-      return {
-        trackingCode: entry.trackingCode,
-        voter: entry.voter,
-        ...(replaces && { replaces }),
-      };
+      const { trackingCode, voter } = entry;
+      return { trackingCode, voter, ...(replaces && { replaces }) };
     });
     await this.#guard.append(taken);
     if (this.#workers !== THIS_PROCESS) this.#contents.unchecked = Infinity;

@@ -10,15 +10,16 @@ import { BlindsumError } from '../runtime/errors.js';
 import { type BallotSpec, Election, type ElectionTerms } from './election.js';
 import {
   bindingOf,
+  copyEntry,
   digestOf,
   type Entry,
   type EntryParts,
   PLAINTEXT_BYTES,
-  readEntry,
   SEQUENCE_BYTES,
 } from './entry.js';
 import { widthOf } from './question.js';
 
+/** What the check of one entry found. It has no error if the entry is valid. */
 export interface Finding {
   error?: BlindsumError;
   /** A valid ballot's points in the working form: its ciphertexts', then any range digits'. */
@@ -96,12 +97,10 @@ async function judgeAudit(
 function judgeBallot({ rules, ruleTexts }: BallotSpec, { fault, claim, points }: Verdict): Finding {
   if (!fault) return { points };
   const rule = claim === undefined ? undefined : ruleTexts[rules.ruleOf(claim) ?? -1];
-  const [problem, hint] = rule
-    ? [`The ballot does not prove that, ${rule}.`, 'Make one that keeps the rules.']
-    : [
-        "The ballot's proof does not hold: it was copied from another voter, or altered, or it breaks the rules.",
-        'Make a new one.',
-      ];
+  const problem = rule
+    ? `The ballot does not prove that, ${rule}.`
+    : "The ballot's proof does not hold: it was copied from another voter, or altered, or it breaks the rules.";
+  const hint = rule ? 'Make one that keeps the rules.' : 'Make a new one.';
   return { error: new BlindsumError('INVALID_PROOF', problem, hint) };
 }
 
@@ -188,11 +187,7 @@ export async function checkAudit(
 ): Promise<AuditResult> {
   checkOptions(options, CALL_OPTIONS);
   const terms = Election.termsOf(election);
-  const entry = readEntry(
-    terms,
-    'ballot audit',
-    new Uint8Array(asBytes(audit, 'An audit', 'INVALID_BALLOT')),
-  );
+  const entry = copyEntry(terms, 'ballot audit', asBytes(audit, 'An audit', 'INVALID_BALLOT'));
   const [finding] = await Activity.run(options, (activity) =>
     checkEntries(terms, [entry], { activity }),
   );

@@ -44,13 +44,13 @@ export class ListHash {
   }
 }
 
-export function checkSize({ manifest }: ElectionTerms, ballots: number): void {
+export function checkMinBallots({ manifest }: ElectionTerms, ballots: number): void {
   if (ballots >= manifest.minBallots) return;
   const problem = `It takes ${manifest.minBallots} ballots to keep each of them secret, and there are ${ballots}.`;
   throw new BlindsumError('WRONG_STATE', problem, 'Wait for more.');
 }
 
-function checkEnvelope(terms: ElectionTerms, bytes: Uint8Array, length: number): void {
+function checkFormat(terms: ElectionTerms, bytes: Uint8Array, length: number): void {
   readHeader(asBytes(bytes, 'A closing message', 'INVALID_MESSAGE'), 'closing message');
   if (startsWith(bytes, terms.headers['closing message']) && bytes.length === length) return;
   const problem = 'The closing message is cut or damaged, or for another election.';
@@ -71,7 +71,7 @@ export async function signClosing(
 ): Promise<Uint8Array> {
   const terms = Election.termsOf(election);
   checkOrganiser(terms, organiser);
-  checkEnvelope(terms, summary, SUMMARY_BYTES);
+  checkFormat(terms, summary, SUMMARY_BYTES);
   return Activity.run({}, (activity) => signed(terms, organiser, [summary], activity));
 }
 
@@ -83,7 +83,7 @@ export async function checkClosing(
   activity: Activity,
 ): Promise<void> {
   const { algebra, organiserPoint: point } = terms;
-  checkEnvelope(terms, closing, SUMMARY_BYTES + signatureBytes(algebra));
+  checkFormat(terms, closing, SUMMARY_BYTES + signatureBytes(algebra));
   const digest = digestOf(terms, closing.subarray(0, SUMMARY_BYTES));
   const message = { digest, point, signature: closing.subarray(SUMMARY_BYTES) };
   const [isSigned] = await areSigned(algebra, [message], activity);

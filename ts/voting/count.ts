@@ -1,4 +1,4 @@
-// The part of a record up to its closing: checks every line, and adds the ballots up as they pass.
+// Reads a record up to its closing line. It checks every line, and adds up the ballots as it goes.
 // Trustees, the tally and the verifier all start with this.
 
 import { joined } from '../core/bytes.js';
@@ -11,7 +11,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { type Path, phrase } from '../runtime/phrase.js';
 import { inBatches } from './batches.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
-import { checkClosing, checkSize, ListHash } from './closing.js';
+import { checkClosing, checkMinBallots, ListHash } from './closing.js';
 import { type ElectionJson, type ElectionTerms, termsFromText } from './election.js';
 import { type Entry, entryBytes, readEntry } from './entry.js';
 import { type LineReader, onLine } from './line-reader.js';
@@ -28,6 +28,7 @@ export interface CheckedList {
   totals: Uint8Array[];
 }
 
+/** An entry with its line's number, and the name that an error calls it, such as "ballot 3". */
 interface Listed {
   entry: Entry;
   line: number;
@@ -103,7 +104,7 @@ async function addUp(
   return sums;
 }
 
-function enter({ terms, list, pollBook }: CheckedList, line: Line<'ballot' | 'audit'>): Entry {
+function addEntry({ terms, list, pollBook }: CheckedList, line: Line<'ballot' | 'audit'>): Entry {
   const entry = readEntry(terms, line.type === 'ballot' ? 'ballot' : 'ballot audit', bytesIn(line));
   if (line.code !== entry.trackingCode)
     throw mismatch(['code'], 'the tracking code of its bytes: one of them was changed');
@@ -115,7 +116,7 @@ function enter({ terms, list, pollBook }: CheckedList, line: Line<'ballot' | 'au
 }
 
 /** Reads the ballots, the audits and the closing line. A failure is the earliest line's. */
-export async function readCount(
+export async function readClosedList(
   reader: LineReader,
   terms: ElectionTerms,
   activity: Activity,
@@ -134,7 +135,7 @@ export async function readCount(
     for (; line.type !== 'close'; line = await reader.next('ballot', 'audit', 'close')) {
       const what = `${line.type} ${1 + (line.type === 'ballot' ? list.ballots : list.audits)}`;
       const given = line;
-      const entry = await reader.blaming(what, () => enter(count, given));
+      const entry = await reader.blaming(what, () => addEntry(count, given));
       yield { entry, line: reader.number, what };
     }
   }
@@ -149,7 +150,7 @@ export async function readCount(
     await checkClosing(terms, bytesIn(closing), list.summary(), activity);
     if (closing.ballots !== list.ballots)
       throw mismatch(['ballots'], `${list.ballots}, the number above it`);
-    checkSize(terms, list.ballots);
+    checkMinBallots(terms, list.ballots);
   });
   return count;
 }

@@ -2,7 +2,6 @@
 
 import { inField } from '../board/fields.js';
 import { headerOf, type SubmissionSpec } from '../board/submission.js';
-import type { Kind } from '../core/header.js';
 import { decodeText, toHex, toText } from '../core/text.js';
 import type { Algebra } from '../group/algebra.js';
 import type { KeyPoint } from '../group/key-point.js';
@@ -31,15 +30,13 @@ export interface ElectionJson {
   confirmations: string[];
 }
 
-type SignedKind = Extract<Kind, 'ballot' | 'ballot audit' | 'closing message'>;
-
 /** Everything that is needed to check a ballot, except the list of voters. */
 export interface BallotSpec extends SubmissionSpec {
   /** The number of ciphertexts in a ballot. */
   width: number;
   /** What each rule asks, in words. */
   ruleTexts: string[];
-  headers: Record<SignedKind, Uint8Array>;
+  headers: Record<'ballot' | 'ballot audit' | 'closing message', Uint8Array>;
 }
 
 /** Everything that is fixed before voting starts: the manifest, the key and the ballots' rules. */
@@ -107,11 +104,8 @@ export async function termsFromText(
       const problem = phrase`${path} is not from trustee ${index + 1}.`;
       throw new BlindsumError('INVALID_MESSAGE', problem, 'Get the election again.');
     });
-  const terms = await termsFrom(
-    checked,
-    { deals: decode('deals'), confirmations: decode('confirmations') },
-    activity,
-  );
+  const messages = { deals: decode('deals'), confirmations: decode('confirmations') };
+  const terms = await termsFrom(checked, messages, activity);
   if (json.id === toHex(terms.id)) return terms;
   const problem = "The election's id is not that of its manifest and key.";
   throw new BlindsumError('INVALID_ARGUMENT', problem, 'Get it again.');
@@ -143,13 +137,14 @@ export class Election {
     options: CallOptions = {},
   ): Promise<Election> {
     checkOptions(options, CALL_OPTIONS);
-    return Activity.run(
-      options,
-      async (activity) =>
-        new Election(
-          await termsFrom(await checkManifest(manifest), { deals, confirmations }, activity),
-        ),
-    );
+    const messages = {
+      deals: asList(deals, 'deals'),
+      confirmations: asList(confirmations, 'confirmations'),
+    };
+    return Activity.run(options, async (activity) => {
+      const checked = await checkManifest(manifest);
+      return new Election(await termsFrom(checked, messages, activity));
+    });
   }
 
   /** Reads what `toJSON` gave, and checks the manifest, the trustees' messages and the id. */

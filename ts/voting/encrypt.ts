@@ -14,6 +14,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { Election, type ElectionTerms } from './election.js';
 import {
   bindingOf,
+  type EntryKind,
   PLAINTEXT_BYTES,
   SEQUENCE_BYTES,
   signed,
@@ -52,7 +53,7 @@ interface UnsignedBallot extends Secret {
 export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   /** 64 hex digits, which show nothing of the answers. */
   readonly trackingCode: string;
-  #choice: { kind: 'ballot' | 'ballot audit'; bytes: Promise<Uint8Array> } | undefined;
+  #choice: { kind: EntryKind; bytes: Promise<Uint8Array> } | undefined;
 
   /** Ballots come from `encryptBallot`. */
   constructor(unsigned: UnsignedBallot, trackingCode: string) {
@@ -91,13 +92,13 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   }
 
   async #choose(
-    kind: 'ballot' | 'ballot audit',
+    kind: EntryKind,
     restOf: (unsigned: UnsignedBallot) => Uint8Array,
   ): Promise<Uint8Array> {
     if (!this.#choice) {
       const unsigned = this.secret();
       const { terms, credential, front } = unsigned;
-      Credential.pointOf(credential); // a disposed one must not cost the ballot its choice
+      Credential.pointOf(credential); // throws if it is disposed, before the randomness is wiped
       const parts = [terms.headers[kind], front, restOf(unsigned)];
       super.dispose();
       this.#choice = {
@@ -160,11 +161,8 @@ export async function encryptBallot(
   const { algebra, manifest } = terms;
   const point = Credential.pointOf(credential);
   voterOf(terms, point);
-  const plaintexts = readAnswers(
-    terms,
-    answers,
-    asChoice(options.unchecked ?? false, 'unchecked', [true, false]),
-  );
+  const unchecked = asChoice(options.unchecked ?? false, 'unchecked', [true, false]);
+  const plaintexts = readAnswers(terms, answers, unchecked);
   const sequence = asCount(
     options.sequence ?? (manifest.replace ? nextSequence() : 0),
     'sequence',

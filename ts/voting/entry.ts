@@ -11,7 +11,7 @@ import { toHex, toText } from '../core/text.js';
 import { signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
-import { asBytes } from '../runtime/arguments.js';
+import { asBytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { BallotSpec, ElectionTerms } from './election.js';
 
@@ -65,10 +65,12 @@ export function bindingOf(
   return Transcript.hash(algebra, 'ballot', [key.point, id, point, sequence]);
 }
 
+/** What a voter or the organiser signs: the hash of a message, bound to the election. */
 export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Uint8Array {
   return Transcript.hash(algebra, 'election-message', [id, unsigned]);
 }
 
+/** The parts in order, and then a signature on all of them. */
 export async function signed(
   terms: ElectionTerms,
   credential: Credential,
@@ -124,4 +126,10 @@ export function readEntry(terms: ElectionTerms, kind: EntryKind, bytes: Uint8Arr
   const voter = voterOf(terms, parts.point);
   const tracking = trackingOf(terms, parts.point, parts.ciphertexts);
   return Object.assign(parts, { voter, tracking, trackingCode: toHex(tracking) });
+}
+
+/** Reads an entry from a copy of a caller's bytes. Bytes of the wrong length are not copied. */
+export function copyEntry(terms: ElectionTerms, kind: EntryKind, bytes: Uint8Array): Entry {
+  const isWhole = isBytes(bytes) && bytes.length === entryBytes(terms, kind);
+  return readEntry(terms, kind, isWhole ? new Uint8Array(bytes) : bytes);
 }

@@ -92,6 +92,7 @@ async function* textOf(source: RecordSource): AsyncGenerator<string> {
   yield (decoder ?? new TextDecoder()).decode(start);
 }
 
+/** A JSON text without its white space and without the contents of its strings. */
 const skeletonOf = (json: string): string =>
   json
     .replace(/\\./g, '')
@@ -179,15 +180,10 @@ export class LineReader {
     try {
       line = JSON.parse(text);
     } catch {
-      if (this.#mayBePath)
-        throw this.#fault(
-          'It is not JSON.',
-          "Give the record's contents, not its path or its URL.",
-        );
-      throw this.#fault(
-        'It is not JSON.',
-        'A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.',
-      );
+      const hint = this.#mayBePath
+        ? "Give the record's contents, not its path or its URL."
+        : 'A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.';
+      throw this.#fault('It is not JSON.', hint);
     }
     if (!types.includes(line?.type as Type)) throw this.#fault(`A ${wanted} line belongs here.`);
     if (!isUnambiguous(text, line))

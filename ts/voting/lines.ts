@@ -1,7 +1,4 @@
 // The lines of a record (docs/record.md): each is one JSON object, and ends with a line feed.
-import { toHex, toText } from '../core/text.js';
-import { Election, type ElectionTerms } from './election.js';
-import type { Entry } from './entry.js';
 
 /** The fields of each type of line, beside `type`, in the order in which the types come. */
 export const LINE_FIELDS = {
@@ -28,14 +25,3 @@ export interface QuestionResult {
 }
 
 export const writeLine = (line: Line): string => `${JSON.stringify(line)}\n`;
-
-export function openingLines(terms: ElectionTerms): string[] {
-  const { id, manifest, deals, confirmations } = new Election(terms).toJSON();
-  return [
-    writeLine({ type: 'manifest', id: toHex(terms.manifestHash), manifest }),
-    writeLine({ type: 'key', id, deals, confirmations }),
-  ];
-}
-
-export const entryLine = ({ kind, trackingCode: code, bytes }: Entry): string =>
-  writeLine({ type: kind === 'ballot' ? 'ballot' : 'audit', code, bytes: toText(bytes) });

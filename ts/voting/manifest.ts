@@ -91,12 +91,8 @@ export function readQuestions(given: ManifestInput['questions']): readonly Quest
   const list = asList(given, 'questions');
   asCount(list.length, phrase`The number of ${['questions']}`, 1, MAX_QUESTIONS);
   const questions = list.map((question, index) => readQuestion(question, ['questions', index]));
-  asCount(
-    questions.flatMap(({ options }) => options).length,
-    'The number of options in all',
-    1,
-    MAX_OPTIONS,
-  );
+  const allOptions = questions.flatMap(({ options }) => options);
+  asCount(allOptions.length, 'The number of options in all', 1, MAX_OPTIONS);
   return Object.freeze(questions);
 }
 
@@ -221,9 +217,6 @@ export async function manifestId(manifest: Manifest): Promise<string> {
 }
 
 /** The setup of the election's key. Its context is the manifest, so the key serves no other. */
-export function setupOf({
-  manifest: { threshold, trustees },
-  manifestHash,
-}: CheckedManifest): Setup {
-  return { threshold, trustees, context: manifestHash };
+export function setupOf({ manifest, manifestHash }: CheckedManifest): Setup {
+  return { threshold: manifest.threshold, trustees: manifest.trustees, context: manifestHash };
 }

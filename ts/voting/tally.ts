@@ -7,7 +7,7 @@ import { asList, checkOptions } from '../runtime/arguments.js';
 import { senderOf } from '../threshold/committee.js';
 import { ThresholdKey } from '../threshold/elgamal/key.js';
 import { type WorkersOption, workersIn } from './check.js';
-import { type CheckedList, readCount, readOpening } from './count.js';
+import { type CheckedList, readClosedList, readOpening } from './count.js';
 import { Election } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
 import { type QuestionResult, writeLine } from './lines.js';
@@ -88,6 +88,6 @@ export async function tallyElection(
   const workers = workersIn(options);
   const reader = new LineReader(record, options.signal);
   const tally = async (activity: Activity): Promise<Tally> =>
-    new Tally(await readCount(reader, await readOpening(reader, activity), activity, workers));
+    new Tally(await readClosedList(reader, await readOpening(reader, activity), activity, workers));
   return Activity.run(options, tally).finally(() => reader.close());
 }

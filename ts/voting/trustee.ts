@@ -5,13 +5,13 @@ import { laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions } from '../runtime/arguments.js';
+import { asList, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { judgeComplaint, ThresholdKey } from '../threshold/elgamal/key.js';
 import { Trustee } from '../threshold/elgamal/trustee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { asStore, recall, settle, type TrusteeStore, within } from '../threshold/store.js';
-import { readCount, readOpening } from './count.js';
+import { readClosedList, readOpening } from './count.js';
 import { Election, type ElectionTerms } from './election.js';
 import { LineReader, type RecordSource } from './line-reader.js';
 import { checkManifest, type Manifest, setupOf } from './manifest.js';
@@ -60,7 +60,8 @@ export class ElectionTrustee extends Handle {
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
   ): Promise<Uint8Array> {
-    return this.#trustee.confirm(setupOf(await checkManifest(manifest)), deals, options);
+    const copies = asList(deals, 'deals');
+    return this.#trustee.confirm(setupOf(await checkManifest(manifest)), copies, options);
   }
 
   /**
@@ -71,9 +72,9 @@ export class ElectionTrustee extends Handle {
     checkOptions(options, CALL_OPTIONS);
     const reader = new LineReader(record, options.signal);
     return Activity.run(options, async (activity) => {
-      const terms = this.#own(await readOpening(reader, activity));
+      const terms = this.#checkMember(await readOpening(reader, activity));
       const { committee, publicKey } = terms.ceremony;
-      const { list, totals } = await readCount(reader, terms, activity);
+      const { list, totals } = await readClosedList(reader, terms, activity);
       activity.check();
       const entry = joined([
         [ENDORSED_VERSION],
@@ -99,7 +100,7 @@ export class ElectionTrustee extends Handle {
     options: CallOptions = {},
   ): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
-    const terms = this.#own(Election.termsOf(election));
+    const terms = this.#checkMember(Election.termsOf(election));
     const { committee, publicKey } = terms.ceremony;
     const needed = Math.max(committee.threshold, Math.floor(committee.members.length / 2) + 1);
     return Activity.run(options, async (activity) => {
@@ -118,7 +119,7 @@ export class ElectionTrustee extends Handle {
     });
   }
 
-  #own(terms: ElectionTerms): ElectionTerms {
+  #checkMember(terms: ElectionTerms): ElectionTerms {
     if (terms.ceremony.committee.members.some(({ identity }) => sameBytes(identity, this.identity)))
       return terms;
     const problem = "This trustee is not one of the election's.";
@@ -157,5 +158,7 @@ export async function judgeElectionComplaint(
   deals: Iterable<Uint8Array>,
   complaint: Uint8Array,
 ): Promise<number> {
-  return judgeComplaint(setupOf(await checkManifest(manifest)), deals, complaint);
+  const copies = asList(deals, 'deals');
+  const copy = isBytes(complaint) ? new Uint8Array(complaint) : complaint;
+  return judgeComplaint(setupOf(await checkManifest(manifest)), copies, copy);
 }

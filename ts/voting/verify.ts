@@ -11,7 +11,7 @@ import { ThresholdDecryption } from '../threshold/decryption.js';
 import { loadDecryption } from '../threshold/elgamal/key.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
-import { bytesIn, type CheckedList, mismatch, readCount, readOpening } from './count.js';
+import { bytesIn, type CheckedList, mismatch, readClosedList, readOpening } from './count.js';
 import { Election, type ElectionTerms } from './election.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import type { Line, QuestionResult } from './lines.js';
@@ -144,28 +144,20 @@ export async function verifyElection(
   const reader = new LineReader(record, options.signal);
   return Activity.run(options, async (activity): Promise<VerifiedElection> => {
     const terms = await readOpening(reader, activity);
-    if (electionId !== undefined && electionId !== toHex(terms.id))
-      throw onLine(
-        mismatch(['id'], `${electionId}: this is the record of another election`),
-        reader.number,
-        'key',
-      );
-    const count = await readCount(reader, terms, activity, workers);
+    await reader.blaming('key', () => {
+      if (electionId !== undefined && electionId !== toHex(terms.id))
+        throw mismatch(['id'], `${electionId}: this is the record of another election`);
+    });
+    const count = await readClosedList(reader, terms, activity, workers);
     const { points, trustees, result } = await readShares(reader, count, activity);
     const results = await reader.blaming('result', () =>
       checkResults(terms, result.questions, points, activity),
     );
     await reader.end();
     const { list, pollBook } = count;
+    const { ballots, audits } = list;
     const find = (code: string): ReturnType<VerifiedElection['find']> =>
       pollBook.statusOf(readCode(code)) as ReturnType<VerifiedElection['find']>;
-    return {
-      election: new Election(terms),
-      results,
-      ballots: list.ballots,
-      audits: list.audits,
-      trustees,
-      find,
-    };
+    return { election: new Election(terms), results, ballots, audits, trustees, find };
   }).finally(() => reader.close());
 }
