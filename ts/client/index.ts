@@ -9,7 +9,12 @@ import { decodeText, toText } from '../core/text.js';
 import { DEFAULT_MAX_BATCH, isDecimal } from '../core/wire.js';
 import { RemoteDecryptor, type Search } from '../proofs/remote-decryptor.js';
 import { withLinkedAbort } from '../runtime/abort.js';
-import { Activity, type CallOptions, checkCallOptions } from '../runtime/activity.js';
+import {
+  Activity,
+  type CallOptions,
+  type Cancellable,
+  checkCallOptions,
+} from '../runtime/activity.js';
 import { asChoice, asCount, checkCallback, checkOptions, MAX_BATCH } from '../runtime/arguments.js';
 import { inPages } from '../runtime/pages.js';
 import { importPublicKey } from '../schemes/import.js';
@@ -38,9 +43,6 @@ export interface ClientOptions {
   /** Sends each request. Default: the global `fetch`. */
   fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
 }
-
-/** The option of a call that reports no progress. */
-type Cancellable = Pick<CallOptions, 'signal'>;
 
 /** About how many bytes of items one request holds, so that long ciphertexts go a few at a time. */
 const REQUEST_BYTES = 2 ** 22;

@@ -9,6 +9,9 @@ export interface CallOptions {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
+/** The option of a call that reports no progress. */
+export type Cancellable = Pick<CallOptions, 'signal'>;
+
 export const CALL_OPTIONS = ['signal', 'onProgress'] as const;
 
 const REPORT_EVERY_MS = 30;

@@ -41,13 +41,12 @@ const ANYWHERE_BITS = 11;
 
 const TOTAL_LABEL = /^(grand |sub[ -]?)?totals?\s*:?$/i;
 
-const isNearTop = ({ start }: Chain): boolean => start <= MARGIN;
 /** The further down a chain starts, the more places there were for chance to put one. */
 const bitsAnywhere = ({ start, bits }: Chain): number => bits - (start && 3 + Math.log2(start));
+/** The evidence for a chain that starts the table. It is minus infinity for any other. */
 const bitsFromTop = ({ start, bits, weakBits }: Chain): number =>
-  bits + weakBits - start * MARGIN_ROW_BITS;
-const rank = (chain: Chain): number =>
-  Math.max(bitsAnywhere(chain), isNearTop(chain) ? bitsFromTop(chain) : -Infinity);
+  start <= MARGIN ? bits + weakBits - start * MARGIN_ROW_BITS : -Infinity;
+const rank = (chain: Chain): number => Math.max(bitsAnywhere(chain), bitsFromTop(chain));
 
 export class TotalsFinder {
   readonly #source: string;
@@ -113,11 +112,7 @@ export class TotalsFinder {
       this.#refuse(entries[0].row);
     const chains = [this.#chain, ...entries.slice(0, MARGIN).map(({ chain }) => chain)];
     for (const [left, chain] of chains.entries())
-      if (
-        chain &&
-        isNearTop(chain) &&
-        bitsFromTop(chain) - left * MARGIN_ROW_BITS >= WHOLE_TABLE_BITS
-      )
+      if (chain && bitsFromTop(chain) - left * MARGIN_ROW_BITS >= WHOLE_TABLE_BITS)
         this.#refuse(chain.row);
   }
 
@@ -129,11 +124,7 @@ export class TotalsFinder {
     }
     const { chain } = entry;
     const best = this.#anchors[MARGIN + 1]?.chain;
-    if (
-      chain &&
-      isNearTop(chain) &&
-      (!best || bitsFromTop(chain) > bitsFromTop(best) + LONG_BLOCK_BITS)
-    )
+    if (chain && bitsFromTop(chain) > (best ? bitsFromTop(best) + LONG_BLOCK_BITS : -Infinity))
       this.#anchors[MARGIN + 1] = entry;
   }
 

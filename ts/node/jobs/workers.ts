@@ -1,7 +1,7 @@
 import { type GroupOptions, groupNamed } from '../../core/groups.js';
 import type { PieceWorkers } from '../../dlog/assembly.js';
 import { MAX_BITS } from '../../dlog/plan.js';
-import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
+import { type Cancellable, checkCallOptions } from '../../runtime/activity.js';
 import { asCount, checkOptions } from '../../runtime/arguments.js';
 import type { BallotWorkers } from '../../voting/check.js';
 import { REDIS_OPTIONS, type RedisOptions } from './address.js';
@@ -11,9 +11,6 @@ import { traceRemotely } from './remote-pieces.js';
 import { type RemoteTable, remoteTable } from './remote-table.js';
 
 export type { RemoteTable };
-
-/** The option of a call that reports no progress. */
-type Cancellable = Pick<CallOptions, 'signal'>;
 
 /** The options of `connectWorkers`. */
 export interface WorkersOptions extends RedisOptions, Cancellable {}

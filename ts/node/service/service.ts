@@ -1,5 +1,5 @@
 import { unlessAborted } from '../../runtime/abort.js';
-import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
+import { type Cancellable, checkCallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { Admission } from './admission.js';
 import { closed, HttpServer, type ListenOptions } from './http-server.js';
@@ -17,7 +17,7 @@ export interface Service {
   /** Starts a server, and resolves to its URL. It answers 503 until the service is ready. */
   listen(options?: ListenOptions): Promise<string>;
   /** Takes no more requests, answers the open ones until `signal` fires, and then closes. */
-  drain(options?: Pick<CallOptions, 'signal'>): Promise<void>;
+  drain(options?: Cancellable): Promise<void>;
   /** Ends open requests, stops the servers, and wipes the keys. */
   close(): Promise<void>;
 }
