@@ -139,8 +139,8 @@ describe('a bid', () => {
     const { algebra } = Auction.specOf(auction);
     const box = await BidBox.open(auction, memoryLog());
     for (const [place, amount] of [0, 2, 2].entries()) {
-      const zeros = algebra.randomScalars(2).map((scalar) => scalar.fill(0));
-      const spy = vi.spyOn(algebra, 'randomScalars').mockReturnValueOnce(zeros);
+      const zeros = algebra.scalars.random(2).map((scalar) => scalar.fill(0));
+      const spy = vi.spyOn(algebra.scalars, 'random').mockReturnValueOnce(zeros);
       const bid = await bidOf(auction, place, amount).finally(() => spy.mockRestore());
       expect(readBid(Auction.specOf(auction), bid).seal.subarray(0, 66)).toEqual(
         new Uint8Array(66),

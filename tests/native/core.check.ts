@@ -169,8 +169,8 @@ describe('ffdhe2048', () => {
 
   it('has the algebra of trustees', async () => {
     const algebra = await Algebra.of('ffdhe2048');
-    const [k] = algebra.randomScalars(1);
-    const eight = algebra.scalarDot([k, algebra.scalar(4n), k], [3n, 2n, -3n]);
+    const [k] = algebra.scalars.random(1);
+    const eight = algebra.scalars.dot([k, algebra.scalars.of(4n), k], [3n, 2n, -3n]);
     const powers = await Activity.run({}, async (activity) => {
       const [power] = await algebra.timesGenerator([eight], activity);
       return [power, ...(await algebra.multiScalarMul([[power, power]], [[5n, -2n]], activity))];

@@ -244,7 +244,7 @@ async function paymentCalls(
   const scale = (k) =>
     engine.call({
       operation: 'scale',
-      inputs: [slot, algebra.scalar(k)],
+      inputs: [slot, algebra.scalars.of(k)],
       output: slot.length,
       read: () => {},
     });

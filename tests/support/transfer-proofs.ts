@@ -38,7 +38,7 @@ export async function checkTransferProofs(group) {
     const points = [dot([amount, G], [r, H]), ...handles, dot([rest, G], [restR, H])];
     const start = joined([head, ...points.map(encode)]);
     const statement = noble.statementOf(known, start);
-    const scalars = (...values) => values.map((value) => algebra.scalar(value));
+    const scalars = (...values) => values.map((value) => algebra.scalars.of(value));
     const secrets = {
       amount: scalars(proved, r),
       rest: scalars(rest, restR),
@@ -53,7 +53,7 @@ export async function checkTransferProofs(group) {
       const inputs = [
         generators,
         joined([statement, other]),
-        algebra.listOf([...secrets.amount, secrets.rest[1], secrets.key]),
+        algebra.scalars.writer([...secrets.amount, secrets.rest[1], secrets.key]),
       ];
       const sigma = engine.call({
         operation: 'sign',
@@ -111,7 +111,7 @@ export async function checkTransferProofs(group) {
 
   it('refuses a handle that shows the auditor a smaller amount', async () => {
     // C - s·(D + k·G) = (v - s·k)·G, which takes an auditor's key that the sender knows.
-    const s = fromBigEndian(algebra.encodeScalar(secretScalarOf(algebra, auditor.secretKey)));
+    const s = fromBigEndian(algebra.scalars.encode(secretScalarOf(algebra, auditor.secretKey)));
     const { transfer } = await forge({ auditor: dot([299n * noble.inverse(s), G]) });
     const { amount } = await readTransfer(ledger.terms, transfer);
     expect([

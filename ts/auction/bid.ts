@@ -62,7 +62,7 @@ export async function sealOf(
   plaintexts: readonly bigint[],
   activity: Activity,
 ): Promise<Uint8Array> {
-  const randomness = spec.algebra.randomScalars(plaintexts.length);
+  const randomness = spec.algebra.scalars.random(plaintexts.length);
   try {
     const binding = bindingOf(spec, bidder);
     return joined(await encryptAndProve(spec, binding, { plaintexts, randomness }, activity));

@@ -2,7 +2,7 @@ import { decodeKeyFile, type KeySource, unwrapKey } from '../core/key-source.js'
 import { SecretHolder } from '../core/secret-holder.js';
 import { toText } from '../core/text.js';
 import { Algebra } from '../group/algebra.js';
-import { type KeyPair, type KeySet, KeySetFormat } from '../group/key-set.js';
+import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';

@@ -2,9 +2,10 @@
 // election or auction, with a zero-knowledge proof that they keep the rules, and a signature.
 import { joined } from '../core/bytes.js';
 import { FINGERPRINT_BYTES, type Kind, writeHeader } from '../core/header.js';
-import type { Algebra, Scalar } from '../group/algebra.js';
+import type { Algebra } from '../group/algebra.js';
 import type { KeyPoint } from '../group/key-point.js';
 import { SCHEME } from '../group/module.js';
+import type { Scalar } from '../group/scalars.js';
 import type { Rules } from '../proofs/elgamal/rules.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
@@ -21,7 +22,7 @@ export interface SubmissionSpec {
 
 /** Random bytes for new terms, so that no two elections or auctions have the same id. */
 export const newNonce = (algebra: Algebra): Uint8Array =>
-  Transcript.hash(algebra, 'nonce', algebra.randomScalars(1));
+  Transcript.hash(algebra, 'nonce', algebra.scalars.random(1));
 
 /** The header of an object of the election or auction with this id. */
 export function headerOf(algebra: Algebra, kind: Kind, id: Uint8Array): Uint8Array {

@@ -154,7 +154,7 @@ export class Ledger {
           phrase`If this is a retry, the first took effect; if it is another issue, give it an ${['id']}.`,
         );
       const [point] = await Activity.run({}, (activity) =>
-        module.algebra.timesGenerator([module.algebra.scalar(value)], activity),
+        module.algebra.timesGenerator([module.algebra.scalars.of(value)], activity),
       );
       const arrivals = account.arrivals.plus(module, plainBalance(module, point));
       state.accounts.set(toHex(account.owner.fingerprint), { ...account, arrivals });

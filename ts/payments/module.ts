@@ -63,7 +63,8 @@ export const loadPayments = memoizeAsync(async (group: GroupName): Promise<Payme
     twisted: await TWISTED.load(group),
     engine,
     generators,
-    rangeProofBytes: RANGE.points * algebra.pointBytes + RANGE.scalars * algebra.scalarBytes,
+    rangeProofBytes:
+      RANGE.points * algebra.pointBytes + RANGE.scalars * algebra.scalars.encodedBytes,
     proverBytes,
     entryBytes,
     termBytes,

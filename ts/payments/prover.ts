@@ -1,6 +1,6 @@
 // The proofs of a transfer: the jobs of wasm/payments/range.h and transfer.h, in their order.
 import { concatenate } from '../core/bytes.js';
-import type { Scalar } from '../group/algebra.js';
+import type { Scalar } from '../group/scalars.js';
 import type { Activity } from '../runtime/activity.js';
 import { copied, ignored } from '../runtime/engine.js';
 import type { Input } from '../runtime/job.js';
@@ -26,7 +26,11 @@ async function proveRanges(
   const step = (operation: string, count = 1, share = 0, inputs: Input[] = []): Promise<void> =>
     engine.run({ operation, count, inputs, output: state, read: ignored }, { activity, share });
   try {
-    await step('range_begin', 1, 0, [generators, statement, algebra.listOf(openings.flat())]);
+    await step('range_begin', 1, 0, [
+      generators,
+      statement,
+      algebra.scalars.writer(openings.flat()),
+    ]);
     for (let round = 1; round <= RANGE.rounds; round++) {
       const share = 2 ** -(round + 1);
       await step('range_cross', 2, share);
@@ -52,7 +56,7 @@ export async function proveTransfer(
   const inputs = [
     generators,
     concatenate(statement, ranges),
-    algebra.listOf([...amount, rest[1], key]),
+    algebra.scalars.writer([...amount, rest[1], key]),
   ];
   const call = { operation: 'sign', inputs, output: SIGMA_BYTES, read: copied };
   return concatenate(ranges, await engine.run(call, { activity }));

@@ -1,7 +1,7 @@
 import { concatenate } from '../core/bytes.js';
 import type { Solver } from '../core/search.js';
 import { wipeAll } from '../core/secret-holder.js';
-import type { Scalar } from '../group/algebra.js';
+import type { Scalar } from '../group/scalars.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
 import { makeProof } from '../proofs/sigma/prover.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
@@ -113,10 +113,10 @@ export class Wallet {
         receiver.fingerprint,
       );
       const keys = [this.#owner.point, receiver.point, terms.auditor.point];
-      const [r, restR] = algebra.randomScalars(2) as [Scalar, Scalar];
+      const [r, restR] = algebra.scalars.random(2) as [Scalar, Scalar];
       const secrets = {
-        amount: [algebra.scalar(amount), r],
-        rest: [algebra.scalar(rest), restR],
+        amount: [algebra.scalars.of(amount), r],
+        rest: [algebra.scalars.of(rest), restR],
         key,
       } as const;
       try {

@@ -2,8 +2,8 @@
 import { sameBytes } from '../core/bytes.js';
 import type { GroupOptions } from '../core/groups.js';
 import { SecretHolder } from '../core/secret-holder.js';
-import type { KeySet } from '../group/key-set.js';
 import type { Evidence } from '../proofs/evidence.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';

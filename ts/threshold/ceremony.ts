@@ -1,8 +1,8 @@
 // A ceremony makes one key in two rounds: the dealers deal, and every trustee confirms the deals.
 // This file makes a deal, and runs the checks that need no secret.
 import { sameBytes } from '../core/bytes.js';
-import type { Scalar } from '../group/algebra.js';
-import type { KeySet } from '../group/key-set.js';
+import type { Scalar } from '../group/scalars.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asList } from '../runtime/arguments.js';
@@ -24,7 +24,7 @@ export async function makeDeal<T extends SchemeTypes>(
 ): Promise<Uint8Array> {
   const { algebra } = plan.committee;
   const dealer = dealersOf(plan).memberWith(keys);
-  const [secret] = algebra.randomScalars(1) as [Scalar];
+  const [secret] = algebra.scalars.random(1) as [Scalar];
   try {
     const [point] = (await algebra.timesGenerator([secret], activity)) as [Uint8Array];
     const seal = (shares: readonly Uint8Array[]): Promise<Uint8Array> =>

@@ -5,8 +5,8 @@ import { FINGERPRINT_BYTES, HEADER_BYTES, readHeader, writeHeader } from '../cor
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { toHex } from '../core/text.js';
 import type { Algebra } from '../group/algebra.js';
-import type { KeySet } from '../group/key-set.js';
 import { type Context, readContext } from '../proofs/context.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { areSigned, sign, signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';

@@ -2,8 +2,8 @@
 // DLEQ proof, so that anyone can unseal that one share and see which of the two lied.
 import { joined, startsWith } from '../core/bytes.js';
 import { SHA256_BYTES } from '../core/sha256.js';
-import type { KeySet } from '../group/key-set.js';
 import { proveDleq, verifyDleq } from '../proofs/dleq/prime-order.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';

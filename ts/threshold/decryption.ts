@@ -2,9 +2,9 @@
 // the hash of the request, the trustee's partial decryption of each ciphertext, and their proof.
 import { joined, startsWith } from '../core/bytes.js';
 import type { Bounds } from '../core/search.js';
-import type { KeySet } from '../group/key-set.js';
 import { type Context, readContext } from '../proofs/context.js';
 import type { Evidence } from '../proofs/evidence.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asCount, asList } from '../runtime/arguments.js';

@@ -1,7 +1,7 @@
 // A trustee's long-lived keys: one signs its messages, and the other receives its shares.
 import { type GroupOptions, groupNamed } from '../core/groups.js';
 import { Algebra } from '../group/algebra.js';
-import { type KeyPair, type KeySet, KeySetFormat } from '../group/key-set.js';
+import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore } from './store.js';

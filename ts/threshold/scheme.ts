@@ -2,8 +2,8 @@
 // around them is in base-trustee.ts (the steps), ceremony.ts (the public checks), complaint.ts and
 // decryption.ts.
 import type { Bounds } from '../core/search.js';
-import type { KeyPair } from '../group/key-set.js';
 import type { Evidence } from '../proofs/evidence.js';
+import type { KeyPair } from '../proofs/key-set.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import type { KeySetup, Member, Setup, SignedMessage } from './committee.js';
 import type { Plan } from './plan.js';

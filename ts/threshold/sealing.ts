@@ -5,8 +5,8 @@
 // public commitments once it is open.
 import { joined } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
-import type { Scalar } from '../group/algebra.js';
-import type { KeySet } from '../group/key-set.js';
+import type { Scalar } from '../group/scalars.js';
+import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Member } from './committee.js';

@@ -1,7 +1,7 @@
 // Checks the signatures and contents of ballots and audits, a batch at a time. It keeps no state.
 import { BATCHES_AT_ONCE } from '../board/intake.js';
 import { joined, pieces, sameBytes } from '../core/bytes.js';
-import type { Scalar } from '../group/algebra.js';
+import type { Scalar } from '../group/scalars.js';
 import { areSigned } from '../proofs/sigma/schnorr.js';
 import { checkProofs, pageSize, type Verdict } from '../proofs/sigma/verifier.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
@@ -69,9 +69,9 @@ function openingsOf(
   { algebra }: BallotSpec,
   { rest }: EntryParts,
 ): { plaintext: number; randomness: Scalar | undefined }[] {
-  return pieces(rest, PLAINTEXT_BYTES + algebra.scalarBytes).map((opening) => ({
+  return pieces(rest, PLAINTEXT_BYTES + algebra.scalars.encodedBytes).map((opening) => ({
     plaintext: new DataView(opening.buffer, opening.byteOffset).getInt32(0),
-    randomness: algebra.decodeScalar(opening.subarray(PLAINTEXT_BYTES)),
+    randomness: algebra.scalars.decode(opening.subarray(PLAINTEXT_BYTES)),
   }));
 }
 

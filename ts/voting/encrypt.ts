@@ -7,7 +7,7 @@ import { encryptAndProve } from '../board/submission.js';
 import { bigEndian, joined } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
-import type { Scalar } from '../group/algebra.js';
+import type { Scalar } from '../group/scalars.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -75,7 +75,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
       joined(
         randomness.flatMap((scalar, at) => [
           bigEndian(Number(plaintexts[at]), PLAINTEXT_BYTES),
-          terms.algebra.encodeScalar(scalar),
+          terms.algebra.scalars.encode(scalar),
         ]),
       ),
     );
@@ -171,7 +171,7 @@ export async function encryptBallot(
   );
 
   const prepare = async (activity: Activity): Promise<PreparedBallot> => {
-    const randomness = algebra.randomScalars(plaintexts.length);
+    const randomness = algebra.scalars.random(plaintexts.length);
     try {
       const opening = { plaintexts, randomness };
       const binding = bindingOf(terms, point, sequence);

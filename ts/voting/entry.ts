@@ -84,7 +84,7 @@ export async function signed(
 function restBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {
   return kind === 'ballot'
     ? SEQUENCE_BYTES + rules.fullProofBytes
-    : width * (PLAINTEXT_BYTES + algebra.scalarBytes);
+    : width * (PLAINTEXT_BYTES + algebra.scalars.encodedBytes);
 }
 
 export function entryBytes(terms: BallotSpec, kind: EntryKind): number {

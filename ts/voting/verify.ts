@@ -106,7 +106,7 @@ async function checkResults(
       throw mismatch(path, `${question.options.length} totals and a count of blank votes`);
     const values: unknown[] = [...totals, blank];
     const actual = await algebra.timesGenerator(
-      values.map((value) => algebra.scalar(BigInt(isTotal(value) ? value : -1))),
+      values.map((value) => algebra.scalars.of(BigInt(isTotal(value) ? value : -1))),
       activity,
     );
     for (const [at, value] of values.entries()) {

@@ -31,7 +31,7 @@ export class Curve {
   /** The point k·G, for a secret k. */
   async multiple(k: Natural, activity: Activity): Promise<Uint8Array> {
     const algebra = this.#algebra;
-    const scalar = k.workspace.hold(algebra.scalar(0n));
+    const scalar = k.workspace.hold(algebra.scalars.of(0n));
     scalar.set(k.remainderVartime(algebra.order).toBytes().reverse());
     return (await algebra.timesGenerator([scalar], activity))[0] as Uint8Array;
   }
@@ -39,7 +39,10 @@ export class Curve {
   /** The commitment that a response implies: u·G − e·Q. */
   async commitment(u: bigint, e: bigint, activity: Activity): Promise<Uint8Array> {
     const algebra = this.#algebra;
-    const multiple = await algebra.timesGenerator([algebra.scalar(u % algebra.order)], activity);
+    const multiple = await algebra.timesGenerator(
+      [algebra.scalars.of(u % algebra.order)],
+      activity,
+    );
     return (
       await algebra.multiScalarMul([[...multiple, this.point]], [[1n, -e]], activity)
     )[0] as Uint8Array;

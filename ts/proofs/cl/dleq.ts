@@ -4,7 +4,7 @@ import type { Form } from '../../classgroup/forms.js';
 import type { Setting } from '../../schemes/cl/setting.js';
 import { UnknownOrderDleq, type UnknownOrderGroup } from '../dleq/unknown-order.js';
 import { Transcript } from '../transcript.js';
-import { challengeBitsOf, challengeOf } from './record.js';
+import { challengeBitsOf, challengeOf } from './challenge.js';
 
 /** Proofs for an exponent below 2^secretBits. */
 export function classGroupDleq(setting: Setting, secretBits: number): UnknownOrderDleq<Form> {

@@ -25,8 +25,8 @@ import { NumberLayout } from '../number-layout.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
 import type { ProofSystem, Secrets, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
+import { challengeBitsOf, challengeOf } from './challenge.js';
 import { Curve } from './curve.js';
-import { challengeBitsOf, challengeOf } from './record.js';
 
 type Type = SchemeProofs['cl'];
 

@@ -2,8 +2,8 @@
 // x is also the logarithm of a public point X. Decryption shares and DKG complaints are of this kind.
 import { joined, pieces } from '../../core/bytes.js';
 import type { Algebra } from '../../group/algebra.js';
-import type { KeyPair } from '../../group/key-set.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { KeyPair } from '../key-set.js';
 import { makeProof } from '../sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../sigma/relation.js';
 import { checkProofs } from '../sigma/verifier.js';

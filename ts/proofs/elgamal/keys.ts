@@ -2,8 +2,9 @@
 import { reorderScalar } from '../../core/groups.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { SecretKey } from '../../core/secret-key.js';
-import type { Algebra, Scalar } from '../../group/algebra.js';
+import type { Algebra } from '../../group/algebra.js';
 import { type KeyPoint, openPoint } from '../../group/key-point.js';
+import type { Scalar } from '../../group/scalars.js';
 import type { SecretComponents } from '../../schemes/elgamal/secret-key.js';
 import { blindingGenerator } from '../../schemes/twisted-elgamal/generator.js';
 import { TWISTED } from '../../schemes/twisted-elgamal/variant.js';
@@ -19,7 +20,7 @@ export function keyPointOf(algebra: Algebra, key: PublicKey): KeyPoint {
 /** A copy of the key's secret scalar, for the caller to wipe. */
 export function secretScalarOf(algebra: Algebra, key: SecretKey): Scalar {
   const { scalar } = key.components() as SecretComponents;
-  const secret = algebra.scalar(0n);
+  const secret = algebra.scalars.of(0n);
   secret.set(reorderScalar(scalar, algebra.group));
   scalar.fill(0);
   return secret;

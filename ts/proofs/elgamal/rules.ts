@@ -7,8 +7,9 @@
 // Subtracting it leaves the lowest n - 3s values.
 import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Algebra, Scalar } from '../../group/algebra.js';
+import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
+import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import { type ClaimSecrets, makeProof } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
@@ -122,7 +123,7 @@ export class Rules extends Relation {
     const plaintexts = this.#plan.ranges.flatMap(({ sum, min, steps }) =>
       digitsVartime(totalOf(sum, secrets) - min, steps),
     );
-    const ownScalars = plaintexts.length > 0 ? algebra.randomScalars(plaintexts.length) : [];
+    const ownScalars = plaintexts.length > 0 ? algebra.scalars.random(plaintexts.length) : [];
     try {
       const digits =
         ownScalars.length > 0
@@ -136,7 +137,7 @@ export class Rules extends Relation {
         const randomness = sum.map(([index]) => (all[index] as Secrets).randomness);
         if (sum.length === 1 && sum[0]?.[1] === 1)
           return { witnesses: randomness, value: totalOf(sum, all) };
-        const witness = algebra.scalarDot(
+        const witness = algebra.scalars.dot(
           randomness,
           sum.map(([, factor]) => BigInt(factor)),
         );

@@ -5,7 +5,8 @@ import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import { toHex } from '../../core/text.js';
-import { Algebra, type Scalar } from '../../group/algebra.js';
+import { Algebra } from '../../group/algebra.js';
+import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
@@ -39,7 +40,7 @@ async function encodeStatements(
   activity: Activity,
 ): Promise<Uint8Array[][]> {
   const scalars = statements.flatMap(({ type, numbers }) =>
-    type === 'decryption' ? numbers.map((m) => algebra.scalar(m)) : [],
+    type === 'decryption' ? numbers.map((m) => algebra.scalars.of(m)) : [],
   );
   const points = scalars.length === 0 ? [] : await algebra.timesGenerator(scalars, activity);
   let next = 0;
@@ -67,7 +68,7 @@ async function proveRule(
   activity: Activity,
 ): Promise<Uint8Array> {
   const plaintext = parts.reduce((sum, part) => sum + part.plaintext, 0n);
-  const randomness = rules.algebra.scalarDot(
+  const randomness = rules.algebra.scalars.dot(
     parts.map((part) => part.randomness),
     parts.map(() => 1n),
   );
@@ -102,7 +103,10 @@ async function prove(
     return proveRule(relation, bytes, witness, activity);
 
   const witnesses = Array.isArray(witness)
-    ? [algebra.scalar(witness[0]?.plaintext ?? 0n), ...witness.map(({ randomness }) => randomness)]
+    ? [
+        algebra.scalars.of(witness[0]?.plaintext ?? 0n),
+        ...witness.map(({ randomness }) => randomness),
+      ]
     : [secretOf(algebra, statement, witness)];
   try {
     return await makeProof(relation, bytes, [{ witnesses }], activity, 1);
@@ -156,7 +160,7 @@ export const system: ProofSystem<Type> = {
   types: PROOF_TYPES.filter((type) => type !== 'discrete-log'),
   async encrypt(publicKey, plaintext, activity) {
     const algebra = await Algebra.under(publicKey);
-    const [randomness] = algebra.randomScalars(1) as [Scalar];
+    const [randomness] = algebra.scalars.random(1) as [Scalar];
     try {
       const [raw] = await algebra.encrypt(
         keyPointOf(algebra, publicKey),

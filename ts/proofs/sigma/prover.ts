@@ -1,7 +1,7 @@
 // The prover of a sigma protocol, which commits and then responds (wasm/proofs/prove.c).
 import { joined } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../group/algebra.js';
+import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import { ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
@@ -26,8 +26,8 @@ export async function makeProof(
 ): Promise<Uint8Array> {
   const { algebra, keys, compiled, recordBytes, proofBytes, branchCount } = relation;
   const { heap } = algebra.engine;
-  const values = secrets.map(({ value = 0n }) => algebra.scalar(value));
-  const list = algebra.listOf(
+  const values = secrets.map(({ value = 0n }) => algebra.scalars.of(value));
+  const list = algebra.scalars.writer(
     secrets.flatMap(({ witnesses }, at) => [...witnesses, values[at] as Scalar]),
   );
   const held: Block[] = [];

@@ -92,7 +92,7 @@ export class Relation {
 
     const sections = [
       ...lists.map(wordBytes),
-      joined(values.map((value) => algebra.scalar(value))),
+      joined(values.map((value) => algebra.scalars.of(value))),
       joined([algebra.generator, ...keys.map(({ element }) => element)]),
     ];
     const header = [
@@ -117,7 +117,7 @@ export class Relation {
     this.pointCount = pointCount;
     this.branchCount = values.length;
     this.proofBytes =
-      (pointCount - ownCount) * algebra.pointBytes + scalarCount * algebra.scalarBytes;
+      (pointCount - ownCount) * algebra.pointBytes + scalarCount * algebra.scalars.encodedBytes;
     this.recordBytes = SHA256_BYTES + ownCount * algebra.pointBytes + this.proofBytes;
     this.compiled = joined([wordBytes(header), ...sections]);
   }

@@ -1,6 +1,7 @@
 // Schnorr signatures: a proof of knowledge of a key, whose statement holds the message's hash.
 
-import type { Algebra, Scalar } from '../../group/algebra.js';
+import type { Algebra } from '../../group/algebra.js';
+import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import { makeProof } from './prover.js';
 import { G, Relation, sameLogarithm } from './relation.js';

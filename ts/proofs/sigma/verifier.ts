@@ -111,7 +111,8 @@ class Batch {
     const usesWindows = !algebra.isModp && points >= WINDOWS_FROM;
     const width = usesWindows ? windowWidth(Math.min(points, SLICE_POINTS)) : 0;
     const parts = usesWindows
-      ? (Math.floor((8 * algebra.scalarBytes) / width) + 1) * Math.ceil(points / SLICE_POINTS)
+      ? (Math.floor((8 * algebra.scalars.encodedBytes) / width) + 1) *
+        Math.ceil(points / SLICE_POINTS)
       : Math.ceil(points / algebra.engine.grain('dot_parts'));
     const range = words(first, count, this.#count, width);
     const inputs = [...this.#inputs, range];

@@ -9,8 +9,8 @@
 // other dealer's share. A deal's body is R, each A[k], the proof, and the sealed shares.
 import { joined, pieces, sameBytes } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../group/algebra.js';
 import { SCHEME } from '../../group/module.js';
+import type { Scalar } from '../../group/scalars.js';
 import { makeProof } from '../../proofs/sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../../proofs/sigma/relation.js';
 import { checkProofs } from '../../proofs/sigma/verifier.js';
@@ -42,7 +42,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
 
   async deal({ committee }, { dealer, sealingKey, seal }, activity) {
     const { algebra, threshold, members } = committee;
-    const coefficients = algebra.randomScalars(threshold);
+    const coefficients = algebra.scalars.random(threshold);
     const secrets = [...coefficients];
     try {
       const points = [sealingKey.point, ...(await algebra.timesGenerator(coefficients, activity))];
@@ -53,8 +53,8 @@ export const sharing: SharingScheme<ElGamalTypes> = {
         activity,
       );
       const shares = members.map((recipient) => {
-        const share = algebra.scalarDot(coefficients, powersAt(committee, recipient));
-        const encoded = algebra.encodeScalar(share);
+        const share = algebra.scalars.dot(coefficients, powersAt(committee, recipient));
+        const encoded = algebra.scalars.encode(share);
         secrets.push(share, encoded);
         return encoded;
       });
@@ -77,7 +77,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
 
     return messages.map((message, at) => {
       const { sender, body } = message;
-      if (body.length !== sharesAt + members.length * algebra.scalarBytes)
+      if (body.length !== sharesAt + members.length * algebra.scalars.encodedBytes)
         throw badDeal(sender, 'has the wrong length');
       if (verdicts[at]?.fault)
         throw badDeal(sender, 'does not prove that it knows its part of the key');
@@ -85,7 +85,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
       if (points.some((point) => algebra.isIdentity(point)))
         throw badDeal(sender, 'has a secret of zero');
       const [sealingPoint, ...commitments] = points as [Uint8Array];
-      const sealedShares = pieces(body.subarray(sharesAt), algebra.scalarBytes);
+      const sealedShares = pieces(body.subarray(sharesAt), algebra.scalars.encodedBytes);
       return { ...message, sealingPoint, commitments, sealedShares };
     });
   },
@@ -94,7 +94,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
     const { algebra } = committee;
     const powers = powersAt(committee, recipient);
     const [expected] = await algebra.multiScalarMul([commitments], [powers], activity);
-    const share = algebra.decodeScalar(encoded);
+    const share = algebra.scalars.decode(encoded);
     if (!share) return false;
     const [actual] = await algebra.timesGenerator([share], activity).finally(() => share.fill(0));
     return sameBytes(actual as Uint8Array, expected as Uint8Array);

@@ -5,7 +5,7 @@
 //     combine   m·G = C2 − Σ λ[j]·D[j], with Lagrange's coefficients λ of any t trustees
 import { inverseVartime } from '../../core/integers.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Scalar } from '../../group/algebra.js';
+import type { Scalar } from '../../group/scalars.js';
 import { proveDleq, verifyDleq } from '../../proofs/dleq/prime-order.js';
 import type { DecryptionRequest, DecryptionScheme } from '../scheme.js';
 import type { ElGamalTypes } from './deal.js';
@@ -32,8 +32,8 @@ export const decryption: DecryptionScheme<ElGamalTypes> = {
       verificationKeys,
     } = request.ceremony;
     // The trustee verified these shares before it confirmed them, so each is below the order.
-    const scalars = shares.map((share) => algebra.decodeScalar(share) as Scalar);
-    const secret = algebra.scalarDot(
+    const scalars = shares.map((share) => algebra.scalars.decode(share) as Scalar);
+    const secret = algebra.scalars.dot(
       scalars,
       scalars.map(() => 1n),
     );

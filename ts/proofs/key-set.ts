@@ -11,10 +11,12 @@ import {
   writeHeader,
 } from '../core/header.js';
 import { type Secret, wipeAll, wiping } from '../core/secret-holder.js';
+import { Algebra } from '../group/algebra.js';
+import { SCHEME } from '../group/module.js';
+import type { Scalar } from '../group/scalars.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { Algebra, type Scalar } from './algebra.js';
-import { SCHEME } from './module.js';
+import { Transcript } from './transcript.js';
 
 export interface KeyPair {
   secret: Scalar;
@@ -41,7 +43,7 @@ export class KeySetFormat {
 
   /** The header of a key set, whose fingerprint is a checksum of the points. */
   #header(algebra: Algebra, kind: Kind, points: readonly Uint8Array[]): Uint8Array {
-    const fingerprint = algebra.hashList('key-set', points).subarray(0, FINGERPRINT_BYTES);
+    const fingerprint = Transcript.hash(algebra, 'key-set', points).subarray(0, FINGERPRINT_BYTES);
     return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
   }
 
@@ -63,7 +65,7 @@ export class KeySetFormat {
   }
 
   generate(algebra: Algebra, activity: Activity): Promise<KeySet> {
-    return this.#complete(algebra, algebra.randomScalars(this.#size), activity);
+    return this.#complete(algebra, algebra.scalars.random(this.#size), activity);
   }
 
   writePublic({ algebra, pairs }: KeySet): Uint8Array {
@@ -73,7 +75,7 @@ export class KeySetFormat {
 
   writeSecret({ algebra, pairs }: KeySet): Uint8Array {
     const header = this.#header(algebra, this.#secretKind, pointsOf(pairs));
-    const scalars = pairs.map(({ secret }) => algebra.encodeScalar(secret));
+    const scalars = pairs.map(({ secret }) => algebra.scalars.encode(secret));
     const bytes = joined([header, ...scalars]);
     wipeAll(scalars);
     return bytes;
@@ -99,10 +101,10 @@ export class KeySetFormat {
 
   async readSecret(bytes: Uint8Array, activity: Activity): Promise<KeySet> {
     const algebra = await Algebra.of(groupNumbered(readHeader(bytes, this.#secretKind).group).name);
-    if (bytes.length !== HEADER_BYTES + this.#size * algebra.scalarBytes)
+    if (bytes.length !== HEADER_BYTES + this.#size * algebra.scalars.encodedBytes)
       throw damaged(this.#secretKind);
-    const secrets = pieces(bytes.subarray(HEADER_BYTES), algebra.scalarBytes).map(
-      (scalar) => algebra.decodeScalar(scalar) ?? algebra.scalar(0n),
+    const secrets = pieces(bytes.subarray(HEADER_BYTES), algebra.scalars.encodedBytes).map(
+      (scalar) => algebra.scalars.decode(scalar) ?? algebra.scalars.of(0n),
     );
     const keys = await this.#complete(algebra, secrets, activity);
     if (this.#isIntact(algebra, this.#secretKind, bytes, pointsOf(keys.pairs))) return keys;
