@@ -31,7 +31,7 @@ export const LABELS = [
 
 export type Label = (typeof LABELS)[number];
 
-/** The group or key within which something is hashed, such as an `Algebra` or a `PaillierGroup`. */
+/** The group or key within which something is hashed, such as a curve or a Paillier key. */
 export interface Domain {
   /** The module whose SHA-256 is used. */
   readonly engine: Engine;
