@@ -5,7 +5,7 @@ import { DecimalsAdvice, findList, LIST_ADVICE } from './advice.js';
 import { amountOf, floatOf, looksLikeAmount, numeralIn, readingsUnder } from './amounts.js';
 import { checkDecoded } from './encoding.js';
 import { folded, type Header, nameOf } from './header.js';
-import { invalidRow, placeOf } from './messages.js';
+import { type FileName, invalidRow, placeOf } from './messages.js';
 import type { Mark, Numeral } from './numerals.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
@@ -46,7 +46,7 @@ const LIST = /^\d+(, ?\d+)+$|[^;];[^;]/;
 export class CellReader {
   /** The advice after an amount with too many decimals. Later rows are read only to complete it. */
   advice: DecimalsAdvice | undefined;
-  readonly #source: string;
+  readonly #source: FileName;
   readonly #header: Header;
   readonly #selection: CsvSelection;
   readonly #selected: Set<number>;
@@ -69,7 +69,7 @@ export class CellReader {
     top: Row[],
   ) {
     const { texts = [], amounts = [], floats = [] } = selection;
-    this.#source = source;
+    this.#source = { name: source, byLine: options.byLine };
     this.#header = header;
     this.#selection = selection;
     this.#selected = new Set([...texts, ...amounts, ...floats]);

@@ -4,7 +4,7 @@ import { invalid } from '../../core/failures.js';
 import { looksLikeAmount } from './amounts.js';
 import type { CsvSelection } from './cells.js';
 import { countFilled, type Header, hasAmount, isMetadata } from './header.js';
-import { invalidRow } from './messages.js';
+import { type FileName, invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
@@ -13,7 +13,12 @@ const cellsAt = ({ cells }: Row, places: readonly number[]): string[] =>
   places.map((place) => cells[place] ?? '');
 
 /** Refuses numbers above the header in a column that is read, except a year in a short title. */
-function checkAbove(source: string, top: Row[], header: Header, numeric: readonly number[]): void {
+function checkAbove(
+  source: FileName,
+  top: Row[],
+  header: Header,
+  numeric: readonly number[],
+): void {
   const hasNumber = (row: Row): boolean =>
     cellsAt(row, numeric).some(
       (cell) =>
@@ -72,16 +77,17 @@ function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]
 
 /** The number of the first row of data. */
 export function findFirstRow(
-  source: string,
+  name: string,
   rows: { top: Row[]; below: Row[] },
   header: Header,
   { texts = [], amounts = [], floats = [] }: CsvSelection,
-  { headerRow, firstRow, onSkip }: CsvOptions,
+  { headerRow, firstRow, onSkip, byLine }: CsvOptions,
 ): number {
+  const source = { name, byLine };
   const numeric = [...amounts, ...floats];
   if (headerRow === undefined) checkAbove(source, rows.top, header, numeric);
   if (firstRow !== undefined && firstRow <= header.row)
-    throw invalid(`${source}: --first-row must be below the header, in row ${header.row}.`);
+    throw invalid(`${name}: --first-row must be below the header, in row ${header.row}.`);
   if (firstRow !== undefined) return firstRow;
   if (header.row === 0) return (rows.top[rows.top.length - rows.below.length - 1]?.number ?? 0) + 1;
 

@@ -11,9 +11,15 @@ export function quotedList(names: readonly string[]): string {
   return names.slice(0, 20).map(quoted).join(', ') + (names.length > 20 ? ' and more' : '');
 }
 
-/** Where a row is, or with a column's name, where a cell is. */
-export const placeOf = (source: string, row: number, column?: string): string =>
-  `${source}, row ${row}${column === undefined ? '' : `, column ${quoted(column)}`}`;
+/** A file's name, perhaps with whether its rows are numbered by line. Messages then say "line". */
+export type FileName = string | { name: string; byLine: boolean | undefined };
 
-export const invalidRow = (source: string, row: number, problem: string, hint: string) =>
+/** Where a row is, or with a column's name, where a cell is. */
+export function placeOf(source: FileName, row: number, column?: string): string {
+  const { name, byLine } = typeof source === 'string' ? { name: source, byLine: false } : source;
+  const place = `${name}, ${byLine ? 'line' : 'row'} ${row}`;
+  return column === undefined ? place : `${place}, column ${quoted(column)}`;
+}
+
+export const invalidRow = (source: FileName, row: number, problem: string, hint: string) =>
   invalid(`${placeOf(source, row)}: ${problem}`, hint);

@@ -4,7 +4,7 @@ import { parse as parseAll } from 'csv-parse/sync';
 import { invalid } from '../../core/failures.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { CODE_FENCE, decodeSource, type Source } from '../text.js';
-import { invalidRow, placeOf } from './messages.js';
+import { type FileName, invalidRow, placeOf } from './messages.js';
 import type { CsvOptions } from './options.js';
 
 export interface Row {
@@ -63,7 +63,7 @@ function guessSeparator(sample: string, name: string, decimalMark: string | unde
 
 /** A parser that takes text a piece at a time, and gives the rows that each piece completes. */
 class RowParser {
-  readonly #name: string;
+  readonly #name: FileName;
   readonly #separator: string;
   readonly #byLine: boolean;
   readonly #parser: Parser;
@@ -74,7 +74,7 @@ class RowParser {
   #pending = 0;
 
   constructor(name: string, delimiter: string, byLine: boolean, firstNumber: number) {
-    this.#name = name;
+    this.#name = { name, byLine };
     this.#separator = delimiter;
     this.#byLine = byLine;
     this.#number = firstNumber;

@@ -6,7 +6,7 @@
 // less evidence, if it accounts for the whole table. Arithmetic misses a total that is stale or skips
 // a row, so a row that is called a total is refused too, unless a row above it is larger.
 import { type DataRow, type Evidence, gcd, isNear, weigh } from './evidence.js';
-import { invalidRow } from './messages.js';
+import { type FileName, invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
@@ -49,7 +49,7 @@ const bitsFromTop = ({ start, bits, weakBits }: Chain): number =>
 const rank = (chain: Chain): number => Math.max(bitsAnywhere(chain), bitsFromTop(chain));
 
 export class TotalsFinder {
-  readonly #source: string;
+  readonly #source: FileName;
   readonly #amounts: Set<number>;
   readonly #unit: number;
   /** The last rows, oldest first. */
@@ -65,8 +65,9 @@ export class TotalsFinder {
   #largest = 0;
 
   /** `amounts` is the places of the columns that are added up. */
-  constructor(source: string, amounts: readonly number[], { decimals = 0 }: CsvOptions) {
-    this.#source = source;
+  constructor(source: string, amounts: readonly number[], options: CsvOptions) {
+    const { decimals = 0 } = options;
+    this.#source = { name: source, byLine: options.byLine };
     this.#amounts = new Set(amounts);
     this.#unit = 10 ** decimals;
     this.#sums = amounts.map(() => 0);

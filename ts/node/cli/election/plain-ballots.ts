@@ -32,7 +32,8 @@ function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Qu
   }
 }
 
-function checkRow(question: Question, cells: bigint[], source: string, row: number): void {
+function checkRow(question: Question, cells: bigint[], name: string, row: number): void {
+  const source = { name, byLine: true };
   const { options, min, max, maxPoints } = question;
   const broken = cells.findIndex((points) => points < 0n || points > maxPoints);
   if (broken >= 0) {
@@ -42,7 +43,7 @@ function checkRow(question: Question, cells: bigint[], source: string, row: numb
   const sum = cells.reduce((total, points) => total + points, 0n);
   if (sum >= min && sum <= max) return;
   const fault = sum < min ? `less than --min ${min}` : `more than --max ${max}`;
-  const problem = `${source}, row ${row}: The ballot adds up to ${fault}.`;
+  const problem = `${placeOf(source, row)}: The ballot adds up to ${fault}.`;
   throw new BlindsumError('OUT_OF_RANGE', problem, 'Correct the one or the other.');
 }
 
@@ -55,17 +56,11 @@ export async function readPlainBallots(
   const style = { ...rules, keepEmptyRows: rules.blankAsZero, byLine: true };
   const ballots: number[][] = [];
   let question: Question | undefined;
-  try {
-    for await (const { columns, cells, rows } of readAmounts(source, style, 1)) {
-      question ??= questionOf(columns, rules);
-      if (rows[0] === undefined) break;
-      checkRow(question, cells, source.name, rows[0]);
-      asCount(ballots.push(cells.map(Number)), 'The number of ballots', 1, MAX_VOTERS);
-    }
-  } catch (error) {
-    const place = `${source.name}, row `;
-    if (!(error instanceof BlindsumError && error.reason.startsWith(place))) throw error;
-    throw new BlindsumError(error.code, `${source.name}, line ${error.reason.slice(place.length)}`);
+  for await (const { columns, cells, rows } of readAmounts(source, style, 1)) {
+    question ??= questionOf(columns, rules);
+    if (rows[0] === undefined) break;
+    checkRow(question, cells, source.name, rows[0]);
+    asCount(ballots.push(cells.map(Number)), 'The number of ballots', 1, MAX_VOTERS);
   }
   if (question && ballots.length > 0) return { question, ballots };
   throw invalid(`${source.name} has no ballots below its header.`, 'Add a row for each.');
