@@ -1,4 +1,4 @@
-// What the election's pages and its server agree on (docs/demo.md).
+// What the election's pages and its server agree on (docs/formats/demo.md).
 import type { BallotBox, QuestionResult } from 'blindsum/voting';
 
 export interface ElectionStatus {
@@ -38,7 +38,10 @@ export class Refusal extends Error {
 export const LINK_USED =
   'This link has been used: a ballot was cast with it in another browser. If that was not you, tell the organiser.';
 
-/** A view of the voter's point in a ballot, an audit or a public credential (docs/record.md). */
+/**
+ * A view of the voter's point in a ballot, an audit or a public credential
+ * (docs/formats/record.md).
+ */
 export function voterPointIn(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(14, 47);
 }

@@ -1,5 +1,6 @@
-// A payroll on a confidential ledger (docs/payments.md). An employer pays three wages, one employee
-// pays another, and the auditor reads it all. Only bytes and public keys pass between the roles.
+// A payroll on a confidential ledger (docs/guides/payments.md). An employer pays three wages, one
+// employee pays another, and the auditor reads it all. Only bytes and public keys pass between the
+// roles.
 import { parseArgs } from 'node:util';
 import { BlindsumError } from 'blindsum';
 import { decodeDecimal, encodeDecimal } from 'blindsum/encoding';

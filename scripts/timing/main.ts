@@ -1,5 +1,6 @@
 // npm run timing -- [--seconds N] [--scalar] times the shipped modules with one extreme secret and
-// with random ones, in random order, and fails if the two can be told apart (docs/checks.md).
+// with random ones, in random order, and fails if the two can be told apart
+// (docs/contributing/checks.md).
 import { randomBytes, randomInt } from 'node:crypto';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';

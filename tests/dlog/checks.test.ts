@@ -12,7 +12,7 @@ const sha256 = (data) => createHash('sha256').update(data).digest();
 const { build } = Bsgs.prototype;
 afterEach(() => vi.restoreAllMocks());
 
-// The faults of one line: see docs/formats.md.
+// The faults of one line: see docs/formats/tables.md.
 const loseSpills = (line) => line.fill(0, 35, 36);
 const spoilHints = (line) => line.fill(0xff, 28, 35);
 const loseStep = (step) => (line) => {

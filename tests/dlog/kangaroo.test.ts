@@ -103,7 +103,7 @@ describe('a search', () => {
   });
 });
 
-it('ends its walks where the rules in docs/formats.md do', () => {
+it('ends its walks where the rules in docs/formats/tables.md do', () => {
   const { bits, entries, walkSteps } = table;
   const longest = 2n ** BigInt(bits - 6) / BigInt(Math.floor(Math.sqrt(walkSteps)));
   const jump = (j) => times(1n + (sha256(toBigEndian(j, 4)).readBigUInt64BE() % longest));

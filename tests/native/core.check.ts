@@ -10,7 +10,7 @@ import { generateSigningKeys } from 'blindsum/signatures';
 import { memoryStore, Trustee } from 'blindsum/threshold';
 import { verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, it } from 'vitest';
-import { Algebra } from '../../dist/group/algebra.js';
+import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';
@@ -168,7 +168,7 @@ describe('ffdhe2048', () => {
   });
 
   it('has the algebra of trustees', async () => {
-    const algebra = await Algebra.of('ffdhe2048');
+    const algebra = await PrimeOrderGroup.of('ffdhe2048');
     const [k] = algebra.scalars.random(1);
     const eight = algebra.scalars.dot([k, algebra.scalars.of(4n), k], [3n, 2n, -3n]);
     const powers = await Activity.run({}, async (activity) => {

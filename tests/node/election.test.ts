@@ -1,4 +1,5 @@
-// The session in docs/election-cli.md plays each role, and the slow tests have the long lists.
+// The session in docs/guides/election-cli.md plays each role, and the slow tests have the long
+// lists.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromText, inspect } from 'blindsum';

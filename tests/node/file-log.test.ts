@@ -40,7 +40,7 @@ async function use(path, texts = [], options = {}) {
   }
 }
 
-/** The file as docs/election-cli.md gives it. */
+/** The file as docs/formats/files.md gives it. */
 function specified(texts) {
   let file = Buffer.from('blindsum ballot log 1\n');
   const number = (value, bytes) => Buffer.from(value.toString(16).padStart(2 * bytes, '0'), 'hex');

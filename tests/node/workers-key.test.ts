@@ -24,7 +24,7 @@ it.each(Object.entries(frozen.messages))('opens the frozen %s', (purpose, { mess
   expect([pool.prefix, pool.open(purpose, sealed)]).toEqual([frozen.prefix, message]);
 });
 
-it('seals as docs/formats.md says, by a reading with WebCrypto', async () => {
+it('seals as docs/formats/files.md says, by a reading with WebCrypto', async () => {
   const { subtle } = crypto;
   const secret = Buffer.from(frozen.workerKey);
   const master = await subtle.importKey('raw', secret, 'HKDF', false, ['deriveBits']);

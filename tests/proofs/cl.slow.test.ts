@@ -86,7 +86,7 @@ describe.each([{}, { compact: true, k: 2 }])('with %o', async (options) => {
 });
 
 describe.each([false, true])(
-  'a prover written from docs/formats.md, compact: %s',
+  'a prover written from docs/formats/proofs.md, compact: %s',
   async (compact) => {
     const { publicKey } = await tinyKeys({ compact });
     const { parameters } = publicKey;

@@ -242,10 +242,10 @@ describe('edges', () => {
 
   it('proves without the table of the key', async () => {
     const { loadModule } = await import('../../dist/group/module.js');
-    const { Algebra } = await import('../../dist/group/algebra.js');
-    const { table } = (await Algebra.of((await loadModule('secp256k1')).group.name)).pointOf(
-      stranger.publicKey,
-    );
+    const { PrimeOrderGroup } = await import('../../dist/group/prime-order-group.js');
+    const { table } = (
+      await PrimeOrderGroup.of((await loadModule('secp256k1')).group.name)
+    ).pointOf(stranger.publicKey);
     table.get = () => undefined;
     const { ciphertext, opening } = await encryptWithOpening(stranger.publicKey, 30);
     const statement = {

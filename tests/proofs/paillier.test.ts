@@ -13,7 +13,7 @@ const TINY = { bits: 384, insecure: true };
 const HEADER = 15;
 const context = 'poll 7, voter 12';
 
-// docs/paillier-proofs.md on BigInt.
+// docs/formats/proofs.md on BigInt.
 
 function planOf(statement) {
   const { n, g } = numbersOf(statement.publicKey);

@@ -1,4 +1,5 @@
-// The frozen proofs and fresh ones, against a checker on @noble/curves that follows docs/proofs.md.
+// The frozen proofs and fresh ones, against a checker on @noble/curves that follows
+// docs/formats/proofs.md.
 import { prove, verifyMany } from 'blindsum/proofs';
 import { expect, it } from 'vitest';
 import { frozenProofs } from '../support/fixtures.js';

@@ -60,7 +60,7 @@ describe('Mutex', () => {
 
   test('skips work whose wait is aborted, and still holds back what follows', async () => {
     const [mutex, events, controller] = [new Mutex(), [], new AbortController()];
-    let release;
+    let release = () => {};
     const held = new Promise((resolve) => {
       release = resolve;
     });

@@ -28,7 +28,7 @@ async function powersIn(call) {
 }
 
 function firstFormOf(publicKey, ciphertext) {
-  const { group } = ClPublicKey.backendOf(publicKey).setting;
+  const { group } = ClPublicKey.backendOf(publicKey).parameterSet;
   return nameOf(group.decompress(publicKey.toRaw(ciphertext).subarray(0, group.encodedBytes[1])));
 }
 

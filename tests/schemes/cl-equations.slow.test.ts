@@ -160,7 +160,7 @@ describe('parameters', async () => {
   const options = { ...TINY, q: Q, seed: 'the wallet of 2027' };
   const parameters = await cl.generateParameters(options);
 
-  it('follow from their seed, as docs/formats.md says', async () => {
+  it('follow from their seed, as docs/formats/keys.md says', async () => {
     const sha256 = (...parts) => createHash('sha256').update(Buffer.concat(parts)).digest();
     const from = (low, text) => {
       const blocks = range(Math.ceil((bitsOf(low) + 128) / 256)).map((block) =>

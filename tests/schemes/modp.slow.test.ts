@@ -24,7 +24,10 @@ const FIXTURES = join(ROOT, 'tests/fixtures/v1');
 const EDGES = [0n, 1n, -1n, 2n ** 63n, 2n ** 64n - 1n, 1n - 2n ** 64n, 2n ** 64n, -(2n ** 64n)];
 const folder = scratchFolder();
 
-/** Whether the entry of step i is where docs/formats.md puts it, in a table of up to 2^20 entries. */
+/**
+ * Whether the entry of step i is where docs/formats/tables.md puts it, in a table of up to 2^20
+ * entries.
+ */
 function holds(file, i, hash) {
   const lines = (file.length - 64) / 64;
   const tag = Number((hash >> 32n) & 0xffffn) || 1;

@@ -50,7 +50,7 @@ export const briefly = ({ winners, price }) => ({
   price: price === null ? null : Number(price),
 });
 
-/** The rules of docs/auctions.md, on plain amounts. */
+/** The rules of docs/guides/auctions.md, on plain amounts. */
 export function plainOutcome({ rule, lowest = false, units = 1, reserve = null }, amounts) {
   const sign = lowest ? 1 : -1;
   const ranked = amounts

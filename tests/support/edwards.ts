@@ -1,5 +1,5 @@
-// The points of Edwards25519 behind an element of ristretto255, as docs/formats.md has them, on
-// noble's arithmetic.
+// The points of Edwards25519 behind an element of ristretto255, as docs/formats/keys.md has them,
+// on noble's arithmetic.
 import { ED25519_TORSION_SUBGROUP, ed25519, ristretto255 } from '@noble/curves/ed25519.js';
 
 const { Point } = ed25519;

@@ -36,7 +36,7 @@ function oracle(bits, id, security, exponentBits) {
     raw: (key, m, r) => joined([encode(power(r)), encode((power(m) * power(r, key)) % prime)]),
     /** The r that the item of a batch gets under `withFixedSeed`. */
     nonceOf: (item) => BigInt.asUintN(exponentBits, fromLittleEndian(chacha(SEED, item, 64))),
-    /** What a table stores for 2^i (docs/formats.md). */
+    /** What a table stores for 2^i (docs/formats/tables.md). */
     hash: (i) => (((2n * scrambler * (power(i) + power(-i))) % prime) << 64n) / prime,
   };
 }

@@ -64,7 +64,9 @@ export async function untilAllDrawn(cases, count, run) {
   }
 }
 
-/** A message, read as docs/protocols.md describes it and with none of the library's code. */
+/**
+ * A message, read as docs/formats/protocols.md describes it and with none of the library's code.
+ */
 export function parsed(message) {
   const bytes = Buffer.from(message);
   expect(bytes.toString('latin1', 0, 4)).toBe('BSP\x01');

@@ -50,7 +50,7 @@ export async function buildSite(folder, more = '') {
   return join(folder, 'dist');
 }
 
-/** The headers of docs/importing.md. `policy` adds or replaces directives. */
+/** The headers of docs/guides/importing.md. `policy` adds or replaces directives. */
 export function siteHeaders({ isolated, policy = {} }) {
   const directives = {
     'default-src': "'self'",

@@ -76,7 +76,7 @@ async function blames(call, code, trustee, cheated) {
   expect(error.message).toContain(`Trustee ${trustee}`);
 }
 
-// docs/paillier-proofs.md on BigInt.
+// docs/formats/trustees.md on BigInt.
 
 const curveHash = (label, ...fields) => hashOf(`blindsum/1/${label}`, 'secp256k1', ...fields);
 const factorial = (count) => range(count, 1).reduce((product, i) => product * BigInt(i), 1n);

@@ -1,4 +1,5 @@
-// The record against two verifiers: the library's, and one that was written from docs/record.md.
+// The record against two verifiers: the library's, and one that was written from
+// docs/formats/record.md.
 import { BallotBox, encryptBallot, memoryLog, RecordError, verifyElection } from 'blindsum/voting';
 import { describe, expect, test } from 'vitest';
 import { finishElection } from '../support/election.js';

@@ -7,11 +7,11 @@ import { readHeader } from '../core/header.js';
 import type { KeySource } from '../core/key-source.js';
 import { PublicKey } from '../core/public-key.js';
 import { decodeText, toHex } from '../core/text.js';
-import { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
-import { Rules } from '../proofs/elgamal/rules.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
+import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { createBackend, type PublicComponents } from '../schemes/elgamal/public-key.js';
 import { PLAIN } from '../schemes/elgamal/variant.js';
 import {
@@ -40,7 +40,7 @@ export interface AuctionSpec extends SubmissionSpec {
   headers: Record<'auction' | 'bid', Uint8Array>;
 }
 
-function specFrom(algebra: Algebra, contents: AuctionFields): AuctionSpec {
+function specFrom(algebra: PrimeOrderGroup, contents: AuctionFields): AuctionSpec {
   const { terms } = contents;
   const { id, bytes } = encodeAuction(algebra, contents);
   const publicKey = new PublicKey(
@@ -59,7 +59,7 @@ function specFrom(algebra: Algebra, contents: AuctionFields): AuctionSpec {
     bytes,
     publicKey,
     key,
-    rules: new Rules(algebra, key, terms.bits, eachIsBit),
+    rules: new ConstraintRelation(algebra, key, terms.bits, eachIsBit),
     roll: listed && new Map(listed),
     headers: { auction: headerOf(algebra, 'auction', id), bid: headerOf(algebra, 'bid', id) },
   };
@@ -103,7 +103,7 @@ export class Auction {
   static async create(input: AuctionInput): Promise<Auction> {
     checkOptions(input, ['publicKey', ...TERM_NAMES]);
     const key = pointOf(input.publicKey);
-    const algebra = await Algebra.of(GROUP);
+    const algebra = await PrimeOrderGroup.of(GROUP);
     const nonce = newNonce(algebra);
     return new Auction(specFrom(algebra, { nonce, key, terms: readTerms(algebra, input) }));
   }
@@ -116,11 +116,11 @@ export class Auction {
         : asBytes(source, 'The auction');
     readHeader(given, 'auction');
     const bytes = new Uint8Array(given);
-    const algebra = await Algebra.of(GROUP);
+    const algebra = await PrimeOrderGroup.of(GROUP);
     const contents = decodeAuction(algebra, bytes);
     if (contents && sameBytes(encodeAuction(algebra, contents).bytes, bytes))
       return new Auction(specFrom(algebra, contents));
-    throw new BlindsumError('INVALID_ARGUMENT', 'The auction is cut or damaged.', 'Get it again.');
+    throw invalid('The auction is cut or damaged.', 'Get it again.');
   }
 
   /** The auction as bytes, which bidders and the key holder `import`. */

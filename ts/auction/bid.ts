@@ -7,9 +7,9 @@
 import { Credential } from '../board/credential.js';
 import { encryptAndProve } from '../board/submission.js';
 import { backendOf } from '../core/base-public-key.js';
-import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
-import { checkProofs } from '../proofs/sigma/verifier.js';
+import { verifyRelation } from '../proofs/sigma/verifier.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, type Integer } from '../runtime/arguments.js';
@@ -65,7 +65,9 @@ export async function sealOf(
   const randomness = spec.algebra.scalars.random(plaintexts.length);
   try {
     const binding = bindingOf(spec, bidder);
-    return joined(await encryptAndProve(spec, binding, { plaintexts, randomness }, activity));
+    return concatenateAll(
+      await encryptAndProve(spec, binding, { plaintexts, randomness }, activity),
+    );
   } finally {
     wipeAll(randomness);
   }
@@ -79,7 +81,7 @@ export async function signedBid(
   activity: Activity,
 ): Promise<SealedBid> {
   const ticket = await writeTicket(spec, credential, bidder, hashOf(spec, seal), activity);
-  return { bytes: joined([ticket, seal]), code: readTicket(spec, ticket).code };
+  return { bytes: concatenateAll([ticket, seal]), code: readTicket(spec, ticket).code };
 }
 
 /**
@@ -130,7 +132,7 @@ export async function checkBids(
   const records = bids
     .filter((_, index) => !faults[index])
     .map(({ ticket, seal }) => [bindingOf(spec, ticket), seal]);
-  const verdicts = (await checkProofs(spec.rules, records, { activity })).values();
+  const verdicts = (await verifyRelation(spec.rules, records, { activity })).values();
   const problem =
     "The bid's proof does not hold: it was taken from another bid, or its amount is out of range.";
   const unproved = (): BlindsumError =>

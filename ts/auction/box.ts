@@ -4,7 +4,7 @@
 import { BATCHES_AT_ONCE, Intake } from '../board/intake.js';
 import { asLog, type BallotLog, readLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
-import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { pageSize } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
@@ -105,7 +105,7 @@ export class BidBox {
   }
 
   #markOf(list: BidList): Uint8Array {
-    return joined([this.#spec.headers.auction, list.id()]);
+    return concatenateAll([this.#spec.headers.auction, list.id()]);
   }
 
   async #admit(bids: Bid[], check: () => Promise<Fault[]>): Promise<(ListedBid | BlindsumError)[]> {

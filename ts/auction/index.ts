@@ -1,6 +1,6 @@
 /**
  * Sealed-bid auctions that open only the winners and the price: `blindsum/auction`.
- * docs/auctions.md walks through one, and says what it does not protect against.
+ * docs/guides/auctions.md walks through one, and says what it does not protect against.
  *
  * @module
  */

@@ -2,7 +2,7 @@
 //
 //   entry   the auction's header | value | hash of the auction's id, the entry's name and the value
 
-import { joined, sameBytes } from '../core/bytes.js';
+import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
@@ -42,7 +42,7 @@ export class SettlementStore {
   #entryOf(name: EntryName, value: Uint8Array): Uint8Array {
     const { algebra, id, headers } = this.#spec;
     const checksum = Transcript.hash(algebra, 'auction/store', [id, name, value]);
-    return joined([headers.auction, value, checksum]);
+    return concatenateAll([headers.auction, value, checksum]);
   }
 
   #valueIn(name: EntryName, entry: Uint8Array): Uint8Array {

@@ -5,24 +5,23 @@
 import { readPublicCredential } from '../board/credential.js';
 import { asText, inField } from '../board/fields.js';
 import { headerOf } from '../board/submission.js';
-import { joined } from '../core/bytes.js';
-import { invalid } from '../core/failures.js';
+import { concatenateAll } from '../core/bytes.js';
 import { type Field, framed, unframed } from '../core/framing.js';
 import { HEADER_BYTES } from '../core/header.js';
 import { withJson } from '../core/json.js';
 import type { KeySource } from '../core/key-source.js';
-import type { Algebra } from '../group/algebra.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { Transcript } from '../proofs/transcript.js';
 import {
   asChoice,
   asCount,
+  asFlag,
   asInteger,
   asList,
   checkOptions,
   type Integer,
 } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, mapItems, phrase } from '../runtime/errors.js';
 
 /** What winners pay: the best bid, the second best, or the best that wins no unit. */
 export const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
@@ -118,7 +117,7 @@ export const asSeen = (text: string): string =>
 /** What two names share if they differ only invisibly, or in the case or width of their letters. */
 export const nameKey = (name: string): string => asSeen(name.normalize('NFKC').toLowerCase());
 
-function readBidders(algebra: Algebra, given: TermsInput['bidders']): Terms['bidders'] {
+function readBidders(algebra: PrimeOrderGroup, given: TermsInput['bidders']): Terms['bidders'] {
   if (given === undefined || given === null) return null;
   const list = asList(given, 'bidders');
   asCount(list.length, phrase`The number of ${['bidders']}`, 1, MAX_BIDS);
@@ -142,20 +141,20 @@ function readBidders(algebra: Algebra, given: TermsInput['bidders']): Terms['bid
 }
 
 /** Checks terms, and fills in the defaults. */
-export function readTerms(algebra: Algebra, input: TermsInput): Terms {
+export function readTerms(algebra: PrimeOrderGroup, input: TermsInput): Terms {
   const rule = asChoice(input.rule, 'rule', RULES);
   const units = asCount(input.units ?? 1, 'units', 1, MAX_UNITS);
   if (units > 1 && rule !== 'uniform-price') {
     const hint = phrase`For more, set ${['rule']} to uniform-price.`;
     const problem = `A ${rule} auction sells one unit.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['units'] });
+    throw invalid(problem, { hint, path: ['units'] });
   }
   const bits = asCount(input.bits ?? MAX_BITS, 'bits', 1, MAX_BITS);
   const { reserve = null } = input;
   const terms = {
     title: asText(input.title, 'title'),
     rule,
-    lowest: asChoice(input.lowest ?? false, 'lowest', [true, false]),
+    lowest: asFlag(input.lowest ?? false, 'lowest'),
     units,
     reserve: reserve === null ? null : asAmount(reserve, 'reserve', bits),
     bits,
@@ -174,7 +173,7 @@ export interface AuctionFields {
 }
 
 export function encodeAuction(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   { nonce, key, terms }: AuctionFields,
 ): { id: Uint8Array; bytes: Uint8Array } {
   const { title, rule, lowest, units, reserve, bits, decimals, bidders } = terms;
@@ -183,11 +182,14 @@ export function encodeAuction(
     ...(bidders ?? []).flatMap(({ name, credential }) => [name, credential]),
   ];
   const id = Transcript.hash(algebra, 'auction', fields);
-  return { id, bytes: joined([headerOf(algebra, 'auction', id), framed(fields)]) };
+  return { id, bytes: concatenateAll([headerOf(algebra, 'auction', id), framed(fields)]) };
 }
 
 /** Parses an auction. The caller encodes the result again, to see that the bytes were canonical. */
-export function decodeAuction(algebra: Algebra, bytes: Uint8Array): AuctionFields | undefined {
+export function decodeAuction(
+  algebra: PrimeOrderGroup,
+  bytes: Uint8Array,
+): AuctionFields | undefined {
   const [nonce, key, ...fields] =
     unframed(bytes.subarray(HEADER_BYTES), FIXED_FIELDS + 2 * MAX_BIDS) ?? [];
   const [title = '', rule, lowest, units, reserve, bits, decimals, ...roll] = fields.map(textOf);

@@ -4,11 +4,11 @@
 
 import { CREDENTIAL, Credential } from '../board/credential.js';
 import { ByteReader } from '../core/byte-reader.js';
-import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex, toText } from '../core/text.js';
-import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -71,7 +71,14 @@ export async function writeTicket(
   const signature = await Credential.sign(credential, digestOf(spec, bidder, sealHash), activity);
   const name = new TextEncoder().encode(bidder.name);
   const { publicCredential } = credential;
-  return joined([spec.headers.bid, publicCredential, sealHash, signature, [name.length], name]);
+  return concatenateAll([
+    spec.headers.bid,
+    publicCredential,
+    sealHash,
+    signature,
+    [name.length],
+    name,
+  ]);
 }
 
 /** The ticket at the start of `source`, of which it keeps no view. */
@@ -109,6 +116,6 @@ export async function checkTickets(
   activity: Activity,
 ): Promise<(BlindsumError | undefined)[]> {
   const fault = "does not match its bidder's signature: it was altered, or made by someone else.";
-  const verdicts = await areSigned(algebra, tickets, activity);
+  const verdicts = await verifySignatures(algebra, tickets, activity);
   return verdicts.map((isSigned) => (isSigned ? undefined : invalidBid(fault)));
 }

@@ -4,7 +4,7 @@
 // The hash has no key: against a man in the middle, the channel must be authenticated.
 
 import { sameBytes } from '../core/bytes.js';
-import type { Algebra } from '../group/algebra.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { CallOptions } from '../runtime/activity.js';
 import { invalidMessage } from '../two-party/message.js';
@@ -19,11 +19,11 @@ type MessageType = 'list' | 'agreed' | 'pairs' | 'products' | 'open' | 'outcome'
 
 export class Wire {
   readonly #session: Session;
-  readonly #algebra: Algebra;
+  readonly #algebra: PrimeOrderGroup;
   #sent: Uint8Array | undefined;
   #received: Uint8Array | undefined;
 
-  constructor(session: Session, algebra: Algebra) {
+  constructor(session: Session, algebra: PrimeOrderGroup) {
     this.#session = session;
     this.#algebra = algebra;
   }

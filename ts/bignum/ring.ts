@@ -109,9 +109,9 @@ export class Residue {
   }
 
   /** `power` of known numbers, off the calling thread. */
-  async powerLater(exponent: Operand, activity: Activity): Promise<Residue> {
+  async powerAsync(exponent: Operand, activity: Activity): Promise<Residue> {
     const { cell } = this.deferred().power(exponent);
-    return new Residue(this.ring, await this.ring.workspace.workOut(cell, activity));
+    return new Residue(this.ring, await this.ring.workspace.evaluateAsync(cell, activity));
   }
 
   /** Treats a known residue as an input of a formula, so that what follows from it is recorded. */

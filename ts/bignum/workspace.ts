@@ -45,7 +45,7 @@ export class Workspace {
   }
 
   /** Works out a recorded result off the calling thread. */
-  workOut(result: Cell, activity: Activity): Promise<Cell> {
+  evaluateAsync(result: Cell, activity: Activity): Promise<Cell> {
     return this.engine.run(this.#working(result), { activity });
   }
 

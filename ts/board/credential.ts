@@ -1,7 +1,7 @@
 import { decodeKeyFile, type KeySource, unwrapKey } from '../core/key-source.js';
 import { SecretHolder } from '../core/secret-holder.js';
 import { toText } from '../core/text.js';
-import { Algebra } from '../group/algebra.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
@@ -18,7 +18,10 @@ export interface ListedCredential {
   point: Uint8Array;
 }
 
-export function readPublicCredential(algebra: Algebra, source: KeySource): ListedCredential {
+export function readPublicCredential(
+  algebra: PrimeOrderGroup,
+  source: KeySource,
+): ListedCredential {
   const bytes = decodeKeyFile(source, 'INVALID_KEY', 'The credential');
   try {
     return { point: CREDENTIAL.readPublic(algebra, bytes)[0] as Uint8Array, text: toText(bytes) };
@@ -42,7 +45,7 @@ export class Credential extends SecretHolder<KeySet> {
     return Activity.run(
       {},
       async (activity) =>
-        new Credential(await CREDENTIAL.generate(await Algebra.of(GROUP), activity)),
+        new Credential(await CREDENTIAL.generate(await PrimeOrderGroup.of(GROUP), activity)),
     );
   }
 

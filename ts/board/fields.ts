@@ -1,9 +1,8 @@
 // Checks on the fields of an election's manifest and of an auction's terms.
-import { invalid } from '../core/failures.js';
+
 import { isWellFormed } from '../core/framing.js';
 import { asCount, type Name, subject, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 
 const MAX_TEXT_LENGTH = 2000;
 

@@ -2,9 +2,8 @@
 import type { Activity } from '../runtime/activity.js';
 import { asInteger, type Name, subject, wrongType } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
-import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
+import { BlindsumError, type ErrorCode, phrase } from '../runtime/errors.js';
 import type { Call } from '../runtime/job.js';
-import { phrase } from '../runtime/phrase.js';
 import { bitsOf, type Numeral, numberBytes, numberList, readNumbers } from './numbers.js';
 
 /** The binary quadratic form a·x² + b·xy + c·y². */

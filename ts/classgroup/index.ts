@@ -9,9 +9,8 @@
  * @module
  */
 
-import { invalid } from '../core/failures.js';
 import { asBytes, asPairedLists, type Integer } from '../runtime/arguments.js';
-import { mapItems } from '../runtime/errors.js';
+import { invalid, mapItems } from '../runtime/errors.js';
 import { asForm, asNumber, type Form, Forms, MAX_DISCRIMINANT_BITS, type Term } from './forms.js';
 import { loadForms } from './module.js';
 import { passesForPrime } from './primality.js';

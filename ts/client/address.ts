@@ -1,7 +1,7 @@
 // Where a client's service is.
-import { invalid } from '../core/failures.js';
+
 import { isLoopback } from '../core/loopback.js';
-import { phrase } from '../runtime/phrase.js';
+import { invalid, phrase } from '../runtime/errors.js';
 
 export function parseUrl(url: string | URL): URL {
   try {

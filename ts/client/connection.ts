@@ -1,8 +1,8 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
-import { unavailable } from '../core/failures.js';
+
 import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { BlindsumError, describeCause, unavailable } from '../runtime/errors.js';
 import { exchange, type Received, type Transport, unexpectedAnswer } from './exchange.js';
 import { pathOf } from './protocol.js';
 import { askedWait, pause } from './retry.js';

@@ -1,8 +1,8 @@
 // One request to the service, and its reply.
-import { unavailable } from '../core/failures.js';
+
 import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
 import type { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { phrase, unavailable } from '../runtime/errors.js';
 import { EVENT_STREAM, parseObject, type Reply } from './protocol.js';
 import { unlessSilent } from './silence.js';
 

@@ -15,7 +15,7 @@ import {
   type Cancellable,
   checkCallOptions,
 } from '../runtime/activity.js';
-import { asChoice, asCount, checkCallback, checkOptions, MAX_BATCH } from '../runtime/arguments.js';
+import { asCount, asFlag, checkCallback, checkOptions, MAX_BATCH } from '../runtime/arguments.js';
 import { inPages } from '../runtime/pages.js';
 import { importPublicKey } from '../schemes/import.js';
 import { type ImportOptions, readImportOptions } from '../schemes/import-options.js';
@@ -76,7 +76,7 @@ export class Client extends RemoteDecryptor {
     const url = parseUrl(options.url);
     // A caller's own fetch may reach the service in any way, such as within this process.
     const allowPlainHttp = options.allowPlainHttp ?? Boolean(options.fetch);
-    if (!asChoice(allowPlainHttp, 'allowPlainHttp', [true, false]))
+    if (!asFlag(allowPlainHttp, 'allowPlainHttp'))
       checkConfidential(url, options.token !== undefined);
     this.#maxBatch = asCount(options.maxBatch ?? DEFAULT_MAX_BATCH, 'maxBatch', 1, MAX_BATCH);
     const { retrySeconds = DEFAULT_RETRY_SECONDS, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } =

@@ -1,9 +1,9 @@
 // The paths, names and tokens of the decryption service, for both of its ends. schema.ts has the
 // bodies.
-import { invalid } from '../core/failures.js';
+
 import { type Name, subject } from '../runtime/arguments.js';
 import type { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { invalid, phrase } from '../runtime/errors.js';
 
 /** The name of the key that a path without one means. */
 export const DEFAULT_KEY = 'default';

@@ -1,4 +1,4 @@
-// The HTTP contract of the decryption service (docs/service.md). The service validates requests
+// The HTTP contract of the decryption service (docs/http.md). The service validates requests
 // with it and writes its OpenAPI document from it. The client imports only its types, so that no
 // page loads zod. The first argument of a type is what an error says that the value must be.
 import * as z from 'zod';

@@ -14,7 +14,7 @@ import type { Call, Input } from '../runtime/job.js';
 import { inPages, pageItems } from '../runtime/pages.js';
 import { concatenate } from './bytes.js';
 import { type CiphertextCodec, formByte } from './ciphertext.js';
-import { type Form, WORKING } from './groups.js';
+import { type PointEncoding, WORKING } from './groups.js';
 import { HEADER_BYTES, type Header, writeHeader } from './header.js';
 import { withJson } from './json.js';
 import {
@@ -271,7 +271,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return unlessAborted(this.#backend.prepare(), signal);
   }
 
-  #recode(a: Uint8Array, form: Form): Uint8Array {
+  #recode(a: Uint8Array, form: PointEncoding): Uint8Array {
     return this.runSync('recode', this.slot(a), formByte(form));
   }
 

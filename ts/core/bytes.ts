@@ -1,9 +1,9 @@
 export function concatenate(...parts: ArrayLike<number>[]): Uint8Array {
-  return joined(parts);
+  return concatenateAll(parts);
 }
 
 /** Concatenates a list, which may be too long to spread into arguments. */
-export function joined(parts: readonly ArrayLike<number>[]): Uint8Array {
+export function concatenateAll(parts: readonly ArrayLike<number>[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {

@@ -4,7 +4,7 @@ import { asBytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import type { Writer } from '../runtime/job.js';
 import { concatenate, startsWith } from './bytes.js';
-import { COMPACT, type Form, WORKING } from './groups.js';
+import { COMPACT, type PointEncoding, WORKING } from './groups.js';
 import { HEADER_BYTES, type Header, readHeader, writeHeader } from './header.js';
 import { toHex } from './text.js';
 
@@ -21,7 +21,7 @@ function layoutSpace(length: number): Uint8Array {
 export class CiphertextCodec {
   readonly slotBytes: number;
   /** The smallest form that the scheme has. */
-  readonly compactForm: Form;
+  readonly compactForm: PointEncoding;
   readonly #header: Uint8Array;
   readonly #fingerprint: string;
   readonly #bodyBytes: readonly number[];
@@ -132,6 +132,6 @@ export class CiphertextCodec {
   }
 }
 
-export function formByte(form: Form): Uint8Array {
+export function formByte(form: PointEncoding): Uint8Array {
   return Uint8Array.of(form);
 }

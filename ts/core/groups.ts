@@ -1,7 +1,6 @@
 // The facts about each group that TypeScript needs. Its arithmetic is in wasm/groups.
 import { asChoice } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 
 /** The groups that keys and tables can be on. */
 export type GroupName =
@@ -27,7 +26,7 @@ export interface GroupOptions {
 /** An encoding of elements: working is quick to read, compact is small (wasm/groups/group.h). */
 export const WORKING = 0;
 export const COMPACT = 1;
-export type Form = typeof WORKING | typeof COMPACT;
+export type PointEncoding = typeof WORKING | typeof COMPACT;
 
 export interface Group {
   name: GroupName;
@@ -35,7 +34,10 @@ export interface Group {
   family: 'secp256k1' | 'ristretto255' | 'modp' | 'bls12-381';
   /** The group's number in headers. */
   id: number;
-  /** The level that it is the standard choice for, in bits. docs/security.md has the estimates. */
+  /**
+   * The level that it is the standard choice for, in bits. docs/concepts/security.md has the
+   * estimates.
+   */
   security: number;
   /** The length of an element in the working form, and in the compact one. */
   pointBytes: readonly [number, number];

@@ -1,5 +1,4 @@
-import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
-import { withArticle } from '../runtime/phrase.js';
+import { BlindsumError, type ErrorCode, withArticle } from '../runtime/errors.js';
 import { concatenate, startsWith } from './bytes.js';
 import type { Modularity } from './plaintexts.js';
 

@@ -1,6 +1,6 @@
-// A key as SubjectPublicKeyInfo or PKCS#8 (docs/formats.md). DER has one spelling, so either is a
-// prefix that follows from the key, and then the key. That takes no parser, and leaves no copy of a
-// secret in one.
+// A key as SubjectPublicKeyInfo or PKCS#8 (docs/formats/keys.md). DER has one spelling, so either
+// is a prefix that follows from the key, and then the key. That takes no parser, and leaves no copy
+// of a secret in one.
 
 /** The OID of the UUID 266336b7-09c8-428b-830a-7a79dc2d8c42. A scheme's number is the arc below it. */
 export const KEY_ARC = '2.25.51025810980721552908188681525573553218';

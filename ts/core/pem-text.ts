@@ -5,7 +5,7 @@ const PEM_LABELS = ['PUBLIC KEY', 'PRIVATE KEY', 'ENCRYPTED PRIVATE KEY'] as con
 export type PemLabel = (typeof PEM_LABELS)[number];
 
 export const CERTIFICATE_ADVICE =
-  'Verify it with an X.509 library, and import its SubjectPublicKeyInfo (docs/key-files.md).';
+  'Verify it with an X.509 library, and import its SubjectPublicKeyInfo (docs/guides/key-files.md).';
 
 export const FOREIGN_KEY_ADVICE =
   'Make a key with generateKeys or "blindsum keygen". "blindsum convert" reads an EC key on secp256k1.';

@@ -2,10 +2,8 @@
 // around and pass for a small one. A guarded key therefore leaves all but 2^-64 of the residues
 // unused: overflow, an inexact division, damage and a wrong key land in that guard band, and are
 // refused. A modular key uses every residue.
-import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
-import { invalid } from './failures.js';
+import { asFlag, asInteger, type Integer } from '../runtime/arguments.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { centred, magnitude } from './integers.js';
 
 export const GUARD_BITS = 64;
@@ -50,7 +48,7 @@ export function guardedRange(modulus: bigint): Range | undefined {
 }
 
 export function readModular({ modular }: Modularity): boolean | undefined {
-  return modular === undefined ? undefined : asChoice(modular, 'modular', [true, false]);
+  return modular === undefined ? undefined : asFlag(modular, 'modular');
 }
 
 /** Picks a key's range. `stated` is what the key must record, since it is not the usual choice. */

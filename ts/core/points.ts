@@ -1,7 +1,6 @@
 // The points that `unmask` gives, as they come back in. Each is as secret as its plaintext.
 import { asBytes, asList, isBytes } from '../runtime/arguments.js';
-import { type BlindsumError, eachItem } from '../runtime/errors.js';
-import { invalid } from './failures.js';
+import { type BlindsumError, eachItem, invalid } from '../runtime/errors.js';
 import { GROUPS, type GroupName, groupNamed } from './groups.js';
 
 function wrongLength(group: GroupName, length: number): BlindsumError {

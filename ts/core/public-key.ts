@@ -1,8 +1,8 @@
 // Public keys, by what they compute. The types keep a product or an XOR from passing for a sum.
 import type { CallOptions } from '../runtime/activity.js';
 import type { Integer } from '../runtime/arguments.js';
+import { invalid } from '../runtime/errors.js';
 import { BasePublicKey, backendOf } from './base-public-key.js';
-import { invalid } from './failures.js';
 import { centred, inverseVartime } from './integers.js';
 import { asFactor } from './plaintexts.js';
 

@@ -1,9 +1,7 @@
 // How a secret key asks for a discrete logarithm, without knowing what finds it.
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asChoice, asInteger, type Integer } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
-import { invalid } from './failures.js';
+import { asFlag, asInteger, type Integer } from '../runtime/arguments.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { readModular } from './plaintexts.js';
 
 /** Bounds on a plaintext, which are included. They narrow a table's range, and never widen it. */
@@ -43,7 +41,7 @@ export function checkGroup(table: Pick<Solver, 'group'> | undefined, wanted?: st
 
 /** Checks bounds, and folds `signed` into `min`. */
 export function readBounds(bounds: Bounds): { min: bigint | undefined; max: bigint | undefined } {
-  const signed = asChoice(bounds.signed ?? true, 'signed', [true, false]);
+  const signed = asFlag(bounds.signed ?? true, 'signed');
   readModular(bounds);
   let min = bounds.min === undefined ? undefined : asInteger(bounds.min, 'min');
   const max = bounds.max === undefined ? undefined : asInteger(bounds.max, 'max');

@@ -1,5 +1,4 @@
-import { BlindsumError } from '../runtime/errors.js';
-import { invalid } from './failures.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { Handle } from './handle.js';
 
 /** A secret that can be wiped. */

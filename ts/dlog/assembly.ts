@@ -1,12 +1,10 @@
 // Building a kangaroo table from pieces: in one go, over several runs, or on several machines.
 import { sameBytes } from '../core/bytes.js';
 import type { Chunks } from '../core/chunk-reader.js';
-import { invalid } from '../core/failures.js';
 import type { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import type { Part } from '../runtime/engine.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { optionSetTo, phrase } from '../runtime/phrase.js';
+import { BlindsumError, describeCause, invalid, optionSetTo, phrase } from '../runtime/errors.js';
 import { writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { LINE_BYTES, type TablePlan } from './layout.js';

@@ -1,7 +1,6 @@
 // The size of a baby-step giant-step table, and the work that it leaves to each search.
 import { type GroupName, MAX_TABLE_BITS } from '../core/groups.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import {
   bytesFor,

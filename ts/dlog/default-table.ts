@@ -11,7 +11,7 @@ import { memoizeAsync } from '../runtime/memoize.js';
 import { Bsgs } from './bsgs.js';
 import { planTable } from './plan.js';
 import { Searcher } from './searcher.js';
-import { intervalOf, nearPart, searchAllVartime, required } from './solve.js';
+import { intervalOf, nearPart, searchAllVartime, throwOnMiss } from './solve.js';
 
 const DEFAULT_BITS = 32;
 const SMALL_BYTES = 160e3;
@@ -98,7 +98,7 @@ export class DefaultTable implements Solver {
     const farPoints = far.map((index) => points[index] as Uint8Array);
     try {
       const found = await this.#withTable(options, (table) =>
-        searchAllVartime(table, farPoints, interval, { activity }, required(interval)),
+        searchAllVartime(table, farPoints, interval, { activity }, throwOnMiss(interval)),
       );
       for (const [place, index] of far.entries()) values[index] = found[place];
       return values as bigint[];

@@ -1,4 +1,4 @@
-// The header of a table, and of a piece of one (docs/formats.md).
+// The header of a table, and of a piece of one (docs/formats/tables.md).
 
 import { startsWith } from '../core/bytes.js';
 import { groupNamed, groupNumbered } from '../core/groups.js';

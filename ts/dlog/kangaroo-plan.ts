@@ -1,9 +1,7 @@
-// The shape of a kangaroo table, and the odds of its searches (docs/tables.md).
+// The shape of a kangaroo table, and the odds of its searches (docs/contributing/algorithms.md).
 
-import { invalid } from '../core/failures.js';
 import { type GroupName, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { optionSetTo, phrase, type Text } from '../runtime/phrase.js';
+import { BlindsumError, invalid, optionSetTo, phrase, type Text } from '../runtime/errors.js';
 import {
   bytesFor,
   DEFAULT_MAX_BYTES,

@@ -1,7 +1,7 @@
 // How many bytes a table takes, and what both methods' plans say.
 import type { GroupName } from '../core/groups.js';
 
-/** Baby-step giant-step, or kangaroos. docs/tables.md compares them. */
+/** Baby-step giant-step, or kangaroos. docs/guides/tables.md compares them. */
 export type Method = 'bsgs' | 'kangaroo';
 
 /** What a table's header fixes. */

@@ -1,5 +1,5 @@
-// The pieces that a kangaroo table is built in (docs/formats.md). They have one size and each has a
-// checksum, so a file of them survives being cut short, damaged, repeated or shuffled.
+// The pieces that a kangaroo table is built in (docs/formats/tables.md). They have one size and
+// each has a checksum, so a file of them survives being cut short, damaged, repeated or shuffled.
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { ChunkReader, type Chunks } from '../core/chunk-reader.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';

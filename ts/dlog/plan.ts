@@ -1,10 +1,8 @@
 // From a user's options to the plan of a table.
 
-import { invalid } from '../core/failures.js';
 import { type GroupOptions, groupNamed, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { asChoice, asCount } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { optionSetTo, phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, optionSetTo, phrase } from '../runtime/errors.js';
 import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
 import { kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
 import type { Method, TablePlan, TableRequest, TableShape } from './layout.js';

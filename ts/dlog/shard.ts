@@ -6,11 +6,10 @@ import { type Group, type GroupName, groupNamed, WORKING } from '../core/groups.
 import { SHA256_BYTES } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
 import { asWords, copied, Engine, type Part } from '../runtime/engine.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
 import type { Writer } from '../runtime/job.js';
 import { instantiate, type ModuleFiles } from '../runtime/loader.js';
-import { phrase } from '../runtime/phrase.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from './layout.js';
 

@@ -55,7 +55,7 @@ export function caveat(failureProbability: number): string {
 }
 
 /** An `accept` for which a miss is an error. */
-export function required(
+export function throwOnMiss(
   { min, max }: Interval,
   failureProbability = 0,
 ): (value: bigint | undefined) => bigint {

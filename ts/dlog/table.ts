@@ -6,8 +6,7 @@ import { withPoints } from '../core/points.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, asChoice, asCount, asList, checkOptions, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, onlyItem } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, onlyItem, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import {
   buildPart,
@@ -25,7 +24,7 @@ import { type Method, TABLE_HEADER_BYTES, type TablePlan, type TableShape } from
 import { planTable, TABLE_OPTIONS, type TableOptions } from './plan.js';
 import { Searcher, type Shards } from './searcher.js';
 import { disposedTable } from './shard.js';
-import { intervalOf, required, searchAllVartime } from './solve.js';
+import { intervalOf, searchAllVartime, throwOnMiss } from './solve.js';
 
 /** The options of `DlogTable.create`. */
 export interface BuildOptions extends TableOptions, CallOptions {
@@ -231,7 +230,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
           list,
           interval,
           { activity },
-          required(interval, this.failureProbability),
+          throwOnMiss(interval, this.failureProbability),
         ),
       ),
     );

@@ -1,9 +1,7 @@
 // Fixed-point decimals: with two decimals, "12.50" is the plaintext 1250.
 
-import { invalid } from '../core/failures.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { decimalsNeeded, formatScaled, scaleDigits } from './digits.js';
 import { asRange, asTerms, holds, type Range } from './range.js';
 

@@ -11,10 +11,8 @@
 // That holds until a total wraps around the modulus. A guard band of unused residues then catches it:
 // the key's own, the one beyond a table's range, or the one that is left here under a modular key.
 
-import { invalid } from '../core/failures.js';
-import { asChoice, asCount, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { asCount, asFlag, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { asRange, asTerms, type Range } from './range.js';
 
 /** What a layout needs to know of a public key. */
@@ -86,7 +84,7 @@ export function planLayout(options: PackingOptions): Layout {
       'LIMIT_EXCEEDED',
       phrase`${['range']} and ${['terms']} must be below 2^${MAX_BITS}.`,
     );
-  const min = asChoice(options.signed ?? false, 'signed', [true, false]) ? -span / 2n : 0n;
+  const min = asFlag(options.signed ?? false, 'signed') ? -span / 2n : 0n;
   const max = min + span - 1n;
   const slotBits = bitLength(terms * (max - min) - min);
 

@@ -1,7 +1,5 @@
-import { invalid } from '../core/failures.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { phrase, type Text } from '../runtime/phrase.js';
+import { BlindsumError, invalid, mapItems, phrase, type Text } from '../runtime/errors.js';
 import { type PackingOptions, planLayout } from './layout.js';
 import { holds, type Range } from './range.js';
 
@@ -105,7 +103,9 @@ export class Packing {
     );
   }
 
-  /** The slots of a plaintext or a total. docs/encoding.md says which faults it cannot see. */
+  /**
+   * The slots of a plaintext or a total. docs/guides/encoding.md says which faults it cannot see.
+   */
   unpack(plaintext: Integer, options: UnpackOptions = {}): Unpacked {
     return this.#gather([this.#split(plaintext)], options);
   }

@@ -1,8 +1,7 @@
 // What a plaintext may be, and how many of them one total may hold.
 
-import { invalid } from '../core/failures.js';
 import { asInteger, type Integer, wrongType } from '../runtime/arguments.js';
-import { phrase } from '../runtime/phrase.js';
+import { invalid, phrase } from '../runtime/errors.js';
 
 /** An interval around zero with both ends included, such as a key's `plaintextRange`. */
 export interface Range<End = Integer> {

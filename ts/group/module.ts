@@ -4,7 +4,7 @@ import { CURVE_ORDERS, type Group, type GroupName, groupNamed } from '../core/gr
 import { TableCache } from '../core/table-cache.js';
 import { Activity } from '../runtime/activity.js';
 import { asWords, Engine } from '../runtime/engine.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { invalid } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
 import { instantiate, type ModuleFiles } from '../runtime/loader.js';
 import { memoizeAsync } from '../runtime/memoize.js';
@@ -27,7 +27,7 @@ export const loadModule = memoizeAsync(async (name: GroupName): Promise<ElGamalM
   const group = groupNamed(name);
   if (group.family === 'bls12-381') {
     const problem = `The group ${name} serves only the scheme bgn and its tables.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Choose another group, or that scheme.');
+    throw invalid(problem, 'Choose another group, or that scheme.');
   }
   if (group.family === 'secp256k1') return openModule(group, SECP256K1_FILES);
   const { files } = await (group.family === 'modp'

@@ -5,11 +5,9 @@
 // The mantissa is encrypted and the exponent is public. The middle third of the residues is left
 // unused, so that the sum of two mantissas which overflows can be told from one that does not.
 import { bitLength } from '../bignum/natural.js';
-import { invalid } from '../core/failures.js';
 import { magnitude } from '../core/integers.js';
 import { asInteger, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { FLOAT_BITS, fromFloat, toFloat } from './floats.js';
 import { shiftedToNearest } from './integers.js';
 

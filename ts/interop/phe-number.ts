@@ -1,12 +1,11 @@
 // python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there,
 // unless the mantissa could overflow.
 
-import { invalid } from '../core/failures.js';
 import { centred, magnitude } from '../core/integers.js';
 import { holds } from '../encoding/range.js';
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asChoice, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { asFlag, checkOptions, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import type { PaillierPublicKey, PaillierSecretKey } from '../schemes/paillier/index.js';
 import { ciphertextFromBigInt, ciphertextToBigInt } from './ciphertexts.js';
 import { type JsonSource, readJson } from './json.js';
@@ -109,7 +108,7 @@ export class PheNumber {
   async decrypt(secretKey: PaillierSecretKey, options: PheDecryptOptions = {}): Promise<PheValue> {
     checkOptions(options, ['modular', ...CALL_OPTIONS]);
     const { modular = false, ...callOptions } = options;
-    const isAnySize = asChoice(modular, 'modular', [true, false]);
+    const isAnySize = asFlag(modular, 'modular');
     const { plaintextRange } = publicHalf(secretKey);
     const residue = await secretKey.decrypt(this.ciphertext, { ...callOptions, signed: false });
     const mantissa = centred(residue, this.#n);

@@ -5,7 +5,7 @@ import { PIECE_BYTES } from '../dlog/pieces.js';
 import { checkOptions } from '../runtime/arguments.js';
 import { fileError, readChunks, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
-import { asPath, type Path } from './path.js';
+import { asPath, type FilePath } from './path.js';
 
 /** A table's journal in a file, as `fileJournal` returns it. */
 export interface FileJournal extends TableJournal {
@@ -21,7 +21,7 @@ export interface FileJournal extends TableJournal {
  * const journal = await fileJournal('48.work');
  * const table = await DlogTable.create({ bits: 48, method: 'kangaroo', journal });
  */
-export async function fileJournal(path: Path, options: LockOptions = {}): Promise<FileJournal> {
+export async function fileJournal(path: FilePath, options: LockOptions = {}): Promise<FileJournal> {
   checkOptions(options, ['waitMs', 'signal']);
   const name = asPath(path);
   const fail = (cause: unknown): never => {

@@ -3,15 +3,14 @@ import { constants, type FileHandle, open, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { BallotLog } from '../board/log.js';
 import { ChunkReader } from '../core/chunk-reader.js';
-import { invalid } from '../core/failures.js';
 import { checkCallOptions } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { fileError, readChunks, syncFolder, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
 import { damaged, frame, LOG_HEADER, MAX_ENTRY_BYTES, unframe } from './log-format.js';
-import { asPath, type Path } from './path.js';
+import { asPath, type FilePath } from './path.js';
 
 /** The options of `fileLog`. */
 export type FileLogOptions = LockOptions;
@@ -98,7 +97,7 @@ async function extend(locked: LockedFile, entries: Uint8Array[], path: string): 
  * const log = fileLog('ballots.log');
  * const box = await BallotBox.open(election, log);
  */
-export function fileLog(location: Path, options: FileLogOptions = {}): FileLog {
+export function fileLog(location: FilePath, options: FileLogOptions = {}): FileLog {
   const path = resolve(asPath(location));
   checkOptions(options, ['waitMs', 'signal']);
   const { signal, waitMs: wait } = options;

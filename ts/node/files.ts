@@ -15,9 +15,8 @@ import {
 } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { ChunkReader } from '../core/chunk-reader.js';
-import { invalid } from '../core/failures.js';
 import { MAX_KEY_FILE_BYTES } from '../core/key-source.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { BlindsumError, describeCause, invalid } from '../runtime/errors.js';
 import { claimantOf, newClaim } from './claims.js';
 import { LOG_HEADER, logVersionOf } from './log-format.js';
 import { holdsSecretText, secretIn } from './secrets.js';

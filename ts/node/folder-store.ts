@@ -1,15 +1,15 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { invalid } from '../core/failures.js';
+import { invalid } from '../runtime/errors.js';
 import type { TrusteeStore } from '../threshold/store.js';
 import { fileError, syncFolder, writeAtomically } from './files.js';
-import { asPath, type Path } from './path.js';
+import { asPath, type FilePath } from './path.js';
 
 /**
  * A trustee's store, with a file for each entry that only its owner can read. Any number of
  * processes may share the folder, which is made when it is first written to.
  */
-export function folderStore(path: Path): TrusteeStore {
+export function folderStore(path: FilePath): TrusteeStore {
   const folder = resolve(asPath(path));
   const fileOf = (name: string): string => {
     if (/^[a-z0-9-]{1,100}$/.test(name)) return join(folder, name);

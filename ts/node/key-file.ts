@@ -1,11 +1,10 @@
 // Reads keys from files in any of our formats. The ASN.1 library loads only for a file that the core cannot open.
 
-import { withPlace } from '../core/failures.js';
 import { hasMagic } from '../core/header.js';
 import { keyInDer } from '../core/key-info.js';
 import { decodeKeyFile, MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import type { Passphrase } from '../pem/passphrase.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, withPlace } from '../runtime/errors.js';
 import { readStart } from './files.js';
 import { refuseForeignKey } from './foreign-key.js';
 

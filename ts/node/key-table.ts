@@ -6,7 +6,7 @@ import type { AnySecretKey } from '../core/secret-key.js';
 import { DefaultTable } from '../dlog/default-table.js';
 import type { DlogTable } from '../dlog/table.js';
 import { inspect } from '../inspect.js';
-import { inClasses } from '../runtime/classes.js';
+import { inPartitions } from '../runtime/partitions.js';
 
 /** The group in which a key's decryption searches, if it needs a table. */
 export function searchedGroup(key: AnySecretKey | undefined): GroupName | undefined {
@@ -49,7 +49,7 @@ export function tablesFor(key: AnySecretKey | undefined, table: Solver, group: G
     other.pointBytes.includes(point.length) ? builtIn : table;
   const solveMany: Solver['solveMany'] = (points, options = {}) => {
     const list = [...points];
-    return inClasses(list, tableOf, options, (own, pick, call) =>
+    return inPartitions(list, tableOf, options, (own, pick, call) =>
       own.solveMany(pick(list), { ...options, ...call }),
     );
   };

@@ -1,4 +1,4 @@
-// The bytes of a ballot log (docs/election-cli.md).
+// The bytes of a ballot log (docs/formats/files.md).
 //
 //   file    "blindsum ballot log 1\n" | entries
 //   entry   length | length, inverted | bytes | checksum | "\n"

@@ -1,8 +1,8 @@
 // The text of a file. Nothing guesses a code page from the bytes, since a few names are too little
 // to go by, and a wrong guess garbles them in silence.
 import { isAscii, isUtf8 } from 'node:buffer';
-import { invalid } from '../core/failures.js';
 import { asBytes } from '../runtime/arguments.js';
+import { invalid } from '../runtime/errors.js';
 
 /** A file's bytes, and the name by which messages call it. */
 export interface Source {

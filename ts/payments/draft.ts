@@ -2,7 +2,7 @@
 // proofs have held. So a message may build on an earlier one of its batch.
 import { concatenate } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
-import { checkProofs, type ProofRecord } from '../proofs/sigma/verifier.js';
+import { type ProofRecord, verifyRelation } from '../proofs/sigma/verifier.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import { Arrivals } from './arrivals.js';
@@ -81,7 +81,7 @@ export class Draft {
     const recordsOf = (some: typeof claims): ProofRecord[] => some.map(({ record }) => record);
     const [badTransfer, verdicts] = await Promise.all([
       findInvalidTransfer(module, recordsOf(transfers), part),
-      checkProofs(module.ownership, recordsOf(signed), { activity: part.activity }),
+      verifyRelation(module.ownership, recordsOf(signed), { activity: part.activity }),
     ]);
     const badSignature = verdicts.findIndex(({ fault }) => fault !== undefined);
     const first = claims.find(

@@ -1,12 +1,11 @@
-// What all objects of payments share (docs/payments.md#formats): a header of kind 'transfer' that
-// names their ledger, a byte for their type, and fields of fixed lengths.
+// What all objects of payments share (docs/formats/payments.md#objects): a header of kind
+// 'transfer' that names their ledger, a byte for their type, and fields of fixed lengths.
 
 import { ByteReader } from '../core/byte-reader.js';
 import { bigEndian } from '../core/bytes.js';
 import { HEADER_BYTES, type Header, readHeader } from '../core/header.js';
 import { asBytes, subject } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
 /** A type's number is its place here, from 1. */

@@ -1,12 +1,10 @@
 // What a ledger remembers of each issue, so that a repeated one makes no more money.
 
 import { concatenate, sameBytes } from '../core/bytes.js';
-import { invalid } from '../core/failures.js';
 import { toHex } from '../core/text.js';
 import { readContext } from '../proofs/context.js';
 import { Transcript } from '../proofs/transcript.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import type { AccountKey, LedgerTerms } from './terms.js';
 
 /** Every issue's record, by the hexadecimal digits of its name. */

@@ -4,10 +4,9 @@ import { toHex, toText } from '../core/text.js';
 import { type Context, readContext } from '../proofs/context.js';
 import { Activity, CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
-import { BlindsumError, onlyItem } from '../runtime/errors.js';
+import { BlindsumError, invalid, onlyItem, phrase } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { inPages } from '../runtime/pages.js';
-import { phrase } from '../runtime/phrase.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
 import { DEFAULT_MAX_SUPPLY } from './amounts.js';
@@ -43,7 +42,7 @@ type Owner = ElGamalPublicKey | string;
 function asFingerprint(text: string): string {
   if (/^[0-9a-f]{16}$/i.test(text)) return text.toLowerCase();
   const problem = phrase`${['owner']} must be a public key, or its fingerprint of 16 hexadecimal digits.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Import a key that is text.');
+  throw invalid(problem, 'Import a key that is text.');
 }
 
 /** Applying this many messages to a draft blocks the event loop for a few milliseconds. */

@@ -4,15 +4,15 @@
 import { files as RISTRETTO255_FILES } from '#wasm/payments-ristretto255';
 import { files as SECP256K1_FILES } from '#wasm/payments-secp256k1';
 import type { GroupName } from '../core/groups.js';
-import { Algebra } from '../group/algebra.js';
 import { type KeyPoint, openPoint } from '../group/key-point.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { Relation, sameLogarithm } from '../proofs/sigma/relation.js';
 import { Activity } from '../runtime/activity.js';
 import { asWords, Engine, ignored } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
 import { instantiate } from '../runtime/loader.js';
 import { memoizeAsync } from '../runtime/memoize.js';
-import type { Setting } from '../schemes/elgamal/variant.js';
+import type { LoadedVariant } from '../schemes/elgamal/variant.js';
 import { blindingGenerator } from '../schemes/twisted-elgamal/generator.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
@@ -23,12 +23,12 @@ export const SIGMA_BYTES = 144;
 
 export interface PaymentsModule {
   /** The group's operations in ElGamal's module, for hashes, encryptions and signatures. */
-  algebra: Algebra;
+  algebra: PrimeOrderGroup;
   /** The blinding generator H of the Pedersen commitments. */
   blinding: KeyPoint;
   /** An owner's Schnorr signature under the key P: a proof of knowledge of the s with H = s·P. */
   ownership: Relation;
-  twisted: Setting;
+  twisted: LoadedVariant;
   engine: Engine;
   generators: Block;
   rangeProofBytes: number;
@@ -42,7 +42,7 @@ export interface PaymentsModule {
 export const loadPayments = memoizeAsync(async (group: GroupName): Promise<PaymentsModule> => {
   const point = blindingGenerator(group);
   const files = group === 'secp256k1' ? SECP256K1_FILES : RISTRETTO255_FILES;
-  const [algebra, instance] = await Promise.all([Algebra.of(group), instantiate(files)]);
+  const [algebra, instance] = await Promise.all([PrimeOrderGroup.of(group), instantiate(files)]);
   const engine = new Engine(instance);
   const [proverBytes = 0, entryBytes = 0, termBytes = 0] = engine.call({
     operation: 'sizes',

@@ -1,7 +1,7 @@
 // A ledger's whole state as bytes. It comes in pages, each closed by a hash of itself and of the hash
 // before it, so that no step of saving or opening grows with the ledger.
 
-import { concatenate, joined, pieces, sameBytes } from '../core/bytes.js';
+import { concatenate, concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
@@ -42,7 +42,7 @@ export function saveState({ terms, supply, accounts, issues }: State): Uint8Arra
   const parts = [start, hash];
   const writePages = <T>(list: T[], fieldsOf: (item: T) => Uint8Array[]): void => {
     for (let first = 0; first < list.length; first += PAGE_RECORDS) {
-      const page = joined(list.slice(first, first + PAGE_RECORDS).flatMap(fieldsOf));
+      const page = concatenateAll(list.slice(first, first + PAGE_RECORDS).flatMap(fieldsOf));
       hash = terms.hash('ledger', hash, page);
       parts.push(page, hash);
     }
@@ -55,7 +55,7 @@ export function saveState({ terms, supply, accounts, issues }: State): Uint8Arra
   ]);
   writePages(totals, (fields) => fields);
   writePages([...issues.values()], (record) => [record]);
-  return joined(parts);
+  return concatenateAll(parts);
 }
 
 /** Opens a saved ledger. Hashes catch damage, and points are checked too, against a forged file. */
@@ -86,7 +86,7 @@ export async function openState(bytes: unknown, activity: Activity): Promise<Sta
       const start = reader.consumed.length;
       const page = Array.from({ length: Math.min(PAGE_RECORDS, count - first) }, read);
       hash = checked(terms.hash('ledger', hash, reader.consumed.subarray(start)));
-      const points = pieces(joined(page.flatMap(pointsOf)), algebra.pointBytes);
+      const points = pieces(concatenateAll(page.flatMap(pointsOf)), algebra.pointBytes);
       if ((await findInvalidPoint(algebra, points, activity)) >= 0) throw damaged(reader.type);
       for (const record of page) keep(record);
       activity.advance(page.length / (accountCount + totalCount + issueCount));

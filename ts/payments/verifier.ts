@@ -1,5 +1,5 @@
 // Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one MSM.
-import { joined } from '../core/bytes.js';
+import { concatenateAll } from '../core/bytes.js';
 import { words } from '../core/integers.js';
 import { type ProofRecord, windowWidth } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
@@ -60,7 +60,7 @@ export async function findInvalidTransfer(
       {
         operation: 'weigh_vartime',
         count: records.length,
-        inputs: [generators, joined(records.flat())],
+        inputs: [generators, concatenateAll(records.flat())],
         output: entries,
         read: (output) => records.findIndex((_, index) => output[index * entryBytes] !== 1),
       },

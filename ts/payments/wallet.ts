@@ -3,11 +3,10 @@ import type { Solver } from '../core/search.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Scalar } from '../group/scalars.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
-import { makeProof } from '../proofs/sigma/prover.js';
+import { proveRelation } from '../proofs/sigma/prover.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
@@ -177,7 +176,7 @@ export class Wallet {
       const witnesses = [{ witnesses: [key] }];
       return concatenate(
         head,
-        await makeProof(terms.module.ownership, statement, witnesses, activity, 1),
+        await proveRelation(terms.module.ownership, statement, witnesses, activity, 1),
       );
     });
   }

@@ -1,11 +1,10 @@
 import { concatenate } from '../core/bytes.js';
-import { invalid } from '../core/failures.js';
 import { hasMagic, readHeader } from '../core/header.js';
 import { derPrefix } from '../core/key-info.js';
 import type { PemLabel } from '../core/pem-text.js';
 import { toText } from '../core/text.js';
 import { asCount, checkOptions, isBytes, wrongType } from '../runtime/arguments.js';
-import { phrase } from '../runtime/phrase.js';
+import { invalid, phrase } from '../runtime/errors.js';
 import { DEFAULT_ITERATIONS, MAX_ITERATIONS, MIN_ITERATIONS, seal } from './cipher.js';
 import { writeEncryptedInfo } from './encrypted-info.js';
 import { type Passphrase, passphraseBytes } from './passphrase.js';

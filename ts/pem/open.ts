@@ -2,7 +2,7 @@
 import { hasMagic } from '../core/header.js';
 import { keyInDer, looksLikeDer } from '../core/key-info.js';
 import { decodeKeyFile, type KeySource } from '../core/key-source.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { type Sealed, unseal } from './cipher.js';
 import { damaged, parse, tryParse } from './der.js';
 import { diagnose, isSomeKey } from './diagnose.js';
@@ -25,7 +25,7 @@ async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Pr
     const hint =
       'Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.';
     const problem = 'This is a secret key under a passphrase.';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['passphrase'] });
+    throw invalid(problem, { hint, path: ['passphrase'] });
   }
   const der = await unseal(sealed, passphrase);
   try {

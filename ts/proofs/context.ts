@@ -1,8 +1,7 @@
 // The context that a proof is bound to, as callers give it.
 import { isWellFormed } from '../core/framing.js';
 import { isBytes, type Name, subject, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 
 /** What a proof is about, beyond its statement: an election, a sender, a position. */
 export type Context = Uint8Array | string;
@@ -20,7 +19,7 @@ export function readContext(context: unknown, name: Name = 'context'): Uint8Arra
   if (isBytes(context)) return new Uint8Array(context);
   if (isWellFormed(context)) return utf8.encode(context);
   const problem = phrase`The ${subject(name)} has half a character.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass whole text.');
+  throw invalid(problem, 'Pass whole text.');
 }
 
 /** A proof's context as bytes. `null` stands for none, which hashes as the empty context. */

@@ -1,8 +1,7 @@
 // The proofs of plaintext knowledge that come with a request to decrypt, under keys that a chosen
 // ciphertext would give away. This file only parses them, so that a client loads no verifier.
 import { asBytes, asInteger, asList, type Integer, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, mapItems, type Path, phrase } from '../runtime/errors.js';
 import { type Context, readProofContext } from './context.js';
 
 /** Shows whoever decrypts that the sender knows what is in each ciphertext. */
@@ -34,7 +33,7 @@ function oneForEach<T>(items: Iterable<T>, path: Path, count: number): T[] {
   const list = asList(items, path);
   if (list.length === count) return list;
   const problem = phrase`There are ${count} ciphertexts, but ${path} has ${list.length} items.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each, in order.');
+  throw invalid(problem, 'Give one for each, in order.');
 }
 
 function readWeights(weights: Iterable<Iterable<Integer>>, count: number): bigint[][] {
@@ -56,7 +55,7 @@ export function readEvidence(
   if (proofs === undefined) {
     if ((contexts ?? weights) === undefined) return undefined;
     const problem = phrase`${['contexts']} and ${['weights']} go with ${['proofs']}.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give those too.');
+    throw invalid(problem, 'Give those too.');
   }
   const isShared = contexts === null || typeof contexts === 'string' || isBytes(contexts);
   return {

@@ -1,7 +1,7 @@
-// Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats.md). A voter's
-// credential is one pair, and a trustee's identity is two.
+// Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats/record.md). A
+// voter's credential is one pair, and a trustee's identity is two.
 
-import { joined, pieces, startsWith } from '../core/bytes.js';
+import { concatenateAll, pieces, startsWith } from '../core/bytes.js';
 import { groupNumbered } from '../core/groups.js';
 import {
   FINGERPRINT_BYTES,
@@ -11,8 +11,8 @@ import {
   writeHeader,
 } from '../core/header.js';
 import { type Secret, wipeAll, wiping } from '../core/secret-holder.js';
-import { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import type { Scalar } from '../group/scalars.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -24,7 +24,7 @@ export interface KeyPair {
 }
 
 export interface KeySet extends Secret {
-  algebra: Algebra;
+  algebra: PrimeOrderGroup;
   pairs: KeyPair[];
 }
 
@@ -42,18 +42,27 @@ export class KeySetFormat {
   }
 
   /** The header of a key set, whose fingerprint is a checksum of the points. */
-  #header(algebra: Algebra, kind: Kind, points: readonly Uint8Array[]): Uint8Array {
+  #header(algebra: PrimeOrderGroup, kind: Kind, points: readonly Uint8Array[]): Uint8Array {
     const fingerprint = Transcript.hash(algebra, 'key-set', points).subarray(0, FINGERPRINT_BYTES);
     return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
   }
 
-  #isIntact(algebra: Algebra, kind: Kind, bytes: Uint8Array, points: Uint8Array[]): boolean {
+  #isIntact(
+    algebra: PrimeOrderGroup,
+    kind: Kind,
+    bytes: Uint8Array,
+    points: Uint8Array[],
+  ): boolean {
     const hasIdentity = points.some((point) => algebra.isIdentity(point));
     return !hasIdentity && startsWith(bytes, this.#header(algebra, kind, points));
   }
 
   /** Makes a key set that owns the secrets, and wipes them if that fails. */
-  async #complete(algebra: Algebra, secrets: Scalar[], activity: Activity): Promise<KeySet> {
+  async #complete(
+    algebra: PrimeOrderGroup,
+    secrets: Scalar[],
+    activity: Activity,
+  ): Promise<KeySet> {
     try {
       const points = await algebra.timesGenerator(secrets, activity);
       const pairs = secrets.map((secret, at) => ({ secret, point: points[at] as Uint8Array }));
@@ -64,29 +73,29 @@ export class KeySetFormat {
     }
   }
 
-  generate(algebra: Algebra, activity: Activity): Promise<KeySet> {
+  generate(algebra: PrimeOrderGroup, activity: Activity): Promise<KeySet> {
     return this.#complete(algebra, algebra.scalars.random(this.#size), activity);
   }
 
   writePublic({ algebra, pairs }: KeySet): Uint8Array {
     const points = pointsOf(pairs);
-    return joined([this.#header(algebra, this.#publicKind, points), ...points]);
+    return concatenateAll([this.#header(algebra, this.#publicKind, points), ...points]);
   }
 
   writeSecret({ algebra, pairs }: KeySet): Uint8Array {
     const header = this.#header(algebra, this.#secretKind, pointsOf(pairs));
     const scalars = pairs.map(({ secret }) => algebra.scalars.encode(secret));
-    const bytes = joined([header, ...scalars]);
+    const bytes = concatenateAll([header, ...scalars]);
     wipeAll(scalars);
     return bytes;
   }
 
-  algebraOfPublic(bytes: Uint8Array): Promise<Algebra> {
-    return Algebra.of(groupNumbered(readHeader(bytes, this.#publicKind).group).name);
+  algebraOfPublic(bytes: Uint8Array): Promise<PrimeOrderGroup> {
+    return PrimeOrderGroup.of(groupNumbered(readHeader(bytes, this.#publicKind).group).name);
   }
 
   /** Reads points that match their checksum and are not the identity. They may be outside the group. */
-  readPublic(algebra: Algebra, bytes: Uint8Array): Uint8Array[] {
+  readPublic(algebra: PrimeOrderGroup, bytes: Uint8Array): Uint8Array[] {
     const { group } = readHeader(bytes, this.#publicKind);
     if (group !== algebra.group.id) {
       const problem = `The ${this.#publicKind} is not of the group ${algebra.group.name}.`;
@@ -100,7 +109,9 @@ export class KeySetFormat {
   }
 
   async readSecret(bytes: Uint8Array, activity: Activity): Promise<KeySet> {
-    const algebra = await Algebra.of(groupNumbered(readHeader(bytes, this.#secretKind).group).name);
+    const algebra = await PrimeOrderGroup.of(
+      groupNumbered(readHeader(bytes, this.#secretKind).group).name,
+    );
     if (bytes.length !== HEADER_BYTES + this.#size * algebra.scalars.encodedBytes)
       throw damaged(this.#secretKind);
     const secrets = pieces(bytes.subarray(HEADER_BYTES), algebra.scalars.encodedBytes).map(

@@ -1,6 +1,6 @@
 import { bitLength, fromBigEndian, toBigEndian } from '../bignum/natural.js';
 import { ByteReader } from '../core/byte-reader.js';
-import { joined } from '../core/bytes.js';
+import { concatenateAll } from '../core/bytes.js';
 import { damagedProof } from './errors.js';
 
 /** The bytes of a proof that is a list of natural numbers, each big-endian and of a fixed width. */
@@ -15,7 +15,7 @@ export class NumberLayout {
   }
 
   write(values: readonly bigint[]): Uint8Array {
-    return joined(
+    return concatenateAll(
       this.#bits.map((bits, at) => toBigEndian(values[at] as bigint, Math.ceil(bits / 8))),
     );
   }

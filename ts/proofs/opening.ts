@@ -3,29 +3,33 @@ import { sameBytes } from '../core/bytes.js';
 import type { PublicKey } from '../core/public-key.js';
 import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
 import { wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import type { Secrets } from './system.js';
+import { invalid } from '../runtime/errors.js';
+import type { CiphertextSecrets } from './system.js';
 
 /** The plaintext and the randomness of one ciphertext, which proofs about it need. It is a secret. */
-export class Opening extends SecretHolder<Secrets & Secret> {
+export class Opening extends SecretHolder<CiphertextSecrets & Secret> {
   readonly #key: Uint8Array;
   readonly #raw: Uint8Array;
 
   /** Openings come from `encryptWithOpening`. */
-  constructor(key: PublicKey, ciphertext: Uint8Array, { plaintext, randomness }: Secrets) {
+  constructor(
+    key: PublicKey,
+    ciphertext: Uint8Array,
+    { plaintext, randomness }: CiphertextSecrets,
+  ) {
     super('opening', { plaintext, randomness, ...wiping(randomness) });
     this.#key = keyIdentity(key);
     this.#raw = key.toRaw(ciphertext);
   }
 
   /** @internal A copy of an opening's secrets. It throws unless they open this raw ciphertext. */
-  static secretsOf(opening: unknown, key: PublicKey, raw: Uint8Array): Secrets {
+  static secretsOf(opening: unknown, key: PublicKey, raw: Uint8Array): CiphertextSecrets {
     if (!(opening instanceof Opening))
       throw wrongType('The witness', 'an opening from encryptWithOpening', opening);
     const { plaintext, randomness } = opening.secret();
     if (sameBytes(opening.#key, keyIdentity(key)) && sameBytes(opening.#raw, raw))
       return { plaintext, randomness: randomness.slice() };
     const hint = 'Pass the one that came with it, and prove before you add or rerandomize.';
-    throw new BlindsumError('INVALID_ARGUMENT', 'The opening is of another ciphertext.', hint);
+    throw invalid('The opening is of another ciphertext.', hint);
   }
 }

@@ -4,8 +4,7 @@ import { asPlaintext } from '../core/plaintexts.js';
 import { SecretKey } from '../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { falseStatement } from './errors.js';
 import { Opening } from './opening.js';
 import {
@@ -16,7 +15,7 @@ import {
   type ProofType,
   type Statement,
 } from './statement.js';
-import type { Secrets } from './system.js';
+import type { CiphertextSecrets } from './system.js';
 import { proofHeader, systemFor } from './systems.js';
 
 /** The secret key for `secret-key` and `decryption`; otherwise the opening of each ciphertext. */
@@ -60,19 +59,19 @@ function secretKeyFor({ keys }: CheckedStatement, witness: Witness): SecretKey {
 function readOpenings(
   { keys, ciphertexts }: CheckedStatement,
   witness: Witness,
-  secrets: Secrets[],
+  secrets: CiphertextSecrets[],
 ): void {
   const openings: readonly unknown[] = Array.isArray(witness) ? witness : [witness];
   if (openings.length !== ciphertexts.length) {
     const problem = `The statement has ${ciphertexts.length} ciphertexts, but there are ${openings.length} openings.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each, in order.');
+    throw invalid(problem, 'Give one for each, in order.');
   }
   for (const [index, raw] of ciphertexts.entries())
     secrets.push(Opening.secretsOf(openings[index], keys[index] ?? keys[0], raw));
 }
 
 /** Refuses a statement that the plaintexts show to be false. */
-function checkTruth({ type, numbers }: CheckedStatement, secrets: Secrets[]): void {
+function checkTruth({ type, numbers }: CheckedStatement, secrets: CiphertextSecrets[]): void {
   const total = secrets.reduce((sum, { plaintext }) => sum + plaintext, 0n);
   const [min = 0n, max = 0n] = numbers;
   let fault: string | undefined;
@@ -89,7 +88,7 @@ function checkContext(statement: Statement, { context }: CheckedStatement): void
   if (context.length > 0 || statement.context === null) return;
   const problem = phrase`The ${['context']} is empty, so anyone could send a copy of this proof as their own.`;
   const hint = 'Name the event and the sender in it, or pass context: null if you want none.';
-  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+  throw invalid(problem, hint);
 }
 
 /** Makes a zero-knowledge proof of a true statement, which shows nothing else about the witness. */
@@ -101,7 +100,7 @@ export async function prove<Type extends ProofType, Given extends Witness>(
   checkOptions(options, CALL_OPTIONS);
   const checked = await checkStatement(statement);
   checkContext(statement, checked);
-  const secrets: Secrets[] = [];
+  const secrets: CiphertextSecrets[] = [];
   try {
     const needsKey = checked.type === 'secret-key' || checked.type === 'decryption';
     const secretKey = needsKey ? secretKeyFor(checked, witness) : undefined;

@@ -11,8 +11,7 @@ import {
   type Name,
   wrongType,
 } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { type Context, readProofContext } from './context.js';
 
@@ -160,8 +159,7 @@ export function asPublicKey(key: unknown, name = 'publicKey'): PublicKey {
 
 function nonEmptyList<T>(items: Iterable<T>, name: string, max: number): T[] {
   const list = asList(items, name);
-  if (list.length === 0)
-    throw new BlindsumError('INVALID_ARGUMENT', phrase`${[name]} must not be empty.`);
+  if (list.length === 0) throw invalid(phrase`${[name]} must not be empty.`);
   if (list.length <= max) return list;
   throw new BlindsumError('LIMIT_EXCEEDED', phrase`${[name]} may hold ${max} items at most.`);
 }
@@ -177,8 +175,7 @@ function readNumbers(statement: Statement): bigint[] {
   }
   if (statement.type !== 'range' && statement.type !== 'sum') return [];
   const [min, max] = [inRange(statement.min, 'min'), inRange(statement.max, 'max')];
-  if (min > max)
-    throw new BlindsumError('INVALID_ARGUMENT', phrase`${['min']} must not be above ${['max']}.`);
+  if (min > max) throw invalid(phrase`${['min']} must not be above ${['max']}.`);
   if (max - min < MAX_RANGE_SIZE) return [min, max];
   const problem = 'A range may span 2^64 values at most.';
   throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Narrow it.');

@@ -6,13 +6,13 @@ import type { BlindsumError } from '../runtime/errors.js';
 import type { CheckedStatement, ProofType } from './statement.js';
 
 /** The plaintext and the randomness of a ciphertext. Each system encodes the randomness its own way. */
-export interface Secrets {
+export interface CiphertextSecrets {
   plaintext: bigint;
   randomness: Uint8Array;
 }
 
 /** A secret key, or a copy of each ciphertext's secrets, which the caller wipes. */
-export type CheckedWitness = SecretKey | Secrets[];
+export type CheckedWitness = SecretKey | CiphertextSecrets[];
 
 export interface UnverifiedProof<Type extends ProofType = ProofType> {
   statement: CheckedStatement<Type>;

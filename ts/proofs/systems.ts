@@ -3,7 +3,7 @@
 import { concatenate } from '../core/bytes.js';
 import { readHeader, writeHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { invalid } from '../runtime/errors.js';
 import { memoizeAsync } from '../runtime/memoize.js';
 import { type CheckedStatement, PROOF_TYPES, type ProofType } from './statement.js';
 import type { ProofSystem } from './system.js';
@@ -19,7 +19,7 @@ const loadSystem = memoizeAsync(async (scheme: string): Promise<ProofSystem> => 
   const load = SYSTEMS.get(scheme);
   if (load) return (await load()).system;
   const hint = `Use a key of ${[...SYSTEMS.keys()].join(' or ')}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', `There are no proofs for ${scheme}.`, hint);
+  throw invalid(`There are no proofs for ${scheme}.`, hint);
 });
 
 /** The proof system of a key's scheme. It throws if there is none, or none with this type of proof. */
@@ -28,7 +28,7 @@ export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promis
   if (type === undefined || system.types.includes(type)) return system;
   const problem = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}.`;
   const hint = `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, hint);
+  throw invalid(problem, hint);
 }
 
 export function proofHeader({ type, keys }: CheckedStatement): Uint8Array {

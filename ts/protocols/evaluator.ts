@@ -1,10 +1,10 @@
 // The evaluator of the protocols on encrypted values, as its caller sees it.
 import type { BasePublicKey } from '../core/base-public-key.js';
-import { invalid } from '../core/failures.js';
 import { unlessAborted } from '../runtime/abort.js';
 import {
   asChoice,
   asCount,
+  asFlag,
   asInteger,
   asList,
   checkOptions,
@@ -12,7 +12,7 @@ import {
   isBytes,
   wrongType,
 } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import { Batches } from '../two-party/batches.js';
@@ -99,8 +99,6 @@ type Best = 'largest' | 'smallest';
 
 const MAX_RANKED = 2 ** 16;
 
-const asFlag = (value: unknown, name: string): boolean =>
-  asChoice(value ?? false, name, [true, false]);
 const bitProtocolOf = ({ bitProtocol }: Width): 1 | 3 =>
   asChoice(bitProtocol ?? 1, 'bitProtocol', [1, 3]);
 
@@ -179,12 +177,12 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     if (divisor < 1n || divisor > 1n << BigInt(MAX_BITS))
       throw invalid(`The divisor must be between 1 and 2^${MAX_BITS}.`);
     const protocol = bitProtocolOf(options);
-    const variant = asFlag(options.approximate, 'approximate') ? undefined : protocol;
+    const variant = asFlag(options.approximate ?? false, 'approximate') ? undefined : protocol;
     const division = {
       bits: asBits(options.bits),
       divisor,
       variant,
-      isSigned: asFlag(options.signed, 'signed'),
+      isSigned: asFlag(options.signed ?? false, 'signed'),
     };
     return this.#run.refreshed(await divide(this.#run, await this.#list(values), division));
   }

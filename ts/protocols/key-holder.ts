@@ -3,9 +3,8 @@
 
 import type { Natural } from '../bignum/natural.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
-import { asChoice, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { asFlag, checkOptions } from '../runtime/arguments.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { type ElGamalSecretKey, generateKeys } from '../schemes/elgamal/index.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
 import { checkSurvivesOracle } from '../schemes/key-leak.js';
@@ -193,7 +192,7 @@ export function runKeyHolder(
   return Session.run(channel, options ?? {}, async (session) => {
     checkOptions(options, ['bitKey', 'elGamalKey', 'allowKeyLeak', ...SESSION_OPTIONS]);
     const holder = new KeyHolder(secretKey, options);
-    if (!asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]))
+    if (!asFlag(options.allowKeyLeak ?? false, 'allowKeyLeak'))
       checkSurvivesOracle(secretKey.publicKey, 'The key holder', 'allowKeyLeak: true');
     const revealed: boolean[] = [];
     try {

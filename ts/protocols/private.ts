@@ -2,14 +2,12 @@
 // It takes three messages, for any number of pairs.
 
 import { sameBytes } from '../core/bytes.js';
-import { invalid } from '../core/failures.js';
 import type { PublicKey } from '../core/public-key.js';
 import { randomBits } from '../core/random.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import { asChoice, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
-import { BlindsumError, eachItem } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, eachItem, invalid, phrase } from '../runtime/errors.js';
 import { Batches, encryptedByHolder } from '../two-party/batches.js';
 import type { Channel } from '../two-party/channel.js';
 import {

@@ -4,8 +4,7 @@
 //
 // The term that is not zero is odd, so that blinding hides it even modulo a power of two.
 
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { blinded } from '../two-party/dgk-comparison.js';
 import { at, type List } from '../two-party/lists.js';
 import { flagsIn } from './fields.js';

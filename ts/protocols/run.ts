@@ -7,9 +7,8 @@ import { readHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SCHEME } from '../group/module.js';
 import type { Activity } from '../runtime/activity.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
-import { phrase } from '../runtime/phrase.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
 import { Batches } from '../two-party/batches.js';
 import {

@@ -1,16 +1,16 @@
 // What a user asks of a scheme, checked, and the length of the largest result that follows from it.
 
-import { invalid } from '../core/failures.js';
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import {
   asChoice,
   asCount,
+  asFlag,
   asInteger,
   asList,
   checkOptions,
   type Integer,
 } from '../runtime/arguments.js';
-import { phrase } from '../runtime/phrase.js';
+import { invalid, phrase } from '../runtime/errors.js';
 import type { Security } from '../schemes/residue/size.js';
 
 export const OPERATIONS = ['add', 'inner-product', 'xor', 'multiply'] as const;
@@ -116,7 +116,7 @@ export function readNeeds(needs: Needs): CheckedNeeds {
     maxTableBytes: count('maxTableBytes', DEFAULT_MAX_BYTES, 0),
     proofs,
     threshold: asChoice(needs.threshold ?? false, 'threshold', [true, false, 'dealer']),
-    constantTime: asChoice(needs.constantTime ?? false, 'constantTime', [true, false]),
-    interop: asChoice(needs.interop ?? false, 'interop', [true, false]),
+    constantTime: asFlag(needs.constantTime ?? false, 'constantTime'),
+    interop: asFlag(needs.interop ?? false, 'interop'),
   };
 }

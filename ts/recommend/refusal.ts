@@ -3,8 +3,7 @@
 import { lastPassing } from '../dlog/kangaroo-plan.js';
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import { subject } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { joinPhrases, phrase, type Text } from '../runtime/phrase.js';
+import { BlindsumError, joinPhrases, phrase, type Text } from '../runtime/errors.js';
 import type { CheckedNeeds } from './needs.js';
 import { bestOffer } from './rank.js';
 import { bitCount } from './words.js';

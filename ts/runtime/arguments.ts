@@ -1,7 +1,14 @@
 // Checks on what callers pass. A message gives the kind of a bad value, never the value, which may
 // be a secret.
-import { BlindsumError, type ErrorCode } from './errors.js';
-import { type Path, type Phrase, phrase, type Text } from './phrase.js';
+import {
+  BlindsumError,
+  type ErrorCode,
+  invalid,
+  type Path,
+  type Phrase,
+  phrase,
+  type Text,
+} from './errors.js';
 
 /** What a message calls a value: an option such as `'bits'`, a path, or words such as `'A factor'`. */
 export type Name = Text | Path;
@@ -61,7 +68,7 @@ export function asCount(value: unknown, name: Name, min: number, max: number): n
   const count = Number(asInteger(value, name));
   if (count >= min && count <= max) return count;
   throw count < min
-    ? new BlindsumError('INVALID_ARGUMENT', phrase`${subject(name)} must be at least ${min}.`)
+    ? invalid(phrase`${subject(name)} must be at least ${min}.`)
     : new BlindsumError('LIMIT_EXCEEDED', phrase`${subject(name)} must be at most ${max}.`);
 }
 
@@ -72,8 +79,10 @@ export const listChoices = (choices: readonly unknown[]): string =>
 export function asChoice<const T>(value: unknown, name: Name, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
   const problem = phrase`${subject(name)} must be ${listChoices(choices)}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem);
+  throw invalid(problem);
 }
+
+export const asFlag = (value: unknown, name: Name): boolean => asChoice(value, name, [true, false]);
 
 /** The most items in one call. */
 export const MAX_BATCH = 2 ** 24;
@@ -133,7 +142,7 @@ export function asPairedLists<A, B>(
   const [a, b] = [asList(first, names[0]), asList(second, names[1])];
   if (a.length === b.length) return [a, b];
   const problem = `There are ${a.length} ${names[0]} but ${b.length} ${names[1]}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give lists of one length.');
+  throw invalid(problem, 'Give lists of one length.');
 }
 
 /** Refuses an unknown option, since a misspelt one would otherwise be ignored in silence. */
@@ -144,11 +153,7 @@ export function checkOptions<T extends object>(options: T, known: readonly (keyo
   for (const name of Object.keys(options) as (keyof T & string)[]) {
     if (!known.includes(name) && options[name] !== undefined) {
       const hint = `The options are ${known.join(', ')}.`;
-      throw new BlindsumError(
-        'INVALID_ARGUMENT',
-        phrase`There is no option "${[name]}" here.`,
-        hint,
-      );
+      throw invalid(phrase`There is no option "${[name]}" here.`, hint);
     }
   }
 }

@@ -1,6 +1,9 @@
 import { type Part, type Path, Phrase, phrase, type Text } from './phrase.js';
 
-/** The stable kinds of failure. docs/api.md says when each occurs. */
+// Whoever raises an error writes its text with these.
+export * from './phrase.js';
+
+/** The stable kinds of failure. docs/errors.md says when each occurs. */
 export const ERROR_CODES = [
   'INVALID_ARGUMENT',
   'INVALID_KEY',
@@ -24,7 +27,7 @@ export const ERROR_CODES = [
   'UNAVAILABLE',
 ] as const;
 
-/** The kind of a failure. docs/api.md says when each occurs. */
+/** The kind of a failure. docs/errors.md says when each occurs. */
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** A {@link BlindsumError} as plain data, for a message between threads or an HTTP response. */
@@ -191,4 +194,25 @@ export async function onlyItem<T>(batch: Promise<T[]>): Promise<T> {
 /** What went wrong, in the words of a foreign error. */
 export function describeCause(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
+}
+
+/** Puts a place, such as a file's name, in front of a failure's problem. */
+export function located(error: unknown, place: Text): unknown {
+  return error instanceof BlindsumError ? error.with({ place, index: undefined }) : error;
+}
+
+/** The error for a bad argument. */
+export const invalid = (problem: Text, details?: Text | ErrorDetails): BlindsumError =>
+  new BlindsumError('INVALID_ARGUMENT', problem, details);
+
+export const unavailable = (problem: Text, hint: Text, cause?: unknown): BlindsumError =>
+  new BlindsumError('UNAVAILABLE', problem, cause === undefined ? hint : { hint, cause });
+
+/** Runs `work`, and puts `place` in front of the reason of its failure. */
+export async function withPlace<T>(place: Text, work: () => Promise<T> | T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw located(error, place);
+  }
 }

@@ -1,9 +1,8 @@
 // The JavaScript side of `struct job` (wasm/base/job.h): stages a call in the module's memory, and
 // reads back its outcome.
 import { Checkpoint } from './checkpoint.js';
-import { BlindsumError, type ErrorCode } from './errors.js';
+import { BlindsumError, type ErrorCode, phrase, type Text } from './errors.js';
 import { Block, type Heap } from './heap.js';
-import { phrase, type Text } from './phrase.js';
 
 /** An input that is written straight into the module's memory, so that no other copy exists. */
 export interface Writer {

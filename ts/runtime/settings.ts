@@ -1,5 +1,5 @@
 import { coreCount } from '#platform';
-import { asChoice, asCount, checkCallback, checkOptions } from './arguments.js';
+import { asCount, asFlag, checkCallback, checkOptions } from './arguments.js';
 
 /** What `configure` can change. */
 export interface Settings {
@@ -31,7 +31,7 @@ export function configure(changes: Partial<Settings>): void {
   checkCallback(loadWasm, 'loadWasm');
   Object.assign(settings, {
     threads: threads === undefined ? settings.threads : asCount(threads, 'threads', 1, MAX_THREADS),
-    simd: simd === undefined ? settings.simd : asChoice(simd, 'simd', [true, false]),
+    simd: simd === undefined ? settings.simd : asFlag(simd, 'simd'),
     loadWasm: 'loadWasm' in changes ? loadWasm : settings.loadWasm,
   });
 }

@@ -20,7 +20,6 @@ import { Natural } from '../bignum/natural.js';
 import { findPrimeVartime, ofLength } from '../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../bignum/ring.js';
 import { passesForPrime } from '../classgroup/primality.js';
-import { invalid } from '../core/failures.js';
 import {
   centredRange,
   GUARD_BITS,
@@ -31,7 +30,7 @@ import {
 } from '../core/plaintexts.js';
 import { type OfScheme, PublicKey } from '../core/public-key.js';
 import { asCount } from '../runtime/arguments.js';
-import { optionSetTo, phrase } from '../runtime/phrase.js';
+import { invalid, optionSetTo, phrase } from '../runtime/errors.js';
 import { only } from './residue/descriptor.js';
 import { hiddenSubgroup, hidingUnit, nonce, ofOrder } from './residue/ingredients.js';
 import { demand, type Parts } from './residue/parts.js';

@@ -1,6 +1,6 @@
 import { type Modularity, readModular } from '../core/plaintexts.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
-import { asChoice, checkOptions } from '../runtime/arguments.js';
+import { asFlag, checkOptions } from '../runtime/arguments.js';
 
 /** What every importer of keys takes. */
 export interface ImportOptions extends CallOptions {
@@ -16,5 +16,5 @@ export function readImportOptions(options: KeyImportOptions, ...more: 'modular'[
   checkOptions(options, ['insecure', ...more, ...CALL_OPTIONS]);
   readModular(options);
   checkCallOptions(options);
-  return asChoice(options.insecure ?? false, 'insecure', [true, false]);
+  return asFlag(options.insecure ?? false, 'insecure');
 }

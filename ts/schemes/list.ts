@@ -21,7 +21,10 @@ export interface Scheme {
   readonly name: string;
   /** The scheme's number in headers. */
   readonly id: number;
-  /** Whether answers to chosen ciphertexts give away some or all of the key (docs/security.md). */
+  /**
+   * Whether answers to chosen ciphertexts give away some or all of the key
+   * (docs/concepts/security.md).
+   */
   readonly oracleLeaksKey?: boolean;
   /** Imports its subpath. */
   load(): Promise<SchemeModule>;

@@ -87,7 +87,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
     );
     const n = p.times(p).times(q);
     const g = new Ring(n).random();
-    parts.set({ n, g: g.value(), h: (await g.powerLater(n, activity)).value(), p, q });
+    parts.set({ n, g: g.value(), h: (await g.powerAsync(n, activity)).value(), p, q });
   },
 
   async complete(parts, activity) {
@@ -95,7 +95,7 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
     const { n, g } = parts.pick('n', 'g');
     checkModulus(n, true);
     if (!parts.has('h'))
-      parts.set({ h: (await new Ring(n).of(g).powerLater(n, activity)).value() });
+      parts.set({ h: (await new Ring(n).of(g).powerAsync(n, activity)).value() });
   },
 
   encryption(parts, fixedBase, insecure) {

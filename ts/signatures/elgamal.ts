@@ -20,7 +20,7 @@ export const elgamal: SignatureDescriptor = {
     parts.set({ p: groupOfSize(size).p });
     const p = parts.get('p');
     const x = new Ring(p.slice(1)).random().value();
-    parts.set({ x, y: (await new Ring(p).of(2).powerLater(x, activity)).value() });
+    parts.set({ x, y: (await new Ring(p).of(2).powerAsync(x, activity)).value() });
   },
 
   checkPublic(parts) {

@@ -4,7 +4,6 @@ import { Natural } from '../bignum/natural.js';
 import { MARGIN_BITS } from '../bignum/ring.js';
 import { Workspace } from '../bignum/workspace.js';
 import { concatenate, startsWith } from '../core/bytes.js';
-import { invalid } from '../core/failures.js';
 import { isWellFormed } from '../core/framing.js';
 import { HEADER_BYTES, type Header, writeHeader } from '../core/header.js';
 import { words } from '../core/integers.js';
@@ -14,7 +13,7 @@ import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { SIGNATURE_SCHEMES } from '../schemes/list.js';
 import { Parts } from '../schemes/residue/parts.js';
 import type { Pair, SignatureDescriptor } from './descriptor.js';
@@ -48,7 +47,7 @@ export class Signer {
     return concatenate(writeHeader({ ...this.header, kind: 'public key' }), this.body);
   }
 
-  /** SHA-256 in counter mode, over the public key and the message (docs/formats.md). */
+  /** SHA-256 in counter mode, over the public key and the message (docs/formats/keys.md). */
   hash(message: Message): Uint8Array {
     if (typeof message === 'string' && !isWellFormed(message)) {
       const problem = 'The message has half a surrogate pair, and so no UTF-8.';
@@ -110,7 +109,7 @@ export class VerifyingKey {
           signature.subarray(-halfBytes),
         ];
         const { cell } = descriptor.verifyVartime(parts, input(hash), halves.map(input) as Pair);
-        return new Natural(workspace, await workspace.workOut(cell, activity)).isSet;
+        return new Natural(workspace, await workspace.evaluateAsync(cell, activity)).isSet;
       });
     });
   }

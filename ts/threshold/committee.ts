@@ -1,18 +1,17 @@
 // The trustees of one key, and the signed messages that they exchange through any relay.
 
-import { joined, sameBytes, startsWith } from '../core/bytes.js';
+import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { FINGERPRINT_BYTES, HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { toHex } from '../core/text.js';
-import type { Algebra } from '../group/algebra.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type Context, readContext } from '../proofs/context.js';
 import type { KeySet } from '../proofs/key-set.js';
-import { areSigned, sign, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { sign, signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError, mapItems } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, mapItems, phrase } from '../runtime/errors.js';
 import { TrusteeError } from './errors.js';
 import { IDENTITY, signingPair } from './identity.js';
 import { MESSAGE_TYPES, type MessageType } from './message-types.js';
@@ -79,7 +78,7 @@ function checkDistinct(messages: SignedMessage[], type: MessageType): void {
 
 /** What fixes a committee, in every ceremony of its setup. */
 interface CommitteeFields {
-  algebra: Algebra;
+  algebra: PrimeOrderGroup;
   /** The number of the shared key's scheme. */
   scheme: number;
   threshold: number;
@@ -91,7 +90,7 @@ interface CommitteeFields {
 
 /** The checked trustees of one ceremony. It signs their messages, and verifies them. */
 export class Committee {
-  readonly algebra: Algebra;
+  readonly algebra: PrimeOrderGroup;
   readonly threshold: number;
   readonly members: readonly Member[];
   readonly context: Uint8Array;
@@ -136,7 +135,7 @@ export class Committee {
     const threshold = asCount(setup.threshold, 'threshold', 1, Number.MAX_SAFE_INTEGER);
     if (threshold > sources.length) {
       const problem = phrase`A ${['threshold']} of ${threshold} needs that many trustees, but there are ${sources.length}.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem);
+      throw invalid(problem);
     }
     const context = readContext(setup.context);
     const identities = mapItems(sources, (source) =>
@@ -153,7 +152,7 @@ export class Committee {
         }
         if (seen.has(toHex(point))) {
           const problem = "This trustee's key is already on the list.";
-          throw new BlindsumError('INVALID_ARGUMENT', problem, 'List each trustee once.');
+          throw invalid(problem, 'List each trustee once.');
         }
         seen.add(toHex(point));
       }
@@ -226,12 +225,12 @@ export class Committee {
     body: Uint8Array,
     activity: Activity,
   ): Promise<Uint8Array> {
-    const unsigned = joined([
+    const unsigned = concatenateAll([
       this.#header,
       [MESSAGE_TYPES.indexOf(type) + 1, this.memberWith(keys).number],
       body,
     ]);
-    return joined([
+    return concatenateAll([
       unsigned,
       await sign(this.algebra, signingPair(keys), this.#digest(unsigned), activity),
     ]);
@@ -274,7 +273,7 @@ export class Committee {
     asCount(list.length, 'The number of messages', 0, 2 * MAX_TRUSTEES);
     const messages = list.map((source) => this.#open(source, type));
     messages.sort((a, b) => a.sender.number - b.sender.number);
-    const signed = await areSigned(
+    const signed = await verifySignatures(
       this.algebra,
       messages.map(({ sender, body, bytes }) => ({
         digest: this.#digest(bytes.subarray(0, BODY_AT + body.length)),

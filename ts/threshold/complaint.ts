@@ -1,6 +1,6 @@
 // Only its recipient can see that a sealed share is wrong. It complains by showing K = x·R with a
 // DLEQ proof, so that anyone can unseal that one share and see which of the two lied.
-import { joined, startsWith } from '../core/bytes.js';
+import { concatenateAll, startsWith } from '../core/bytes.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { proveDleq, verifyDleq } from '../proofs/dleq/prime-order.js';
 import type { KeySet } from '../proofs/key-set.js';
@@ -31,7 +31,7 @@ export async function makeComplaint(
     { hash, pair: receivingPair(keys), bases: [deal.sealingPoint] },
     activity,
   );
-  return committee.write(keys, 'complaint', joined([hash, proved]), activity);
+  return committee.write(keys, 'complaint', concatenateAll([hash, proved]), activity);
 }
 
 /** Throws unless a trustee's share of every deal is right. In a DKG, the error has a complaint. */

@@ -1,6 +1,6 @@
 // Threshold decryption, whatever the scheme. A decryption share is a signed message whose body is
 // the hash of the request, the trustee's partial decryption of each ciphertext, and their proof.
-import { joined, startsWith } from '../core/bytes.js';
+import { concatenateAll, startsWith } from '../core/bytes.js';
 import type { Bounds } from '../core/search.js';
 import { type Context, readContext } from '../proofs/context.js';
 import type { Evidence } from '../proofs/evidence.js';
@@ -84,9 +84,9 @@ export class ThresholdDecryption<T extends SchemeTypes> {
     const list = asList(ciphertexts, 'ciphertexts');
     const context = readContext(options.context === undefined ? '' : options.context);
     const scheme = await load();
-    const vouched = await scheme.vouchedFor?.(ceremony, list, options, activity);
+    const vouched = await scheme.verifyEvidence?.(ceremony, list, options, activity);
     const raws = await rawsOf(ceremony, vouched ?? list);
-    const fields = [ceremony.transcript, context, joined(raws)];
+    const fields = [ceremony.transcript, context, concatenateAll(raws)];
     const hash = Transcript.hash(ceremony.committee.algebra, 'decryption-share', fields);
     return new ThresholdDecryption(scheme, { ceremony, hash, raws }, activity);
   }
@@ -98,7 +98,12 @@ export class ThresholdDecryption<T extends SchemeTypes> {
     const proved = await withOwnShares(ceremony, ceremony.deals, keys, activity, (own) =>
       this.#scheme.decryptPartially(this.#request, own, activity),
     );
-    return ceremony.committee.write(keys, 'decryption share', joined([hash, proved]), activity);
+    return ceremony.committee.write(
+      keys,
+      'decryption share',
+      concatenateAll([hash, proved]),
+      activity,
+    );
   }
 
   /** Verifies every share, needed or not, and combines the first quorum. `trustees` sent them. */

@@ -1,9 +1,9 @@
 // A trustee's long-lived keys: one signs its messages, and the other receives its shares.
 import { type GroupOptions, groupNamed } from '../core/groups.js';
-import { Algebra } from '../group/algebra.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import type { Activity } from '../runtime/activity.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { invalid } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore } from './store.js';
 
 export const IDENTITY = new KeySetFormat('trustee identity', 'trustee secret', 2);
@@ -15,7 +15,7 @@ const ENTRY = 'identity';
 
 async function createIn(
   store: TrusteeStore,
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   activity: Activity,
 ): Promise<Uint8Array> {
   const fresh = await IDENTITY.generate(algebra, activity);
@@ -37,10 +37,10 @@ export async function openIdentity(
   const wanted = groupNamed(group, security);
   const bytes =
     (await recall(store, ENTRY)) ??
-    (await createIn(store, await Algebra.of(wanted.name), activity));
+    (await createIn(store, await PrimeOrderGroup.of(wanted.name), activity));
   const keys = await IDENTITY.readSecret(bytes, activity).finally(() => bytes.fill(0));
   if ((group ?? security) === undefined || keys.algebra.group === wanted) return keys;
   keys.release();
   const problem = `The store holds a trustee of the group ${keys.algebra.group.name}.`;
-  throw new BlindsumError('INVALID_ARGUMENT', problem, `Use another store for ${wanted.name}.`);
+  throw invalid(problem, `Use another store for ${wanted.name}.`);
 }

@@ -1,7 +1,7 @@
 // A threshold key as bytes. After the header come these framed fields: the threshold, the context,
 // the dealer's identity if there is a dealer, each trustee's identity, the deals, and each trustee's
 // confirmation.
-import { joined, sameBytes } from '../core/bytes.js';
+import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
 import { HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
 import type { Activity } from '../runtime/activity.js';
@@ -19,7 +19,7 @@ export function writeThresholdKey(ceremony: Ceremony): Uint8Array {
     ...[...deals, ...confirmations].map(({ bytes }) => bytes),
   ];
   const header = writeHeader({ ...readHeader(publicKey.toBytes()), kind: 'threshold key' });
-  return joined([header, framed(fields)]);
+  return concatenateAll([header, framed(fields)]);
 }
 
 export function damagedKey({ name }: { name: string }): BlindsumError {

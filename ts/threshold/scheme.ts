@@ -95,7 +95,7 @@ export type Quorum<Partial> = Map<number, Partial[]>;
 /** Verifiable partial decryption in one scheme. */
 export interface DecryptionScheme<T extends SchemeTypes> {
   /** The ciphertexts that may be decrypted, in a scheme where a crafted one would leak a share. */
-  vouchedFor?(
+  verifyEvidence?(
     ceremony: Ceremony<T>,
     ciphertexts: Uint8Array[],
     evidence: Evidence,

@@ -3,7 +3,7 @@
 //
 // A sealed share has no tag. The message around it is signed, and the share is checked against
 // public commitments once it is open.
-import { joined } from '../core/bytes.js';
+import { concatenateAll } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Scalar } from '../group/scalars.js';
 import type { KeySet } from '../proofs/key-set.js';
@@ -66,7 +66,7 @@ export async function sealShares(
     applyPad(plan, [dealer, recipient], sharedPoints[at] as Uint8Array, shares[at] as Uint8Array),
   );
   wipeAll(sharedPoints);
-  return joined(sealed);
+  return concatenateAll(sealed);
 }
 
 /** Decrypts one trustee's share of a deal, given K = x·R. */

@@ -1,5 +1,6 @@
-// A message of a protocol as bytes (docs/protocols.md): "BSP", a version, the message's number, and
-// then its type and its fields, each after its length. Numbers are four bytes, big-endian.
+// A message of a protocol as bytes (docs/formats/protocols.md): "BSP", a version, the message's
+// number, and then its type and its fields, each after its length. Numbers are four bytes,
+// big-endian.
 import { bigEndian, concatenate, startsWith } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
 import { isBytes } from '../runtime/arguments.js';

@@ -3,8 +3,7 @@
 import { unlessAborted } from '../runtime/abort.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
 import { asCount, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, describeCause, ERROR_CODES } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, describeCause, ERROR_CODES, phrase } from '../runtime/errors.js';
 import type { Channel } from './channel.js';
 import { decodeMessage, encodeMessage, invalidMessage, type ProtocolMessage } from './message.js';
 

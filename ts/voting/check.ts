@@ -1,9 +1,9 @@
 // Checks the signatures and contents of ballots and audits, a batch at a time. It keeps no state.
 import { BATCHES_AT_ONCE } from '../board/intake.js';
-import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import type { Scalar } from '../group/scalars.js';
-import { areSigned } from '../proofs/sigma/schnorr.js';
-import { checkProofs, pageSize, type Verdict } from '../proofs/sigma/verifier.js';
+import { verifySignatures } from '../proofs/sigma/schnorr.js';
+import { pageSize, type Verdict, verifyRelation } from '../proofs/sigma/verifier.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -89,14 +89,14 @@ async function judgeAudit(
   if (randomness.length === openings.length) {
     const plaintexts = openings.map(({ plaintext }) => BigInt(plaintext));
     const again = await terms.algebra.encrypt(terms.key, plaintexts, randomness, activity);
-    if (sameBytes(joined(again), audit.ciphertexts)) return {};
+    if (sameBytes(concatenateAll(again), audit.ciphertexts)) return {};
   }
   return { error: failedAudit("The audit's answers are not what its ciphertexts hold.") };
 }
 
 function judgeBallot({ rules, ruleTexts }: BallotSpec, { fault, claim, points }: Verdict): Finding {
   if (!fault) return { points };
-  const rule = claim === undefined ? undefined : ruleTexts[rules.ruleOf(claim) ?? -1];
+  const rule = claim === undefined ? undefined : ruleTexts[rules.constraintOf(claim) ?? -1];
   const problem = rule
     ? `The ballot does not prove that, ${rule}.`
     : "The ballot's proof does not hold: it was copied from another voter, or altered, or it breaks the rules.";
@@ -114,7 +114,7 @@ export function areSignedByVoters(
     point,
     signature,
   }));
-  return areSigned(terms.algebra, messages, activity);
+  return verifySignatures(terms.algebra, messages, activity);
 }
 
 /** Checks each entry's signature and then, only if that holds, its proof or its opening. */
@@ -131,7 +131,7 @@ export async function checkEntries(
       ciphertexts,
       rest.subarray(SEQUENCE_BYTES),
     ]);
-  const verdicts = (await checkProofs(terms.rules, records, { activity, wantsPoints })).values();
+  const verdicts = (await verifyRelation(terms.rules, records, { activity, wantsPoints })).values();
 
   const findings: Finding[] = [];
   for (const [at, entry] of entries.entries()) {

@@ -3,10 +3,10 @@
 //   closing   header | number of ballots | hash of the list | signature
 
 import { Credential } from '../board/credential.js';
-import { bigEndian, joined, sameBytes, startsWith } from '../core/bytes.js';
+import { bigEndian, concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
-import { areSigned, signatureBytes } from '../proofs/sigma/schnorr.js';
+import { signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity } from '../runtime/activity.js';
 import { asBytes } from '../runtime/arguments.js';
@@ -40,7 +40,7 @@ export class ListHash {
   /** A closing message without its signature. */
   summary(): Uint8Array {
     const count = bigEndian(this.ballots, COUNT_BYTES);
-    return joined([this.#terms.headers['closing message'], count, this.hash]);
+    return concatenateAll([this.#terms.headers['closing message'], count, this.hash]);
   }
 }
 
@@ -86,7 +86,7 @@ export async function checkClosing(
   checkFormat(terms, closing, SUMMARY_BYTES + signatureBytes(algebra));
   const digest = digestOf(terms, closing.subarray(0, SUMMARY_BYTES));
   const message = { digest, point, signature: closing.subarray(SUMMARY_BYTES) };
-  const [isSigned] = await areSigned(algebra, [message], activity);
+  const [isSigned] = await verifySignatures(algebra, [message], activity);
   if (isSigned && startsWith(closing, summary)) return;
   const problem = isSigned
     ? 'The organiser closed another list than this: an entry was added, removed or moved.'

@@ -1,14 +1,13 @@
 // Reads a record up to its closing line. It checks every line, and adds up the ballots as it goes.
 // Trustees, the tally and the verifier all start with this.
 
-import { joined } from '../core/bytes.js';
+import { concatenateAll } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
 import { WORKING } from '../core/groups.js';
 import { readHeader, writeHeader } from '../core/header.js';
 import { decodeText, toHex } from '../core/text.js';
 import type { Activity } from '../runtime/activity.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { BlindsumError, type Path, phrase } from '../runtime/errors.js';
 import { inBatches } from './batches.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
 import { checkClosing, checkMinBallots, ListHash } from './closing.js';
@@ -89,7 +88,7 @@ async function addUp(
   if (rows.length === 0) return [];
 
   // The points come decoded from the check, which spares a square root for each.
-  const front = joined([
+  const front = concatenateAll([
     writeHeader({ ...readHeader(publicKey.toBytes()), kind: 'ciphertext' }),
     formByte(WORKING),
   ]);
@@ -97,7 +96,7 @@ async function addUp(
   const isWeighted = weights.some((weight) => weight !== 1);
   const sums: Uint8Array[] = [];
   for (let start = 0; sums.length < terms.width; start += length) {
-    const column = rows.map((row) => joined([front, row.subarray(start, start + length)]));
+    const column = rows.map((row) => concatenateAll([front, row.subarray(start, start + length)]));
     sums.push(await (isWeighted ? publicKey.dot(column, weights) : publicKey.sum(column)));
   }
   activity.advance(rows.length / voters.length);

@@ -3,14 +3,13 @@
 import { inField } from '../board/fields.js';
 import { headerOf, type SubmissionSpec } from '../board/submission.js';
 import { decodeText, toHex, toText } from '../core/text.js';
-import type { Algebra } from '../group/algebra.js';
 import type { KeyPoint } from '../group/key-point.js';
-import { Rules } from '../proofs/elgamal/rules.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
+import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { readCeremony } from '../threshold/ceremony.js';
 import { senderOf } from '../threshold/committee.js';
 import { type ElGamalTypes, sharing } from '../threshold/elgamal/deal.js';
@@ -45,7 +44,7 @@ export interface ElectionTerms extends BallotSpec, CheckedManifest {
 }
 
 export function ballotSpecOf(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   key: KeyPoint,
   id: Uint8Array,
   questions: readonly Question[],
@@ -61,7 +60,7 @@ export function ballotSpecOf(
     id,
     key,
     width,
-    rules: new Rules(algebra, key, width, rules),
+    rules: new ConstraintRelation(algebra, key, width, rules),
     ruleTexts: questions.flatMap((question, index) =>
       describeRules(question).map((rule) => `in question ${index + 1}, ${rule}`),
     ),
@@ -108,7 +107,7 @@ export async function termsFromText(
   const terms = await termsFrom(checked, messages, activity);
   if (json.id === toHex(terms.id)) return terms;
   const problem = "The election's id is not that of its manifest and key.";
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Get it again.');
+  throw invalid(problem, 'Get it again.');
 }
 
 /** A manifest with its trustees' key: all that a voter needs but a credential. It is public. */

@@ -4,13 +4,13 @@ import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
 import { encryptAndProve } from '../board/submission.js';
-import { bigEndian, joined } from '../core/bytes.js';
+import { bigEndian, concatenateAll } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex } from '../core/text.js';
 import type { Scalar } from '../group/scalars.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asChoice, asCount, asList, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { asCount, asFlag, asList, checkOptions } from '../runtime/arguments.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
 import { Election, type ElectionTerms } from './election.js';
 import {
   bindingOf,
@@ -72,7 +72,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
    */
   audit(): Promise<Uint8Array> {
     return this.#choose('ballot audit', ({ terms, plaintexts, randomness }) =>
-      joined(
+      concatenateAll(
         randomness.flatMap((scalar, at) => [
           bigEndian(Number(plaintexts[at]), PLAINTEXT_BYTES),
           terms.algebra.scalars.encode(scalar),
@@ -131,7 +131,7 @@ function readAnswers(
   if (list.length !== manifest.questions.length) {
     const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;
     const hint = 'Give a list of points for each, such as [[0, 1, 0]].';
-    throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, path: ['answers'] });
+    throw invalid(problem, { hint, path: ['answers'] });
   }
   return manifest.questions
     .flatMap((question, index) =>
@@ -161,7 +161,7 @@ export async function encryptBallot(
   const { algebra, manifest } = terms;
   const point = Credential.pointOf(credential);
   voterOf(terms, point);
-  const unchecked = asChoice(options.unchecked ?? false, 'unchecked', [true, false]);
+  const unchecked = asFlag(options.unchecked ?? false, 'unchecked');
   const plaintexts = readAnswers(terms, answers, unchecked);
   const sequence = asCount(
     options.sequence ?? (manifest.replace ? nextSequence() : 0),
@@ -179,8 +179,8 @@ export async function encryptBallot(
       const unsigned = {
         terms,
         credential,
-        front: joined([point, ciphertexts]),
-        proved: joined([bigEndian(sequence, SEQUENCE_BYTES), proof]),
+        front: concatenateAll([point, ciphertexts]),
+        proved: concatenateAll([bigEndian(sequence, SEQUENCE_BYTES), proof]),
         ...opening,
         release: wiping(...randomness).release,
       };

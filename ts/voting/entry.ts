@@ -5,7 +5,7 @@
 
 import { Credential } from '../board/credential.js';
 import { ByteReader } from '../core/byte-reader.js';
-import { joined, startsWith } from '../core/bytes.js';
+import { concatenateAll, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { toHex, toText } from '../core/text.js';
 import { signatureBytes } from '../proofs/sigma/schnorr.js';
@@ -77,8 +77,11 @@ export async function signed(
   parts: Uint8Array[],
   activity: Activity,
 ): Promise<Uint8Array> {
-  const unsigned = joined(parts);
-  return joined([unsigned, await Credential.sign(credential, digestOf(terms, unsigned), activity)]);
+  const unsigned = concatenateAll(parts);
+  return concatenateAll([
+    unsigned,
+    await Credential.sign(credential, digestOf(terms, unsigned), activity),
+  ]);
 }
 
 function restBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {

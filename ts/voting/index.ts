@@ -1,6 +1,6 @@
 /**
- * Verifiable elections: `blindsum/voting`. docs/voting.md walks through one, and says what it does
- * not protect against.
+ * Verifiable elections: `blindsum/voting`. docs/guides/voting.md walks through one, and says what
+ * it does not protect against.
  *
  * @example
  * ```js

@@ -1,5 +1,5 @@
 // Reads a record from any source, one checked line at a time, holding only that line.
-import { joined } from '../core/bytes.js';
+import { concatenateAll } from '../core/bytes.js';
 import { encodingOf } from '../core/text.js';
 import { aborted, unlessAborted } from '../runtime/abort.js';
 import { isBytes, wrongType } from '../runtime/arguments.js';
@@ -82,7 +82,7 @@ async function* textOf(source: RecordSource): AsyncGenerator<string> {
     }
     if (!isBytes(chunk)) throw wrongType('Each piece of the record', 'text or bytes', chunk);
     for (let at = 0; at < chunk.length; at += PIECE_LENGTH) {
-      start = joined([start, chunk.subarray(at, at + PIECE_LENGTH)]); // browsers decode no shared memory
+      start = concatenateAll([start, chunk.subarray(at, at + PIECE_LENGTH)]); // browsers decode no shared memory
       if (!decoder && start.length < 2) continue;
       decoder ??= new TextDecoder(encodingOf(start));
       yield decoder.decode(start, { stream: true });

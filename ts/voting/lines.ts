@@ -1,4 +1,5 @@
-// The lines of a record (docs/record.md): each is one JSON object, and ends with a line feed.
+// The lines of a record (docs/formats/record.md): each is one JSON object, and ends with a line
+// feed.
 
 /** The fields of each type of line, beside `type`, in the order in which the types come. */
 export const LINE_FIELDS = {

@@ -3,16 +3,14 @@
 import { GROUP } from '../board/credential.js';
 import { asText } from '../board/fields.js';
 import { newNonce } from '../board/submission.js';
-import { invalid } from '../core/failures.js';
 import type { Field } from '../core/framing.js';
 import type { KeySource } from '../core/key-source.js';
 import { toHex, toText } from '../core/text.js';
-import { Algebra } from '../group/algebra.js';
 import { SCHEME } from '../group/module.js';
+import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type Label, Transcript } from '../proofs/transcript.js';
-import { asChoice, asCount, asList, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { asCount, asFlag, asList, checkOptions, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 import { Committee, type Setup } from '../threshold/committee.js';
 import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
 import { MAX_VOTERS, type Roll, readOrganiser, readVoters } from './roll.js';
@@ -64,7 +62,7 @@ export interface ManifestInput {
 /** A manifest that has been checked, with its hash and its decoded credentials. */
 export interface CheckedManifest {
   manifest: Manifest;
-  algebra: Algebra;
+  algebra: PrimeOrderGroup;
   manifestHash: Uint8Array;
   roll: Roll;
   organiserPoint: Uint8Array;
@@ -105,7 +103,7 @@ export function largestTotal({
   return weights * Math.max(...questions.map(({ max, maxPoints }) => Math.min(max, maxPoints)));
 }
 
-function hashOf(algebra: Algebra, manifest: Manifest): Uint8Array {
+function hashOf(algebra: PrimeOrderGroup, manifest: Manifest): Uint8Array {
   const { nonce, title, organiser, threshold, minBallots, replace, trustees, questions, voters } =
     manifest;
   const hash = (label: Label, fields: readonly Field[]): Uint8Array =>
@@ -123,7 +121,7 @@ function hashOf(algebra: Algebra, manifest: Manifest): Uint8Array {
 }
 
 async function build(input: ManifestInput, nonce: string): Promise<CheckedManifest> {
-  const algebra = await Algebra.of(GROUP);
+  const algebra = await PrimeOrderGroup.of(GROUP);
   const title = asText(input.title, 'title');
   const questions = readQuestions(input.questions);
   const organiser = readOrganiser(algebra, input.organiser);
@@ -161,7 +159,7 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
     trustees: Object.freeze(committee.members.map(({ identity }) => toText(identity))),
     threshold: committee.threshold,
     minBallots,
-    replace: asChoice(replace, 'replace', [true, false]),
+    replace: asFlag(replace, 'replace'),
   });
   const checked = {
     manifest,
@@ -177,7 +175,7 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
 /** Checks an election's description, and fills in the defaults. */
 export async function createManifest(input: ManifestInput): Promise<Manifest> {
   checkOptions(input, INPUT_FIELDS);
-  const nonce = toHex(newNonce(await Algebra.of(GROUP)));
+  const nonce = toHex(newNonce(await PrimeOrderGroup.of(GROUP)));
   return (await build(input, nonce)).manifest;
 }
 

@@ -1,8 +1,7 @@
 // A question: its limits, the answers that keep them, and the same limits as rules for a proof.
 
 import { asText, inField } from '../board/fields.js';
-import { invalid } from '../core/failures.js';
-import type { Rule, Sum } from '../proofs/elgamal/rules.js';
+import type { Constraint, LinearCombination } from '../proofs/elgamal/constraints.js';
 import {
   asChoice,
   asCount,
@@ -11,8 +10,7 @@ import {
   type Integer,
   wrongType,
 } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 
 const FIELDS = ['type', 'title', 'options', 'min', 'max', 'maxPoints', 'blank'] as const;
 const TYPES = ['single', 'approval', 'points'] as const;
@@ -90,13 +88,13 @@ export function widthOf({ options, blank }: Question): number {
 }
 
 /** One rule for each of the question's ciphertexts, which start at `first`, and one for their sum. */
-export function rulesOf(question: Question, first: number): Rule[] {
+export function rulesOf(question: Question, first: number): Constraint[] {
   const { options, min, max, maxPoints, blank } = question;
-  const range = (sum: Sum, low: number, high: number): Rule => ({
+  const range = (sum: LinearCombination, low: number, high: number): Constraint => ({
     sum,
     allowed: { min: BigInt(low), max: BigInt(high) },
   });
-  const all: Sum = options.map((_, at) => [first + at, 1]);
+  const all: LinearCombination = options.map((_, at) => [first + at, 1]);
   const rules = all.map((one) => range([one], 0, maxPoints));
   if (!blank) return [...rules, range(all, min, max)];
   // The flag counts as `max` points, which leaves none for the options.

@@ -4,12 +4,11 @@ import { type ListedCredential, readPublicCredential } from '../board/credential
 import { inField } from '../board/fields.js';
 import type { KeySource } from '../core/key-source.js';
 import { toText } from '../core/text.js';
-import type { Algebra } from '../group/algebra.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
 import { asCount, asList, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
-import { type Path, phrase } from '../runtime/phrase.js';
+import { BlindsumError, type Path, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 
 export const MAX_VOTERS = 1_000_000;
@@ -25,7 +24,7 @@ function notValid(path: Path): BlindsumError {
   return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
 }
 
-export function readOrganiser(algebra: Algebra, source: KeySource): ListedCredential {
+export function readOrganiser(algebra: PrimeOrderGroup, source: KeySource): ListedCredential {
   const path = ['organiser'];
   const organiser = inField(path, () => readPublicCredential(algebra, source), path);
   if (algebra.isKey(organiser.point)) return organiser;
@@ -33,7 +32,7 @@ export function readOrganiser(algebra: Algebra, source: KeySource): ListedCreden
 }
 
 export async function readVoters(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   given: Iterable<KeySource | { credential: KeySource; weight?: number | undefined }>,
 ): Promise<{ voters: readonly Voter[]; roll: Roll }> {
   const list = asList(given, 'voters');

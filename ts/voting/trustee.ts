@@ -1,5 +1,5 @@
 import { GROUP } from '../board/credential.js';
-import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import { Handle } from '../core/handle.js';
 import { laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
@@ -76,7 +76,7 @@ export class ElectionTrustee extends Handle {
       const { committee, publicKey } = terms.ceremony;
       const { list, totals } = await readClosedList(reader, terms, activity);
       activity.check();
-      const entry = joined([
+      const entry = concatenateAll([
         [ENDORSED_VERSION],
         list.hash,
         ...totals.map((total) => publicKey.toRaw(total)),

@@ -3,8 +3,8 @@
 //
 // A point's x picks a jump, and the parity of its y a direction (the negation map). So two walks
 // that meet go on together, and so do two that reach opposite points, as mirror images. A walk ends
-// at its first distinguished point. docs/formats.md has the rules in full, since they decide what a
-// table holds. Nothing here is constant-time.
+// at its first distinguished point. docs/formats/tables.md has the rules in full, since they decide
+// what a table holds. Nothing here is constant-time.
 #pragma once
 
 #include "dlog/multiples.h"

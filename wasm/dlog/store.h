@@ -2,7 +2,7 @@
 //
 // An entry is 36 bits: a 16-bit tag from the hash, and a 20-bit hint at the entry's number. The
 // line stands for more bits of the hash. A match may be false, and has to be confirmed.
-// This layout is the body of a table file (docs/formats.md). Nothing here is constant-time.
+// This layout is the body of a table file (docs/formats/tables.md). Nothing here is constant-time.
 #pragma once
 
 #include <stdatomic.h>

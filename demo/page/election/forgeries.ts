@@ -4,7 +4,10 @@ import { RecordError, verifyElection } from 'blindsum/voting';
 import type { Remote } from './server.js';
 import type { Cheat } from './ui.js';
 
-/** The fields that the forgeries touch. Each line has only those of its type (docs/record.md). */
+/**
+ * The fields that the forgeries touch. Each line has only those of its type
+ * (docs/formats/record.md).
+ */
 interface Line {
   type: string;
   bytes: string;

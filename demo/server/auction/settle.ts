@@ -1,4 +1,5 @@
-// Runs both parties, and notes what each could read in the messages (docs/auctions.md#formats).
+// Runs both parties, and notes what each could read in the messages
+// (docs/formats/protocols.md#auctions).
 import type { SecretKey } from 'blindsum';
 import { type BidBox, settleAsKeyHolder, type TrusteeStore } from 'blindsum/auction';
 import { type Channel, memoryChannels } from 'blindsum/protocols';

@@ -1,4 +1,5 @@
-// /api/elections (docs/demo.md). Bytes travel as base64 in JSON, and a refusal is { code, message }.
+// /api/elections (docs/formats/demo.md). Bytes travel as base64 in JSON, and a refusal is { code,
+// message }.
 import { createHash } from 'node:crypto';
 import { BlindsumError, fromText, toText } from 'blindsum';
 import type { ElectionJson } from 'blindsum/voting';

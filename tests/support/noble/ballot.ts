@@ -1,4 +1,4 @@
-// "ballot" and "audit" in docs/record.md.
+// "ballot" and "audit" in docs/formats/record.md.
 import type { Election } from './key.js';
 import {
   at,

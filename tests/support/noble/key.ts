@@ -1,4 +1,4 @@
-// "key" in docs/record.md: the trustees' messages, and the election that they define.
+// "key" in docs/formats/record.md: the trustees' messages, and the election that they define.
 import { list } from './json.js';
 import type { Manifest } from './manifest.js';
 import {

@@ -1,4 +1,4 @@
-// "manifest" in docs/record.md.
+// "manifest" in docs/formats/record.md.
 import { fields, flag, list, text, whole } from './json.js';
 import { at, check, fromBase64, H, header, KIND, type Point, Reader } from './notation.js';
 

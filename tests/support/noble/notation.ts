@@ -1,4 +1,4 @@
-// "Notation" in docs/record.md: points, scalars, headers and the hash H.
+// "Notation" in docs/formats/record.md: points, scalars, headers and the hash H.
 import { createHash } from 'node:crypto';
 import { normalizeZ } from '@noble/curves/abstract/curve.js';
 import { secp256k1 } from '@noble/curves/secp256k1.js';

@@ -1,4 +1,4 @@
-// "Proofs" in docs/record.md: the checker of any list of claims.
+// "Proofs" in docs/formats/record.md: the checker of any list of claims.
 import {
   at,
   check,

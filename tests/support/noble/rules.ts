@@ -1,4 +1,4 @@
-// The rules of "ballot" in docs/record.md, as the claims that a ballot has to prove.
+// The rules of "ballot" in docs/formats/record.md, as the claims that a ballot has to prove.
 import type { Question } from './manifest.js';
 import { repeat } from './notation.js';
 

@@ -1,4 +1,4 @@
-// "close", "share" and "result" in docs/record.md: from the list of ballots to the totals.
+// "close", "share" and "result" in docs/formats/record.md: from the list of ballots to the totals.
 import { electionDigest, type Vote } from './ballot.js';
 import { fields, list, whole } from './json.js';
 import { type Election, MESSAGE, readTrusteeMessage } from './key.js';

@@ -1,5 +1,5 @@
-// A verifier of transfers from docs/payments.md alone, on @noble/curves and BigInt. It follows the
-// protocol step by step, and shares no code with the library.
+// A verifier of transfers from docs/formats/payments.md alone, on @noble/curves and BigInt. It
+// follows the protocol step by step, and shares no code with the library.
 import { pippenger } from '@noble/curves/abstract/curve.js';
 import { ristretto255 } from '@noble/curves/ed25519.js';
 import { secp256k1 } from '@noble/curves/secp256k1.js';

@@ -1,4 +1,4 @@
-// An election verifier on @noble/curves, written from docs/record.md. This is "The file".
+// An election verifier on @noble/curves, written from docs/formats/record.md. This is "The file".
 import { readAudit, readBallot } from './ballot.js';
 import { fields, whole } from './json.js';
 import { type Election, readKey } from './key.js';

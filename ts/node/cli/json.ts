@@ -1,6 +1,6 @@
 // JSON as people type it, with comments, commas before a bracket, or a code fence around it.
 import jsonc from 'jsonc-parser';
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 import { CODE_FENCE } from '../text.js';
 
 const MAX_DEPTH = 32;

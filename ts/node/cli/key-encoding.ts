@@ -1,10 +1,10 @@
 // The encoding of a key file is its format and perhaps a passphrase. This detects one, and writes one.
 import { Option } from 'commander';
-import { invalid } from '../../core/failures.js';
 import { keyInDer, looksLikeDer } from '../../core/key-info.js';
 import { decodeKeyFile, textOfFile } from '../../core/key-source.js';
 import { isPem } from '../../core/pem-text.js';
 import { toText } from '../../core/text.js';
+import { invalid } from '../../runtime/errors.js';
 import { type WriteOptions, writeAtomically } from '../files.js';
 
 const FORMATS = ['text', 'pem', 'der'] as const;

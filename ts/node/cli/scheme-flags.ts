@@ -1,6 +1,6 @@
 // The flags of `keygen` that stand for options of `generateKeys`. The schemes check their values.
 import { InvalidArgumentError, Option } from 'commander';
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 import { optionsOf, schemes } from '../../schemes/list.js';
 import { flagOf, wholeNumber } from './options.js';
 

@@ -1,9 +1,9 @@
 // The file of `blindsum serve --config`: the options of `createService` as JSON, which may have
 // comments. It may hold tokens, so a message gives a place in it and never a value.
 import { dirname, resolve } from 'node:path';
-import { invalid, withPlace } from '../../core/failures.js';
 import { MAX_KEY_FILE_BYTES, textOfFile } from '../../core/key-source.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import { invalid, withPlace } from '../../runtime/errors.js';
 import { readStart } from '../files.js';
 import { holdsSecretText, secretIn } from '../secrets.js';
 import { PLAIN_OPTIONS, readSettings, type ServiceOptions } from '../service/settings.js';

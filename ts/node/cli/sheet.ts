@@ -1,6 +1,5 @@
 // Rows of encrypted or plain cells, a batch at a time, which remember where they came from.
-import { located } from '../../core/failures.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, located } from '../../runtime/errors.js';
 import { placeOf, quotedList } from '../csv/messages.js';
 
 /** The most bytes of ciphertext in one row, whose line must fit in a string. */

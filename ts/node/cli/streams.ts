@@ -2,8 +2,8 @@
 import { fstatSync, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { addAbortSignal } from 'node:stream';
-import { invalid } from '../../core/failures.js';
 import { aborted } from '../../runtime/abort.js';
+import { invalid } from '../../runtime/errors.js';
 import { fileError, readChunks } from '../files.js';
 import { decodeSource, type Source } from '../text.js';
 import { signal } from './terminal.js';

@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import progress from 'cli-progress';
 import type { Option } from 'commander';
 import type { BlindsumError } from '../../runtime/errors.js';
-import { formatPath, type Path } from '../../runtime/phrase.js';
+import { formatPath, type Path } from '../../runtime/errors.js';
 import { withoutLogins } from '../secrets.js';
 
 const GRACE_MS = 2000;

@@ -1,7 +1,8 @@
 // What to tell a user whose amounts have more decimals than were asked for, or may be lists.
-import { invalid } from '../../core/failures.js';
+
 import { decimalsNeeded } from '../../encoding/digits.js';
 import type { BlindsumError } from '../../runtime/errors.js';
+import { invalid } from '../../runtime/errors.js';
 import { decimalsMeant } from './amounts.js';
 import type { Numeral } from './numerals.js';
 import type { Row } from './records.js';

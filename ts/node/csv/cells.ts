@@ -1,6 +1,7 @@
 // The texts and numbers in each row of data. It refuses a cell that it might misread.
-import { invalid, located } from '../../core/failures.js';
+
 import { decimalsNeeded } from '../../encoding/digits.js';
+import { invalid, located } from '../../runtime/errors.js';
 import { DecimalsAdvice, findList, LIST_ADVICE } from './advice.js';
 import { amountOf, floatOf, looksLikeAmount, numeralIn, readingsUnder } from './amounts.js';
 import { checkDecoded } from './encoding.js';

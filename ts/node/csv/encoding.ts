@@ -1,5 +1,5 @@
 // Keeps text that was decoded in the wrong encoding from being used.
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 
 /** What a decoder gives for bytes that are invalid or unassigned in its encoding. */
 const GARBLED = /[\ufffd\u0080-\u009f]/;

@@ -1,6 +1,6 @@
 // Where a table's data starts. No row of data above the header may be dropped, and no further row of
 // the header may be counted.
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 import { looksLikeAmount } from './amounts.js';
 import type { CsvSelection } from './cells.js';
 import { countFilled, type Header, hasAmount, isMetadata } from './header.js';

@@ -1,6 +1,6 @@
 // Finds a table's header. Where it would have to guess, it asks instead: a row taken for the header
 // is a row left out of the totals.
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 import { holdsSecretText } from '../secrets.js';
 import { looksLikeAmount } from './amounts.js';
 import { checkDecoded } from './encoding.js';

@@ -1,5 +1,5 @@
 // How messages show a table's names and places. None repeats a cell of data, which may be a secret.
-import { invalid } from '../../core/failures.js';
+import { invalid } from '../../runtime/errors.js';
 
 /** A user's text within a message: short, and with no control characters for a terminal to obey. */
 export function quoted(text: string): string {

@@ -1,12 +1,14 @@
 // The options of the CSV reader. The command line has a flag for each, and messages name the flags.
-import { invalid } from '../../core/failures.js';
+
 import {
   asChoice,
   asCount,
+  asFlag,
   checkCallback,
   checkOptions,
   wrongType,
 } from '../../runtime/arguments.js';
+import { invalid } from '../../runtime/errors.js';
 import { MAX_DECIMALS } from './amounts.js';
 
 /** How {@link readCsv} reads a file. It finds the separator and the header unless it is told. */
@@ -67,7 +69,7 @@ export function checkCsvOptions(options: CsvOptions): void {
     throw invalid('columns must be a list of names.');
   asChoice(options.decimalMark ?? '.', '--decimal-mark', ['.', ',']);
   asChoice(options.header ?? true, 'header', [true, false, 'optional']);
-  for (const name of SWITCHES) asChoice(options[name] ?? false, name, [true, false]);
+  for (const name of SWITCHES) asFlag(options[name] ?? false, name);
   asCount(options.decimals ?? 0, '--decimals', 0, MAX_DECIMALS);
   asCount(headerRow ?? 1, '--header-row', 1, Number.MAX_SAFE_INTEGER);
   if (firstRow !== undefined)

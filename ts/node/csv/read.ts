@@ -1,10 +1,10 @@
 // The one reader of tables. It joins the steps: rows, the header, the start of the data, the cells,
 // and the search for totals.
-import { invalid, located } from '../../core/failures.js';
+
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid, located } from '../../runtime/errors.js';
 import { readChunks } from '../files.js';
-import { asPath, isPath, type Path } from '../path.js';
+import { asPath, type FilePath, isPath } from '../path.js';
 import type { Source } from '../text.js';
 import { CellReader, type CsvRow, type CsvSelection } from './cells.js';
 import { checkDecoded } from './encoding.js';
@@ -16,7 +16,7 @@ import { TotalsFinder } from './totals.js';
 
 const TOP_ROWS = 50;
 
-function asSource(file: Path | Source): Source {
+function asSource(file: FilePath | Source): Source {
   if (isPath(file)) return { name: asPath(file), chunks: readChunks(asPath(file)) };
   const chunks = Object(file?.chunks);
   const isIterable = Symbol.asyncIterator in chunks || Symbol.iterator in chunks;
@@ -73,7 +73,7 @@ function checkSelection(selection: CsvSelection, { names }: Header, options: Csv
  * ```
  */
 export async function* readCsv(
-  file: Path | Source,
+  file: FilePath | Source,
   select: (header: CsvHeader) => CsvSelection,
   options: CsvOptions = {},
 ): AsyncGenerator<CsvRow> {

@@ -1,8 +1,7 @@
 // The rows of a CSV file, whatever its separator and line endings.
 import { CsvError, type Options, type Parser, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { invalid } from '../../core/failures.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { CODE_FENCE, decodeSource, type Source } from '../text.js';
 import { type FileName, invalidRow, placeOf } from './messages.js';
 import type { CsvOptions } from './options.js';

@@ -1,8 +1,8 @@
 // Where Redis is. A URL may hold a password, so no message repeats one.
-import { invalid } from '../../core/failures.js';
+
 import { isLoopback } from '../../core/loopback.js';
 import { asCount, wrongType } from '../../runtime/arguments.js';
-import { phrase } from '../../runtime/phrase.js';
+import { invalid, phrase } from '../../runtime/errors.js';
 import { asWorkerKey } from './worker-key.js';
 
 /** How to reach Redis. */

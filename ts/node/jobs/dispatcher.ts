@@ -6,9 +6,8 @@
 
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
-import { unavailable } from '../../core/failures.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, unavailable } from '../../runtime/errors.js';
 import { type RedisOptions, waitSecondsOf } from './address.js';
 import {
   errorOf,

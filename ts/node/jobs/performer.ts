@@ -10,8 +10,8 @@ import { pieceCount } from '../../dlog/pieces.js';
 import type { Interval } from '../../dlog/searcher.js';
 import { intervalOf, searchAllVartime } from '../../dlog/solve.js';
 import { DlogTable } from '../../dlog/table.js';
-import { Algebra } from '../../group/algebra.js';
 import { openPoint } from '../../group/key-point.js';
+import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import { Activity } from '../../runtime/activity.js';
 import { asChoice, asCount, asList } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
@@ -47,7 +47,7 @@ function readSearch({ points, min, max }: SearchJob): { list: Uint8Array[]; boun
 
 async function readBallotSpec(text: string): Promise<BallotSpec> {
   const { id, key, questions } = JSON.parse(text) as BallotsJob['election'];
-  const algebra = await Algebra.of(GROUP);
+  const algebra = await PrimeOrderGroup.of(GROUP);
   const point = openPoint(algebra.module, decode(key));
   return ballotSpecOf(algebra, point, decode(id), readQuestions(questions));
 }

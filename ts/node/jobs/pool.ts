@@ -1,5 +1,5 @@
 // The callers and workers that share a worker key and a database: their names in Redis, and the
-// authenticated encryption of their messages (docs/formats.md).
+// authenticated encryption of their messages (docs/formats/files.md).
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 
 /** Two versions have no key or channel in common, so they never meet. */

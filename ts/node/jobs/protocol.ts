@@ -1,13 +1,17 @@
-// The messages that pass through Redis, before they are sealed (docs/formats.md). Bytes are base64,
-// and integers decimal strings.
+// The messages that pass through Redis, before they are sealed (docs/formats/files.md). Bytes are
+// base64, and integers decimal strings.
 
 import { concatenate } from '../../core/bytes.js';
-import { unavailable } from '../../core/failures.js';
 import type { GroupName } from '../../core/groups.js';
 import { readErrorRecord } from '../../core/wire.js';
 import { readTableHeader, writeParameters } from '../../dlog/format.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from '../../dlog/layout.js';
-import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/errors.js';
+import {
+  BlindsumError,
+  describeCause,
+  type ErrorRecord,
+  unavailable,
+} from '../../runtime/errors.js';
 import type { EntryKind } from '../../voting/entry.js';
 import type { Question } from '../../voting/question.js';
 

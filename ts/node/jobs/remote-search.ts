@@ -5,7 +5,7 @@
 import { isDecimal } from '../../core/wire.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import type { Interval } from '../../dlog/searcher.js';
-import { nearPart, originOf, required } from '../../dlog/solve.js';
+import { nearPart, originOf, throwOnMiss } from '../../dlog/solve.js';
 import type { Activity } from '../../runtime/activity.js';
 import { reindex } from '../../runtime/errors.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -116,7 +116,7 @@ export class RemoteSearch {
       for await (const _ of jobs) if (this.#values[index] !== undefined) break;
       open--;
       try {
-        required(interval)(this.#values[index]);
+        throwOnMiss(interval)(this.#values[index]);
       } catch (error) {
         throw reindex(error, () => index);
       }

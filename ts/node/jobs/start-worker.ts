@@ -2,7 +2,7 @@ import { DlogTable } from '../../dlog/table.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
 import { readLogger, type ServiceLog } from '../logger.js';
-import type { Path } from '../path.js';
+import type { FilePath } from '../path.js';
 import { openTable } from '../table-file.js';
 import { asSeconds, type RedisOptions } from './address.js';
 import { Consumer } from './consumer.js';
@@ -11,7 +11,7 @@ import { tableNameOf } from './protocol.js';
 /** The options of `startWorker`. */
 export interface JobWorkerOptions extends Pick<RedisOptions, 'redis' | 'workerKey'>, CallOptions {
   /** The tables to serve beside the built-in ones. A `DlogTable` stays its owner's to dispose of. */
-  tables?: Iterable<Path | DlogTable> | undefined;
+  tables?: Iterable<FilePath | DlogTable> | undefined;
   /** How many seconds the worker may be silent before others take over its jobs. Default: 10. */
   stallSeconds?: number | undefined;
   /** Where to log, such as a logger of pino. Default: nothing is logged. */

@@ -3,10 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { invalid } from '../../core/failures.js';
 import { subject, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../../runtime/errors.js';
-import { phrase } from '../../runtime/phrase.js';
+import { describeCause, invalid, phrase } from '../../runtime/errors.js';
 import { writeAtomically } from '../files.js';
 
 const VARIABLE = 'BLINDSUM_WORKER_KEY';
@@ -33,7 +31,7 @@ async function storedKey(): Promise<string> {
     .catch((cause) => {
       const problem = `${VARIABLE} is not set, and no key could be kept in its place: ${describeCause(cause)}.`;
       const hint = `Set ${VARIABLE} to the same secret on every machine.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, { hint, cause });
+      throw invalid(problem, { hint, cause });
     });
   return asWorkerKey(text, `The key in ${path}`);
 }

@@ -4,9 +4,8 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { unavailable } from '../../core/failures.js';
 import { asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { BlindsumError, describeCause, unavailable } from '../../runtime/errors.js';
 
 /** The options of `service.listen`. */
 export interface ListenOptions {

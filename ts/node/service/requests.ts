@@ -5,8 +5,8 @@ import { groupNamed } from '../../core/groups.js';
 import { decodeText } from '../../core/text.js';
 import { type Search, searchOf } from '../../proofs/remote-decryptor.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import type { Path } from '../../runtime/errors.js';
 import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
-import type { Path } from '../../runtime/phrase.js';
 import type { LoadedKey } from '../worker/key-thread.js';
 import { needsProofs } from './needs-proofs.js';
 import {

@@ -1,4 +1,4 @@
-// The HTTP routes of the decryption service (docs/service.md). client/schema.ts has their bodies.
+// The HTTP routes of the decryption service (docs/http.md). client/schema.ts has their bodies.
 import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { DEFAULT_KEY, pathOf, type Reply } from '../../client/protocol.js';

@@ -1,12 +1,10 @@
 // The options of a service, checked.
 import { randomBytes } from 'node:crypto';
 import { asName, DEFAULT_KEY } from '../../client/protocol.js';
-import { invalid, located } from '../../core/failures.js';
 import { DEFAULT_MAX_BATCH } from '../../core/wire.js';
 import type { CallOptions } from '../../runtime/activity.js';
-import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { type Path, phrase } from '../../runtime/phrase.js';
+import { asCount, asFlag, checkOptions, wrongType } from '../../runtime/arguments.js';
+import { BlindsumError, invalid, located, type Path, phrase } from '../../runtime/errors.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
 import { readLogger, type ServiceLog } from '../logger.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/setup.js';
@@ -124,7 +122,7 @@ const isEmpty = ({ key, table }: KeyAndTable): boolean => key === undefined && t
 
 function readKey(options: ServedKeyOptions): ServedKeyOptions {
   const { key, passphrase, insecure, table } = options;
-  const allowKeyLeak = asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]);
+  const allowKeyLeak = asFlag(options.allowKeyLeak ?? false, 'allowKeyLeak');
   return { key, passphrase, insecure, table, allowKeyLeak };
 }
 

@@ -1,9 +1,8 @@
 // Who may do what.
 import { createHash } from 'node:crypto';
 import { badToken, isToken, MIN_TOKEN_LENGTH } from '../../client/protocol.js';
-import { invalid } from '../../core/failures.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
-import { phrase } from '../../runtime/phrase.js';
+import { invalid, phrase } from '../../runtime/errors.js';
 import { Rate } from './rate.js';
 import { Refusal } from './refusal.js';
 

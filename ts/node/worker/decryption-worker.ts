@@ -3,7 +3,7 @@ import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
 import { RemoteDecryptor } from '../../proofs/remote-decryptor.js';
 import { isOfKind } from '../../protocols/keys.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
-import { asBytes, asChoice, checkOptions } from '../../runtime/arguments.js';
+import { asBytes, asFlag, checkOptions } from '../../runtime/arguments.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import { KeyThread, type LoadedKey } from './key-thread.js';
 import { transfer } from './rpc.js';
@@ -46,7 +46,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> extends Remo
   ): Promise<DecryptionWorker<NoInfer<Key>>> {
     checkOptions(options, [...KEY_AND_TABLE_OPTIONS, 'threads', 'allowKeyLeak', ...CALL_OPTIONS]);
     checkCallOptions(options);
-    const allowKeyLeak = asChoice(options.allowKeyLeak ?? false, 'allowKeyLeak', [true, false]);
+    const allowKeyLeak = asFlag(options.allowKeyLeak ?? false, 'allowKeyLeak');
     const setup = setupOf(options, options.threads);
     const thread = new KeyThread();
     try {
@@ -83,7 +83,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> extends Remo
     return this.#thread.running;
   }
 
-  /** The key holder's reply to one message of an evaluator (docs/protocols.md). */
+  /** The key holder's reply to one message of an evaluator (docs/guides/protocols.md). */
   async answer(request: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
     checkCallOptions(options);

@@ -1,11 +1,10 @@
 // The owner's end of a worker's thread: it starts the thread, calls it, and ends it.
 
 import threads, { Worker } from 'node:worker_threads';
-import { unavailable } from '../../core/failures.js';
 import type { AnyPublicKey } from '../../core/public-key.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';
 import type { CallOptions } from '../../runtime/activity.js';
-import { BlindsumError, describeCause } from '../../runtime/errors.js';
+import { BlindsumError, describeCause, unavailable } from '../../runtime/errors.js';
 import { importPublicKey } from '../../schemes/import.js';
 import type {
   Input,

@@ -1,26 +1,25 @@
 // From a caller's options to what a worker's thread needs to load a key and its table.
 
-import { invalid } from '../../core/failures.js';
 import { type AnySecretKey, SecretKey } from '../../core/secret-key.js';
 import { planTable, TABLE_OPTIONS, type TableOptions } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';
 import { type Passphrase, passphraseBytes } from '../../pem/passphrase.js';
-import { asChoice, asCount, checkOptions, isBytes, wrongType } from '../../runtime/arguments.js';
-import { phrase } from '../../runtime/phrase.js';
+import { asCount, asFlag, checkOptions, isBytes, wrongType } from '../../runtime/arguments.js';
+import { invalid, phrase } from '../../runtime/errors.js';
 import { MAX_THREADS, settings } from '../../runtime/settings.js';
-import { asPath, isPath, type Path } from '../path.js';
+import { asPath, type FilePath, isPath } from '../path.js';
 import type { Setup } from './messages.js';
 
 /** A key and the table that it searches. */
 export interface KeyAndTable {
   /** A key file's path, a key's bytes, or a key. Without one the worker can only solve. */
-  key?: Path | Uint8Array | AnySecretKey | undefined;
+  key?: FilePath | Uint8Array | AnySecretKey | undefined;
   /** The passphrase of an encrypted key. Default: `BLINDSUM_PASSPHRASE`. */
   passphrase?: Passphrase | undefined;
   /** Allows a key file that is weaker than 112 bits. A `SecretKey` has been allowed already. */
   insecure?: boolean | undefined;
   /** A table file's path, or what to build. Default: the built-in table of the key's group. */
-  table?: Path | TableOptions | undefined;
+  table?: FilePath | TableOptions | undefined;
 }
 
 export const KEY_AND_TABLE_OPTIONS = ['key', 'passphrase', 'insecure', 'table'] as const;
@@ -47,7 +46,7 @@ function tableSetup(table: KeyAndTable['table']): Setup['table'] {
 
 /** Checks the options of a key and a table. The result has its own copies of the secrets. */
 export function setupOf(source: KeyAndTable, threads: number | undefined): Setup {
-  const insecure = asChoice(source.insecure ?? false, 'insecure', [true, false]);
+  const insecure = asFlag(source.insecure ?? false, 'insecure');
   return {
     insecure: insecure || source.key instanceof SecretKey,
     threads: asCount(threads ?? settings.threads, 'threads', 1, MAX_THREADS),

@@ -1,19 +1,18 @@
 // A worker's thread, which holds keys and the tables that they share.
 import { realpath } from 'node:fs/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { invalid } from '../../core/failures.js';
 import { type GroupName, groupNamed } from '../../core/groups.js';
 import type { Solver } from '../../core/search.js';
 import type { AnySecretKey } from '../../core/secret-key.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import { planTable } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';
-import { vouchedFor } from '../../proofs/vouched.js';
+import { verifyEvidence } from '../../proofs/verify-evidence.js';
 import { KeyHolder } from '../../protocols/key-holder.js';
 import type { SecretKeyOf, ValueKey } from '../../protocols/keys.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { configure } from '../../runtime/settings.js';
 import { importSecretKey } from '../../schemes/import.js';
 import { recordOf } from '../jobs/protocol.js';
@@ -160,7 +159,9 @@ const operations: {
     if (action === 'solve') return table.solveMany(items, { ...bounds, ...options });
     if (!secretKey)
       throw invalid('This worker has no key, and can only solve.', 'Create one with a key.');
-    const list = evidence ? await vouchedFor(secretKey.publicKey, items, evidence, options) : items;
+    const list = evidence
+      ? await verifyEvidence(secretKey.publicKey, items, evidence, options)
+      : items;
     return secretKey.decryptMany(list, { table, ...bounds, ...options });
   },
 

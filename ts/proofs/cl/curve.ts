@@ -1,31 +1,30 @@
 // The Schnorr proof on secp256k1 within a `discrete-log` proof. No other CL proof loads that curve.
 import type { Natural } from '../../bignum/natural.js';
-import { Algebra } from '../../group/algebra.js';
 import { openPoint } from '../../group/key-point.js';
+import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { phrase } from '../../runtime/phrase.js';
-import type { Setting } from '../../schemes/cl/setting.js';
+import { invalid, phrase } from '../../runtime/errors.js';
+import type { ParameterSet } from '../../schemes/cl/parameter-set.js';
 
 export class Curve {
   /** The statement's point Q, compressed. */
   readonly point: Uint8Array;
-  readonly #algebra: Algebra;
+  readonly #algebra: PrimeOrderGroup;
 
-  private constructor(algebra: Algebra, point: Uint8Array) {
+  private constructor(algebra: PrimeOrderGroup, point: Uint8Array) {
     this.#algebra = algebra;
     this.point = point;
   }
 
-  static async of({ components }: Setting, point: Uint8Array): Promise<Curve> {
-    const algebra = await Algebra.of('secp256k1');
+  static async of({ components }: ParameterSet, point: Uint8Array): Promise<Curve> {
+    const algebra = await PrimeOrderGroup.of('secp256k1');
     if (components.primes[0] !== algebra.order) {
       const problem = "The key's q is not the order of secp256k1.";
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Use a key with the default q.');
+      throw invalid(problem, 'Use a key with the default q.');
     }
     if (algebra.isKey(point)) return new Curve(algebra, openPoint(algebra.module, point).point);
     const problem = phrase`The ${['point']} is not on secp256k1, or is its identity.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Pass its 33 or 65 bytes, as in SEC 1.');
+    throw invalid(problem, 'Pass its 33 or 65 bytes, as in SEC 1.');
   }
 
   /** The point k·G, for a secret k. */

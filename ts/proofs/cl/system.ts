@@ -16,14 +16,14 @@ import { type Numeral, numberList } from '../../classgroup/numbers.js';
 import { sameBytes } from '../../core/bytes.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { Activity } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import { NumberLayout } from '../number-layout.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
-import type { ProofSystem, Secrets, UnverifiedProof } from '../system.js';
+import type { CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { challengeBitsOf, challengeOf } from './challenge.js';
 import { Curve } from './curve.js';
@@ -38,13 +38,16 @@ function backendOf(key: PublicKey): ClBackend {
   if (backend.parameters.hasProofs) return backend;
   const problem =
     'Only keys of the variant hsm-qk whose parameters come from a seed have proofs, and only if q is far shorter than the discriminant.';
-  throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make one with the defaults.');
+  throw invalid(problem, 'Make one with the defaults.');
 }
 
 /** The length of the nonce b, and the layout of (e, u, v). */
-function layoutOf({ setting, modulus }: ClBackend): { nonceBits: number; layout: NumberLayout } {
-  const challengeBits = challengeBitsOf(setting);
-  const nonceBits = setting.exponentBits + challengeBits + setting.security;
+function layoutOf({ parameterSet, modulus }: ClBackend): {
+  nonceBits: number;
+  layout: NumberLayout;
+} {
+  const challengeBits = challengeBitsOf(parameterSet);
+  const nonceBits = parameterSet.exponentBits + challengeBits + parameterSet.security;
   return {
     nonceBits,
     layout: new NumberLayout([challengeBits, bitLength(modulus), nonceBits + 1]),
@@ -80,25 +83,26 @@ function challengeFor(
 ): bigint {
   const domain = { engine: backend.engine, domainFields: [keys[0].toBytes()] };
   const transcript = new Transcript(domain, `proof/cl/${type}`, [context, ...ciphertexts]);
-  return challengeOf(backend.setting, transcript.challenge([commitment, ...points]));
+  return challengeOf(backend.parameterSet, transcript.challenge([commitment, ...points]));
 }
 
 async function prove(
   statement: CheckedStatement<Type>,
-  { plaintext, randomness }: Secrets,
+  { plaintext, randomness }: CiphertextSecrets,
   activity: Activity,
 ): Promise<Uint8Array> {
   const backend = backendOf(statement.keys[0]);
-  const { modulus, setting } = backend;
+  const { modulus, parameterSet } = backend;
   const { nonceBits, layout } = layoutOf(backend);
-  const curve = statement.point && (await Curve.of(setting, statement.point));
+  const curve = statement.point && (await Curve.of(parameterSet, statement.point));
   return withWorkspace(async (workspace) => {
     const m = Natural.of(workspace, (plaintext + modulus) % modulus);
     if (curve && !sameBytes(await curve.multiple(m, activity), curve.point))
       throw falseStatement('The plaintext is not the logarithm of the point');
-    const a = Natural.random(workspace, bitLength(modulus) + setting.security).remainderVartime(
-      modulus,
-    );
+    const a = Natural.random(
+      workspace,
+      bitLength(modulus) + parameterSet.security,
+    ).remainderVartime(modulus);
     const b = Natural.random(workspace, nonceBits);
     const points = curve ? [curve.point, await curve.multiple(a, activity)] : [];
     const e = challengeFor(backend, statement, await encryptWith(backend, a, b, activity), points);
@@ -113,8 +117,8 @@ async function verify(
   activity: Activity,
 ): Promise<void> {
   const backend = backendOf(statement.keys[0]);
-  const { codec, modulus, setting } = backend;
-  const curve = statement.point && (await Curve.of(setting, statement.point));
+  const { codec, modulus, parameterSet } = backend;
+  const curve = statement.point && (await Curve.of(parameterSet, statement.point));
   const [e, u, v] = layoutOf(backend).layout.read(body) ?? [];
   if (e === undefined || u === undefined || v === undefined || u >= modulus) throw damagedProof();
 
@@ -148,13 +152,13 @@ export const system: ProofSystem<Type> = {
   encrypt: (publicKey, plaintext, activity) =>
     withWorkspace(async (workspace) => {
       const backend = backendOf(publicKey);
-      const r = Natural.random(workspace, backend.setting.exponentBits);
+      const r = Natural.random(workspace, backend.parameterSet.exponentBits);
       const ciphertext = await encryptWith(backend, plaintext, r, activity);
       return { ciphertext, randomness: r.toBytes().slice() };
     }),
 
   prove: (statement, witness, activity) =>
-    prove(statement, (witness as Secrets[])[0] as Secrets, activity),
+    prove(statement, (witness as CiphertextSecrets[])[0] as CiphertextSecrets, activity),
 
   verify: (proofs, activity, share) =>
     inPages(proofs, { activity, share, size: PAGE_PROOFS }, async (page, part) => {

@@ -1,17 +1,17 @@
 // DLEQ (Chaum-Pedersen) in a group of prime order: the multiples x·B of some bases, with a proof that
 // x is also the logarithm of a public point X. Decryption shares and DKG complaints are of this kind.
-import { joined, pieces } from '../../core/bytes.js';
-import type { Algebra } from '../../group/algebra.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { KeyPair } from '../key-set.js';
-import { makeProof } from '../sigma/prover.js';
+import { proveRelation } from '../sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../sigma/relation.js';
-import { checkProofs } from '../sigma/verifier.js';
+import { verifyRelation } from '../sigma/verifier.js';
 
 const X = 1;
 
 /** The relation whose points are X, each base, and then each multiple. */
-function relationFor(algebra: Algebra, count: number): Relation {
+function relationFor(algebra: PrimeOrderGroup, count: number): Relation {
   const claims = Array.from({ length: count }, (_, i) =>
     sameLogarithm([X, G], [X + 1 + count + i, X + 1 + i]),
   );
@@ -20,11 +20,11 @@ function relationFor(algebra: Algebra, count: number): Relation {
 
 /** Multiplies each base by the pair's secret, and gives the multiples followed by their proof. */
 export async function proveDleq(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   { hash, pair, bases }: { hash: Uint8Array; pair: KeyPair; bases: readonly Uint8Array[] },
   activity: Activity,
 ): Promise<Uint8Array> {
-  const multiples = joined(
+  const multiples = concatenateAll(
     await algebra.times(
       bases,
       bases.map(() => pair.secret),
@@ -33,22 +33,22 @@ export async function proveDleq(
   );
   const secrets = bases.map(() => ({ witnesses: [pair.secret] }));
   const statement = [hash, pair.point, ...bases, multiples];
-  return joined([
+  return concatenateAll([
     multiples,
-    await makeProof(relationFor(algebra, bases.length), statement, secrets, activity, 1),
+    await proveRelation(relationFor(algebra, bases.length), statement, secrets, activity, 1),
   ]);
 }
 
 /** Gives each prover's multiples of the bases, or `undefined` where its proof fails. */
 export async function verifyDleq(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   bases: readonly Uint8Array[],
   provers: readonly { hash: Uint8Array; point: Uint8Array; proved: Uint8Array }[],
   activity: Activity,
 ): Promise<(Uint8Array[] | undefined)[]> {
-  const all = joined(bases);
+  const all = concatenateAll(bases);
   const records = provers.map(({ hash, point, proved }) => [hash, point, all, proved]);
-  const verdicts = await checkProofs(relationFor(algebra, bases.length), records, { activity });
+  const verdicts = await verifyRelation(relationFor(algebra, bases.length), records, { activity });
   return provers.map(({ proved }, at) =>
     verdicts[at]?.fault ? undefined : pieces(proved.subarray(0, all.length), algebra.pointBytes),
   );

@@ -1,14 +1,14 @@
 // The relation of each type of statement about ElGamal, in the notation of bases.ts.
 
-import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import { type Equation, Relation, sameLogarithm } from '../sigma/relation.js';
 import type { CheckedStatement } from '../statement.js';
 import { basesOf, ciphertextPoints } from './bases.js';
+import { ConstraintRelation } from './constraints.js';
 import { keyPointOf } from './keys.js';
-import { Rules } from './rules.js';
 
-export function relationFor(algebra: Algebra, statement: CheckedStatement): Relation {
+export function relationFor(algebra: PrimeOrderGroup, statement: CheckedStatement): Relation {
   const { type, numbers } = statement;
   const keys = statement.keys.map((key) => keyPointOf(algebra, key));
   const bases = basesOf(keys);
@@ -48,7 +48,7 @@ export function relationFor(algebra: Algebra, statement: CheckedStatement): Rela
     default: {
       const [min = 0n, max = 0n] = numbers;
       const allowed = type === 'set' ? numbers : { min, max };
-      return new Rules(algebra, keys[0] as KeyPoint, 1, [{ sum: [[0, 1]], allowed }]);
+      return new ConstraintRelation(algebra, keys[0] as KeyPoint, 1, [{ sum: [[0, 1]], allowed }]);
     }
   }
 }

@@ -1,25 +1,25 @@
 // The statements of `blindsum/proofs` for ElGamal, plain or twisted, in any of its groups.
 
 import { keyIdentity } from '../../core/base-public-key.js';
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import { toHex } from '../../core/text.js';
-import { Algebra } from '../../group/algebra.js';
+import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { type BlindsumError, invalid } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
-import { makeProof } from '../sigma/prover.js';
-import { checkProofs, type Verdict } from '../sigma/verifier.js';
+import { proveRelation } from '../sigma/prover.js';
+import { type Verdict, verifyRelation } from '../sigma/verifier.js';
 import type { SchemeProofs } from '../statement.js';
 import { type CheckedStatement, PROOF_TYPES } from '../statement.js';
-import type { CheckedWitness, ProofSystem, Secrets, UnverifiedProof } from '../system.js';
+import type { CheckedWitness, CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
+import { ConstraintRelation } from './constraints.js';
 import { keyPointOf, secretScalarOf } from './keys.js';
 import { relationFor } from './relations.js';
-import { Rules } from './rules.js';
 
 type Type = SchemeProofs['elgamal'];
 
@@ -30,12 +30,12 @@ function keyMismatch({ keys }: CheckedStatement<Type>): BlindsumError | undefine
       (key.components() as PublicComponents).group,
   );
   if (groups.every((group) => group === groups[0])) return undefined;
-  return new BlindsumError('INVALID_ARGUMENT', 'Both keys must be ElGamal keys of one group.');
+  return invalid('Both keys must be ElGamal keys of one group.');
 }
 
 /** Each statement as the sigma protocol takes it: the hash of all that is public, then its points. */
 async function encodeStatements(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   statements: CheckedStatement<Type>[],
   activity: Activity,
 ): Promise<Uint8Array[][]> {
@@ -47,12 +47,12 @@ async function encodeStatements(
   return statements.map(({ type, keys, numbers, ciphertexts, total, context }) => {
     const keyPoints = keys.map((key) => {
       const { point, blinding } = keyPointOf(algebra, key);
-      return joined([point, blinding?.point ?? []]);
+      return concatenateAll([point, blinding?.point ?? []]);
     });
     const hash = Transcript.hash(algebra, `proof/${type}`, [
       ...keyPoints,
       context,
-      joined(ciphertexts),
+      concatenateAll(ciphertexts),
       ...numbers,
     ]);
     if (total) return [hash, total];
@@ -62,9 +62,9 @@ async function encodeStatements(
 
 /** Proves a set, a range or a sum, each of which constrains one ciphertext: the sum of the parts. */
 async function proveRule(
-  rules: Rules,
+  rules: ConstraintRelation,
   statement: Uint8Array[],
-  parts: Secrets[],
+  parts: CiphertextSecrets[],
   activity: Activity,
 ): Promise<Uint8Array> {
   const plaintext = parts.reduce((sum, part) => sum + part.plaintext, 0n);
@@ -79,7 +79,7 @@ async function proveRule(
 
 /** The witness of a statement about the secret key. It refuses a false `decryption`. */
 function secretOf(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   { keys, ciphertexts, numbers }: CheckedStatement<Type>,
   key: SecretKey,
 ): Scalar {
@@ -96,10 +96,10 @@ async function prove(
 ): Promise<Uint8Array> {
   const fault = keyMismatch(statement);
   if (fault) throw fault;
-  const algebra = await Algebra.under(statement.keys[0]);
+  const algebra = await PrimeOrderGroup.under(statement.keys[0]);
   const relation = relationFor(algebra, statement);
   const [bytes = []] = await encodeStatements(algebra, [statement], activity);
-  if (relation instanceof Rules && Array.isArray(witness))
+  if (relation instanceof ConstraintRelation && Array.isArray(witness))
     return proveRule(relation, bytes, witness, activity);
 
   const witnesses = Array.isArray(witness)
@@ -109,7 +109,7 @@ async function prove(
       ]
     : [secretOf(algebra, statement, witness)];
   try {
-    return await makeProof(relation, bytes, [{ witnesses }], activity, 1);
+    return await proveRelation(relation, bytes, [{ witnesses }], activity, 1);
   } finally {
     wipeAll(witnesses);
   }
@@ -143,11 +143,11 @@ async function verify(
     const batch = indices.map((index) => proofs[index] as UnverifiedProof<Type>);
     const statements = batch.map(({ statement }) => statement);
     const first = statements[0] as CheckedStatement<Type>;
-    const algebra = await Algebra.under(first.keys[0]);
+    const algebra = await PrimeOrderGroup.under(first.keys[0]);
     const relation = relationFor(algebra, first);
     const bytes = await encodeStatements(algebra, statements, activity);
     const records = batch.map(({ body }, at) => [...(bytes[at] ?? []), body]);
-    const verdicts = await checkProofs(relation, records, {
+    const verdicts = await verifyRelation(relation, records, {
       activity,
       share: (share * batch.length) / proofs.length,
     });
@@ -159,7 +159,7 @@ async function verify(
 export const system: ProofSystem<Type> = {
   types: PROOF_TYPES.filter((type) => type !== 'discrete-log'),
   async encrypt(publicKey, plaintext, activity) {
-    const algebra = await Algebra.under(publicKey);
+    const algebra = await PrimeOrderGroup.under(publicKey);
     const [randomness] = algebra.scalars.random(1) as [Scalar];
     try {
       const [raw] = await algebra.encrypt(

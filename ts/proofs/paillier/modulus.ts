@@ -2,7 +2,7 @@
 // of numbers that are hashed from the key. If p² divides n, at most 1/p of the units have a root.
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRows } from '../../bignum/rows.js';
-import { joined, pieces } from '../../core/bytes.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { Part } from '../../runtime/engine.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
@@ -18,7 +18,7 @@ export const modulusProofBytes = (group: PaillierGroup): number =>
 function targetsOf(group: PaillierGroup): Uint8Array[] {
   const length = Math.ceil((group.n.bits + MARGIN_BITS) / (8 * SHA256_BYTES));
   return Array.from({ length: rootCount(group) }, (_, place) =>
-    joined(
+    concatenateAll(
       Array.from({ length }, (_, block) =>
         Transcript.hash(group, 'paillier/modulus', [place, block]),
       ),
@@ -32,7 +32,7 @@ export async function proveModulus(
   share: number,
 ): Promise<Uint8Array> {
   const rows = targetsOf(group).map((c) => ({ c, m: Uint8Array.of(0) }));
-  return joined(await trapdoor.roots(rows, share));
+  return concatenateAll(await trapdoor.roots(rows, share));
 }
 
 /** Verifies a proof whose length the caller has checked against {@link modulusProofBytes}. */

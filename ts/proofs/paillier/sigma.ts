@@ -13,7 +13,7 @@
 import { Natural } from '../../bignum/natural.js';
 import { evaluateRows, type Numbers, type Row } from '../../bignum/rows.js';
 import { ByteReader } from '../../core/byte-reader.js';
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import type { Part } from '../../runtime/engine.js';
 import { damagedProof } from '../errors.js';
 import type { Transcript } from '../transcript.js';
@@ -155,7 +155,7 @@ export async function prove(
     },
     { activity: part.activity },
   );
-  return joined(
+  return concatenateAll(
     responses.flatMap(({ e, z, w }, place) =>
       branches[place]?.value === undefined ? [e, z, w] : [e, w],
     ),

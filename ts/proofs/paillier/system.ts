@@ -1,4 +1,4 @@
-// Proofs about Paillier ciphertexts (docs/paillier-proofs.md), as claims of sigma.ts.
+// Proofs about Paillier ciphertexts (docs/formats/proofs.md), as claims of sigma.ts.
 //
 // A sender's proofs trust the key, and take one long challenge. A proof of decryption comes from the
 // key's maker, so it trusts only what every importer has checked, that n has no prime below 2^16: it
@@ -9,13 +9,13 @@ import type { PublicKey } from '../../core/public-key.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Part } from '../../runtime/engine.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { inPages } from '../../runtime/pages.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
-import type { ProofSystem, Secrets, UnverifiedProof } from '../system.js';
+import type { CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { PaillierGroup } from './group.js';
 import { modulusProofBytes, proveModulus, verifyModulus } from './modulus.js';
@@ -42,7 +42,7 @@ function refusalOf(key: PublicKey): BlindsumError | undefined {
   const problem =
     "Under Paillier's subgroup variant a sender cannot prove that a ciphertext decrypts.";
   const hint = 'Use a key of the variant djn or classic.';
-  return new BlindsumError('INVALID_ARGUMENT', problem, hint);
+  return invalid(problem, hint);
 }
 
 function sigmaStatementOf(group: PaillierGroup, statement: CheckedStatement<Type>): SigmaStatement {
@@ -133,7 +133,7 @@ export const system: ProofSystem<Type> = {
   prove: (statement, witness, activity) =>
     PaillierGroup.with(statement.keys[0], (group) => {
       if (!Array.isArray(witness)) return proveDecryption(group, statement, witness, activity);
-      const { plaintext, randomness } = witness[0] as Secrets;
+      const { plaintext, randomness } = witness[0] as CiphertextSecrets;
       const opening = { m: group.plaintextBytes(plaintext), x: randomness };
       return proveWith(sigmaStatementOf(group, statement), [opening], { activity, share: 1 });
     }),

@@ -1,5 +1,5 @@
 // The prover of a sigma protocol, which commits and then responds (wasm/proofs/prove.c).
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -17,7 +17,7 @@ export interface ClaimSecrets {
 }
 
 /** Makes a proof, which holds if the secrets are right. Its nonces never leave the module's memory. */
-export async function makeProof(
+export async function proveRelation(
   relation: Relation,
   statement: StatementBytes,
   secrets: readonly ClaimSecrets[],
@@ -38,7 +38,7 @@ export async function makeProof(
     list.write(kept.view());
     const output = heap.allocate(recordBytes);
     held.push(output);
-    output.view().set(joined(statement));
+    output.view().set(concatenateAll(statement));
 
     for (const { table } of keys) await table.prepare();
     const inputs = [

@@ -1,9 +1,9 @@
 // The linear relation that a sigma protocol proves, and its encoding for the C core.
 // wasm/proofs/relation.h has the protocol.
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
-import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 
 /** The generator's number. Each key has the next, and then come a statement's own points. */
 export const G = 0;
@@ -38,7 +38,7 @@ const HEADER_WORDS = 13;
 const NO_WITNESS = -1;
 
 export class Relation {
-  readonly algebra: Algebra;
+  readonly algebra: PrimeOrderGroup;
   /** The bases other than G that all statements share: at most three. */
   readonly keys: readonly KeyPoint[];
   readonly claims: readonly Claim[];
@@ -54,7 +54,7 @@ export class Relation {
   readonly compiled: Uint8Array;
 
   constructor(
-    algebra: Algebra,
+    algebra: PrimeOrderGroup,
     keys: readonly KeyPoint[],
     ownCount: number,
     claims: readonly Claim[],
@@ -92,8 +92,8 @@ export class Relation {
 
     const sections = [
       ...lists.map(wordBytes),
-      joined(values.map((value) => algebra.scalars.of(value))),
-      joined([algebra.generator, ...keys.map(({ element }) => element)]),
+      concatenateAll(values.map((value) => algebra.scalars.of(value))),
+      concatenateAll([algebra.generator, ...keys.map(({ element }) => element)]),
     ];
     const header = [
       baseCount,
@@ -119,7 +119,7 @@ export class Relation {
     this.proofBytes =
       (pointCount - ownCount) * algebra.pointBytes + scalarCount * algebra.scalars.encodedBytes;
     this.recordBytes = SHA256_BYTES + ownCount * algebra.pointBytes + this.proofBytes;
-    this.compiled = joined([wordBytes(header), ...sections]);
+    this.compiled = concatenateAll([wordBytes(header), ...sections]);
   }
 }
 

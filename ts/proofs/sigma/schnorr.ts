@@ -1,11 +1,11 @@
 // Schnorr signatures: a proof of knowledge of a key, whose statement holds the message's hash.
 
-import type { Algebra } from '../../group/algebra.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
-import { makeProof } from './prover.js';
+import { proveRelation } from './prover.js';
 import { G, Relation, sameLogarithm } from './relation.js';
-import { checkProofs } from './verifier.js';
+import { verifyRelation } from './verifier.js';
 
 export interface Signed {
   /** The message's `Transcript` hash, under a label of its own. */
@@ -15,33 +15,33 @@ export interface Signed {
   signature: Uint8Array;
 }
 
-const relations = new WeakMap<Algebra, Relation>();
+const relations = new WeakMap<PrimeOrderGroup, Relation>();
 
-function relationOver(algebra: Algebra): Relation {
+function relationOver(algebra: PrimeOrderGroup): Relation {
   const relation = relations.get(algebra) ?? new Relation(algebra, [], 1, [sameLogarithm([1, G])]);
   relations.set(algebra, relation);
   return relation;
 }
 
-export function signatureBytes(algebra: Algebra): number {
+export function signatureBytes(algebra: PrimeOrderGroup): number {
   return relationOver(algebra).proofBytes;
 }
 
 export function sign(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   { secret, point }: { secret: Scalar; point: Uint8Array },
   digest: Uint8Array,
   activity: Activity,
 ): Promise<Uint8Array> {
-  return makeProof(relationOver(algebra), [digest, point], [{ witnesses: [secret] }], activity);
+  return proveRelation(relationOver(algebra), [digest, point], [{ witnesses: [secret] }], activity);
 }
 
-export async function areSigned(
-  algebra: Algebra,
+export async function verifySignatures(
+  algebra: PrimeOrderGroup,
   messages: readonly Signed[],
   activity: Activity,
 ): Promise<boolean[]> {
   const records = messages.map(({ digest, point, signature }) => [digest, point, signature]);
-  const verdicts = await checkProofs(relationOver(algebra), records, { activity });
+  const verdicts = await verifyRelation(relationOver(algebra), records, { activity });
   return verdicts.map(({ fault }) => fault === undefined);
 }

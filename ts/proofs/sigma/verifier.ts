@@ -1,10 +1,10 @@
 // Batch verification: a random linear combination of many proofs of one relation is checked with one
 // MSM (wasm/proofs/verify.c and total.c). If that fails, bisection finds the bad proofs.
-import { joined, pieces } from '../../core/bytes.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
 import { WORKING } from '../../core/groups.js';
 import { words } from '../../core/integers.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
-import type { Algebra } from '../../group/algebra.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asWords, copied, ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
@@ -66,7 +66,7 @@ class Batch {
     const count = this.#count;
     const points = count * pointCount;
     const long = points >= WINDOWS_FROM;
-    const bytes = joined(records.flat());
+    const bytes = concatenateAll(records.flat());
     const decoded = this.#allocate(points * (elementBytes + 1));
     const verdictsAt = (points + count * (1 + keys.length)) * integerBytes;
     const factors = this.#allocate(verdictsAt + count * 4 * VERDICT_WORDS);
@@ -172,7 +172,7 @@ export function windowWidth(points: number): number {
 }
 
 /** Verifies proofs of one relation in batches, and gives a verdict for each record. */
-export function checkProofs(
+export function verifyRelation(
   relation: Relation,
   records: readonly ProofRecord[],
   {
@@ -208,12 +208,12 @@ export function checkProofs(
 
 /** The index of the first point outside the group, or -1. It verifies a relation with no claims. */
 export async function findInvalidPoint(
-  algebra: Algebra,
+  algebra: PrimeOrderGroup,
   points: readonly Uint8Array[],
   activity: Activity,
 ): Promise<number> {
   const noHash = new Uint8Array(SHA256_BYTES);
   const records = points.map((point) => [noHash, point]);
-  const verdicts = await checkProofs(new Relation(algebra, [], 1, []), records, { activity });
+  const verdicts = await verifyRelation(new Relation(algebra, [], 1, []), records, { activity });
   return verdicts.findIndex(({ fault }) => fault !== undefined);
 }

@@ -11,7 +11,7 @@
  * @module
  */
 
-import { joined, pieces } from '../../core/bytes.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
 import { groupNamed } from '../../core/groups.js';
 import type { Kind } from '../../core/header.js';
 import { type KeySource, unwrapKey } from '../../core/key-source.js';
@@ -108,7 +108,7 @@ export async function importSecretKey(
   const { body, ...claims } = hasParts(source, ...names)
     ? {
         modular: readModular(source as Modularity),
-        body: joined(names.map((name) => partOf(source, name, [scalarBytes]))),
+        body: concatenateAll(names.map((name) => partOf(source, name, [scalarBytes]))),
       }
     : openKey(source as KeySource, 'secret key', 2 * scalarBytes);
   claims.modular = options.modular ?? claims.modular;

@@ -1,11 +1,10 @@
 // The pairings that turn fresh ciphertexts into products.
 
-import { invalid } from '../../core/failures.js';
 import { GROUP_AT } from '../../core/header.js';
 import type { Activity } from '../../runtime/activity.js';
 import { asList, isBytes } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
-import { eachItem } from '../../runtime/errors.js';
+import { eachItem, invalid } from '../../runtime/errors.js';
 import type { Call, Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import type { Levels } from './backends.js';

@@ -4,7 +4,7 @@ import { HEADER_BYTES } from '../../core/header.js';
 import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer, isBytes } from '../../runtime/arguments.js';
-import { inClasses, type Picker } from '../../runtime/classes.js';
+import { inPartitions, type Picker } from '../../runtime/partitions.js';
 import type { Levels, PublicComponents } from './backends.js';
 import { GT } from './module.js';
 import { asFactors, isProduct, multiplication, multiplyInPages } from './products.js';
@@ -148,7 +148,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     addUp: (key: PublicKey, pick: Picker, call: CallOptions) => Promise<Uint8Array>,
   ): Promise<Uint8Array> {
     checkOptions(options, CALL_OPTIONS);
-    const totals = await inClasses(list, isProduct, options, async (areProducts, pick, call) => [
+    const totals = await inPartitions(list, isProduct, options, async (areProducts, pick, call) => [
       await addUp(areProducts ? this.#products : this, pick, call),
     ]);
     return totals.reduce((a, b) => this.add(a, b)); // which skips the places with no result

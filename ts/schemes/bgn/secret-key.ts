@@ -4,8 +4,8 @@ import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
-import { inClasses } from '../../runtime/classes.js';
 import type { Block } from '../../runtime/heap.js';
+import { inPartitions } from '../../runtime/partitions.js';
 import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero } from '../elgamal/unmasking.js';
 import type { Levels } from './backends.js';
 import { G1, GT } from './module.js';
@@ -70,7 +70,7 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
 
   protected decryptList(ciphertexts: Uint8Array[], options: DecryptOptions): Promise<bigint[]> {
     if (!ciphertexts.some(isProduct)) return unmaskAndSolve(this.#fresh, ciphertexts, options);
-    return inClasses(
+    return inPartitions(
       ciphertexts,
       (ciphertext) => this.#levelOf(ciphertext),
       options,

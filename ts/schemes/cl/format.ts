@@ -1,4 +1,4 @@
-// Parameters and keys, to and from their bytes (docs/formats.md) and their components.
+// Parameters and keys, to and from their bytes (docs/formats/keys.md) and their components.
 import { bitLength, fromBigEndian, type Natural } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../classgroup/forms.js';
@@ -8,7 +8,7 @@ import { otherScheme } from '../../core/key-source.js';
 import { isBytes, listChoices } from '../../runtime/arguments.js';
 import { demand, type Fields, Parts } from '../residue/parts.js';
 import { MAX_SEED_BYTES } from './options.js';
-import type { ParameterComponents } from './setting.js';
+import type { ParameterComponents } from './parameter-set.js';
 import {
   CRT_CHOICES,
   checkLengths,

@@ -7,6 +7,7 @@
 export type { Form } from '../../classgroup/forms.js';
 export * from './keys.js';
 export type { ParameterOptions } from './options.js';
+export type { ParameterComponents } from './parameter-set.js';
 export {
   type ClParameters,
   generateParameters,
@@ -15,5 +16,4 @@ export {
 } from './parameters.js';
 export type { ClPublicKey, PublicComponents } from './public-key.js';
 export type { ClSecretKey, SecretComponents } from './secret-key.js';
-export type { ParameterComponents } from './setting.js';
 export type { VariantName } from './variants.js';

@@ -1,24 +1,28 @@
 // `generateKeys` and the two importers.
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
-import { invalid } from '../../core/failures.js';
 import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
-import { phrase } from '../../runtime/phrase.js';
+import { invalid, phrase } from '../../runtime/errors.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { demand } from '../residue/parts.js';
 import { checkShortBits } from '../residue/size.js';
 import { readUnchecked, type UncheckedParts } from './format.js';
 import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
+import type { ParameterSet } from './parameter-set.js';
 import { ClParameters, importParameters, type ParameterSource } from './parameters.js';
 import { ClBackend, ClPublicKey } from './public-key.js';
 import { ClSecretKey } from './secret-key.js';
-import type { Setting } from './setting.js';
-import { makeSetting, openSetting, type SetupContext, withBench } from './setup.js';
+import {
+  makeParameterSet,
+  openParameterSet,
+  type SetupContext,
+  withSetupContext,
+} from './setup.js';
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends ParameterOptions, Modularity {
@@ -37,7 +41,7 @@ const EXTRA_EXPONENT_BITS = 1024;
 const dispose = (secretKey: ClSecretKey): void => secretKey.dispose();
 
 const keyOf = (
-  { group, components }: Setting,
+  { group, components }: ParameterSet,
   x: Natural,
   { activity }: SetupContext,
 ): Promise<Form> => group.multiExpAsync([[components.g, x]], activity);
@@ -53,14 +57,15 @@ function checkModular(options: Modularity): void {
 }
 
 /** Checks the options at once, and gives the function that makes or imports their parameters. */
-function settingFor(options: KeyOptions): (context: SetupContext) => Promise<Setting> {
+function parameterSetFor(options: KeyOptions): (context: SetupContext) => Promise<ParameterSet> {
   const { parameters, insecure, signal } = options;
-  if (parameters === undefined) return makeSetting.bind(undefined, readParameterOptions(options));
+  if (parameters === undefined)
+    return makeParameterSet.bind(undefined, readParameterOptions(options));
   const stray = SHAPE_OPTIONS.find((name) => options[name] !== undefined);
   if (stray)
     throw invalid(phrase`${[stray]} is settled by the parameters.`, 'Leave one of the two out.');
   return async () =>
-    ClParameters.settingOf(
+    ClParameters.parameterSetOf(
       parameters instanceof ClParameters
         ? parameters
         : await importParameters(parameters, { insecure, signal }),
@@ -78,17 +83,21 @@ export async function generateKeys(
 ): Promise<KeyPair<ClPublicKey, ClSecretKey>> {
   checkOptions(options, [...SHAPE_OPTIONS, 'parameters', 'insecure', 'modular', ...CALL_OPTIONS]);
   checkModular(options);
-  const findSetting = settingFor(options);
+  const findParameterSet = parameterSetFor(options);
   const make = async (context: SetupContext): Promise<ClSecretKey> => {
-    const setting = await findSetting(context);
+    const parameterSet = await findParameterSet(context);
     // The leading 1 leaves g^x as uniform as it was.
-    const x = Natural.randomExponent(context.workspace, setting.exponentBits);
-    const backend = await ClBackend.open(setting, await keyOf(setting, x, context), context);
+    const x = Natural.randomExponent(context.workspace, parameterSet.exponentBits);
+    const backend = await ClBackend.open(
+      parameterSet,
+      await keyOf(parameterSet, x, context),
+      context,
+    );
     return new ClSecretKey(await prepared(backend, options), x);
   };
   const secretKey = await Activity.run(
     options,
-    (activity) => withBench(activity, options, make),
+    (activity) => withSetupContext(activity, options, make),
     dispose,
   );
   return { publicKey: secretKey.publicKey, secretKey };
@@ -106,11 +115,19 @@ async function importKey<Key>(
   const own = componentsOrBytes(source);
   const open = async (context: SetupContext): Promise<Key> => {
     const unchecked = readUnchecked(context.workspace, own, kind);
-    const setting = await openSetting(unchecked.parameters, checks, context);
-    return finish(await ClBackend.open(setting, unchecked.h as Form, context), unchecked, context);
+    const parameterSet = await openParameterSet(unchecked.parameters, checks, context);
+    return finish(
+      await ClBackend.open(parameterSet, unchecked.h as Form, context),
+      unchecked,
+      context,
+    );
   };
   try {
-    return await Activity.run(options, (activity) => withBench(activity, options, open), discard);
+    return await Activity.run(
+      options,
+      (activity) => withSetupContext(activity, options, open),
+      discard,
+    );
   } finally {
     if (isBytes(own)) own.fill(0);
   }
@@ -139,10 +156,10 @@ export function importSecretKey(
     unchecked: UncheckedParts,
     context: SetupContext,
   ): Promise<ClSecretKey> => {
-    const [{ setting, h }, x] = [backend, unchecked.x as Natural];
+    const [{ parameterSet, h }, x] = [backend, unchecked.x as Natural];
     checkShortBits(x.bits, options.insecure === true);
-    demand(x.bits <= setting.exponentBits + EXTRA_EXPONENT_BITS, 'its x is far too long');
-    demand(isSameForm(h, await keyOf(setting, x, context)), 'its h is not g to the power x');
+    demand(x.bits <= parameterSet.exponentBits + EXTRA_EXPONENT_BITS, 'its x is far too long');
+    demand(isSameForm(h, await keyOf(parameterSet, x, context)), 'its h is not g to the power x');
     return new ClSecretKey(await prepared(backend, options), x);
   };
   return importKey(source, options, 'secret key', finish, dispose);

@@ -1,11 +1,11 @@
 // The options of `generateParameters` and `generateKeys`, checked.
 import { bitLength } from '../../bignum/natural.js';
 import { asNumber } from '../../classgroup/forms.js';
-import { invalid } from '../../core/failures.js';
 import { CURVE_ORDERS } from '../../core/groups.js';
 import {
   asChoice,
   asCount,
+  asFlag,
   asList,
   type Integer,
   isBytes,
@@ -13,7 +13,7 @@ import {
   subject,
   wrongType,
 } from '../../runtime/arguments.js';
-import { joinPhrases, optionSetTo, phrase } from '../../runtime/phrase.js';
+import { invalid, joinPhrases, optionSetTo, phrase } from '../../runtime/errors.js';
 import { readSize, type SizeOptions } from '../residue/size.js';
 import {
   CRT_CHOICES,
@@ -32,7 +32,9 @@ import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
 export const SECP256K1_ORDER = CURVE_ORDERS.secp256k1;
 
-/** The options of `generateParameters`. docs/class-groups.md says which each variant takes. */
+/**
+ * The options of `generateParameters`. docs/concepts/class-groups.md says which each variant takes.
+ */
 export interface ParameterOptions extends SizeOptions {
   /** The length of the fundamental discriminant, or for `hsm-2k` of N, in place of `security`. */
   bits?: number | undefined;
@@ -167,7 +169,7 @@ export function readParameterOptions(options: ParameterOptions): RequestedParame
       )}.`,
     );
 
-  const insecure = asChoice(options.insecure ?? false, 'insecure', [true, false]);
+  const insecure = asFlag(options.insecure ?? false, 'insecure');
   const powerName = own.includes('k') ? 'k' : 't';
   const usualPower = isBinary({ variant }) ? 64 : 1;
   const power = asCount(options[powerName] ?? usualPower, powerName, 1, MAX_MODULUS_BITS);

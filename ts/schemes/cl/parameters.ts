@@ -10,8 +10,8 @@ import { checkOptions } from '../../runtime/arguments.js';
 import { type ImportOptions, readImportOptions } from '../import-options.js';
 import { partsOf, readUnchecked, SCHEME, writeParameters } from './format.js';
 import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
-import type { ParameterComponents, Setting } from './setting.js';
-import { makeSetting, openSetting, withBench } from './setup.js';
+import type { ParameterComponents, ParameterSet } from './parameter-set.js';
+import { makeParameterSet, openParameterSet, withSetupContext } from './setup.js';
 import { WEAKEST_SECURITY } from './shape.js';
 import type { VariantName } from './variants.js';
 
@@ -23,7 +23,7 @@ export type ParameterSource = Partial<ParameterComponents> &
  * Whether nobody can have chosen the group. Only the cofactor is hashed, so a q that leaves it no
  * room settles the discriminant: that of a Mersenne prime has elements of low, known order.
  */
-function isUnchosen({ components: { seed, cofactor }, security }: Setting): boolean {
+function isUnchosen({ components: { seed, cofactor }, security }: ParameterSet): boolean {
   return seed !== undefined && (security < WEAKEST_SECURITY || bitLength(cofactor) >= 2 * security);
 }
 
@@ -45,37 +45,37 @@ export class ClParameters {
   readonly hasProofs: boolean;
   /** Sixteen hex digits that identify the parameters. */
   readonly fingerprint: string;
-  readonly #setting: Setting;
+  readonly #parameterSet: ParameterSet;
   readonly #bytes: Uint8Array;
 
   /** Parameters come from `generateParameters`, `importParameters` and a key's `parameters`. */
-  constructor(setting: Setting, workspace: Workspace) {
+  constructor(parameterSet: ParameterSet, workspace: Workspace) {
     const parts = partsOf(workspace, 'parameters');
-    writeParameters(parts, setting.components);
+    writeParameters(parts, parameterSet.components);
     const fingerprint = parts.fingerprint(SCHEME.id);
     const header = writeHeader({ kind: 'parameters', scheme: SCHEME.id, group: 0, fingerprint });
-    this.variant = setting.components.variant;
-    this.compact = setting.components.compact;
-    this.modulus = setting.orders.modulus;
-    this.discriminant = setting.orders.suborder.discriminant;
-    this.fundamentalDiscriminant = setting.orders.maximal.discriminant;
-    const qBits = bitLength(setting.components.primes[0] as bigint);
+    this.variant = parameterSet.components.variant;
+    this.compact = parameterSet.components.compact;
+    this.modulus = parameterSet.orders.modulus;
+    this.discriminant = parameterSet.orders.suborder.discriminant;
+    this.fundamentalDiscriminant = parameterSet.orders.maximal.discriminant;
+    const qBits = bitLength(parameterSet.components.primes[0] as bigint);
     this.security =
-      this.variant === 'hsm-qk' ? Math.min(setting.security, qBits) : setting.security;
-    this.hasProofs = this.variant === 'hsm-qk' && isUnchosen(setting);
+      this.variant === 'hsm-qk' ? Math.min(parameterSet.security, qBits) : parameterSet.security;
+    this.hasProofs = this.variant === 'hsm-qk' && isUnchosen(parameterSet);
     this.fingerprint = toHex(fingerprint);
-    this.#setting = setting;
+    this.#parameterSet = parameterSet;
     this.#bytes = concatenate(header, parts.toBody('public'));
   }
 
   /** @internal */
-  static settingOf(parameters: ClParameters): Setting {
-    return parameters.#setting;
+  static parameterSetOf(parameters: ClParameters): ParameterSet {
+    return parameters.#parameterSet;
   }
 
   /** The seed that the parameters were checked against. Without one, they are taken on trust. */
   get seed(): Uint8Array | undefined {
-    return this.#setting.components.seed?.slice();
+    return this.#parameterSet.components.seed?.slice();
   }
 
   /** The parameters as bytes, which `importParameters` takes. */
@@ -90,7 +90,7 @@ export class ClParameters {
 
   /** The plain parts of the parameters. */
   components(): ParameterComponents {
-    return this.#setting.toComponents();
+    return this.#parameterSet.toComponents();
   }
 }
 
@@ -106,10 +106,11 @@ export async function generateParameters(options: ParameterOptions = {}): Promis
   checkOptions(options, [...SHAPE_OPTIONS, 'insecure', ...CALL_OPTIONS]);
   const requested = readParameterOptions(options);
   return Activity.run(options, (activity) =>
-    withBench(
+    withSetupContext(
       activity,
       options,
-      async (context) => new ClParameters(await makeSetting(requested, context), context.workspace),
+      async (context) =>
+        new ClParameters(await makeParameterSet(requested, context), context.workspace),
     ),
   );
 }
@@ -122,9 +123,12 @@ export async function importParameters(
   const checks = { insecure: readImportOptions(options), repeatsSearch: true };
   const own = componentsOrBytes(source);
   return Activity.run(options, (activity) =>
-    withBench(activity, options, async (context) => {
+    withSetupContext(activity, options, async (context) => {
       const { parameters } = readUnchecked(context.workspace, own, 'parameters');
-      return new ClParameters(await openSetting(parameters, checks, context), context.workspace);
+      return new ClParameters(
+        await openParameterSet(parameters, checks, context),
+        context.workspace,
+      );
     }),
   );
 }

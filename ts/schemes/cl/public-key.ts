@@ -16,8 +16,8 @@ import type { Block } from '../../runtime/heap.js';
 import type { Input } from '../../runtime/job.js';
 import type { Parts } from '../residue/parts.js';
 import { formParts, partsOf, SCHEME, writeParameters } from './format.js';
+import type { ParameterComponents, ParameterSet } from './parameter-set.js';
 import { ClParameters } from './parameters.js';
-import type { ParameterComponents, Setting } from './setting.js';
 import type { SetupContext } from './setup.js';
 
 /** A public key's plain parts. */
@@ -31,7 +31,7 @@ const HALVES = 2;
 
 export class ClBackend implements PublicKeyBackend<PublicComponents> {
   readonly scheme = SCHEME.name;
-  readonly setting: Setting;
+  readonly parameterSet: ParameterSet;
   readonly parameters: ClParameters;
   readonly h: Form;
   readonly engine: Engine;
@@ -45,11 +45,16 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   readonly key: Uint8Array;
   readonly #table: KeyTable;
 
-  private constructor(setting: Setting, h: Form, lifted: Form, { workspace }: SetupContext) {
-    const { orders, group, components, module } = setting;
+  private constructor(
+    parameterSet: ParameterSet,
+    h: Form,
+    lifted: Form,
+    { workspace }: SetupContext,
+  ) {
+    const { orders, group, components, module } = parameterSet;
     const { modulus, suborder } = orders;
-    this.setting = setting;
-    this.parameters = new ClParameters(setting, workspace);
+    this.parameterSet = parameterSet;
+    this.parameters = new ClParameters(parameterSet, workspace);
     this.h = h;
     this.engine = module.engine;
     const parts = this.writeTo(partsOf(workspace, 'public key'));
@@ -63,8 +68,8 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     this.key = numberBytes([
       ...orders.numbers,
       Number(components.compact),
-      setting.exponentBits,
-      setting.fullExponentBits,
+      parameterSet.exponentBits,
+      parameterSet.fullExponentBits,
       ...[components.g, lifted].flatMap(coefficientsOf),
     ]);
     this.#table = module.keyTables.tableFor(toHex(this.body), (activity) =>
@@ -73,22 +78,26 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   }
 
   /** Makes the backend of the public form h, which it checks. */
-  static async open(setting: Setting, h: Form, context: SetupContext): Promise<ClBackend> {
-    setting.checkBase(h, { code: 'INVALID_KEY', name: "The key's h" });
-    const lifted = setting.components.compact
-      ? await setting.orders.toSuborder(h, context.activity)
+  static async open(
+    parameterSet: ParameterSet,
+    h: Form,
+    context: SetupContext,
+  ): Promise<ClBackend> {
+    parameterSet.checkBase(h, { code: 'INVALID_KEY', name: "The key's h" });
+    const lifted = parameterSet.components.compact
+      ? await parameterSet.orders.toSuborder(h, context.activity)
       : h;
-    return new ClBackend(setting, h, lifted, context);
+    return new ClBackend(parameterSet, h, lifted, context);
   }
 
   writeTo(parts: Parts): Parts {
-    writeParameters(parts, this.setting.components);
+    writeParameters(parts, this.parameterSet.components);
     parts.set({ h: formParts(this.h) });
     return parts;
   }
 
   #buildCombs(activity: Activity): Promise<Block> {
-    const { group, orders } = this.setting;
+    const { group, orders } = this.parameterSet;
     const call = { operation: 'combs', count: HALVES, inputs: [this.key], isHeavy: true };
     return this.engine.make(call, group.combBytes + orders.suborder.combBytes, { activity });
   }
@@ -98,7 +107,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   }
 
   components(): PublicComponents {
-    return { ...this.setting.toComponents(), h: { ...this.h } };
+    return { ...this.parameterSet.toComponents(), h: { ...this.h } };
   }
 
   plaintexts(values: readonly Numeral[]): Input {

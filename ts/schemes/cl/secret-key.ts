@@ -104,16 +104,16 @@ export class ClSecretKey extends SecretKey<SecretComponents, ClPublicKey, HeldSe
   }
 
   #withExponent<T>(use: (exponent: Exponent) => T): T {
-    const { setting, h } = this.#backend;
+    const { parameterSet, h } = this.#backend;
     return Workspace.with(this.#rings, (workspace) => {
       const x = Natural.fromBytes(workspace, this.secret().exponent);
-      return use({ group: setting.group, g: setting.components.g, h, x });
+      return use({ group: parameterSet.group, g: parameterSet.components.g, h, x });
     });
   }
 
   /** Checks a ciphertext, and gives its first form, and what puts a mask in that form's place. */
   #split(ciphertext: Uint8Array): { c1: Form; withMask(mask: Form): Uint8Array } {
-    const { group } = this.#backend.setting;
+    const { group } = this.#backend.parameterSet;
     const [raw, c2At] = [this.publicKey.toRaw(ciphertext), group.encodedBytes[COMPACT]];
     return {
       c1: group.decompress(raw.subarray(0, c2At)),

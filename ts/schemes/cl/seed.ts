@@ -1,4 +1,5 @@
-// All that follows from a public seed (docs/formats.md), so that nobody can have planted a weakness.
+// All that follows from a public seed (docs/formats/keys.md), so that nobody can have planted a
+// weakness.
 import { bitLength, fromBigEndian } from '../../bignum/natural.js';
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import type { Form } from '../../classgroup/forms.js';

@@ -5,21 +5,19 @@ import { completing, findPrimeVartime, ofLength } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import { isSameForm } from '../../classgroup/forms.js';
 import { loadForms } from '../../classgroup/module.js';
-import { invalid } from '../../core/failures.js';
 import type { KeyModule } from '../../core/key-module.js';
 import { randomBytes } from '../../core/random.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { optionSetTo, type Phrase, phrase } from '../../runtime/phrase.js';
+import { BlindsumError, invalid, optionSetTo, type Phrase, phrase } from '../../runtime/errors.js';
 import { badKey, demand } from '../residue/parts.js';
 import { checkHardToFactor, checkModulus } from '../residue/size.js';
 import { deriveGenerator } from './generator.js';
 import type { RequestedParameters } from './options.js';
 import { Orders } from './orders.js';
+import { type ParameterComponents, ParameterSet } from './parameter-set.js';
 import { Primes } from './primes.js';
 import { isCofactorOf, Seed } from './seed.js';
-import { type ParameterComponents, Setting } from './setting.js';
 import {
   checkLengths,
   fundamentalBits,
@@ -48,7 +46,7 @@ export interface SetupContext {
   activity: Activity;
 }
 
-export async function withBench<T>(
+export async function withSetupContext<T>(
   activity: Activity,
   { signal }: CallOptions,
   use: (context: SetupContext) => Promise<T>,
@@ -88,10 +86,10 @@ async function trustedModulus(
   return p.times(await findPrimeVartime(workspace, second, activity, SEARCH_SHARE / 2)).toBigInt();
 }
 
-export async function makeSetting(
+export async function makeParameterSet(
   requested: RequestedParameters,
   context: SetupContext,
-): Promise<Setting> {
+): Promise<ParameterSet> {
   const { module, primes, activity } = context;
   const bytes = requested.seed ?? randomBytes(SEED_BYTES);
   const seed = new Seed(module.engine, primes, bytes);
@@ -110,7 +108,7 @@ export async function makeSetting(
   const orders = new Orders(module.engine, shape, cofactor);
   const g = await deriveGenerator(shape, orders, seed.coins(orders), activity);
   const kept = isBinary(shape) ? undefined : bytes;
-  return new Setting(module, orders, { ...shape, cofactor, seed: kept, g });
+  return new ParameterSet(module, orders, { ...shape, cofactor, seed: kept, g });
 }
 
 async function checkTrustedModulus(
@@ -162,11 +160,11 @@ async function checkCofactor(
  * one that the seed gives, which takes as long as making it did; otherwise one near it will do, as
  * that is no more choice than trying other seeds gives.
  */
-export async function openSetting(
+export async function openParameterSet(
   components: ParameterComponents,
   { insecure, repeatsSearch }: { insecure: boolean; repeatsSearch: boolean },
   context: SetupContext,
-): Promise<Setting> {
+): Promise<ParameterSet> {
   const { module, primes, activity } = context;
   const { cofactor, g } = components;
   const mismatch = 'its parameters do not match their seed';
@@ -175,12 +173,12 @@ export async function openSetting(
   await (isBinary(components) ? checkTrustedModulus : checkCofactor)(components, insecure, context);
 
   const orders = new Orders(module.engine, components, cofactor);
-  const setting = new Setting(module, orders, components);
-  setting.checkBase(g, { code: 'INVALID_KEY', name: 'The generator g' });
+  const parameterSet = new ParameterSet(module, orders, components);
+  parameterSet.checkBase(g, { code: 'INVALID_KEY', name: 'The generator g' });
   if (seed) {
     const derived = await deriveGenerator(components, orders, seed.coins(orders), activity);
     demand(isSameForm(g, derived), mismatch);
     demand(!repeatsSearch || cofactor === (await seed.cofactor(components)), mismatch);
   }
-  return setting;
+  return parameterSet;
 }

@@ -15,7 +15,7 @@ export const VARIANT_NAMES = [
   'variant-plus',
 ] as const;
 
-/** The six schemes. docs/class-groups.md compares them. */
+/** The six schemes. docs/concepts/class-groups.md compares them. */
 export type VariantName = (typeof VARIANT_NAMES)[number];
 
 export interface Variant {

@@ -1,7 +1,7 @@
 // The groups of RFC 7919 that keys may be on. No other prime is taken: proving one safe takes long.
 import type { Natural } from '../../bignum/natural.js';
-import { invalid } from '../../core/failures.js';
 import { modpPrime } from '../../core/modp-primes.js';
+import { invalid } from '../../runtime/errors.js';
 import { badKey } from '../residue/parts.js';
 import type { Size } from '../residue/size.js';
 

@@ -52,7 +52,7 @@ export type MultiplicativeElGamalSecretKey = ResidueSecretKey<
 
 async function derivePublic(parts: Parts, activity: Activity): Promise<void> {
   const { p, g, x } = parts.pick('p', 'g', 'x');
-  parts.set({ y: (await new Ring(p).of(g).powerLater(x, activity)).value() });
+  parts.set({ y: (await new Ring(p).of(g).powerAsync(x, activity)).value() });
 }
 
 export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<

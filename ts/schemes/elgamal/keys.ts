@@ -23,7 +23,7 @@ import type { Block } from '../../runtime/heap.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import { createBackend, type PublicComponents } from './public-key.js';
 import { ElGamalSecretKey, type SecretComponents } from './secret-key.js';
-import type { Setting, Variant } from './variant.js';
+import type { LoadedVariant, Variant } from './variant.js';
 
 /** Encrypts integers, and adds them. Only those that a table covers can be decrypted. */
 export type ElGamalPublicKey = PublicKey<PublicComponents> & OfScheme<'elgamal'>;
@@ -153,7 +153,7 @@ export async function verifyAndPrepare(
 }
 
 async function createSecretKey(
-  loaded: Setting,
+  loaded: LoadedVariant,
   { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<ElGamalSecretKey> {

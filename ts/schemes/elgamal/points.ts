@@ -3,10 +3,10 @@
 
 import {
   COMPACT,
-  type Form,
   type Group,
   type GroupOptions,
   groupNamed,
+  type PointEncoding,
   WORKING,
 } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
@@ -17,7 +17,7 @@ import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asPairedLists, checkOptions, type Integer } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
-import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
+import { BlindsumError, eachItem, invalid, mapItems } from '../../runtime/errors.js';
 import type { Writer } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 
@@ -63,7 +63,11 @@ export function writePairs(group: Group, points: readonly Uint8Array[]): Writer 
 }
 
 /** A copy of the second part of each ciphertext. */
-export function readPairs({ pointBytes }: Group, slots: Uint8Array, form: Form): Uint8Array[] {
+export function readPairs(
+  { pointBytes }: Group,
+  slots: Uint8Array,
+  form: PointEncoding,
+): Uint8Array[] {
   const slotBytes = 1 + 2 * pointBytes[WORKING];
   return Array.from({ length: slots.length / slotBytes }, (_, index) => {
     const start = index * slotBytes + 1 + pointBytes[form];
@@ -76,7 +80,7 @@ export function notAPoint(group: Group, error: unknown): unknown {
   if (!(error instanceof BlindsumError) || error.code !== 'INVALID_CIPHERTEXT') return error;
   const problem = `This is not a point of ${group.name}.`;
   const hint = "Pass the bytes that unmask gave, and the key's group.";
-  return new BlindsumError('INVALID_ARGUMENT', problem, { hint, index: error.index });
+  return invalid(problem, { hint, index: error.index });
 }
 
 /** `add_plain` turns the second part of (Q, Q) into Q + k·G. */
@@ -100,8 +104,8 @@ export async function addToPage(
   return engine.run(call, part).catch((error) => Promise.reject(notAPoint(group, error)));
 }
 
-/** The encoding of the identity (docs/formats.md). */
-export function identityOf({ family, name, pointBytes }: Group, form: Form): Uint8Array {
+/** The encoding of the identity (docs/formats/keys.md). */
+export function identityOf({ family, name, pointBytes }: Group, form: PointEncoding): Uint8Array {
   const bytes = new Uint8Array(pointBytes[form]);
   if (family === 'modp') bytes[bytes.length - 1] = 1;
   if (name === 'bls12-381-g1') bytes[0] = form === COMPACT ? 0xc0 : 0x40;
@@ -109,7 +113,7 @@ export function identityOf({ family, name, pointBytes }: Group, form: Form): Uin
   return bytes;
 }
 
-export const formOf = ({ pointBytes }: Group, { length }: Uint8Array): Form =>
+export const formOf = ({ pointBytes }: Group, { length }: Uint8Array): PointEncoding =>
   length === pointBytes[WORKING] ? WORKING : COMPACT;
 
 /** 1 for the identity, and else 0. It wipes the point, which on ristretto255 must be compact. */

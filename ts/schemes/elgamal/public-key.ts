@@ -9,7 +9,7 @@ import { sha256 } from '../../core/sha256.js';
 import { openPoint } from '../../group/key-point.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Input } from '../../runtime/job.js';
-import type { Setting } from './variant.js';
+import type { LoadedVariant } from './variant.js';
 
 /** A public key's plain parts. */
 export interface PublicComponents extends Modularity {
@@ -48,7 +48,7 @@ export function plaintextsInGroup(
 
 /** The backend of the public key `point`, which it checks. */
 export function createBackend(
-  { variant, module, blindingTable }: Setting,
+  { variant, module, blindingTable }: LoadedVariant,
   point: Uint8Array,
   modular?: boolean,
 ): Backend {

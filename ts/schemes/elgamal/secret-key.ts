@@ -9,7 +9,7 @@ import type { Activity } from '../../runtime/activity.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Backend, PublicComponents } from './public-key.js';
 import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero, zeroFlags } from './unmasking.js';
-import type { Setting } from './variant.js';
+import type { LoadedVariant } from './variant.js';
 
 /** A secret key's plain parts. */
 export interface SecretComponents extends Modularity {
@@ -34,7 +34,7 @@ export class ElGamalSecretKey extends SecretKey<
   readonly #unmasking: Unmasking;
 
   /** Keys come from `generateKeys` and `importSecretKey`. */
-  constructor(backend: Backend, { module, blindingTable }: Setting, secret: Block) {
+  constructor(backend: Backend, { module, blindingTable }: LoadedVariant, secret: Block) {
     super(new PublicKey(backend), secret);
     this.#backend = backend;
     this.#group = module.group;

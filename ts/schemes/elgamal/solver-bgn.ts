@@ -1,5 +1,5 @@
 // The arithmetic that checks answers in BGN's two groups. It is loaded only for them.
-import { type Form, type Group, WORKING } from '../../core/groups.js';
+import { type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import { G1, G2_POINT_BYTES, loadModule, ON_PRODUCTS, ORDER } from '../bgn/module.js';
 import { type Arithmetic, formOf, identityOf, notAPoint } from './points.js';
@@ -15,7 +15,7 @@ export async function arithmeticOf(group: Group): Promise<Arithmetic> {
     : [group.pointBytes, group.pointBytes, group.pointBytes, group.pointBytes];
   /** The part that holds m. */
   const holder = isFresh ? 1 : 3;
-  const startOf = (part: number, form: Form): number =>
+  const startOf = (part: number, form: PointEncoding): number =>
     parts.slice(0, part).reduce((sum, bytes) => sum + bytes[form], 1);
   const slotBytes = startOf(parts.length, WORKING);
 

@@ -1,6 +1,6 @@
 // From ciphertexts to the points m·G, and on to m: all that a secret key does in one group.
 import { type CiphertextCodec, formByte } from '../../core/ciphertext.js';
-import { COMPACT, type Form, type Group, WORKING } from '../../core/groups.js';
+import { COMPACT, type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
 import type { Engine } from '../../runtime/engine.js';
@@ -68,7 +68,11 @@ export async function unmaskAndSolve(
   }
 }
 
-function unmasking(key: Unmasking, ciphertexts: Uint8Array[], form: Form): Call<Uint8Array[]> {
+function unmasking(
+  key: Unmasking,
+  ciphertexts: Uint8Array[],
+  form: PointEncoding,
+): Call<Uint8Array[]> {
   const { pointBytes } = key.group;
   const slotBytes = 1 + pointBytes[WORKING];
   return {

@@ -10,11 +10,11 @@ export interface Variant {
   title: string;
   /** The elements in a ciphertext, as in the module's `tuple_scheme`. Default: 2. */
   width?: number;
-  load(group: GroupName): Promise<Setting>;
+  load(group: GroupName): Promise<LoadedVariant>;
 }
 
 /** A variant with the module and the tables of one group loaded. */
-export interface Setting {
+export interface LoadedVariant {
   variant: Variant;
   module: ElGamalModule;
   /** The fixed-base table of H, which only twisted ElGamal has. */

@@ -5,7 +5,7 @@ import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
 import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
-import { BlindsumError, mapItems, onlyItem } from '../../runtime/errors.js';
+import { BlindsumError, invalid, mapItems, onlyItem } from '../../runtime/errors.js';
 import { valuesOf } from '../residue/layout.js';
 import type { ResidueBackend } from '../residue/public-key.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
@@ -51,7 +51,7 @@ export class JoyeLibertPublicKey extends PowerOfTwoKey<PublicComponents> {
     );
     if (values.length !== slots) {
       const problem = `The key has ${slots} slots, but there are ${values.length} plaintexts.`;
-      throw new BlindsumError('INVALID_ARGUMENT', problem, 'Give one for each.');
+      throw invalid(problem, 'Give one for each.');
     }
     const job = this.#backend.formulaJob(
       'slots',

@@ -1,8 +1,8 @@
 // The sizes of a Joye-Libert key's primes and slots.
-import { invalid } from '../../core/failures.js';
+
 import { GUARD_BITS, type Modularity } from '../../core/plaintexts.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
-import { optionSetTo, phrase, type Text } from '../../runtime/phrase.js';
+import { invalid, optionSetTo, phrase, type Text } from '../../runtime/errors.js';
 import type { Size, SizeOptions } from '../residue/size.js';
 
 /** The options of `generateKeys`. */

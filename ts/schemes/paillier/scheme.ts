@@ -167,6 +167,6 @@ async function toTheN(parts: Parts, base: Natural, activity: Activity): Promise<
   return (
     await Ring.ofPower(n, s + 1)
       .of(base)
-      .powerLater(raised(n, s), activity)
+      .powerAsync(raised(n, s), activity)
   ).value();
 }

@@ -6,10 +6,10 @@
 
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
-import { invalid } from '../../core/failures.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import { wrongType } from '../../runtime/arguments.js';
+import { invalid } from '../../runtime/errors.js';
 import { hidingUnit, logarithm, nonce, onePlusToThe, twoPrimes } from './ingredients.js';
 import { demand } from './parts.js';
 import { type ResidueScheme, residueScheme } from './scheme.js';
@@ -96,7 +96,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
         const square = Ring.ofPower(n, 2).random().squared();
         parts.set({
           n,
-          g: (await square.powerLater(variant.generatorExponent(n), activity)).value(),
+          g: (await square.powerAsync(variant.generatorExponent(n), activity)).value(),
         });
       } else {
         if (typeof parameters !== 'object' || parameters === null)
@@ -113,7 +113,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
       const { secretBits, nonceBits } = variant.lengths(size, options);
       const x = Natural.randomExponent(parts.workspace, secretBits);
       parts.set({
-        h: (await Ring.ofPower(n, 2).of(g).powerLater(x, activity)).value(),
+        h: (await Ring.ofPower(n, 2).of(g).powerAsync(x, activity)).value(),
         nonceBits,
         x,
       });

@@ -1,7 +1,6 @@
 import type { PlaintextSpace } from '../../core/plaintexts.js';
 import { type Bounds, readBounds } from '../../core/search.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { optionSetTo, phrase } from '../../runtime/phrase.js';
+import { BlindsumError, optionSetTo, phrase } from '../../runtime/errors.js';
 
 /** Checks a caller's bounds, and gives what turns a decrypted residue into its plaintext. */
 export function decoderFor(

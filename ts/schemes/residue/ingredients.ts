@@ -41,7 +41,7 @@ export async function twoPrimes(
 export async function ofOrder(field: Ring, order: Operand, activity: Activity): Promise<Residue> {
   const cofactor = field.modulus.minus(1).quotientVartime(order);
   for (;;) {
-    const element = await field.random().powerLater(cofactor, activity);
+    const element = await field.random().powerAsync(cofactor, activity);
     if (!element.isOne().isSet) return element;
   }
 }

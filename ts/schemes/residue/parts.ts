@@ -1,4 +1,4 @@
-// The named numbers of a key, to and from its bytes (docs/formats.md) and its components.
+// The named numbers of a key, to and from its bytes (docs/formats/keys.md) and its components.
 import { Natural, type Operand } from '../../bignum/natural.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
@@ -7,8 +7,7 @@ import { concatenate } from '../../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { sha256 } from '../../core/sha256.js';
 import { wrongType } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { phrase, type Text } from '../../runtime/phrase.js';
+import { BlindsumError, phrase, type Text } from '../../runtime/errors.js';
 
 /** The names of a scheme's parts, in the order of their bytes. */
 export interface Fields {

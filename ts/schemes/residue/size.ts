@@ -2,11 +2,15 @@
 import { type Natural, squareRoot } from '../../bignum/natural.js';
 import { hasFactorBelow, isPrimeVartime } from '../../bignum/primes.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
-import { invalid } from '../../core/failures.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
-import { asChoice, asCount } from '../../runtime/arguments.js';
-import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
-import { optionSetTo, phrase } from '../../runtime/phrase.js';
+import { asChoice, asCount, asFlag } from '../../runtime/arguments.js';
+import {
+  BlindsumError,
+  type ErrorCode,
+  invalid,
+  optionSetTo,
+  phrase,
+} from '../../runtime/errors.js';
 import { LEVELS } from './levels.js';
 import { demand, tooLong } from './parts.js';
 
@@ -58,7 +62,7 @@ function tooWeak(code: ErrorCode, what: string, least: number): BlindsumError {
 }
 
 export function readSize(options: SizeOptions): Size {
-  const insecure = asChoice(options.insecure ?? false, 'insecure', [true, false]);
+  const insecure = asFlag(options.insecure ?? false, 'insecure');
   const security = asChoice(options.security ?? 128, 'security', [112, 128, 192, 256]);
   const least = LEVELS.find((level) => level.security === security)?.bits;
   const bits = asCount(options.bits ?? least, 'bits', MIN_BITS, MAX_BITS);

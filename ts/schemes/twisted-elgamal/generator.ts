@@ -1,7 +1,7 @@
 // H, the generator that blinds a commitment. Each is a hash of G, so nobody knows its logarithm.
 
-import { invalid } from '../../core/failures.js';
 import type { GroupName } from '../../core/groups.js';
+import { invalid } from '../../runtime/errors.js';
 
 const GENERATORS: Readonly<Record<string, string>> = {
   // As in BIP 341: x is the SHA-256 of G uncompressed, and y is even.

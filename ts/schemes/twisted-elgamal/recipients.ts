@@ -2,9 +2,9 @@
 // taken apart into an ordinary one for each key, all with the same commitment, and put together
 // again. So the operations, their checks and their threads are those of the keys.
 import { asWeighted } from '../../core/base-public-key.js';
-import { concatenate, joined } from '../../core/bytes.js';
+import { concatenate, concatenateAll } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { COMPACT, type Form, WORKING } from '../../core/groups.js';
+import { COMPACT, type PointEncoding, WORKING } from '../../core/groups.js';
 import { HEADER_BYTES } from '../../core/header.js';
 import { asPlaintext } from '../../core/plaintexts.js';
 import { toHex } from '../../core/text.js';
@@ -18,7 +18,7 @@ import type { Call } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import type { ElGamalPublicKey } from '../elgamal/keys.js';
 import { type Backend, createBackend, keyHeader } from '../elgamal/public-key.js';
-import type { Setting } from '../elgamal/variant.js';
+import type { LoadedVariant } from '../elgamal/variant.js';
 import { asTwistedKey, TWISTED } from './variant.js';
 
 const MAX_RECIPIENTS = 64;
@@ -47,7 +47,7 @@ export class Recipients {
   readonly #members: Member[];
   readonly #codec: CiphertextCodec;
 
-  private constructor(loaded: Setting, keys: ElGamalPublicKey[]) {
+  private constructor(loaded: LoadedVariant, keys: ElGamalPublicKey[]) {
     const { engine, group } = loaded.module;
     this.publicKeys = Object.freeze(keys);
     this.#module = loaded.module;
@@ -56,7 +56,7 @@ export class Recipients {
       return { key, backend, take: (shared) => backend.codec.fromSlot(this.#slot(shared, place)) };
     });
     const points = this.#members.map(({ backend }) => backend.body);
-    const header = keyHeader(engine, TWISTED.id, group.id, joined(points));
+    const header = keyHeader(engine, TWISTED.id, group.id, concatenateAll(points));
     this.fingerprint = toHex(header.fingerprint);
     const width = 1 + keys.length;
     this.#codec = new CiphertextCodec(header, [
@@ -188,7 +188,7 @@ export class Recipients {
   /** The form byte, the commitment and one handle. */
   #slot(shared: Uint8Array, place: number): Uint8Array {
     this.#codec.check(shared);
-    const length = this.#module.group.pointBytes[shared[HEADER_BYTES] as Form];
+    const length = this.#module.group.pointBytes[shared[HEADER_BYTES] as PointEncoding];
     const handleAt = BODY_AT + (1 + place) * length;
     return concatenate(
       shared.subarray(HEADER_BYTES, BODY_AT + length),
@@ -201,7 +201,7 @@ export class Recipients {
     const [first, ...others] = own as [Uint8Array, ...Uint8Array[]];
     const length = (first.length - BODY_AT) / 2;
     const handles = others.map((ciphertext) => ciphertext.subarray(-length));
-    return this.#codec.fromSlot(joined([first.subarray(HEADER_BYTES), ...handles]));
+    return this.#codec.fromSlot(concatenateAll([first.subarray(HEADER_BYTES), ...handles]));
   }
 
   #each(compute: (member: Member) => Uint8Array): Uint8Array {

@@ -7,14 +7,14 @@ import { wrongType } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { memoizeAsync } from '../../runtime/memoize.js';
 import type { ElGamalPublicKey } from '../elgamal/keys.js';
-import type { Setting, Variant } from '../elgamal/variant.js';
+import type { LoadedVariant, Variant } from '../elgamal/variant.js';
 import { blindingGenerator } from './generator.js';
 
 export const TWISTED: Variant = {
   name: 'twisted-elgamal',
   id: 11,
   title: 'a twisted ElGamal',
-  load: memoizeAsync(async (group: GroupName): Promise<Setting> => {
+  load: memoizeAsync(async (group: GroupName): Promise<LoadedVariant> => {
     const generator = blindingGenerator(group);
     const module = await loadModule(group);
     const { element } = openPoint(module, generator);

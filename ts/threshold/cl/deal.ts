@@ -12,16 +12,16 @@ import { Natural } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import { type Form, isSameForm, type Term } from '../../classgroup/forms.js';
 import { ByteReader } from '../../core/byte-reader.js';
-import { joined, pieces } from '../../core/bytes.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
 import { unframed } from '../../core/framing.js';
 import { classGroupDleq } from '../../proofs/cl/dleq.js';
 import type { DleqStatement, UnknownOrderDleq } from '../../proofs/dleq/unknown-order.js';
-import { areSigned, sign, signatureBytes } from '../../proofs/sigma/schnorr.js';
+import { sign, signatureBytes, verifySignatures } from '../../proofs/sigma/schnorr.js';
 import type { Activity } from '../../runtime/activity.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import { SCHEME } from '../../schemes/cl/format.js';
 import { ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
-import { withBench } from '../../schemes/cl/setup.js';
+import { withSetupContext } from '../../schemes/cl/setup.js';
 import type { Member, SignedMessage } from '../committee.js';
 import { badDeal, dealerHash, powersAt } from '../dkg.js';
 import type { Deal, SchemeTypes, SharingScheme } from '../scheme.js';
@@ -39,31 +39,31 @@ export interface ClTypes extends SchemeTypes {
   opened: bigint;
 }
 
-const possession = ({ setting }: ClPlan): UnknownOrderDleq<Form> =>
-  classGroupDleq(setting, setting.exponentBits);
+const possession = ({ parameterSet }: ClPlan): UnknownOrderDleq<Form> =>
+  classGroupDleq(parameterSet, parameterSet.exponentBits);
 
 const statementOf = (
-  { committee, setting }: ClPlan,
+  { committee, parameterSet }: ClPlan,
   dealer: Member,
   [first]: Form[],
 ): DleqStatement<Form> => ({
   hash: dealerHash(committee, dealer),
-  pairs: [[setting.components.g, first as Form]],
+  pairs: [[parameterSet.components.g, first as Form]],
 });
 
-const powerOfG = ({ setting }: ClPlan, exponent: Natural, activity: Activity): Promise<Form> =>
-  setting.group.multiExpAsync([[setting.components.g, exponent]], activity);
+const powerOfG = ({ parameterSet }: ClPlan, exponent: Natural, activity: Activity): Promise<Form> =>
+  parameterSet.group.multiExpAsync([[parameterSet.components.g, exponent]], activity);
 
 /** Trustee j's verification key g^(Δ·f(j)), from the commitments to a polynomial f. */
 export function verificationKey(
-  { committee, setting, delta }: ClPlan,
+  { committee, parameterSet, delta }: ClPlan,
   commitments: Form[],
   member: Member,
   activity: Activity,
 ): Promise<Form> {
   const [, ...powers] = powersAt(committee, member);
   const terms = [delta ** 2n, ...powers].map((power, k): Term => [commitments[k] as Form, power]);
-  return setting.group.multiExpAsync(terms, activity);
+  return parameterSet.group.multiExpAsync(terms, activity);
 }
 
 async function readDeal(plan: ClPlan, message: SignedMessage, activity: Activity): Promise<ClDeal> {
@@ -81,7 +81,11 @@ async function readDeal(plan: ClPlan, message: SignedMessage, activity: Activity
   const commitments = await readSquares(plan, forms);
   if (!commitments || !algebra.isKey(point)) throw badDeal(sender, 'has a part outside its group');
   const [[knowsPoint], knowsSecret] = await Promise.all([
-    areSigned(algebra, [{ digest: dealerHash(committee, sender), point, signature }], activity),
+    verifySignatures(
+      algebra,
+      [{ digest: dealerHash(committee, sender), point, signature }],
+      activity,
+    ),
     possession(plan).verify(statementOf(plan, sender, commitments), proof, { activity }),
   ]);
   if (!knowsPoint || !knowsSecret)
@@ -101,10 +105,10 @@ export const sharing: SharingScheme<ClTypes> = {
   },
 
   deal(plan, { dealer, sealingKey, seal }, activity) {
-    const { committee, setting, delta, coefficientBits, shareBytes } = plan;
+    const { committee, parameterSet, delta, coefficientBits, shareBytes } = plan;
     const { algebra, threshold, members } = committee;
     return withWorkspace(async (workspace) => {
-      const s = Natural.random(workspace, setting.exponentBits);
+      const s = Natural.random(workspace, parameterSet.exponentBits);
       const higher = Array.from({ length: threshold - 1 }, () =>
         Natural.random(workspace, coefficientBits),
       );
@@ -126,8 +130,8 @@ export const sharing: SharingScheme<ClTypes> = {
         shares.push(padded);
         await yieldIfDue();
       }
-      const forms = commitments.map((form) => setting.group.compress(form));
-      return joined([sealingKey.point, signature, ...forms, proof, await seal(shares)]);
+      const forms = commitments.map((form) => parameterSet.group.compress(form));
+      return concatenateAll([sealingKey.point, signature, ...forms, proof, await seal(shares)]);
     });
   },
 
@@ -147,17 +151,17 @@ export const sharing: SharingScheme<ClTypes> = {
     });
   },
 
-  async jointKey({ committee, setting }, deals, activity) {
+  async jointKey({ committee, parameterSet }, deals, activity) {
     const commitments = await Promise.all(
       Array.from({ length: committee.threshold }, (_, k) =>
-        setting.group.multiExpAsync(
+        parameterSet.group.multiExpAsync(
           deals.map((deal): Term => [deal.commitments[k] as Form, 1]),
           activity,
         ),
       ),
     );
-    const backend = await withBench(activity, {}, (bench) =>
-      ClBackend.open(setting, commitments[0] as Form, bench),
+    const backend = await withSetupContext(activity, {}, (context) =>
+      ClBackend.open(parameterSet, commitments[0] as Form, context),
     );
     await backend.prepare();
     return { publicKey: new ClPublicKey(backend), commitments };

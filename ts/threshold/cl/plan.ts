@@ -7,13 +7,12 @@ import { COMPACT } from '../../core/groups.js';
 import type { KeySource } from '../../core/key-source.js';
 import { readContext } from '../../proofs/context.js';
 import type { Activity } from '../../runtime/activity.js';
-import { asChoice, checkOptions } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
-import { phrase } from '../../runtime/phrase.js';
+import { asFlag, checkOptions } from '../../runtime/arguments.js';
+import { BlindsumError, invalid, phrase } from '../../runtime/errors.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import { SCHEME } from '../../schemes/cl/format.js';
+import type { ParameterSet } from '../../schemes/cl/parameter-set.js';
 import { ClParameters, importParameters } from '../../schemes/cl/parameters.js';
-import type { Setting } from '../../schemes/cl/setting.js';
 import { Committee, type Setup } from '../committee.js';
 import { factorial } from '../integer-shares.js';
 import type { Plan } from '../plan.js';
@@ -30,7 +29,7 @@ export interface ClPlan extends Plan {
   /** The caller's context. The committee's holds the parameters too, so signatures cover them. */
   context: Uint8Array;
   parameters: ClParameters;
-  setting: Setting;
+  parameterSet: ParameterSet;
   /** Δ, the factorial of the number of trustees. */
   delta: bigint;
   coefficientBits: number;
@@ -41,11 +40,11 @@ export interface ClPlan extends Plan {
 export async function readSetup(setup: ClSetup, activity: Activity): Promise<ClPlan> {
   checkOptions(setup, ['threshold', 'trustees', 'context', 'parameters', 'insecure']);
   const { threshold, trustees, parameters: given, insecure = false } = setup;
-  asChoice(insecure, 'insecure', [true, false]);
+  asFlag(insecure, 'insecure');
   const context = readContext(setup.context);
   if (given === undefined) {
     const problem = phrase`The setup lacks its ${['parameters']}.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with generateParameters.');
+    throw invalid(problem, 'Make them with generateParameters.');
   }
   const parameters =
     given instanceof ClParameters
@@ -53,35 +52,36 @@ export async function readSetup(setup: ClSetup, activity: Activity): Promise<ClP
       : await importParameters(given, { ...activity.delegate(0), insecure });
   const bound = { threshold, trustees, context: framed([parameters.toBytes(), context]) };
   const committee = await Committee.of(bound, SCHEME.id);
-  const setting = ClParameters.settingOf(parameters);
+  const parameterSet = ClParameters.parameterSetOf(parameters);
   const count = committee.members.length;
-  if (!parameters.hasProofs || (setting.components.primes[0] as bigint) <= count) {
+  if (!parameters.hasProofs || (parameterSet.components.primes[0] as bigint) <= count) {
     const problem = phrase`Trustees need ${['parameters']} of the variant hsm-qk, from a seed, whose q is above their number and far shorter than the discriminant.`;
-    throw new BlindsumError('INVALID_ARGUMENT', problem, 'Make them with the defaults.');
+    throw invalid(problem, 'Make them with the defaults.');
   }
   // Fewer than t shares hide the secret, by Braun, Damgård and Orlandi's bound.
   const delta = factorial(count);
   const degree = BigInt(committee.threshold - 1);
   const coefficientBits =
-    setting.exponentBits + bitLength(delta * (degree + 1n) ** 2n) + 2 + setting.security;
+    parameterSet.exponentBits + bitLength(delta * (degree + 1n) ** 2n) + 2 + parameterSet.security;
   const shareBits = coefficientBits + bitLength((degree + 1n) * BigInt(count) ** degree);
   return {
     committee,
     security: parameters.security,
     context,
     parameters,
-    setting,
+    parameterSet,
     delta,
     coefficientBits,
     shareBytes: Math.ceil(shareBits / 8),
   };
 }
 
-export const formBytesOf = ({ setting }: ClPlan): number => setting.group.encodedBytes[COMPACT];
+export const formBytesOf = ({ parameterSet }: ClPlan): number =>
+  parameterSet.group.encodedBytes[COMPACT];
 
 /** Decompresses a trustee's quadratic forms, unless one is malformed or is not a square. */
 export async function readSquares(plan: ClPlan, bytes: Uint8Array): Promise<Form[] | undefined> {
-  const { group, orders } = plan.setting;
+  const { group, orders } = plan.parameterSet;
   const blame = { code: 'INVALID_MESSAGE', name: 'A form' } as const;
   const forms: Form[] = [];
   try {

@@ -10,14 +10,14 @@
 import { bitLength, Natural } from '../../bignum/natural.js';
 import { withWorkspace } from '../../bignum/workspace.js';
 import type { Form, Term } from '../../classgroup/forms.js';
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { inverseVartime } from '../../core/integers.js';
 import { challengeOf } from '../../proofs/cl/challenge.js';
 import { classGroupDleq } from '../../proofs/cl/dleq.js';
 import type { DleqStatement, UnknownOrderDleq } from '../../proofs/dleq/unknown-order.js';
 import { readEvidence } from '../../proofs/evidence.js';
 import { Transcript } from '../../proofs/transcript.js';
-import { vouchedFor } from '../../proofs/vouched.js';
+import { verifyEvidence } from '../../proofs/verify-evidence.js';
 import type { Activity } from '../../runtime/activity.js';
 import { mapItems } from '../../runtime/errors.js';
 import { blindedPower } from '../../schemes/cl/blinding.js';
@@ -33,13 +33,13 @@ import { type ClPlan, formBytesOf, readSquares } from './plan.js';
 
 /** The c1 of each ciphertext. */
 async function basesOf({ ceremony, raws }: DecryptionRequest<ClTypes>): Promise<Form[]> {
-  const firstHalves = joined(raws.map((raw) => raw.subarray(0, formBytesOf(ceremony))));
+  const firstHalves = concatenateAll(raws.map((raw) => raw.subarray(0, formBytesOf(ceremony))));
   return (await readSquares(ceremony, firstHalves)) as Form[];
 }
 
-function dleqFor({ setting, committee, delta, shareBytes }: ClPlan): UnknownOrderDleq<Form> {
+function dleqFor({ parameterSet, committee, delta, shareBytes }: ClPlan): UnknownOrderDleq<Form> {
   const secretBits = 8 * shareBytes + bitLength(delta * BigInt(committee.members.length));
-  return classGroupDleq(setting, secretBits);
+  return classGroupDleq(parameterSet, secretBits);
 }
 
 /** The statement that a trustee proves. `bytes` are its partial decryptions, compressed. */
@@ -49,13 +49,13 @@ async function statementOf(
   { bases, partials, bytes }: { bases: Form[]; partials: Form[]; bytes: Uint8Array },
   activity: Activity,
 ): Promise<DleqStatement<Form>> {
-  const { committee, setting, commitments } = ceremony;
+  const { committee, parameterSet, commitments } = ceremony;
   const hash = Transcript.hash(committee.algebra, 'cl/share', [requestHash, member.number, bytes]);
   const weights = bases.map((_, place) =>
-    challengeOf(setting, Transcript.hash(committee.algebra, 'cl/weight', [hash, place])),
+    challengeOf(parameterSet, Transcript.hash(committee.algebra, 'cl/weight', [hash, place])),
   );
   const weighted = (forms: Form[]): Promise<Form> =>
-    setting.group.multiExpAsync(
+    parameterSet.group.multiExpAsync(
       forms.map((form, place): Term => [form, weights[place] as bigint]),
       activity,
     );
@@ -67,22 +67,22 @@ async function statementOf(
   return {
     hash,
     pairs: [
-      [setting.components.g, key],
+      [parameterSet.components.g, key],
       [base, power],
     ],
   };
 }
 
 export const decryption: DecryptionScheme<ClTypes> = {
-  async vouchedFor({ publicKey }, ciphertexts, options, activity) {
+  async verifyEvidence({ publicKey }, ciphertexts, options, activity) {
     const evidence = readEvidence(options, ciphertexts.length);
     if (!evidence) return ciphertexts;
-    return vouchedFor(publicKey, ciphertexts, evidence, activity.delegate(0));
+    return verifyEvidence(publicKey, ciphertexts, evidence, activity.delegate(0));
   },
 
   decryptPartially(request, { member, shares }, activity) {
     const { ceremony } = request;
-    const { group, components } = ceremony.setting;
+    const { group, components } = ceremony.parameterSet;
     return withWorkspace(async (workspace) => {
       const w = shares.reduce(
         (sum, share) => sum.plus(Natural.fromBytes(workspace, share).times(ceremony.delta)),
@@ -98,10 +98,13 @@ export const decryption: DecryptionScheme<ClTypes> = {
         }),
       );
       const partials = powers.map(({ form }) => form);
-      const bytes = joined(powers.map(({ compressed }) => compressed));
+      const bytes = concatenateAll(powers.map(({ compressed }) => compressed));
       const statement = await statementOf(request, member, { bases, partials, bytes }, activity);
       const secret = { workspace, bytes: w.toBytes() };
-      return joined([bytes, await dleqFor(ceremony).prove(statement, secret, { activity })]);
+      return concatenateAll([
+        bytes,
+        await dleqFor(ceremony).prove(statement, secret, { activity }),
+      ]);
     });
   },
 
@@ -121,8 +124,8 @@ export const decryption: DecryptionScheme<ClTypes> = {
   },
 
   async combine({ ceremony, raws }, quorum, activity, bounds) {
-    const { committee, setting, delta, publicKey } = ceremony;
-    const { group, orders } = setting;
+    const { committee, parameterSet, delta, publicKey } = ceremony;
+    const { group, orders } = parameterSet;
     const backend = ClPublicKey.backendOf(publicKey);
     const decode = decoderFor(backend, bounds);
     const numbers = [...quorum.keys()];
@@ -138,7 +141,7 @@ export const decryption: DecryptionScheme<ClTypes> = {
         group.multiExpAsync(terms, activity),
         orders.suborder.multiExpAsync([[c2, delta ** 3n]], activity),
       ]);
-      pairs.push(joined([group.compress(mask), orders.suborder.compress(masked)]));
+      pairs.push(concatenateAll([group.compress(mask), orders.suborder.compress(masked)]));
     }
     const multiples = await backend.engine.run(unmasking(backend, pairs), { activity, share: 1 });
     const inverse = (inverseVartime(delta ** 3n, orders.modulus) as bigint) + orders.modulus;

@@ -7,13 +7,13 @@
 // A dealer proves that it knows f(0), so that it cannot cancel the others' parts. It also proves
 // that it knows the logarithm of its sealing point R, so that a complaint, which shows x·R, opens no
 // other dealer's share. A deal's body is R, each A[k], the proof, and the sealed shares.
-import { joined, pieces, sameBytes } from '../../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { SCHEME } from '../../group/module.js';
 import type { Scalar } from '../../group/scalars.js';
-import { makeProof } from '../../proofs/sigma/prover.js';
+import { proveRelation } from '../../proofs/sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../../proofs/sigma/relation.js';
-import { checkProofs } from '../../proofs/sigma/verifier.js';
+import { verifyRelation } from '../../proofs/sigma/verifier.js';
 import { type ElGamalPublicKey, importPublicKey } from '../../schemes/elgamal/index.js';
 import { Committee } from '../committee.js';
 import { badDeal, dealerHash, powersAt } from '../dkg.js';
@@ -46,7 +46,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
     const secrets = [...coefficients];
     try {
       const points = [sealingKey.point, ...(await algebra.timesGenerator(coefficients, activity))];
-      const proof = await makeProof(
+      const proof = await proveRelation(
         possession(committee),
         [dealerHash(committee, dealer), ...points],
         [{ witnesses: [sealingKey.secret] }, { witnesses: [coefficients[0] as Scalar] }],
@@ -58,7 +58,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
         secrets.push(share, encoded);
         return encoded;
       });
-      return joined([...points, proof, await seal(shares)]);
+      return concatenateAll([...points, proof, await seal(shares)]);
     } finally {
       wipeAll(secrets);
     }
@@ -73,7 +73,7 @@ export const sharing: SharingScheme<ElGamalTypes> = {
       dealerHash(committee, sender),
       body.subarray(0, sharesAt),
     ]);
-    const verdicts = await checkProofs(relation, records, { activity });
+    const verdicts = await verifyRelation(relation, records, { activity });
 
     return messages.map((message, at) => {
       const { sender, body } = message;

@@ -4,7 +4,7 @@
 import { bitLength } from '../../bignum/natural.js';
 import { evaluateRow, evaluateRows } from '../../bignum/rows.js';
 import { withWorkspace } from '../../bignum/workspace.js';
-import { joined, pieces, sameBytes } from '../../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../../core/bytes.js';
 import { framed, unframed } from '../../core/framing.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import { byteLength, PaillierGroup } from '../../proofs/paillier/group.js';
@@ -87,7 +87,7 @@ export const sharing: SharingScheme<PaillierTypes> = {
         publicKey.toBytes(),
         sealingKey.point,
         base,
-        joined(trustees.map(({ verificationKey }) => verificationKey)),
+        concatenateAll(trustees.map(({ verificationKey }) => verificationKey)),
         await seal(trustees.map(({ share }) => share)),
       ]);
     });

@@ -1,6 +1,6 @@
 // Who takes part in a shared Paillier key: the trustees, and a dealer.
 import type { KeySource } from '../../core/key-source.js';
-import { asChoice, checkOptions } from '../../runtime/arguments.js';
+import { asFlag, checkOptions } from '../../runtime/arguments.js';
 import { SCHEME_ID } from '../../schemes/paillier/key.js';
 import { Committee, type Setup } from '../committee.js';
 import type { Plan } from '../plan.js';
@@ -21,7 +21,7 @@ export interface PaillierPlan extends Plan {
 export async function readSetup(setup: PaillierSetup): Promise<PaillierPlan> {
   checkOptions(setup, ['threshold', 'trustees', 'context', 'dealer', 'insecure']);
   const { dealer, insecure = false, ...trustees } = setup;
-  asChoice(insecure, 'insecure', [true, false]);
+  asFlag(insecure, 'insecure');
   const committee = await Committee.of(trustees, SCHEME_ID);
   return { committee, dealer: await committee.dealer(dealer), insecure };
 }

@@ -10,7 +10,7 @@
 // in which an error could hide.
 import { fromBigEndian } from '../../bignum/natural.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';
-import { joined, pieces } from '../../core/bytes.js';
+import { concatenateAll, pieces } from '../../core/bytes.js';
 import type { DleqStatement } from '../../proofs/dleq/unknown-order.js';
 import { challengeOf, paillierDleq } from '../../proofs/paillier/dleq.js';
 import { byteLength, PaillierGroup } from '../../proofs/paillier/group.js';
@@ -102,7 +102,7 @@ export const decryption: DecryptionScheme<PaillierTypes> = {
         { workspace, bytes: secret },
         { activity, share: 2 * perPower },
       );
-      return joined([...partials, proof]);
+      return concatenateAll([...partials, proof]);
     });
   },
 

@@ -8,7 +8,7 @@ import { Natural, raised } from '../../bignum/natural.js';
 import { Ring } from '../../bignum/ring.js';
 import { evaluateRows, type Row } from '../../bignum/rows.js';
 import type { Workspace } from '../../bignum/workspace.js';
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { byteLength } from '../../proofs/paillier/group.js';
 import type { Activity } from '../../runtime/activity.js';
 import { importPublicKey, type PaillierPublicKey } from '../../schemes/paillier/scheme.js';
@@ -61,11 +61,15 @@ export async function shareNewKey(
 
   // The base hs of the randomness is made as in the default variant, djn.
   const root = n.minus(new Ring(n).random().squared().value());
-  const hs = (await ring.of(root).powerLater(N, activity)).value().toBigInt();
+  const hs = (await ring.of(root).powerAsync(N, activity)).value().toBigInt();
   const publicKey = await importPublicKey(
     { n: n.toBigInt(), s, hs },
     { ...activity.delegate(0), insecure: size.insecure, modular },
   );
   const [digits, width] = [v.value().toBytes(), byteLength(ring.modulus)];
-  return { publicKey, base: joined([new Uint8Array(width - digits.length), digits]), trustees };
+  return {
+    publicKey,
+    base: concatenateAll([new Uint8Array(width - digits.length), digits]),
+    trustees,
+  };
 }

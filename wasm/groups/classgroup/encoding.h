@@ -1,4 +1,4 @@
-// Forms as bytes of a fixed length (docs/formats.md). Each form has one encoding of each kind.
+// Forms as bytes of a fixed length (docs/formats/keys.md). Each form has one encoding of each kind.
 #pragma once
 
 #include "groups/classgroup/form.h"

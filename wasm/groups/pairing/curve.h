@@ -1,7 +1,7 @@
 // G1 on y^2 = x^3 + 4 over Fp, and G2 on y^2 = x^3 + 4 xi over Fp2, by the same formulas.
 //
 // A value is (X : Y : Z) for (X/Z, Y/Z), with the identity at (0 : 1 : 0). A stored point is
-// (x, y), and the identity (0, 0). Encodings are Zcash's (docs/formats.md).
+// (x, y), and the identity (0, 0). Encodings are Zcash's (docs/formats/keys.md).
 #pragma once
 
 #include "groups/pairing/law.h"

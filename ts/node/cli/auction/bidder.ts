@@ -1,7 +1,6 @@
 // The bidder's step.
 import { sealBid, type Terms } from '../../../auction/index.js';
-import { invalid, withPlace } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid, withPlace } from '../../../runtime/errors.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { readCredential } from '../roles/files.js';

@@ -2,11 +2,10 @@
 import { Auction, type Rule, type Terms } from '../../../auction/index.js';
 import { readTerms, type TermsInput } from '../../../auction/terms.js';
 import { GROUP } from '../../../board/credential.js';
-import { invalid, withPlace } from '../../../core/failures.js';
 import { formatScaled } from '../../../encoding/digits.js';
-import { Algebra } from '../../../group/algebra.js';
+import { PrimeOrderGroup } from '../../../group/prime-order-group.js';
 import { asCount } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid, withPlace } from '../../../runtime/errors.js';
 import { type AmountStyle, looksLikeAmount, parseAmount } from '../../csv/amounts.js';
 import { checkId } from '../roles/files.js';
 import { readObject } from '../roles/objects.js';
@@ -53,7 +52,14 @@ export function typedAmount(text: string, style: AmountStyle): bigint {
 
 export async function termsOf(flags: TermFlags, title: string): Promise<TermsInput> {
   const { rule, lowest, units, bits, decimals, decimalMark, reserve } = flags;
-  const terms = readTerms(await Algebra.of(GROUP), { title, rule, lowest, units, bits, decimals });
+  const terms = readTerms(await PrimeOrderGroup.of(GROUP), {
+    title,
+    rule,
+    lowest,
+    units,
+    bits,
+    decimals,
+  });
   if (reserve === undefined) return terms;
   const read = (): bigint => checkAmount(typedAmount(reserve, { decimals, decimalMark }), terms);
   return { ...terms, reserve: await withPlace('--reserve', read) };

@@ -1,8 +1,8 @@
 // The key holder's step. Standard input and output carry the protocol, so results go to files.
 import { settleAsKeyHolder } from '../../../auction/index.js';
 import { readCode } from '../../../board/fields.js';
-import { invalid } from '../../../core/failures.js';
 import type { SecretKey } from '../../../core/secret-key.js';
+import { invalid } from '../../../runtime/errors.js';
 import { folderStore } from '../../folder-store.js';
 import { readSecretKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';

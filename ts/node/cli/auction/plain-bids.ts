@@ -1,7 +1,7 @@
 // The plain bids of a rehearsal: rows of auction, bidder and amount, in any order.
 import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
-import { invalid, withPlace } from '../../../core/failures.js';
 import { asCount } from '../../../runtime/arguments.js';
+import { invalid, withPlace } from '../../../runtime/errors.js';
 import type { Source } from '../../text.js';
 import type { AmountFlags } from '../csv/amounts.js';
 import { checkAmount } from './inputs.js';

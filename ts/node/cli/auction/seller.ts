@@ -1,11 +1,10 @@
 // Making an auction, and saying what one is.
 import { Auction } from '../../../auction/index.js';
 import { MAX_BIDS } from '../../../auction/terms.js';
-import { invalid, located } from '../../../core/failures.js';
 import type { PublicKey } from '../../../core/public-key.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { asCount } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid, located } from '../../../runtime/errors.js';
 import type { CsvRow } from '../../csv/cells.js';
 import type { AmountFlags } from '../csv/amounts.js';
 import { readPublicKey } from '../keys.js';

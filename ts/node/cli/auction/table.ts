@@ -1,5 +1,5 @@
 // A CSV file with named columns of text, and perhaps of amounts after them.
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import type { CsvRow, CsvSelection } from '../../csv/cells.js';
 import type { CsvHeader } from '../../csv/header.js';
 import { quotedList } from '../../csv/messages.js';

@@ -4,8 +4,8 @@
 import { createHash } from 'node:crypto';
 import { type BigIntStats, statSync } from 'node:fs';
 import { sameBytes } from '../../../core/bytes.js';
-import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
+import { invalid } from '../../../runtime/errors.js';
 import { inRows } from '../sheet.js';
 import { signal } from '../terminal.js';
 import { PART_BYTES, type Summary } from './format.js';

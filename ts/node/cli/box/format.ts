@@ -1,6 +1,6 @@
-// A box is a file of rows of ciphertexts as JSON Lines, between a header and a summary (docs/formats.md). Each
-// block of rows is followed by a hash of all before it, so a reader can check rows before it uses
-// them, and still hold only one block.
+// A box is a file of rows of ciphertexts as JSON Lines, between a header and a summary
+// (docs/formats/files.md). Each block of rows is followed by a hash of all before it, so a reader
+// can check rows before it uses them, and still hold only one block.
 import { createHash } from 'node:crypto';
 import { BATCH_BYTES, BATCH_CELLS } from '../sheet.js';
 

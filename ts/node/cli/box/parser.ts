@@ -1,7 +1,6 @@
 // Parses the lines of one file, which may hold any number of boxes of version 1 or 2.
 
-import { invalid } from '../../../core/failures.js';
-import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
+import { BlindsumError, type ErrorCode, invalid } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { placeOf, quotedList } from '../../csv/messages.js';
 import { MAX_COLUMNS } from '../../csv/records.js';

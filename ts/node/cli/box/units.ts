@@ -1,5 +1,5 @@
 // Currency signs, which keep dollars from being added to euros.
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import { quoted } from '../../csv/messages.js';
 import type { Layout } from '../sheet.js';
 import type { Block } from './parser.js';

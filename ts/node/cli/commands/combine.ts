@@ -1,7 +1,7 @@
 // `combine`, and `sum`, which is the same for keys that add and refuses all others.
 import type { Command } from 'commander';
-import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
+import { invalid } from '../../../runtime/errors.js';
 import type { Source } from '../../text.js';
 import { TotalContents } from '../box/contents.js';
 import type { Summary } from '../box/format.js';

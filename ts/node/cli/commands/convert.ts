@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { invalid } from '../../../core/failures.js';
 import { SecretKey } from '../../../core/secret-key.js';
+import { invalid } from '../../../runtime/errors.js';
 import { foreignFormatOf } from '../../foreign-key.js';
 import { passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
 import {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { stringify } from 'csv-stringify/sync';
-import { invalid } from '../../../core/failures.js';
 import type { Bounds } from '../../../core/search.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
 import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
 import { formatScaled } from '../../../encoding/digits.js';
+import { invalid } from '../../../runtime/errors.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { RemoteTable, Workers } from '../../jobs/workers.js';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { invalid } from '../../../core/failures.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { asCount } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { BoundMeter } from '../box/bound.js';
 import type { Summary } from '../box/format.js';

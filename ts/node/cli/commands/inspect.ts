@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import { ChunkReader } from '../../../core/chunk-reader.js';
-import { withPlace } from '../../../core/failures.js';
 import { hasMagic } from '../../../core/header.js';
 import { MAX_KEY_FILE_BYTES } from '../../../core/key-source.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import { encodingOf } from '../../../core/text.js';
 import { DlogTable } from '../../../dlog/table.js';
 import { inspect } from '../../../inspect.js';
-import { mapItems } from '../../../runtime/errors.js';
+import { mapItems, withPlace } from '../../../runtime/errors.js';
 import { quoted } from '../../csv/messages.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';

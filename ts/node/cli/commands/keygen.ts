@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import { type Scheme, schemes } from '../../../schemes/list.js';
 import { checkWritable } from '../../files.js';
 import { passphraseFromEnvironment } from '../../key-file.js';

@@ -1,10 +1,10 @@
 // The other commands need no HTTP, so all that serves is imported on demand.
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
-import { invalid } from '../../../core/failures.js';
 import { DEFAULT_MAX_BATCH } from '../../../core/wire.js';
 import { checkCallOptions } from '../../../runtime/activity.js';
 import { asCount } from '../../../runtime/arguments.js';
+import { invalid } from '../../../runtime/errors.js';
 import type { Service } from '../../service/service.js';
 import type { ServiceOptions } from '../../service/settings.js';
 import { logLevelOption, openLogger } from '../logger.js';

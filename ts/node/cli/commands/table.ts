@@ -1,12 +1,12 @@
 import { rm, stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { invalid, located } from '../../../core/failures.js';
 import { GROUP_CHOICES } from '../../../core/groups.js';
 import type { TableJournal } from '../../../dlog/assembly.js';
 import type { TableOptions } from '../../../dlog/plan.js';
 import { type BuildOptions, DlogTable } from '../../../dlog/table.js';
 import { asChoice } from '../../../runtime/arguments.js';
 import type { BlindsumError } from '../../../runtime/errors.js';
+import { invalid, located } from '../../../runtime/errors.js';
 import { fileJournal } from '../../file-journal.js';
 import { checkWritable, readChunks } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';

@@ -1,5 +1,5 @@
 // A voter's answers as a person writes them. No message repeats one.
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import type { Answer, Question } from '../../../voting/index.js';
 import { folded } from '../../csv/header.js';
 import { isObject, unquoted } from '../json.js';

@@ -1,6 +1,6 @@
 // A ballot box in a folder: the election that it serves, and its log.
 import { readCode } from '../../../board/fields.js';
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import { batchSize } from '../../../voting/check.js';
 import { BallotBox, Election } from '../../../voting/index.js';
 import type { MaybeRedis } from '../../jobs/address.js';

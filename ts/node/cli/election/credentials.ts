@@ -1,8 +1,8 @@
 // Making credentials: one's own, or those of a whole list of voters.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { invalid } from '../../../core/failures.js';
 import { toText } from '../../../core/text.js';
+import { invalid } from '../../../runtime/errors.js';
 import { Credential } from '../../../voting/index.js';
 import { folded } from '../../csv/header.js';
 import { safeCsv } from '../csv/output.js';

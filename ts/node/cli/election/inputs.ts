@@ -1,6 +1,4 @@
-import { invalid, withPlace } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
-import { formatPath } from '../../../runtime/phrase.js';
+import { BlindsumError, formatPath, invalid, withPlace } from '../../../runtime/errors.js';
 import { Election, type ElectionJson, type Manifest, TrusteeError } from '../../../voting/index.js';
 import { checkManifest } from '../../../voting/manifest.js';
 import { holdsSecretText } from '../../secrets.js';

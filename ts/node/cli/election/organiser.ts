@@ -1,8 +1,7 @@
 // From a description to a manifest, and from the trustees' messages to an election.
-import { invalid, located } from '../../../core/failures.js';
+
 import { checkOptions } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
-import { formatPath } from '../../../runtime/phrase.js';
+import { BlindsumError, formatPath, invalid, located } from '../../../runtime/errors.js';
 import { createManifest, Election, type ManifestInput, manifestId } from '../../../voting/index.js';
 import { holdsSecretText } from '../../secrets.js';
 import { isObject, unquoted } from '../json.js';

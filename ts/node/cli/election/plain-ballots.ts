@@ -1,8 +1,8 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
-import { invalid } from '../../../core/failures.js';
+
 import { asCount } from '../../../runtime/arguments.js';
-import { BlindsumError } from '../../../runtime/errors.js';
-import type { Path } from '../../../runtime/phrase.js';
+import type { Path } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';

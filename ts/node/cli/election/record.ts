@@ -1,8 +1,7 @@
 // Finishing a closed record, and verifying a published one.
 import { join } from 'node:path';
 import { readCode } from '../../../board/fields.js';
-import { located } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, located } from '../../../runtime/errors.js';
 import {
   RecordError,
   type RecordSource,

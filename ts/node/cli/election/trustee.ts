@@ -1,5 +1,5 @@
 // A trustee's steps. Its state is in a folder, so each can be repeated.
-import { invalid } from '../../../core/failures.js';
+import { invalid } from '../../../runtime/errors.js';
 import { senderOf } from '../../../threshold/committee.js';
 import {
   ElectionTrustee,

@@ -1,6 +1,5 @@
 // A CSV file with a voter in each row: a name or a public credential, and perhaps a weight.
-import { invalid } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';
 import type { CsvSelection } from '../../csv/cells.js';
 import { type CsvHeader, folded, nameOf } from '../../csv/header.js';

@@ -1,7 +1,6 @@
 // The voter's steps: encrypt, and then cast or audit.
 import { readCode } from '../../../board/fields.js';
-import { invalid } from '../../../core/failures.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';

@@ -1,11 +1,10 @@
 // Files of binary objects, such as ballots, bids and trustees' messages, in base64 or as bytes.
-import { joined } from '../../../core/bytes.js';
-import { invalid, withPlace } from '../../../core/failures.js';
+import { concatenateAll } from '../../../core/bytes.js';
 import { hasMagic, type Kind, readHeader } from '../../../core/header.js';
 import { textOfFile } from '../../../core/key-source.js';
 import { decodeText, toText } from '../../../core/text.js';
 import { inspect } from '../../../inspect.js';
-import { withArticle } from '../../../runtime/phrase.js';
+import { invalid, withArticle, withPlace } from '../../../runtime/errors.js';
 import type { Source } from '../../text.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
@@ -42,7 +41,7 @@ function decodeObject(
 export async function objectsIn(source: Source, kinds: ObjectKind[]): Promise<ObjectInFile[]> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of bounded(source)) chunks.push(new Uint8Array(chunk));
-  const file = joined(chunks);
+  const file = concatenateAll(chunks);
   const parts = hasMagic(file)
     ? [file]
     : textOfFile(file)

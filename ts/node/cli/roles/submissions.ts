@@ -1,8 +1,7 @@
 // What a ballot box and a bid box share: a folder with a log of submissions, and the intake of files.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { invalid, located } from '../../../core/failures.js';
-import { BlindsumError, type ErrorCode } from '../../../runtime/errors.js';
+import { BlindsumError, type ErrorCode, invalid, located } from '../../../runtime/errors.js';
 import { type FileLog, fileLog } from '../../file-log.js';
 import { writeAtomically } from '../../files.js';
 import { LOG_HEADER } from '../../log-format.js';

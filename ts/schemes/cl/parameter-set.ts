@@ -17,7 +17,7 @@ export interface ParameterComponents extends Shape {
   g: Form;
 }
 
-export class Setting {
+export class ParameterSet {
   readonly module: KeyModule;
   readonly orders: Orders;
   /** The group of g, of the key, and of the first half of a ciphertext. */

@@ -5,7 +5,7 @@ import { asPublicKey } from './statement.js';
 import { verifyMany } from './verify.js';
 
 /** Verifies every proof, and gives what may be decrypted: the ciphertexts, or their weighted sums. */
-export async function vouchedFor(
+export async function verifyEvidence(
   key: BasePublicKey,
   ciphertexts: Uint8Array[],
   { proofs, contexts, weights }: CheckedEvidence,

@@ -10,7 +10,7 @@ export type Picker = <T>(list: readonly T[]) => T[];
  * its picker, and its share of the call. Its nth result goes to the place of the partition's nth
  * item, and a failure has its index in the batch.
  */
-export function inClasses<Item, Key, Result>(
+export function inPartitions<Item, Key, Result>(
   items: readonly Item[],
   keyOf: (item: Item) => Key,
   options: CallOptions,

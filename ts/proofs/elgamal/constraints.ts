@@ -5,29 +5,29 @@
 // OR proof with a branch for each value. A long range is decomposed first. While n > 8 values are
 // left, the prover publishes a digit: a ciphertext that holds one of 0, s, 2s and 3s, for s = ⌊n/4⌋.
 // Subtracting it leaves the lowest n - 3s values.
-import { joined } from '../../core/bytes.js';
+import { concatenateAll } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { Algebra } from '../../group/algebra.js';
 import type { KeyPoint } from '../../group/key-point.js';
+import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
-import { type ClaimSecrets, makeProof } from '../sigma/prover.js';
+import { type ClaimSecrets, proveRelation } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
-import type { Secrets } from '../system.js';
+import type { CiphertextSecrets } from '../system.js';
 import { basesOf, ciphertextPoints } from './bases.js';
 
 /** A linear combination of ciphertexts, each of which is named by its index. */
-export type Sum = readonly (readonly [ciphertext: number, factor: number])[];
+export type LinearCombination = readonly (readonly [ciphertext: number, factor: number])[];
 
-export interface Rule {
-  sum: Sum;
+export interface Constraint {
+  sum: LinearCombination;
   /** A set of distinct values, or a range. */
   allowed: readonly bigint[] | { min: bigint; max: bigint };
 }
 
 const MAX_DIRECT_VALUES = 8n;
 
-function claimAbout(key: KeyPoint, sum: Sum, values: readonly bigint[]): Claim {
+function claimAbout(key: KeyPoint, sum: LinearCombination, values: readonly bigint[]): Claim {
   const first = 1 + basesOf([key]).length;
   const equations = ciphertextPoints([key], 0).map(
     ({ place, base }): Claim['equations'][number] => ({
@@ -40,7 +40,7 @@ function claimAbout(key: KeyPoint, sum: Sum, values: readonly bigint[]): Claim {
 }
 
 /** The step s of each digit, and the values that are left once the digits are subtracted. */
-function decompose(allowed: Rule['allowed']): { steps: bigint[]; values: readonly bigint[] } {
+function decompose(allowed: Constraint['allowed']): { steps: bigint[]; values: readonly bigint[] } {
   if (!('min' in allowed)) return { steps: [], values: allowed };
   const steps: bigint[] = [];
   let left = allowed.max - allowed.min + 1n;
@@ -52,9 +52,10 @@ function decompose(allowed: Rule['allowed']): { steps: bigint[]; values: readonl
   return { steps, values: Array.from({ length: Number(left) }, (_, i) => allowed.min + BigInt(i)) };
 }
 
-function totalOf(sum: Sum, secrets: readonly Secrets[]): bigint {
+function totalOf(sum: LinearCombination, secrets: readonly CiphertextSecrets[]): bigint {
   return sum.reduce(
-    (total, [index, factor]) => total + BigInt(factor) * (secrets[index] as Secrets).plaintext,
+    (total, [index, factor]) =>
+      total + BigInt(factor) * (secrets[index] as CiphertextSecrets).plaintext,
     0n,
   );
 }
@@ -73,11 +74,11 @@ function digitsVartime(value: bigint, steps: readonly bigint[]): bigint[] {
 /** The claims and digits that prove some constraints. Digits are numbered after the ciphertexts. */
 interface Plan {
   ciphertextCount: number;
-  claims: { rule: number; sum: Sum; values: readonly bigint[] }[];
-  ranges: { sum: Sum; min: bigint; steps: bigint[] }[];
+  claims: { rule: number; sum: LinearCombination; values: readonly bigint[] }[];
+  ranges: { sum: LinearCombination; min: bigint; steps: bigint[] }[];
 }
 
-function planOf(rules: readonly Rule[], ciphertextCount: number): Plan {
+function planOf(rules: readonly Constraint[], ciphertextCount: number): Plan {
   const plan: Plan = { ciphertextCount, claims: [], ranges: [] };
   for (const [rule, { sum, allowed }] of rules.entries()) {
     const { steps, values } = decompose(allowed);
@@ -94,12 +95,17 @@ function planOf(rules: readonly Rule[], ciphertextCount: number): Plan {
 }
 
 /** Constraints on a list of ciphertexts. Their proof is the raw digits and then the sigma proof. */
-export class Rules extends Relation {
+export class ConstraintRelation extends Relation {
   /** The length of the digits and the sigma proof together. */
   readonly fullProofBytes: number;
   readonly #plan: Plan;
 
-  constructor(algebra: Algebra, key: KeyPoint, ciphertextCount: number, rules: readonly Rule[]) {
+  constructor(
+    algebra: PrimeOrderGroup,
+    key: KeyPoint,
+    ciphertextCount: number,
+    rules: readonly Constraint[],
+  ) {
     const plan = planOf(rules, ciphertextCount);
     const claims = plan.claims.map(({ sum, values }) => claimAbout(key, sum, values));
     super(algebra, basesOf([key]), 2 * plan.ciphertextCount, claims);
@@ -109,14 +115,14 @@ export class Rules extends Relation {
   }
 
   /** The index of the constraint that a claim is part of. */
-  ruleOf(claim: number): number | undefined {
+  constraintOf(claim: number): number | undefined {
     return this.#plan.claims[claim]?.rule;
   }
 
   /** `statement` is the hash, then the raw ciphertexts. If they break a constraint, the proof fails. */
   async prove(
     statement: readonly Uint8Array[],
-    secrets: readonly Secrets[],
+    secrets: readonly CiphertextSecrets[],
     activity: Activity,
   ): Promise<Uint8Array> {
     const { algebra, keys } = this;
@@ -134,7 +140,7 @@ export class Rules extends Relation {
         ...plaintexts.map((plaintext, at) => ({ plaintext, randomness: ownScalars[at] as Scalar })),
       ];
       const claimSecrets = this.#plan.claims.map(({ sum }): ClaimSecrets => {
-        const randomness = sum.map(([index]) => (all[index] as Secrets).randomness);
+        const randomness = sum.map(([index]) => (all[index] as CiphertextSecrets).randomness);
         if (sum.length === 1 && sum[0]?.[1] === 1)
           return { witnesses: randomness, value: totalOf(sum, all) };
         const witness = algebra.scalars.dot(
@@ -144,9 +150,9 @@ export class Rules extends Relation {
         ownScalars.push(witness);
         return { witnesses: [witness], value: totalOf(sum, all) };
       });
-      return joined([
+      return concatenateAll([
         ...digits,
-        await makeProof(this, [...statement, ...digits], claimSecrets, activity, 1),
+        await proveRelation(this, [...statement, ...digits], claimSecrets, activity, 1),
       ]);
     } finally {
       wipeAll(ownScalars);

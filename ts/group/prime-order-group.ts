@@ -1,6 +1,6 @@
 // The points of a prime-order group (wasm/proofs/algebra.c): validation, scalar multiplication and
 // MSM, for proofs and what is built on them. Points are in the compact encoding.
-import { joined, pieces, sameBytes } from '../core/bytes.js';
+import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import { COMPACT, type Group, type GroupName } from '../core/groups.js';
 import { integerWriter } from '../core/integers.js';
 import type { PublicKey } from '../core/public-key.js';
@@ -16,8 +16,10 @@ import { type Scalar, Scalars } from './scalars.js';
 
 type GroupKeyParts = { group: GroupName; point: Uint8Array };
 
-export class Algebra {
-  static readonly of = memoizeAsync(async (name: GroupName) => new Algebra(await loadModule(name)));
+export class PrimeOrderGroup {
+  static readonly of = memoizeAsync(
+    async (name: GroupName) => new PrimeOrderGroup(await loadModule(name)),
+  );
 
   readonly group: Group;
   readonly order: bigint;
@@ -47,8 +49,8 @@ export class Algebra {
   }
 
   /** The group of an ElGamal key. */
-  static under(key: PublicKey): Promise<Algebra> {
-    return Algebra.of((key.components() as GroupKeyParts).group);
+  static under(key: PublicKey): Promise<PrimeOrderGroup> {
+    return PrimeOrderGroup.of((key.components() as GroupKeyParts).group);
   }
 
   /** Whether the group is modulo a prime, where one scalar multiplication takes milliseconds. */
@@ -96,7 +98,7 @@ export class Algebra {
     k: readonly Scalar[],
     activity: Activity,
   ): Promise<Uint8Array[]> {
-    return this.#products(undefined, joined(bases), k, undefined, activity);
+    return this.#products(undefined, concatenateAll(bases), k, undefined, activity);
   }
 
   /** The raw ElGamal ciphertexts (r[i]·G, r[i]·P + m[i]·G), or twisted (r[i]·H + m[i]·G, r[i]·P). */
@@ -114,7 +116,7 @@ export class Algebra {
         ? [this.#timesKey(key.blinding, r, activity, m), this.#timesKey(key, r, activity)]
         : [this.timesGenerator(r, activity), this.#timesKey(key, r, activity, m)],
     );
-    return first.map((point, index) => joined([point, second[index] as Uint8Array]));
+    return first.map((point, index) => concatenateAll([point, second[index] as Uint8Array]));
   }
 
   /** The points r[i]·key + m[i]·G. If `m` is given, it is constant-time only for uniform r[i]. */
@@ -135,7 +137,7 @@ export class Algebra {
     m?: readonly bigint[],
   ): Promise<Uint8Array[]> {
     const table = key.table.get();
-    const bases = table ? undefined : joined(r.map(() => key.point));
+    const bases = table ? undefined : concatenateAll(r.map(() => key.point));
     return this.#products(
       table,
       bases,
@@ -162,7 +164,7 @@ export class Algebra {
     factors: readonly (readonly bigint[])[],
     activity: Activity,
   ): Promise<Uint8Array[]> {
-    const inputs = [joined(rows.flat()), this.scalars.factorWriter(factors.flat())];
+    const inputs = [concatenateAll(rows.flat()), this.scalars.factorWriter(factors.flat())];
     return this.#points('point_dot', rows.length, inputs, activity);
   }
 
