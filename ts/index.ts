@@ -30,7 +30,7 @@ export { type Description, inspect } from './inspect.js';
 export type { Needs } from './recommend/needs.js';
 export { type Recommendation, recommend } from './recommend/recommend.js';
 export type { CallOptions } from './runtime/activity.js';
-export type { Integer } from './runtime/arguments.js';
+export type { Bytes, Integer } from './runtime/arguments.js';
 export { BlindsumError, type ErrorCode } from './runtime/errors.js';
 export type { Path } from './runtime/phrase.js';
 export { configure, type Settings } from './runtime/settings.js';

@@ -1,5 +1,4 @@
 // An auction: its terms and the key holder's public key. All of it is public.
-
 import { GROUP } from '../board/credential.js';
 import { headerOf, newNonce, type SubmissionSpec } from '../board/submission.js';
 import { sameBytes } from '../core/bytes.js';
@@ -10,7 +9,7 @@ import { decodeText, toHex } from '../core/text.js';
 import { SCHEME } from '../group/module.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
-import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { createBackend, type PublicComponents } from '../schemes/elgamal/public-key.js';
 import { PLAIN } from '../schemes/elgamal/variant.js';
@@ -124,7 +123,7 @@ export class Auction {
   }
 
   /** The auction as bytes, which bidders and the key holder `import`. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return this.#spec.bytes.slice();
   }
 

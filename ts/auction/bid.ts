@@ -3,7 +3,6 @@
 //
 //   bid    ticket | seal
 //   seal   ciphertexts | proof
-
 import { Credential } from '../board/credential.js';
 import { encryptAndProve } from '../board/submission.js';
 import { backendOf } from '../core/base-public-key.js';
@@ -12,7 +11,7 @@ import { wipeAll } from '../core/secret-holder.js';
 import { verifyRelation } from '../proofs/sigma/verifier.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, checkOptions, type Integer } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions, type Integer } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { bitsVartime } from '../two-party/dgk-comparison.js';
 import type { Ciphertext } from '../two-party/lists.js';
@@ -38,7 +37,7 @@ export interface BidOptions extends CallOptions {
 /** What `sealBid` gives. */
 export interface SealedBid {
   /** The bid, which must go to the box alone, since the key holder could decrypt it. */
-  bytes: Uint8Array;
+  bytes: Bytes;
   /** 64 hex digits, by which the bidder finds the bid in the outcome. */
   code: string;
 }
@@ -49,7 +48,7 @@ export interface Bid {
   seal: Uint8Array;
 }
 
-const hashOf = ({ algebra }: AuctionSpec, seal: Uint8Array): Uint8Array =>
+const hashOf = ({ algebra }: AuctionSpec, seal: Uint8Array): Bytes =>
   Transcript.hash(algebra, 'bid/seal', [seal]);
 
 const ciphertextsEnd = ({ algebra, terms }: AuctionSpec): number =>
@@ -61,7 +60,7 @@ export async function sealOf(
   bidder: Bidder,
   plaintexts: readonly bigint[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const randomness = spec.algebra.scalars.random(plaintexts.length);
   try {
     const binding = bindingOf(spec, bidder);

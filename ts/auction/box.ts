@@ -1,6 +1,5 @@
 // The evaluator's box of bids. Its log holds the bids, and then the mark that closes it: the
 // auction's header and the id of the list. All else is rebuilt from the log when the box opens.
-
 import { BATCHES_AT_ONCE, Intake } from '../board/intake.js';
 import { asLog, type BallotLog, readLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
@@ -8,6 +7,7 @@ import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { pageSize } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Channel } from '../two-party/channel.js';
 import { Auction, type AuctionSpec } from './auction.js';
@@ -104,7 +104,7 @@ export class BidBox {
     });
   }
 
-  #markOf(list: BidList): Uint8Array {
+  #markOf(list: BidList): Bytes {
     return concatenateAll([this.#spec.headers.auction, list.id()]);
   }
 

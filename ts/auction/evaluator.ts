@@ -1,5 +1,4 @@
 // The evaluator's side of a settlement: it ranks the encrypted bids, and has the best ones opened.
-
 import { sameBytes } from '../core/bytes.js';
 import { randomBytes, shuffledVartime } from '../core/random.js';
 import { SHA256_BYTES } from '../core/sha256.js';

@@ -1,7 +1,6 @@
 // The key holder's side of a settlement. Settling one list and then the same less its winner would
 // show a second price, and so on down. So its store keeps, for each auction, the first list that it
 // agrees to and the first outcome that it opens, and it never gives out another.
-
 import { readCode } from '../board/fields.js';
 import { keyIdentity } from '../core/base-public-key.js';
 import { sameBytes } from '../core/bytes.js';

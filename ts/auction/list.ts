@@ -1,5 +1,6 @@
 // The bids that count, in the order in which they came, and one for each bidder.
 import { Transcript } from '../proofs/transcript.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { AuctionSpec } from './auction.js';
 import { MAX_BIDS, nameKey } from './terms.js';
@@ -63,7 +64,7 @@ export class BidList {
   }
 
   /** The hash of the auction, and of every bid in order. */
-  id(): Uint8Array {
+  id(): Bytes {
     const { algebra, id } = this.#spec;
     const digests = this.tickets.map(({ digest }) => digest);
     return Transcript.hash(algebra, 'auction/list', [id, ...digests]);

@@ -5,6 +5,7 @@
 // bid that is worse than the reserve never is.
 import { withJson } from '../core/json.js';
 import { toHex } from '../core/text.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { at, groupsOf } from '../two-party/lists.js';
 import { invalidMessage } from '../two-party/message.js';
 import { type Comparator, type Network, selectionNetwork } from '../two-party/sorting-network.js';
@@ -112,7 +113,7 @@ const numberOf = (bits: readonly number[]): number =>
   bits.reduceRight((value, bit) => 2 * value + bit, 0);
 
 /** The opened bits, with the winners' tags sorted so that their order says nothing. */
-export function sortedOpening({ terms, tagBits }: Plan, bits: readonly number[]): Uint8Array {
+export function sortedOpening({ terms, tagBits }: Plan, bits: readonly number[]): Bytes {
   const tags = groupsOf(bits.slice(terms.bits), tagBits).sort((a, b) => numberOf(a) - numberOf(b));
   return Uint8Array.from([...bits.slice(0, terms.bits), ...tags.flat()]);
 }

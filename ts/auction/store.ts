@@ -1,12 +1,12 @@
 // What a key holder's store keeps of one auction. An entry is written once:
 //
 //   entry   the auction's header | value | hash of the auction's id, the entry's name and the value
-
 import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { Transcript } from '../proofs/transcript.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { recall, settle, type TrusteeStore, within } from '../threshold/store.js';
 import type { AuctionSpec } from './auction.js';
@@ -39,7 +39,7 @@ export class SettlementStore {
     return this.#valueIn(name, entry);
   }
 
-  #entryOf(name: EntryName, value: Uint8Array): Uint8Array {
+  #entryOf(name: EntryName, value: Uint8Array): Bytes {
     const { algebra, id, headers } = this.#spec;
     const checksum = Transcript.hash(algebra, 'auction/store', [id, name, value]);
     return concatenateAll([headers.auction, value, checksum]);

@@ -1,7 +1,6 @@
 // What an auction sells, to whom and by which rule. Its id is the hash of these bytes:
 //
 //   auction   header | nonce, key, title, rule, lowest, units, reserve, bits, decimals, bidders
-
 import { readPublicCredential } from '../board/credential.js';
 import { asText, inField } from '../board/fields.js';
 import { headerOf } from '../board/submission.js';
@@ -18,6 +17,7 @@ import {
   asFlag,
   asInteger,
   asList,
+  type Bytes,
   checkOptions,
   type Integer,
 } from '../runtime/arguments.js';
@@ -175,7 +175,7 @@ export interface AuctionFields {
 export function encodeAuction(
   algebra: PrimeOrderGroup,
   { nonce, key, terms }: AuctionFields,
-): { id: Uint8Array; bytes: Uint8Array } {
+): { id: Bytes; bytes: Bytes } {
   const { title, rule, lowest, units, reserve, bits, decimals, bidders } = terms;
   const fields: Field[] = [
     ...[nonce, key, title, rule, Number(lowest), units, reserve ?? '', bits, decimals],

@@ -1,7 +1,6 @@
 // The front of a bid: who made it, and the hash of the rest. It is all that the key holder may see.
 //
 //   ticket   header | public credential | hash of the seal | signature | length of the name | name
-
 import { CREDENTIAL, Credential } from '../board/credential.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
@@ -11,6 +10,7 @@ import { toHex, toText } from '../core/text.js';
 import { signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { AuctionSpec } from './auction.js';
 import { asName, textOf } from './terms.js';
@@ -38,10 +38,10 @@ export const invalidBid = (fault: string, hint?: string): BlindsumError =>
   new BlindsumError('INVALID_MESSAGE', `The bid ${fault}`, hint);
 
 /** The Fiat-Shamir context that binds a bid's proof to the terms, the key and the bidder. */
-export const bindingOf = ({ algebra, id }: AuctionSpec, { credential, name }: Bidder): Uint8Array =>
+export const bindingOf = ({ algebra, id }: AuctionSpec, { credential, name }: Bidder): Bytes =>
   Transcript.hash(algebra, 'bid', [id, credential, name]);
 
-const digestOf = (spec: AuctionSpec, bidder: Bidder, sealHash: Uint8Array): Uint8Array =>
+const digestOf = (spec: AuctionSpec, bidder: Bidder, sealHash: Uint8Array): Bytes =>
   Transcript.hash(spec.algebra, 'bid/ticket', [bindingOf(spec, bidder), sealHash]);
 
 /** The name under which a credential bids: the listed one, or in an open auction its own choice. */
@@ -67,7 +67,7 @@ export async function writeTicket(
   bidder: Bidder,
   sealHash: Uint8Array,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const signature = await Credential.sign(credential, digestOf(spec, bidder, sealHash), activity);
   const name = new TextEncoder().encode(bidder.name);
   const { publicCredential } = credential;
@@ -88,7 +88,7 @@ export function readTicket(spec: AuctionSpec, source: Uint8Array): Ticket {
   if (!startsWith(source, headers.bid))
     throw invalidBid('is for another auction.', 'Make one for this auction.');
   const reader = new ByteReader(source, () => invalidBid('is cut short.', 'Send it again, whole.'));
-  const take = (length: number): Uint8Array => new Uint8Array(reader.take(length));
+  const take = (length: number): Bytes => new Uint8Array(reader.take(length));
   reader.take(HEADER_BYTES);
   const publicCredential = take(HEADER_BYTES + algebra.pointBytes);
   const [sealHash, signature] = [take(SHA256_BYTES), take(signatureBytes(algebra))];

@@ -2,11 +2,11 @@
 // chains start from the evaluator's first message, which holds a nonce. An outcome is final, so a
 // changed byte, or a message from an earlier attempt, must stop the run and not merely spoil it.
 // The hash has no key: against a man in the middle, the channel must be authenticated.
-
 import { sameBytes } from '../core/bytes.js';
 import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { CallOptions } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { invalidMessage } from '../two-party/message.js';
 import { SESSION_OPTIONS, type Session, type SessionOptions } from '../two-party/session.js';
 
@@ -28,7 +28,7 @@ export class Wire {
     this.#algebra = algebra;
   }
 
-  #hash(last: Uint8Array | undefined, type: string, fields: readonly Uint8Array[]): Uint8Array {
+  #hash(last: Uint8Array | undefined, type: string, fields: readonly Uint8Array[]): Bytes {
     return Transcript.hash(this.#algebra, 'auction/message', [last ?? '', type, ...fields]);
   }
 

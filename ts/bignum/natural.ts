@@ -1,6 +1,7 @@
 // Natural numbers that the C core computes on, and that can be wiped, as a bigint cannot. Methods are
 // constant-time in the values unless their name says Vartime. The length of a known number is public.
 // A number is known once it has been computed; before that it is a step of a formula (workspace.ts).
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { type Failure, statusOf } from '../runtime/job.js';
 import { type Cell, type Opcode, Recorder, roomFor } from './formula.js';
@@ -28,7 +29,7 @@ export function fromBigEndian(bytes: Uint8Array): bigint {
 }
 
 /** The bytes of a natural number that fits in `length` of them. It is not constant-time. */
-export function toBigEndian(value: bigint, length = Math.ceil(bitLength(value) / 8)): Uint8Array {
+export function toBigEndian(value: bigint, length = Math.ceil(bitLength(value) / 8)): Bytes {
   const hex = value.toString(16).padStart(2 * length, '0');
   return Uint8Array.from({ length }, (_, i) => Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16));
 }
@@ -213,7 +214,7 @@ export class Natural {
     return value;
   }
 
-  #bigEndian(): Uint8Array {
+  #bigEndian(): Bytes {
     return (this.cell.bytes as Uint8Array).slice(0, Math.ceil(this.bits / 8)).reverse();
   }
 }

@@ -5,7 +5,7 @@ import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
-import { wrongType } from '../runtime/arguments.js';
+import { type Bytes, wrongType } from '../runtime/arguments.js';
 
 export const CREDENTIAL = new KeySetFormat('public credential', 'secret credential', 1);
 
@@ -33,7 +33,7 @@ export function readPublicCredential(
 /** The Schnorr key that signs a voter's ballots, a bid, or an organiser's closing message. */
 export class Credential extends SecretHolder<KeySet> {
   /** The public half, for the manifest. */
-  readonly publicCredential: Uint8Array;
+  readonly publicCredential: Bytes;
 
   private constructor(keys: KeySet) {
     super('credential', keys);
@@ -58,7 +58,7 @@ export class Credential extends SecretHolder<KeySet> {
   }
 
   /** The secret key as bytes. Whoever has them can vote in this voter's place. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return CREDENTIAL.writeSecret(this.secret());
   }
 
@@ -69,7 +69,7 @@ export class Credential extends SecretHolder<KeySet> {
   }
 
   /** @internal */
-  static sign(credential: Credential, digest: Uint8Array, activity: Activity): Promise<Uint8Array> {
+  static sign(credential: Credential, digest: Uint8Array, activity: Activity): Promise<Bytes> {
     const { algebra, pairs } = credential.secret();
     return sign(algebra, pairs[0] as KeyPair, digest, activity);
   }

@@ -1,5 +1,4 @@
 // Checks on the fields of an election's manifest and of an auction's terms.
-
 import { isWellFormed } from '../core/framing.js';
 import { asCount, type Name, subject, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';

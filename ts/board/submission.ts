@@ -9,6 +9,7 @@ import type { Scalar } from '../group/scalars.js';
 import type { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 
 /** What one election or auction fixes for everything that is submitted to it. */
 export interface SubmissionSpec {
@@ -21,11 +22,11 @@ export interface SubmissionSpec {
 }
 
 /** Random bytes for new terms, so that no two elections or auctions have the same id. */
-export const newNonce = (algebra: PrimeOrderGroup): Uint8Array =>
+export const newNonce = (algebra: PrimeOrderGroup): Bytes =>
   Transcript.hash(algebra, 'nonce', algebra.scalars.random(1));
 
 /** The header of an object of the election or auction with this id. */
-export function headerOf(algebra: PrimeOrderGroup, kind: Kind, id: Uint8Array): Uint8Array {
+export function headerOf(algebra: PrimeOrderGroup, kind: Kind, id: Uint8Array): Bytes {
   const fingerprint = id.subarray(0, FINGERPRINT_BYTES);
   return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
 }
@@ -36,7 +37,7 @@ export async function encryptAndProve(
   binding: Uint8Array,
   { plaintexts, randomness }: { plaintexts: readonly bigint[]; randomness: Scalar[] },
   activity: Activity,
-): Promise<[ciphertexts: Uint8Array, proof: Uint8Array]> {
+): Promise<[ciphertexts: Bytes, proof: Bytes]> {
   const ciphertexts = concatenateAll(await algebra.encrypt(key, plaintexts, randomness, activity));
   const secrets = plaintexts.map((plaintext, at) => ({
     plaintext,

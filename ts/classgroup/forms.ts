@@ -1,6 +1,6 @@
 // One class group, over the operations of wasm/schemes/cl/forms.c. Nothing here is constant-time.
 import type { Activity } from '../runtime/activity.js';
-import { asInteger, type Name, subject, wrongType } from '../runtime/arguments.js';
+import { asInteger, type Bytes, type Name, subject, wrongType } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError, type ErrorCode, phrase } from '../runtime/errors.js';
 import type { Call } from '../runtime/job.js';
@@ -170,8 +170,8 @@ export class Forms {
     return form.a === 0n ? undefined : form;
   }
 
-  compress(x: Form): Uint8Array {
-    const read = (output: Uint8Array): Uint8Array => output.slice(0, this.encodedBytes[1]);
+  compress(x: Form): Bytes {
+    const read = (output: Uint8Array): Bytes => output.slice(0, this.encodedBytes[1]);
     return this.engine.call(this.call('compress', coefficientsOf(x), read));
   }
 

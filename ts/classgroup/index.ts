@@ -9,7 +9,7 @@
  * @module
  */
 
-import { asBytes, asPairedLists, type Integer } from '../runtime/arguments.js';
+import { asBytes, asPairedLists, type Bytes, type Integer } from '../runtime/arguments.js';
 import { invalid, mapItems } from '../runtime/errors.js';
 import { asForm, asNumber, type Form, Forms, MAX_DISCRIMINANT_BITS, type Term } from './forms.js';
 import { loadForms } from './module.js';
@@ -101,7 +101,7 @@ export class ClassGroup {
   }
 
   /** Bytes of a fixed length, about three quarters that of the discriminant. */
-  compress(form: Form): Uint8Array {
+  compress(form: Form): Bytes {
     return this.#forms.compress(asForm(form));
   }
 

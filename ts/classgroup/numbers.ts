@@ -2,6 +2,7 @@
 import { bitLength, fromBigEndian, type Natural } from '../bignum/natural.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { integerWriter, magnitude } from '../core/integers.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Writer } from '../runtime/job.js';
 
 /** A number for a list. A secret one is a `Natural`, whose bytes can be wiped. */
@@ -32,7 +33,7 @@ export function numberList(values: readonly Numeral[], bits?: number): Writer {
 }
 
 /** A list that is made once and used often. */
-export function numberBytes(values: readonly Numeral[]): Uint8Array {
+export function numberBytes(values: readonly Numeral[]): Bytes {
   const { length, write } = numberList(values);
   const bytes = new Uint8Array(length);
   write(bytes);

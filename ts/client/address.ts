@@ -1,5 +1,4 @@
 // Where a client's service is.
-
 import { isLoopback } from '../core/loopback.js';
 import { invalid, phrase } from '../runtime/errors.js';
 

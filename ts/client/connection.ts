@@ -1,5 +1,4 @@
 // HTTP between a client and its service: retries, and failures as BlindsumErrors.
-
 import { readErrorRecord } from '../core/wire.js';
 import { aborted } from '../runtime/abort.js';
 import { BlindsumError, describeCause, unavailable } from '../runtime/errors.js';

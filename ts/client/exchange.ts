@@ -1,5 +1,4 @@
 // One request to the service, and its reply.
-
 import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
 import type { BlindsumError } from '../runtime/errors.js';
 import { phrase, unavailable } from '../runtime/errors.js';

@@ -1,6 +1,5 @@
 // The paths, names and tokens of the decryption service, for both of its ends. schema.ts has the
 // bodies.
-
 import { type Name, subject } from '../runtime/arguments.js';
 import type { BlindsumError } from '../runtime/errors.js';
 import { invalid, phrase } from '../runtime/errors.js';

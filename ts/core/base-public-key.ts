@@ -5,6 +5,7 @@ import {
   asCount,
   asList,
   asPairedLists,
+  type Bytes,
   checkOptions,
   type Integer,
 } from '../runtime/arguments.js';
@@ -112,7 +113,7 @@ export abstract class BasePublicKey<Components = unknown> {
    * @example
    * const total = publicKey.add(publicKey.encrypt(20n), publicKey.encrypt(22n));
    */
-  encrypt(plaintext: Integer): Uint8Array {
+  encrypt(plaintext: Integer): Bytes {
     const m = this.plaintextInput(plaintext);
     if (this.#zeros.size === 0) return this.runSync('encrypt', m);
     const zero = this.#zeros.take(1);
@@ -124,7 +125,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** A ciphertext of the same plaintext, which cannot be linked to `a` or to how `a` was made. */
-  rerandomize(a: Uint8Array): Uint8Array {
+  rerandomize(a: Uint8Array): Bytes {
     return this.runSync('rerandomize', this.slot(a));
   }
 
@@ -134,25 +135,22 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** The small form, for the wire, which is slower to compute on. Most schemes have only one form. */
-  compress(a: Uint8Array): Uint8Array {
+  compress(a: Uint8Array): Bytes {
     return this.#recode(a, this.#codec.compactForm);
   }
 
   /** The bare bytes that other libraries use, with no header. */
-  toRaw(a: Uint8Array): Uint8Array {
+  toRaw(a: Uint8Array): Bytes {
     return this.#codec.unwrap(this.compress(a));
   }
 
   /** The inverse of `toRaw`. Bare bytes do not say which key they are for: that is taken on trust. */
-  fromRaw(raw: Uint8Array): Uint8Array {
+  fromRaw(raw: Uint8Array): Bytes {
     return this.#recode(this.#codec.wrap(raw), WORKING);
   }
 
   /** A fresh ciphertext of each, in order. It is faster than one by one. */
-  async encryptMany(
-    plaintexts: Iterable<Integer>,
-    options: CallOptions = {},
-  ): Promise<Uint8Array[]> {
+  async encryptMany(plaintexts: Iterable<Integer>, options: CallOptions = {}): Promise<Bytes[]> {
     const list = asList(plaintexts, 'plaintexts');
     return this.#runAsync(options, async (activity) => {
       await this.#prepare(options);
@@ -162,7 +160,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** Combines any number of ciphertexts by the scheme's `operation`; none give its neutral value. */
-  async combine(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Uint8Array> {
+  async combine(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes> {
     const list = asArray(ciphertexts, 'ciphertexts');
     return this.#runAsync(options, (activity) => this.#sum(list, activity, 1));
   }
@@ -196,7 +194,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** The key, for `importPublicKey`. `toText` makes it text. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return concatenate(
       writeHeader({ ...this.#backend.header, kind: 'public key' }),
       this.#backend.body,
@@ -226,7 +224,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** Runs an operation that gives one ciphertext, on the calling thread. */
-  protected runSync(operation: KeyOperation, ...operands: Input[]): Uint8Array {
+  protected runSync(operation: KeyOperation, ...operands: Input[]): Bytes {
     // Spreading the job into the call would cost microseconds, a tenth of an encryption.
     const job = this.#backend.job(operation, operands);
     return this.#backend.engine.call({
@@ -238,7 +236,7 @@ export abstract class BasePublicKey<Components = unknown> {
     });
   }
 
-  protected scaled(a: Uint8Array, factor: Integer): Uint8Array {
+  protected scaled(a: Uint8Array, factor: Integer): Bytes {
     return this.runSync(
       'scale',
       this.slot(a),
@@ -250,7 +248,7 @@ export abstract class BasePublicKey<Components = unknown> {
     ciphertexts: Iterable<Uint8Array>,
     weights: Iterable<Integer>,
     options: CallOptions,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const [list, factors] = asWeighted(ciphertexts, weights);
     return this.#runAsync(options, async (activity) => {
       const pages = { activity, size: this.#wholeChunks('dot', this.#pageItems) };
@@ -271,7 +269,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return unlessAborted(this.#backend.prepare(), signal);
   }
 
-  #recode(a: Uint8Array, form: PointEncoding): Uint8Array {
+  #recode(a: Uint8Array, form: PointEncoding): Bytes {
     return this.runSync('recode', this.slot(a), formByte(form));
   }
 
@@ -280,7 +278,7 @@ export abstract class BasePublicKey<Components = unknown> {
     return Activity.run(options, body);
   }
 
-  #batch(operation: KeyOperation, count: number, ...operands: Input[]): Call<Uint8Array[]> {
+  #batch(operation: KeyOperation, count: number, ...operands: Input[]): Call<Bytes[]> {
     return {
       ...this.#backend.job(operation, operands),
       count,
@@ -289,13 +287,13 @@ export abstract class BasePublicKey<Components = unknown> {
     };
   }
 
-  async #encryptPage(page: Integer[], { share = 0, ...part }: Part): Promise<Uint8Array[]> {
+  async #encryptPage(page: Integer[], { share = 0, ...part }: Part): Promise<Bytes[]> {
     const ms = mapItems(page, (m) => asPlaintext(m, this.plaintextRange));
     const encryptSome = async (
       operation: KeyOperation,
       some: bigint[],
       ...first: Input[]
-    ): Promise<Uint8Array[]> => {
+    ): Promise<Bytes[]> => {
       if (some.length === 0) return [];
       const call = this.#batch(operation, some.length, ...first, this.#backend.plaintexts(some));
       return this.#backend.engine.run(call, { ...part, share: (share * some.length) / ms.length });
@@ -321,7 +319,7 @@ export abstract class BasePublicKey<Components = unknown> {
     count: number,
     part: Part,
     ...operands: Input[]
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const { engine } = this.#backend;
     const call = this.#batch(operation, count, ...operands);
     const output = Math.ceil(count / engine.grain(operation)) * this.#codec.slotBytes;
@@ -329,7 +327,7 @@ export abstract class BasePublicKey<Components = unknown> {
   }
 
   /** Sums a list. It copies the list into pages before it first waits, so `asList` need not. */
-  async #sum(list: readonly Uint8Array[], activity: Activity, share: number): Promise<Uint8Array> {
+  async #sum(list: readonly Uint8Array[], activity: Activity, share: number): Promise<Bytes> {
     if (list.length === 0) return this.scaled(this.runSync('encrypt'), 0);
     const size = this.#wholeChunks('sum', SUM_PAGE_FACTOR * this.#pageItems);
     const pages = this.#codec.toPages(list, size);
@@ -340,10 +338,8 @@ export abstract class BasePublicKey<Components = unknown> {
     return this.#finish(subtotals, activity);
   }
 
-  async #finish(subtotals: Uint8Array[], activity: Activity): Promise<Uint8Array> {
-    return subtotals.length === 1
-      ? (subtotals[0] as Uint8Array)
-      : this.#sum(subtotals, activity, 0);
+  async #finish(subtotals: Uint8Array[], activity: Activity): Promise<Bytes> {
+    return subtotals.length === 1 ? (subtotals[0] as Bytes) : this.#sum(subtotals, activity, 0);
   }
 }
 
@@ -354,7 +350,7 @@ export function modularityOf(key: BasePublicKey): Modularity {
 }
 
 /** A key's bytes without `modular`, which changes no ciphertext. Proofs are bound to these. */
-export function keyIdentity(key: BasePublicKey): Uint8Array {
+export function keyIdentity(key: BasePublicKey): Bytes {
   const { header, body } = backendOf(key);
   return concatenate(writeHeader({ ...header, kind: 'public key', modular: undefined }), body);
 }

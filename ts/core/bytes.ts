@@ -1,9 +1,11 @@
-export function concatenate(...parts: ArrayLike<number>[]): Uint8Array {
+import type { Bytes } from '../runtime/arguments.js';
+
+export function concatenate(...parts: ArrayLike<number>[]): Bytes {
   return concatenateAll(parts);
 }
 
 /** Concatenates a list, which may be too long to spread into arguments. */
-export function concatenateAll(parts: readonly ArrayLike<number>[]): Uint8Array {
+export function concatenateAll(parts: readonly ArrayLike<number>[]): Bytes {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {
@@ -14,7 +16,10 @@ export function concatenateAll(parts: readonly ArrayLike<number>[]): Uint8Array 
 }
 
 /** Views of the consecutive pieces of one length. */
-export function pieces(bytes: Uint8Array, length: number): Uint8Array[] {
+export function pieces<T extends ArrayBufferLike>(
+  bytes: Uint8Array<T>,
+  length: number,
+): Uint8Array<T>[] {
   return Array.from({ length: bytes.length / length }, (_, index) =>
     bytes.subarray(index * length, (index + 1) * length),
   );
@@ -32,7 +37,7 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 }
 
 /** An integer as `length` big-endian bytes, at most eight. A negative one is in two's complement. */
-export function bigEndian(value: number, length: number): Uint8Array {
+export function bigEndian(value: number, length: number): Bytes {
   const bytes = new Uint8Array(8);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(value));
   return bytes.subarray(-length);

@@ -1,6 +1,6 @@
 // Ciphertexts under one key, between the caller's bytes and the C core's slots. A ciphertext is a
 // header, a form byte and a body; its slot is the last two, padded to the size of the working form.
-import { asBytes, isBytes } from '../runtime/arguments.js';
+import { asBytes, type Bytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, eachItem } from '../runtime/errors.js';
 import type { Writer } from '../runtime/job.js';
 import { concatenate, startsWith } from './bytes.js';
@@ -13,7 +13,7 @@ const LEAD_BYTES = 16; // room for the first header, and aligned
 let layout = new Uint8Array();
 
 /** The buffer that serves every page. A fresh one would cost more in page faults than the copying. */
-function layoutSpace(length: number): Uint8Array {
+function layoutSpace(length: number): Bytes {
   if (layout.length < length) layout = new Uint8Array(length);
   return layout.subarray(0, length);
 }
@@ -103,14 +103,14 @@ export class CiphertextCodec {
   }
 
   /** The ciphertext in the first of some slots. */
-  readonly fromSlot = (slots: Uint8Array, at = 0): Uint8Array => {
+  readonly fromSlot = (slots: Uint8Array, at = 0): Bytes => {
     const bytes = new Uint8Array(this.#lengthIn(slots[at]));
     bytes.set(this.#header);
     bytes.set(slots.subarray(at, at + bytes.length - HEADER_BYTES), HEADER_BYTES);
     return bytes;
   };
 
-  readonly fromSlots = (output: Uint8Array): Uint8Array[] => {
+  readonly fromSlots = (output: Uint8Array): Bytes[] => {
     const slots = output.slice();
     return Array.from({ length: slots.length / this.slotBytes }, (_, index) =>
       this.fromSlot(slots, index * this.slotBytes),
@@ -118,7 +118,7 @@ export class CiphertextCodec {
   };
 
   /** Puts a bare compact body in its envelope. */
-  wrap(raw: Uint8Array): Uint8Array {
+  wrap(raw: Uint8Array): Bytes {
     const { length } = asBytes(raw, 'A raw ciphertext', 'INVALID_CIPHERTEXT');
     if (length !== this.#bodyBytes[this.compactForm]) {
       const problem = `A raw ciphertext has ${this.#bodyBytes[this.compactForm]} bytes, but this has ${length}.`;
@@ -127,11 +127,11 @@ export class CiphertextCodec {
     return concatenate(this.#header, formByte(this.compactForm), raw);
   }
 
-  unwrap(ciphertext: Uint8Array): Uint8Array {
+  unwrap(ciphertext: Uint8Array): Bytes {
     return ciphertext.slice(HEADER_BYTES + 1);
   }
 }
 
-export function formByte(form: PointEncoding): Uint8Array {
+export function formByte(form: PointEncoding): Bytes {
   return Uint8Array.of(form);
 }

@@ -1,5 +1,5 @@
 // A list of fields as bytes, each after its length, so that no two lists give the same bytes.
-import { isBytes } from '../runtime/arguments.js';
+import { type Bytes, isBytes } from '../runtime/arguments.js';
 
 /** Text counts as its UTF-8, and an integer as the text of its decimal digits. */
 export type Field = Uint8Array | string | number | bigint;
@@ -9,7 +9,7 @@ const utf8 = new TextEncoder();
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /** Writes each field in turn, after its length in four bytes, big-endian. */
-export function framed(fields: readonly Field[]): Uint8Array {
+export function framed(fields: readonly Field[]): Bytes {
   const parts = fields.map((field) => (isBytes(field) ? field : utf8.encode(String(field))));
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + LENGTH_BYTES + part.length, 0));
   const view = new DataView(whole.buffer);

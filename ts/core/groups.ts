@@ -118,7 +118,7 @@ export function groupNamed(name: unknown = 'secp256k1', security?: unknown): Gro
 }
 
 /** Turns a secret scalar, in place, from the group's usual encoding to the core's or back. */
-export function reorderScalar(scalar: Uint8Array, group: Group): Uint8Array {
+export function reorderScalar<T extends Uint8Array>(scalar: T, group: Group): T {
   return group.isLittleEndian ? scalar : scalar.reverse();
 }
 

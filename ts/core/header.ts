@@ -1,3 +1,4 @@
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode, withArticle } from '../runtime/errors.js';
 import { concatenate, startsWith } from './bytes.js';
 import type { Modularity } from './plaintexts.js';
@@ -50,7 +51,7 @@ const isKey = (kind: Kind | undefined): boolean => kind === 'public key' || kind
 export const versionOf = ({ kind, modular }: Header): number =>
   isKey(kind) && modular !== undefined ? MODULARITY_VERSION : FORMAT_VERSION;
 
-export function writeHeader(header: Header): Uint8Array {
+export function writeHeader(header: Header): Bytes {
   const { kind, scheme, group, fingerprint, modular } = header;
   const version = versionOf(header);
   const mode = version === MODULARITY_VERSION ? [modular ? MODULAR : GUARDED] : [];

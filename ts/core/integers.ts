@@ -1,4 +1,5 @@
 // Integers as the C core reads them: little-endian two's complement (wasm/base/integer.h).
+import type { Bytes } from '../runtime/arguments.js';
 import type { Writer } from '../runtime/job.js';
 
 /** Writes integers end to end. Each must fit in `width` bytes, a multiple of 8. */
@@ -23,7 +24,7 @@ export function integerWriter(values: readonly bigint[], width: number): Writer 
 }
 
 /** Little-endian 32-bit words. */
-export function words(...values: number[]): Uint8Array {
+export function words(...values: number[]): Bytes {
   return new Uint8Array(Uint32Array.from(values).buffer);
 }
 

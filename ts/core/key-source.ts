@@ -1,4 +1,4 @@
-import { isBytes, wrongType } from '../runtime/arguments.js';
+import { type Bytes, isBytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 import { hasMagic } from './header.js';
 import { keyInDer, looksLikeDer } from './key-info.js';
@@ -15,7 +15,7 @@ export function decodeKeyFile(
   source: KeySource,
   code: ErrorCode = 'INVALID_KEY',
   name = 'The key',
-): Uint8Array {
+): Bytes {
   if (!isBytes(source) && typeof source !== 'string')
     throw wrongType(name, 'a Uint8Array or a string', source, code);
   if (source.length > MAX_KEY_FILE_BYTES)
@@ -31,7 +31,7 @@ export function unwrapKey(
   source: KeySource,
   code: ErrorCode = 'INVALID_KEY',
   name = 'The key',
-): Uint8Array {
+): Bytes {
   const bytes = decodeKeyFile(source, code, name);
   if (!looksLikeDer(bytes)) return bytes;
   const key = keyInDer(bytes)?.slice();
@@ -52,7 +52,7 @@ export function textOfFile(bytes: Uint8Array): string {
 }
 
 /** Passes components through, and gives any other source as key bytes for the caller to wipe. */
-export function componentsOrBytes(source: KeySource | object): Uint8Array | object {
+export function componentsOrBytes(source: KeySource | object): Bytes | object {
   const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
   return isComponents ? source : unwrapKey(source as KeySource);
 }

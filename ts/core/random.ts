@@ -1,4 +1,6 @@
 // Coins and shuffles, from the platform's secure generator.
+import type { Bytes } from '../runtime/arguments.js';
+
 const MAX_DRAW_BYTES = 65_536;
 
 export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
@@ -9,7 +11,7 @@ export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
 }
 
 /** Uniform random bits, one to a byte. */
-export function randomBits(count: number): Uint8Array {
+export function randomBits(count: number): Bytes {
   const bits = randomBytes(count);
   for (const [index, byte] of bits.entries()) bits[index] = byte & 1;
   return bits;

@@ -1,4 +1,4 @@
-import { asList, checkOptions } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { onlyItem } from '../runtime/errors.js';
 import type { BasePublicKey } from './base-public-key.js';
 import type { AnyPublicKey, PublicKey } from './public-key.js';
@@ -69,7 +69,7 @@ export abstract class SecretKey<
   abstract isZero(ciphertext: Uint8Array): boolean;
 
   /** The secret itself: store it with care, and wipe this copy with `fill(0)`. */
-  abstract toBytes(): Uint8Array;
+  abstract toBytes(): Bytes;
 
   /** The secret's plain parts, as other libraries take them. */
   abstract components(): Components;

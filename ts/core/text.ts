@@ -1,5 +1,5 @@
 // The text form of every object: standard base64, which is safe in JSON.
-import { asBytes, wrongType } from '../runtime/arguments.js';
+import { asBytes, type Bytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 
 // Keys pass through here, so characters are worked out rather than looked up by secret index.
@@ -45,7 +45,7 @@ export function toText(bytes: Uint8Array): string {
 }
 
 /** Like {@link fromText}, but a fault has the code and the name of the object that was expected. */
-export function decodeText(text: unknown, name: string, code: ErrorCode): Uint8Array {
+export function decodeText(text: unknown, name: string, code: ErrorCode): Bytes {
   if (typeof text !== 'string') throw wrongType(name, 'a base64 string', text, code);
   const digits = text.length - (text.endsWith('==') ? 2 : text.endsWith('=') ? 1 : 0);
   const bytes = new Uint8Array(Math.floor((3 * digits) / 4));
@@ -70,7 +70,7 @@ export function decodeText(text: unknown, name: string, code: ErrorCode): Uint8A
 }
 
 /** The bytes of a text from {@link toText}. Only that one spelling of them is accepted. */
-export function fromText(text: string): Uint8Array {
+export function fromText(text: string): Bytes {
   return decodeText(text, 'The text', 'INVALID_ARGUMENT');
 }
 

@@ -1,5 +1,6 @@
 // Encryptions of zero, made ahead of need. Two ciphertexts built on the same zero would reveal the
 // difference of their messages, so a zero is only ever moved: it is wiped here as it is taken.
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { wipeAll } from './secret-holder.js';
 
@@ -51,7 +52,7 @@ export class ZeroPool {
   }
 
   /** Moves out the slots of `count` zeros, which must be there. The caller wipes them. */
-  take(count: number): Uint8Array {
+  take(count: number): Bytes {
     const taken = new Uint8Array(count * this.#slotBytes);
     for (let filled = 0; filled < taken.length; ) {
       const page = this.#pages.pop() as Uint8Array;

@@ -2,7 +2,7 @@
 // absent, full, forbidden or damaged, the table is fetched or built as if there were none.
 import { toHex } from '../core/text.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
-import { checkOptions, wrongType } from '../runtime/arguments.js';
+import { type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { TableJournal } from './assembly.js';
 import { isPiece, writeParameters } from './format.js';
@@ -24,7 +24,7 @@ async function ifPossible<T>(action: () => Promise<T> | undefined): Promise<T | 
 }
 
 /** A response's body. The request waits for the first read, so that no failure goes unhandled. */
-async function* bodyOf(ask: () => Response | Promise<Response>): AsyncGenerator<Uint8Array> {
+async function* bodyOf(ask: () => Response | Promise<Response>): AsyncGenerator<Bytes> {
   const { ok, status, body } = await ask();
   if (!ok || !body) throw new Error(`the server answered ${status}`);
   const reader = body.getReader(); // not every browser can iterate a stream

@@ -1,5 +1,4 @@
 // The header of a table, and of a piece of one (docs/formats/tables.md).
-
 import { startsWith } from '../core/bytes.js';
 import { groupNamed, groupNumbered } from '../core/groups.js';
 import {
@@ -9,6 +8,7 @@ import {
   readHeader,
   writeHeader,
 } from '../core/header.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { TABLE_HEADER_BYTES, type TablePlan, type TableShape } from './layout.js';
 import { planOf } from './plan.js';
@@ -27,7 +27,7 @@ export function damagedTable(fault: string): BlindsumError {
 }
 
 /** The header up to its checksum, which covers these bytes too. */
-export function writeParameters(shape: TableShape, piece?: number): Uint8Array {
+export function writeParameters(shape: TableShape, piece?: number): Bytes {
   const bytes = new Uint8Array(CHECKSUM_AT);
   const view = new DataView(bytes.buffer);
   const group = groupNamed(shape.group).id;

@@ -1,5 +1,4 @@
 // The shape of a kangaroo table, and the odds of its searches (docs/contributing/algorithms.md).
-
 import { type GroupName, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { BlindsumError, invalid, optionSetTo, phrase, type Text } from '../runtime/errors.js';
 import {

@@ -4,6 +4,7 @@
 import { pieces } from '../core/bytes.js';
 import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { asWords, ignored, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
@@ -73,7 +74,7 @@ export class Kangaroo extends Searcher {
     return settings.threads === 1 ? 1 : Math.min(BOUTS_A_THREAD * settings.threads, MAX_BOUTS);
   }
 
-  async #traceAll(numbers: number[], { activity, share = 0 }: Part): Promise<Uint8Array> {
+  async #traceAll(numbers: number[], { activity, share = 0 }: Part): Promise<Bytes> {
     const count = numbers.length;
     const hashes = this.#engine.heap.allocate(count * HASHES_BYTES);
     let herds: Block | undefined;

@@ -4,6 +4,7 @@ import { concatenate, sameBytes } from '../core/bytes.js';
 import { ChunkReader, type Chunks } from '../core/chunk-reader.js';
 import { isOfLaterVersion, laterVersion } from '../core/later-version.js';
 import { sha256 } from '../core/sha256.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
@@ -23,7 +24,7 @@ export interface Piece {
 
 export const pieceCount = ({ entries }: TablePlan): number => Math.ceil(entries / PIECE_WALKS);
 
-export function writePiece(engine: Engine, plan: TablePlan, { number, hashes }: Piece): Uint8Array {
+export function writePiece(engine: Engine, plan: TablePlan, { number, hashes }: Piece): Bytes {
   const parameters = writeParameters(plan, number);
   return concatenate(parameters, sha256(engine, concatenate(parameters, hashes)), hashes);
 }

@@ -1,5 +1,4 @@
 // From a user's options to the plan of a table.
-
 import { type GroupOptions, groupNamed, hasKangaroos, MAX_TABLE_BITS } from '../core/groups.js';
 import { asChoice, asCount } from '../runtime/arguments.js';
 import { BlindsumError, invalid, optionSetTo, phrase } from '../runtime/errors.js';

@@ -3,6 +3,7 @@ import { concatenate } from '../core/bytes.js';
 import type { Range } from '../core/plaintexts.js';
 import { sha256 } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Part } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
@@ -88,7 +89,7 @@ export abstract class Searcher {
   ): Promise<(bigint | undefined)[]>;
 
   /** SHA-256 over the parameters and the digests of the lines. */
-  async checksum({ activity, share = 0 }: Part): Promise<Uint8Array> {
+  async checksum({ activity, share = 0 }: Part): Promise<Bytes> {
     const part = { activity, share: share / this.shards.length };
     const digests = await Promise.all(this.shards.map((shard) => shard.digests(part)));
     return sha256(this.shards[0].engine, concatenate(writeParameters(this.plan), ...digests));

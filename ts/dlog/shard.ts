@@ -1,10 +1,10 @@
 // An instance of a group's search module, with the lines of a hash table in its memory.
-
 import { memoryBytes } from '#platform';
 import { files as SECP256K1_FILES } from '#wasm/dlog-secp256k1';
 import { type Group, type GroupName, groupNamed, WORKING } from '../core/groups.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { asWords, copied, Engine, type Part } from '../runtime/engine.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
@@ -84,7 +84,7 @@ export class Shard {
   }
 
   /** The SHA-256 of each piece of the lines, so that threads can share a checksum. */
-  digests(part: Part): Promise<Uint8Array> {
+  digests(part: Part): Promise<Bytes> {
     const count = Math.ceil(this.lines.length / DIGEST_PIECE_BYTES);
     const output = count * SHA256_BYTES;
     return this.engine.run(

@@ -5,7 +5,15 @@ import { Handle } from '../core/handle.js';
 import { withPoints } from '../core/points.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../core/search.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, asChoice, asCount, asList, checkOptions, isBytes } from '../runtime/arguments.js';
+import {
+  asBytes,
+  asChoice,
+  asCount,
+  asList,
+  type Bytes,
+  checkOptions,
+  isBytes,
+} from '../runtime/arguments.js';
 import { BlindsumError, onlyItem, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import {
@@ -239,7 +247,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   }
 
   /** The whole file at once. For a large table, `toChunks` needs less memory. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     const views = this.#live().shards.map(({ lines }) => lines.view());
     try {
       return concatenate(this.#header, ...views);
@@ -251,7 +259,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   }
 
   /** The file in order, a megabyte at a time. */
-  *toChunks(): Generator<Uint8Array> {
+  *toChunks(): Generator<Bytes> {
     const { shards } = this.#live();
     yield this.#header.slice();
     for (const { lines } of shards) {

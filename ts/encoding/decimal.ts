@@ -1,5 +1,4 @@
 // Fixed-point decimals: with two decimals, "12.50" is the plaintext 1250.
-
 import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { decimalsNeeded, formatScaled, scaleDigits } from './digits.js';

@@ -10,7 +10,6 @@
 //
 // That holds until a total wraps around the modulus. A guard band of unused residues then catches it:
 // the key's own, the one beyond a table's range, or the one that is left here under a modular key.
-
 import { asCount, asFlag, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { asRange, asTerms, type Range } from './range.js';

@@ -1,5 +1,4 @@
 // What a plaintext may be, and how many of them one total may hold.
-
 import { asInteger, type Integer, wrongType } from '../runtime/arguments.js';
 import { invalid, phrase } from '../runtime/errors.js';
 

@@ -5,6 +5,7 @@ import { COMPACT, type Group, type GroupName } from '../core/groups.js';
 import { integerWriter } from '../core/integers.js';
 import type { PublicKey } from '../core/public-key.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { copied, type Engine } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
@@ -30,7 +31,7 @@ export class PrimeOrderGroup {
   readonly pointBytes: number;
   readonly scalars: Scalars;
   /** The generator G, as the C core holds it in memory. */
-  readonly generator: Uint8Array;
+  readonly generator: Bytes;
   readonly #identity: Uint8Array;
   readonly #keys = new WeakMap<PublicKey, KeyPoint>();
 
@@ -88,16 +89,12 @@ export class PrimeOrderGroup {
   }
 
   /** The points k[i]·G. */
-  timesGenerator(k: readonly Scalar[], activity: Activity): Promise<Uint8Array[]> {
+  timesGenerator(k: readonly Scalar[], activity: Activity): Promise<Bytes[]> {
     return this.#products(this.module.baseTable, undefined, k, undefined, activity);
   }
 
   /** The points k[i]·bases[i]. The bases must be valid. */
-  times(
-    bases: readonly Uint8Array[],
-    k: readonly Scalar[],
-    activity: Activity,
-  ): Promise<Uint8Array[]> {
+  times(bases: readonly Uint8Array[], k: readonly Scalar[], activity: Activity): Promise<Bytes[]> {
     return this.#products(undefined, concatenateAll(bases), k, undefined, activity);
   }
 
@@ -107,7 +104,7 @@ export class PrimeOrderGroup {
     m: readonly bigint[],
     r: readonly Scalar[],
     activity: Activity,
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     // With the tables at hand both jobs are staged at once, and so at the same addresses each time.
     await key.blinding?.table.prepare();
     await key.table.prepare();
@@ -125,7 +122,7 @@ export class PrimeOrderGroup {
     r: readonly Scalar[],
     activity: Activity,
     m?: readonly bigint[],
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     await key.table.prepare();
     return this.#timesKey(key, r, activity, m);
   }
@@ -135,7 +132,7 @@ export class PrimeOrderGroup {
     r: readonly Scalar[],
     activity: Activity,
     m?: readonly bigint[],
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const table = key.table.get();
     const bases = table ? undefined : concatenateAll(r.map(() => key.point));
     return this.#products(
@@ -153,7 +150,7 @@ export class PrimeOrderGroup {
     k: readonly Scalar[],
     l: Input,
     activity: Activity,
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const inputs = [this.module.baseTable, table, bases, this.scalars.writer(k), l];
     return this.#points('products', k.length, inputs, activity);
   }
@@ -163,18 +160,13 @@ export class PrimeOrderGroup {
     rows: readonly (readonly Uint8Array[])[],
     factors: readonly (readonly bigint[])[],
     activity: Activity,
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const inputs = [concatenateAll(rows.flat()), this.scalars.factorWriter(factors.flat())];
     return this.#points('point_dot', rows.length, inputs, activity);
   }
 
-  #points(
-    operation: string,
-    count: number,
-    inputs: Input[],
-    activity: Activity,
-  ): Promise<Uint8Array[]> {
-    const read = (output: Uint8Array): Uint8Array[] => pieces(output.slice(), this.pointBytes);
+  #points(operation: string, count: number, inputs: Input[], activity: Activity): Promise<Bytes[]> {
+    const read = (output: Uint8Array): Bytes[] => pieces(output.slice(), this.pointBytes);
     return this.run({ operation, count, inputs, output: count * this.pointBytes, read }, activity);
   }
 }

@@ -1,6 +1,7 @@
 // The scalars of a prime-order group, and their arithmetic in the C core (wasm/proofs/algebra.c).
 import { pieces } from '../core/bytes.js';
 import { centred, integerWriter } from '../core/integers.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { copied } from '../runtime/engine.js';
 import { snapshot, type Writer } from '../runtime/job.js';
 import type { ElGamalModule } from './module.js';
@@ -37,7 +38,7 @@ export class Scalars {
   }
 
   /** The big-endian bytes of a scalar that is not negative. */
-  encode(scalar: Scalar): Uint8Array {
+  encode(scalar: Scalar): Bytes {
     return scalar.slice(0, this.encodedBytes).reverse();
   }
 

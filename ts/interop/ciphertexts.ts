@@ -1,6 +1,6 @@
 // A Paillier ciphertext as the bare integer that other libraries hold.
 import { bitLength, fromBigEndian, toBigEndian } from '../bignum/natural.js';
-import { wrongType } from '../runtime/arguments.js';
+import { type Bytes, wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { PaillierPublicKey } from '../schemes/paillier/index.js';
 import { componentsOf } from './keys.js';
@@ -12,7 +12,7 @@ export function ciphertextToBigInt(publicKey: PaillierPublicKey, ciphertext: Uin
 }
 
 /** Wraps another library's ciphertext. That the integer is for this key is taken on trust. */
-export function ciphertextFromBigInt(publicKey: PaillierPublicKey, integer: bigint): Uint8Array {
+export function ciphertextFromBigInt(publicKey: PaillierPublicKey, integer: bigint): Bytes {
   const { n, s } = componentsOf(publicKey);
   if (typeof integer !== 'bigint')
     throw wrongType('The ciphertext', 'a bigint', integer, 'INVALID_CIPHERTEXT');

@@ -1,10 +1,9 @@
 // python-paillier's EncryptedNumber. Every operation gives the very integer that it gives there,
 // unless the mantissa could overflow.
-
 import { centred, magnitude } from '../core/integers.js';
 import { holds } from '../encoding/range.js';
 import { CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asFlag, checkOptions, wrongType } from '../runtime/arguments.js';
+import { asFlag, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import type { PaillierPublicKey, PaillierSecretKey } from '../schemes/paillier/index.js';
 import { ciphertextFromBigInt, ciphertextToBigInt } from './ciphertexts.js';
@@ -30,7 +29,7 @@ function notPhe(fault: string): BlindsumError {
 }
 
 /** A mantissa may lie in the key's guard band, which `addPlain` refuses. There, g^m is 1 + m·n. */
-function addMantissa(key: PaillierPublicKey, ciphertext: Uint8Array, mantissa: bigint): Uint8Array {
+function addMantissa(key: PaillierPublicKey, ciphertext: Uint8Array, mantissa: bigint): Bytes {
   if (holds(key.plaintextRange, mantissa)) return key.addPlain(ciphertext, mantissa);
   const n = key.plaintextModulus;
   return key.add(ciphertext, ciphertextFromBigInt(key, 1n + ((mantissa + n) % n) * n));
@@ -57,7 +56,7 @@ export class PheNumber {
   /** The key that it is under. */
   readonly publicKey: PaillierPublicKey;
   /** An ordinary ciphertext, of the mantissa. */
-  readonly ciphertext: Uint8Array;
+  readonly ciphertext: Bytes;
   /** The value is the mantissa times 16 to this power. */
   readonly exponent: number;
   readonly #n: bigint;

@@ -1,5 +1,4 @@
 // Reads keys from files in any of our formats. The ASN.1 library loads only for a file that the core cannot open.
-
 import { hasMagic } from '../core/header.js';
 import { keyInDer } from '../core/key-info.js';
 import { decodeKeyFile, MAX_KEY_FILE_BYTES } from '../core/key-source.js';

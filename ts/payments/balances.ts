@@ -1,22 +1,22 @@
 // A ledger keeps a balance as three compact points: a Pedersen commitment, and the owner's and the
 // auditor's decryption handles. A transfer has those three for each side, and is applied by adding.
-
 import { concatenate } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
 import { COMPACT, WORKING } from '../core/groups.js';
 import { writeHeader } from '../core/header.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { copied } from '../runtime/engine.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 import type { PaymentsModule } from './module.js';
 
 /** An account as one reader sees it. The balances are ordinary ciphertexts under that reader's key. */
-export interface Account {
+export interface Account<Ciphertext = Uint8Array> {
   /** How many transfers and collections its owner has made. The next one carries this number. */
   sequence: number;
   /** What the owner can spend. Only their own messages change it. */
-  available: Uint8Array;
+  available: Ciphertext;
   /** What has arrived since they last collected. */
-  pending: Uint8Array;
+  pending: Ciphertext;
 }
 
 export type Balance = Uint8Array;
@@ -64,7 +64,7 @@ export function asCiphertext(
   fingerprint: Uint8Array,
   commitment: Uint8Array,
   handle: Uint8Array,
-): Uint8Array {
+): Bytes {
   const header = writeHeader({
     kind: 'ciphertext',
     scheme: TWISTED.id,

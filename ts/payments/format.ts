@@ -1,10 +1,9 @@
 // What all objects of payments share (docs/formats/payments.md#objects): a header of kind
 // 'transfer' that names their ledger, a byte for their type, and fields of fixed lengths.
-
 import { ByteReader } from '../core/byte-reader.js';
 import { bigEndian } from '../core/bytes.js';
 import { HEADER_BYTES, type Header, readHeader } from '../core/header.js';
-import { asBytes, subject } from '../runtime/arguments.js';
+import { asBytes, type Bytes, subject } from '../runtime/arguments.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
@@ -24,7 +23,7 @@ export type ObjectType = (typeof TYPES)[number];
 const NUMBER_BYTES = 6;
 export const MAX_NUMBER = 2 ** (8 * NUMBER_BYTES) - 1;
 
-export const numberBytes = (value: number): Uint8Array => bigEndian(value, NUMBER_BYTES);
+export const numberBytes = (value: number): Bytes => bigEndian(value, NUMBER_BYTES);
 
 /** Checks an object's header and type, and then takes its fields in turn, as copies. */
 export class ObjectReader<Type extends ObjectType = ObjectType> extends ByteReader {
@@ -46,7 +45,7 @@ export class ObjectReader<Type extends ObjectType = ObjectType> extends ByteRead
     this.take(HEADER_BYTES + 1);
   }
 
-  override take(length: number): Uint8Array {
+  override take(length: number): Bytes {
     return new Uint8Array(super.take(length));
   }
 

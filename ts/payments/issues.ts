@@ -1,9 +1,9 @@
 // What a ledger remembers of each issue, so that a repeated one makes no more money.
-
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { readContext } from '../proofs/context.js';
 import { Transcript } from '../proofs/transcript.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import type { AccountKey, LedgerTerms } from './terms.js';
 
@@ -17,7 +17,7 @@ const NAME_BYTES = 16;
 const CONTENTS_BYTES = 8;
 export const ISSUE_BYTES = NAME_BYTES + CONTENTS_BYTES;
 
-export function readIssueId(id: unknown): Uint8Array {
+export function readIssueId(id: unknown): Bytes {
   const bytes = readContext(id, 'id');
   if (bytes.length > 0) return bytes;
   throw invalid(phrase`The ${['id']} is empty.`, 'Give each issue its own.');
@@ -29,7 +29,7 @@ export function issueRecord(
   owner: AccountKey,
   amount: bigint,
   id: Uint8Array | undefined,
-): Uint8Array {
+): Bytes {
   const { algebra } = terms.module;
   const contents = Transcript.hash(algebra, 'payments/issue', [owner.point, amount]);
   const name = id ? Transcript.hash(algebra, 'payments/issue-id', [id]) : contents;

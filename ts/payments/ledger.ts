@@ -3,7 +3,14 @@ import { withJson } from '../core/json.js';
 import { toHex, toText } from '../core/text.js';
 import { type Context, readContext } from '../proofs/context.js';
 import { Activity, CALL_OPTIONS, type CallOptions, checkCallOptions } from '../runtime/activity.js';
-import { asCount, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
+import {
+  asCount,
+  asInteger,
+  asList,
+  type Bytes,
+  checkOptions,
+  type Integer,
+} from '../runtime/arguments.js';
 import { BlindsumError, invalid, onlyItem, phrase } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { inPages } from '../runtime/pages.js';
@@ -89,7 +96,7 @@ export class Ledger {
   }
 
   /** The state after the last call that has settled. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return saveState(this.#state);
   }
 
@@ -99,7 +106,7 @@ export class Ledger {
   }
 
   /** The ledger's terms, which are all that a wallet needs to know of it. They never change. */
-  get terms(): Uint8Array {
+  get terms(): Bytes {
     return this.#state.terms.bytes.slice();
   }
 
@@ -114,12 +121,12 @@ export class Ledger {
   }
 
   /** An account, under its owner's key. */
-  account(owner: Owner): Account {
+  account(owner: Owner): Account<Bytes> {
     return this.#view(owner, 'owner');
   }
 
   /** An account, under the auditor's key. */
-  audit(owner: Owner): Account {
+  audit(owner: Owner): Account<Bytes> {
     return this.#view(owner, 'auditor');
   }
 
@@ -206,11 +213,11 @@ export class Ledger {
     throw noAccount(name);
   }
 
-  #view(owner: Owner, reader: 'owner' | 'auditor'): Account {
+  #view(owner: Owner, reader: 'owner' | 'auditor'): Account<Bytes> {
     const { module, auditor } = this.#state.terms;
     const { owner: key, sequence, available, arrivals } = this.#accountOf(owner);
     const [{ fingerprint }, handle] = reader === 'owner' ? [key, 1] : [auditor, 2];
-    const ciphertextOf = (balance: Balance): Uint8Array => {
+    const ciphertextOf = (balance: Balance): Bytes => {
       const points = pieces(balance, module.algebra.pointBytes);
       return asCiphertext(
         module,

@@ -1,5 +1,4 @@
 // Parses the three messages that an account's owner sends to a ledger.
-
 import { FINGERPRINT_BYTES } from '../core/header.js';
 import { damaged, ObjectReader } from './format.js';
 import { SIGMA_BYTES } from './module.js';

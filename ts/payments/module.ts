@@ -1,6 +1,5 @@
 // The WebAssembly module of payments on a curve (wasm/payments), loaded once. It is apart from
 // ElGamal's, so that a page that only encrypts downloads no range proofs.
-
 import { files as RISTRETTO255_FILES } from '#wasm/payments-ristretto255';
 import { files as SECP256K1_FILES } from '#wasm/payments-secp256k1';
 import type { GroupName } from '../core/groups.js';

@@ -2,6 +2,7 @@
 import { concatenate } from '../core/bytes.js';
 import type { Scalar } from '../group/scalars.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { copied, ignored } from '../runtime/engine.js';
 import type { Input } from '../runtime/job.js';
 import { type PaymentsModule, RANGE, SIGMA_BYTES } from './module.js';
@@ -20,7 +21,7 @@ async function proveRanges(
   statement: Uint8Array,
   openings: readonly Opening[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { algebra, engine, generators, proverBytes, rangeProofBytes } = module;
   const state = engine.heap.allocate(proverBytes);
   const step = (operation: string, count = 1, share = 0, inputs: Input[] = []): Promise<void> =>
@@ -50,7 +51,7 @@ export async function proveTransfer(
   statement: Uint8Array,
   { amount, rest, key }: TransferSecrets,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { algebra, engine, generators } = module;
   const ranges = await proveRanges(module, statement, [amount, rest], activity);
   const inputs = [

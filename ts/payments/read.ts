@@ -2,7 +2,7 @@
 import { withJson } from '../core/json.js';
 import { toHex } from '../core/text.js';
 import { CALL_OPTIONS } from '../runtime/activity.js';
-import { asBytes, checkOptions } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions } from '../runtime/arguments.js';
 import type { PublicComponents } from '../schemes/elgamal/public-key.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { asTwistedKey } from '../schemes/twisted-elgamal/variant.js';
@@ -18,7 +18,7 @@ export interface TermsContents {
   /** The most that may ever be issued. */
   maxSupply: bigint;
   /** What the ledger is for. A context that was given as text comes back as its UTF-8. */
-  context: Uint8Array;
+  context: Bytes;
 }
 
 /** What `readMessage` gives. `from` is the fingerprint of the account that it claims as author. */
@@ -35,11 +35,11 @@ export interface TransferContents {
   /** The sequence number of the sender's account, which lets the transfer apply only once. */
   sequence: number;
   /** The amount, as an ordinary ciphertext under each reader's key. */
-  amount: Record<'sender' | 'receiver' | 'auditor', Uint8Array>;
+  amount: Record<'sender' | 'receiver' | 'auditor', Bytes>;
 }
 
 /** A copy of a message, since the caller may reuse its bytes while the terms are being read. */
-const copyOf = (message: Uint8Array): Uint8Array =>
+const copyOf = (message: Uint8Array): Bytes =>
   new Uint8Array(asBytes(message, 'A message', 'INVALID_MESSAGE'));
 
 /**
@@ -50,7 +50,11 @@ const copyOf = (message: Uint8Array): Uint8Array =>
  */
 export async function readTerms(terms: Uint8Array): Promise<TermsContents> {
   const { group, auditor, maxSupply, context } = await LedgerTerms.read(terms);
-  return withJson({ auditor: { group, point: auditor.point }, maxSupply, context });
+  return withJson({
+    auditor: { group, point: auditor.point },
+    maxSupply,
+    context: context.slice(),
+  });
 }
 
 /**

@@ -1,12 +1,12 @@
 // A ledger's whole state as bytes. It comes in pages, each closed by a hash of itself and of the hash
 // before it, so that no step of saving or opening grows with the ledger.
-
 import { concatenate, concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { Arrivals } from './arrivals.js';
 import { type Balance, balanceBytes } from './balances.js';
@@ -24,7 +24,7 @@ export interface State {
 
 const PAGE_RECORDS = 128;
 
-export function saveState({ terms, supply, accounts, issues }: State): Uint8Array {
+export function saveState({ terms, supply, accounts, issues }: State): Bytes {
   const states = [...accounts.values()];
   const totals = states.flatMap(({ owner, arrivals }) =>
     arrivals.earlier.map((total) => [owner.fingerprint, total]),

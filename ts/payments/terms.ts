@@ -1,11 +1,11 @@
 // What never changes about a ledger. Its id is their hash, and is part of every challenge.
-
 import { concatenate, sameBytes } from '../core/bytes.js';
 import { COMPACT, type GroupName, groupNumbered } from '../core/groups.js';
 import { FINGERPRINT_BYTES, writeHeader } from '../core/header.js';
 import { randomBytes } from '../core/random.js';
 import { toHex } from '../core/text.js';
 import { Transcript } from '../proofs/transcript.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { createBackend } from '../schemes/elgamal/public-key.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
@@ -23,7 +23,7 @@ const SALT_BYTES = 32;
 export class LedgerTerms {
   readonly module: PaymentsModule;
   readonly group: GroupName;
-  readonly bytes: Uint8Array;
+  readonly bytes: Bytes;
   readonly auditor: AccountKey;
   readonly maxSupply: bigint;
   readonly context: Uint8Array;
@@ -79,7 +79,7 @@ export class LedgerTerms {
   }
 
   /** The start of an object of this ledger. */
-  head(type: ObjectType): Uint8Array {
+  head(type: ObjectType): Bytes {
     const [group, fingerprint] = [this.module.algebra.group.id, this.#fingerprint];
     const header = writeHeader({ kind: 'transfer', scheme: TWISTED.id, group, fingerprint });
     return concatenate(header, [TYPES.indexOf(type) + 1]);
@@ -97,7 +97,7 @@ export class LedgerTerms {
   }
 
   /** Hashes fields with this ledger's id. A proof's context is this hash of its message's start. */
-  hash(type: Exclude<ObjectType, 'extended-ledger'>, ...fields: Uint8Array[]): Uint8Array {
+  hash(type: Exclude<ObjectType, 'extended-ledger'>, ...fields: Uint8Array[]): Bytes {
     return Transcript.hash(this.module.algebra, `payments/${type}`, [this.#id, ...fields]);
   }
 

@@ -5,7 +5,14 @@ import type { Scalar } from '../group/scalars.js';
 import { secretScalarOf } from '../proofs/elgamal/keys.js';
 import { proveRelation } from '../proofs/sigma/prover.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asCount, asInteger, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
+import {
+  asCount,
+  asInteger,
+  type Bytes,
+  checkOptions,
+  type Integer,
+  wrongType,
+} from '../runtime/arguments.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import type { ElGamalPublicKey } from '../schemes/elgamal/keys.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
@@ -30,7 +37,7 @@ export interface TransferOptions extends CallOptions {
   table?: Solver | undefined;
 }
 
-function sequenceOf(account: Pick<Account, 'sequence'>): Uint8Array {
+function sequenceOf(account: Pick<Account, 'sequence'>): Bytes {
   if (typeof account !== 'object' || account === null)
     throw wrongType('account', 'what ledger.account gave', account);
   return numberBytes(asCount(account.sequence, ['account', 'sequence'], 0, MAX_NUMBER));
@@ -64,7 +71,7 @@ export class Wallet {
   }
 
   /** Asks for an account, and proves that its key is the asker's. */
-  async register(options: CallOptions = {}): Promise<Uint8Array> {
+  async register(options: CallOptions = {}): Promise<Bytes> {
     return this.#signed('registration', [this.#owner.point], options);
   }
 
@@ -76,7 +83,7 @@ export class Wallet {
   async collect(
     account: Pick<Account, 'sequence'> & Partial<Account>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const fields = [this.#owner.fingerprint, sequenceOf(account)];
     if (account.pending === undefined) return this.#signed('collection', fields, options);
     const seen = this.publicKey.toRaw(account.pending);
@@ -84,7 +91,7 @@ export class Wallet {
   }
 
   /** Pays from the available balance. */
-  async transfer(options: TransferOptions): Promise<Uint8Array> {
+  async transfer(options: TransferOptions): Promise<Bytes> {
     checkOptions(options, ['account', 'to', 'amount', 'balance', 'table', ...CALL_OPTIONS]);
     const terms = this.#terms;
     const { algebra, blinding } = terms.module;
@@ -167,7 +174,7 @@ export class Wallet {
     type: 'registration' | 'collection' | 'exact-collection',
     fields: Uint8Array[],
     options: CallOptions,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     const terms = this.#terms;
     const head = concatenate(terms.head(type), ...fields);
@@ -183,8 +190,8 @@ export class Wallet {
 
   #withKey(
     options: CallOptions,
-    write: (key: Scalar, activity: Activity) => Promise<Uint8Array>,
-  ): Promise<Uint8Array> {
+    write: (key: Scalar, activity: Activity) => Promise<Bytes>,
+  ): Promise<Bytes> {
     return Activity.run(options, (activity) => {
       const key = secretScalarOf(this.#terms.module.algebra, this.#secretKey);
       return write(key, activity).finally(() => key.fill(0));

@@ -1,9 +1,7 @@
 // Encryption under a passphrase, by WebCrypto: PBKDF2-HMAC-SHA-256, then AES-256-CBC.
-
 import { randomBytes } from '../core/random.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
-
-type Bytes = Uint8Array<ArrayBuffer>;
 
 export const KEY_BYTES = 32;
 export const BLOCK_BYTES = 16;
@@ -51,7 +49,7 @@ export function seal(secret: Bytes, passphrase: Bytes, iterations: number): Prom
 }
 
 /** Decrypts, or gives `undefined` for bad padding. One wrong passphrase in about 256 gives noise. */
-export function unseal(sealed: Sealed, passphrase: Bytes): Promise<Uint8Array | undefined> {
+export function unseal(sealed: Sealed, passphrase: Bytes): Promise<Bytes | undefined> {
   return withWebCrypto(async () => {
     const key = await deriveKey(passphrase, sealed.salt, sealed.iterations);
     return crypto.subtle.decrypt({ name: 'AES-CBC', iv: sealed.iv }, key, sealed.data).then(

@@ -1,5 +1,6 @@
 // EncryptedPrivateKeyInfo (RFC 5958) under PBES2 (RFC 8018), with PBKDF2-HMAC-SHA-256 and AES-256-CBC.
 import { type AsnType, Integer, Null, ObjectIdentifier, OctetString, Sequence } from 'asn1js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { BLOCK_BYTES, KEY_BYTES, MAX_ITERATIONS, type Sealed } from './cipher.js';
 import { algorithmOf, damaged, fieldsOf } from './der.js';
@@ -14,7 +15,7 @@ const octets = (valueHex: Uint8Array): OctetString => new OctetString({ valueHex
 const algorithm = (value: string, parameters: AsnType): Sequence =>
   sequence(new ObjectIdentifier({ value }), parameters);
 
-export function writeEncryptedInfo({ salt, iterations, iv, data }: Sealed): Uint8Array {
+export function writeEncryptedInfo({ salt, iterations, iv, data }: Sealed): Bytes {
   const rounds = new Integer({ value: iterations });
   const derivation = sequence(octets(salt), rounds, algorithm(HMAC_SHA256, new Null()));
   const steps = sequence(algorithm(PBKDF2, derivation), algorithm(AES256_CBC, octets(iv)));

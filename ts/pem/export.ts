@@ -3,7 +3,7 @@ import { hasMagic, readHeader } from '../core/header.js';
 import { derPrefix } from '../core/key-info.js';
 import type { PemLabel } from '../core/pem-text.js';
 import { toText } from '../core/text.js';
-import { asCount, checkOptions, isBytes, wrongType } from '../runtime/arguments.js';
+import { asCount, type Bytes, checkOptions, isBytes, wrongType } from '../runtime/arguments.js';
 import { invalid, phrase } from '../runtime/errors.js';
 import { DEFAULT_ITERATIONS, MAX_ITERATIONS, MIN_ITERATIONS, seal } from './cipher.js';
 import { writeEncryptedInfo } from './encrypted-info.js';
@@ -25,7 +25,7 @@ interface Key {
 
 interface Encoded {
   label: PemLabel;
-  der: Uint8Array;
+  der: Bytes;
 }
 
 function encodePlain(key: Key): Encoded {
@@ -57,7 +57,7 @@ async function encode(key: Key, options: ExportOptions): Promise<Encoded> {
     plain = encodePlain(key);
     if (plain.label === 'PUBLIC KEY')
       throw invalid(phrase`A public key takes no ${['passphrase']}.`, 'Leave it out.');
-    const sealed = await seal(plain.der as Uint8Array<ArrayBuffer>, passphrase, rounds);
+    const sealed = await seal(plain.der, passphrase, rounds);
     return { label: 'ENCRYPTED PRIVATE KEY', der: writeEncryptedInfo(sealed) };
   } finally {
     plain?.der.fill(0);
@@ -66,7 +66,7 @@ async function encode(key: Key, options: ExportOptions): Promise<Encoded> {
 }
 
 /** SubjectPublicKeyInfo for a public key, and PKCS#8 for a secret one. Wipe that with `fill(0)`. */
-export async function toDer(key: Key, options: ExportOptions = {}): Promise<Uint8Array> {
+export async function toDer(key: Key, options: ExportOptions = {}): Promise<Bytes> {
   return (await encode(key, options)).der;
 }
 

@@ -2,6 +2,7 @@
 import { hasMagic } from '../core/header.js';
 import { keyInDer, looksLikeDer } from '../core/key-info.js';
 import { decodeKeyFile, type KeySource } from '../core/key-source.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { type Sealed, unseal } from './cipher.js';
 import { damaged, parse, tryParse } from './der.js';
@@ -20,7 +21,7 @@ function holdsKey(der: Uint8Array): boolean {
   return root !== undefined && isSomeKey(root);
 }
 
-async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Promise<Bytes> {
   if (!passphrase) {
     const hint =
       'Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.';
@@ -38,7 +39,7 @@ async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Pr
 }
 
 /** A key's own bytes, or anyone's DER with its passphrase taken off, for the caller to wipe. */
-export async function unlockKeyFile(source: KeySource, given?: Passphrase): Promise<Uint8Array> {
+export async function unlockKeyFile(source: KeySource, given?: Passphrase): Promise<Bytes> {
   const passphrase = passphraseBytes(given);
   let bytes: Uint8Array | undefined;
   try {
@@ -54,7 +55,7 @@ export async function unlockKeyFile(source: KeySource, given?: Passphrase): Prom
 }
 
 /** The key's `toBytes()`, as a copy for the caller to wipe. An importer checks it. */
-export async function openKeyFile(source: KeySource, given?: Passphrase): Promise<Uint8Array> {
+export async function openKeyFile(source: KeySource, given?: Passphrase): Promise<Bytes> {
   const unlocked = await unlockKeyFile(source, given);
   try {
     const key = ownKeyIn(unlocked);

@@ -1,6 +1,6 @@
 // The context that a proof is bound to, as callers give it.
 import { isWellFormed } from '../core/framing.js';
-import { isBytes, type Name, subject, wrongType } from '../runtime/arguments.js';
+import { type Bytes, isBytes, type Name, subject, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 
 /** What a proof is about, beyond its statement: an election, a sender, a position. */
@@ -9,7 +9,7 @@ const MAX_CONTEXT_BYTES = 2 ** 24;
 const utf8 = new TextEncoder();
 
 /** A copy of a caller's context, as bytes. */
-export function readContext(context: unknown, name: Name = 'context'): Uint8Array {
+export function readContext(context: unknown, name: Name = 'context'): Bytes {
   if (!isBytes(context) && typeof context !== 'string')
     throw wrongType(name, 'a string or bytes that say what this is for', context);
   if (context.length > MAX_CONTEXT_BYTES) {
@@ -23,6 +23,6 @@ export function readContext(context: unknown, name: Name = 'context'): Uint8Arra
 }
 
 /** A proof's context as bytes. `null` stands for none, which hashes as the empty context. */
-export function readProofContext(context: unknown): Uint8Array {
+export function readProofContext(context: unknown): Bytes {
   return context === null ? new Uint8Array() : readContext(context);
 }

@@ -1,6 +1,5 @@
 // Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats/record.md). A
 // voter's credential is one pair, and a trustee's identity is two.
-
 import { concatenateAll, pieces, startsWith } from '../core/bytes.js';
 import { groupNumbered } from '../core/groups.js';
 import {
@@ -15,6 +14,7 @@ import { SCHEME } from '../group/module.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import type { Scalar } from '../group/scalars.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { Transcript } from './transcript.js';
 
@@ -42,7 +42,7 @@ export class KeySetFormat {
   }
 
   /** The header of a key set, whose fingerprint is a checksum of the points. */
-  #header(algebra: PrimeOrderGroup, kind: Kind, points: readonly Uint8Array[]): Uint8Array {
+  #header(algebra: PrimeOrderGroup, kind: Kind, points: readonly Uint8Array[]): Bytes {
     const fingerprint = Transcript.hash(algebra, 'key-set', points).subarray(0, FINGERPRINT_BYTES);
     return writeHeader({ kind, scheme: SCHEME.id, group: algebra.group.id, fingerprint });
   }
@@ -77,12 +77,12 @@ export class KeySetFormat {
     return this.#complete(algebra, algebra.scalars.random(this.#size), activity);
   }
 
-  writePublic({ algebra, pairs }: KeySet): Uint8Array {
+  writePublic({ algebra, pairs }: KeySet): Bytes {
     const points = pointsOf(pairs);
     return concatenateAll([this.#header(algebra, this.#publicKind, points), ...points]);
   }
 
-  writeSecret({ algebra, pairs }: KeySet): Uint8Array {
+  writeSecret({ algebra, pairs }: KeySet): Bytes {
     const header = this.#header(algebra, this.#secretKind, pointsOf(pairs));
     const scalars = pairs.map(({ secret }) => algebra.scalars.encode(secret));
     const bytes = concatenateAll([header, ...scalars]);
@@ -95,7 +95,7 @@ export class KeySetFormat {
   }
 
   /** Reads points that match their checksum and are not the identity. They may be outside the group. */
-  readPublic(algebra: PrimeOrderGroup, bytes: Uint8Array): Uint8Array[] {
+  readPublic(algebra: PrimeOrderGroup, bytes: Uint8Array): Bytes[] {
     const { group } = readHeader(bytes, this.#publicKind);
     if (group !== algebra.group.id) {
       const problem = `The ${this.#publicKind} is not of the group ${algebra.group.name}.`;

@@ -1,6 +1,7 @@
 import { bitLength, fromBigEndian, toBigEndian } from '../bignum/natural.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll } from '../core/bytes.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { damagedProof } from './errors.js';
 
 /** The bytes of a proof that is a list of natural numbers, each big-endian and of a fixed width. */
@@ -14,7 +15,7 @@ export class NumberLayout {
     this.length = bits.reduce((sum, each) => sum + Math.ceil(each / 8), 0);
   }
 
-  write(values: readonly bigint[]): Uint8Array {
+  write(values: readonly bigint[]): Bytes {
     return concatenateAll(
       this.#bits.map((bits, at) => toBigEndian(values[at] as bigint, Math.ceil(bits / 8))),
     );

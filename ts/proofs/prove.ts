@@ -3,7 +3,7 @@ import { concatenate, sameBytes } from '../core/bytes.js';
 import { asPlaintext } from '../core/plaintexts.js';
 import { SecretKey } from '../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
+import { type Bytes, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { falseStatement } from './errors.js';
 import { Opening } from './opening.js';
@@ -21,6 +21,7 @@ import { proofHeader, systemFor } from './systems.js';
 /** The secret key for `secret-key` and `decryption`; otherwise the opening of each ciphertext. */
 export type Witness = SecretKey | Opening | readonly Opening[];
 
+/** The witness that proves one type of statement. */
 type RightWitness<Type extends ProofType> = Type extends 'secret-key' | 'decryption'
   ? SecretKey
   : readonly Opening[] | (Type extends 'equal' ? never : Opening);
@@ -37,7 +38,7 @@ export async function encryptWithOpening(
   publicKey: KeyWithProof<'plaintext'>,
   plaintext: Integer,
   options: CallOptions = {},
-): Promise<{ ciphertext: Uint8Array; opening: Opening }> {
+): Promise<{ ciphertext: Bytes; opening: Opening }> {
   checkOptions(options, CALL_OPTIONS);
   const m = asPlaintext(plaintext, asPublicKey(publicKey).plaintextRange);
   const encrypt = async (activity: Activity): ReturnType<typeof encryptWithOpening> => {
@@ -96,7 +97,7 @@ export async function prove<Type extends ProofType, Given extends Witness>(
   statement: Statement & { type: Type },
   witness: WitnessFor<Type, Given>,
   options: CallOptions = {},
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   checkOptions(options, CALL_OPTIONS);
   const checked = await checkStatement(statement);
   checkContext(statement, checked);

@@ -119,8 +119,11 @@ export const PROOF_TYPES = Object.keys(MEMBERS) as ProofType[];
 
 /** The types of statement that can be proved under each scheme. Twisted ElGamal counts as ElGamal. */
 export interface SchemeProofs {
+  /** Exponential ElGamal, in any group. */
   elgamal: Exclude<ProofType, 'discrete-log'>;
+  /** Paillier and Damgård-Jurik. */
   paillier: 'plaintext' | 'set' | 'decryption';
+  /** Castagnos-Laguillaumie, in its default variant. */
   cl: 'plaintext' | 'discrete-log';
 }
 

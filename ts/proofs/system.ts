@@ -2,6 +2,7 @@
 import type { PublicKey } from '../core/public-key.js';
 import type { SecretKey } from '../core/secret-key.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { BlindsumError } from '../runtime/errors.js';
 import type { CheckedStatement, ProofType } from './statement.js';
 
@@ -27,13 +28,13 @@ export interface ProofSystem<Type extends ProofType = ProofType> {
     publicKey: PublicKey,
     plaintext: bigint,
     activity: Activity,
-  ): Promise<{ ciphertext: Uint8Array; randomness: Uint8Array }>;
+  ): Promise<{ ciphertext: Bytes; randomness: Uint8Array }>;
   /** Makes a proof's body. The caller has checked all that needs no arithmetic of the scheme. */
   prove(
     statement: CheckedStatement<Type>,
     witness: CheckedWitness,
     activity: Activity,
-  ): Promise<Uint8Array>;
+  ): Promise<Bytes>;
   /** Gives the error of each proof that fails. `share` is this call's part in the progress. */
   verify(
     proofs: UnverifiedProof<Type>[],

@@ -1,8 +1,8 @@
 // The schemes that have proofs, each loaded on demand, and the header that all proofs share.
-
 import { concatenate } from '../core/bytes.js';
 import { readHeader, writeHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { invalid } from '../runtime/errors.js';
 import { memoizeAsync } from '../runtime/memoize.js';
 import { type CheckedStatement, PROOF_TYPES, type ProofType } from './statement.js';
@@ -31,7 +31,7 @@ export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promis
   throw invalid(problem, hint);
 }
 
-export function proofHeader({ type, keys }: CheckedStatement): Uint8Array {
+export function proofHeader({ type, keys }: CheckedStatement): Bytes {
   const header = writeHeader({ ...readHeader(keys[0].toBytes()), kind: 'proof' });
   return concatenate(header, [PROOF_TYPES.indexOf(type) + 1]);
 }

@@ -3,6 +3,7 @@
 //     SHA-256(framed(["blindsum/1/" + label, …the domain's fields, …the transcript's fields]))
 import { type Field, framed } from '../core/framing.js';
 import { sha256 } from '../core/sha256.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 
 /** The domain-separation labels. Each has one purpose, and stored proofs and records depend on it. */
@@ -50,12 +51,12 @@ export class Transcript {
   }
 
   /** The 32-byte digest of a transcript to which nothing will be added. */
-  static hash(domain: Domain, label: Label, fields: readonly Field[]): Uint8Array {
+  static hash(domain: Domain, label: Label, fields: readonly Field[]): Bytes {
     return new Transcript(domain, label, fields).challenge([]);
   }
 
   /** The 32-byte digest of the fields and then these commitments. The transcript is unchanged. */
-  challenge(commitments: readonly Field[]): Uint8Array {
+  challenge(commitments: readonly Field[]): Bytes {
     const message = framed(this.#fields.concat(commitments));
     try {
       return sha256(this.#engine, message);

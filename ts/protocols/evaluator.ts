@@ -7,6 +7,7 @@ import {
   asFlag,
   asInteger,
   asList,
+  type Bytes,
   checkOptions,
   type Integer,
   isBytes,
@@ -84,9 +85,9 @@ export interface DivideOptions extends Width {
 /** What `argMin` and `argMax` give. */
 export interface Extreme {
   /** A ciphertext of the least or the largest value. */
-  value: Uint8Array;
+  value: Bytes;
   /** A ciphertext of its place in the list. Among equal values, the first one's place is given. */
-  index: Uint8Array;
+  index: Bytes;
 }
 
 /** Ciphertexts under the evaluator's key. */
@@ -133,13 +134,13 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     relation: Relation,
     ys: Ciphertexts,
     options: CompareOptions<Key> & { result?: Result | undefined },
-  ): Promise<Result extends 'public' ? boolean[] : Uint8Array[]>;
+  ): Promise<Result extends 'public' ? boolean[] : Bytes[]>;
   async compare(
     xs: Ciphertexts,
     relation: Relation,
     ys: Ciphertexts,
     options: AnyCompareOptions,
-  ): Promise<boolean[] | Uint8Array[]> {
+  ): Promise<boolean[] | Bytes[]> {
     const run = this.#run;
     const comparison = readComparison(options, 'result');
     const result = asChoice(options.result ?? 'encrypted', 'result', ['encrypted', 'public']);
@@ -157,7 +158,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     xs: Ciphertexts,
     ys: Ciphertexts,
     ...[given]: Key extends ModularKey ? [options?: { bits?: number }] : [options: { bits: number }]
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const run = this.#run;
     const options: { bits?: number } = given ?? {};
     checkOptions(options, ['bits']);
@@ -171,7 +172,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     values: Ciphertexts,
     by: Integer,
     options: Key extends WideKey ? DivideOptions : never,
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     checkOptions<DivideOptions>(options, ['bits', 'bitProtocol', 'approximate', 'signed']);
     const divisor = asInteger(by, 'The divisor');
     if (divisor < 1n || divisor > 1n << BigInt(MAX_BITS))
@@ -188,12 +189,12 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
   }
 
   /** A ciphertext of the least value. */
-  async min(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array> {
+  async min(values: Ciphertexts, options: CompareOptions<Key>): Promise<Bytes> {
     return at(await this.#best(values, 1, 'smallest', options), 0);
   }
 
   /** A ciphertext of the largest value. */
-  async max(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array> {
+  async max(values: Ciphertexts, options: CompareOptions<Key>): Promise<Bytes> {
     return at(await this.#best(values, 1, 'largest', options), 0);
   }
 
@@ -208,12 +209,12 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
   }
 
   /** The `k` largest values, largest first. */
-  async topK(values: Ciphertexts, k: number, options: CompareOptions<Key>): Promise<Uint8Array[]> {
+  async topK(values: Ciphertexts, k: number, options: CompareOptions<Key>): Promise<Bytes[]> {
     return this.#best(values, asCount(k, 'k', 1, MAX_RANKED), 'largest', options);
   }
 
   /** Ciphertexts of the values in order, smallest first. */
-  sort(values: Ciphertexts, options: CompareOptions<Key>): Promise<Uint8Array[]> {
+  sort(values: Ciphertexts, options: CompareOptions<Key>): Promise<Bytes[]> {
     return this.#best(values, undefined, 'smallest', options);
   }
 
@@ -227,7 +228,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     xs: Ciphertexts,
     ys: Ciphertexts,
     options: { bits: number },
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     checkOptions(options, ['bits']);
     checkKey(key, 'products', 'Adding under multiplicative ElGamal');
     const bits = asCount(options.bits, 'bits', 1, MAX_BITS - 1);
@@ -240,7 +241,7 @@ export class Evaluator<Key extends ValueKey = PaillierPublicKey> {
     count: number | undefined,
     best: Best,
     options: AnyCompareOptions,
-  ): Promise<Ciphertext[]> {
+  ): Promise<Bytes[]> {
     const comparison = readComparison(options);
     const rows = (await this.#ranked(values, count ?? 0)).map((value) => [value]);
     const chosen = await bestRows(this.#run, rows, count ?? rows.length, best, comparison);

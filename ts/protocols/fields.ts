@@ -1,6 +1,7 @@
 // The fields of the protocols' messages: public numbers, flags and ciphertexts.
 import type { BasePublicKey } from '../core/base-public-key.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type AnyResidueSecretKey, ResidueSecretKey } from '../schemes/residue/secret-key.js';
 import { anyZero, type Batches } from '../two-party/batches.js';
@@ -13,7 +14,7 @@ export type Fields = readonly Uint8Array[];
 
 const MAX_DIGITS = 400;
 
-export const textField = (value: string | number | bigint): Uint8Array =>
+export const textField = (value: string | number | bigint): Bytes =>
   new TextEncoder().encode(String(value));
 
 /** A decimal number from `min` to `max`. */
@@ -58,7 +59,7 @@ export function zerosIn(
   fields: Fields,
   size: number,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   return blamed(anyZero(key, inGroups(fields, size), activity));
 }
 

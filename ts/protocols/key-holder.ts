@@ -1,9 +1,8 @@
 // The key holder of the protocols on encrypted values. It answers each request from that request
 // alone, so one set of answers serves a channel and the service.
-
 import type { Natural } from '../bignum/natural.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
-import { asFlag, checkOptions } from '../runtime/arguments.js';
+import { asFlag, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import { type ElGamalSecretKey, generateKeys } from '../schemes/elgamal/index.js';
 import type { MultiplicativeElGamalPublicKey } from '../schemes/elgamal-multiplicative/index.js';
@@ -67,7 +66,7 @@ export class KeyHolder {
   }
 
   /** The reply to one message, outside any session. It has the number of its request. */
-  answerMessage(bytes: Uint8Array, options: CallOptions): Promise<Uint8Array> {
+  answerMessage(bytes: Uint8Array, options: CallOptions): Promise<Bytes> {
     return Activity.run(options, async (activity) => {
       const { number, type, fields } = decodeMessage(bytes);
       const request = REQUESTS.find((known) => known === type);

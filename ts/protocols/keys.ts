@@ -1,5 +1,4 @@
 // Which keys each protocol takes, as types and as checks, and the room that it needs in them.
-
 import { bitLength } from '../bignum/natural.js';
 import { BasePublicKey } from '../core/base-public-key.js';
 import type { PublicKey } from '../core/public-key.js';

@@ -1,12 +1,18 @@
 // The DGK comparison of inputs that each party has in the clear (Yao's millionaires' problem).
 // It takes three messages, for any number of pairs.
-
 import { sameBytes } from '../core/bytes.js';
 import type { PublicKey } from '../core/public-key.js';
 import { randomBits } from '../core/random.js';
 import { wipeAll } from '../core/secret-holder.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
-import { asChoice, asInteger, asList, checkOptions, type Integer } from '../runtime/arguments.js';
+import {
+  asChoice,
+  asInteger,
+  asList,
+  type Bytes,
+  checkOptions,
+  type Integer,
+} from '../runtime/arguments.js';
 import { BlindsumError, eachItem, invalid, phrase } from '../runtime/errors.js';
 import { Batches, encryptedByHolder } from '../two-party/batches.js';
 import type { Channel } from '../two-party/channel.js';
@@ -96,7 +102,7 @@ async function inputBitsVartime(
   inputs: readonly Integer[],
   { bits, isSwapped }: ComparisonPlan,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   eachItem(inputs, (input) => {
     if (asInteger(input, 'An input') >> BigInt(bits) === 0n) return;
     const hint = phrase`Raise ${['bits']}, or add one offset to both parties' inputs.`;
@@ -132,7 +138,7 @@ export function compareAsEvaluator<Result extends PrivateResult = 'public'>(
   key: BitKey,
   inputs: Iterable<Integer>,
   options: PrivateOptions<Result>,
-): Promise<Result extends 'encrypted' ? Uint8Array[] : boolean[]>;
+): Promise<Result extends 'encrypted' ? Bytes[] : boolean[]>;
 export function compareAsEvaluator(
   channel: Channel,
   key: BitKey,

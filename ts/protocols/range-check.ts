@@ -3,7 +3,6 @@
 // The key holder gets them blinded and shuffled, and so learns only whether one is.
 //
 // The term that is not zero is odd, so that blinding hides it even modulo a power of two.
-
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import { blinded } from '../two-party/dgk-comparison.js';
 import { at, type List } from '../two-party/lists.js';

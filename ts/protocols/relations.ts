@@ -1,6 +1,7 @@
 // Every relation is x ≤ y or x = y, perhaps with the sides swapped, perhaps negated.
 import { asChoice } from '../runtime/arguments.js';
 
+/** Each relation, in terms of the two that the protocols compute: ≤ and =. */
 const RELATIONS = {
   '<=': { isEquality: false, isSwapped: false, isNegated: false },
   '>': { isEquality: false, isSwapped: false, isNegated: true },

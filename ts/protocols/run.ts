@@ -1,12 +1,12 @@
 // The evaluator's side of one run. Ciphertexts of values reach the key holder only through `ask`,
 // which refreshes them; those of bits come refreshed from `blindedTerms`.
-
 import type { Numbers } from '../bignum/rows.js';
 import type { BasePublicKey } from '../core/base-public-key.js';
 import { readHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
 import { SCHEME } from '../group/module.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { importPublicKey } from '../schemes/elgamal/index.js';
@@ -85,7 +85,7 @@ export class ProtocolRun {
     return this.exchange(request, [...numbers.map(textField), ...fresh], count);
   }
 
-  refreshed(list: readonly Ciphertext[], key: BasePublicKey = this.key): Promise<Ciphertext[]> {
+  refreshed(list: readonly Ciphertext[], key: BasePublicKey = this.key): Promise<Bytes[]> {
     return new Batches(key, this.activity).refreshed(list);
   }
 

@@ -1,5 +1,4 @@
 // What a user asks of a scheme, checked, and the length of the largest result that follows from it.
-
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import {
   asChoice,

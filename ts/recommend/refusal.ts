@@ -1,5 +1,4 @@
 // The error for needs that no scheme meets. Each fix that it names has been tried.
-
 import { lastPassing } from '../dlog/kangaroo-plan.js';
 import { DEFAULT_MAX_BYTES } from '../dlog/layout.js';
 import { subject } from '../runtime/arguments.js';

@@ -41,6 +41,9 @@ export function wrongType(
   );
 }
 
+/** What calls return: bytes in memory that is not shared, as `fetch`, `Blob` and `crypto.subtle` need. */
+export type Bytes = Uint8Array<ArrayBuffer>;
+
 /** True also for Buffers, and for arrays from another realm. */
 export function isBytes(value: unknown): value is Uint8Array {
   return (

@@ -1,5 +1,4 @@
 // Builds that travel inside JavaScript, for bundlers that would leave their files behind.
-
 import type { ThreadedBuild } from './exports.js';
 import type { ModuleFiles } from './loader.js';
 import { memoizeAsync } from './memoize.js';

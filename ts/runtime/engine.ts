@@ -1,5 +1,6 @@
 // An instance of a module, as the layers above see it: named operations on batches of bytes.
 import type { Activity } from './activity.js';
+import type { Bytes } from './arguments.js';
 import { BlindsumError, reindex } from './errors.js';
 import { Block, Heap } from './heap.js';
 import { type Call, Job, jobBytes, listOperations, type Operation, snapshot } from './job.js';
@@ -22,7 +23,7 @@ export interface Part {
 }
 
 /** Readers for {@link Call.read}. */
-export const copied = (output: Uint8Array): Uint8Array => output.slice();
+export const copied = (output: Uint8Array): Bytes => output.slice();
 export const ignored = (): void => {};
 export const asWords = (output: Uint8Array): Uint32Array => new Uint32Array(output.slice().buffer);
 

@@ -1,5 +1,6 @@
 // The JavaScript side of `struct job` (wasm/base/job.h): stages a call in the module's memory, and
 // reads back its outcome.
+import type { Bytes } from './arguments.js';
 import { Checkpoint } from './checkpoint.js';
 import { BlindsumError, type ErrorCode, phrase, type Text } from './errors.js';
 import { Block, type Heap } from './heap.js';
@@ -111,7 +112,7 @@ export function jobBytes({ inputs = [], output }: Call<unknown>): number {
 }
 
 /** An input that is safe from later changes to the caller's bytes. Wipe it if it is a `Uint8Array`. */
-export function snapshot(input: Input): Uint8Array | Block | undefined {
+export function snapshot(input: Input): Bytes | Block | undefined {
   if (input === undefined || input instanceof Block) return input;
   const copy = new Uint8Array(input.length);
   writeInput(copy, input);

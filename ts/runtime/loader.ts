@@ -1,5 +1,4 @@
 // Picks the best build of a module that the host can run, and makes instances of it.
-
 import { ADDRESS_SPACE_ADVICE, baseUrl, canStartThreads, readWasm } from '#platform';
 import { BlindsumError, describeCause } from './errors.js';
 import type { Build, Exports, ThreadExports, ThreadedBuild } from './exports.js';

@@ -11,7 +11,7 @@ import { type Secret, SecretHolder, wiping } from '../core/secret-holder.js';
 import { SHA256_BYTES, sha256 } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, checkOptions } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { SIGNATURE_SCHEMES } from '../schemes/list.js';
@@ -28,7 +28,7 @@ export class Signer {
   readonly descriptor: SignatureDescriptor;
   readonly engine: Engine;
   readonly header: Omit<Header, 'kind'>;
-  readonly body: Uint8Array;
+  readonly body: Bytes;
   /** The length of each half of a signature. */
   readonly halfBytes: number;
   readonly hashBytes: number;
@@ -43,12 +43,12 @@ export class Signer {
     this.hashBytes = 2 * this.halfBytes + MARGIN_BITS / 8;
   }
 
-  get publicBytes(): Uint8Array {
+  get publicBytes(): Bytes {
     return concatenate(writeHeader({ ...this.header, kind: 'public key' }), this.body);
   }
 
   /** SHA-256 in counter mode, over the public key and the message (docs/formats/keys.md). */
-  hash(message: Message): Uint8Array {
+  hash(message: Message): Bytes {
     if (typeof message === 'string' && !isWellFormed(message)) {
       const problem = 'The message has half a surrogate pair, and so no UTF-8.';
       throw invalid(problem, 'Mend it, or pass bytes.');
@@ -115,7 +115,7 @@ export class VerifyingKey {
   }
 
   /** The key as bytes, which `importVerifyingKey` takes. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return this.#signer.publicBytes;
   }
 }
@@ -154,7 +154,7 @@ export class SigningKey extends SecretHolder<SigningSecret> {
   }
 
   /** A signature over the hash of the public key and the message. */
-  async sign(message: Message, options: CallOptions = {}): Promise<Uint8Array> {
+  async sign(message: Message, options: CallOptions = {}): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     const { engine, header, halfBytes } = this.#signer;
     const call = {
@@ -171,7 +171,7 @@ export class SigningKey extends SecretHolder<SigningSecret> {
   }
 
   /** The secret itself: store it with care, and wipe this copy with `fill(0)`. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return concatenate(
       writeHeader({ ...this.#signer.header, kind: 'secret key' }),
       this.secret().body,

@@ -3,7 +3,7 @@ import { type Bounds, readBounds } from '../core/search.js';
 import { toText } from '../core/text.js';
 import type { Evidence } from '../proofs/evidence.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, checkOptions } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { type CeremonyMessages, readCeremony } from './ceremony.js';
 import { type ShareOptions, ThresholdDecryption } from './decryption.js';
 import { damagedKey, readThresholdKey, writeThresholdKey } from './key-format.js';
@@ -80,7 +80,7 @@ export abstract class BaseThresholdKey {
   }
 
   /** The setup and all its messages, for `fromBytes`. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return writeThresholdKey(this.#ceremony);
   }
 

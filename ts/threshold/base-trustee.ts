@@ -5,7 +5,7 @@ import { SecretHolder } from '../core/secret-holder.js';
 import type { Evidence } from '../proofs/evidence.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions } from '../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import {
   type CeremonyMessages,
@@ -37,7 +37,7 @@ interface Step<T extends SchemeTypes> {
 /** What the trustees of all schemes share. */
 export abstract class BaseTrustee extends SecretHolder<KeySet> {
   /** The trustee's public keys, to list in a setup. */
-  readonly identity: Uint8Array;
+  readonly identity: Bytes;
   readonly #store: TrusteeStore;
 
   /** Trustees come from `open`. */
@@ -66,7 +66,7 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     committee: Committee,
     type: MessageType,
     body: Uint8Array,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     return trustee.#run({}, (activity) => committee.write(trustee.secret(), type, body, activity));
   }
 
@@ -75,7 +75,7 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     load: Loader<SharingScheme<T>>,
     setup: T['setup'],
     options: T['dealOptions'],
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     return this.#step(
       load,
       setup,
@@ -110,7 +110,7 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     setup: T['setup'],
     sources: Iterable<Uint8Array>,
     options: CallOptions,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     return this.#step(load, setup, options, 'trustee', async (step) => {
       const { scheme, journal, activity } = step;
@@ -181,7 +181,7 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     ceremony: Ceremony<T>,
     ciphertexts: Iterable<Uint8Array>,
     options: ShareOptions & Evidence,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     return this.#run(options, async (activity) => {
       const decryption = await ThresholdDecryption.of(
         load,
@@ -219,7 +219,7 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
   }
 
   /** Stores an entry, unless the keys were wiped while it was made. */
-  #keep(journal: Journal, ...entry: Parameters<Journal['keep']>): Promise<Uint8Array> {
+  #keep(journal: Journal, ...entry: Parameters<Journal['keep']>): Promise<Bytes> {
     this.secret();
     return journal.keep(...entry);
   }

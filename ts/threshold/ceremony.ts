@@ -5,7 +5,7 @@ import type { Scalar } from '../group/scalars.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
-import { asList } from '../runtime/arguments.js';
+import { asList, type Bytes } from '../runtime/arguments.js';
 import { TrusteeError } from './errors.js';
 import { dealersOf, type Plan, planFor } from './plan.js';
 import type { Ceremony, Deal, SchemeTypes, SharingScheme } from './scheme.js';
@@ -21,13 +21,13 @@ export async function makeDeal<T extends SchemeTypes>(
   keys: KeySet,
   options: T['dealOptions'],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { algebra } = plan.committee;
   const dealer = dealersOf(plan).memberWith(keys);
   const [secret] = algebra.scalars.random(1) as [Scalar];
   try {
     const [point] = (await algebra.timesGenerator([secret], activity)) as [Uint8Array];
-    const seal = (shares: readonly Uint8Array[]): Promise<Uint8Array> =>
+    const seal = (shares: readonly Uint8Array[]): Promise<Bytes> =>
       sealShares(plan, dealer, secret, shares, activity);
     const dealing = { dealer, options, sealingKey: { secret, point }, seal };
     const body = await scheme.deal(plan, dealing, activity);
@@ -51,7 +51,7 @@ export async function readDeals<T extends SchemeTypes>(
 }
 
 /** The hash that trustees confirm, so that all know that they saw the same deals. */
-export function transcriptOf({ committee, dealer }: Plan, deals: readonly Deal[]): Uint8Array {
+export function transcriptOf({ committee, dealer }: Plan, deals: readonly Deal[]): Bytes {
   const messages = deals.map(({ bytes }) => bytes);
   return dealer
     ? Transcript.hash(committee.algebra, 'paillier/transcript', [

@@ -1,5 +1,4 @@
 // The trustees of one key, and the signed messages that they exchange through any relay.
-
 import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { FINGERPRINT_BYTES, HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
@@ -10,7 +9,7 @@ import type { KeySet } from '../proofs/key-set.js';
 import { sign, signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
-import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
+import { asBytes, asCount, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, invalid, mapItems, phrase } from '../runtime/errors.js';
 import { TrusteeError } from './errors.js';
 import { IDENTITY, signingPair } from './identity.js';
@@ -214,7 +213,7 @@ export class Committee {
       : new TrusteeError(number, `'s ${fault}`, { cheated: false, ...(hint && { hint }) });
   }
 
-  #digest(unsigned: Uint8Array): Uint8Array {
+  #digest(unsigned: Uint8Array): Bytes {
     return Transcript.hash(this.algebra, 'trustee-message', [this.id, unsigned]);
   }
 
@@ -224,7 +223,7 @@ export class Committee {
     type: MessageType,
     body: Uint8Array,
     activity: Activity,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const unsigned = concatenateAll([
       this.#header,
       [MESSAGE_TYPES.indexOf(type) + 1, this.memberWith(keys).number],

@@ -6,7 +6,7 @@ import { proveDleq, verifyDleq } from '../proofs/dleq/prime-order.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { checkOptions } from '../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../runtime/arguments.js';
 import { readDeals } from './ceremony.js';
 import type { Committee, SignedMessage } from './committee.js';
 import { badDealer, TrusteeError } from './errors.js';
@@ -15,7 +15,7 @@ import type { Deal, Loader, SchemeTypes, SharingScheme } from './scheme.js';
 import { unseal, withOwnShares } from './sealing.js';
 
 /** The hash that binds a complaint to its deal, so that a relay cannot set it against another. */
-function complaintHash({ algebra, id }: Committee, deal: Deal): Uint8Array {
+function complaintHash({ algebra, id }: Committee, deal: Deal): Bytes {
   return Transcript.hash(algebra, 'complaint', [id, deal.bytes]);
 }
 
@@ -24,7 +24,7 @@ export async function makeComplaint(
   keys: KeySet,
   deal: Deal,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const hash = complaintHash(committee, deal);
   const proved = await proveDleq(
     committee.algebra,

@@ -7,7 +7,7 @@ import type { Evidence } from '../proofs/evidence.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
-import { asCount, asList } from '../runtime/arguments.js';
+import { asCount, asList, type Bytes } from '../runtime/arguments.js';
 import { reindex } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { TrusteeError } from './errors.js';
@@ -92,7 +92,7 @@ export class ThresholdDecryption<T extends SchemeTypes> {
   }
 
   /** Makes a trustee's decryption share. */
-  async share(keys: KeySet): Promise<Uint8Array> {
+  async share(keys: KeySet): Promise<Bytes> {
     const { ceremony, hash } = this.#request;
     const activity = this.#activity;
     const proved = await withOwnShares(ceremony, ceremony.deals, keys, activity, (own) =>

@@ -1,11 +1,12 @@
 // What the schemes without a dealer share. They run Pedersen's distributed key generation (DKG):
 // every trustee deals a secret by Feldman's VSS, and the key is the sum of those secrets.
 import { Transcript } from '../proofs/transcript.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Committee, Member } from './committee.js';
 import { TrusteeError } from './errors.js';
 
 /** The hash that a dealer's proofs of possession are bound to. */
-export function dealerHash({ algebra, id }: Committee, dealer: Member): Uint8Array {
+export function dealerHash({ algebra, id }: Committee, dealer: Member): Bytes {
   return Transcript.hash(algebra, 'deal', [id, dealer.number]);
 }
 

@@ -1,3 +1,4 @@
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 
 /** A fault in what one trustee sent, or in what arrived under its name. */
@@ -7,13 +8,13 @@ export class TrusteeError extends BlindsumError {
   /** Whether the trustee signed what is wrong. If not, whoever relayed the message may be at fault. */
   readonly cheated: boolean;
   /** A message that shows the fault to everyone, where only its finder could see it. */
-  readonly complaint: Uint8Array | undefined;
+  readonly complaint: Bytes | undefined;
 
   /** `fault` is the rest of a sentence that begins like "Trustee 2". */
   constructor(
     trustee: number,
     fault: string,
-    details: { cheated: boolean; code?: ErrorCode; complaint?: Uint8Array; hint?: string },
+    details: { cheated: boolean; code?: ErrorCode; complaint?: Bytes; hint?: string },
   ) {
     super(details.code ?? 'INVALID_MESSAGE', `Trustee ${trustee}${fault}`, { hint: details.hint });
     this.trustee = trustee;

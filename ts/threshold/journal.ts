@@ -2,7 +2,7 @@
 // give the same messages again, until its key is stored. The next deal then opens the next one.
 import { toHex } from '../core/text.js';
 import type { CallOptions } from '../runtime/activity.js';
-import { asCount } from '../runtime/arguments.js';
+import { asCount, type Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { dealersOf, MAX_CEREMONIES, type Plan } from './plan.js';
 import { recall, settle, type TrusteeStore } from './store.js';
@@ -30,13 +30,14 @@ export class Journal {
     return `${step}-${toHex(owner.idIn(ceremony))}`;
   }
 
-  recall(step: Step, ceremony: number): Promise<Uint8Array | undefined> {
-    return recall(this.#store, this.#entry(step, ceremony));
+  async recall(step: Step, ceremony: number): Promise<Bytes | undefined> {
+    const entry = await recall(this.#store, this.#entry(step, ceremony));
+    return entry && new Uint8Array(entry);
   }
 
   /** Offers an entry, and gives what the store then holds: these bytes, or earlier ones. */
-  keep(step: Step, ceremony: number, bytes: Uint8Array): Promise<Uint8Array> {
-    return settle(this.#store, this.#entry(step, ceremony), bytes);
+  async keep(step: Step, ceremony: number, bytes: Uint8Array): Promise<Bytes> {
+    return new Uint8Array(await settle(this.#store, this.#entry(step, ceremony), bytes));
   }
 
   async #finishedCount(): Promise<number> {
@@ -45,7 +46,7 @@ export class Journal {
     return count;
   }
 
-  async storedKey(ceremony: number | undefined): Promise<Uint8Array | undefined> {
+  async storedKey(ceremony: number | undefined): Promise<Bytes | undefined> {
     const wanted = ceremony === undefined ? Math.max(await this.#finishedCount(), 1) : ceremony;
     return this.recall('key', asCount(wanted, 'ceremony', 1, Number.MAX_SAFE_INTEGER));
   }

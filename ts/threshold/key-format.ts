@@ -5,12 +5,13 @@ import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
 import { HEADER_BYTES, readHeader, writeHeader } from '../core/header.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { readCeremony } from './ceremony.js';
 import { MAX_TRUSTEES } from './committee.js';
 import type { Ceremony, SchemeTypes, SharingScheme, StoredSetup } from './scheme.js';
 
-export function writeThresholdKey(ceremony: Ceremony): Uint8Array {
+export function writeThresholdKey(ceremony: Ceremony): Bytes {
   const { committee, dealer, deals, confirmations, publicKey } = ceremony;
   const fields = [
     Uint8Array.of(committee.threshold),

@@ -5,6 +5,7 @@ import type { Bounds } from '../core/search.js';
 import type { Evidence } from '../proofs/evidence.js';
 import type { KeyPair } from '../proofs/key-set.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { KeySetup, Member, Setup, SignedMessage } from './committee.js';
 import type { Plan } from './plan.js';
 import type { OwnShares, SealedShares } from './sealing.js';
@@ -22,7 +23,7 @@ export interface SchemeTypes {
   dealOptions: CallOptions;
   deal: Deal;
   /** The public key, and whatever verifies partial decryptions under it. */
-  jointKey: { publicKey: { toBytes(): Uint8Array; toRaw(ciphertext: Uint8Array): Uint8Array } };
+  jointKey: { publicKey: { toBytes(): Bytes; toRaw(ciphertext: Uint8Array): Bytes } };
   /** One trustee's partial decryption of one ciphertext. */
   partial: unknown;
   /** What a quorum's partial decryptions of one ciphertext combine to. */
@@ -46,7 +47,7 @@ export interface Dealing<Options = CallOptions> {
   /** The fresh pair (e, R = e·G) that seals the shares. The deal must hold R. */
   sealingKey: KeyPair;
   /** Encrypts one share to each trustee, in their order, and joins the results. */
-  seal(shares: readonly Uint8Array[]): Promise<Uint8Array>;
+  seal(shares: readonly Uint8Array[]): Promise<Bytes>;
 }
 
 /** A verifiable secret sharing (VSS) of one scheme's secret key. */
@@ -60,11 +61,7 @@ export interface SharingScheme<T extends SchemeTypes> {
   /** The setup that a threshold key's fields stand for, unless they are malformed. */
   storedSetup(fields: StoredSetup, insecure: boolean | undefined): T['setup'] | undefined;
   /** Draws a secret, shares it, and gives the body of the deal. */
-  deal(
-    plan: T['plan'],
-    dealing: Dealing<T['dealOptions']>,
-    activity: Activity,
-  ): Promise<Uint8Array>;
+  deal(plan: T['plan'], dealing: Dealing<T['dealOptions']>, activity: Activity): Promise<Bytes>;
   /** Throws unless a deal from the dealer's store is what these options ask for. */
   checkStoredDeal?(plan: T['plan'], deal: T['deal'], options: T['dealOptions']): void;
   /** Parses the deals and verifies their proofs. It throws at the first bad one. */
@@ -106,7 +103,7 @@ export interface DecryptionScheme<T extends SchemeTypes> {
     request: DecryptionRequest<T>,
     own: OwnShares,
     activity: Activity,
-  ): Promise<Uint8Array>;
+  ): Promise<Bytes>;
   /** Each trustee's partial decryptions, with none at the first trustee whose proof fails. */
   verifyPartials(
     request: DecryptionRequest<T>,

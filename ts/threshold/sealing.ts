@@ -9,6 +9,7 @@ import type { Scalar } from '../group/scalars.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Member } from './committee.js';
 import { receivingPair } from './identity.js';
 import type { Plan } from './plan.js';
@@ -34,7 +35,7 @@ function applyPad(
   [sender, recipient]: [Member, Member],
   sharedPoint: Uint8Array,
   bytes: Uint8Array,
-): Uint8Array {
+): Bytes {
   const fields = [id, dealer ? 0 : sender.number, recipient.number, sharedPoint];
   const result = new Uint8Array(bytes);
   for (let block = 0, at = 0; at < result.length; block++) {
@@ -55,7 +56,7 @@ export async function sealShares(
   secret: Scalar,
   shares: readonly Uint8Array[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { algebra, members } = plan.committee;
   const sharedPoints = await algebra.times(
     members.map(({ receivingPoint }) => receivingPoint),
@@ -75,7 +76,7 @@ export function unseal(
   { sender, sealedShares }: SealedShares,
   recipient: Member,
   sharedPoint: Uint8Array,
-): Uint8Array {
+): Bytes {
   const sealed = sealedShares[recipient.number - 1] as Uint8Array;
   return applyPad(plan, [sender, recipient], sharedPoint, sealed);
 }

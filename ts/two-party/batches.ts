@@ -10,6 +10,7 @@ import {
 import { formByte } from '../core/ciphertext.js';
 import { WORKING } from '../core/groups.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Input } from '../runtime/job.js';
 import { inPages, pageItems } from '../runtime/pages.js';
 import { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
@@ -96,7 +97,7 @@ export class Batches {
     return total;
   }
 
-  refreshed(list: List): Promise<Ciphertext[]> {
+  refreshed(list: List): Promise<Bytes[]> {
     return isOverRing(this.key)
       ? computed(this.key, { c: list }, ({ c }, on) => on.refreshed(on.read(c)), this.activity)
       : this.#run('rerandomize', list.length, [this.#slots(list)]);
@@ -137,7 +138,7 @@ export class Batches {
     return (start, end) => backendOf(this.key).codec.toSlots(list.slice(start, end));
   }
 
-  async #run(operation: Operation, count: number, operands: Operand[]): Promise<Ciphertext[]> {
+  async #run(operation: Operation, count: number, operands: Operand[]): Promise<Bytes[]> {
     const backend = backendOf(this.key);
     const { engine, codec } = backend;
     await backend.prepare();
@@ -166,7 +167,7 @@ export async function anyZero(
   key: { publicKey: BasePublicKey },
   groups: readonly List[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const all = groups.flat();
   const flags = await (key instanceof ElGamalSecretKey
     ? ElGamalSecretKey.zeroFlags(key, all, activity)

@@ -8,10 +8,10 @@
 //
 // At most one is zero, and δ ⊕ (one is zero) says whether x ≤ y, or x = y. Every case is worked out
 // and one is picked by a mask, so that no secret bit decides what is done.
-
 import type { BasePublicKey } from '../core/base-public-key.js';
 import { shuffledVartime } from '../core/random.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { inPages } from '../runtime/pages.js';
 import { Batches } from './batches.js';
 import { at, type Ciphertext, groupsOf, type List, mapInSlices } from './lists.js';
@@ -29,13 +29,13 @@ export const termBound = (variant: DgkVariant, bits: number): number =>
   ({ 1: 3 * bits, 3: bits + 1, equality: 2 * bits })[variant];
 
 /** The low bits of a bigint, lowest first. The top bit that is added gives every value one length. */
-export function bitsVartime(value: bigint, count: number): Uint8Array {
+export function bitsVartime(value: bigint, count: number): Bytes {
   const padded = BigInt.asUintN(count, value) | (1n << BigInt(count));
   return Uint8Array.from({ length: count }, (_, place) => Number((padded >> BigInt(place)) & 1n));
 }
 
 /** The low bits of each big-endian number, lowest first, one number after another. */
-export function bitsOf(numbers: readonly Uint8Array[], count: number): Uint8Array {
+export function bitsOf(numbers: readonly Uint8Array[], count: number): Bytes {
   return new Uint8Array(numbers.length * count).map((_, index) => {
     const [bytes, place] = [at(numbers, Math.floor(index / count)), index % count];
     return ((bytes[bytes.length - 1 - (place >> 3)] ?? 0) >> (place & 7)) & 1;

@@ -9,9 +9,10 @@ import { type BasePublicKey, backendOf } from '../core/base-public-key.js';
 import { WORKING } from '../core/groups.js';
 import { writeHeader } from '../core/header.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import type { Encryption } from '../schemes/residue/descriptor.js';
 import { ResidueBackend } from '../schemes/residue/public-key.js';
-import { at, type Ciphertext } from './lists.js';
+import { at } from './lists.js';
 
 /** A ciphertext inside a formula. */
 export type CipherParts = Residue[];
@@ -171,11 +172,11 @@ export function computed<In extends string>(
   columns: Columns<In>,
   equation: (inputs: Numbers<In>, on: Homomorphism) => CipherParts,
   activity: Activity,
-): Promise<Ciphertext[]> {
+): Promise<Bytes[]> {
   return withSecrets(key, async (secrets) => {
     const equations = (inputs: Numbers<In>, on: Homomorphism): { c: CipherParts } => ({
       c: equation(inputs, on),
     });
-    return (await evaluate(key, columns, equations, { secrets, activity }))('c');
+    return (await evaluate(key, columns, equations, { secrets, activity }))('c') as Bytes[];
   });
 }

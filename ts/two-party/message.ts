@@ -3,7 +3,7 @@
 // big-endian.
 import { bigEndian, concatenate, startsWith } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
-import { isBytes } from '../runtime/arguments.js';
+import { type Bytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { MAX_MESSAGE_BYTES } from './channel.js';
 
@@ -34,7 +34,7 @@ export function checkFits(fields: number, size: number): void {
   throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Split the batch.');
 }
 
-export function encodeMessage({ number, type, fields }: ProtocolMessage): Uint8Array {
+export function encodeMessage({ number, type, fields }: ProtocolMessage): Bytes {
   checkFits(fields.length, 0);
   const bytes = concatenate(MAGIC, [VERSION], bigEndian(number, 4), framed([type, ...fields]));
   checkFits(1, bytes.length - 4);

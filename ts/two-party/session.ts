@@ -1,5 +1,4 @@
 // One party's side of one run of a protocol: numbered, typed messages, each with a timeout.
-
 import { unlessAborted } from '../runtime/abort.js';
 import { Activity, type CallOptions } from '../runtime/activity.js';
 import { asCount, wrongType } from '../runtime/arguments.js';

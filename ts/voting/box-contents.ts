@@ -1,11 +1,10 @@
 // Rebuilds a ballot box's state from its log. The log may hold an entry whose proof fails, if a
 // worker passed it. The final list is the one that the log would give without such entries.
-
 import { type BallotLog, readLog } from '../board/log.js';
 import { sameBytes, startsWith } from '../core/bytes.js';
 import { readHeader } from '../core/header.js';
 import { Activity } from '../runtime/activity.js';
-import { isBytes } from '../runtime/arguments.js';
+import { type Bytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { inBatches } from './batches.js';
 import { areSignedByVoters, batchSize, checkEntries, THIS_PROCESS } from './check.js';
@@ -27,10 +26,7 @@ export interface BoxContents {
 }
 
 /** The log's entries, each with its position. A summary or a closing message stays as its bytes. */
-function entriesOf(
-  terms: ElectionTerms,
-  log: BallotLog,
-): AsyncGenerator<[number, Entry | Uint8Array]> {
+function entriesOf(terms: ElectionTerms, log: BallotLog): AsyncGenerator<[number, Entry | Bytes]> {
   return readLog(log, (bytes) => {
     const { kind } = readHeader(bytes);
     if (startsWith(bytes, terms.headers['closing message'])) return new Uint8Array(bytes);
@@ -118,7 +114,7 @@ function checkedSummary(
   terms: ElectionTerms,
   log: BallotLog,
   contents: BoxContents,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const hint = 'Restore it from a copy, and close again.';
   const damage = (fault: string): BlindsumError =>
     new BlindsumError('INVALID_BALLOT', `The box's log ${fault}.`, hint);
@@ -143,7 +139,7 @@ export async function finalList(
   terms: ElectionTerms,
   log: BallotLog,
   contents: BoxContents,
-): Promise<{ contents: BoxContents; summary: Uint8Array }> {
+): Promise<{ contents: BoxContents; summary: Bytes }> {
   const summary = await checkedSummary(terms, log, contents);
   const invalid = await findInvalid(terms, log, contents.unchecked);
   if (invalid.size === 0) return { contents, summary };

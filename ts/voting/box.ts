@@ -1,6 +1,5 @@
 // The ballot box. Its log holds ballots and audits, then the summary of the list, then the closing
 // message; all else is rebuilt from the log when the box opens.
-
 import type { Credential } from '../board/credential.js';
 import { readCode } from '../board/fields.js';
 import { Intake } from '../board/intake.js';
@@ -8,7 +7,7 @@ import { asLog, type BallotLog } from '../board/log.js';
 import { LogGuard } from '../board/log-guard.js';
 import { toHex, toText } from '../core/text.js';
 import { Activity } from '../runtime/activity.js';
-import { asList, checkOptions, isBytes } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { type BoxContents, finalList, listedIn, readContents } from './box-contents.js';
 import {
@@ -122,7 +121,7 @@ export class BallotBox {
    * Takes no more ballots, for good, and gives the summary of its list for `signClosing`. It first
    * checks the proofs that it has not checked itself, and leaves out any entry that fails.
    */
-  stop(): Promise<Uint8Array> {
+  stop(): Promise<Bytes> {
     this.#intake.cut();
     return this.#guard.run(async () => {
       if (!this.#contents.summary) {

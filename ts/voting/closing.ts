@@ -1,7 +1,6 @@
 // The list of what counts, and the organiser's signature that makes it final.
 //
 //   closing   header | number of ballots | hash of the list | signature
-
 import { Credential } from '../board/credential.js';
 import { bigEndian, concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
@@ -9,7 +8,7 @@ import { SHA256_BYTES } from '../core/sha256.js';
 import { signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity } from '../runtime/activity.js';
-import { asBytes } from '../runtime/arguments.js';
+import { asBytes, type Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { Election, type ElectionTerms } from './election.js';
 import { digestOf, type Entry, signed } from './entry.js';
@@ -38,7 +37,7 @@ export class ListHash {
   }
 
   /** A closing message without its signature. */
-  summary(): Uint8Array {
+  summary(): Bytes {
     const count = bigEndian(this.ballots, COUNT_BYTES);
     return concatenateAll([this.#terms.headers['closing message'], count, this.hash]);
   }
@@ -68,7 +67,7 @@ export async function signClosing(
   election: Election,
   organiser: Credential,
   summary: Uint8Array,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const terms = Election.termsOf(election);
   checkOrganiser(terms, organiser);
   checkFormat(terms, summary, SUMMARY_BYTES);

@@ -1,12 +1,12 @@
 // Reads a record up to its closing line. It checks every line, and adds up the ballots as it goes.
 // Trustees, the tally and the verifier all start with this.
-
 import { concatenateAll } from '../core/bytes.js';
 import { formByte } from '../core/ciphertext.js';
 import { WORKING } from '../core/groups.js';
 import { readHeader, writeHeader } from '../core/header.js';
 import { decodeText, toHex } from '../core/text.js';
 import type { Activity } from '../runtime/activity.js';
+import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, type Path, phrase } from '../runtime/errors.js';
 import { inBatches } from './batches.js';
 import { type BallotWorkers, batchSize, THIS_PROCESS } from './check.js';
@@ -41,7 +41,7 @@ export function mismatch(field: Path, truth: string): BlindsumError {
   return new BlindsumError('INVALID_RECORD', phrase`Its "${field}" is not ${truth}.`);
 }
 
-export const bytesIn = (line: { bytes: unknown }): Uint8Array =>
+export const bytesIn = (line: { bytes: unknown }): Bytes =>
   decodeText(line.bytes, 'Its "bytes"', 'INVALID_RECORD');
 
 /** Reads and checks a record's first two lines, which hold the manifest and the key. */

@@ -1,5 +1,4 @@
 // An election whose key has been made: all that a voter needs, and all public.
-
 import { inField } from '../board/fields.js';
 import { headerOf, type SubmissionSpec } from '../board/submission.js';
 import { decodeText, toHex, toText } from '../core/text.js';
@@ -8,7 +7,7 @@ import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asList, checkOptions, wrongType } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { readCeremony } from '../threshold/ceremony.js';
 import { senderOf } from '../threshold/committee.js';
@@ -95,7 +94,7 @@ export async function termsFromText(
   json: Omit<ElectionJson, 'manifest'>,
   activity: Activity,
 ): Promise<ElectionTerms> {
-  const decode = (name: 'deals' | 'confirmations'): Uint8Array[] =>
+  const decode = (name: 'deals' | 'confirmations'): Bytes[] =>
     asList(json[name], name).map((text, index) => {
       const path = [name, index];
       const message = inField(path, () => decodeText(text, 'The message', 'INVALID_MESSAGE'), path);

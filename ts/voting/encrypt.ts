@@ -1,5 +1,4 @@
 // The voter's side: encrypts and proves a ballot, which is then either cast or audited.
-
 import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
@@ -9,7 +8,7 @@ import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holde
 import { toHex } from '../core/text.js';
 import type { Scalar } from '../group/scalars.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asCount, asFlag, asList, checkOptions } from '../runtime/arguments.js';
+import { asCount, asFlag, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { Election, type ElectionTerms } from './election.js';
 import {
@@ -62,7 +61,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   }
 
   /** The signed ballot, for the box. Its randomness is wiped, so it can no longer be audited. */
-  cast(): Promise<Uint8Array> {
+  cast(): Promise<Bytes> {
     return this.#choose('ballot', ({ proved }) => proved);
   }
 
@@ -70,7 +69,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
    * Answers a Benaloh challenge with the answers and their randomness, for `checkAudit` on another
    * device. The ballot can then never be cast.
    */
-  audit(): Promise<Uint8Array> {
+  audit(): Promise<Bytes> {
     return this.#choose('ballot audit', ({ terms, plaintexts, randomness }) =>
       concatenateAll(
         randomness.flatMap((scalar, at) => [
@@ -91,10 +90,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
     this.#choice = undefined;
   }
 
-  async #choose(
-    kind: EntryKind,
-    restOf: (unsigned: UnsignedBallot) => Uint8Array,
-  ): Promise<Uint8Array> {
+  async #choose(kind: EntryKind, restOf: (unsigned: UnsignedBallot) => Uint8Array): Promise<Bytes> {
     if (!this.#choice) {
       const unsigned = this.secret();
       const { terms, credential, front } = unsigned;

@@ -2,7 +2,6 @@
 //
 //   ballot   header | voter's point | ciphertexts | sequence number | proof | signature
 //   audit    header | voter's point | ciphertexts | each one's plaintext and randomness | signature
-
 import { Credential } from '../board/credential.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, startsWith } from '../core/bytes.js';
@@ -11,7 +10,7 @@ import { toHex, toText } from '../core/text.js';
 import { signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
-import { asBytes, isBytes } from '../runtime/arguments.js';
+import { asBytes, type Bytes, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { BallotSpec, ElectionTerms } from './election.js';
 
@@ -52,7 +51,7 @@ export function trackingOf(
   { algebra, id }: ElectionTerms,
   point: Uint8Array,
   ciphertexts: Uint8Array,
-): Uint8Array {
+): Bytes {
   return Transcript.hash(algebra, 'tracking', [id, point, ciphertexts]);
 }
 
@@ -61,12 +60,12 @@ export function bindingOf(
   { algebra, id, key }: BallotSpec,
   point: Uint8Array,
   sequence: number,
-): Uint8Array {
+): Bytes {
   return Transcript.hash(algebra, 'ballot', [key.point, id, point, sequence]);
 }
 
 /** What a voter or the organiser signs: the hash of a message, bound to the election. */
-export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Uint8Array {
+export function digestOf({ algebra, id }: BallotSpec, unsigned: Uint8Array): Bytes {
   return Transcript.hash(algebra, 'election-message', [id, unsigned]);
 }
 
@@ -76,7 +75,7 @@ export async function signed(
   credential: Credential,
   parts: Uint8Array[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const unsigned = concatenateAll(parts);
   return concatenateAll([
     unsigned,

@@ -1,5 +1,4 @@
 // What an election is about, who votes and who counts. It is fixed before the key is made.
-
 import { GROUP } from '../board/credential.js';
 import { asText } from '../board/fields.js';
 import { newNonce } from '../board/submission.js';
@@ -9,7 +8,14 @@ import { toHex, toText } from '../core/text.js';
 import { SCHEME } from '../group/module.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type Label, Transcript } from '../proofs/transcript.js';
-import { asCount, asFlag, asList, checkOptions, wrongType } from '../runtime/arguments.js';
+import {
+  asCount,
+  asFlag,
+  asList,
+  type Bytes,
+  checkOptions,
+  wrongType,
+} from '../runtime/arguments.js';
 import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 import { Committee, type Setup } from '../threshold/committee.js';
 import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
@@ -103,10 +109,10 @@ export function largestTotal({
   return weights * Math.max(...questions.map(({ max, maxPoints }) => Math.min(max, maxPoints)));
 }
 
-function hashOf(algebra: PrimeOrderGroup, manifest: Manifest): Uint8Array {
+function hashOf(algebra: PrimeOrderGroup, manifest: Manifest): Bytes {
   const { nonce, title, organiser, threshold, minBallots, replace, trustees, questions, voters } =
     manifest;
-  const hash = (label: Label, fields: readonly Field[]): Uint8Array =>
+  const hash = (label: Label, fields: readonly Field[]): Bytes =>
     Transcript.hash(algebra, label, fields);
   const questionHashes = questions.map(({ type, title, min, max, maxPoints, blank, options }) =>
     hash('question', [type, title, min, max, maxPoints, Number(blank), ...options]),

@@ -1,5 +1,4 @@
 // A question: its limits, the answers that keep them, and the same limits as rules for a proof.
-
 import { asText, inField } from '../board/fields.js';
 import type { Constraint, LinearCombination } from '../proofs/elgamal/constraints.js';
 import {

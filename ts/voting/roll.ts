@@ -1,5 +1,4 @@
 // The credentials in a manifest: the voters' and the organiser's.
-
 import { type ListedCredential, readPublicCredential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
 import type { KeySource } from '../core/key-source.js';

@@ -1,5 +1,4 @@
 // From a closed record and the trustees' shares to the result.
-
 import type { Solver } from '../core/search.js';
 import { toText } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';

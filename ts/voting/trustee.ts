@@ -5,7 +5,7 @@ import { laterVersion } from '../core/later-version.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import { toHex } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asList, checkOptions, isBytes } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions, isBytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { judgeComplaint, ThresholdKey } from '../threshold/elgamal/key.js';
 import { Trustee } from '../threshold/elgamal/trustee.js';
@@ -32,7 +32,7 @@ const endorsedEntry = ({ manifestHash }: ElectionTerms): string =>
  */
 export class ElectionTrustee extends Handle {
   /** Its public keys, for the manifest. */
-  readonly identity: Uint8Array;
+  readonly identity: Bytes;
   readonly #trustee: Trustee;
   readonly #store: TrusteeStore;
 
@@ -50,7 +50,7 @@ export class ElectionTrustee extends Handle {
   }
 
   /** First step in making the election's key. Read the manifest first: this signs it. */
-  async deal(manifest: Manifest, options: CallOptions = {}): Promise<Uint8Array> {
+  async deal(manifest: Manifest, options: CallOptions = {}): Promise<Bytes> {
     return this.#trustee.deal(setupOf(await checkManifest(manifest)), options);
   }
 
@@ -59,7 +59,7 @@ export class ElectionTrustee extends Handle {
     manifest: Manifest,
     deals: Iterable<Uint8Array>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const copies = asList(deals, 'deals');
     return this.#trustee.confirm(setupOf(await checkManifest(manifest)), copies, options);
   }
@@ -68,7 +68,7 @@ export class ElectionTrustee extends Handle {
    * First step in decrypting: checks the record of a closed election and adds up its ballots. It
    * stores that list and its totals, signs that it did, and from then on refuses any other list.
    */
-  async endorse(record: RecordSource, options: CallOptions = {}): Promise<Uint8Array> {
+  async endorse(record: RecordSource, options: CallOptions = {}): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     const reader = new LineReader(record, options.signal);
     return Activity.run(options, async (activity) => {
@@ -98,7 +98,7 @@ export class ElectionTrustee extends Handle {
     election: Election,
     endorsements: Iterable<Uint8Array>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     const terms = this.#checkMember(Election.termsOf(election));
     const { committee, publicKey } = terms.ceremony;

@@ -1,5 +1,4 @@
 // The public verifier. It needs no secret and no table: a total m is checked by computing m·G.
-
 import { readCode } from '../board/fields.js';
 import { sameBytes } from '../core/bytes.js';
 import { toHex } from '../core/text.js';

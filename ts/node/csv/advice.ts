@@ -1,5 +1,4 @@
 // What to tell a user whose amounts have more decimals than were asked for, or may be lists.
-
 import { decimalsNeeded } from '../../encoding/digits.js';
 import type { BlindsumError } from '../../runtime/errors.js';
 import { invalid } from '../../runtime/errors.js';

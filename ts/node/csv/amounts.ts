@@ -1,6 +1,5 @@
 // Amounts as spreadsheets write them, as exact integers: with two decimals, "12,50" is 1250.
 // A cell may be a secret, so no message repeats it.
-
 import { MAX_DIGITS } from '../../core/wire.js';
 import { decimalsNeeded, scaleDigits } from '../../encoding/digits.js';
 import { invalid } from '../../runtime/errors.js';

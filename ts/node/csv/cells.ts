@@ -1,5 +1,4 @@
 // The texts and numbers in each row of data. It refuses a cell that it might misread.
-
 import { decimalsNeeded } from '../../encoding/digits.js';
 import { invalid, located } from '../../runtime/errors.js';
 import { DecimalsAdvice, findList, LIST_ADVICE } from './advice.js';

@@ -1,5 +1,4 @@
 // The options of the CSV reader. The command line has a flag for each, and messages name the flags.
-
 import {
   asChoice,
   asCount,

@@ -1,6 +1,5 @@
 // The one reader of tables. It joins the steps: rows, the header, the start of the data, the cells,
 // and the search for totals.
-
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, invalid, located } from '../../runtime/errors.js';
 import { readChunks } from '../files.js';

@@ -1,5 +1,4 @@
 // Where Redis is. A URL may hold a password, so no message repeats one.
-
 import { isLoopback } from '../../core/loopback.js';
 import { asCount, wrongType } from '../../runtime/arguments.js';
 import { invalid, phrase } from '../../runtime/errors.js';

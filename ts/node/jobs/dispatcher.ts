@@ -3,7 +3,6 @@
 // A job has no effect but its reply, and the caller keeps it until the first reply has come. So
 // Redis need remember nothing: a job that it no longer has, and that was not answered, is sent
 // again, and a second reply finds nobody waiting. BullMQ hands on the jobs of a worker that died.
-
 import { randomUUID } from 'node:crypto';
 import type { Queue } from 'bullmq';
 import { aborted, unlessAborted } from '../../runtime/abort.js';

@@ -1,5 +1,4 @@
 // What a worker does for each kind of job. It holds tables, and never a secret key.
-
 import { GROUP } from '../../board/credential.js';
 import { groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';

@@ -1,6 +1,5 @@
 // The messages that pass through Redis, before they are sealed (docs/formats/files.md). Bytes are
 // base64, and integers decimal strings.
-
 import { concatenate } from '../../core/bytes.js';
 import type { GroupName } from '../../core/groups.js';
 import { readErrorRecord } from '../../core/wire.js';

@@ -1,5 +1,4 @@
 // The connections to Redis of a caller or a worker, which reconnect by themselves once made.
-
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';

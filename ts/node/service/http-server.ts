@@ -1,5 +1,4 @@
 // A listening socket in front of the routes.
-
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';

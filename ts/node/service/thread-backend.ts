@@ -1,5 +1,4 @@
 // Where a service's jobs run: one thread with every key and table, which is replaced if it is lost.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
 import { wipeAll } from '../../core/secret-holder.js';

@@ -3,7 +3,7 @@ import type { AnyPublicKey, PublicKey } from '../../core/public-key.js';
 import { RemoteDecryptor } from '../../proofs/remote-decryptor.js';
 import { isOfKind } from '../../protocols/keys.js';
 import { CALL_OPTIONS, type CallOptions, checkCallOptions } from '../../runtime/activity.js';
-import { asBytes, asFlag, checkOptions } from '../../runtime/arguments.js';
+import { asBytes, asFlag, type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
 import { KeyThread, type LoadedKey } from './key-thread.js';
 import { transfer } from './rpc.js';
@@ -84,7 +84,7 @@ export class DecryptionWorker<Key extends AnyPublicKey = PublicKey> extends Remo
   }
 
   /** The key holder's reply to one message of an evaluator (docs/guides/protocols.md). */
-  async answer(request: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
+  async answer(request: Uint8Array, options: CallOptions = {}): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     checkCallOptions(options);
     const { publicKey } = this.#loaded;

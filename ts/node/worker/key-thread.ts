@@ -1,5 +1,4 @@
 // The owner's end of a worker's thread: it starts the thread, calls it, and ends it.
-
 import threads, { Worker } from 'node:worker_threads';
 import type { AnyPublicKey } from '../../core/public-key.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';

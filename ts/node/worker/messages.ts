@@ -37,7 +37,7 @@ export interface Operations {
   load: { input: Setup; output: Loaded };
   search: { input: Search; output: bigint[] };
   /** The key holder's reply to one message of an evaluator. */
-  answer: { input: Uint8Array; output: Uint8Array };
+  answer: { input: Uint8Array; output: Uint8Array<ArrayBuffer> };
   exportKey: { input: undefined; output: Uint8Array | undefined };
 }
 

@@ -1,5 +1,4 @@
 // From a caller's options to what a worker's thread needs to load a key and its table.
-
 import { type AnySecretKey, SecretKey } from '../../core/secret-key.js';
 import { planTable, TABLE_OPTIONS, type TableOptions } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';

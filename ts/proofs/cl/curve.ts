@@ -3,6 +3,7 @@ import type { Natural } from '../../bignum/natural.js';
 import { openPoint } from '../../group/key-point.js';
 import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { invalid, phrase } from '../../runtime/errors.js';
 import type { ParameterSet } from '../../schemes/cl/parameter-set.js';
 
@@ -28,15 +29,15 @@ export class Curve {
   }
 
   /** The point k·G, for a secret k. */
-  async multiple(k: Natural, activity: Activity): Promise<Uint8Array> {
+  async multiple(k: Natural, activity: Activity): Promise<Bytes> {
     const algebra = this.#algebra;
     const scalar = k.workspace.hold(algebra.scalars.of(0n));
     scalar.set(k.remainderVartime(algebra.order).toBytes().reverse());
-    return (await algebra.timesGenerator([scalar], activity))[0] as Uint8Array;
+    return (await algebra.timesGenerator([scalar], activity))[0] as Bytes;
   }
 
   /** The commitment that a response implies: u·G − e·Q. */
-  async commitment(u: bigint, e: bigint, activity: Activity): Promise<Uint8Array> {
+  async commitment(u: bigint, e: bigint, activity: Activity): Promise<Bytes> {
     const algebra = this.#algebra;
     const multiple = await algebra.timesGenerator(
       [algebra.scalars.of(u % algebra.order)],
@@ -44,6 +45,6 @@ export class Curve {
     );
     return (
       await algebra.multiScalarMul([[...multiple, this.point]], [[1n, -e]], activity)
-    )[0] as Uint8Array;
+    )[0] as Bytes;
   }
 }

@@ -16,6 +16,7 @@ import { type Numeral, numberList } from '../../classgroup/numbers.js';
 import { sameBytes } from '../../core/bytes.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { BlindsumError, invalid } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
@@ -59,7 +60,7 @@ async function runOperation(
   operation: 'encrypt_with' | 'scale' | 'subtract',
   operands: Input[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { engine, codec } = backend;
   const call = { ...backend.job(operation, operands), output: codec.slotBytes };
   return engine.run({ ...call, read: codec.fromSlot }, { activity });
@@ -70,7 +71,7 @@ async function encryptWith(
   m: Numeral,
   r: Numeral,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   await backend.prepare();
   return runOperation(backend, 'encrypt_with', [numberList([m]), numberList([r])], activity);
 }
@@ -90,7 +91,7 @@ async function prove(
   statement: CheckedStatement<Type>,
   { plaintext, randomness }: CiphertextSecrets,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const backend = backendOf(statement.keys[0]);
   const { modulus, parameterSet } = backend;
   const { nonceBits, layout } = layoutOf(backend);

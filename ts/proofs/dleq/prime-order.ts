@@ -3,6 +3,7 @@
 import { concatenateAll, pieces } from '../../core/bytes.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { KeyPair } from '../key-set.js';
 import { proveRelation } from '../sigma/prover.js';
 import { G, Relation, sameLogarithm } from '../sigma/relation.js';
@@ -23,7 +24,7 @@ export async function proveDleq(
   algebra: PrimeOrderGroup,
   { hash, pair, bases }: { hash: Uint8Array; pair: KeyPair; bases: readonly Uint8Array[] },
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const multiples = concatenateAll(
     await algebra.times(
       bases,

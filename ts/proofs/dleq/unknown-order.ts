@@ -10,6 +10,7 @@ import { fromBigEndian, Natural, toBigEndian } from '../../bignum/natural.js';
 import { evaluateRow } from '../../bignum/rows.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { NumberLayout } from '../number-layout.js';
 
@@ -61,7 +62,7 @@ export class UnknownOrderDleq<Element> {
     statement: DleqStatement<Element>,
     { workspace, bytes: x }: SecretExponent,
     part: Part,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const { activity } = part;
     const { r } = await evaluateRow(
       workspace,

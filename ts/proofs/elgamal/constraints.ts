@@ -11,6 +11,7 @@ import type { KeyPoint } from '../../group/key-point.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { type ClaimSecrets, proveRelation } from '../sigma/prover.js';
 import { type Claim, Relation } from '../sigma/relation.js';
 import type { CiphertextSecrets } from '../system.js';
@@ -124,7 +125,7 @@ export class ConstraintRelation extends Relation {
     statement: readonly Uint8Array[],
     secrets: readonly CiphertextSecrets[],
     activity: Activity,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const { algebra, keys } = this;
     const plaintexts = this.#plan.ranges.flatMap(({ sum, min, steps }) =>
       digitsVartime(totalOf(sum, secrets) - min, steps),

@@ -1,5 +1,4 @@
 // The relation of each type of statement about ElGamal, in the notation of bases.ts.
-
 import type { KeyPoint } from '../../group/key-point.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import { type Equation, Relation, sameLogarithm } from '../sigma/relation.js';

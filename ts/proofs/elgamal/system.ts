@@ -1,5 +1,4 @@
 // The statements of `blindsum/proofs` for ElGamal, plain or twisted, in any of its groups.
-
 import { keyIdentity } from '../../core/base-public-key.js';
 import { concatenateAll } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
@@ -8,6 +7,7 @@ import { toHex } from '../../core/text.js';
 import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { type BlindsumError, invalid } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
@@ -66,7 +66,7 @@ async function proveRule(
   statement: Uint8Array[],
   parts: CiphertextSecrets[],
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const plaintext = parts.reduce((sum, part) => sum + part.plaintext, 0n);
   const randomness = rules.algebra.scalars.dot(
     parts.map((part) => part.randomness),
@@ -93,7 +93,7 @@ async function prove(
   statement: CheckedStatement<Type>,
   witness: CheckedWitness,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const fault = keyMismatch(statement);
   if (fault) throw fault;
   const algebra = await PrimeOrderGroup.under(statement.keys[0]);

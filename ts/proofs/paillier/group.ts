@@ -6,6 +6,7 @@ import { Workspace } from '../../bignum/workspace.js';
 import { keyIdentity } from '../../core/base-public-key.js';
 import { integerWriter } from '../../core/integers.js';
 import type { PublicKey } from '../../core/public-key.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import type { PublicComponents } from '../../schemes/paillier/key.js';
@@ -38,7 +39,7 @@ export class PaillierGroup {
   readonly challengeBytes: number;
   readonly engine: Engine;
   /** The whole public key, to which every `Transcript` under it is bound. */
-  readonly domainFields: readonly Uint8Array[];
+  readonly domainFields: readonly Bytes[];
 
   private constructor(workspace: Workspace, key: PublicKey) {
     const { n, g, s } = key.components() as PublicComponents;

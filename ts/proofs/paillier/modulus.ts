@@ -4,6 +4,7 @@ import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRows } from '../../bignum/rows.js';
 import { concatenateAll, pieces } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { SIEVED_BITS } from '../../schemes/residue/size.js';
 import { Transcript } from '../transcript.js';
@@ -15,7 +16,7 @@ const rootCount = ({ challengeBytes }: PaillierGroup): number => (8 * challengeB
 export const modulusProofBytes = (group: PaillierGroup): number =>
   rootCount(group) * byteLength(group.n);
 
-function targetsOf(group: PaillierGroup): Uint8Array[] {
+function targetsOf(group: PaillierGroup): Bytes[] {
   const length = Math.ceil((group.n.bits + MARGIN_BITS) / (8 * SHA256_BYTES));
   return Array.from({ length: rootCount(group) }, (_, place) =>
     concatenateAll(
@@ -30,7 +31,7 @@ export async function proveModulus(
   group: PaillierGroup,
   trapdoor: Trapdoor,
   share: number,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const rows = targetsOf(group).map((c) => ({ c, m: Uint8Array.of(0) }));
   return concatenateAll(await trapdoor.roots(rows, share));
 }

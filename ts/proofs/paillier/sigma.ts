@@ -14,6 +14,7 @@ import { Natural } from '../../bignum/natural.js';
 import { evaluateRows, type Numbers, type Row } from '../../bignum/rows.js';
 import { ByteReader } from '../../core/byte-reader.js';
 import { concatenateAll } from '../../core/bytes.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { damagedProof } from '../errors.js';
 import type { Transcript } from '../transcript.js';
@@ -45,7 +46,7 @@ interface Branch<Each> {
   value: bigint | undefined;
 }
 
-const flag = (isSet: boolean): Uint8Array => Uint8Array.of(Number(isSet));
+const flag = (isSet: boolean): Bytes => Uint8Array.of(Number(isSet));
 
 /** Every branch, in the order of the proof's bytes. */
 function branchesOf<Each extends Claim>(statement: SigmaStatement<Each>): Branch<Each>[] {
@@ -119,7 +120,7 @@ function challengeRemainders(
 export async function prove(
   statement: SigmaStatement<Claim & Witness>,
   part: Part,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { group, roundBytes } = statement;
   const { workspace, plaintexts, roots, N, g } = group;
   const branches = branchesOf(statement);

@@ -8,6 +8,7 @@ import { concatenate } from '../../core/bytes.js';
 import type { PublicKey } from '../../core/public-key.js';
 import type { SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { inPages } from '../../runtime/pages.js';
@@ -61,7 +62,7 @@ function sigmaStatementOf(group: PaillierGroup, statement: CheckedStatement<Type
   };
 }
 
-function proveWith(sigma: SigmaStatement, witnesses: Witness[], part: Part): Promise<Uint8Array> {
+function proveWith(sigma: SigmaStatement, witnesses: Witness[], part: Part): Promise<Bytes> {
   const claims = sigma.claims.map((claim, at) => ({ ...claim, ...(witnesses[at] as Witness) }));
   return prove({ ...sigma, claims }, part);
 }
@@ -71,7 +72,7 @@ async function proveDecryption(
   statement: CheckedStatement<Type>,
   key: SecretKey,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const ciphertext = key.publicKey.fromRaw(statement.ciphertexts[0] as Uint8Array);
   // The statement's key sets the range, and the statement's plaintext is within it.
   const plaintext = await key.decrypt(ciphertext, { ...activity.delegate(0), modular: true });

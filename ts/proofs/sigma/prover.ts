@@ -3,6 +3,7 @@ import { concatenateAll } from '../../core/bytes.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Relation } from './relation.js';
@@ -23,7 +24,7 @@ export async function proveRelation(
   secrets: readonly ClaimSecrets[],
   activity: Activity,
   share = 0,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   const { algebra, keys, compiled, recordBytes, proofBytes, branchCount } = relation;
   const { heap } = algebra.engine;
   const values = secrets.map(({ value = 0n }) => algebra.scalars.of(value));
@@ -52,7 +53,7 @@ export async function proveRelation(
       activity,
       share,
     );
-    const read = (record: Uint8Array): Uint8Array => record.slice(recordBytes - proofBytes);
+    const read = (record: Uint8Array): Bytes => record.slice(recordBytes - proofBytes);
     return await algebra.run(
       { operation: 'respond', inputs: [compiled, kept], output, read },
       activity,

@@ -4,6 +4,7 @@ import { concatenateAll } from '../../core/bytes.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { KeyPoint } from '../../group/key-point.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
+import type { Bytes } from '../../runtime/arguments.js';
 
 /** The generator's number. Each key has the next, and then come a statement's own points. */
 export const G = 0;
@@ -51,7 +52,7 @@ export class Relation {
   /** The length of a statement's hash, its points and its proof together. */
   readonly recordBytes: number;
   /** The relation as the C core reads it. */
-  readonly compiled: Uint8Array;
+  readonly compiled: Bytes;
 
   constructor(
     algebra: PrimeOrderGroup,
@@ -123,7 +124,7 @@ export class Relation {
   }
 }
 
-function wordBytes(words: number[]): Uint8Array {
+function wordBytes(words: number[]): Bytes {
   return new Uint8Array(Int32Array.from(words).buffer);
 }
 

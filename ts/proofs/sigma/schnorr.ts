@@ -1,8 +1,8 @@
 // Schnorr signatures: a proof of knowledge of a key, whose statement holds the message's hash.
-
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { proveRelation } from './prover.js';
 import { G, Relation, sameLogarithm } from './relation.js';
 import { verifyRelation } from './verifier.js';
@@ -32,7 +32,7 @@ export function sign(
   { secret, point }: { secret: Scalar; point: Uint8Array },
   digest: Uint8Array,
   activity: Activity,
-): Promise<Uint8Array> {
+): Promise<Bytes> {
   return proveRelation(relationOver(algebra), [digest, point], [{ witnesses: [secret] }], activity);
 }
 

@@ -6,6 +6,7 @@ import { words } from '../../core/integers.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { asWords, copied, ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import { inPages } from '../../runtime/pages.js';
@@ -150,7 +151,7 @@ class Batch {
     return early.concat(await this.#failuresAmong(first + half, count - half));
   }
 
-  ownPoints(): Promise<Uint8Array[]> {
+  ownPoints(): Promise<Bytes[]> {
     const { algebra, ownCount } = this.#relation;
     const length = ownCount * algebra.group.pointBytes[WORKING];
     return algebra.run(

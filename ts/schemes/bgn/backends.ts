@@ -1,5 +1,4 @@
 // A key's two levels. Each is a whole additive scheme, with a ciphertext of its own.
-
 import type { KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { pieces, sameBytes } from '../../core/bytes.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
@@ -7,6 +6,7 @@ import { COMPACT, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { toHex } from '../../core/text.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Input } from '../../runtime/job.js';
@@ -14,14 +14,14 @@ import { keyHeader, plaintextsInGroup } from '../elgamal/public-key.js';
 import { type BgnModule, G1, G2_POINT_BYTES, GT, ON_PRODUCTS, ORDER, SCHEME } from './module.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents extends Modularity {
+export interface PublicComponents<Data = Uint8Array> extends Modularity {
   /** The point s·P, in Zcash's encoding. Importers take it compressed or not. */
-  g1Point: Uint8Array;
+  g1Point: Data;
   /** The point t·Q, in Zcash's encoding. Importers take it compressed or not. */
-  g2Point: Uint8Array;
+  g2Point: Data;
 }
 
-type Backend = PublicKeyBackend<PublicComponents>;
+type Backend = PublicKeyBackend<PublicComponents<Bytes>>;
 
 export interface Levels {
   module: BgnModule;
@@ -31,7 +31,7 @@ export interface Levels {
 
 export const PUBLIC_KEY_BYTES = G1.pointBytes[COMPACT] + G2_POINT_BYTES[COMPACT];
 
-export function splitPublicKey(body: Uint8Array): PublicComponents {
+export function splitPublicKey(body: Uint8Array): PublicComponents<Bytes> {
   const end = G1.pointBytes[COMPACT];
   return { g1Point: body.slice(0, end), g2Point: body.slice(end) };
 }
@@ -40,7 +40,7 @@ export function splitPublicKey(body: Uint8Array): PublicComponents {
  * The key of products: -e(sP, tQ), e(sP, Q) and e(P, tQ). If the last two are equal then s = t, and
  * anyone decrypts, since e(S, Q) - e(R, tQ) = m·e(P, Q).
  */
-function pairedKey({ engine, targetBytes }: BgnModule, key: Uint8Array): Uint8Array {
+function pairedKey({ engine, targetBytes }: BgnModule, key: Uint8Array): Bytes {
   const output = 3 * targetBytes;
   const paired = engine.call({ operation: 'pair_key', inputs: [key], output, read: copied });
   const [, ofS, ofT] = pieces(paired, targetBytes);

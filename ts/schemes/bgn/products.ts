@@ -1,8 +1,7 @@
 // The pairings that turn fresh ciphertexts into products.
-
 import { GROUP_AT } from '../../core/header.js';
 import type { Activity } from '../../runtime/activity.js';
-import { asList, isBytes } from '../../runtime/arguments.js';
+import { asList, type Bytes, isBytes } from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
 import { eachItem, invalid } from '../../runtime/errors.js';
 import type { Call, Input } from '../../runtime/job.js';
@@ -56,7 +55,7 @@ function inputsFor({ fresh, products }: Levels, ...lists: Uint8Array[][]): Input
 export function multiplication(
   levels: Levels,
   ...lists: [Uint8Array[]] | [Uint8Array[], Uint8Array[]]
-): Call<Uint8Array[]> {
+): Call<Bytes[]> {
   const { codec } = levels.products;
   const count = lists[0].length;
   return {
@@ -74,7 +73,7 @@ export function multiplyInPages(
   [left, right]: [Uint8Array[], Uint8Array[]],
   activity: Activity,
   adding: boolean,
-): Promise<Uint8Array[]> {
+): Promise<Bytes[]> {
   const { engine, targetBytes } = levels.module;
   return inPages(left, { activity, size: PAGE_ITEMS }, async (page, part, start) => {
     const call = multiplication(levels, page, right.slice(start, start + page.length));

@@ -3,7 +3,13 @@ import { COMPACT } from '../../core/groups.js';
 import { HEADER_BYTES } from '../../core/header.js';
 import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asList, checkOptions, type Integer, isBytes } from '../../runtime/arguments.js';
+import {
+  asList,
+  type Bytes,
+  checkOptions,
+  type Integer,
+  isBytes,
+} from '../../runtime/arguments.js';
 import { inPartitions, type Picker } from '../../runtime/partitions.js';
 import type { Levels, PublicComponents } from './backends.js';
 import { GT } from './module.js';
@@ -13,7 +19,8 @@ import { asFactors, isProduct, multiplication, multiplyInPages } from './product
  * Adds any number of times, and multiplies once. Every method but the multiplications takes fresh
  * ciphertexts and products alike; where the two meet, the result is a product.
  */
-export class BgnPublicKey extends PublicKey<PublicComponents> {
+export class BgnPublicKey extends PublicKey<PublicComponents<Bytes>> {
+  /** @internal The scheme's name, for the compiler alone. */
   declare readonly [schemeBrand]?: 'bgn';
   readonly #levels: Levels;
   /** The key that computes on products. The base class computes on fresh ciphertexts. */
@@ -37,14 +44,14 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
    * @example
    * const area = publicKey.multiply(publicKey.encrypt(6n), publicKey.encrypt(7n));
    */
-  multiply(a: Uint8Array, b: Uint8Array): Uint8Array {
-    return this.#levels.module.engine.call(multiplication(this.#levels, [a], [b]))[0] as Uint8Array;
+  multiply(a: Uint8Array, b: Uint8Array): Bytes {
+    return this.#levels.module.engine.call(multiplication(this.#levels, [a], [b]))[0] as Bytes;
   }
 
   /** Turns a ciphertext into a product of the same plaintext, so that one table of GT decrypts all. */
-  lift(a: Uint8Array): Uint8Array {
+  lift(a: Uint8Array): Bytes {
     if (isProduct(a)) return this.#products.addPlain(a, 0);
-    return this.#levels.module.engine.call(multiplication(this.#levels, [a]))[0] as Uint8Array;
+    return this.#levels.module.engine.call(multiplication(this.#levels, [a]))[0] as Bytes;
   }
 
   /** The product of `left[i]` and `right[i]`, for each i. */
@@ -52,7 +59,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     left: Iterable<Uint8Array>,
     right: Iterable<Uint8Array>,
     options: CallOptions = {},
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     const factors = asFactors(left, right);
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, (activity) =>
@@ -65,7 +72,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     left: Iterable<Uint8Array>,
     right: Iterable<Uint8Array>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const factors = asFactors(left, right);
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, async (activity) => {
@@ -75,29 +82,29 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     });
   }
 
-  override add(a: Uint8Array, b: Uint8Array): Uint8Array {
+  override add(a: Uint8Array, b: Uint8Array): Bytes {
     if (!isProduct(a) && !isProduct(b)) return super.add(a, b);
     return this.#products.add(this.#asProduct(a), this.#asProduct(b));
   }
 
-  override subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
+  override subtract(a: Uint8Array, b: Uint8Array): Bytes {
     if (!isProduct(a) && !isProduct(b)) return super.subtract(a, b);
     return this.#products.subtract(this.#asProduct(a), this.#asProduct(b));
   }
 
-  override negate(a: Uint8Array): Uint8Array {
+  override negate(a: Uint8Array): Bytes {
     return isProduct(a) ? this.#products.negate(a) : super.negate(a);
   }
 
-  override addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
+  override addPlain(a: Uint8Array, plaintext: Integer): Bytes {
     return isProduct(a) ? this.#products.addPlain(a, plaintext) : super.addPlain(a, plaintext);
   }
 
-  protected override scaled(a: Uint8Array, factor: Integer): Uint8Array {
+  protected override scaled(a: Uint8Array, factor: Integer): Bytes {
     return isProduct(a) ? this.#products.scale(a, factor) : super.scaled(a, factor);
   }
 
-  override rerandomize(a: Uint8Array): Uint8Array {
+  override rerandomize(a: Uint8Array): Bytes {
     return isProduct(a) ? this.#products.rerandomize(a) : super.rerandomize(a);
   }
 
@@ -106,12 +113,12 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     else super.validate(a);
   }
 
-  override compress(a: Uint8Array): Uint8Array {
+  override compress(a: Uint8Array): Bytes {
     return isProduct(a) ? this.#products.compress(a) : super.compress(a);
   }
 
   /** The length of the bare bytes tells a product from a fresh ciphertext. */
-  override fromRaw(raw: Uint8Array): Uint8Array {
+  override fromRaw(raw: Uint8Array): Bytes {
     const isLong = isBytes(raw) && raw.length > 2 * GT.pointBytes[COMPACT];
     return isLong ? this.#products.fromRaw(raw) : super.fromRaw(raw);
   }
@@ -119,7 +126,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
   override async combine(
     ciphertexts: Iterable<Uint8Array>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const list = asList(ciphertexts, 'ciphertexts');
     if (!list.some(isProduct)) return super.combine(list, options);
     return this.#total(list, options, (key, pick, call) => key.combine(pick(list), call));
@@ -129,7 +136,7 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
     ciphertexts: Iterable<Uint8Array>,
     weights: Iterable<Integer>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const [list, factors] = asWeighted(ciphertexts, weights);
     if (!list.some(isProduct)) return super.dot(list, factors, options);
     return this.#total(list, options, (key, pick, call) =>
@@ -145,8 +152,8 @@ export class BgnPublicKey extends PublicKey<PublicComponents> {
   async #total(
     list: Uint8Array[],
     options: CallOptions,
-    addUp: (key: PublicKey, pick: Picker, call: CallOptions) => Promise<Uint8Array>,
-  ): Promise<Uint8Array> {
+    addUp: (key: PublicKey, pick: Picker, call: CallOptions) => Promise<Bytes>,
+  ): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     const totals = await inPartitions(list, isProduct, options, async (areProducts, pick, call) => [
       await addUp(areProducts ? this.#products : this, pick, call),

@@ -4,6 +4,7 @@ import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Block } from '../../runtime/heap.js';
 import { inPartitions } from '../../runtime/partitions.js';
 import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero } from '../elgamal/unmasking.js';
@@ -13,15 +14,15 @@ import { isProduct } from './products.js';
 import { BgnPublicKey } from './public-key.js';
 
 /** A secret key's plain parts. */
-export interface SecretComponents extends Modularity {
+export interface SecretComponents<Data = Uint8Array> extends Modularity {
   /** The secret s of G1, in 32 big-endian bytes. */
-  g1Scalar: Uint8Array;
+  g1Scalar: Data;
   /** The secret t of G2, in 32 big-endian bytes. */
-  g2Scalar: Uint8Array;
+  g2Scalar: Data;
 }
 
 /** Decrypts fresh ciphertexts and products, each by a search in its own group. */
-export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Block> {
+export class BgnSecretKey extends SecretKey<SecretComponents<Bytes>, BgnPublicKey, Block> {
   readonly usesTable = true;
   readonly #levels: Levels;
   readonly #fresh: Unmasking;
@@ -41,7 +42,7 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
    * m·P in G1, or for a product m·e(P, Q) in GT, compressed, for a table of that group on this
    * machine or another. Whoever sees it can learn m.
    */
-  unmask(ciphertext: Uint8Array): Uint8Array {
+  unmask(ciphertext: Uint8Array): Bytes {
     return unmask(this.#levelOf(ciphertext), ciphertext);
   }
 
@@ -49,8 +50,8 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
     return unmasksToZero(this.#levelOf(ciphertext), ciphertext);
   }
 
-  components(): SecretComponents {
-    const scalarAt = (start: number): Uint8Array =>
+  components(): SecretComponents<Bytes> {
+    const scalarAt = (start: number): Bytes =>
       this.secret()
         .view(start, start + G1.scalarBytes)
         .slice()
@@ -59,7 +60,7 @@ export class BgnSecretKey extends SecretKey<SecretComponents, BgnPublicKey, Bloc
     return { g1Scalar, g2Scalar, ...modularityOf(this.publicKey) };
   }
 
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     const { g1Scalar, g2Scalar } = this.components();
     const scalars = [g1Scalar, g2Scalar];
     const header = writeHeader({ ...this.#levels.fresh.header, kind: 'secret key' });

@@ -5,7 +5,7 @@ import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../class
 import { concatenate, sameBytes } from '../../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../../core/header.js';
 import { otherScheme } from '../../core/key-source.js';
-import { isBytes, listChoices } from '../../runtime/arguments.js';
+import { type Bytes, isBytes, listChoices } from '../../runtime/arguments.js';
 import { demand, type Fields, Parts } from '../residue/parts.js';
 import { MAX_SEED_BYTES } from './options.js';
 import type { ParameterComponents } from './parameter-set.js';
@@ -127,7 +127,7 @@ function readShape(parts: Parts, cofactor: bigint): Shape {
   return { ...shape, bits: parts.count('bits', MIN_BITS, maxBits) };
 }
 
-function readSeed(parts: Parts): Uint8Array | undefined {
+function readSeed(parts: Parts): Bytes | undefined {
   if (!parts.has('seed')) return undefined;
   const bytes = parts.get('seed').toBytes();
   demand(

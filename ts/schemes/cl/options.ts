@@ -7,6 +7,7 @@ import {
   asCount,
   asFlag,
   asList,
+  type Bytes,
   type Integer,
   isBytes,
   type Name,
@@ -107,7 +108,7 @@ function readBits(variant: VariantName, options: ParameterOptions, insecure: boo
   return bits;
 }
 
-function readSeed(seed: unknown): Uint8Array | undefined {
+function readSeed(seed: unknown): Bytes | undefined {
   if (seed === undefined) return undefined;
   if (typeof seed !== 'string' && !isBytes(seed)) throw wrongType('seed', 'text or bytes', seed);
   const name = phrase`The length of ${['seed']}`;

@@ -6,7 +6,7 @@ import { writeHeader } from '../../core/header.js';
 import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
 import { toHex, toText } from '../../core/text.js';
 import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { type ImportOptions, readImportOptions } from '../import-options.js';
 import { partsOf, readUnchecked, SCHEME, writeParameters } from './format.js';
 import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
@@ -74,12 +74,12 @@ export class ClParameters {
   }
 
   /** The seed that the parameters were checked against. Without one, they are taken on trust. */
-  get seed(): Uint8Array | undefined {
+  get seed(): Bytes | undefined {
     return this.#parameterSet.components.seed?.slice();
   }
 
   /** The parameters as bytes, which `importParameters` takes. */
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return this.#bytes.slice();
   }
 

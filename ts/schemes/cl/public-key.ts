@@ -11,6 +11,7 @@ import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Input } from '../../runtime/job.js';
@@ -36,13 +37,13 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
   readonly h: Form;
   readonly engine: Engine;
   readonly header: Omit<Header, 'kind'>;
-  readonly body: Uint8Array;
+  readonly body: Bytes;
   readonly codec: CiphertextCodec;
   readonly plaintextRange: Range;
   readonly modulus: bigint;
   readonly modular = true;
   /** The first input of every operation. */
-  readonly key: Uint8Array;
+  readonly key: Bytes;
   readonly #table: KeyTable;
 
   private constructor(
@@ -131,6 +132,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
 
 /** Encrypts integers modulo `parameters.modulus`, and adds them. */
 export class ClPublicKey extends PublicKey<PublicComponents> {
+  /** @internal The scheme's name, for the compiler alone. */
   declare readonly [schemeBrand]?: 'cl';
   /** The key's class group, which other keys may share. */
   readonly parameters: ClParameters;

@@ -9,6 +9,7 @@ import { writeHeader } from '../../core/header.js';
 import { type Secret, wiping } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import { mapItems } from '../../runtime/errors.js';
 import type { Call } from '../../runtime/job.js';
@@ -81,7 +82,7 @@ export class ClSecretKey extends SecretKey<SecretComponents, ClPublicKey, HeldSe
     return { ...this.#backend.components(), x: fromBigEndian(this.secret().exponent) };
   }
 
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     const header = writeHeader({ ...this.#backend.header, kind: 'secret key' });
     return concatenate(header, this.secret().body);
   }
@@ -112,7 +113,7 @@ export class ClSecretKey extends SecretKey<SecretComponents, ClPublicKey, HeldSe
   }
 
   /** Checks a ciphertext, and gives its first form, and what puts a mask in that form's place. */
-  #split(ciphertext: Uint8Array): { c1: Form; withMask(mask: Form): Uint8Array } {
+  #split(ciphertext: Uint8Array): { c1: Form; withMask(mask: Form): Bytes } {
     const { group } = this.#backend.parameterSet;
     const [raw, c2At] = [this.publicKey.toRaw(ciphertext), group.encodedBytes[COMPACT]];
     return {

@@ -7,7 +7,6 @@
 //
 // Encrypting m itself would show whether it is a square. It is IND-CPA secure if the decisional
 // Diffie-Hellman problem is hard among the squares, for the short exponents that the RFC allows.
-
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import type { Modularity } from '../../core/plaintexts.js';

@@ -16,7 +16,7 @@ import { type OfScheme, PublicKey } from '../../core/public-key.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asBytes, checkOptions } from '../../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { copied, ignored } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Block } from '../../runtime/heap.js';
@@ -26,7 +26,7 @@ import { ElGamalSecretKey, type SecretComponents } from './secret-key.js';
 import type { LoadedVariant, Variant } from './variant.js';
 
 /** Encrypts integers, and adds them. Only those that a table covers can be decrypted. */
-export type ElGamalPublicKey = PublicKey<PublicComponents> & OfScheme<'elgamal'>;
+export type ElGamalPublicKey = PublicKey<PublicComponents<Bytes>> & OfScheme<'elgamal'>;
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends GroupOptions, Modularity, CallOptions {}

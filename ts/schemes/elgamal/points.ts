@@ -1,6 +1,5 @@
 // Plaintexts that are still points m·G, between `unmask` and a table's search. Here the owner of a
 // masked value takes the mask off.
-
 import {
   COMPACT,
   type Group,
@@ -15,7 +14,7 @@ import { withPoints } from '../../core/points.js';
 import { type ElGamalModule, loadModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asPairedLists, checkOptions, type Integer } from '../../runtime/arguments.js';
+import { asPairedLists, type Bytes, checkOptions, type Integer } from '../../runtime/arguments.js';
 import type { Part } from '../../runtime/engine.js';
 import { BlindsumError, eachItem, invalid, mapItems } from '../../runtime/errors.js';
 import type { Writer } from '../../runtime/job.js';
@@ -35,7 +34,7 @@ export async function addToPoints(
   points: Iterable<Uint8Array>,
   plaintexts: Iterable<Integer>,
   options: PointOptions = {},
-): Promise<Uint8Array[]> {
+): Promise<Bytes[]> {
   checkOptions(options, ['group', 'security', ...CALL_OPTIONS]);
   const group = groupNamed(options.group, options.security);
   const [list, addends] = asPairedLists(points, plaintexts, ['points', 'plaintexts']);
@@ -63,11 +62,7 @@ export function writePairs(group: Group, points: readonly Uint8Array[]): Writer 
 }
 
 /** A copy of the second part of each ciphertext. */
-export function readPairs(
-  { pointBytes }: Group,
-  slots: Uint8Array,
-  form: PointEncoding,
-): Uint8Array[] {
+export function readPairs({ pointBytes }: Group, slots: Uint8Array, form: PointEncoding): Bytes[] {
   const slotBytes = 1 + 2 * pointBytes[WORKING];
   return Array.from({ length: slots.length / slotBytes }, (_, index) => {
     const start = index * slotBytes + 1 + pointBytes[form];
@@ -89,7 +84,7 @@ export async function addToPage(
   points: Uint8Array[],
   plaintexts: Integer[],
   part: Part,
-): Promise<Uint8Array[]> {
+): Promise<Bytes[]> {
   const range = { min: -order / 2n, max: order / 2n };
   const addends = mapItems(plaintexts, (k) => asPlaintext(k, range));
   const slots = writePairs(group, points);
@@ -105,7 +100,7 @@ export async function addToPage(
 }
 
 /** The encoding of the identity (docs/formats/keys.md). */
-export function identityOf({ family, name, pointBytes }: Group, form: PointEncoding): Uint8Array {
+export function identityOf({ family, name, pointBytes }: Group, form: PointEncoding): Bytes {
   const bytes = new Uint8Array(pointBytes[form]);
   if (family === 'modp') bytes[bytes.length - 1] = 1;
   if (name === 'bls12-381-g1') bytes[0] = form === COMPACT ? 0xc0 : 0x40;
@@ -129,5 +124,5 @@ export interface Arithmetic {
   order: bigint;
   pageSize: number;
   /** Q − m·G for each point Q and its value m, in a form that has one encoding of the identity. */
-  subtract(points: Uint8Array[], values: bigint[], part: Part): Promise<Uint8Array[]>;
+  subtract(points: Uint8Array[], values: bigint[], part: Part): Promise<Bytes[]>;
 }

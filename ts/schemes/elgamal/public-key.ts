@@ -7,19 +7,20 @@ import { integerWriter } from '../../core/integers.js';
 import { centredRange, choosePlaintexts, type Modularity } from '../../core/plaintexts.js';
 import { sha256 } from '../../core/sha256.js';
 import { openPoint } from '../../group/key-point.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Input } from '../../runtime/job.js';
 import type { LoadedVariant } from './variant.js';
 
 /** A public key's plain parts. */
-export interface PublicComponents extends Modularity {
+export interface PublicComponents<Data = Uint8Array> extends Modularity {
   /** The group that the key is on. */
   group: GroupName;
   /** P = s·G, or H/s in twisted ElGamal, in the group's usual encoding: SEC 1 or RFC 9496. */
-  point: Uint8Array;
+  point: Data;
 }
 
-export type Backend = PublicKeyBackend<PublicComponents>;
+export type Backend = PublicKeyBackend<PublicComponents<Bytes>>;
 
 const UNDER_KEY: readonly KeyOperation[] = ['encrypt', 'rerandomize', 'add_plain', 'spend_zero'];
 

@@ -6,26 +6,27 @@ import type { Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Backend, PublicComponents } from './public-key.js';
 import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero, zeroFlags } from './unmasking.js';
 import type { LoadedVariant } from './variant.js';
 
 /** A secret key's plain parts. */
-export interface SecretComponents extends Modularity {
+export interface SecretComponents<Data = Uint8Array> extends Modularity {
   /** The group that the key is on. */
   group: GroupName;
   /**
    * The secret s: 32 bytes on a curve, and 29, 35 or 50 modulo a prime. Big-endian, but for
    * ristretto255.
    */
-  scalar: Uint8Array;
+  scalar: Data;
 }
 
 /** Decrypts by a search: to 32 bits as it comes, and further with a `table`. */
 export class ElGamalSecretKey extends SecretKey<
-  SecretComponents,
-  PublicKey<PublicComponents>,
+  SecretComponents<Bytes>,
+  PublicKey<PublicComponents<Bytes>>,
   Block
 > {
   readonly usesTable = true;
@@ -52,7 +53,7 @@ export class ElGamalSecretKey extends SecretKey<
    * The point m·G, compressed, for `table.solve` on this machine or another. Whoever sees the point
    * can learn m.
    */
-  unmask(ciphertext: Uint8Array): Uint8Array {
+  unmask(ciphertext: Uint8Array): Bytes {
     return unmask(this.#unmasking, ciphertext);
   }
 
@@ -69,7 +70,7 @@ export class ElGamalSecretKey extends SecretKey<
     return zeroFlags(key.#unmasking, ciphertexts, activity);
   }
 
-  components(): SecretComponents {
+  components(): SecretComponents<Bytes> {
     const scalar = reorderScalar(
       this.secret().view(0, this.#group.scalarBytes).slice(),
       this.#group,
@@ -77,7 +78,7 @@ export class ElGamalSecretKey extends SecretKey<
     return { group: this.#group.name, scalar, ...modularityOf(this.publicKey) };
   }
 
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     const { scalar } = this.components();
     const bytes = concatenate(writeHeader({ ...this.#backend.header, kind: 'secret key' }), scalar);
     scalar.fill(0);

@@ -3,6 +3,7 @@ import { type CiphertextCodec, formByte } from '../../core/ciphertext.js';
 import { COMPACT, type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Call } from '../../runtime/job.js';
@@ -24,8 +25,8 @@ export interface Unmasking {
   blindingTable?: Block | undefined;
 }
 
-export function unmask(key: Unmasking, ciphertext: Uint8Array): Uint8Array {
-  return key.engine.call(unmasking(key, [ciphertext], COMPACT))[0] as Uint8Array;
+export function unmask(key: Unmasking, ciphertext: Uint8Array): Bytes {
+  return key.engine.call(unmasking(key, [ciphertext], COMPACT))[0] as Bytes;
 }
 
 export function unmasksToZero(key: Unmasking, ciphertext: Uint8Array): boolean {
@@ -68,11 +69,7 @@ export async function unmaskAndSolve(
   }
 }
 
-function unmasking(
-  key: Unmasking,
-  ciphertexts: Uint8Array[],
-  form: PointEncoding,
-): Call<Uint8Array[]> {
+function unmasking(key: Unmasking, ciphertexts: Uint8Array[], form: PointEncoding): Call<Bytes[]> {
   const { pointBytes } = key.group;
   const slotBytes = 1 + pointBytes[WORKING];
   return {

@@ -4,7 +4,7 @@
 import { GUARD_BITS } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import type { CallOptions } from '../../runtime/activity.js';
-import { asArray, type Integer } from '../../runtime/arguments.js';
+import { asArray, type Bytes, type Integer } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 
 const counts = new WeakMap<Uint8Array, number>();
@@ -17,38 +17,35 @@ function doublingsOf(ciphertext: Uint8Array, factor: Integer = 1): number {
 
 /** A key that refuses a result whose factors, taken together, could shift a value out. */
 export class PowerOfTwoKey<Components> extends PublicKey<Components> {
-  override add(a: Uint8Array, b: Uint8Array): Uint8Array {
+  override add(a: Uint8Array, b: Uint8Array): Bytes {
     return this.#counted(super.add(a, b), [a, b], a === b ? [2] : []);
   }
 
-  override subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
+  override subtract(a: Uint8Array, b: Uint8Array): Bytes {
     return this.#counted(super.subtract(a, b), [a, b]);
   }
 
-  override negate(a: Uint8Array): Uint8Array {
+  override negate(a: Uint8Array): Bytes {
     return this.#counted(super.negate(a), [a]);
   }
 
-  override addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
+  override addPlain(a: Uint8Array, plaintext: Integer): Bytes {
     return this.#counted(super.addPlain(a, plaintext), [a]);
   }
 
-  override scale(a: Uint8Array, factor: Integer): Uint8Array {
+  override scale(a: Uint8Array, factor: Integer): Bytes {
     return this.#counted(super.scale(a, factor), [a], [factor]);
   }
 
-  override divide(a: Uint8Array, divisor: Integer): Uint8Array {
+  override divide(a: Uint8Array, divisor: Integer): Bytes {
     return this.#counted(super.divide(a, divisor), [a]);
   }
 
-  override rerandomize(a: Uint8Array): Uint8Array {
+  override rerandomize(a: Uint8Array): Bytes {
     return this.#counted(super.rerandomize(a), [a]);
   }
 
-  override async combine(
-    ciphertexts: Iterable<Uint8Array>,
-    options?: CallOptions,
-  ): Promise<Uint8Array> {
+  override async combine(ciphertexts: Iterable<Uint8Array>, options?: CallOptions): Promise<Bytes> {
     const terms = asArray(ciphertexts, 'ciphertexts').slice();
     return this.#counted(await super.combine(terms, options), terms);
   }
@@ -57,13 +54,13 @@ export class PowerOfTwoKey<Components> extends PublicKey<Components> {
     ciphertexts: Iterable<Uint8Array>,
     weights: Iterable<Integer>,
     options?: CallOptions,
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     const terms = asArray(ciphertexts, 'ciphertexts').slice();
     const factors = asArray(weights, 'weights').slice();
     return this.#counted(await super.dot(terms, factors, options), terms, factors);
   }
 
-  #counted(result: Uint8Array, terms: Uint8Array[], factors: Integer[] = []): Uint8Array {
+  #counted(result: Bytes, terms: Uint8Array[], factors: Integer[] = []): Bytes {
     if (this.modular) return result;
     const count = terms.reduce(
       (most, term, at) => Math.max(most, doublingsOf(term, factors[at])),

@@ -4,7 +4,7 @@ import type { schemeBrand } from '../../core/public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
-import { asList, checkOptions, type Integer } from '../../runtime/arguments.js';
+import { asList, type Bytes, checkOptions, type Integer } from '../../runtime/arguments.js';
 import { BlindsumError, invalid, mapItems, onlyItem } from '../../runtime/errors.js';
 import { valuesOf } from '../residue/layout.js';
 import type { ResidueBackend } from '../residue/public-key.js';
@@ -31,6 +31,7 @@ export interface SecretComponents extends PublicComponents {
 
 /** `encrypt` and `addPlain` use the first slot. Every other operation acts on all. */
 export class JoyeLibertPublicKey extends PowerOfTwoKey<PublicComponents> {
+  /** @internal The scheme's name, for the compiler alone. */
   declare readonly [schemeBrand]?: 'joye-libert';
   /** How many plaintexts one ciphertext holds. */
   readonly slots: number;
@@ -43,7 +44,7 @@ export class JoyeLibertPublicKey extends PowerOfTwoKey<PublicComponents> {
   }
 
   /** One ciphertext of a plaintext for each slot. */
-  encryptSlots(plaintexts: Iterable<Integer>): Uint8Array {
+  encryptSlots(plaintexts: Iterable<Integer>): Bytes {
     const { slots } = this;
     const { layout, engine, codec } = this.#backend;
     const values = mapItems(asList(plaintexts, 'plaintexts'), (m) =>

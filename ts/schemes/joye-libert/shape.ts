@@ -1,5 +1,4 @@
 // The sizes of a Joye-Libert key's primes and slots.
-
 import { GUARD_BITS, type Modularity } from '../../core/plaintexts.js';
 import { asChoice, asCount } from '../../runtime/arguments.js';
 import { invalid, optionSetTo, phrase, type Text } from '../../runtime/errors.js';

@@ -1,5 +1,4 @@
 // The parts of a Paillier key.
-
 import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { asCount } from '../../runtime/arguments.js';

@@ -2,7 +2,7 @@ import { raised } from '../../bignum/natural.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
 import { asPlaintext } from '../../core/plaintexts.js';
 import type { PublicKey } from '../../core/public-key.js';
-import type { Integer } from '../../runtime/arguments.js';
+import type { Bytes, Integer } from '../../runtime/arguments.js';
 import { nonce } from '../residue/ingredients.js';
 import { valuesOf } from '../residue/layout.js';
 import { ResidueSecretKey } from '../residue/secret-key.js';
@@ -14,7 +14,7 @@ export class PaillierSecretKey extends ResidueSecretKey<
   PublicKey<PublicComponents>
 > {
   /** Encrypts as `publicKey.encrypt` does, but faster: the mask is made modulo each prime's power. */
-  encrypt(plaintext: Integer): Uint8Array {
+  encrypt(plaintext: Integer): Bytes {
     const { engine, codec, plaintextRange } = this.backend;
     const m = this.backend.plaintexts([asPlaintext(plaintext, plaintextRange)]);
     const { bytes } = this.formula('encrypt', (parts, layout, formula) => {

@@ -3,7 +3,6 @@
 //     keys     n, a product of safe primes that nobody keeps; a square g; a secret x, and h = g^x
 //     encrypt  (U, V) = (g^r, h^r · (1 + m·n))  mod n²
 //     decrypt  m = L(V / U^x)
-
 import { Natural } from '../../bignum/natural.js';
 import { type Residue, Ring } from '../../bignum/ring.js';
 import type { Modularity } from '../../core/plaintexts.js';

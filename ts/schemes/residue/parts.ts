@@ -6,7 +6,7 @@ import { ByteReader } from '../../core/byte-reader.js';
 import { concatenate } from '../../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../../core/header.js';
 import { sha256 } from '../../core/sha256.js';
-import { wrongType } from '../../runtime/arguments.js';
+import { type Bytes, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, phrase, type Text } from '../../runtime/errors.js';
 
 /** The names of a scheme's parts, in the order of their bytes. */
@@ -163,7 +163,7 @@ export class Parts {
     return this.workspace.hold(concatenate(encoded, checksum));
   }
 
-  fingerprint(scheme: number): Uint8Array {
+  fingerprint(scheme: number): Bytes {
     const named = concatenate([scheme, 0], this.#encode('naming'));
     return sha256(this.workspace.engine, named).slice(0, FINGERPRINT_BYTES);
   }

@@ -12,6 +12,7 @@ import { choosePlaintexts, type Range } from '../../core/plaintexts.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { type Engine, ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Input } from '../../runtime/job.js';
@@ -23,7 +24,7 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
   readonly scheme: string;
   readonly engine: Engine;
   readonly header: Omit<Header, 'kind'>;
-  readonly body: Uint8Array;
+  readonly body: Bytes;
   readonly codec: CiphertextCodec;
   readonly plaintextRange: Range;
   readonly modulus: bigint;

@@ -9,6 +9,7 @@ import { concatenate, pieces } from '../../core/bytes.js';
 import { writeHeader } from '../../core/header.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
 import { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { mapItems } from '../../runtime/errors.js';
 import type { Call } from '../../runtime/job.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
@@ -86,7 +87,7 @@ export class ResidueSecretKey<Components, Public extends BasePublicKey> extends 
     key: AnyResidueSecretKey,
     flags: Uint8Array,
     activity: Activity,
-  ): Promise<Uint8Array[]> | undefined {
+  ): Promise<Bytes[]> | undefined {
     const { secretMask } = key.#descriptor;
     if (!secretMask) return undefined;
     const { engine, codec } = key.backend;
@@ -123,7 +124,7 @@ export class ResidueSecretKey<Components, Public extends BasePublicKey> extends 
     return { ...numbers, ...modularityOf(this.publicKey) } as Components;
   }
 
-  toBytes(): Uint8Array {
+  toBytes(): Bytes {
     return concatenate(
       writeHeader({ ...this.backend.header, kind: 'secret key' }),
       this.secret().body,

@@ -1,6 +1,6 @@
 // H, the generator that blinds a commitment. Each is a hash of G, so nobody knows its logarithm.
-
 import type { GroupName } from '../../core/groups.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { invalid } from '../../runtime/errors.js';
 
 const GENERATORS: Readonly<Record<string, string>> = {
@@ -11,7 +11,7 @@ const GENERATORS: Readonly<Record<string, string>> = {
 };
 
 /** The generator H of a group, in the compact form. */
-export function blindingGenerator(group: GroupName): Uint8Array {
+export function blindingGenerator(group: GroupName): Bytes {
   const digits = GENERATORS[group]?.match(/../g);
   if (digits) return Uint8Array.from(digits, (pair) => Number.parseInt(pair, 16));
   const hint = `Use ${Object.keys(GENERATORS).join(' or ')}.`;

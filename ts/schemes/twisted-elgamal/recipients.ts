@@ -11,7 +11,13 @@ import { toHex } from '../../core/text.js';
 import type { ElGamalModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asCount, asList, checkOptions, type Integer } from '../../runtime/arguments.js';
+import {
+  asCount,
+  asList,
+  type Bytes,
+  checkOptions,
+  type Integer,
+} from '../../runtime/arguments.js';
 import { copied } from '../../runtime/engine.js';
 import { BlindsumError, mapItems } from '../../runtime/errors.js';
 import type { Call } from '../../runtime/job.js';
@@ -28,7 +34,7 @@ interface Member {
   key: ElGamalPublicKey;
   backend: Backend;
   /** Takes this recipient's ordinary ciphertext out of a shared one. */
-  take(shared: Uint8Array): Uint8Array;
+  take(shared: Uint8Array): Bytes;
 }
 
 /**
@@ -75,7 +81,7 @@ export class Recipients {
   }
 
   /** The ordinary ciphertext of one recipient: the commitment and their handle. */
-  ciphertextFor(a: Uint8Array, publicKey: ElGamalPublicKey): Uint8Array {
+  ciphertextFor(a: Uint8Array, publicKey: ElGamalPublicKey): Bytes {
     const { fingerprint } = asTwistedKey(publicKey, 'publicKey');
     const member = this.#members.find(({ key }) => key.fingerprint === fingerprint);
     if (!member) {
@@ -88,17 +94,14 @@ export class Recipients {
   }
 
   /** One fresh commitment, with a handle for each key. */
-  encrypt(plaintext: Integer): Uint8Array {
+  encrypt(plaintext: Integer): Bytes {
     return this.#withNonces([this.#asPlaintext(plaintext)], (calls) =>
       this.#join(calls.flatMap((call) => this.#module.engine.call(call))),
     );
   }
 
   /** A shared ciphertext of each, in order. */
-  async encryptMany(
-    plaintexts: Iterable<Integer>,
-    options: CallOptions = {},
-  ): Promise<Uint8Array[]> {
+  async encryptMany(plaintexts: Iterable<Integer>, options: CallOptions = {}): Promise<Bytes[]> {
     const list = asList(plaintexts, 'plaintexts');
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, async (activity) => {
@@ -117,37 +120,37 @@ export class Recipients {
   }
 
   /** A ciphertext of the same plaintext, which cannot be linked to `a`. */
-  rerandomize(a: Uint8Array): Uint8Array {
+  rerandomize(a: Uint8Array): Bytes {
     return this.add(a, this.encrypt(0));
   }
 
   /** A ciphertext of the sum of the two plaintexts. */
-  add(a: Uint8Array, b: Uint8Array): Uint8Array {
+  add(a: Uint8Array, b: Uint8Array): Bytes {
     return this.#each(({ key, take }) => key.add(take(a), take(b)));
   }
 
   /** A ciphertext of a's plaintext less b's. */
-  subtract(a: Uint8Array, b: Uint8Array): Uint8Array {
+  subtract(a: Uint8Array, b: Uint8Array): Bytes {
     return this.#each(({ key, take }) => key.subtract(take(a), take(b)));
   }
 
   /** A ciphertext of the plaintext's negative. */
-  negate(a: Uint8Array): Uint8Array {
+  negate(a: Uint8Array): Bytes {
     return this.#each(({ key, take }) => key.negate(take(a)));
   }
 
   /** Adds a public integer to the plaintext. */
-  addPlain(a: Uint8Array, plaintext: Integer): Uint8Array {
+  addPlain(a: Uint8Array, plaintext: Integer): Bytes {
     return this.#each(({ key, take }) => key.addPlain(take(a), plaintext));
   }
 
   /** Multiplies the plaintext by any integer. */
-  scale(a: Uint8Array, factor: Integer): Uint8Array {
+  scale(a: Uint8Array, factor: Integer): Bytes {
     return this.#each(({ key, take }) => key.scale(take(a), factor));
   }
 
   /** Adds any number of ciphertexts. */
-  async sum(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Uint8Array> {
+  async sum(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes> {
     return this.#total(asList(ciphertexts, 'ciphertexts'), undefined, options);
   }
 
@@ -156,7 +159,7 @@ export class Recipients {
     ciphertexts: Iterable<Uint8Array>,
     weights: Iterable<Integer>,
     options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     return this.#total(...asWeighted(ciphertexts, weights), options);
   }
 
@@ -166,17 +169,17 @@ export class Recipients {
   }
 
   /** The small form, for the wire. */
-  compress(a: Uint8Array): Uint8Array {
+  compress(a: Uint8Array): Bytes {
     return this.#each(({ key, take }) => key.compress(take(a)));
   }
 
   /** The commitment and then each handle, compressed, with no header. */
-  toRaw(a: Uint8Array): Uint8Array {
+  toRaw(a: Uint8Array): Bytes {
     return this.#codec.unwrap(this.compress(a));
   }
 
   /** The inverse of `toRaw`. That the bytes are for these keys is taken on trust. */
-  fromRaw(raw: Uint8Array): Uint8Array {
+  fromRaw(raw: Uint8Array): Bytes {
     const a = this.#codec.wrap(raw);
     return this.#each(({ key, take }) => key.fromRaw(take(a).subarray(BODY_AT)));
   }
@@ -186,7 +189,7 @@ export class Recipients {
   }
 
   /** The form byte, the commitment and one handle. */
-  #slot(shared: Uint8Array, place: number): Uint8Array {
+  #slot(shared: Uint8Array, place: number): Bytes {
     this.#codec.check(shared);
     const length = this.#module.group.pointBytes[shared[HEADER_BYTES] as PointEncoding];
     const handleAt = BODY_AT + (1 + place) * length;
@@ -197,14 +200,14 @@ export class Recipients {
   }
 
   /** Joins the members' ciphertexts, which are all in one form and have one commitment. */
-  #join(own: Uint8Array[]): Uint8Array {
+  #join(own: Uint8Array[]): Bytes {
     const [first, ...others] = own as [Uint8Array, ...Uint8Array[]];
     const length = (first.length - BODY_AT) / 2;
     const handles = others.map((ciphertext) => ciphertext.subarray(-length));
     return this.#codec.fromSlot(concatenateAll([first.subarray(HEADER_BYTES), ...handles]));
   }
 
-  #each(compute: (member: Member) => Uint8Array): Uint8Array {
+  #each(compute: (member: Member) => Uint8Array): Bytes {
     return this.#join(this.#members.map(compute));
   }
 
@@ -233,11 +236,7 @@ export class Recipients {
   }
 
   /** A page at a time, so that no second copy of a long list is ever held. */
-  #total(
-    list: Uint8Array[],
-    factors: Integer[] | undefined,
-    options: CallOptions,
-  ): Promise<Uint8Array> {
+  #total(list: Uint8Array[], factors: Integer[] | undefined, options: CallOptions): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     return Activity.run(options, async (activity) => {
       const pages = { activity, size: pageItems(this.#codec.slotBytes) };
@@ -251,7 +250,7 @@ export class Recipients {
         return [this.#join(await Promise.all(own))];
       });
       if (subtotals.length === 0) return this.scale(this.encrypt(0), 0);
-      if (subtotals.length === 1) return subtotals[0] as Uint8Array;
+      if (subtotals.length === 1) return subtotals[0] as Bytes;
       return this.#total(subtotals, undefined, { signal: options.signal });
     });
   }

@@ -6,7 +6,7 @@ import {
   readEvidence,
 } from '../../proofs/evidence.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asList, checkOptions } from '../../runtime/arguments.js';
+import { asList, type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { ShareOptions } from '../decryption.js';
 import type { StoredKeyOptions } from '../journal.js';
@@ -28,17 +28,13 @@ export class ClTrustee extends BaseTrustee {
   }
 
   /** First step of the DKG: makes this trustee's signed part of the key, to send to every trustee. */
-  async deal(setup: ClSetup, options: CallOptions = {}): Promise<Uint8Array> {
+  async deal(setup: ClSetup, options: CallOptions = {}): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     return this.dealIn(loadSharing, setup, options);
   }
 
   /** Second step: checks everyone's deals, its own included, and signs their transcript. */
-  confirm(
-    setup: ClSetup,
-    deals: Iterable<Uint8Array>,
-    options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  confirm(setup: ClSetup, deals: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes> {
     return this.confirmIn(loadSharing, setup, deals, options);
   }
 
@@ -70,7 +66,7 @@ export class ClTrustee extends BaseTrustee {
     key: ClThresholdKey,
     ciphertexts: Iterable<Uint8Array>,
     options: ShareOptions & Evidence = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...CALL_OPTIONS]);
     const ceremony = ClThresholdKey.ceremonyOf(key);
     if (options.proofs === undefined) throw missingProofs();

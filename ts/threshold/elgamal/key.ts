@@ -2,7 +2,7 @@ import { SEARCH_OPTIONS } from '../../core/search.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { ElGamalPublicKey } from '../../schemes/elgamal/index.js';
 import { solverFor } from '../../schemes/elgamal/solver.js';
 import {
@@ -68,7 +68,7 @@ export class ThresholdKey extends BaseThresholdKey {
     ciphertexts: Iterable<Uint8Array>,
     shares: Iterable<Uint8Array>,
     options: ShareOptions = {},
-  ): Promise<Uint8Array[]> {
+  ): Promise<Bytes[]> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
     const points = await combineShares(
       loadDecryption,

@@ -1,8 +1,3 @@
-// Threshold ElGamal decryption. Trustee j holds s[j], the sum of the shares that it was dealt.
-//
-//     partial   D[j] = s[j]·C1
-//     proof     Chaum and Pedersen's DLEQ: D[j] is to C1 as the verification key s[j]·G is to G
-//     combine   m·G = C2 − Σ λ[j]·D[j], with Lagrange's coefficients λ of any t trustees
 import { inverseVartime } from '../../core/integers.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/scalars.js';

@@ -1,6 +1,6 @@
 import type { GroupOptions } from '../../core/groups.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { Setup } from '../committee.js';
 import type { ShareOptions } from '../decryption.js';
@@ -23,7 +23,7 @@ export class Trustee extends BaseTrustee {
   }
 
   /** First step of the DKG: makes this trustee's signed part of the key, to send to every trustee. */
-  async deal(setup: Setup, options: CallOptions = {}): Promise<Uint8Array> {
+  async deal(setup: Setup, options: CallOptions = {}): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
     return this.dealIn(loadSharing, setup, options);
   }
@@ -32,11 +32,7 @@ export class Trustee extends BaseTrustee {
    * Second step: checks everyone's deals, its own included, and signs their transcript. A cheat gives
    * a `TrusteeError`, with a `complaint` if the others cannot see the fault for themselves.
    */
-  confirm(
-    setup: Setup,
-    deals: Iterable<Uint8Array>,
-    options: CallOptions = {},
-  ): Promise<Uint8Array> {
+  confirm(setup: Setup, deals: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes> {
     return this.confirmIn(loadSharing, setup, deals, options);
   }
 
@@ -65,7 +61,7 @@ export class Trustee extends BaseTrustee {
     key: ThresholdKey,
     ciphertexts: Iterable<Uint8Array>,
     options: ShareOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
     return this.shareIn(loadDecryption, ThresholdKey.ceremonyOf(key), ciphertexts, options);
   }

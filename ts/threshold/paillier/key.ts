@@ -1,6 +1,6 @@
 import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
 import {
   BaseThresholdKey,
@@ -60,9 +60,9 @@ export class PaillierThresholdKey extends BaseThresholdKey {
   }
 
   /** The setup that the key was made from. */
-  get setup(): KeySetup & { dealer: Uint8Array } {
+  get setup(): KeySetup & { dealer: Bytes } {
     const { committee, dealer } = this.#ceremony;
-    return { ...committee.setup, dealer: dealer.setup.trustees[0] as Uint8Array };
+    return { ...committee.setup, dealer: dealer.setup.trustees[0] as Bytes };
   }
 
   /** The plaintexts, from the shares of enough trustees in any order. */

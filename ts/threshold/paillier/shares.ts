@@ -16,6 +16,7 @@ import { challengeOf, paillierDleq } from '../../proofs/paillier/dleq.js';
 import { byteLength, PaillierGroup } from '../../proofs/paillier/group.js';
 import { Transcript } from '../../proofs/transcript.js';
 import type { Activity } from '../../runtime/activity.js';
+import type { Bytes } from '../../runtime/arguments.js';
 import { mapItems } from '../../runtime/errors.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
 import { decoderFor } from '../../schemes/residue/decode.js';
@@ -53,7 +54,7 @@ async function statementOf(
     );
     await yieldIfDue();
   }
-  const weighted = async (values: Uint8Array[]): Promise<Uint8Array> => {
+  const weighted = async (values: Uint8Array[]): Promise<Bytes> => {
     const terms: Uint8Array[] = [];
     for (const raw of values) {
       terms.push(key.fromRaw(raw));

@@ -1,6 +1,6 @@
 import type { GroupOptions } from '../../core/groups.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { checkOptions } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { ShareOptions } from '../decryption.js';
 import type { StoredKeyOptions } from '../journal.js';
@@ -28,13 +28,13 @@ export class PaillierTrustee extends BaseTrustee {
   }
 
   /** The dealer's first step: makes a key, and gives its signed shares, for every trustee. */
-  async deal(setup: PaillierSetup, options: DealOptions = {}): Promise<Uint8Array> {
+  async deal(setup: PaillierSetup, options: DealOptions = {}): Promise<Bytes> {
     checkOptions(options, ['security', 'bits', 's', 'modular', ...CALL_OPTIONS]);
     return this.dealIn(loadSharing, setup, options);
   }
 
   /** A trustee's first step: checks the deal and its own share, and signs that it saw this deal. */
-  confirm(setup: PaillierSetup, deal: Uint8Array, options: CallOptions = {}): Promise<Uint8Array> {
+  confirm(setup: PaillierSetup, deal: Uint8Array, options: CallOptions = {}): Promise<Bytes> {
     return this.confirmIn(loadSharing, setup, [deal], options);
   }
 
@@ -66,7 +66,7 @@ export class PaillierTrustee extends BaseTrustee {
     key: PaillierThresholdKey,
     ciphertexts: Iterable<Uint8Array>,
     options: ShareOptions = {},
-  ): Promise<Uint8Array> {
+  ): Promise<Bytes> {
     checkOptions(options, ['context', ...CALL_OPTIONS]);
     return this.shareIn(loadDecryption, PaillierThresholdKey.ceremonyOf(key), ciphertexts, options);
   }

@@ -1,5 +1,4 @@
 // Parses the lines of one file, which may hold any number of boxes of version 1 or 2.
-
 import { BlindsumError, type ErrorCode, invalid } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { placeOf, quotedList } from '../../csv/messages.js';

@@ -1,5 +1,4 @@
 // From a description to a manifest, and from the trustees' messages to an election.
-
 import { checkOptions } from '../../../runtime/arguments.js';
 import { BlindsumError, formatPath, invalid, located } from '../../../runtime/errors.js';
 import { createManifest, Election, type ManifestInput, manifestId } from '../../../voting/index.js';

@@ -1,5 +1,4 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
-
 import { asCount } from '../../../runtime/arguments.js';
 import type { Path } from '../../../runtime/errors.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
