@@ -46,10 +46,12 @@ it("holds only for equal logarithms among Paillier's squares", async () => {
 
 it('holds only for equal logarithms in a class group', async () => {
   const { publicKey } = await cl.generateKeys({ bits: 128, q: 65_537, insecure: true });
-  const { setting } = ClPublicKey.backendOf(publicKey);
+  const { parameterSet } = ClPublicKey.backendOf(publicKey);
   const pair = (k, x, activity) =>
     Promise.all(
-      [k, k * x].map((e) => setting.group.multiExpAsync([[setting.components.g, e]], activity)),
+      [k, k * x].map((e) =>
+        parameterSet.group.multiExpAsync([[parameterSet.components.g, e]], activity),
+      ),
     );
-  await withWorkspace((workspace) => checkLaws(classGroupDleq(setting, 16), workspace, pair));
+  await withWorkspace((workspace) => checkLaws(classGroupDleq(parameterSet, 16), workspace, pair));
 });

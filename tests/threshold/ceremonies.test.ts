@@ -67,15 +67,30 @@ async function partiesOf({ Kind, deal, more }, options = {}) {
   return { setup, all, trustees, ceremony, ...steps };
 }
 
+/** Zeroes all the bytes in a value. */
+function wipe(value) {
+  if (value instanceof Uint8Array) value.fill(0);
+  else if (typeof value === 'object') Object.values(value).forEach(wipe);
+}
+
+/** Calls with copies of the arguments, and wipes those as soon as the call has begun. */
+function withWiped(call, ...args) {
+  const copies = structuredClone(args);
+  const result = call(...copies);
+  wipe(copies);
+  return result;
+}
+
 async function roundTrip(key, trustees, m) {
   const { publicKey } = key;
   const { ciphertext, opening } = await encryptWithOpening(publicKey, m);
   const statement = { type: 'plaintext', publicKey, ciphertext, context: null };
   const evidence = publicKey.scheme === 'cl' ? { proofs: [await prove(statement, opening)] } : {};
-  const list = [ciphertext.slice()];
-  const sharing = each(trustees, (one) => one.decryptionShare(key, list, evidence));
-  list[0].fill(0); // they have been read
-  return key.combine([ciphertext], await sharing);
+  const given = [[ciphertext], { ...evidence, context: Uint8Array.of(7) }];
+  const shares = await each(trustees, (one) =>
+    withWiped((list, options) => one.decryptionShare(key, list, options), ...given),
+  );
+  return withWiped((list, options, all) => key.combine(list, all, options), ...given, shares);
 }
 
 describe.each(Object.entries(SCHEMES))('%s', (name, scheme) => {
@@ -110,6 +125,20 @@ describe.each(Object.entries(SCHEMES))('%s', (name, scheme) => {
     for (const one of [first.key, key]) expect(await roundTrip(one, trustees, 42)).toEqual([42n]);
     expect(JSON.parse(JSON.stringify(key.setup)).threshold).toBe(2);
     await fails(() => JSON.stringify(trustees[0]), 'INVALID_ARGUMENT');
+  });
+
+  it("copies a caller's bytes before it first waits", async () => {
+    const parties = await partiesOf(scheme);
+    const setup = { ...parties.setup };
+    if (name === 'cl') Object.assign(setup, { parameters: parameters.toBytes(), ...WEAK });
+    const [trustees, deals] = [await parties.trustees(), await parties.deal()];
+    const confirmations = await each(trustees, (one) =>
+      withWiped(one.confirm.bind(one), setup, deals),
+    );
+    const key = await withWiped(Key.create, setup, deals, confirmations);
+    const finish = trustees[0].finish.bind(trustees[0]);
+    expect((await withWiped(finish, setup, deals, confirmations)).toBytes()).toEqual(key.toBytes());
+    expect(await roundTrip(key, trustees, 5)).toEqual([5n]);
   });
 
   it('does not take the messages of a finished ceremony for a new one', async () => {

@@ -142,6 +142,11 @@ describe('making a key', () => {
     const { complaint } = await blames(trustees[4].confirm(setup, cheating), 2, true);
     expect(await judgeComplaint(setup, cheating, complaint)).toBe(2);
     await blames(judgeComplaint(setup, deals, complaint), 5, false);
+
+    const copies = cheating.map((deal) => deal.slice());
+    const verdict = judgeComplaint(setup, copies, complaint);
+    for (const bytes of [...copies, complaint]) bytes.fill(0);
+    expect(await verdict).toBe(2);
   });
 
   it('names a trustee who complains without cause', async () => {

@@ -27,8 +27,7 @@ export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promis
   const system = await loadSystem(scheme);
   if (type === undefined || system.types.includes(type)) return system;
   const problem = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}.`;
-  const hint = `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`;
-  throw invalid(problem, hint);
+  throw invalid(problem, `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`);
 }
 
 export function proofHeader({ type, keys }: CheckedStatement): Bytes {

@@ -3,9 +3,9 @@ import { type Bounds, readBounds } from '../core/search.js';
 import { toText } from '../core/text.js';
 import type { Evidence } from '../proofs/evidence.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, type Bytes, checkOptions } from '../runtime/arguments.js';
-import { type CeremonyMessages, readCeremony } from './ceremony.js';
-import { type ShareOptions, ThresholdDecryption } from './decryption.js';
+import { asBytes, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
+import { type CeremonyMessages, copyMessages, loadPlan, readCeremony } from './ceremony.js';
+import { combineQuorum, readRequest, type ShareOptions } from './decryption.js';
 import { damagedKey, readThresholdKey, writeThresholdKey } from './key-format.js';
 import type {
   Ceremony,
@@ -25,9 +25,9 @@ export async function ceremonyFromMessages<T extends SchemeTypes>(
 ): Promise<Ceremony<T>> {
   checkOptions(options, CALL_OPTIONS);
   return Activity.run(options, async (activity) => {
-    const scheme = await load();
-    const plan = await scheme.readSetup(setup, activity);
-    return readCeremony(scheme, plan, messages, activity);
+    const copies = copyMessages(messages);
+    const { scheme, plan } = await loadPlan(load, setup, activity);
+    return readCeremony(scheme, plan, copies, activity);
   });
 }
 
@@ -60,8 +60,9 @@ export function combineShares<T extends SchemeTypes>(
   // Bad bounds are refused before any work is spent on proofs.
   readBounds(options);
   return Activity.run(options, async (activity) => {
-    const decryption = await ThresholdDecryption.of(load, ceremony, ciphertexts, options, activity);
-    return (await decryption.combine(shares, options)).opened;
+    const copies = asList(shares, 'shares');
+    const request = await readRequest(load, ceremony, ciphertexts, options, activity);
+    return (await combineQuorum(request, copies, activity, options)).opened;
   });
 }
 

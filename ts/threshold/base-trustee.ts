@@ -5,10 +5,12 @@ import { SecretHolder } from '../core/secret-holder.js';
 import type { Evidence } from '../proofs/evidence.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { type Bytes, checkOptions } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import {
   type CeremonyMessages,
+  copyMessages,
+  loadPlan,
   makeDeal,
   readCeremony,
   readDeals,
@@ -16,7 +18,7 @@ import {
 } from './ceremony.js';
 import type { Committee } from './committee.js';
 import { checkOwnShares } from './complaint.js';
-import { type ShareOptions, ThresholdDecryption } from './decryption.js';
+import { makeShare, readRequest, type ShareOptions } from './decryption.js';
 import { IDENTITY, openIdentity } from './identity.js';
 import { Journal, type StoredKeyOptions } from './journal.js';
 import { readThresholdKey, writeThresholdKey } from './key-format.js';
@@ -70,38 +72,28 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     return trustee.#run({}, (activity) => committee.write(trustee.secret(), type, body, activity));
   }
 
-  /** Gives its deal in the open ceremony, which is made unless one is stored. */
+  /** Gives its stored deal of the open ceremony, or else makes and stores one. */
   protected dealIn<T extends SchemeTypes>(
     load: Loader<SharingScheme<T>>,
     setup: T['setup'],
     options: T['dealOptions'],
   ): Promise<Bytes> {
-    return this.#step(
-      load,
-      setup,
-      options,
-      'dealer',
-      async ({ scheme, plan, journal, activity }) => {
-        checkStrength(plan.committee, plan.security);
-        const ceremony = await journal.openCeremony();
-        let kept = await journal.recall('deal', ceremony);
-        if (!kept) {
-          const fresh = await makeDeal(
-            scheme,
-            inCeremony(plan, ceremony),
-            this.secret(),
-            options,
-            activity,
-          );
-          kept = await this.#keep(journal, 'deal', ceremony, fresh);
-        }
-        if (scheme.checkStoredDeal) {
-          const { deals } = await readDeals(scheme, plan, [kept], activity);
-          scheme.checkStoredDeal(plan, deals[0] as T['deal'], options);
-        }
-        return kept;
-      },
-    );
+    return this.#step(load, setup, options, 'dealer', async (step) => {
+      const { scheme, plan, journal, activity } = step;
+      checkStrength(plan.committee, plan.security);
+      const number = await journal.openCeremony();
+      let kept = await journal.recall('deal', number);
+      if (!kept) {
+        const open = inCeremony(plan, number);
+        const fresh = await makeDeal(scheme, open, this.secret(), options, activity);
+        kept = await this.#keep(journal, 'deal', number, fresh);
+      }
+      if (scheme.checkStoredDeal) {
+        const { deals } = await readDeals(scheme, plan, [kept], activity);
+        scheme.checkStoredDeal(plan, deals[0] as T['deal'], options);
+      }
+      return kept;
+    });
   }
 
   /** Checks the deals and its own shares of them, and signs their transcript. */
@@ -112,10 +104,11 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     options: CallOptions,
   ): Promise<Bytes> {
     checkOptions(options, CALL_OPTIONS);
+    const copies = asList(sources, 'deals');
     return this.#step(load, setup, options, 'trustee', async (step) => {
       const { scheme, journal, activity } = step;
       checkStrength(step.plan.committee, step.plan.security);
-      const { plan, deals } = await readDeals(scheme, step.plan, sources, activity);
+      const { plan, deals } = await readDeals(scheme, step.plan, copies, activity);
       const { committee } = plan;
       for (const { security } of deals) checkStrength(committee, security);
       await checkOwnShares(scheme, plan, deals, this.secret(), activity);
@@ -140,19 +133,14 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     options: CallOptions,
   ): Promise<Ceremony<T>> {
     checkOptions(options, CALL_OPTIONS);
-    return this.#step(
-      load,
-      setup,
-      options,
-      'either',
-      async ({ scheme, plan, journal, activity }) => {
-        const ceremony = await readCeremony(scheme, plan, messages, activity);
-        const number = ceremony.committee.ceremony;
-        await journal.checkLatest(number);
-        await this.#keep(journal, 'key', number, writeThresholdKey(ceremony));
-        return ceremony;
-      },
-    );
+    const copies = copyMessages(messages);
+    return this.#step(load, setup, options, 'either', async (step) => {
+      const ceremony = await readCeremony(step.scheme, step.plan, copies, step.activity);
+      const number = ceremony.committee.ceremony;
+      await step.journal.checkLatest(number);
+      await this.#keep(step.journal, 'key', number, writeThresholdKey(ceremony));
+      return ceremony;
+    });
   }
 
   /** Reads a stored key's ceremony, and checks it again under the caller's setup. */
@@ -163,19 +151,12 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
   ): Promise<Ceremony<T> | undefined> {
     checkOptions(options, ['ceremony', ...CALL_OPTIONS]);
     const { ceremony } = options;
-    return this.#step(
-      load,
-      setup,
-      options,
-      'either',
-      async ({ scheme, plan, journal, activity }) => {
-        const bytes = await journal.storedKey(ceremony);
-        return bytes && readThresholdKey(scheme, bytes, () => plan, activity);
-      },
-    );
+    return this.#step(load, setup, options, 'either', async (step) => {
+      const bytes = await step.journal.storedKey(ceremony);
+      return bytes && readThresholdKey(step.scheme, bytes, () => step.plan, step.activity);
+    });
   }
 
-  /** Makes its decryption share. */
   protected shareIn<T extends SchemeTypes>(
     load: Loader<DecryptionScheme<T>>,
     ceremony: Ceremony<T>,
@@ -183,18 +164,12 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     options: ShareOptions & Evidence,
   ): Promise<Bytes> {
     return this.#run(options, async (activity) => {
-      const decryption = await ThresholdDecryption.of(
-        load,
-        ceremony,
-        ciphertexts,
-        options,
-        activity,
-      );
-      return decryption.share(this.secret());
+      const request = await readRequest(load, ceremony, ciphertexts, options, activity);
+      return makeShare(request, this.secret(), activity);
     });
   }
 
-  /** Runs one call. Disposal wipes the keys under it, so its result is then thrown away. */
+  /** Runs one call. If the trustee is disposed meanwhile, it throws, since wiped keys were used. */
   async #run<R>(options: CallOptions, body: (activity: Activity) => Promise<R>): Promise<R> {
     this.secret();
     return Activity.run(options, (activity) => body(activity).finally(() => this.secret()));
@@ -209,11 +184,10 @@ export abstract class BaseTrustee extends SecretHolder<KeySet> {
     body: (step: Step<T>) => Promise<R>,
   ): Promise<R> {
     return this.#run(options, async (activity) => {
-      const scheme = await load();
-      const plan = await scheme.readSetup(setup, activity);
+      const { scheme, plan } = await loadPlan(load, setup, activity);
       const dealers = dealersOf(plan);
-      const deals = role === 'dealer' || (role === 'either' && dealers.find(this.identity));
-      (deals ? dealers : plan.committee).memberWith(this.secret());
+      const isDealer = role === 'dealer' || (role === 'either' && dealers.find(this.identity));
+      (isDealer ? dealers : plan.committee).memberWith(this.secret());
       return body({ scheme, plan, journal: new Journal(this.#store, plan), activity });
     });
   }

@@ -8,11 +8,26 @@ import type { Activity } from '../runtime/activity.js';
 import { asList, type Bytes } from '../runtime/arguments.js';
 import { TrusteeError } from './errors.js';
 import { dealersOf, type Plan, planFor } from './plan.js';
-import type { Ceremony, Deal, SchemeTypes, SharingScheme } from './scheme.js';
+import type { Ceremony, Deal, Loader, SchemeTypes, SharingScheme } from './scheme.js';
 import { sealShares } from './sealing.js';
 
 /** The messages of a ceremony, unchecked and in any order. */
 export type CeremonyMessages = Record<'deals' | 'confirmations', Iterable<Uint8Array>>;
+
+export function copyMessages({ deals, confirmations }: CeremonyMessages): CeremonyMessages {
+  return { deals: asList(deals, 'deals'), confirmations: asList(confirmations, 'confirmations') };
+}
+
+/** Loads a scheme and checks a caller's setup, which is copied before the first wait. */
+export async function loadPlan<T extends SchemeTypes>(
+  load: Loader<SharingScheme<T>>,
+  setup: T['setup'],
+  activity: Activity,
+): Promise<{ scheme: SharingScheme<T>; plan: T['plan'] }> {
+  const [copy] = asList([setup], 'setup') as [T['setup']];
+  const scheme = await load();
+  return { scheme, plan: await scheme.readSetup(copy, activity) };
+}
 
 /** Makes and signs a deal, and keeps none of its secrets. */
 export async function makeDeal<T extends SchemeTypes>(
@@ -52,14 +67,9 @@ export async function readDeals<T extends SchemeTypes>(
 
 /** The hash that trustees confirm, so that all know that they saw the same deals. */
 export function transcriptOf({ committee, dealer }: Plan, deals: readonly Deal[]): Bytes {
-  const messages = deals.map(({ bytes }) => bytes);
-  return dealer
-    ? Transcript.hash(committee.algebra, 'paillier/transcript', [
-        committee.id,
-        dealer.id,
-        ...messages,
-      ])
-    : Transcript.hash(committee.algebra, 'transcript', [committee.id, ...messages]);
+  const label = dealer ? 'paillier/transcript' : 'transcript';
+  const ids = dealer ? [committee.id, dealer.id] : [committee.id];
+  return Transcript.hash(committee.algebra, label, [...ids, ...deals.map(({ bytes }) => bytes)]);
 }
 
 /** Checks the deals, and that every trustee has confirmed them, and works out their key. */

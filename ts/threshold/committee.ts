@@ -89,6 +89,7 @@ interface CommitteeFields {
 
 /** The checked trustees of one ceremony. It signs their messages, and verifies them. */
 export class Committee {
+  /** The group of the members' identities, in which they sign and shares are sealed. */
   readonly algebra: PrimeOrderGroup;
   readonly threshold: number;
   readonly members: readonly Member[];
@@ -110,20 +111,12 @@ export class Committee {
     this.ceremony = ceremony;
     this.#fields = fields;
     const identities = members.map(({ identity }) => identity);
-    this.#firstId = Transcript.hash(algebra, 'committee', [
-      scheme,
-      threshold,
-      context,
-      ...identities,
-    ]);
+    const setup = [scheme, threshold, context, ...identities];
+    this.#firstId = Transcript.hash(algebra, 'committee', setup);
     this.id = this.idIn(ceremony);
     const fingerprint = this.id.subarray(0, FINGERPRINT_BYTES);
-    this.#header = writeHeader({
-      kind: 'trustee message',
-      scheme,
-      group: algebra.group.id,
-      fingerprint,
-    });
+    const group = algebra.group.id;
+    this.#header = writeHeader({ kind: 'trustee message', scheme, group, fingerprint });
   }
 
   /** Checks a caller's setup. `scheme` is the number of the shared key's scheme. */
@@ -149,18 +142,12 @@ export class Committee {
           const problem = 'The trustee identity is not a valid one.';
           throw new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
         }
-        if (seen.has(toHex(point))) {
-          const problem = "This trustee's key is already on the list.";
-          throw invalid(problem, 'List each trustee once.');
-        }
+        if (seen.has(toHex(point)))
+          throw invalid("This trustee's key is already on the list.", 'List each trustee once.');
         seen.add(toHex(point));
       }
-      return {
-        number: seen.size / 2,
-        identity,
-        signingPoint: points[0],
-        receivingPoint: points[1],
-      };
+      const [signingPoint, receivingPoint] = points;
+      return { number: seen.size / 2, identity, signingPoint, receivingPoint };
     });
     return new Committee({ algebra, scheme, threshold, members, context });
   }
@@ -224,37 +211,26 @@ export class Committee {
     body: Uint8Array,
     activity: Activity,
   ): Promise<Bytes> {
-    const unsigned = concatenateAll([
-      this.#header,
-      [MESSAGE_TYPES.indexOf(type) + 1, this.memberWith(keys).number],
-      body,
-    ]);
-    return concatenateAll([
-      unsigned,
-      await sign(this.algebra, signingPair(keys), this.#digest(unsigned), activity),
-    ]);
+    const typeAndSender = [MESSAGE_TYPES.indexOf(type) + 1, this.memberWith(keys).number];
+    const unsigned = concatenateAll([this.#header, typeAndSender, body]);
+    const signature = await sign(this.algebra, signingPair(keys), this.#digest(unsigned), activity);
+    return concatenateAll([unsigned, signature]);
   }
 
   #open(source: Uint8Array, type: MessageType): SignedMessage {
-    asCount(
-      asBytes(source, `A ${type}`, 'INVALID_MESSAGE').length,
-      `The length of a ${type}`,
-      0,
-      MAX_MESSAGE_BYTES,
-    );
+    const { length } = asBytes(source, `A ${type}`, 'INVALID_MESSAGE');
+    asCount(length, `The length of a ${type}`, 0, MAX_MESSAGE_BYTES);
     readHeader(source, 'trustee message');
     const sender = this.members[senderOf(source) - 1];
-    const bodyEnd = source.length - signatureBytes(this.algebra);
+    const bodyEnd = length - signatureBytes(this.algebra);
     if (!sender || bodyEnd < BODY_AT) {
       const problem = `The ${type} is cut or damaged, or from another group of trustees.`;
       throw new BlindsumError('INVALID_MESSAGE', problem, 'Get it again.');
     }
-    if (!startsWith(source, this.#header))
-      throw this.#misdelivered(
-        sender,
-        `${type} is for another key or setup.`,
-        'Get the one for this.',
-      );
+    if (!startsWith(source, this.#header)) {
+      const hint = 'Get the one for this.';
+      throw this.#misdelivered(sender, `${type} is for another key or setup.`, hint);
+    }
     const given = MESSAGE_TYPES[(source[HEADER_BYTES] ?? 0) - 1] ?? 'message of no known type';
     if (given !== type)
       throw this.#misdelivered(sender, `message is a ${given}, where a ${type} belongs.`);

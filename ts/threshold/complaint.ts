@@ -6,8 +6,8 @@ import { proveDleq, verifyDleq } from '../proofs/dleq/prime-order.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { type Bytes, checkOptions } from '../runtime/arguments.js';
-import { readDeals } from './ceremony.js';
+import { asList, type Bytes, checkOptions } from '../runtime/arguments.js';
+import { loadPlan, readDeals } from './ceremony.js';
 import type { Committee, SignedMessage } from './committee.js';
 import { badDealer, TrusteeError } from './errors.js';
 import { receivingPair } from './identity.js';
@@ -26,11 +26,8 @@ export async function makeComplaint(
   activity: Activity,
 ): Promise<Bytes> {
   const hash = complaintHash(committee, deal);
-  const proved = await proveDleq(
-    committee.algebra,
-    { hash, pair: receivingPair(keys), bases: [deal.sealingPoint] },
-    activity,
-  );
+  const statement = { hash, pair: receivingPair(keys), bases: [deal.sealingPoint] };
+  const proved = await proveDleq(committee.algebra, statement, activity);
   return committee.write(keys, 'complaint', concatenateAll([hash, proved]), activity);
 }
 
@@ -67,11 +64,11 @@ export async function judge<T extends SchemeTypes>(
 ): Promise<number> {
   checkOptions(options, CALL_OPTIONS);
   return Activity.run(options, async (activity) => {
-    const scheme = await load();
-    const setupPlan = await scheme.readSetup(setup, activity);
-    const { plan, deals } = await readDeals(scheme, setupPlan, sources, activity);
+    const [copies, complaints] = [asList(sources, 'deals'), asList([complaint], 'complaint')];
+    const { scheme, plan: setupPlan } = await loadPlan(load, setup, activity);
+    const { plan, deals } = await readDeals(scheme, setupPlan, copies, activity);
     const { committee } = plan;
-    const [message] = await committee.read([complaint], 'complaint', activity);
+    const [message] = await committee.read(complaints, 'complaint', activity);
     const { sender: accuser, body } = message as SignedMessage;
     const deal = deals.find((one) => startsWith(body, complaintHash(committee, one)));
     if (!deal) {
@@ -84,12 +81,8 @@ export async function judge<T extends SchemeTypes>(
       point: accuser.receivingPoint,
       proved: body.subarray(SHA256_BYTES),
     };
-    const [multiples] = await verifyDleq(
-      committee.algebra,
-      [deal.sealingPoint],
-      [prover],
-      activity,
-    );
+    const bases = [deal.sealingPoint];
+    const [multiples] = await verifyDleq(committee.algebra, bases, [prover], activity);
     const share = multiples?.[0] && unseal(plan, deal, accuser, multiples[0]);
     const isFounded = share && !(await scheme.verifyShare(plan, deal, accuser, share, activity));
     return (isFounded ? deal.sender : accuser).number;

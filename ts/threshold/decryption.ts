@@ -3,7 +3,7 @@
 import { concatenateAll, startsWith } from '../core/bytes.js';
 import type { Bounds } from '../core/search.js';
 import { type Context, readContext } from '../proofs/context.js';
-import type { Evidence } from '../proofs/evidence.js';
+import { type Evidence, readEvidence } from '../proofs/evidence.js';
 import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
@@ -11,12 +11,12 @@ import { asCount, asList, type Bytes } from '../runtime/arguments.js';
 import { reindex } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { TrusteeError } from './errors.js';
+import { wholeLagrange } from './integer-shares.js';
 import type {
   Ceremony,
   DecryptionRequest,
   DecryptionScheme,
   Loader,
-  Quorum,
   SchemeTypes,
 } from './scheme.js';
 import { withOwnShares } from './sealing.js';
@@ -57,90 +57,70 @@ export async function verifyInTurn<Claim, Partials>(
   return verified;
 }
 
-/** The decryption of one list of ciphertexts, within one call. */
-export class ThresholdDecryption<T extends SchemeTypes> {
-  readonly #scheme: DecryptionScheme<T>;
-  readonly #request: DecryptionRequest<T>;
-  readonly #activity: Activity;
+/** Checks a caller's ciphertexts, context and evidence, which are copied before the first wait. */
+export async function readRequest<T extends SchemeTypes>(
+  load: Loader<DecryptionScheme<T>>,
+  ceremony: Ceremony<T>,
+  ciphertexts: Iterable<Uint8Array>,
+  options: ShareOptions & Evidence,
+  activity: Activity,
+): Promise<DecryptionRequest<T>> {
+  const list = asList(ciphertexts, 'ciphertexts');
+  const context = readContext(options.context === undefined ? '' : options.context);
+  const evidence = readEvidence(options, list.length);
+  const scheme = await load();
+  const proved = evidence && (await scheme.verifyEvidence?.(ceremony, list, evidence, activity));
+  const raws = await rawsOf(ceremony, proved ?? list);
+  const fields = [ceremony.transcript, context, concatenateAll(raws)];
+  const hash = Transcript.hash(ceremony.committee.algebra, 'decryption-share', fields);
+  return { scheme, ceremony, hash, raws };
+}
 
-  private constructor(
-    scheme: DecryptionScheme<T>,
-    request: DecryptionRequest<T>,
-    activity: Activity,
-  ) {
-    this.#scheme = scheme;
-    this.#request = request;
-    this.#activity = activity;
-  }
+/**
+ * Makes a trustee's decryption share. Its shares of the deals need no second check: a ceremony holds
+ * this trustee's signed confirmation of these very deals, which it gave only after verifying them.
+ */
+export async function makeShare<T extends SchemeTypes>(
+  request: DecryptionRequest<T>,
+  keys: KeySet,
+  activity: Activity,
+): Promise<Bytes> {
+  const { scheme, ceremony, hash } = request;
+  const proved = await withOwnShares(ceremony, ceremony.deals, keys, activity, (own) =>
+    scheme.decryptPartially(request, own, activity),
+  );
+  const body = concatenateAll([hash, proved]);
+  return ceremony.committee.write(keys, 'decryption share', body, activity);
+}
 
-  /** Checks the ciphertexts. They and the context are copied before the first wait. */
-  static async of<T extends SchemeTypes>(
-    load: Loader<DecryptionScheme<T>>,
-    ceremony: Ceremony<T>,
-    ciphertexts: Iterable<Uint8Array>,
-    options: ShareOptions & Evidence,
-    activity: Activity,
-  ): Promise<ThresholdDecryption<T>> {
-    const list = asList(ciphertexts, 'ciphertexts');
-    const context = readContext(options.context === undefined ? '' : options.context);
-    const scheme = await load();
-    const vouched = await scheme.verifyEvidence?.(ceremony, list, options, activity);
-    const raws = await rawsOf(ceremony, vouched ?? list);
-    const fields = [ceremony.transcript, context, concatenateAll(raws)];
-    const hash = Transcript.hash(ceremony.committee.algebra, 'decryption-share', fields);
-    return new ThresholdDecryption(scheme, { ceremony, hash, raws }, activity);
-  }
-
-  /** Makes a trustee's decryption share. */
-  async share(keys: KeySet): Promise<Bytes> {
-    const { ceremony, hash } = this.#request;
-    const activity = this.#activity;
-    const proved = await withOwnShares(ceremony, ceremony.deals, keys, activity, (own) =>
-      this.#scheme.decryptPartially(this.#request, own, activity),
-    );
-    return ceremony.committee.write(
-      keys,
-      'decryption share',
-      concatenateAll([hash, proved]),
-      activity,
-    );
-  }
-
-  /** Verifies every share, needed or not, and combines the first quorum. `trustees` sent them. */
-  async combine(
-    shares: Iterable<Uint8Array>,
-    bounds: Bounds = {},
-  ): Promise<{ opened: T['opened'][]; trustees: number[] }> {
-    const {
-      ceremony: { committee },
-      hash,
-    } = this.#request;
-    const activity = this.#activity;
-    const messages = await committee.readQuorum(shares, 'decryption share', activity);
-    const claims = messages.map(({ sender, body }) => {
-      if (startsWith(body, hash)) return { sender, proved: body.subarray(hash.length) };
-      const fault = "'s decryption share is for other ciphertexts, or another context.";
-      throw new TrusteeError(sender.number, fault, {
-        cheated: false,
-        hint: 'Get the one for these.',
-      });
+/** Verifies every share, needed or not, and combines the first quorum. `trustees` sent them. */
+export async function combineQuorum<T extends SchemeTypes>(
+  request: DecryptionRequest<T>,
+  shares: Iterable<Uint8Array>,
+  activity: Activity,
+  bounds: Bounds = {},
+): Promise<{ opened: T['opened'][]; trustees: number[] }> {
+  const { scheme, ceremony, hash } = request;
+  const { committee } = ceremony;
+  const messages = await committee.readQuorum(shares, 'decryption share', activity);
+  const claims = messages.map(({ sender, body }) => {
+    if (startsWith(body, hash)) return { sender, proved: body.subarray(hash.length) };
+    const fault = "'s decryption share is for other ciphertexts, or another context.";
+    const hint = 'Get the one for these.';
+    throw new TrusteeError(sender.number, fault, { cheated: false, hint });
+  });
+  const verified = await scheme.verifyPartials(request, claims, activity);
+  const trustees = messages.map(({ sender }) => sender.number);
+  const cheat = trustees.find((_, at) => !verified[at]);
+  if (cheat !== undefined)
+    throw new TrusteeError(cheat, "'s decryption share is wrong: its proof fails.", {
+      cheated: true,
+      code: 'INVALID_PROOF',
+      hint: 'Leave it out, and ask another trustee.',
     });
-    const verified = await this.#scheme.verifyPartials(this.#request, claims, activity);
-    const trustees = messages.map(({ sender }) => sender.number);
-    const quorum: Quorum<T['partial']> = new Map();
-    for (const [at, trustee] of trustees.entries()) {
-      const partials = verified[at];
-      if (!partials)
-        throw new TrusteeError(trustee, "'s decryption share is wrong: its proof fails.", {
-          cheated: true,
-          code: 'INVALID_PROOF',
-          hint: 'Leave it out, and ask another trustee.',
-        });
-      if (quorum.size < committee.threshold) quorum.set(trustee, partials);
-    }
-    return {
-      opened: await this.#scheme.combine(this.#request, quorum, activity, bounds),
-      trustees,
-    };
-  }
+  const quorum = trustees.slice(0, committee.threshold).map((own, at, numbers) => ({
+    coefficient: wholeLagrange(own, numbers, committee.members.length),
+    partials: verified[at] as T['partial'][],
+  }));
+  return { opened: await scheme.combine(request, quorum, activity, bounds), trustees };
 }

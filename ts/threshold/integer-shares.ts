@@ -1,5 +1,5 @@
-// Shamir's shares where the order of the group is unknown, so that nothing may be divided. Δ, the
-// factorial of the number of trustees, makes Lagrange's coefficients whole.
+// Lagrange interpolation with no division, which a group of unknown order does not allow. Δ, the
+// factorial of the number of trustees, makes the coefficients whole.
 
 export const factorial = (count: number): bigint =>
   count < 2 ? 1n : BigInt(count) * factorial(count - 1);

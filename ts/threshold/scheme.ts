@@ -2,7 +2,7 @@
 // around them is in base-trustee.ts (the steps), ceremony.ts (the public checks), complaint.ts and
 // decryption.ts.
 import type { Bounds } from '../core/search.js';
-import type { Evidence } from '../proofs/evidence.js';
+import type { CheckedEvidence } from '../proofs/evidence.js';
 import type { KeyPair } from '../proofs/key-set.js';
 import type { Activity, CallOptions } from '../runtime/activity.js';
 import type { Bytes } from '../runtime/arguments.js';
@@ -79,6 +79,7 @@ export interface SharingScheme<T extends SchemeTypes> {
 
 /** Checked ciphertexts that the trustees of one key are asked to decrypt. */
 export interface DecryptionRequest<T extends SchemeTypes> {
+  scheme: DecryptionScheme<T>;
   ceremony: Ceremony<T>;
   /** The hash of the key's transcript, the context and the ciphertexts, which proofs are bound to. */
   hash: Uint8Array;
@@ -86,8 +87,8 @@ export interface DecryptionRequest<T extends SchemeTypes> {
   raws: Uint8Array[];
 }
 
-/** The partial decryptions of exactly as many trustees as the threshold, by trustee's number. */
-export type Quorum<Partial> = Map<number, Partial[]>;
+/** Exactly as many trustees as the threshold, each with its Lagrange coefficient λ times Δ. */
+type Quorum<Partial> = { coefficient: bigint; partials: Partial[] }[];
 
 /** Verifiable partial decryption in one scheme. */
 export interface DecryptionScheme<T extends SchemeTypes> {
@@ -95,7 +96,7 @@ export interface DecryptionScheme<T extends SchemeTypes> {
   verifyEvidence?(
     ceremony: Ceremony<T>,
     ciphertexts: Uint8Array[],
-    evidence: Evidence,
+    evidence: CheckedEvidence,
     activity: Activity,
   ): Promise<Uint8Array[]>;
   /** A trustee's partial decryption of each ciphertext, and then one DLEQ proof for them all. */
@@ -104,7 +105,7 @@ export interface DecryptionScheme<T extends SchemeTypes> {
     own: OwnShares,
     activity: Activity,
   ): Promise<Bytes>;
-  /** Each trustee's partial decryptions, with none at the first trustee whose proof fails. */
+  /** Gives each trustee's partial decryptions, or none if its proof fails. It may stop there. */
   verifyPartials(
     request: DecryptionRequest<T>,
     claims: { sender: Member; proved: Uint8Array }[],

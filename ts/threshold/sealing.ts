@@ -29,7 +29,7 @@ export interface OwnShares {
   shares: Uint8Array[];
 }
 
-/** Seals a share, or opens a sealed one. A dealer who is no trustee has the number 0 in the hash. */
+/** Seals a share, or opens a sealed one. A key's one dealer has the number 0 in the hash. */
 function applyPad(
   { committee: { algebra, id }, dealer }: Plan,
   [sender, recipient]: [Member, Member],

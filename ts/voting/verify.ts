@@ -6,7 +6,7 @@ import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js
 import { checkOptions } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { senderOf } from '../threshold/committee.js';
-import { ThresholdDecryption } from '../threshold/decryption.js';
+import { combineQuorum, readRequest } from '../threshold/decryption.js';
 import { loadDecryption } from '../threshold/elgamal/key.js';
 import { TrusteeError } from '../threshold/errors.js';
 import { type WorkersOption, workersIn } from './check.js';
@@ -45,13 +45,7 @@ async function readShares(
   activity: Activity,
 ): Promise<{ points: Uint8Array[]; trustees: number[]; result: Line<'result'> }> {
   const options = { context: list.hash };
-  const decryption = await ThresholdDecryption.of(
-    loadDecryption,
-    ceremony,
-    totals,
-    options,
-    activity,
-  );
+  const request = await readRequest(loadDecryption, ceremony, totals, options, activity);
   const shares: Uint8Array[] = [];
   const lines = new Map<number, number>();
   let line = await reader.next<'share' | 'result'>('share');
@@ -72,7 +66,7 @@ async function readShares(
     });
   }
   try {
-    const { opened: points, trustees } = await decryption.combine(shares);
+    const { opened: points, trustees } = await combineQuorum(request, shares, activity);
     return { points, trustees, result: line };
   } catch (error) {
     const at = error instanceof TrusteeError ? lines.get(error.trustee) : undefined;

@@ -39,12 +39,8 @@ export class Curve {
   /** The commitment that a response implies: u·G − e·Q. */
   async commitment(u: bigint, e: bigint, activity: Activity): Promise<Bytes> {
     const algebra = this.#algebra;
-    const multiple = await algebra.timesGenerator(
-      [algebra.scalars.of(u % algebra.order)],
-      activity,
-    );
-    return (
-      await algebra.multiScalarMul([[...multiple, this.point]], [[1n, -e]], activity)
-    )[0] as Bytes;
+    const scalar = algebra.scalars.of(u % algebra.order);
+    const points = [...(await algebra.timesGenerator([scalar], activity)), this.point];
+    return (await algebra.multiScalarMul([points], [[1n, -e]], activity))[0] as Bytes;
   }
 }

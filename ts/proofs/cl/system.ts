@@ -24,7 +24,7 @@ import { type ClBackend, ClPublicKey } from '../../schemes/cl/public-key.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import { NumberLayout } from '../number-layout.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
-import type { CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
+import type { CheckedWitness, CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { challengeBitsOf, challengeOf } from './challenge.js';
 import { Curve } from './curve.js';
@@ -42,17 +42,15 @@ function backendOf(key: PublicKey): ClBackend {
   throw invalid(problem, 'Make one with the defaults.');
 }
 
-/** The length of the nonce b, and the layout of (e, u, v). */
-function layoutOf({ parameterSet, modulus }: ClBackend): {
-  nonceBits: number;
-  layout: NumberLayout;
-} {
-  const challengeBits = challengeBitsOf(parameterSet);
-  const nonceBits = parameterSet.exponentBits + challengeBits + parameterSet.security;
-  return {
-    nonceBits,
-    layout: new NumberLayout([challengeBits, bitLength(modulus), nonceBits + 1]),
-  };
+/** The length of the nonce b, which hides e·r. */
+const nonceBitsOf = ({ parameterSet }: ClBackend): number =>
+  parameterSet.exponentBits + challengeBitsOf(parameterSet) + parameterSet.security;
+
+/** The layout of (e, u, v). */
+function layoutOf(backend: ClBackend): NumberLayout {
+  const { parameterSet, modulus } = backend;
+  const responseBits = [bitLength(modulus), nonceBitsOf(backend) + 1];
+  return new NumberLayout([challengeBitsOf(parameterSet), ...responseBits]);
 }
 
 async function runOperation(
@@ -89,27 +87,25 @@ function challengeFor(
 
 async function prove(
   statement: CheckedStatement<Type>,
-  { plaintext, randomness }: CiphertextSecrets,
+  witness: CheckedWitness,
   activity: Activity,
 ): Promise<Bytes> {
+  const [{ plaintext, randomness }] = witness as [CiphertextSecrets];
   const backend = backendOf(statement.keys[0]);
   const { modulus, parameterSet } = backend;
-  const { nonceBits, layout } = layoutOf(backend);
   const curve = statement.point && (await Curve.of(parameterSet, statement.point));
   return withWorkspace(async (workspace) => {
     const m = Natural.of(workspace, (plaintext + modulus) % modulus);
     if (curve && !sameBytes(await curve.multiple(m, activity), curve.point))
       throw falseStatement('The plaintext is not the logarithm of the point');
-    const a = Natural.random(
-      workspace,
-      bitLength(modulus) + parameterSet.security,
-    ).remainderVartime(modulus);
-    const b = Natural.random(workspace, nonceBits);
+    const wide = Natural.random(workspace, bitLength(modulus) + parameterSet.security);
+    const a = wide.remainderVartime(modulus);
+    const b = Natural.random(workspace, nonceBitsOf(backend));
     const points = curve ? [curve.point, await curve.multiple(a, activity)] : [];
     const e = challengeFor(backend, statement, await encryptWith(backend, a, b, activity), points);
     const u = a.plus(m.times(e)).remainderVartime(modulus);
     const v = b.plus(Natural.fromBytes(workspace, randomness).times(e));
-    return layout.write([e, u.toBigInt(), v.toBigInt()]);
+    return layoutOf(backend).write([e, u.toBigInt(), v.toBigInt()]);
   });
 }
 
@@ -120,7 +116,7 @@ async function verify(
   const backend = backendOf(statement.keys[0]);
   const { codec, modulus, parameterSet } = backend;
   const curve = statement.point && (await Curve.of(parameterSet, statement.point));
-  const [e, u, v] = layoutOf(backend).layout.read(body) ?? [];
+  const [e, u, v] = layoutOf(backend).read(body) ?? [];
   if (e === undefined || u === undefined || v === undefined || u >= modulus) throw damagedProof();
 
   const ciphertext = codec.toSlots([codec.wrap(statement.ciphertexts[0] as Uint8Array)]);
@@ -158,8 +154,7 @@ export const system: ProofSystem<Type> = {
       return { ciphertext, randomness: r.toBytes().slice() };
     }),
 
-  prove: (statement, witness, activity) =>
-    prove(statement, (witness as CiphertextSecrets[])[0] as CiphertextSecrets, activity),
+  prove,
 
   verify: (proofs, activity, share) =>
     inPages(proofs, { activity, share, size: PAGE_PROOFS }, async (page, part) => {

@@ -25,19 +25,13 @@ export async function proveDleq(
   { hash, pair, bases }: { hash: Uint8Array; pair: KeyPair; bases: readonly Uint8Array[] },
   activity: Activity,
 ): Promise<Bytes> {
-  const multiples = concatenateAll(
-    await algebra.times(
-      bases,
-      bases.map(() => pair.secret),
-      activity,
-    ),
-  );
-  const secrets = bases.map(() => ({ witnesses: [pair.secret] }));
+  const scalars = bases.map(() => pair.secret);
+  const multiples = concatenateAll(await algebra.times(bases, scalars, activity));
+  const secrets = scalars.map((secret) => ({ witnesses: [secret] }));
   const statement = [hash, pair.point, ...bases, multiples];
-  return concatenateAll([
-    multiples,
-    await proveRelation(relationFor(algebra, bases.length), statement, secrets, activity, 1),
-  ]);
+  const relation = relationFor(algebra, bases.length);
+  const proof = await proveRelation(relation, statement, secrets, activity, 1);
+  return concatenateAll([multiples, proof]);
 }
 
 /** Gives each prover's multiples of the bases, or `undefined` where its proof fails. */

@@ -21,7 +21,7 @@ export interface DleqStatement<Element> {
 }
 
 /** A secret integer as big-endian bytes, and the workspace that wipes whatever is derived from it. */
-export interface SecretExponent {
+interface SecretExponent {
   workspace: Workspace;
   bytes: Uint8Array;
 }

@@ -73,23 +73,23 @@ function digitsVartime(value: bigint, steps: readonly bigint[]): bigint[] {
 }
 
 /** The claims and digits that prove some constraints. Digits are numbered after the ciphertexts. */
-interface Plan {
+interface Decomposition {
   ciphertextCount: number;
-  claims: { rule: number; sum: LinearCombination; values: readonly bigint[] }[];
+  claims: { constraint: number; sum: LinearCombination; values: readonly bigint[] }[];
   ranges: { sum: LinearCombination; min: bigint; steps: bigint[] }[];
 }
 
-function planOf(rules: readonly Constraint[], ciphertextCount: number): Plan {
-  const plan: Plan = { ciphertextCount, claims: [], ranges: [] };
-  for (const [rule, { sum, allowed }] of rules.entries()) {
+function planOf(constraints: readonly Constraint[], ciphertextCount: number): Decomposition {
+  const plan: Decomposition = { ciphertextCount, claims: [], ranges: [] };
+  for (const [constraint, { sum, allowed }] of constraints.entries()) {
     const { steps, values } = decompose(allowed);
     const rest = [...sum];
     for (const step of steps) {
       const digit = plan.ciphertextCount++;
-      plan.claims.push({ rule, sum: [[digit, 1]], values: [0n, step, 2n * step, 3n * step] });
+      plan.claims.push({ constraint, sum: [[digit, 1]], values: [0n, step, 2n * step, 3n * step] });
       rest.push([digit, -1]);
     }
-    plan.claims.push({ rule, sum: rest, values });
+    plan.claims.push({ constraint, sum: rest, values });
     if (steps.length > 0) plan.ranges.push({ sum, min: values[0] as bigint, steps });
   }
   return plan;
@@ -99,15 +99,15 @@ function planOf(rules: readonly Constraint[], ciphertextCount: number): Plan {
 export class ConstraintRelation extends Relation {
   /** The length of the digits and the sigma proof together. */
   readonly fullProofBytes: number;
-  readonly #plan: Plan;
+  readonly #plan: Decomposition;
 
   constructor(
     algebra: PrimeOrderGroup,
     key: KeyPoint,
     ciphertextCount: number,
-    rules: readonly Constraint[],
+    constraints: readonly Constraint[],
   ) {
-    const plan = planOf(rules, ciphertextCount);
+    const plan = planOf(constraints, ciphertextCount);
     const claims = plan.claims.map(({ sum, values }) => claimAbout(key, sum, values));
     super(algebra, basesOf([key]), 2 * plan.ciphertextCount, claims);
     this.#plan = plan;
@@ -117,7 +117,7 @@ export class ConstraintRelation extends Relation {
 
   /** The index of the constraint that a claim is part of. */
   constraintOf(claim: number): number | undefined {
-    return this.#plan.claims[claim]?.rule;
+    return this.#plan.claims[claim]?.constraint;
   }
 
   /** `statement` is the hash, then the raw ciphertexts. If they break a constraint, the proof fails. */

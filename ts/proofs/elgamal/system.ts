@@ -13,8 +13,7 @@ import type { PublicComponents } from '../../schemes/elgamal/index.js';
 import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import { proveRelation } from '../sigma/prover.js';
 import { type Verdict, verifyRelation } from '../sigma/verifier.js';
-import type { SchemeProofs } from '../statement.js';
-import { type CheckedStatement, PROOF_TYPES } from '../statement.js';
+import { type CheckedStatement, PROOF_TYPES, type SchemeProofs } from '../statement.js';
 import type { CheckedWitness, CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
 import { ConstraintRelation } from './constraints.js';
@@ -60,19 +59,19 @@ async function encodeStatements(
   });
 }
 
-/** Proves a set, a range or a sum, each of which constrains one ciphertext: the sum of the parts. */
-async function proveRule(
-  rules: ConstraintRelation,
+/** Proves a set, a range or a sum, each of which constrains one ciphertext: the sum of those given. */
+async function proveConstraint(
+  relation: ConstraintRelation,
   statement: Uint8Array[],
   parts: CiphertextSecrets[],
   activity: Activity,
 ): Promise<Bytes> {
   const plaintext = parts.reduce((sum, part) => sum + part.plaintext, 0n);
-  const randomness = rules.algebra.scalars.dot(
+  const randomness = relation.algebra.scalars.dot(
     parts.map((part) => part.randomness),
     parts.map(() => 1n),
   );
-  return rules
+  return relation
     .prove(statement, [{ plaintext, randomness }], activity)
     .finally(() => randomness.fill(0));
 }
@@ -100,7 +99,7 @@ async function prove(
   const relation = relationFor(algebra, statement);
   const [bytes = []] = await encodeStatements(algebra, [statement], activity);
   if (relation instanceof ConstraintRelation && Array.isArray(witness))
-    return proveRule(relation, bytes, witness, activity);
+    return proveConstraint(relation, bytes, witness, activity);
 
   const witnesses = Array.isArray(witness)
     ? [
@@ -162,12 +161,8 @@ export const system: ProofSystem<Type> = {
     const algebra = await PrimeOrderGroup.under(publicKey);
     const [randomness] = algebra.scalars.random(1) as [Scalar];
     try {
-      const [raw] = await algebra.encrypt(
-        keyPointOf(algebra, publicKey),
-        [plaintext],
-        [randomness],
-        activity,
-      );
+      const key = keyPointOf(algebra, publicKey);
+      const [raw] = await algebra.encrypt(key, [plaintext], [randomness], activity);
       return { ciphertext: publicKey.fromRaw(raw as Uint8Array), randomness };
     } catch (error) {
       randomness.fill(0);

@@ -9,7 +9,7 @@ import type { Block } from '../../runtime/heap.js';
 import type { Relation } from './relation.js';
 
 /** A statement's `Transcript` hash and then its own points, in pieces of any size. */
-export type StatementBytes = readonly Uint8Array[];
+type StatementBytes = readonly Uint8Array[];
 
 /** The witnesses of one claim, and the true one of its values, which is 0 by default. */
 export interface ClaimSecrets {
@@ -42,12 +42,8 @@ export async function proveRelation(
     output.view().set(concatenateAll(statement));
 
     for (const { table } of keys) await table.prepare();
-    const inputs = [
-      compiled,
-      kept,
-      algebra.module.baseTable,
-      ...keys.map(({ table }) => table.get()),
-    ];
+    const tables = [algebra.module.baseTable, ...keys.map(({ table }) => table.get())];
+    const inputs = [compiled, kept, ...tables];
     await algebra.run(
       { operation: 'commit', count: branchCount, inputs, output, read: ignored },
       activity,

@@ -1,13 +1,13 @@
 // Schnorr signatures: a proof of knowledge of a key, whose statement holds the message's hash.
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
-import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Bytes } from '../../runtime/arguments.js';
+import type { KeyPair } from '../key-set.js';
 import { proveRelation } from './prover.js';
 import { G, Relation, sameLogarithm } from './relation.js';
 import { verifyRelation } from './verifier.js';
 
-export interface Signed {
+interface Signed {
   /** The message's `Transcript` hash, under a label of its own. */
   digest: Uint8Array;
   /** The signer's key, which is not the identity. */
@@ -29,7 +29,7 @@ export function signatureBytes(algebra: PrimeOrderGroup): number {
 
 export function sign(
   algebra: PrimeOrderGroup,
-  { secret, point }: { secret: Scalar; point: Uint8Array },
+  { secret, point }: KeyPair,
   digest: Uint8Array,
   activity: Activity,
 ): Promise<Bytes> {

@@ -15,7 +15,6 @@ import { inverseVartime } from '../../core/integers.js';
 import { challengeOf } from '../../proofs/cl/challenge.js';
 import { classGroupDleq } from '../../proofs/cl/dleq.js';
 import type { DleqStatement, UnknownOrderDleq } from '../../proofs/dleq/unknown-order.js';
-import { readEvidence } from '../../proofs/evidence.js';
 import { Transcript } from '../../proofs/transcript.js';
 import { verifyEvidence } from '../../proofs/verify-evidence.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -26,7 +25,6 @@ import { unmasking } from '../../schemes/cl/secret-key.js';
 import { decoderFor } from '../../schemes/residue/decode.js';
 import type { Member } from '../committee.js';
 import { verifyInTurn } from '../decryption.js';
-import { wholeLagrange } from '../integer-shares.js';
 import type { DecryptionRequest, DecryptionScheme } from '../scheme.js';
 import { type ClTypes, verificationKey } from './deal.js';
 import { type ClPlan, formBytesOf, readSquares } from './plan.js';
@@ -74,11 +72,8 @@ async function statementOf(
 }
 
 export const decryption: DecryptionScheme<ClTypes> = {
-  async verifyEvidence({ publicKey }, ciphertexts, options, activity) {
-    const evidence = readEvidence(options, ciphertexts.length);
-    if (!evidence) return ciphertexts;
-    return verifyEvidence(publicKey, ciphertexts, evidence, activity.delegate(0));
-  },
+  verifyEvidence: ({ publicKey }, ciphertexts, evidence, activity) =>
+    verifyEvidence(publicKey, ciphertexts, evidence, activity.delegate(0)),
 
   decryptPartially(request, { member, shares }, activity) {
     const { ceremony } = request;
@@ -124,18 +119,13 @@ export const decryption: DecryptionScheme<ClTypes> = {
   },
 
   async combine({ ceremony, raws }, quorum, activity, bounds) {
-    const { committee, parameterSet, delta, publicKey } = ceremony;
+    const { parameterSet, delta, publicKey } = ceremony;
     const { group, orders } = parameterSet;
     const backend = ClPublicKey.backendOf(publicKey);
     const decode = decoderFor(backend, bounds);
-    const numbers = [...quorum.keys()];
-    const factors = numbers.map((own) => wholeLagrange(own, numbers, committee.members.length));
-
     const pairs: Uint8Array[] = [];
     for (const [place, raw] of raws.entries()) {
-      const terms = [...quorum.values()].map(
-        (partials, at): Term => [partials[place] as Form, factors[at] as bigint],
-      );
+      const terms = quorum.map((one): Term => [one.partials[place] as Form, one.coefficient]);
       const c2 = orders.suborder.decompress(raw.subarray(formBytesOf(ceremony)));
       const [mask, masked] = await Promise.all([
         group.multiExpAsync(terms, activity),

@@ -1,12 +1,7 @@
 import type { GroupOptions } from '../../core/groups.js';
-import {
-  EVIDENCE_OPTIONS,
-  type Evidence,
-  missingProofs,
-  readEvidence,
-} from '../../proofs/evidence.js';
+import { EVIDENCE_OPTIONS, type Evidence, missingProofs } from '../../proofs/evidence.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
-import { asList, type Bytes, checkOptions } from '../../runtime/arguments.js';
+import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { ShareOptions } from '../decryption.js';
 import type { StoredKeyOptions } from '../journal.js';
@@ -70,9 +65,6 @@ export class ClTrustee extends BaseTrustee {
     checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...CALL_OPTIONS]);
     const ceremony = ClThresholdKey.ceremonyOf(key);
     if (options.proofs === undefined) throw missingProofs();
-    // The evidence is copied before the first wait, since the caller may then change it.
-    const list = asList(ciphertexts, 'ciphertexts');
-    const copied = { ...options, ...readEvidence(options, list.length) };
-    return this.shareIn(loadDecryption, ceremony, list, copied);
+    return this.shareIn(loadDecryption, ceremony, ciphertexts, options);
   }
 }

@@ -1,7 +1,12 @@
+// Threshold ElGamal decryption. Trustee j holds s[j], the sum of its shares of all the deals.
+//
+//     partial   D[j] = s[j]·C1, with a DLEQ proof against its verification key s[j]·G
+//     combine   m·G = C2 − Σ λ[j]·D[j], for the Lagrange coefficients λ of a quorum
 import { inverseVartime } from '../../core/integers.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import type { Scalar } from '../../group/scalars.js';
 import { proveDleq, verifyDleq } from '../../proofs/dleq/prime-order.js';
+import { factorial } from '../integer-shares.js';
 import type { DecryptionRequest, DecryptionScheme } from '../scheme.js';
 import type { ElGamalTypes } from './deal.js';
 
@@ -10,28 +15,14 @@ function basesOf({ ceremony, raws }: DecryptionRequest<ElGamalTypes>): Uint8Arra
   return raws.map((raw) => raw.subarray(0, ceremony.committee.algebra.pointBytes));
 }
 
-/** The coefficients that give f(0) from the values of f at these distinct points. */
-function lagrangeVartime(points: bigint[], order: bigint): bigint[] {
-  return points.map((own) => {
-    const others = points.filter((other) => other !== own);
-    const numerator = others.reduce((product, other) => product * other, 1n);
-    const denominator = others.reduce((product, other) => product * (other - own), 1n);
-    return numerator * (inverseVartime(denominator, order) as bigint);
-  });
-}
-
 export const decryption: DecryptionScheme<ElGamalTypes> = {
   async decryptPartially(request, { member, shares }, activity) {
-    const {
-      committee: { algebra },
-      verificationKeys,
-    } = request.ceremony;
+    const { committee, verificationKeys } = request.ceremony;
+    const { algebra } = committee;
     // The trustee verified these shares before it confirmed them, so each is below the order.
     const scalars = shares.map((share) => algebra.scalars.decode(share) as Scalar);
-    const secret = algebra.scalars.dot(
-      scalars,
-      scalars.map(() => 1n),
-    );
+    const ones = scalars.map(() => 1n);
+    const secret = algebra.scalars.dot(scalars, ones);
     wipeAll(scalars);
     const pair = { secret, point: verificationKeys[member.number - 1] as Uint8Array };
     const statement = { hash: request.hash, pair, bases: basesOf(request) };
@@ -49,12 +40,12 @@ export const decryption: DecryptionScheme<ElGamalTypes> = {
   },
 
   combine({ ceremony, raws }, quorum, activity) {
-    const { algebra } = ceremony.committee;
-    const lagrange = lagrangeVartime([...quorum.keys()].map(BigInt), algebra.order);
-    const factors = [1n, ...lagrange.map((coefficient) => -coefficient)];
+    const { algebra, members } = ceremony.committee;
+    const overDelta = inverseVartime(factorial(members.length), algebra.order) as bigint;
+    const factors = [1n, ...quorum.map(({ coefficient }) => -coefficient * overDelta)];
     const rows = raws.map((raw, index) => [
       raw.subarray(algebra.pointBytes),
-      ...[...quorum.values()].map((partials) => partials[index] as Uint8Array),
+      ...quorum.map(({ partials }) => partials[index] as Uint8Array),
     ]);
     return algebra.multiScalarMul(
       rows,

@@ -24,7 +24,7 @@ import { logarithm } from '../../schemes/residue/ingredients.js';
 import type { Member } from '../committee.js';
 import { verifyInTurn } from '../decryption.js';
 import { badDealer } from '../errors.js';
-import { factorial, wholeLagrange } from '../integer-shares.js';
+import { factorial } from '../integer-shares.js';
 import type { Plan } from '../plan.js';
 import type { DecryptionRequest, DecryptionScheme } from '../scheme.js';
 import { areUnits, type PaillierTypes } from './deal.js';
@@ -49,9 +49,8 @@ async function statementOf(
   const hash = Transcript.hash(group, 'paillier/share', fields);
   const weights: bigint[] = [];
   for (const place of partials.keys()) {
-    weights.push(
-      challengeOf(group, Transcript.hash(group, 'paillier/share/weight', [hash, place])),
-    );
+    const digest = Transcript.hash(group, 'paillier/share/weight', [hash, place]);
+    weights.push(challengeOf(group, digest));
     await yieldIfDue();
   }
   const weighted = async (values: Uint8Array[]): Promise<Bytes> => {
@@ -62,16 +61,11 @@ async function statementOf(
     }
     return key.toRaw(await key.dot(terms, weights, activity.delegate(0)));
   };
+  const factor = 4n * deltaOf(ceremony);
   const { B, S } = await evaluateRow(
     workspace,
     { c: await weighted(raws), u: await weighted(partials) },
-    ({ c, u }) => ({
-      B: ring
-        .of(c)
-        .power(4n * deltaOf(ceremony))
-        .value(),
-      S: ring.of(u).power(2).value(),
-    }),
+    ({ c, u }) => ({ B: ring.of(c).power(factor).value(), S: ring.of(u).power(2).value() }),
     { activity },
   );
   return {
@@ -125,13 +119,13 @@ export const decryption: DecryptionScheme<PaillierTypes> = {
   },
 
   combine({ ceremony }, quorum, activity, bounds) {
-    const { committee, publicKey } = ceremony;
+    const { publicKey } = ceremony;
     return PaillierGroup.with(publicKey, async (group) => {
       const { workspace, ciphertexts: ring, plaintexts, roots, n, s, modulus } = group;
       const decode = decoderFor({ modulus, plaintextRange: publicKey.plaintextRange }, bounds);
       let products: Row<'product'>[] = [];
-      for (const [trustee, partials] of quorum) {
-        const weight = 2n * wholeLagrange(trustee, [...quorum.keys()], committee.members.length);
+      for (const { coefficient, partials } of quorum) {
+        const weight = 2n * coefficient;
         products = await evaluateRows(
           workspace,
           partials.map((c, at) => ({ c, soFar: products[at]?.product ?? Uint8Array.of(1) })),
@@ -140,7 +134,7 @@ export const decryption: DecryptionScheme<PaillierTypes> = {
               weight < 0n ? ring.of(c).inverseVartime().power(-weight) : ring.of(c).power(weight);
             return { product: term.times(ring.of(soFar)).value() };
           },
-          { activity, share: (1 - VERIFYING) / quorum.size },
+          { activity, share: (1 - VERIFYING) / quorum.length },
         );
       }
       const unit = logarithm(ring.of(n.plus(1)), n, s).times(4n * deltaOf(ceremony) ** 2n);

@@ -21,7 +21,7 @@ export interface KeyParameters {
   modular: boolean;
 }
 
-export interface Sharing {
+interface Sharing {
   publicKey: PaillierPublicKey;
   /** The square v. It, the shares and the verification keys are as long as a raw ciphertext. */
   base: Uint8Array;
