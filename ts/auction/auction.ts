@@ -9,7 +9,7 @@ import { decodeText, toHex } from '../core/text.js';
 import { SCHEME } from '../group/module.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
-import { asBytes, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
+import { asBytes, type Bytes, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { createBackend, type PublicComponents } from '../schemes/elgamal/public-key.js';
 import { PLAIN } from '../schemes/elgamal/variant.js';
@@ -102,9 +102,10 @@ export class Auction {
   static async create(input: AuctionInput): Promise<Auction> {
     checkOptions(input, ['publicKey', ...TERM_NAMES]);
     const key = pointOf(input.publicKey);
+    const given = copyFields(input, TERM_NAMES);
     const algebra = await PrimeOrderGroup.of(GROUP);
     const nonce = newNonce(algebra);
-    return new Auction(specFrom(algebra, { nonce, key, terms: readTerms(algebra, input) }));
+    return new Auction(specFrom(algebra, { nonce, key, terms: readTerms(algebra, given) }));
   }
 
   /** Takes `toBytes()`, or its text. */

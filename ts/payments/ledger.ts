@@ -10,6 +10,7 @@ import {
   type Bytes,
   checkOptions,
   type Integer,
+  isBytes,
 } from '../runtime/arguments.js';
 import { BlindsumError, invalid, onlyItem, phrase } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
@@ -92,7 +93,8 @@ export class Ledger {
   /** Opens what `toBytes` gave. */
   static async fromBytes(bytes: Uint8Array, options: CallOptions = {}): Promise<Ledger> {
     checkOptions(options, CALL_OPTIONS);
-    return new Ledger(await Activity.run(options, (activity) => openState(bytes, activity)));
+    const given = isBytes(bytes) ? new Uint8Array(bytes) : bytes;
+    return new Ledger(await Activity.run(options, (activity) => openState(given, activity)));
   }
 
   /** The state after the last call that has settled. */

@@ -136,6 +136,15 @@ export function asList<T>(value: Iterable<T>, name: Name): T[] {
   return list;
 }
 
+/** The named fields of an input that is read after an await, with their bytes and lists copied. */
+export function copyFields<T, K extends keyof T & string>(input: T, names: readonly K[]): Pick<T, K> {
+  const copy = (value: unknown, name: K): unknown =>
+    typeof value === 'object' && value !== null && Symbol.iterator in value && !isBytes(value)
+      ? asList(value as Iterable<unknown>, name)
+      : snapshot(value);
+  return Object.fromEntries(names.map((name) => [name, copy(input[name], name)])) as Pick<T, K>;
+}
+
 /** Takes two iterables whose items pair up, as {@link asList} does, and checks their lengths. */
 export function asPairedLists<A, B>(
   first: Iterable<A>,

@@ -7,7 +7,7 @@ import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asList, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
+import { asList, type Bytes, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 import { readCeremony } from '../threshold/ceremony.js';
 import { senderOf } from '../threshold/committee.js';
@@ -151,10 +151,11 @@ export class Election {
     if (typeof json !== 'object' || json === null)
       throw wrongType('The election', 'parsed JSON', json);
     return Activity.run(options, async (activity) => {
+      const given = { ...json, ...copyFields(json, ['id', 'deals', 'confirmations']) };
       // The manifest has the version, and a later one may bring other fields.
       const checked = await checkManifest(json.manifest);
-      checkOptions(json, ['id', 'manifest', 'deals', 'confirmations']);
-      return new Election(await termsFromText(checked, json, activity));
+      checkOptions(given, ['id', 'manifest', 'deals', 'confirmations']);
+      return new Election(await termsFromText(checked, given, activity));
     });
   }
 

@@ -14,6 +14,7 @@ import {
   asList,
   type Bytes,
   checkOptions,
+  copyFields,
   wrongType,
 } from '../runtime/arguments.js';
 import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
@@ -126,10 +127,11 @@ function hashOf(algebra: PrimeOrderGroup, manifest: Manifest): Bytes {
   ]);
 }
 
-async function build(input: ManifestInput, nonce: string): Promise<CheckedManifest> {
-  const algebra = await PrimeOrderGroup.of(GROUP);
+/** `input` must be a copy that the caller cannot change. Without `nonce`, the manifest is a new one. */
+async function build(input: ManifestInput, nonce?: string): Promise<CheckedManifest> {
   const title = asText(input.title, 'title');
   const questions = readQuestions(input.questions);
+  const algebra = await PrimeOrderGroup.of(GROUP);
   const organiser = readOrganiser(algebra, input.organiser);
   const trustees = asList(input.trustees, 'trustees');
   const committee = await Committee.of(
@@ -157,7 +159,7 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
 
   const manifest: Manifest = Object.freeze({
     version: 1,
-    nonce,
+    nonce: nonce ?? toHex(newNonce(algebra)),
     title,
     questions,
     voters,
@@ -181,8 +183,7 @@ async function build(input: ManifestInput, nonce: string): Promise<CheckedManife
 /** Checks an election's description, and fills in the defaults. */
 export async function createManifest(input: ManifestInput): Promise<Manifest> {
   checkOptions(input, INPUT_FIELDS);
-  const nonce = toHex(newNonce(await PrimeOrderGroup.of(GROUP)));
-  return (await build(input, nonce)).manifest;
+  return (await build(copyFields(input, INPUT_FIELDS))).manifest;
 }
 
 /** The path of the first field of `whole` that `given` leaves out or spells otherwise. */
@@ -208,9 +209,11 @@ export async function checkManifest(manifest: Manifest): Promise<CheckedManifest
     const problem = 'This is not a manifest of version 1.';
     throw new BlindsumError(code, problem, 'Make it with createManifest, or upgrade blindsum.');
   }
-  checkOptions(manifest, ['version', 'nonce', ...INPUT_FIELDS]);
-  const checked = await build(manifest, asText(manifest.nonce, 'nonce'));
-  const path = difference(manifest, checked.manifest);
+  const fields = ['version', 'nonce', ...INPUT_FIELDS] as const;
+  checkOptions(manifest, fields);
+  const given = copyFields(manifest, fields);
+  const checked = await build(given, asText(given.nonce, 'nonce'));
+  const path = difference(given, checked.manifest);
   if (!path) return checked;
   throw invalid(phrase`${['manifest', ...path]} is missing, or not as createManifest writes it.`);
 }

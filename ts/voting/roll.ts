@@ -6,7 +6,7 @@ import { toText } from '../core/text.js';
 import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { findInvalidPoint } from '../proofs/sigma/verifier.js';
 import { Activity } from '../runtime/activity.js';
-import { asCount, asList, checkOptions } from '../runtime/arguments.js';
+import { asArray, asCount, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, type Path, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 
@@ -34,7 +34,7 @@ export async function readVoters(
   algebra: PrimeOrderGroup,
   given: Iterable<KeySource | { credential: KeySource; weight?: number | undefined }>,
 ): Promise<{ voters: readonly Voter[]; roll: Roll }> {
-  const list = asList(given, 'voters');
+  const list = asArray(given, 'voters');
   asCount(list.length, phrase`The number of ${['voters']}`, 1, MAX_VOTERS);
   const roll: Roll = new Map();
   const voters: Voter[] = [];
