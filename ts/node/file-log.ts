@@ -5,7 +5,7 @@ import type { BallotLog } from '../board/log.js';
 import { ChunkReader } from '../core/chunk-reader.js';
 import { checkCallOptions } from '../runtime/activity.js';
 import { asBytes, asCount, asList, checkOptions } from '../runtime/arguments.js';
-import { BlindsumError, invalid } from '../runtime/errors.js';
+import { BlindsumError, invalid, unavailable } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { fileError, readChunks, syncFolder, writeAt } from './files.js';
 import { type LockOptions, lock } from './lock.js';
@@ -60,10 +60,8 @@ async function openLocked(path: string, options: FileLogOptions): Promise<Locked
   const file = await open(path, constants.O_RDWR | constants.O_CREAT);
   let release: LockedFile['release'] | undefined;
   try {
-    if (!(await file.stat()).isFile()) {
-      const problem = `${path} is a device or a pipe.`;
-      throw invalid(problem, 'Name a file.');
-    }
+    if (!(await file.stat()).isFile())
+      throw invalid(`${path} is a device or a pipe.`, 'Name a file.');
     release = await lock(await realpath(path), options);
     return { file, release, end: await recover(file, path), isTorn: false };
   } catch (error) {
@@ -79,7 +77,7 @@ async function extend(locked: LockedFile, entries: Uint8Array[], path: string): 
   const { size, nlink } = await file.stat();
   if (size !== end || nlink === 0) {
     const problem = `${path} was changed or removed by something that ignores its lock.`;
-    throw new BlindsumError('UNAVAILABLE', problem, 'Stop that, and open it again.');
+    throw unavailable(problem, 'Stop that, and open it again.');
   }
   const bytes = frame(entries, end);
   locked.isTorn = true;

@@ -6,7 +6,7 @@ import { mkdir, readdir, rm, rmdir, stat, truncate, writeFile } from 'node:fs/pr
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted } from '../runtime/abort.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { unavailable } from '../runtime/errors.js';
 import { type Claimant, claimantOf, newClaim } from './claims.js';
 
 /** How to wait for a file that is in use. */
@@ -78,11 +78,7 @@ export async function lock(
     if (performance.now() < deadline || (!rival.holdsLock && ties++ < MAX_TIES)) continue;
     const problem = `${path} is in use by process ${rival.pid}`;
     throw rival.state === 'elsewhere'
-      ? new BlindsumError(
-          'UNAVAILABLE',
-          `${problem} of another host.`,
-          `If that has ended, remove ${folder}.`,
-        )
-      : new BlindsumError('UNAVAILABLE', `${problem}.`, 'Try again when it has ended.');
+      ? unavailable(`${problem} of another host.`, `If that has ended, remove ${folder}.`)
+      : unavailable(`${problem}.`, 'Try again when it has ended.');
   }
 }

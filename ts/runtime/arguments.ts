@@ -137,7 +137,10 @@ export function asList<T>(value: Iterable<T>, name: Name): T[] {
 }
 
 /** The named fields of an input that is read after an await, with their bytes and lists copied. */
-export function copyFields<T, K extends keyof T & string>(input: T, names: readonly K[]): Pick<T, K> {
+export function copyFields<T, K extends keyof T & string>(
+  input: T,
+  names: readonly K[],
+): Pick<T, K> {
   const copy = (value: unknown, name: K): unknown =>
     typeof value === 'object' && value !== null && Symbol.iterator in value && !isBytes(value)
       ? asList(value as Iterable<unknown>, name)

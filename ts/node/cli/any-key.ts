@@ -8,6 +8,7 @@ import { diagnose, ecStructureOf } from '../../pem/diagnose.js';
 import { ownKeyIn, unlockKeyFile } from '../../pem/open.js';
 import { type ForeignFormat, foreignFormatOf } from '../foreign-key.js';
 import { passphraseFromEnvironment } from '../key-file.js';
+import { type KeyFormat, standardEncodingOf } from './key-encoding.js';
 import { type EitherKey, publicKeyIn, type Strength, secretKeyIn } from './keys.js';
 import { keyFromDer, keyFromHex, keyFromJwk, keyFromSec1Pem } from './secp256k1-keys.js';
 import { signal } from './terminal.js';
@@ -31,18 +32,21 @@ function keyFromForeignDer(der: Uint8Array): Promise<EitherKey> {
   throw diagnose(root);
 }
 
+/** `format` is `undefined` for a key of ours that is neither PEM nor DER. */
 export async function anyKeyIn(
   file: Uint8Array,
   strength: Strength,
-): Promise<{ key: EitherKey; isForeign: boolean }> {
+): Promise<{ key: EitherKey; format: ForeignFormat | KeyFormat | undefined; isForeign: boolean }> {
   const format = foreignFormatOf(file);
-  if (format) return { key: await keyFromText(file, format, strength), isForeign: true };
+  if (format) return { key: await keyFromText(file, format, strength), format, isForeign: true };
+  const encoding = await standardEncodingOf(file);
   const unlocked = await unlockKeyFile(file, passphraseFromEnvironment());
   try {
     const own = ownKeyIn(unlocked);
-    if (!own) return { key: await keyFromForeignDer(unlocked), isForeign: true };
+    if (!own)
+      return { key: await keyFromForeignDer(unlocked), format: encoding?.format, isForeign: true };
     const importKey = readHeader(own).kind === 'secret key' ? secretKeyIn : publicKeyIn;
-    return { key: await importKey(own, strength), isForeign: false };
+    return { key: await importKey(own, strength), format: encoding?.format, isForeign: false };
   } finally {
     unlocked.fill(0);
   }

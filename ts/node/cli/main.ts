@@ -6,7 +6,7 @@ import { BlindsumError } from '../../runtime/errors.js';
 import { configure } from '../../runtime/settings.js';
 import { holdsSecretText, withoutLogins } from '../secrets.js';
 import { addAuction } from './commands/auction.js';
-import { addCombine, addSum } from './commands/combine.js';
+import { addCombine } from './commands/combine.js';
 import { addConvert } from './commands/convert.js';
 import { addDecrypt } from './commands/decrypt.js';
 import { addElection } from './commands/election.js';
@@ -19,7 +19,7 @@ import { addTable } from './commands/table.js';
 import { addWorker } from './commands/worker.js';
 import { wholeNumber } from './options.js';
 import { guardStandardOutput } from './output.js';
-import { interruptedExitCode, nameOptionsAfter, printError } from './terminal.js';
+import { failureStatus, nameOptionsAfter, printError } from './terminal.js';
 
 const EXAMPLE = `
 Example:
@@ -55,7 +55,6 @@ for (const add of [
   addConvert,
   addTable,
   addEncrypt,
-  addSum,
   addCombine,
   addDecrypt,
   addInspect,
@@ -72,6 +71,6 @@ try {
 } catch (error) {
   if (!(error instanceof BlindsumError)) throw error;
   printError(error);
-  process.exitCode = interruptedExitCode() ?? 1;
+  process.exitCode = failureStatus();
   process.stdin.destroy(); // an open pipe would keep the process alive
 }

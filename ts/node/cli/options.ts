@@ -1,5 +1,5 @@
 // Options and parsers that several commands share.
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** The flag for an option of the library: `--max-bytes` for `maxBytes`. */
 export const flagOf = (name: string): string =>
@@ -38,25 +38,22 @@ export const required = (flags: string, description: string): Option =>
   new Option(flags, description).makeOptionMandatory();
 export const insecureOption = (): Option =>
   new Option('--insecure', 'allow a key that is weaker than 112 bits, for tests');
-export const outOption = (): Option =>
-  new Option(
-    '-o, --out <file>',
-    'write to a file, which appears whole or not at all (default: standard output)',
-  );
 export const keyPairOption = (): Option =>
   required('-o, --out <name>', 'write <name>.pub, and <name>.key with mode 600').argParser(
     fileName,
   );
 export const forceOption = (): Option => new Option('-f, --force', 'overwrite existing files');
-export const compressOption = (): Option =>
-  new Option(
-    '--compress',
-    'write ciphertexts that are slower to add, and smaller: by 45% on a curve, 25% for cl',
-  );
-export const keyOption = (kind: string): Option =>
-  new Option('-k, --key <file>', `the ${kind} key`).makeOptionMandatory();
+export const keyOption = (kind: string): Option => required('-k, --key <file>', `the ${kind} key`);
 export const tableOption = (): Option =>
   new Option(
     '-t, --table <file>',
     'a table from "blindsum table", for elgamal (default: a built-in one)',
   );
+
+export const addOutputFlags = (command: Command): Command =>
+  command
+    .option(
+      '-o, --out <file>',
+      'write to a file, which appears whole or not at all (default: standard output)',
+    )
+    .addOption(forceOption());

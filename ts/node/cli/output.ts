@@ -66,3 +66,6 @@ export async function writeText(
     if (cause.code !== 'EPIPE') throw fileError('write', 'standard output', cause);
   });
 }
+
+export const printLines = (...lines: string[]): Promise<void> =>
+  writeText([`${lines.join('\n')}\n`], {});

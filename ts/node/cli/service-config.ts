@@ -16,13 +16,13 @@ const holdsNull = (value: unknown): boolean =>
   typeof value === 'object' && (value === null || Object.values(value).some(holdsNull));
 
 /** Reads a secret, which is given as a string or as `{ "env": NAME }`. */
-function secretOf(value: unknown, place: string): unknown {
+function secretOf(value: unknown, name: string, place: string): unknown {
   if (!isObject(value)) return value;
   const { env, ...others } = value;
   if (typeof env !== 'string' || Object.keys(others).length > 0)
     throw invalid(`${place} must be a string, or {"env": "NAME"}.`);
   const secret = Object.hasOwn(process.env, env) && process.env[env];
-  if (secret) return place.endsWith('token') ? secret.trim() : secret;
+  if (secret) return name === 'token' ? secret.trim() : secret;
   throw invalid(`${place}: The environment variable that it names is not set, or is empty.`);
 }
 
@@ -31,7 +31,7 @@ function resolved(members: unknown, folder: string, place: string): unknown {
   if (!isObject(members)) return members;
   const convert = (name: string, value: unknown): unknown => {
     if (['token', 'passphrase', 'redis', 'workerKey'].includes(name))
-      return secretOf(value, place + name);
+      return secretOf(value, name, place + name);
     if (name === 'key' || (name === 'table' && !isObject(value))) {
       if (typeof value !== 'string' || value === '')
         throw wrongType(place + name, "a file's path", value || undefined);

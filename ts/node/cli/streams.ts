@@ -5,7 +5,7 @@ import { addAbortSignal } from 'node:stream';
 import { aborted } from '../../runtime/abort.js';
 import { invalid } from '../../runtime/errors.js';
 import { fileError, readChunks } from '../files.js';
-import { decodeSource, type Source } from '../text.js';
+import type { Source } from '../text.js';
 import { signal } from './terminal.js';
 
 const STDIN = '-';
@@ -27,7 +27,7 @@ function standardInput(): AsyncIterable<Uint8Array> {
 }
 
 /** Opens the named files, or standard input. Progress is by bytes read, where their total is known. */
-export function openSources(paths: string[], onProgress: (fraction: number) => void): Source[] {
+export function openSources(paths: string[], onProgress?: (fraction: number) => void): Source[] {
   const names = paths.length > 0 ? paths : [STDIN];
   const total = names.reduce((sum, path) => sum + sizeOf(path), 0);
   let done = 0;
@@ -39,7 +39,7 @@ export function openSources(paths: string[], onProgress: (fraction: number) => v
           const piece = chunk.subarray(at, at + PIECE_BYTES);
           yield piece;
           done += piece.length;
-          if (done <= total) onProgress(done / total);
+          if (done <= total) onProgress?.(done / total);
         }
       }
     } catch (cause) {
@@ -53,7 +53,10 @@ export function openSources(paths: string[], onProgress: (fraction: number) => v
 }
 
 /** Opens one file, or standard input if there is no path. */
-export function sourceOf(path: string | undefined, onProgress = (_fraction: number) => {}): Source {
+export function sourceOf(
+  path: string | undefined,
+  onProgress?: (fraction: number) => void,
+): Source {
   return openSources(path === undefined ? [] : [path], onProgress)[0] as Source;
 }
 
@@ -65,15 +68,4 @@ export async function* typedLines(): AsyncGenerator<string> {
     process.stdin.destroy();
   }
   if (signal.aborted) throw aborted(signal);
-}
-
-/** The text of a file other than CSV. It must be UTF-8, unless a byte order mark says otherwise. */
-export async function* readText(source: Source): AsyncGenerator<string> {
-  for await (const text of decodeSource(source)) {
-    if (text.includes('\ufffd')) {
-      const problem = `${source.name} is not valid UTF-8 text.`;
-      throw invalid(problem, 'Save it as UTF-8, or get it again.');
-    }
-    yield text;
-  }
 }

@@ -3,13 +3,11 @@ import { setMaxListeners } from 'node:events';
 import { constants } from 'node:os';
 import progress from 'cli-progress';
 import type { Option } from 'commander';
-import type { BlindsumError } from '../../runtime/errors.js';
-import { formatPath, type Path } from '../../runtime/errors.js';
+import { type BlindsumError, formatPath, type Path } from '../../runtime/errors.js';
 import { withoutLogins } from '../secrets.js';
 
 const GRACE_MS = 2000;
 const interruption = new AbortController();
-let exitCode: number | undefined;
 let extraGraceMs = 0;
 
 /**
@@ -21,7 +19,6 @@ setMaxListeners(0, signal); // every call in flight listens, and Node would warn
 
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.once(name, () => {
-    exitCode = 128 + constants.signals[name];
     interruption.abort(name);
     // A command that is blocked on a pipe hears nothing; this time the signal has its usual effect.
     setTimeout(() => process.kill(process.pid, name), GRACE_MS + extraGraceMs).unref();
@@ -33,9 +30,9 @@ export function extendGrace(ms: number): void {
   extraGraceMs = ms;
 }
 
-export function interruptedExitCode(): number | undefined {
-  return exitCode;
-}
+/** The exit status of a command that failed. After a signal it is what a shell would report. */
+export const failureStatus = (): number =>
+  signal.aborted ? 128 + constants.signals[signal.reason as NodeJS.Signals] : 1;
 
 export interface ProgressOptions {
   signal: AbortSignal;

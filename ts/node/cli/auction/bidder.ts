@@ -2,7 +2,7 @@
 import { sealBid, type Terms } from '../../../auction/index.js';
 import { BlindsumError, invalid, withPlace } from '../../../runtime/errors.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { readCredential } from '../roles/files.js';
 import { writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
@@ -43,6 +43,6 @@ export async function bid(
     signal,
   }).finally(() => credential.dispose());
   await writeObject(bytes, { ...options, secret: true });
-  await writeText([`${code}\n`], {});
+  await printLines(code);
   remark(`Send ${options.out} to the evaluator alone: the key holder could open it.`);
 }

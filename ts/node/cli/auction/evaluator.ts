@@ -3,10 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { BidBox } from '../../../auction/index.js';
 import { toText } from '../../../core/text.js';
-import { BlindsumError, describeCause } from '../../../runtime/errors.js';
+import { BlindsumError, describeCause, unavailable } from '../../../runtime/errors.js';
 import type { Channel } from '../../../two-party/channel.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines, writeText } from '../output.js';
 import { checkOutput } from '../roles/outputs.js';
 import { SubmissionFolder, submitAll } from '../roles/submissions.js';
 import { remark, withProgress } from '../terminal.js';
@@ -51,7 +51,7 @@ export function list(options: Options): Promise<void> {
 
 export function close(options: Options): Promise<void> {
   return withBidBox(options.box, async (box) => {
-    await writeText([`${await box.close()}\n`], {});
+    await printLines(await box.close());
     remark(`Closed. Bids: ${box.list().length}.`);
   });
 }
@@ -64,7 +64,7 @@ async function withProgram<T>(
   const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   await once(child, 'spawn').catch((cause) => {
     const problem = `The key holder's command did not start (${describeCause(cause)}).`;
-    throw new BlindsumError('UNAVAILABLE', problem, { hint: 'Check what follows "--".', cause });
+    throw unavailable(problem, 'Check what follows "--".', cause);
   });
   const ended = once(child, 'exit');
   const channel = pipeChannel(child.stdout, child.stdin);

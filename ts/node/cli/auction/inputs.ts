@@ -7,6 +7,7 @@ import { PrimeOrderGroup } from '../../../group/prime-order-group.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError, invalid, withPlace } from '../../../runtime/errors.js';
 import { type AmountStyle, looksLikeAmount, parseAmount } from '../../csv/amounts.js';
+import type { AmountFlags } from '../csv/amounts.js';
 import { checkId } from '../roles/files.js';
 import { readObject } from '../roles/objects.js';
 
@@ -15,8 +16,7 @@ export interface AuctionOptions {
   auctionId?: string;
 }
 
-export interface TermFlags extends AmountStyle {
-  decimals: number;
+export interface TermFlags extends AmountFlags {
   rule: Rule;
   lowest?: boolean;
   units: number;
@@ -52,14 +52,8 @@ export function typedAmount(text: string, style: AmountStyle): bigint {
 
 export async function termsOf(flags: TermFlags, title: string): Promise<TermsInput> {
   const { rule, lowest, units, bits, decimals, decimalMark, reserve } = flags;
-  const terms = readTerms(await PrimeOrderGroup.of(GROUP), {
-    title,
-    rule,
-    lowest,
-    units,
-    bits,
-    decimals,
-  });
+  const given = { title, rule, lowest, units, bits, decimals };
+  const terms = readTerms(await PrimeOrderGroup.of(GROUP), given);
   if (reserve === undefined) return terms;
   const read = (): bigint => checkAmount(typedAmount(reserve, { decimals, decimalMark }), terms);
   return { ...terms, reserve: await withPlace('--reserve', read) };

@@ -3,8 +3,7 @@ import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { invalid, withPlace } from '../../../runtime/errors.js';
 import type { Source } from '../../text.js';
-import type { AmountFlags } from '../csv/amounts.js';
-import { checkAmount } from './inputs.js';
+import { checkAmount, type TermFlags } from './inputs.js';
 import { readColumns } from './table.js';
 
 export interface Lot {
@@ -14,9 +13,7 @@ export interface Lot {
   bids: Map<string, { bidder: string; amount: bigint; row: number }>;
 }
 
-export interface BidOptions extends AmountFlags {
-  bits: number;
-  lowest?: boolean;
+export interface BidOptions extends TermFlags {
   allowZero?: boolean;
 }
 

@@ -20,7 +20,7 @@ import { mapConcurrently } from '../roles/map-concurrently.js';
 import { checkOutput } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
-import { type TermFlags, termsOf } from './inputs.js';
+import { termsOf } from './inputs.js';
 import { type BidOptions, readPlainBids } from './plain-bids.js';
 import { OUTCOME_HEADER, outcomeRows } from './report.js';
 
@@ -45,12 +45,13 @@ async function play(
 ): Promise<Outcome> {
   const auction = await Auction.create(terms);
   const box = await BidBox.open(auction, memoryLog());
-  const bidding = (fraction: number): void => report(BIDDING_SHARE * fraction);
-  const watch = { signal, onProgress: bidding, width: BIDS_AT_ONCE };
-  const bids = await mapConcurrently(amounts, watch, async (amount, place) => {
+  const seal = async (amount: bigint, place: number) => {
     credentials[place] ??= Credential.generate();
     return sealBid(auction, await credentials[place], amount, { name: String(place) });
-  });
+  };
+  const bids = await mapConcurrently(amounts, BIDS_AT_ONCE, seal, (done) =>
+    report(BIDDING_SHARE * done),
+  );
   await Promise.all(bids.map(({ bytes }) => box.submit(bytes)));
   await box.close();
 
@@ -66,7 +67,7 @@ async function play(
 
 export async function rehearse(
   path: string | undefined,
-  options: TermFlags & BidOptions & OutputOptions,
+  options: BidOptions & OutputOptions,
 ): Promise<void> {
   await checkOutput(options);
   const terms = await termsOf(options, 'Rehearsal');
@@ -77,8 +78,7 @@ export async function rehearse(
 
   const results = await withProgress('Rehearsing', ({ onProgress }) => {
     let done = 0;
-    const watch = { signal, onProgress() {}, width: AUCTIONS_AT_ONCE };
-    return mapConcurrently(lots, watch, async (lot) => {
+    return mapConcurrently(lots, AUCTIONS_AT_ONCE, async (lot) => {
       const bids = [...lot.bids.values()];
       let last = 0;
       const amounts = bids.map(({ amount }) => amount);

@@ -6,19 +6,19 @@ import { formatScaled } from '../../../encoding/digits.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError, invalid, located } from '../../../runtime/errors.js';
 import type { CsvRow } from '../../csv/cells.js';
-import type { AmountFlags } from '../csv/amounts.js';
+import type { CsvOptions } from '../../csv/options.js';
 import { readPublicKey } from '../keys.js';
 import type { KeyOptions, OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { asLines, asVisibleJson } from '../roles/text.js';
+import { asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { remark } from '../terminal.js';
 import { largestAmount, readAuction, type TermFlags, termsOf } from './inputs.js';
 import { readColumns } from './table.js';
 
-async function readBidders(path: string, options: AmountFlags): Promise<CsvRow[]> {
+async function readBidders(path: string, options: CsvOptions): Promise<CsvRow[]> {
   const columns = { texts: ['name', 'credential'], amounts: [] };
   const lines: CsvRow[] = [];
   for await (const line of readColumns(sourceOf(path), columns, options))
@@ -28,10 +28,7 @@ async function readBidders(path: string, options: AmountFlags): Promise<CsvRow[]
 }
 
 export async function create(
-  options: TermFlags &
-    AmountFlags &
-    KeyOptions &
-    OutputOptions & { title: string; bidders?: string },
+  options: TermFlags & KeyOptions & OutputOptions & { title: string; bidders?: string },
 ): Promise<void> {
   await checkOutput(options);
   const terms = await termsOf(options, options.title);
@@ -49,7 +46,7 @@ export async function create(
 export async function show(path: string | undefined): Promise<void> {
   const { id, terms, publicKey } = await readAuction({ auction: path });
   const { title, rule, lowest, units, reserve, decimals, bidders } = terms;
-  const lines = [
+  await printLines(
     `Auction: ${id}`,
     `Key: ${publicKey.fingerprint}`,
     `Title: ${asVisibleJson(title)}`,
@@ -58,6 +55,5 @@ export async function show(path: string | undefined): Promise<void> {
     `Reserve: ${reserve === null ? 'none' : formatScaled(reserve, decimals)}`,
     `Amounts: up to ${largestAmount(terms)}`,
     `Bidders: ${bidders?.map(({ name }) => asVisibleJson(name)).join(', ') ?? 'anyone'}`,
-  ];
-  await writeText([asLines(lines)], {});
+  );
 }

@@ -3,6 +3,7 @@
 // magnitude, and that of a product is its logarithm. Bounds are combined as cells are, so the key's
 // holder learns how large a total can be, and nobody else learns anything.
 import { bitLength } from '../../../bignum/natural.js';
+import { magnitude } from '../../../core/integers.js';
 import { guardedRange } from '../../../core/plaintexts.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
@@ -10,8 +11,6 @@ import { BlindsumError } from '../../../runtime/errors.js';
 import type { Batch } from '../sheet.js';
 import { signal } from '../terminal.js';
 import { PART_BYTES, type Summary } from './format.js';
-
-const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
 
 /** Whether a key's totals can wrap around unseen. An XOR has nothing to overflow. */
 const wrapsUnseen = (key: AnyPublicKey): boolean => key.modular && key.operation !== 'xor';

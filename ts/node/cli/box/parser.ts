@@ -226,10 +226,8 @@ export class BoxParser {
   }
 
   end(): void {
-    if (this.#isEmpty) {
-      const hint = 'Make a box with "blindsum encrypt".';
-      throw invalid(`${this.#name} is empty.`, hint);
-    }
+    if (this.#isEmpty)
+      throw invalid(`${this.#name} is empty.`, 'Make a box with "blindsum encrypt".');
     if (this.#box)
       throw this.#refuse(
         `The box ends after row ${this.#row}, without its last line.`,

@@ -2,18 +2,17 @@
 import { type Command, Option } from 'commander';
 import { addTableFlags } from '../csv/flags.js';
 import {
+  addOutputFlags,
   fileName,
   forceOption,
   keyOption,
-  keyPairOption,
   required,
   wholeNumber,
 } from '../options.js';
-import { addOutputFlags, idOption } from '../roles/flags.js';
+import { addCredential, idOption } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../auction/rehearse.js'),
-  credentials: () => import('../election/credentials.js'),
   seller: () => import('../auction/seller.js'),
   bidder: () => import('../auction/bidder.js'),
   evaluator: () => import('../auction/evaluator.js'),
@@ -71,11 +70,7 @@ function addSeller(auction: Command): void {
 }
 
 function addBidder(auction: Command): void {
-  auction
-    .command('credential')
-    .description("make a bidder's credential")
-    .addOption(keyPairOption())
-    .action(async (options) => (await ROLES.credentials()).makeOne(options));
+  addCredential(auction, "make a bidder's credential");
   auction
     .command('bid')
     .description("seal an amount for the evaluator, and print the bid's code")
@@ -91,7 +86,7 @@ function addBidder(auction: Command): void {
 
 function addEvaluator(auction: Command): void {
   const step = (name: string): Command =>
-    auction.command(name).addOption(required('-b, --box <folder>', 'the box of bids'));
+    auction.command(name).requiredOption('-b, --box <folder>', 'the box of bids');
   step('open')
     .description('make an empty box in a new folder')
     .addOption(auctionOption())

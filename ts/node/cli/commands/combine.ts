@@ -9,12 +9,11 @@ import { readBoxes } from '../box/read.js';
 import { writeBox } from '../box/write.js';
 import { RESULT_NAMES, readPublicKey } from '../keys.js';
 import {
-  forceOption,
+  addOutputFlags,
   insecureOption,
   type KeyOptions,
   keyOption,
   type OutputOptions,
-  outOption,
 } from '../options.js';
 import { writeText } from '../output.js';
 import { atCell, type Batch, RowCount } from '../sheet.js';
@@ -71,7 +70,7 @@ async function sum(paths: string[], options: Options): Promise<void> {
 }
 
 function addCommand(program: Command, name: string, description: string): Command {
-  return program
+  const command = program
     .command(name)
     .description(description)
     .argument(
@@ -79,19 +78,15 @@ function addCommand(program: Command, name: string, description: string): Comman
       'from "blindsum encrypt" or from this command (default: standard input)',
     )
     .addOption(keyOption('public'))
-    .addOption(insecureOption())
-    .addOption(outOption())
-    .addOption(forceOption());
-}
-
-export function addSum(program: Command): void {
-  const description = 'add up each column of one or more boxes, into a box of one row';
-  addCommand(program, 'sum', description).action(sum);
+    .addOption(insecureOption());
+  return addOutputFlags(command);
 }
 
 export function addCombine(program: Command): void {
-  const description = "like sum, but by the key's own operation: a sum, an XOR or a product";
-  addCommand(program, 'combine', description).action(async (paths: string[], options: Options) =>
+  const sums = 'add up each column of one or more boxes, into a box of one row';
+  addCommand(program, 'sum', sums).action(sum);
+  const combines = "like sum, but by the key's own operation: a sum, an XOR or a product";
+  addCommand(program, 'combine', combines).action(async (paths: string[], options: Options) =>
     combine(await readPublicKey(options), paths, options),
   );
 }

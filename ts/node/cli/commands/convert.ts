@@ -2,15 +2,8 @@ import { realpath } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { SecretKey } from '../../../core/secret-key.js';
 import { invalid } from '../../../runtime/errors.js';
-import { foreignFormatOf } from '../../foreign-key.js';
 import { passphraseFromEnvironment, withKeyFile } from '../../key-file.js';
-import {
-  formatOption,
-  type KeyFormat,
-  protectedEncoding,
-  standardEncodingOf,
-  writeKey,
-} from '../key-encoding.js';
+import { formatOption, type KeyFormat, protectedEncoding, writeKey } from '../key-encoding.js';
 import { fileName, forceOption, insecureOption, type KeyOptions, keyOption } from '../options.js';
 
 interface Options extends KeyOptions {
@@ -29,21 +22,14 @@ const isSameFile = (a: string, b: string): Promise<boolean> =>
 
 async function convert(options: Options): Promise<void> {
   const { anyKeyIn } = await import('../any-key.js');
-  const {
-    foreignFormat,
-    before,
-    key: source,
-    isForeign,
-  } = await withKeyFile(options.key, async (file) => ({
-    foreignFormat: foreignFormatOf(file),
-    before: foreignFormatOf(file) ? undefined : await standardEncodingOf(file),
-    ...(await anyKeyIn(file, options)),
-  }));
+  const { key: source, ...origin } = await withKeyFile(options.key, (file) =>
+    anyKeyIn(file, options),
+  );
   try {
     const publicKey = source instanceof SecretKey ? source.publicKey : source;
     const key = options.public ? publicKey : source;
     // If the digits were an x-only point, they would be public, and anyone could use them as the secret.
-    if (foreignFormat === 'hex' && key !== source) {
+    if (origin.format === 'hex' && key !== source) {
       throw invalid(
         'These 64 hex digits may be a secret key or an x-only public key.',
         'For a secret key, convert it without --public first. For a public key, put 02 before the digits.',
@@ -53,18 +39,16 @@ async function convert(options: Options): Promise<void> {
     const passphrase = process.env.BLINDSUM_NEW_PASSPHRASE || passphraseFromEnvironment();
     const {
       out,
-      format = before?.format ?? 'pem',
+      format = origin.format === 'der' ? 'der' : 'pem',
       protect = secret && passphrase !== undefined,
     } = options;
-    if (protect && !secret) {
-      const problem = 'A public key takes no passphrase.';
-      throw invalid(problem, 'Leave out --protect.');
-    }
+    if (protect && !secret)
+      throw invalid('A public key takes no passphrase.', 'Leave out --protect.');
     const encoding = protect
       ? protectedEncoding(format, passphrase, 'BLINDSUM_NEW_PASSPHRASE')
       : { format };
     const isInPlace = await isSameFile(options.key, out);
-    if (isInPlace && (isForeign || key !== source)) {
+    if (isInPlace && (origin.isForeign || key !== source)) {
       const problem = `Could not write ${out}: it would lose the file that it is made from.`;
       throw invalid(problem, 'Choose another name.');
     }

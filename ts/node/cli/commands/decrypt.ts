@@ -17,12 +17,11 @@ import { type BoxBatch, readBoxes } from '../box/read.js';
 import { safeCsv } from '../csv/output.js';
 import { readSecretKey } from '../keys.js';
 import {
-  forceOption,
+  addOutputFlags,
   insecureOption,
   type KeyOptions,
   keyOption,
   type OutputOptions,
-  outOption,
   tableOption,
 } from '../options.js';
 import { writeText } from '../output.js';
@@ -49,16 +48,14 @@ function boundsOf(options: Options, decimals: number): Bounds {
     try {
       return text === undefined ? undefined : parseAmount(text, { decimals, decimalMark: '.' });
     } catch {
-      const reason = `--${name} must be a plain number with at most ${decimals} decimals, as in the box.`;
-      throw invalid(reason);
+      const problem = `--${name} must be a plain number with at most ${decimals} decimals, as in the box.`;
+      throw invalid(problem);
     }
   });
   if (min !== undefined && max !== undefined && min > max)
-    throw invalid('--min is above --max. Swap them.');
-  if (options.unsigned && max !== undefined && max < 0n) {
-    const problem = '--max is negative.';
-    throw invalid(problem, 'Raise it, or leave out --unsigned.');
-  }
+    throw invalid('--min is above --max.', 'Swap them.');
+  if (options.unsigned && max !== undefined && max < 0n)
+    throw invalid('--max is negative.', 'Raise it, or leave out --unsigned.');
   return { min, max, signed: !options.unsigned, modular: options.modular };
 }
 
@@ -192,7 +189,7 @@ async function decrypt(paths: string[], options: Options): Promise<void> {
 }
 
 export function addDecrypt(program: Command): void {
-  addRedisFlags(program.command('decrypt'), 'search')
+  const command = addRedisFlags(program.command('decrypt'), 'search')
     .description('decrypt every row of a box, as CSV')
     .argument('[boxes...]', 'usually a total from "blindsum sum" (default: standard input)')
     .addOption(keyOption('secret'))
@@ -204,8 +201,6 @@ export function addDecrypt(program: Command): void {
       'no amount is negative: without a table, print the residue that is not negative',
     )
     .option('--modular', 'print the residue, even of a total that may have wrapped around')
-    .addOption(insecureOption())
-    .addOption(outOption())
-    .addOption(forceOption())
-    .action(decrypt);
+    .addOption(insecureOption());
+  addOutputFlags(command).action(decrypt);
 }

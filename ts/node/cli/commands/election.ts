@@ -1,9 +1,9 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
-import { fileName, forceOption, keyPairOption, required, wholeNumber } from '../options.js';
+import { addOutputFlags, fileName, forceOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
-import { addOutputFlags, idOption } from '../roles/flags.js';
+import { addCredential, idOption } from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../election/rehearse.js'),
@@ -15,11 +15,8 @@ const ROLES = {
   record: () => import('../election/record.js'),
 };
 
-const folderOption = (): Option => required('--state <folder>', "the trustee's own folder");
 const manifestOption = (): Option => required('-m, --manifest <file>', 'from "manifest"');
 const electionOption = (): Option => required('-e, --election <file>', 'from "open"');
-const boxOption = (): Option => required('-b, --box <folder>', 'from "open --box"');
-const jsonOption = (): Option => new Option('--json', 'print JSON');
 
 const addCheckFlags = (command: Command): Command => addRedisFlags(command, 'check the ballots');
 const addVoterListFlags = (command: Command): Command =>
@@ -65,7 +62,7 @@ function addChecks(election: Command): void {
       'fail unless this tracking code is in the record; may be repeated',
       (code, earlier: string[] = []) => [...earlier, code],
     )
-    .addOption(jsonOption())
+    .option('--json', 'print JSON')
     .action(async (path, options) => (await ROLES.record()).verify(path, options));
   election
     .command('show')
@@ -75,11 +72,7 @@ function addChecks(election: Command): void {
 }
 
 function addOrganiser(election: Command): void {
-  election
-    .command('credential')
-    .description("make a voter's or an organiser's own credential")
-    .addOption(keyPairOption())
-    .action(async (options) => (await ROLES.credentials()).makeOne(options));
+  addCredential(election, "make a voter's or an organiser's own credential");
   addOutputFlags(addVoterListFlags(election.command('credentials')))
     .description('make a credential for each voter in a CSV file, and write the public list')
     .argument('[csv]', 'a name, and perhaps a weight, in each row (default: standard input)')
@@ -110,7 +103,9 @@ function addOrganiser(election: Command): void {
 
 function addTrustee(election: Command): void {
   const step = (name: string): Command =>
-    addOutputFlags(election.command(name).addOption(folderOption()));
+    addOutputFlags(
+      election.command(name).requiredOption('--state <folder>', "the trustee's own folder"),
+    );
   step('identity')
     .description('make a trustee in a folder, unless it has one, and write its public identity')
     .action(async (options) => (await ROLES.trustee()).identity(options));
@@ -165,7 +160,8 @@ function addVoter(election: Command): void {
 }
 
 function addBallotBox(election: Command): void {
-  const step = (name: string): Command => election.command(name).addOption(boxOption());
+  const step = (name: string): Command =>
+    election.command(name).requiredOption('-b, --box <folder>', 'from "open --box"');
   addCheckFlags(step('cast'))
     .description('check ballots and audits, store them durably, and print a receipt for each')
     .argument('[files...]', '(default: standard input)')

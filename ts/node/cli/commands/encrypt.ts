@@ -11,13 +11,11 @@ import { type AmountFlags, readAmounts } from '../csv/amounts.js';
 import { addAmountFlags } from '../csv/flags.js';
 import { RESULT_NAMES, readPublicKey } from '../keys.js';
 import {
-  compressOption,
-  forceOption,
+  addOutputFlags,
   insecureOption,
   type KeyOptions,
   keyOption,
   type OutputOptions,
-  outOption,
   wholeNumber,
 } from '../options.js';
 import { writeText } from '../output.js';
@@ -79,8 +77,7 @@ async function encrypt(path: string | undefined, options: Options): Promise<void
   const publicKey = await readPublicKey(options);
   if (options.decimals > 0 && publicKey.operation !== 'add') {
     const problem = `The scheme ${publicKey.scheme} gives ${RESULT_NAMES[publicKey.operation]}, which does not keep the decimal point in place.`;
-    const hint = 'Leave out --decimals, and use whole numbers.';
-    throw invalid(problem, hint);
+    throw invalid(problem, 'Leave out --decimals, and use whole numbers.');
   }
   await withProgress('Encrypting', ({ onProgress }) =>
     writeText(writeBox(encryptAll(publicKey, path, options, onProgress)), options),
@@ -88,7 +85,7 @@ async function encrypt(path: string | undefined, options: Options): Promise<void
 }
 
 export function addEncrypt(program: Command): void {
-  addAmountFlags(program.command('encrypt'))
+  const command = addAmountFlags(program.command('encrypt'))
     .description('encrypt the numbers in a CSV file, cell by cell, into a box')
     .argument('[csv]', 'a header, then rows of numbers (default: standard input)')
     .addOption(keyOption('public'))
@@ -98,9 +95,10 @@ export function addEncrypt(program: Command): void {
       wholeNumber,
       0,
     )
-    .addOption(compressOption())
-    .addOption(insecureOption())
-    .addOption(outOption())
-    .addOption(forceOption())
-    .action(encrypt);
+    .option(
+      '--compress',
+      'write ciphertexts that are slower to add, and smaller: by 45% on a curve, 25% for cl',
+    )
+    .addOption(insecureOption());
+  addOutputFlags(command).action(encrypt);
 }

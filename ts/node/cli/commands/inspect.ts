@@ -16,7 +16,7 @@ import { readBoxes, validateCells } from '../box/read.js';
 import { standardEncodingOf } from '../key-encoding.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { atCell, type Layout } from '../sheet.js';
 import { sourceOf } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
@@ -132,7 +132,7 @@ async function inspectFile(
   const lines = Object.entries(facts).map(
     ([name, value]) => `${name}: ${Array.isArray(value) ? value.map(quoted).join(', ') : value}`,
   );
-  await writeText([`${json ? JSON.stringify(facts) : lines.join('\n')}\n`], {});
+  await printLines(json ? JSON.stringify(facts) : lines.join('\n'));
 }
 
 export function addInspect(program: Command): void {

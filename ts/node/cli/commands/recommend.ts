@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Needs, OPERATIONS, PROOF_TYPES } from '../../../recommend/needs.js';
-import { explainRecommendation, type Recommendation } from '../../../recommend/recommend.js';
+import { explainRecommendation } from '../../../recommend/recommend.js';
 import { byteSize, flagOf, wholeNumber } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 
 const EXAMPLE = `
 Without --threshold, the first line is what follows --scheme in "blindsum keygen":
@@ -18,16 +18,13 @@ function longCount(text: string): bigint {
   throw new InvalidArgumentError('It must be a whole number.');
 }
 
-function inLines({ scheme, options, table }: Recommendation, reasons: string[]): string {
-  const lines = [`${scheme} ${flagsOf(options)}`, ...reasons];
-  if (table) lines.push(`Build the table with: blindsum table ${flagsOf(table)} --out FILE`);
-  return lines.join('\n');
-}
-
-async function printRecommendation({ json, ...needs }: Needs & { json?: boolean }): Promise<void> {
+function printRecommendation({ json, ...needs }: Needs & { json?: boolean }): Promise<void> {
   const { recommendation, sentences } = explainRecommendation(needs);
-  const text = json ? JSON.stringify(recommendation) : inLines(recommendation, sentences);
-  await writeText([`${text}\n`], {});
+  if (json) return printLines(JSON.stringify(recommendation));
+  const { scheme, options, table } = recommendation;
+  const lines = [`${scheme} ${flagsOf(options)}`, ...sentences];
+  if (table) lines.push(`Build the table with: blindsum table ${flagsOf(table)} --out FILE`);
+  return printLines(...lines);
 }
 
 export function addRecommend(program: Command): void {

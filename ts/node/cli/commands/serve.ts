@@ -32,11 +32,9 @@ function seconds(text: string): number {
 
 async function readOptions(
   config: string | undefined,
-  flags: ServiceOptions,
-  threads: number | undefined,
+  given: ServiceOptions,
 ): Promise<ServiceOptions> {
   if (config !== undefined) nameOptionsAfter([]); // the file uses the library's names
-  const given = threads === undefined ? flags : { ...flags, threads };
   const options =
     config === undefined
       ? given
@@ -67,11 +65,8 @@ async function serve(all: Options, command: Command): Promise<void> {
   const stopped = once(signal, 'abort');
   const drainMs = 1000 * asCount(drainSeconds, '--drain-seconds', 0, MAX_DRAIN_SECONDS);
   const { threads } = command.optsWithGlobals();
-  const options = await readOptions(
-    config,
-    { ...flags, ...(origin && { origins: origin }) },
-    threads,
-  );
+  const given = { ...flags, ...(origin && { origins: origin }), ...(threads && { threads }) };
+  const options = await readOptions(config, given);
   const { createService } = await import('../../service/service.js');
   let report: (fraction: number) => void = () => {};
   const service = createService({

@@ -5,14 +5,13 @@ import type { TableJournal } from '../../../dlog/assembly.js';
 import type { TableOptions } from '../../../dlog/plan.js';
 import { type BuildOptions, DlogTable } from '../../../dlog/table.js';
 import { asChoice } from '../../../runtime/arguments.js';
-import type { BlindsumError } from '../../../runtime/errors.js';
-import { invalid, located } from '../../../runtime/errors.js';
+import { type BlindsumError, invalid, located } from '../../../runtime/errors.js';
 import { fileJournal } from '../../file-journal.js';
 import { checkWritable, readChunks } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import { saveTable } from '../../table-file.js';
 import { byteSize, fileName, forceOption, wholeNumber } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
 import { remark, signal, withProgress } from '../terminal.js';
 
@@ -41,7 +40,7 @@ function partOfBuild(text: string): Part {
 function printPlan(wanted: TableOptions): Promise<void> {
   const rounded = (name: string, value: unknown): unknown =>
     /Seconds|Probability/.test(name) ? Number((value as number).toPrecision(2)) : value;
-  return writeText([`${JSON.stringify(DlogTable.plan(wanted), rounded, 2)}\n`], {});
+  return printLines(JSON.stringify(DlogTable.plan(wanted), rounded, 2));
 }
 
 async function withJournal<T>(

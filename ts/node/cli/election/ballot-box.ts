@@ -6,7 +6,7 @@ import { BallotBox, Election } from '../../../voting/index.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Workers } from '../../jobs/workers.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines, writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
 import { readCredential } from '../roles/files.js';
 import { checkOutput } from '../roles/outputs.js';
@@ -64,7 +64,7 @@ export function find(given: string, options: Options): Promise<void> {
     const status = await box.find(code);
     if (!status)
       throw invalid('The box has no ballot with this code.', 'Check it, or cast it again.');
-    await writeText([`${status}\n`], {});
+    await printLines(status);
   });
 }
 

@@ -9,11 +9,10 @@ import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-encoding.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { mapConcurrently } from '../roles/map-concurrently.js';
+import { mapWithProgress } from '../roles/map-concurrently.js';
 import { writeObject } from '../roles/objects.js';
 import { checkOutput, fillNewFolder } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
-import { withProgress } from '../terminal.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
 /** Writes a new secret credential, and gives its public half. */
@@ -67,12 +66,10 @@ export async function makeMany(
   const voters = await readVoterList(source, nameColumn, options);
   checkDistinct(voters, source.name);
   await fillNewFolder(secrets, 0o700, async () => {
-    const rows = await withProgress('Making credentials', (watch) =>
-      mapConcurrently(voters, { ...watch, width: 16 }, async ({ text, weight }, index) => {
-        const file = fileNameOf(text, index);
-        return [text, weight, file, toText(await issue(join(secrets, file)))];
-      }),
-    );
+    const rows = await mapWithProgress('Making credentials', voters, 16, async (voter, index) => {
+      const file = fileNameOf(voter.text, index);
+      return [voter.text, voter.weight, file, toText(await issue(join(secrets, file)))];
+    });
     await writeText([safeCsv([['name', 'weight', 'file', 'credential'], ...rows])], options);
   });
   console.error(

@@ -2,10 +2,10 @@ import { BlindsumError, formatPath, invalid, withPlace } from '../../../runtime/
 import { Election, type ElectionJson, type Manifest, TrusteeError } from '../../../voting/index.js';
 import { checkManifest } from '../../../voting/manifest.js';
 import { holdsSecretText } from '../../secrets.js';
-import type { Source } from '../../text.js';
+import { decodeSource, type Source } from '../../text.js';
 import { isObject, parseJson } from '../json.js';
 import { bounded, checkId } from '../roles/files.js';
-import { readText, sourceOf } from '../streams.js';
+import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 
 export const RECORD_START = /^\s*\{\s*"type":\s*"manifest"/;
@@ -13,13 +13,17 @@ export const RECORD_START = /^\s*\{\s*"type":\s*"manifest"/;
 async function readJson(source: Source): Promise<unknown> {
   const { name } = source;
   let text = '';
-  for await (const piece of readText({ name, chunks: bounded(source) })) text += piece;
+  for await (const piece of decodeSource({ name, chunks: bounded(source) })) {
+    if (piece.includes('\ufffd'))
+      throw invalid(`${name} is not valid UTF-8 text.`, 'Save it as UTF-8, or get it again.');
+    text += piece;
+  }
   if (RECORD_START.test(text))
     throw invalid(`${name} is an election's record.`, '"blindsum election verify" reads those.');
   try {
     return parseJson(text, name);
   } catch (error) {
-    // This is checked only once parsing has failed, since a long list of public credentials may hold the start of a secret by chance.
+    // Valid JSON is not searched: a long list of credentials may hold a secret's start by chance.
     throw holdsSecretText(text) ? invalid(`${name} holds a secret.`, 'Name another file.') : error;
   }
 }
@@ -32,10 +36,8 @@ export async function manifestIn(json: unknown): Promise<Manifest> {
 }
 
 export async function electionIn(json: unknown): Promise<Election> {
-  if (!(isObject(json) && 'deals' in json)) {
-    const problem = 'This is not an election.';
-    throw invalid(problem, 'Name the file that "blindsum election open" wrote.');
-  }
+  if (!(isObject(json) && 'deals' in json))
+    throw invalid('This is not an election.', 'Name the file that "blindsum election open" wrote.');
   return Election.fromJSON(json as unknown as ElectionJson, { signal }).catch((error) => {
     if (!(error instanceof TrusteeError) || error.cheated) throw error;
     // The trustees' messages were good when it was written, and they sign every letter of it.

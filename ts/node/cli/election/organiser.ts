@@ -5,10 +5,9 @@ import { createManifest, Election, type ManifestInput, manifestId } from '../../
 import { holdsSecretText } from '../../secrets.js';
 import { isObject, unquoted } from '../json.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines, writeText } from '../output.js';
 import { readObject, readObjects } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { asLines } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
 import { makeBallotBox } from './ballot-box.js';
@@ -104,5 +103,5 @@ export async function show(path: string | undefined): Promise<void> {
     const id = election ? `election: ${election.id}` : `manifest: ${await manifestId(manifest)}`;
     return [id, ...describeManifest(manifest)];
   });
-  await writeText([asLines(lines)], {});
+  await printLines(...lines);
 }

@@ -1,7 +1,6 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
 import { asCount } from '../../../runtime/arguments.js';
-import type { Path } from '../../../runtime/errors.js';
-import { BlindsumError, invalid } from '../../../runtime/errors.js';
+import { BlindsumError, invalid, type Path } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
 import { MAX_VOTERS } from '../../../voting/roll.js';

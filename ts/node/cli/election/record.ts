@@ -13,11 +13,11 @@ import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Source } from '../../text.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines, writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
 import { readObjects } from '../roles/objects.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
-import { asLines, asVisibleJson } from '../roles/text.js';
+import { asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { type ProgressOptions, signal, withProgress } from '../terminal.js';
 import { resultsCsv } from './report.js';
@@ -105,7 +105,7 @@ export async function verify(
     }));
     const codes = Object.fromEntries(wanted.map((code) => [code, find(code)]));
     const facts = { id, title: manifest.title, ballots, audits, trustees, codes, questions };
-    return writeText([`${asVisibleJson(facts)}\n`], {});
+    return printLines(asVisibleJson(facts));
   }
   const lines = [
     `election: ${id}`,
@@ -114,7 +114,6 @@ export async function verify(
     `ballots: ${ballots} of ${manifest.voters.length} voters`,
     `audits: ${audits}`,
     `decrypted by trustees: ${trustees.join(', ')}`,
-    '',
   ];
-  await writeText([asLines(lines), resultsCsv(manifest, results)], {});
+  await writeText([`${lines.join('\n')}\n\n`, resultsCsv(manifest, results)], {});
 }

@@ -20,7 +20,7 @@ import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { mapConcurrently } from '../roles/map-concurrently.js';
+import { mapWithProgress } from '../roles/map-concurrently.js';
 import { checkOutput, withScratchFolder } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
@@ -44,15 +44,6 @@ interface Parties {
  * thread busy, in a few megabytes.
  */
 const OPTIONS_IN_FLIGHT = 4096;
-
-function mapWithProgress<Item, Result>(
-  label: string,
-  items: readonly Item[],
-  width: number,
-  work: (item: Item, index: number) => Promise<Result>,
-): Promise<Result[]> {
-  return withProgress(label, (watch) => mapConcurrently(items, { ...watch, width }, work));
-}
 
 async function setUp(question: Question, ballots: number[][], quorum: Quorum): Promise<Parties> {
   const organiser = await Credential.generate();

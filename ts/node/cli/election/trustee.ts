@@ -10,7 +10,7 @@ import {
 } from '../../../voting/index.js';
 import { folderStore } from '../../folder-store.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { checkId } from '../roles/files.js';
 import { onlyOne, readObjects, writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
@@ -106,5 +106,5 @@ export async function judge(paths: string[], options: { manifest: string }): Pro
     cheat === sender
       ? 'complains of a good share, or of its own'
       : `dealt trustee ${sender} a wrong share`;
-  await writeText([`Trustee ${cheat} cheated: it ${deed}. Start again without it.\n`], {});
+  await printLines(`Trustee ${cheat} cheated: it ${deed}. Start again without it.`);
 }

@@ -3,11 +3,11 @@ import { readCode } from '../../../board/fields.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { checkAudit, encryptBallot } from '../../../voting/index.js';
 import type { OutputOptions } from '../options.js';
-import { writeText } from '../output.js';
+import { printLines } from '../output.js';
 import { readCredential } from '../roles/files.js';
 import { readObject, writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { asLines, asVisibleJson } from '../roles/text.js';
+import { asVisibleJson } from '../roles/text.js';
 import { sourceOf, typedLines } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
@@ -48,7 +48,7 @@ export async function encrypt(
   try {
     const ballot = await encryptBallot(election, credential, answers, { signal });
     try {
-      await writeText([`${ballot.trackingCode}\n`], {});
+      await printLines(ballot.trackingCode);
       const choice = options.cast ? 'cast' : await askChoice();
       // An audit shows the answers.
       await writeObject(await ballot[choice](), { ...options, secret: choice === 'audit' });
@@ -83,5 +83,5 @@ export async function check(
     (question, index) =>
       `${asVisibleJson(question.title)}: ${asVisibleJson(namedAnswer(question, answers[index] ?? []))}`,
   );
-  await writeText([asLines(lines)], {});
+  await printLines(...lines);
 }

@@ -61,7 +61,7 @@ export async function readObjects<const Kinds extends ObjectKind[]>(
   ...kinds: Kinds
 ): Promise<{ [At in keyof Kinds]: Uint8Array[] }> {
   const files: ObjectInFile[][] = [];
-  for (const source of openSources(paths, () => {})) files.push(await objectsIn(source, kinds));
+  for (const source of openSources(paths)) files.push(await objectsIn(source, kinds));
   return kinds.map((wanted) =>
     files.flat().flatMap(({ kind, bytes }) => (kind === wanted ? [bytes] : [])),
   ) as { [At in keyof Kinds]: Uint8Array[] };

@@ -103,7 +103,7 @@ export async function submitAll(paths: string[], intake: Intake): Promise<void> 
 
   await writeText([safeCsv([intake.header])], {});
   let waiting: ObjectInFile[] = [];
-  for (const source of openSources(paths, () => {})) {
+  for (const source of openSources(paths)) {
     await objectsIn(source, intake.kinds).then((objects) => {
       waiting = waiting.concat(objects);
     }, refuse);

@@ -7,5 +7,3 @@ export function asVisibleJson(value: unknown): string {
     found.split('').map(jsonEscape).join(''),
   );
 }
-
-export const asLines = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
