@@ -1,9 +1,14 @@
 // What callers may do while an async call is running.
 import { PassThrough } from 'node:stream';
+import { Auction } from 'blindsum/auction';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
+import { Ledger } from 'blindsum/payments';
+import { createManifest, Election } from 'blindsum/voting';
 import { expect, it } from 'vitest';
+import { openElection } from '../support/election.js';
 import { fails, inFreshNode, range } from '../support/helpers.js';
+import { fundedLedger } from '../support/payments.js';
 
 const { publicKey, secretKey } = await generateKeys();
 const table = await DlogTable.create({ bits: 36, maxBytes: 4e5 });
@@ -13,6 +18,41 @@ it('may wipe its points at once', async () => {
   const solved = table.solveMany(points);
   for (const point of points) point.fill(0);
   expect(await solved).toEqual(range(100).fill(7n));
+});
+
+/** Starts a call, and at once destroys every list, field and byte of its input. */
+function spoiling(input, call) {
+  const spoil = (value) => {
+    if (value instanceof Uint8Array) value.fill(0);
+    else if (Array.isArray(value) || value?.constructor === Object)
+      for (const key of Object.keys(value)) {
+        spoil(value[key]);
+        value[key] = undefined;
+      }
+  };
+  const result = call(input);
+  spoil(input);
+  return result;
+}
+
+it('may change a manifest, an election, an auction or a saved ledger at once', async () => {
+  const questions = [{ type: 'single', title: 'Colour', options: ['red', 'blue'] }];
+  const { election, manifest, organiser, voters } = await openElection({ questions });
+  const { version, nonce, ...fields } = structuredClone(manifest);
+  const description = { ...fields, organiser: organiser.publicCredential.slice() };
+  expect({ ...(await spoiling(description, createManifest)), nonce }).toEqual(manifest);
+  const json = JSON.parse(JSON.stringify(election));
+  expect((await spoiling(json, Election.fromJSON)).id).toBe(election.id);
+
+  const bidders = [{ name: 'Ada', credential: voters[0].publicCredential.slice() }];
+  const input = { title: 'A lot', rule: 'first-price', publicKey, bidders };
+  expect((await spoiling(input, Auction.create)).terms).toMatchObject({
+    title: 'A lot',
+    bidders: [{ name: 'Ada', credential: manifest.voters[0].credential }],
+  });
+
+  const { ledger } = await fundedLedger('secp256k1', 5);
+  expect((await spoiling(ledger.toBytes(), Ledger.fromBytes)).toBytes()).toEqual(ledger.toBytes());
 });
 
 it('may reuse the bytes of up to 1,000 ciphertexts, however busy the module is', async () => {

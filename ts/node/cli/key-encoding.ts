@@ -10,7 +10,7 @@ import { type WriteOptions, writeAtomically } from '../files.js';
 const FORMATS = ['text', 'pem', 'der'] as const;
 export type KeyFormat = (typeof FORMATS)[number];
 
-export interface KeyEncoding {
+interface KeyEncoding {
   format: KeyFormat;
   passphrase?: string | undefined;
 }
@@ -33,7 +33,7 @@ export function protectedEncoding(
     : invalid('--protect needs a passphrase.', `Set ${variable}.`);
 }
 
-export interface StandardEncoding {
+interface StandardEncoding {
   format: Exclude<KeyFormat, 'text'>;
   /** The iterations of PBKDF2, if the key is under a passphrase. */
   iterations?: number;
