@@ -1,5 +1,5 @@
 // A call reads each input as it takes it, so its caller may reuse the bytes at once.
-import { importPublicKey, toText } from 'blindsum';
+import { importPublicKey, schemes, toText } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { describe, expect, it } from 'vitest';
 import { fails, range } from '../support/helpers.js';
@@ -48,4 +48,16 @@ it('searches for points that came through one buffer', async () => {
   const points = [4, 5, 6].map((m) => secretKey.unmask(publicKey.encrypt(m)));
   const table = await DlogTable.create({ bits: 8 });
   expect(await table.solveMany(throughOneBuffer(points))).toEqual([4n, 5n, 6n]);
+});
+
+it.each(['joye-libert', 'paillier', 'cl'])('copies the components of a %s key', async (name) => {
+  const { secretKey } = await smallKeys(name);
+  const scheme = await schemes.find((known) => known.name === name).load();
+  const components = secretKey.components();
+  const importing = scheme.importSecretKey(components, { insecure: true });
+  for (const [part, value] of Object.entries(components)) {
+    if (typeof value === 'object') for (const at of Object.keys(value)) value[at] = 0;
+    components[part] = 0n;
+  }
+  expect((await importing).toBytes()).toEqual(secretKey.toBytes());
 });

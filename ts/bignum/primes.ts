@@ -100,10 +100,7 @@ function firstToPass(
   return engine.run({ ...call, isHeavy: true }, part);
 }
 
-/**
- * The first prime among the public `start`, `start + step`, … that `accept` takes. `start` is odd
- * and long.
- */
+/** The first prime that `accept` takes among the public, odd and long `start`, `start + step`, … */
 export async function firstPrimeVartime(
   workspace: Workspace,
   start: bigint,

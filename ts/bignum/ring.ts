@@ -99,10 +99,7 @@ export class Residue {
     return this.ring.apply('square', [this.cell], [count]);
   }
 
-  /**
-   * Exponentiates in a time that depends on `bits` alone. Give that if the exponent's length is
-   * secret.
-   */
+  /** Exponentiates in a time that depends only on `bits`. Give it if the length is secret. */
   power(exponent: Operand, bits?: number): Residue {
     const e = Natural.of(this.ring.workspace, exponent);
     return this.ring.apply('power', [this.cell, e.cell], [Math.max(bits ?? 0, e.bits)]);

@@ -47,8 +47,7 @@ export class CiphertextCodec {
     const { fingerprint } = readHeader(bytes, 'ciphertext');
     if (!startsWith(bytes, this.#header)) {
       const problem = `The ciphertext is for another key (${toHex(fingerprint)}) than this one (${this.#fingerprint}).`;
-      const hint = 'Use the key that it was encrypted under.';
-      return new BlindsumError('KEY_MISMATCH', problem, hint);
+      return new BlindsumError('KEY_MISMATCH', problem, 'Use the key that it was encrypted under.');
     }
     const length = this.#lengthIn(bytes[HEADER_BYTES]);
     const fault = length ? `has ${bytes.length} bytes instead of ${length}` : 'has no known form';

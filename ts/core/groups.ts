@@ -34,10 +34,7 @@ export interface Group {
   family: 'secp256k1' | 'ristretto255' | 'modp' | 'bls12-381';
   /** The group's number in headers. */
   id: number;
-  /**
-   * The level that it is the standard choice for, in bits. docs/concepts/security.md has the
-   * estimates.
-   */
+  /** The level in bits that it is the standard choice for (docs/concepts/security.md). */
   security: number;
   /** The length of an element in the working form, and in the compact one. */
   pointBytes: readonly [number, number];
@@ -113,7 +110,10 @@ export function groupNamed(name: unknown = 'secp256k1', security?: unknown): Gro
   const groups = GROUPS.filter((group) => group.name === choice || group.family === choice);
   const levels = LEVELS.filter((level) => groups.some((group) => group.security >= level));
   const usual = levels.includes(128) ? 128 : 112;
-  const wanted = asChoice(security ?? usual, phrase`${['security']} on ${choice}`, levels);
+  const wanted =
+    security === undefined || security === null
+      ? usual
+      : asChoice(security, phrase`${['security']} on ${choice}`, levels);
   return groups.find((group) => group.security >= wanted) as Group;
 }
 
@@ -126,6 +126,5 @@ export function groupNumbered(id: number): Group {
   const group = GROUPS.find((known) => known.id === id);
   if (group) return group;
   const problem = `This release has no group number ${id}.`;
-  const hint = 'Upgrade blindsum, or check the file.';
-  throw new BlindsumError('UNSUPPORTED_VERSION', problem, hint);
+  throw new BlindsumError('UNSUPPORTED_VERSION', problem, 'Upgrade blindsum, or check the file.');
 }

@@ -51,12 +51,6 @@ export function textOfFile(bytes: Uint8Array): string {
   return text;
 }
 
-/** Passes components through, and gives any other source as key bytes for the caller to wipe. */
-export function componentsOrBytes(source: KeySource | object): Bytes | object {
-  const isComponents = typeof source === 'object' && source !== null && !isBytes(source);
-  return isComponents ? source : unwrapKey(source as KeySource);
-}
-
 /** The error of one scheme's importer for a key of another. */
 export function otherScheme(expected: string): BlindsumError {
   const hint = "The importers of 'blindsum' take any scheme.";

@@ -64,8 +64,7 @@ export function choosePlaintexts(
     return { modular, plaintextRange, stated: modular === usual ? {} : { modular } };
   const fault = modular ? 'cannot decrypt every residue' : 'has no room for a guard band';
   const problem = phrase`This ${scheme} key ${fault}, so ${['modular']} cannot be ${String(modular)}.`;
-  const hint = 'Leave the option out, or use another key.';
-  throw invalid(problem, hint);
+  throw invalid(problem, 'Leave the option out, or use another key.');
 }
 
 export function asPlaintext(value: Integer, { min, max }: Range): bigint {

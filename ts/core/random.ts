@@ -3,7 +3,7 @@ import type { Bytes } from '../runtime/arguments.js';
 
 const MAX_DRAW_BYTES = 65_536;
 
-export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
+export function randomBytes(length: number): Bytes {
   const bytes = new Uint8Array(length);
   for (let at = 0; at < length; at += MAX_DRAW_BYTES)
     crypto.getRandomValues(bytes.subarray(at, at + MAX_DRAW_BYTES));

@@ -4,7 +4,14 @@ import type { Chunks } from '../core/chunk-reader.js';
 import type { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import type { Part } from '../runtime/engine.js';
-import { BlindsumError, describeCause, invalid, optionSetTo, phrase } from '../runtime/errors.js';
+import {
+  BlindsumError,
+  describeCause,
+  invalid,
+  optionSetTo,
+  phrase,
+  unavailable,
+} from '../runtime/errors.js';
 import { writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { LINE_BYTES, type TablePlan } from './layout.js';
@@ -73,8 +80,7 @@ async function keep(journal: TableJournal, bytes: Uint8Array): Promise<void> {
   } catch (cause) {
     if (cause instanceof BlindsumError) throw cause;
     const problem = `The journal could not keep a piece: ${describeCause(cause)}.`;
-    const hint = 'Mend that, and build again to go on.';
-    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+    throw unavailable(problem, 'Mend that, and build again to go on.', cause);
   }
 }
 

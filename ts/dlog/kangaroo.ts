@@ -1,6 +1,6 @@
 // Pollard's kangaroo method with Bernstein and Lange's precomputation: the jobs of
 // wasm/dlog/kangaroo_operations.c. A herd runs the tame walks that build a table, and a hunter runs
-// wild walks from the target. A bout is one short stretch of either.
+// wild walks from the target. Both work in time slices of about 2 ms.
 import { pieces } from '../core/bytes.js';
 import { integerWriter, words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
@@ -18,9 +18,9 @@ const REPORT_BYTES = 32;
 const FOUND = 1;
 const GAVE_UP = 2;
 
-/** A job is one bout of each herd or hunter, so with this many its threads seldom wait. */
-const BOUTS_A_THREAD = 16;
-const MAX_BOUTS = 128;
+/** A job is one time slice of each herd or hunter, so with this many its threads seldom wait. */
+const SLICES_A_THREAD = 16;
+const MAX_SLICES = 128;
 /** The walks in a block, as in wasm/dlog/herd.h. */
 const BLOCK_WALKS = 128;
 const THOROUGH_BLOCKS = 512;
@@ -63,15 +63,15 @@ export class Kangaroo extends Searcher {
   /** Runs the tame walks of the pieces with these numbers. `share` is that of each piece. */
   async *trace(numbers: readonly number[], part: Part): AsyncGenerator<Piece> {
     for (let start = 0; start < numbers.length; ) {
-      const batch = numbers.slice(start, start + this.#boutsAtOnce());
+      const batch = numbers.slice(start, start + this.#slicesAtOnce());
       const hashes = pieces(await this.#traceAll(batch, part), HASHES_BYTES);
       yield* batch.map((number, index) => ({ number, hashes: hashes[index] as Uint8Array }));
       start += batch.length;
     }
   }
 
-  #boutsAtOnce(): number {
-    return settings.threads === 1 ? 1 : Math.min(BOUTS_A_THREAD * settings.threads, MAX_BOUTS);
+  #slicesAtOnce(): number {
+    return settings.threads === 1 ? 1 : Math.min(SLICES_A_THREAD * settings.threads, MAX_SLICES);
   }
 
   async #traceAll(numbers: number[], { activity, share = 0 }: Part): Promise<Bytes> {
@@ -135,7 +135,7 @@ export class Kangaroo extends Searcher {
   #hunterCount(inBatch: boolean): number {
     const least = Math.ceil(settings.threads / (inBatch ? 2 : 1));
     const affordable = Math.floor(meanWalks(this.plan) / (32 * widthFor(meanWalks(this.plan))));
-    return Math.max(least, Math.min(affordable, this.#boutsAtOnce()));
+    return Math.max(least, Math.min(affordable, this.#slicesAtOnce()));
   }
 
   async #hunt(
@@ -149,7 +149,7 @@ export class Kangaroo extends Searcher {
     try {
       const sending = { operation: 'send_hunters', inputs: [this.#state, orders] };
       this.#engine.call({ ...sending, output: hunters, read: ignored });
-      const bout = {
+      const hunting = {
         operation: 'hunt_vartime',
         count,
         inputs: [this.#state, target, hunters],
@@ -158,7 +158,7 @@ export class Kangaroo extends Searcher {
         read: (output: Uint8Array) => pieces(output, REPORT_BYTES).map(readReport),
       };
       for (let done = 0; ; ) {
-        const reports = await this.#engine.run(bout, { activity, long: true });
+        const reports = await this.#engine.run(hunting, { activity, long: true });
         const found = reports.find((report) => report.found !== undefined)?.found;
         const isOver = found !== undefined || reports.every(({ gaveUp }) => gaveUp);
         const ended = reports.reduce((sum, { walksEnded }) => sum + walksEnded, 0);

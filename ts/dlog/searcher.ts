@@ -23,6 +23,8 @@ export abstract class Searcher {
   readonly plan: TablePlan;
   /** The parts of the hash table. Their lines, in order, are all that a file holds after its header. */
   readonly shards: Shards;
+  /** The SHA-256 of the parameters and the digests of the lines, once `seal` has run. */
+  checksum: Bytes = new Uint8Array();
   #hasPassedThoroughCheck = false;
   readonly #checking = new Mutex();
 
@@ -88,11 +90,12 @@ export abstract class Searcher {
     part: Part,
   ): Promise<(bigint | undefined)[]>;
 
-  /** SHA-256 over the parameters and the digests of the lines. */
-  async checksum({ activity, share = 0 }: Part): Promise<Bytes> {
+  /** Works out the checksum of a full table. */
+  async seal({ activity, share = 0 }: Part): Promise<void> {
     const part = { activity, share: share / this.shards.length };
     const digests = await Promise.all(this.shards.map((shard) => shard.digests(part)));
-    return sha256(this.shards[0].engine, concatenate(writeParameters(this.plan), ...digests));
+    const message = concatenate(writeParameters(this.plan), ...digests);
+    this.checksum = sha256(this.shards[0].engine, message);
   }
 
   close(error?: BlindsumError): void {

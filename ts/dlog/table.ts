@@ -52,9 +52,6 @@ export interface PartOptions extends BuildOptions {
   parts: number;
 }
 
-/** Works out a full table's checksum, as this share of the progress. */
-type Seal = (full: Searcher, share: number) => Promise<Uint8Array>;
-
 const BUILD_OPTIONS = [...TABLE_OPTIONS, ...CALL_OPTIONS, 'journal', 'workers'] as const;
 const METHODS: Record<Method, new (plan: TablePlan, shards: Shards) => Bsgs | Kangaroo> = {
   bsgs: Bsgs,
@@ -93,7 +90,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   readonly #header: Uint8Array;
   #table: Searcher | undefined;
 
-  private constructor(table: Searcher, checksum: Uint8Array) {
+  private constructor(table: Searcher) {
     super();
     ({
       group: this.group,
@@ -105,24 +102,17 @@ export class DlogTable extends Handle implements Solver, TableShape {
       byteLength: this.byteLength,
       failureProbability: this.failureProbability,
     } = table.plan);
-    this.#header = concatenate(writeParameters(table.plan), checksum);
+    this.#header = concatenate(writeParameters(table.plan), table.checksum);
     this.#table = table;
     closeWhenDropped.register(this, table, this);
   }
 
-  /** Runs `make`, whose last step on the full table is to be `seal`. */
-  static #sealed(
+  /** Runs `make`, which gives a full and sealed table. */
+  static #open(
     options: CallOptions,
-    make: (activity: Activity, seal: Seal) => Promise<Searcher>,
+    make: (activity: Activity) => Promise<Searcher>,
   ): Promise<DlogTable> {
-    const run = async (activity: Activity): Promise<DlogTable> => {
-      let checksum: Uint8Array = new Uint8Array();
-      const table = await make(activity, async (full, share) => {
-        checksum = await full.checksum({ activity, share });
-        return checksum;
-      });
-      return new DlogTable(table, checksum);
-    };
+    const run = async (activity: Activity) => new DlogTable(await make(activity));
     return Activity.run(options, run, (table) => table.dispose());
   }
 
@@ -140,11 +130,11 @@ export class DlogTable extends Handle implements Solver, TableShape {
     checkWorkers(workers, plan);
     const journal = options.journal === undefined ? undefined : checkJournal(options.journal);
     const share = CHECKSUM_SHARE[plan.method];
-    return DlogTable.#sealed(options, (activity, seal) =>
+    return DlogTable.#open(options, (activity) =>
       Searcher.create(METHODS[plan.method], plan, activity, async (empty) => {
         const building = { activity, share: 1 - share, journal, workers, signal };
         await (empty instanceof Kangaroo ? buildWhole(empty, building) : empty.build(building));
-        await seal(empty, share);
+        await empty.seal({ activity, share });
       }),
     );
   }
@@ -152,10 +142,8 @@ export class DlogTable extends Handle implements Solver, TableShape {
   /** Builds one part of a kangaroo table into a journal, or what the journal still lacks of it. */
   static async buildPart(options: PartOptions): Promise<void> {
     checkOptions(options, [...BUILD_OPTIONS, 'part', 'parts']);
-    const method = asChoice(options.method ?? 'kangaroo', phrase`The ${['method']} of a part`, [
-      'kangaroo',
-    ]);
-    const plan = planTable(options, method);
+    asChoice(options.method ?? 'kangaroo', phrase`The ${['method']} of a part`, ['kangaroo']);
+    const plan = planTable(options, 'kangaroo');
     const parts = asCount(options.parts, 'parts', 1, MAX_PARTS);
     const part = asCount(options.part, 'part', 1, parts);
     const { workers, signal } = options;
@@ -175,9 +163,9 @@ export class DlogTable extends Handle implements Solver, TableShape {
     const share = CHECKSUM_SHARE.merging;
     return withSources(sources, () => {
       checkOptions(options, CALL_OPTIONS);
-      return DlogTable.#sealed(options, (activity, seal) =>
+      return DlogTable.#open(options, (activity) =>
         merge(sources, { activity, share: 1 - share, signal: options.signal }, (full) =>
-          seal(full, share),
+          full.seal({ activity, share }),
         ),
       );
     });
@@ -191,7 +179,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   /** Reads a table from a stream, without holding a second copy. A chunk's buffer may be reused. */
   static async fromChunks(chunks: Chunks, options: CallOptions = {}): Promise<DlogTable> {
     checkOptions(options, CALL_OPTIONS);
-    return DlogTable.#sealed(options, async (activity, seal) => {
+    return DlogTable.#open(options, async (activity) => {
       const reader = new ChunkReader(chunks, options.signal, 'The table');
       try {
         const { plan, piece, checksum } = readTableHeader(await reader.read(TABLE_HEADER_BYTES));
@@ -202,7 +190,8 @@ export class DlogTable extends Handle implements Solver, TableShape {
         }
         return await Searcher.create(METHODS[plan.method], plan, activity, async (empty) => {
           await readLines(empty, reader, activity);
-          if (!startsWith(await seal(empty, CHECKSUM_SHARE.reading), checksum))
+          await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
+          if (!startsWith(empty.checksum, checksum))
             throw damagedTable('does not match its checksum');
         });
       } finally {
@@ -231,15 +220,10 @@ export class DlogTable extends Handle implements Solver, TableShape {
     const table = this.#live();
     checkOptions(options, SEARCH_OPTIONS);
     const interval = intervalOf(this.bits, options);
+    const accept = throwOnMiss(interval, this.failureProbability);
     const values = await withPoints(points, this.group, (list) =>
       Activity.run(options, (activity) =>
-        searchAllVartime(
-          table,
-          list,
-          interval,
-          { activity },
-          throwOnMiss(interval, this.failureProbability),
-        ),
+        searchAllVartime(table, list, interval, { activity }, accept),
       ),
     );
     this.#live(); // also keeps this object, and so the table, from the collector until here

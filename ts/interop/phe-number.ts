@@ -151,8 +151,7 @@ export class PheNumber {
     if (lower === this.exponent) return this;
     if (lower > this.exponent) {
       const problem = 'An encrypted number cannot be rounded.';
-      const hint = `Give an exponent of ${this.exponent} or less.`;
-      throw invalid(problem, hint);
+      throw invalid(problem, `Give an exponent of ${this.exponent} or less.`);
     }
     const factor = 1n << BigInt(DIGIT_BITS * (this.exponent - lower));
     if (fits(factor * this.#bound.size, this.#n)) return this.#scaled(factor, lower);

@@ -1,7 +1,7 @@
 // Encryption under a passphrase, by WebCrypto: PBKDF2-HMAC-SHA-256, then AES-256-CBC.
 import { randomBytes } from '../core/random.js';
 import type { Bytes } from '../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
+import { describeCause, unavailable } from '../runtime/errors.js';
 
 export const KEY_BYTES = 32;
 export const BLOCK_BYTES = 16;
@@ -23,8 +23,7 @@ async function withWebCrypto<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (cause) {
     const problem = `A passphrase needs WebCrypto, which failed (${describeCause(cause)}).`;
-    const hint = 'In a browser, serve the page over HTTPS.';
-    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+    throw unavailable(problem, 'In a browser, serve the page over HTTPS.', cause);
   }
 }
 

@@ -65,6 +65,5 @@ export function readEncryptedInfo(root: AsnType): Sealed | undefined {
   const iterations = countOf(rounds);
   if (iterations <= MAX_ITERATIONS) return { salt: bytesOf(salt), iterations, iv, data };
   const problem = `The key asks for more than ${MAX_ITERATIONS} iterations of PBKDF2.`;
-  const hint = 'Check the file, or encrypt it with fewer.';
-  throw new BlindsumError('LIMIT_EXCEEDED', problem, hint);
+  throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Check the file, or encrypt it with fewer.');
 }

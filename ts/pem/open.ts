@@ -21,7 +21,7 @@ function holdsKey(der: Uint8Array): boolean {
   return root !== undefined && isSomeKey(root);
 }
 
-async function decrypt(sealed: Sealed, passphrase?: Uint8Array<ArrayBuffer>): Promise<Bytes> {
+async function decrypt(sealed: Sealed, passphrase?: Bytes): Promise<Bytes> {
   if (!passphrase) {
     const hint =
       'Give that as `passphrase` in code, or set BLINDSUM_PASSPHRASE for the command line.';

@@ -58,7 +58,7 @@ export interface CheckedNeeds {
   interop: boolean;
 }
 
-export const NEED_NAMES = [
+const NEED_NAMES = [
   'valueBits',
   'additions',
   'security',

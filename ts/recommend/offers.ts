@@ -155,10 +155,7 @@ export function paillier(needs: CheckedNeeds): Offer | undefined {
   };
 }
 
-/**
- * Offered only to trustees, who ask for the proofs that keep a crafted ciphertext from taking the
- * key.
- */
+/** Offered only to trustees, whose proofs keep a crafted ciphertext from taking the key. */
 export function classGroup(needs: CheckedNeeds): Offer | undefined {
   const { operation, security, proofs, threshold, constantTime, interop, totalBits } = needs;
   if (operation !== 'add' || !threshold || constantTime || interop) return undefined;

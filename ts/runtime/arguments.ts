@@ -81,8 +81,7 @@ export const listChoices = (choices: readonly unknown[]): string =>
 
 export function asChoice<const T>(value: unknown, name: Name, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
-  const problem = phrase`${subject(name)} must be ${listChoices(choices)}.`;
-  throw invalid(problem);
+  throw invalid(phrase`${subject(name)} must be ${listChoices(choices)}.`);
 }
 
 export const asFlag = (value: unknown, name: Name): boolean => asChoice(value, name, [true, false]);
@@ -94,7 +93,7 @@ export const MAX_BATCH = 2 ** 24;
 const SNAPSHOT_DEPTH = 3;
 
 /** A copy of bytes, and of the arrays and plain objects around them. Anything else is shared. */
-function snapshot<T>(value: T, depth = SNAPSHOT_DEPTH): T {
+export function snapshot<T>(value: T, depth = SNAPSHOT_DEPTH): T {
   if (typeof value !== 'object' || value === null) return value;
   if (isBytes(value)) return new Uint8Array(value) as T;
   if (depth === 0) return value;

@@ -44,12 +44,9 @@ export class Engine {
 
   #operation(name: string): Operation {
     const operation = this.#operations.get(name);
-    if (!operation)
-      throw new BlindsumError(
-        'UNAVAILABLE',
-        `The module has no "${name}": it is of another release.`,
-      );
-    return operation;
+    if (operation) return operation;
+    const problem = `The module has no "${name}": it is of another release.`;
+    throw new BlindsumError('UNAVAILABLE', problem);
   }
 
   /** Items in one chunk of an operation. */
@@ -111,15 +108,11 @@ export class Engine {
   }
 
   /** Runs a call whose output stays in the module, in a new block that the caller releases. */
-  async make(call: Omit<Call<void>, 'output' | 'read'>, bytes: number, part: Part): Promise<Block> {
-    const output = this.heap.allocate(bytes);
-    try {
+  make(call: Omit<Call<void>, 'output' | 'read'>, bytes: number, part: Part): Promise<Block> {
+    return this.heap.allocateFor(bytes, async (output) => {
       await this.run({ ...call, output, read: ignored }, part);
       return output;
-    } catch (error) {
-      output.release();
-      throw error;
-    }
+    });
   }
 
   #room(bytes: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Part, type Path, Phrase, phrase, type Text } from './phrase.js';
+import { type Path, Phrase, phrase, type Segment, type Text } from './phrase.js';
 
 // Whoever raises an error writes its text with these.
 export * from './phrase.js';
@@ -60,8 +60,8 @@ export interface ErrorDetails {
 
 /** @internal An error as plain data whose texts keep their paths, so that it can still be renamed. */
 export interface CloneableError extends Pick<ErrorRecord, 'code' | 'index' | 'path'> {
-  problem: readonly Part[];
-  hint: readonly Part[] | undefined;
+  problem: readonly Segment[];
+  hint: readonly Segment[] | undefined;
 }
 
 /** Every failure of this library. Messages never hold a key or a plaintext. */
@@ -137,7 +137,7 @@ export class BlindsumError extends Error {
   toCloneable(): CloneableError {
     const { code, index, path } = this;
     const { problem, hint } = this.#texts;
-    const partsOf = (text: Text): readonly Part[] => phrase`${text}`.parts;
+    const partsOf = (text: Text): readonly Segment[] => phrase`${text}`.parts;
     return { code, index, path, problem: partsOf(problem), hint: hint ? partsOf(hint) : undefined };
   }
 

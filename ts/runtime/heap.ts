@@ -38,6 +38,17 @@ export class Heap {
     return new Block(this, allocated(this.instance.exports.allocate(length), length), length);
   }
 
+  /** Allocates a block for a result that takes it over. If `make` fails, the block is released. */
+  async allocateFor<T>(length: number, make: (block: Block) => Promise<T>): Promise<T> {
+    const block = this.allocate(length);
+    try {
+      return await make(block);
+    } catch (error) {
+      block.release();
+      throw error;
+    }
+  }
+
   /** Zeroed memory of any size, which lasts as long as the instance and is never released. */
   reserve(length: number): Block {
     return new Block(this, allocated(this.instance.exports.reserve(length), length), length);

@@ -2,7 +2,7 @@
 // reads back its outcome.
 import type { Bytes } from './arguments.js';
 import { Checkpoint } from './checkpoint.js';
-import { BlindsumError, type ErrorCode, phrase, type Text } from './errors.js';
+import { BlindsumError, type ErrorCode, phrase, type Text, unavailable } from './errors.js';
 import { Block, type Heap } from './heap.js';
 
 /** An input that is written straight into the module's memory, so that no other copy exists. */
@@ -30,10 +30,7 @@ export interface Call<T> {
   output: number | Block;
   /** The inputs that the operation both reads and changes. They are copied, in case of a restart. */
   updates?: readonly Block[];
-  /**
-   * A block of zeros that the operation fills. A restart clears it, so it is not copied and may be
-   * large.
-   */
+  /** A block of zeros that the operation fills. It may be large: a restart only clears it. */
   fills?: Block;
   /** Whether one chunk may far outlast a time slice, so that the call waits for threads to start. */
   isHeavy?: boolean;
@@ -133,8 +130,7 @@ function writeSeed(words: Int32Array, at: number): void {
     throw new BlindsumError('UNAVAILABLE', reason);
   }
   if (crypto.getRandomValues(seed).reduce((bits, word) => bits | word) === 0) {
-    const problem = 'crypto.getRandomValues gave only zeros.';
-    throw new BlindsumError('UNAVAILABLE', problem, 'Remove whatever replaces it.');
+    throw unavailable('crypto.getRandomValues gave only zeros.', 'Remove whatever replaces it.');
   }
   words.set(seed, at);
   seed.fill(0);

@@ -1,6 +1,6 @@
 // Picks the best build of a module that the host can run, and makes instances of it.
 import { ADDRESS_SPACE_ADVICE, baseUrl, canStartThreads, readWasm } from '#platform';
-import { BlindsumError, describeCause } from './errors.js';
+import { BlindsumError, describeCause, unavailable } from './errors.js';
 import type { Build, Exports, ThreadExports, ThreadedBuild } from './exports.js';
 import { memoizeAsync } from './memoize.js';
 import { settings } from './settings.js';
@@ -33,8 +33,7 @@ const compileFile = memoizeAsync(async (href: string) => {
   } catch (cause) {
     const hint =
       'Check that it is served and try again, or supply it with configure({ loadWasm }).';
-    const problem = `Could not load ${href}: ${describeCause(cause)}.`;
-    throw new BlindsumError('UNAVAILABLE', problem, { hint, cause });
+    throw unavailable(`Could not load ${href}: ${describeCause(cause)}.`, hint, cause);
   }
 });
 

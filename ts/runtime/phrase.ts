@@ -16,7 +16,7 @@ interface Mention {
   value?: string | true;
 }
 
-export type Part = string | Mention;
+export type Segment = string | Mention;
 
 function spell({ path, value }: Mention, nameOf: (path: Path) => string): string {
   const name = nameOf(path);
@@ -26,15 +26,15 @@ function spell({ path, value }: Mention, nameOf: (path: Path) => string): string
 }
 
 export class Phrase {
-  readonly parts: readonly Part[];
+  readonly parts: readonly Segment[];
 
-  constructor(parts: readonly Part[]) {
+  constructor(parts: readonly Segment[]) {
     this.parts = parts;
   }
 
   /** Writes a template whose arrays are paths. Inner phrases keep theirs. */
   static of(texts: TemplateStringsArray, ...values: (Text | Path | number | bigint)[]): Phrase {
-    const partsOf = (value: (typeof values)[number] = ''): readonly Part[] =>
+    const partsOf = (value: (typeof values)[number] = ''): readonly Segment[] =>
       value instanceof Phrase
         ? value.parts
         : [typeof value === 'object' ? { path: value } : String(value)];

@@ -103,10 +103,8 @@ function firstPrimeAbove(power: number): bigint {
 function rangesOf(parts: Parts): Ranges {
   const u = parts.get('u');
   if (u.bits <= GUARDED_EXTRA_BITS) {
-    demand(
-      passesForPrime(BigInt(parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2)))),
-      'u is not prime',
-    );
+    parts.count('u', 3, 2 ** (MAX_MESSAGE_BITS + 2));
+    demand(passesForPrime(u.toBigInt()), 'u is not prime');
     return { modular: centredRange(u.toBigInt()) };
   }
   demand(u.bits <= MAX_MESSAGE_BITS + GUARDED_EXTRA_BITS, 'u is too long to decrypt under');

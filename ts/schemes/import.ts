@@ -1,18 +1,20 @@
-import { type Kind, readHeader } from '../core/header.js';
+import { readHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
 import type { AnySecretKey, SecretKey } from '../core/secret-key.js';
 import type { KeyImportOptions } from './import-options.js';
-import { type SchemeModule, schemeNumbered } from './list.js';
+import { schemeNumbered } from './list.js';
 
 async function importKey<Key>(
   source: KeySource,
-  kind: Kind,
-  open: (scheme: SchemeModule, bytes: Uint8Array) => Promise<Key>,
+  kind: 'public key' | 'secret key',
+  options: KeyImportOptions,
 ): Promise<Key> {
   const bytes = unwrapKey(source);
   try {
-    return await open(await schemeNumbered(readHeader(bytes, kind).scheme).load(), bytes);
+    const scheme = await schemeNumbered(readHeader(bytes, kind).scheme).load();
+    const open = kind === 'public key' ? scheme.importPublicKey : scheme.importSecretKey;
+    return (await open(bytes, options)) as Key;
   } finally {
     bytes.fill(0);
   }
@@ -27,11 +29,7 @@ export function importPublicKey<Key extends AnyPublicKey = PublicKey>(
   source: KeySource,
   options: KeyImportOptions = {},
 ): Promise<NoInfer<Key>> {
-  return importKey(
-    source,
-    'public key',
-    (scheme, bytes) => scheme.importPublicKey(bytes, options) as Promise<Key>,
-  );
+  return importKey(source, 'public key', options);
 }
 
 /** A secret key of any scheme, from `toBytes()`, its text, or a key file's bytes. */
@@ -39,9 +37,5 @@ export function importSecretKey<Key extends AnySecretKey = SecretKey>(
   source: KeySource,
   options: KeyImportOptions = {},
 ): Promise<NoInfer<Key>> {
-  return importKey(
-    source,
-    'secret key',
-    (scheme, bytes) => scheme.importSecretKey(bytes, options) as Promise<Key>,
-  );
+  return importKey(source, 'secret key', options);
 }

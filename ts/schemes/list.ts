@@ -31,10 +31,7 @@ export interface Scheme {
 }
 
 interface Listed extends Scheme {
-  /**
-   * The options of `generateKeys` that `blindsum keygen` has as flags, beside `security` and
-   * `modular`.
-   */
+  /** The options that `blindsum keygen` has as flags, beside `security` and `modular`. */
   readonly options: readonly string[];
 }
 
@@ -140,6 +137,5 @@ export function schemeNumbered(id: number): Scheme {
   const scheme = schemes.find((known) => known.id === id);
   if (scheme) return scheme;
   const problem = `This release has no scheme number ${id}.`;
-  const hint = 'Upgrade blindsum, or check the file.';
-  throw new BlindsumError('UNSUPPORTED_VERSION', problem, hint);
+  throw new BlindsumError('UNSUPPORTED_VERSION', problem, 'Upgrade blindsum, or check the file.');
 }

@@ -11,7 +11,8 @@
  *
  * @module
  */
-import { completing, findPrimeVartime, ofLength } from '../bignum/primes.js';
+import type { Natural } from '../bignum/natural.js';
+import { completing, findPrimeVartime, ofLength, type PrimeSpec } from '../bignum/primes.js';
 import { Ring } from '../bignum/ring.js';
 import { type OfScheme, PublicKey } from '../core/public-key.js';
 import { only } from './residue/descriptor.js';
@@ -72,19 +73,10 @@ export const { generateKeys, importPublicKey, importSecretKey } = residueScheme<
   SecretKey: ResidueSecretKey,
 
   async generate(parts, { bits }, _, activity) {
-    const share = PRIMES_SHARE / 2;
-    const p = await findPrimeVartime(
-      parts.workspace,
-      ofLength(Math.ceil(bits / 3)),
-      activity,
-      share,
-    );
-    const q = await findPrimeVartime(
-      parts.workspace,
-      completing(p.times(p), bits),
-      activity,
-      share,
-    );
+    const find = (spec: PrimeSpec): Promise<Natural> =>
+      findPrimeVartime(parts.workspace, spec, activity, PRIMES_SHARE / 2);
+    const p = await find(ofLength(Math.ceil(bits / 3)));
+    const q = await find(completing(p.times(p), bits));
     const n = p.times(p).times(q);
     const g = new Ring(n).random();
     parts.set({ n, g: g.value(), h: (await g.powerAsync(n, activity)).value(), p, q });

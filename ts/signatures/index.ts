@@ -1,12 +1,4 @@
-/**
- * Paillier and ElGamal signatures over a hash: `blindsum/signatures`. Their keys cannot encrypt, and
- * an encryption key cannot sign.
- *
- * @module
- */
-import { loadRings } from '../bignum/module.js';
-import { Workspace } from '../bignum/workspace.js';
-import { startsWith } from '../core/bytes.js';
+import { withWorkspace } from '../bignum/workspace.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { Activity, CALL_OPTIONS } from '../runtime/activity.js';
@@ -46,8 +38,8 @@ export async function generateSigningKeys(
   const descriptor =
     DESCRIPTORS[asChoice(options.scheme ?? 'paillier', 'scheme', ['paillier', 'elgamal'])];
   const size = readSize(options);
-  const generate = async (activity: Activity): Promise<SigningKey> =>
-    Workspace.with((await loadRings()).engine, async (workspace) => {
+  const generate = (activity: Activity): Promise<SigningKey> =>
+    withWorkspace(async (workspace) => {
       const parts = new Parts(workspace, descriptor.fields);
       await descriptor.generate(parts, size, activity);
       return new SigningKey(new Signer(descriptor, parts), parts);
@@ -73,17 +65,13 @@ async function importKey<Key>(
       const problem = 'This is not a key for signatures.';
       throw new BlindsumError('INVALID_KEY', problem, 'Make one with generateSigningKeys.');
     }
-    return await Workspace.with((await loadRings()).engine, async (workspace) => {
+    return await withWorkspace(async (workspace) => {
       const parts = new Parts(workspace, descriptor.fields);
       parts.readBody(bytes.subarray(HEADER_BYTES), upTo);
       descriptor.checkPublic(parts, insecure);
       if (parts.has('n')) await checkHardToFactor(parts.get('n'), activity);
-      const signer = new Signer(descriptor, parts);
-      demand(
-        startsWith(signer.header.fingerprint, fingerprint),
-        'it does not match its fingerprint',
-      );
-      return open(signer, parts);
+      parts.checkFingerprint(scheme, fingerprint);
+      return open(new Signer(descriptor, parts), parts);
     });
   } finally {
     bytes.fill(0);

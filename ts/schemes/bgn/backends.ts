@@ -55,7 +55,8 @@ function pairedKey({ engine, targetBytes }: BgnModule, key: Uint8Array): Bytes {
 /** The levels of a public key, which it checks. */
 export function createLevels(
   module: BgnModule,
-  { g1Point, g2Point, modular }: PublicComponents,
+  { g1Point, g2Point }: PublicComponents,
+  modular: boolean | undefined,
 ): Levels {
   const { engine, keyBytes } = module;
   const decoded = engine.call({

@@ -80,19 +80,8 @@ export async function importPublicKey(
   options: KeyImportOptions = {},
 ): Promise<BgnPublicKey> {
   readImportOptions(options, 'modular');
-  const { body, fingerprint, modular } = hasParts(source, 'g1Point', 'g2Point')
-    ? { body: undefined, fingerprint: undefined, modular: readModular(source as Modularity) }
-    : openKey(source as KeySource, 'public key', PUBLIC_KEY_BYTES);
-  const points = body
-    ? splitPublicKey(body)
-    : {
-        g1Point: new Uint8Array(partOf(source, 'g1Point', G1.pointBytes)),
-        g2Point: new Uint8Array(partOf(source, 'g2Point', G2_POINT_BYTES)),
-      };
-  const levels = createLevels(await loadModule(), {
-    ...points,
-    modular: options.modular ?? modular,
-  });
+  const { fingerprint, modular, ...points } = readPublicSource(source);
+  const levels = createLevels(await loadModule(), points, options.modular ?? modular);
   await verifyAndPrepare(levels.fresh, fingerprint);
   return new BgnPublicKey(levels);
 }
@@ -123,6 +112,18 @@ export async function importSecretKey(
   }
 }
 
+function readPublicSource(source: KeySource | PublicComponents): PublicComponents & Claims {
+  if (!hasParts(source, 'g1Point', 'g2Point')) {
+    const key = openKey(source as KeySource, 'public key', PUBLIC_KEY_BYTES);
+    return { ...key, ...splitPublicKey(key.body) };
+  }
+  return {
+    modular: readModular(source as Modularity),
+    g1Point: new Uint8Array(partOf(source, 'g1Point', G1.pointBytes)),
+    g2Point: new Uint8Array(partOf(source, 'g2Point', G2_POINT_BYTES)),
+  };
+}
+
 function hasParts(source: unknown, ...names: string[]): boolean {
   return typeof source === 'object' && source !== null && names.some((name) => name in source);
 }
@@ -142,13 +143,12 @@ function openKey(source: KeySource, kind: Kind, length: number): OpenedKey {
   throw new BlindsumError('INVALID_KEY', problem, 'Check that it is whole.');
 }
 
-async function createSecretKey(
+function createSecretKey(
   module: BgnModule,
   { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<BgnSecretKey> {
-  const secret = module.engine.heap.allocate(2 * module.integerBytes);
-  try {
+  return module.engine.heap.allocateFor(2 * module.integerBytes, async (secret) => {
     fill(secret);
     const body = module.engine.call({
       operation: 'derive_public',
@@ -156,11 +156,8 @@ async function createSecretKey(
       output: PUBLIC_KEY_BYTES,
       read: copied,
     });
-    const levels = createLevels(module, { ...splitPublicKey(body), modular });
+    const levels = createLevels(module, splitPublicKey(body), modular);
     await verifyAndPrepare(levels.fresh, fingerprint);
     return new BgnSecretKey(levels, secret);
-  } catch (error) {
-    secret.release();
-    throw error;
-  }
+  });
 }

@@ -2,7 +2,7 @@
 import { bitLength, fromBigEndian, type Natural } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { asForm, completed, type Form, MAX_DISCRIMINANT_BITS } from '../../classgroup/forms.js';
-import { concatenate, sameBytes } from '../../core/bytes.js';
+import { concatenate } from '../../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../../core/header.js';
 import { otherScheme } from '../../core/key-source.js';
 import { type Bytes, isBytes, listChoices } from '../../runtime/arguments.js';
@@ -40,15 +40,15 @@ type Choice = keyof typeof CHOICES;
 const NUMBERS = ['primes', 'power', 'bits', 'cofactor'];
 const PARAMETER_PARTS = [...Object.keys(CHOICES), ...NUMBERS, 'seed', 'g'];
 
-export function partsOf(workspace: Workspace, kind: ObjectKind): Parts {
-  const fields: Fields = {
-    naming: kind === 'parameters' ? PARAMETER_PARTS : [...PARAMETER_PARTS, 'h'],
-    public: [],
-    secret: ['x'],
-    lists: ['primes', 'g', 'h'],
-  };
-  return new Parts(workspace, fields);
-}
+export const fieldsOf = (kind: ObjectKind): Fields => ({
+  naming: kind === 'parameters' ? PARAMETER_PARTS : [...PARAMETER_PARTS, 'h'],
+  public: [],
+  secret: ['x'],
+  lists: ['primes', 'g', 'h'],
+});
+
+export const partsOf = (workspace: Workspace, kind: ObjectKind): Parts =>
+  new Parts(workspace, fieldsOf(kind));
 
 /** A reduced form is stored as a and a + b, which are not negative. */
 export const formParts = ({ a, b }: Form): bigint[] => [a, a + b];
@@ -141,7 +141,7 @@ function readBytes(parts: Parts, bytes: Uint8Array, kind: ObjectKind): void {
   const { scheme, group, fingerprint } = readHeader(bytes, kind);
   if (scheme !== SCHEME.id || group !== 0) throw otherScheme(`a key of ${SCHEME.name}`);
   parts.readBody(bytes.subarray(HEADER_BYTES), kind === 'secret key' ? 'secret' : 'public');
-  demand(sameBytes(fingerprint, parts.fingerprint(SCHEME.id)), 'it does not match its fingerprint');
+  parts.checkFingerprint(scheme, fingerprint);
 }
 
 export function readUnchecked(

@@ -1,28 +1,23 @@
 // `generateKeys` and the two importers.
 import { Natural } from '../../bignum/natural.js';
 import { type Form, isSameForm } from '../../classgroup/forms.js';
-import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
+import type { KeySource } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { invalid, phrase } from '../../runtime/errors.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
-import { demand } from '../residue/parts.js';
+import { copySource, demand } from '../residue/parts.js';
 import { checkShortBits } from '../residue/size.js';
-import { readUnchecked, type UncheckedParts } from './format.js';
+import { fieldsOf, readUnchecked } from './format.js';
 import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
 import type { ParameterSet } from './parameter-set.js';
 import { ClParameters, importParameters, type ParameterSource } from './parameters.js';
 import { ClBackend, ClPublicKey } from './public-key.js';
 import { ClSecretKey } from './secret-key.js';
-import {
-  makeParameterSet,
-  openParameterSet,
-  type SetupContext,
-  withSetupContext,
-} from './setup.js';
+import { makeParameterSet, openParameterSet, runSetup, type SetupContext } from './setup.js';
 
 /** The options of `generateKeys`. */
 export interface KeyOptions extends ParameterOptions, Modularity {
@@ -39,12 +34,6 @@ export type SecretSource = PublicSource & { x: bigint };
 const EXTRA_EXPONENT_BITS = 1024;
 
 const dispose = (secretKey: ClSecretKey): void => secretKey.dispose();
-
-const keyOf = (
-  { group, components }: ParameterSet,
-  x: Natural,
-  { activity }: SetupContext,
-): Promise<Form> => group.multiExpAsync([[components.g, x]], activity);
 
 async function prepared(backend: ClBackend, { signal }: CallOptions): Promise<ClBackend> {
   await unlessAborted(backend.prepare(), signal);
@@ -88,18 +77,11 @@ export async function generateKeys(
     const parameterSet = await findParameterSet(context);
     // The leading 1 leaves g^x as uniform as it was.
     const x = Natural.randomExponent(context.workspace, parameterSet.exponentBits);
-    const backend = await ClBackend.open(
-      parameterSet,
-      await keyOf(parameterSet, x, context),
-      context,
-    );
+    const h = await parameterSet.publicForm(x, context.activity);
+    const backend = await ClBackend.open(parameterSet, h, context);
     return new ClSecretKey(await prepared(backend, options), x);
   };
-  const secretKey = await Activity.run(
-    options,
-    (activity) => withSetupContext(activity, options, make),
-    dispose,
-  );
+  const secretKey = await runSetup(options, make, dispose);
   return { publicKey: secretKey.publicKey, secretKey };
 }
 
@@ -107,30 +89,19 @@ async function importKey<Key>(
   source: KeySource | object,
   options: KeyImportOptions,
   kind: 'public key' | 'secret key',
-  finish: (backend: ClBackend, unchecked: UncheckedParts, context: SetupContext) => Promise<Key>,
+  finish: (backend: ClBackend, x: Natural, activity: Activity) => Promise<Key>,
   discard?: (key: Key) => void,
 ): Promise<Key> {
   const checks = { insecure: readImportOptions(options, 'modular'), repeatsSearch: false };
   checkModular(options);
-  const own = componentsOrBytes(source);
+  const own = copySource(source, fieldsOf(kind));
   const open = async (context: SetupContext): Promise<Key> => {
     const unchecked = readUnchecked(context.workspace, own, kind);
     const parameterSet = await openParameterSet(unchecked.parameters, checks, context);
-    return finish(
-      await ClBackend.open(parameterSet, unchecked.h as Form, context),
-      unchecked,
-      context,
-    );
+    const backend = await ClBackend.open(parameterSet, unchecked.h as Form, context);
+    return finish(backend, unchecked.x as Natural, context.activity);
   };
-  try {
-    return await Activity.run(
-      options,
-      (activity) => withSetupContext(activity, options, open),
-      discard,
-    );
-  } finally {
-    if (isBytes(own)) own.fill(0);
-  }
+  return runSetup(options, open, discard).finally(() => isBytes(own) && own.fill(0));
 }
 
 /** Takes `toBytes()`, its text, a key file's bytes, or `components()`. */
@@ -151,15 +122,14 @@ export function importSecretKey(
   source: KeySource | SecretSource,
   options: KeyImportOptions = {},
 ): Promise<ClSecretKey> {
-  const finish = async (
-    backend: ClBackend,
-    unchecked: UncheckedParts,
-    context: SetupContext,
-  ): Promise<ClSecretKey> => {
-    const [{ parameterSet, h }, x] = [backend, unchecked.x as Natural];
+  const finish = async (backend: ClBackend, x: Natural, activity: Activity) => {
+    const { parameterSet, h } = backend;
     checkShortBits(x.bits, options.insecure === true);
     demand(x.bits <= parameterSet.exponentBits + EXTRA_EXPONENT_BITS, 'its x is far too long');
-    demand(isSameForm(h, await keyOf(parameterSet, x, context)), 'its h is not g to the power x');
+    demand(
+      isSameForm(h, await parameterSet.publicForm(x, activity)),
+      'its h is not g to the power x',
+    );
     return new ClSecretKey(await prepared(backend, options), x);
   };
   return importKey(source, options, 'secret key', finish, dispose);

@@ -15,7 +15,7 @@ import {
   wrongType,
 } from '../../runtime/arguments.js';
 import { invalid, joinPhrases, optionSetTo, phrase } from '../../runtime/errors.js';
-import { readSize, type SizeOptions } from '../residue/size.js';
+import { readLength, readSize, type SizeOptions } from '../residue/size.js';
 import {
   CRT_CHOICES,
   EXPONENT_CHOICES,
@@ -27,7 +27,6 @@ import {
   MIN_BITS,
   type Shape,
   securityOf,
-  WEAKEST_SECURITY,
 } from './shape.js';
 import { VARIANT_NAMES, VARIANTS, type VariantName } from './variants.js';
 
@@ -86,26 +85,6 @@ export interface RequestedParameters {
   shape: Shape;
   derived: { count: number; bits: number } | undefined;
   seed: Uint8Array | undefined;
-  insecure: boolean;
-}
-
-function readBits(variant: VariantName, options: ParameterOptions, insecure: boolean): number {
-  if (isBinary({ variant })) return readSize(options).bits;
-  const wanted = asChoice(options.security ?? 128, 'security', [112, 128, 192, 256]);
-  const least = LEVELS.find(({ security }) => security === wanted)?.bits;
-  const bits = asCount(options.bits ?? least, 'bits', MIN_BITS, MAX_BITS);
-  const security = securityOf({ variant, bits });
-  if (security < WEAKEST_SECURITY && !insecure)
-    throw invalid(
-      `A discriminant of ${bits} bits gives less than 112-bit security.`,
-      phrase`Use ${LEVELS[3].bits} bits or more, or pass ${optionSetTo('insecure', true)}.`,
-    );
-  if (options.security !== undefined && security < wanted)
-    throw invalid(
-      `${wanted}-bit security needs a discriminant of ${least} bits.`,
-      phrase`Raise ${['bits']}, or leave one of the two out.`,
-    );
-  return bits;
 }
 
 function readSeed(seed: unknown): Bytes | undefined {
@@ -162,13 +141,12 @@ export function readParameterOptions(options: ParameterOptions): RequestedParame
       phrase`${['seed']} would give away the factors of N, which defeat hsm-2k.`,
       'Leave it out, or use hsm-qk.',
     );
-  if (stray)
+  if (stray) {
+    const names = joinPhrases(own.map(subject), ', ');
     throw invalid(
-      phrase`${[stray]} is not an option of the variant ${variant}, which takes ${joinPhrases(
-        own.map((name) => [name]),
-        ', ',
-      )}.`,
+      phrase`${[stray]} is not an option of the variant ${variant}, which takes ${names}.`,
     );
+  }
 
   const insecure = asFlag(options.insecure ?? false, 'insecure');
   const powerName = own.includes('k') ? 'k' : 't';
@@ -184,7 +162,9 @@ export function readParameterOptions(options: ParameterOptions): RequestedParame
     ),
     primes,
     power,
-    bits: readBits(variant, options, insecure),
+    bits: isBinary({ variant })
+      ? readSize(options).bits
+      : readLength(options, 'discriminant', LEVELS, [MIN_BITS, MAX_BITS]),
     crt: asChoice(options.crt ?? 'solve', 'crt', CRT_CHOICES),
     exponents: asChoice(options.exponents ?? 'full', 'exponents', EXPONENT_CHOICES),
   };
@@ -194,5 +174,5 @@ export function readParameterOptions(options: ParameterOptions): RequestedParame
       phrase`${['q']} must be a prime of ${security} bits or more for ${security}-bit security.`,
       phrase`For a smaller modulus use hsm-2k or basic, or pass ${optionSetTo('insecure', true)}.`,
     );
-  return { shape, derived, seed: readSeed(options.seed), insecure };
+  return { shape, derived, seed: readSeed(options.seed) };
 }

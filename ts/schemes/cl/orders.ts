@@ -1,11 +1,13 @@
 // The two class groups of a set of parameters, and the maps between them
 // (wasm/groups/classgroup/orders.h).
+
 import { type Blame, coefficientsOf, type Form, Forms, readForm } from '../../classgroup/forms.js';
 import { type Numeral, numberBytes, readNumbers } from '../../classgroup/numbers.js';
 import { inverseVartime } from '../../core/integers.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Engine } from '../../runtime/engine.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import type { Call } from '../../runtime/job.js';
 import { discriminantsOf, modulusOf, type Shape } from './shape.js';
 
 export class Orders {
@@ -55,29 +57,22 @@ export class Orders {
   }
 
   toMaximal(x: Form): Form {
-    const call = this.suborder.call(
-      'to_maximal',
-      coefficientsOf(x),
-      readForm,
-      undefined,
-      this.#name,
-    );
-    return this.#engine.call(call);
+    return this.#engine.call(this.#mapping('to_maximal', coefficientsOf(x)));
   }
 
   /** The homomorphism ψ, from the maximal order's class group to the suborder's. */
   toSuborder(x: Form, activity: Activity): Promise<Form> {
-    return this.#runAsync('to_suborder', coefficientsOf(x), activity);
+    return this.#engine.run(this.#mapping('to_suborder', coefficientsOf(x)), { activity });
   }
 
   /** The power f^m of the generator of the easy subgroup. */
   easyPower(m: bigint, activity: Activity): Promise<Form> {
-    return this.#runAsync('easy_power', [m], activity);
+    return this.#engine.run(this.#mapping('easy_power', [m]), { activity });
   }
 
-  #runAsync(operation: string, operands: bigint[], activity: Activity): Promise<Form> {
+  #mapping(operation: string, operands: bigint[]): Call<Form> {
     const call = this.suborder.call(operation, operands, readForm, undefined, this.#name);
-    return this.#engine.run({ ...call, isHeavy: true }, { activity });
+    return { ...call, isHeavy: true };
   }
 }
 

@@ -1,7 +1,9 @@
 // A set of parameters that has been made or checked, with all that follows from it.
-import { bitLength } from '../../bignum/natural.js';
+
+import { bitLength, type Natural } from '../../bignum/natural.js';
 import type { Blame, Form, Forms } from '../../classgroup/forms.js';
 import type { KeyModule } from '../../core/key-module.js';
+import type { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import type { Orders } from './orders.js';
 import { type Shape, securityOf } from './shape.js';
@@ -50,6 +52,11 @@ export class ParameterSet {
     if (orders.maximal.product([[image, 2]]).a !== 1n) return;
     const problem = `${blame.name} has a known order, so it would hide nothing.`;
     throw new BlindsumError(blame.code, problem, 'Check where it came from.');
+  }
+
+  /** The public form g^x. */
+  publicForm(x: Natural, activity: Activity): Promise<Form> {
+    return this.group.multiExpAsync([[this.components.g, x]], activity);
   }
 
   /** A copy for the caller. */

@@ -1,17 +1,19 @@
 // Parameters as users hold them: public, and shared by any number of keys.
+
 import { bitLength } from '../../bignum/natural.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { concatenate } from '../../core/bytes.js';
 import { writeHeader } from '../../core/header.js';
-import { componentsOrBytes, type KeySource } from '../../core/key-source.js';
+import type { KeySource } from '../../core/key-source.js';
 import { toHex, toText } from '../../core/text.js';
-import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
+import { CALL_OPTIONS } from '../../runtime/activity.js';
 import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { type ImportOptions, readImportOptions } from '../import-options.js';
-import { partsOf, readUnchecked, SCHEME, writeParameters } from './format.js';
+import { copySource } from '../residue/parts.js';
+import { fieldsOf, partsOf, readUnchecked, SCHEME, writeParameters } from './format.js';
 import { type ParameterOptions, readParameterOptions, SHAPE_OPTIONS } from './options.js';
 import type { ParameterComponents, ParameterSet } from './parameter-set.js';
-import { makeParameterSet, openParameterSet, withSetupContext } from './setup.js';
+import { makeParameterSet, openParameterSet, runSetup } from './setup.js';
 import { WEAKEST_SECURITY } from './shape.js';
 import type { VariantName } from './variants.js';
 
@@ -105,14 +107,10 @@ export class ClParameters {
 export async function generateParameters(options: ParameterOptions = {}): Promise<ClParameters> {
   checkOptions(options, [...SHAPE_OPTIONS, 'insecure', ...CALL_OPTIONS]);
   const requested = readParameterOptions(options);
-  return Activity.run(options, (activity) =>
-    withSetupContext(
-      activity,
-      options,
-      async (context) =>
-        new ClParameters(await makeParameterSet(requested, context), context.workspace),
-    ),
-  );
+  return runSetup(options, async (context) => {
+    const parameterSet = await makeParameterSet(requested, context);
+    return new ClParameters(parameterSet, context.workspace);
+  });
 }
 
 /** Takes `toBytes()`, its text or `components()`. Parameters with a seed are derived again from it. */
@@ -121,14 +119,9 @@ export async function importParameters(
   options: ImportOptions = {},
 ): Promise<ClParameters> {
   const checks = { insecure: readImportOptions(options), repeatsSearch: true };
-  const own = componentsOrBytes(source);
-  return Activity.run(options, (activity) =>
-    withSetupContext(activity, options, async (context) => {
-      const { parameters } = readUnchecked(context.workspace, own, 'parameters');
-      return new ClParameters(
-        await openParameterSet(parameters, checks, context),
-        context.workspace,
-      );
-    }),
-  );
+  const own = copySource(source, fieldsOf('parameters'));
+  return runSetup(options, async (context) => {
+    const { parameters } = readUnchecked(context.workspace, own, 'parameters');
+    return new ClParameters(await openParameterSet(parameters, checks, context), context.workspace);
+  });
 }

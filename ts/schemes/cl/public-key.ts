@@ -4,16 +4,14 @@ import { coefficientsOf, type Form } from '../../classgroup/forms.js';
 import { type Numeral, numberBytes, numberList } from '../../classgroup/numbers.js';
 import type { KeyCall, KeyOperation, PublicKeyBackend } from '../../core/base-public-key.js';
 import { CiphertextCodec } from '../../core/ciphertext.js';
-import { COMPACT, WORKING } from '../../core/groups.js';
+import { COMPACT, type PointEncoding, WORKING } from '../../core/groups.js';
 import type { Header } from '../../core/header.js';
 import { centredRange, type Range } from '../../core/plaintexts.js';
 import { PublicKey, type schemeBrand } from '../../core/public-key.js';
 import type { KeyTable } from '../../core/table-cache.js';
 import { toHex } from '../../core/text.js';
-import type { Activity } from '../../runtime/activity.js';
 import type { Bytes } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
-import type { Block } from '../../runtime/heap.js';
 import type { Input } from '../../runtime/job.js';
 import type { Parts } from '../residue/parts.js';
 import { formParts, partsOf, SCHEME, writeParameters } from './format.js';
@@ -61,7 +59,7 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     const parts = this.writeTo(partsOf(workspace, 'public key'));
     this.header = { scheme: SCHEME.id, group: 0, fingerprint: parts.fingerprint(SCHEME.id) };
     this.body = parts.toBody('public').slice();
-    const bodyBytes = (form: typeof WORKING | typeof COMPACT): number =>
+    const bodyBytes = (form: PointEncoding): number =>
       group.encodedBytes[form] + suborder.encodedBytes[form];
     this.codec = new CiphertextCodec(this.header, [bodyBytes(WORKING), bodyBytes(COMPACT)]);
     this.plaintextRange = centredRange(modulus);
@@ -73,8 +71,10 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
       parameterSet.fullExponentBits,
       ...[components.g, lifted].flatMap(coefficientsOf),
     ]);
+    const tableBytes = group.combBytes + suborder.combBytes;
+    const combs = { operation: 'combs', count: HALVES, inputs: [this.key], isHeavy: true };
     this.#table = module.keyTables.tableFor(toHex(this.body), (activity) =>
-      this.#buildCombs(activity),
+      this.engine.make(combs, tableBytes, { activity }),
     );
   }
 
@@ -95,12 +95,6 @@ export class ClBackend implements PublicKeyBackend<PublicComponents> {
     writeParameters(parts, this.parameterSet.components);
     parts.set({ h: formParts(this.h) });
     return parts;
-  }
-
-  #buildCombs(activity: Activity): Promise<Block> {
-    const { group, orders } = this.parameterSet;
-    const call = { operation: 'combs', count: HALVES, inputs: [this.key], isHeavy: true };
-    return this.engine.make(call, group.combBytes + orders.suborder.combBytes, { activity });
   }
 
   prepare(): Promise<void> {

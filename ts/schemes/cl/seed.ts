@@ -6,7 +6,6 @@ import type { Form } from '../../classgroup/forms.js';
 import { concatenate } from '../../core/bytes.js';
 import { SHA256_BYTES, sha256 } from '../../core/sha256.js';
 import type { Engine } from '../../runtime/engine.js';
-import type { Coins } from './generator.js';
 import type { Orders } from './orders.js';
 import type { Primes } from './primes.js';
 import { fundamentalBits, radicalOf, type Shape } from './shape.js';
@@ -76,21 +75,19 @@ export class Seed {
     return distance >= 0n && distance < MAX_SEARCH;
   }
 
-  coins(orders: Orders): Coins {
+  /** The form of a hashed prime, in the maximal order or the suborder. */
+  async primeForm(orders: Orders, order: 'maximal' | 'suborder'): Promise<Form> {
     const label = orders.suborder.discriminant;
-    return {
-      primeForm: async (order) => {
-        const start = this.#from(1n << BigInt(GENERATOR_PRIME_BITS - 1), 'generator', label);
-        const splits = (prime: bigint): boolean => this.#primes.hasSymbol(label, prime, 1);
-        const prime = await this.#primes.first(roundedUp(start, 3n), splits);
-        return orders[order].primeForm(prime) as Form;
-      },
-      unit: () => {
-        let unit = this.#below(orders.modulus, 'unit', label);
-        while (!this.#primes.hasSymbol(unit * unit, orders.modulus, 1)) unit++;
-        return unit;
-      },
-    };
+    const start = this.#from(1n << BigInt(GENERATOR_PRIME_BITS - 1), 'generator', label);
+    const splits = (prime: bigint): boolean => this.#primes.hasSymbol(label, prime, 1);
+    return orders[order].primeForm(await this.#primes.first(roundedUp(start, 3n), splits)) as Form;
+  }
+
+  /** A hashed number that is coprime to the modulus. */
+  unit({ modulus, suborder }: Orders): bigint {
+    let unit = this.#below(modulus, 'unit', suborder.discriminant);
+    while (!this.#primes.hasSymbol(unit * unit, modulus, 1)) unit++;
+    return unit;
   }
 }
 

@@ -8,7 +8,7 @@ import { loadForms } from '../../classgroup/module.js';
 import type { KeyModule } from '../../core/key-module.js';
 import { randomBytes } from '../../core/random.js';
 import { unlessAborted } from '../../runtime/abort.js';
-import type { Activity, CallOptions } from '../../runtime/activity.js';
+import { Activity, type CallOptions } from '../../runtime/activity.js';
 import { BlindsumError, invalid, optionSetTo, type Phrase, phrase } from '../../runtime/errors.js';
 import { badKey, demand } from '../residue/parts.js';
 import { checkHardToFactor, checkModulus } from '../residue/size.js';
@@ -37,10 +37,7 @@ const SEED_BYTES = 32;
 /** What making or opening parameters and keys takes. */
 export interface SetupContext {
   module: KeyModule;
-  /**
-   * A workspace in the module for rings, which finds primes and holds secrets. It is wiped
-   * afterwards.
-   */
+  /** A workspace for finding primes and holding secrets, which is wiped afterwards. */
   workspace: Workspace;
   primes: Primes;
   activity: Activity;
@@ -55,6 +52,15 @@ export async function withSetupContext<T>(
   return Workspace.with(engine, (workspace) =>
     use({ module, workspace, primes: new Primes(workspace, activity), activity }),
   );
+}
+
+/** Runs a whole call in a context of its own. `discard` is as in `Activity.run`. */
+export function runSetup<T>(
+  options: CallOptions,
+  use: (context: SetupContext) => Promise<T>,
+  discard?: (result: T) => void,
+): Promise<T> {
+  return Activity.run(options, (activity) => withSetupContext(activity, options, use), discard);
 }
 
 /** What is wrong with the odd primes of a conductor, if anything. */
@@ -106,7 +112,7 @@ export async function makeParameterSet(
     : seed.cofactor(shape));
   if (!isBinary(shape)) activity.advance(SEARCH_SHARE);
   const orders = new Orders(module.engine, shape, cofactor);
-  const g = await deriveGenerator(shape, orders, seed.coins(orders), activity);
+  const g = await deriveGenerator(shape, orders, seed, activity);
   const kept = isBinary(shape) ? undefined : bytes;
   return new ParameterSet(module, orders, { ...shape, cofactor, seed: kept, g });
 }
@@ -134,11 +140,11 @@ async function checkCofactor(
   const { variant, cofactor, seed, primes: list } = components;
   const isShortQ = variant === 'hsm-qk' && bitLength(list[0] as bigint) < WEAKEST_SECURITY;
   if ((securityOf(components) < WEAKEST_SECURITY || isShortQ) && !insecure) {
-    const problem = 'These parameters give less than 112-bit security.';
+    const hint = phrase`Use others, or pass ${optionSetTo('insecure', true)}.`;
     throw new BlindsumError(
       'INVALID_KEY',
-      problem,
-      phrase`Use others, or pass ${optionSetTo('insecure', true)}.`,
+      'These parameters give less than 112-bit security.',
+      hint,
     );
   }
   const fault = await faultInPrimes(components, primes);
@@ -176,7 +182,7 @@ export async function openParameterSet(
   const parameterSet = new ParameterSet(module, orders, components);
   parameterSet.checkBase(g, { code: 'INVALID_KEY', name: 'The generator g' });
   if (seed) {
-    const derived = await deriveGenerator(components, orders, seed.coins(orders), activity);
+    const derived = await deriveGenerator(components, orders, seed, activity);
     demand(isSameForm(g, derived), mismatch);
     demand(!repeatsSearch || cofactor === (await seed.cofactor(components)), mismatch);
   }

@@ -143,37 +143,26 @@ export async function verifyAndPrepare(
   fingerprint: Uint8Array | undefined,
 ): Promise<void> {
   if (fingerprint && !startsWith(backend.header.fingerprint, fingerprint)) {
-    throw new BlindsumError(
-      'INVALID_KEY',
-      'The key does not match its fingerprint.',
-      'It is damaged: restore it from a copy.',
-    );
+    const hint = 'It is damaged: restore it from a copy.';
+    throw new BlindsumError('INVALID_KEY', 'The key does not match its fingerprint.', hint);
   }
   await backend.prepare();
 }
 
-async function createSecretKey(
+function createSecretKey(
   loaded: LoadedVariant,
   { fingerprint, modular }: Claims,
   fill: (secret: Block) => void,
 ): Promise<ElGamalSecretKey> {
   const { module, blindingTable } = loaded;
   const { engine, group } = module;
-  const secret = engine.heap.allocate(module.integerBytes);
-  try {
+  return engine.heap.allocateFor(module.integerBytes, async (secret) => {
     fill(secret);
     const inputs = [module.baseTable, secret, undefined, blindingTable];
-    const point = engine.call({
-      operation: 'derive_public',
-      inputs,
-      output: group.pointBytes[COMPACT],
-      read: copied,
-    });
+    const output = group.pointBytes[COMPACT];
+    const point = engine.call({ operation: 'derive_public', inputs, output, read: copied });
     const backend = createBackend(loaded, point, modular);
     await verifyAndPrepare(backend, fingerprint);
     return new ElGamalSecretKey(backend, loaded, secret);
-  } catch (error) {
-    secret.release();
-    throw error;
-  }
+  });
 }

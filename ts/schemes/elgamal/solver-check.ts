@@ -4,7 +4,7 @@ import { type Bounds, readBounds } from '../../core/search.js';
 import { loadModule } from '../../group/module.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { Activity, type CallOptions } from '../../runtime/activity.js';
-import { BlindsumError, eachItem, mapItems } from '../../runtime/errors.js';
+import { type BlindsumError, eachItem, mapItems, unavailable } from '../../runtime/errors.js';
 import { inPages, pageItems } from '../../runtime/pages.js';
 import { type Arithmetic, addToPage, identityFlag, readPairs, writePairs } from './points.js';
 
@@ -32,7 +32,7 @@ async function arithmeticOf(group: Group): Promise<Arithmetic> {
 
 function wrongAnswer(fault: string): BlindsumError {
   const hint = 'Check the worker or service behind it, or use a table of your own.';
-  return new BlindsumError('UNAVAILABLE', `The table gave a wrong answer: ${fault}.`, hint);
+  return unavailable(`The table gave a wrong answer: ${fault}.`, hint);
 }
 
 /**

@@ -106,8 +106,7 @@ export function compositeElGamal<Options extends CompositeOptions>(
       const size = checkModulus(n, wanted.insecure);
       if ((options.security || options.bits) && size.bits < wanted.bits - 1) {
         const problem = `The parameters have ${size.bits} bits, not ${wanted.bits}.`;
-        const hint = 'Leave them out, or leave the size out.';
-        throw invalid(problem, hint);
+        throw invalid(problem, 'Leave them out, or leave the size out.');
       }
       const { secretBits, nonceBits } = variant.lengths(size, options);
       const x = Natural.randomExponent(parts.workspace, secretBits);

@@ -1,7 +1,7 @@
 // Pieces of keys and equations that several schemes use.
 import type { Recorder } from '../../bignum/formula.js';
 import { Natural, type Operand } from '../../bignum/natural.js';
-import { findPrimeVartime, ofLength } from '../../bignum/primes.js';
+import { findPrimeVartime, ofLength, type PrimeSpec } from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -18,22 +18,13 @@ export async function twoPrimes(
   activity: Activity,
   safe = false,
 ): Promise<{ p: Natural; q: Natural; n: Natural }> {
-  const share = PRIMES_SHARE / 2;
   // Half of all primes are 1 modulo 3, and would rule out half of the others. A safe one never is.
   const spec = { step: 12, rest: 11, safe };
-  const p = await findPrimeVartime(
-    workspace,
-    { ...spec, ...ofLength(bits - (bits >> 1)) },
-    activity,
-    share,
-  );
+  const find = (range: PrimeSpec): Promise<Natural> =>
+    findPrimeVartime(workspace, { ...spec, ...range }, activity, PRIMES_SHARE / 2);
+  const p = await find(ofLength(bits - (bits >> 1)));
   const accept = (q: Natural): boolean => q.minus(1).gcdVartime(p.minus(1)).equals(2).isSet;
-  const q = await findPrimeVartime(
-    workspace,
-    { ...spec, ...ofLength(bits >> 1), accept },
-    activity,
-    share,
-  );
+  const q = await find({ ...ofLength(bits >> 1), accept });
   return { p, q, n: p.times(q) };
 }
 

@@ -1,12 +1,14 @@
 // The named numbers of a key, to and from its bytes (docs/formats/keys.md) and its components.
+
 import { Natural, type Operand } from '../../bignum/natural.js';
 import { MAX_RING_BITS } from '../../bignum/ring.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import { ByteReader } from '../../core/byte-reader.js';
-import { concatenate } from '../../core/bytes.js';
+import { concatenate, sameBytes } from '../../core/bytes.js';
 import { FINGERPRINT_BYTES } from '../../core/header.js';
+import { type KeySource, unwrapKey } from '../../core/key-source.js';
 import { sha256 } from '../../core/sha256.js';
-import { type Bytes, wrongType } from '../../runtime/arguments.js';
+import { type Bytes, isBytes, snapshot, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, phrase, type Text } from '../../runtime/errors.js';
 
 /** The names of a scheme's parts, in the order of their bytes. */
@@ -43,6 +45,22 @@ export function demand(holds: boolean | Natural, fault: string): void {
   if (!(holds instanceof Natural ? holds.isSet : holds)) throw badKey(fault);
 }
 
+function namesOf({ naming, public: open, secret }: Fields, upTo: Visibility): string[] {
+  return [...naming, ...(upTo === 'naming' ? [] : open), ...(upTo === 'secret' ? secret : [])];
+}
+
+/**
+ * A copy of an importer's source, so that its caller may change or wipe that at once: the components
+ * among `fields`, or else key bytes, which the importer wipes.
+ */
+export function copySource(source: KeySource | object, fields: Fields): Bytes | object {
+  if (typeof source !== 'object' || source === null || isBytes(source)) return unwrapKey(source);
+  const copyOf = (value: unknown): unknown =>
+    Array.isArray(value) ? value.slice(0, MAX_LIST + 1) : snapshot(value, 1);
+  const names = ['modular', ...namesOf(fields, 'secret')];
+  return Object.fromEntries(names.map((name) => [name, copyOf(Reflect.get(source, name))]));
+}
+
 export class Parts {
   readonly workspace: Workspace;
   readonly #fields: Fields;
@@ -51,11 +69,6 @@ export class Parts {
   constructor(workspace: Workspace, fields: Fields) {
     this.workspace = workspace;
     this.#fields = fields;
-  }
-
-  #names(upTo: Visibility): string[] {
-    const { naming, public: open, secret } = this.#fields;
-    return [...naming, ...(upTo === 'naming' ? [] : open), ...(upTo === 'secret' ? secret : [])];
   }
 
   has(name: string): boolean {
@@ -98,7 +111,7 @@ export class Parts {
 
   /** Names that the scheme does not use, such as another library's cached values, are passed over. */
   readComponents(components: object, upTo: Visibility): void {
-    for (const name of this.#names(upTo)) {
+    for (const name of namesOf(this.#fields, upTo)) {
       const given: unknown = Reflect.get(components, name);
       if (given === undefined) continue;
       const items = Array.isArray(given) && this.#fields.lists?.includes(name) ? given : [given];
@@ -115,7 +128,7 @@ export class Parts {
 
   toComponents(upTo: Visibility): object {
     const { small = [], lists = [] } = this.#fields;
-    const present = this.#names(upTo).filter((name) => this.has(name));
+    const present = namesOf(this.#fields, upTo).filter((name) => this.has(name));
     return Object.fromEntries(
       present.map((name) => {
         const values = this.list(name).map((value) => value.toBigInt());
@@ -130,7 +143,7 @@ export class Parts {
   /** Refuses any bytes but those that `toBody` gives. */
   readBody(body: Uint8Array, upTo: Visibility): void {
     const reader = new ByteReader(body, damagedKey);
-    for (const name of this.#names(upTo)) {
+    for (const name of namesOf(this.#fields, upTo)) {
       const count = reader.uint(1);
       if (count > (this.#fields.lists?.includes(name) ? MAX_LIST : 1)) throw damagedKey();
       const items = Array.from({ length: count }, () => {
@@ -146,7 +159,7 @@ export class Parts {
   }
 
   #encode(upTo: Visibility): Uint8Array {
-    const pieces = this.#names(upTo).flatMap((name) => {
+    const pieces = namesOf(this.#fields, upTo).flatMap((name) => {
       const items = (this.#values.get(name) ?? []).map((value) => value.toBytes());
       return [
         [items.length],
@@ -166,6 +179,11 @@ export class Parts {
   fingerprint(scheme: number): Bytes {
     const named = concatenate([scheme, 0], this.#encode('naming'));
     return sha256(this.workspace.engine, named).slice(0, FINGERPRINT_BYTES);
+  }
+
+  /** Refuses the key unless its parts give the fingerprint that its header has. */
+  checkFingerprint(scheme: number, stored: Uint8Array): void {
+    demand(sameBytes(stored, this.fingerprint(scheme)), 'it does not match its fingerprint');
   }
 }
 

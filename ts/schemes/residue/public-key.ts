@@ -37,14 +37,15 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
   readonly #table: KeyTable;
   #tableBytes = 0;
 
-  /** Checks the key. */
+  /** Checks the public parts, and copies them out of their workspace. */
   constructor(
     { engine, keyTables }: KeyModule,
     descriptor: AnyDescriptor,
-    body: Uint8Array,
+    given: Parts,
     insecure: boolean,
     modular: boolean | undefined,
   ) {
+    const body = given.toBody('public');
     this.parts = new Parts(new Workspace(engine), descriptor.fields);
     this.parts.readBody(body, 'public');
     this.layout = new Layout(descriptor.encryption(this.parts, this.#fixedBase, insecure));
@@ -78,24 +79,18 @@ export class ResidueBackend<Components> implements PublicKeyBackend<Components> 
         : base.power(exponent, bits);
   };
 
-  async #buildTable(activity: Activity): Promise<Block> {
-    const output = this.engine.heap.allocate(this.#tableBytes);
-    const builds = this.#bases.map(({ base, bits, offset }) => {
-      const formula = new Recorder();
-      base.deferred(formula).comb(bits).fixed = ['output', offset];
-      const inputs = [formula.compile().bytes];
-      return this.engine.run(
-        { operation: 'evaluate', inputs, output, isHeavy: true, read: ignored },
-        { activity },
-      );
+  #buildTable(activity: Activity): Promise<Block> {
+    return this.engine.heap.allocateFor(this.#tableBytes, async (output) => {
+      const builds = this.#bases.map(({ base, bits, offset }) => {
+        const formula = new Recorder();
+        base.deferred(formula).comb(bits).fixed = ['output', offset];
+        const inputs = [formula.compile().bytes];
+        const call = { operation: 'evaluate', inputs, output, isHeavy: true, read: ignored };
+        return this.engine.run(call, { activity });
+      });
+      await Promise.all(builds);
+      return output;
     });
-    return Promise.all(builds).then(
-      () => output,
-      (error) => {
-        output.release();
-        throw error;
-      },
-    );
   }
 
   async prepare(): Promise<void> {

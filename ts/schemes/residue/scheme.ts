@@ -4,10 +4,9 @@ import { bitLength, Natural } from '../../bignum/natural.js';
 import { isPrimeVartime } from '../../bignum/primes.js';
 import { Workspace } from '../../bignum/workspace.js';
 import type { BasePublicKey } from '../../core/base-public-key.js';
-import { startsWith } from '../../core/bytes.js';
-import { type Header, keyBody, readHeader } from '../../core/header.js';
+import { keyBody, readHeader } from '../../core/header.js';
 import type { KeyModule } from '../../core/key-module.js';
-import { componentsOrBytes, type KeySource, otherScheme } from '../../core/key-source.js';
+import { type KeySource, otherScheme } from '../../core/key-source.js';
 import { type Modularity, readModular } from '../../core/plaintexts.js';
 import type { KeyPair, SecretKey } from '../../core/secret-key.js';
 import { unlessAborted } from '../../runtime/abort.js';
@@ -15,7 +14,7 @@ import { Activity, CALL_OPTIONS } from '../../runtime/activity.js';
 import { checkOptions, isBytes } from '../../runtime/arguments.js';
 import { type KeyImportOptions, readImportOptions } from '../import-options.js';
 import type { AnyDescriptor, Descriptor } from './descriptor.js';
-import { badKey, demand, Parts } from './parts.js';
+import { badKey, copySource, demand, Parts } from './parts.js';
 import { ResidueBackend } from './public-key.js';
 import type { OpenedSecret } from './secret-key.js';
 import { checkHardToFactor, readSize, type SizeOptions } from './size.js';
@@ -48,26 +47,24 @@ export async function checkPrimes(primes: Natural[], activity: Activity): Promis
     demand(await isPrimeVartime(prime, activity, IMPORT_ROUNDS), 'one of its primes is not prime');
 }
 
-/** What a source says of itself, beside its numbers. */
-type HeaderClaims = Partial<Pick<Header, 'fingerprint' | 'modular'>>;
-
-/** Fills `parts` from a source. */
+/** Fills `parts` from a source, and gives what that says of `modular`. */
 async function readSource(
   parts: Parts,
   descriptor: AnyDescriptor,
   source: object,
   upTo: 'public' | 'secret',
   activity: Activity,
-): Promise<HeaderClaims> {
+): Promise<boolean | undefined> {
   if (!isBytes(source)) {
     parts.readComponents(source, upTo);
     await descriptor.complete(parts, activity);
-    return { modular: readModular(source) };
+    return readModular(source);
   }
   const { scheme, group, fingerprint, modular } = readHeader(source, `${upTo} key`);
   if (scheme !== descriptor.id || group !== 0) throw otherScheme(`a key of ${descriptor.name}`);
   parts.readBody(keyBody(source), upTo);
-  return { fingerprint, modular };
+  parts.checkFingerprint(scheme, fingerprint);
+  return modular;
 }
 
 /** Encrypts and decrypts a random plaintext, which shows any other mismatch between the parts. */
@@ -116,21 +113,6 @@ export function residueScheme<
       discard,
     );
 
-  function openPublic(
-    parts: Parts,
-    module: KeyModule,
-    insecure: boolean,
-    { fingerprint, modular }: HeaderClaims,
-  ): ResidueBackend<never> {
-    const body = parts.toBody('public');
-    const backend = new ResidueBackend<never>(module, descriptor, body, insecure, modular);
-    demand(
-      startsWith(backend.header.fingerprint, fingerprint ?? []),
-      'it does not match its fingerprint',
-    );
-    return backend;
-  }
-
   async function openSecret(
     parts: Parts,
     backend: ResidueBackend<never>,
@@ -165,11 +147,11 @@ export function residueScheme<
     discard?: (key: T) => void,
   ): Promise<T> {
     const insecure = readImportOptions(options, 'modular');
-    const own = componentsOrBytes(source);
+    const own = copySource(source, descriptor.fields);
     const make: Make<T> = async (parts, module, activity) => {
-      const claimed = await readSource(parts, descriptor, own, upTo, activity);
-      const modular = options.modular ?? claimed.modular;
-      const backend = openPublic(parts, module, insecure, { ...claimed, modular });
+      const stored = await readSource(parts, descriptor, own, upTo, activity);
+      const modular = options.modular ?? stored;
+      const backend = new ResidueBackend<never>(module, descriptor, parts, insecure, modular);
       if (parts.has('n')) await checkHardToFactor(parts.get('n'), activity);
       return open(parts, backend, insecure, activity);
     };
@@ -191,7 +173,9 @@ export function residueScheme<
       const modular = readModular(options) ?? descriptor.isAlwaysModular ?? false;
       const make: Make<Secret> = async (parts, module, activity) => {
         await descriptor.generate(parts, size, options, activity);
-        return openSecret(parts, openPublic(parts, module, size.insecure, { modular }), activity);
+        const { insecure } = size;
+        const backend = new ResidueBackend<never>(module, descriptor, parts, insecure, modular);
+        return openSecret(parts, backend, activity);
       };
       const secretKey = await withParts(options, make, dispose);
       return { publicKey: secretKey.publicKey, secretKey };

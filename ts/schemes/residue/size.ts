@@ -53,28 +53,35 @@ export function sizeOf(bits: number, insecure = false): Size {
 }
 
 function tooWeak(code: ErrorCode, what: string, least: number): BlindsumError {
-  const problem = `${what} gives less than 112-bit security.`;
-  return new BlindsumError(
-    code,
-    problem,
-    phrase`Use ${least} bits or more, or pass ${optionSetTo('insecure', true)}.`,
-  );
+  const hint = phrase`Use ${least} bits or more, or pass ${optionSetTo('insecure', true)}.`;
+  return new BlindsumError(code, `${what} gives less than 112-bit security.`, hint);
+}
+
+/**
+ * The length that `bits` or `security` asks for, where `levels` gives the least for each level.
+ * Messages call what has that length a `noun`.
+ */
+export function readLength(
+  options: SizeOptions,
+  noun: string,
+  levels: readonly Pick<Size, 'security' | 'bits'>[],
+  [min, max]: [number, number],
+): number {
+  const insecure = asFlag(options.insecure ?? false, 'insecure');
+  const wanted = asChoice(options.security ?? 128, 'security', [112, 128, 192, 256]);
+  const leastFor = (security: number): number =>
+    levels.find((level) => level.security === security)?.bits as number;
+  const bits = asCount(options.bits ?? leastFor(wanted), 'bits', min, max);
+  if (bits < leastFor(WEAKEST.security) && !insecure)
+    throw tooWeak('INVALID_ARGUMENT', `A ${noun} of ${bits} bits`, leastFor(WEAKEST.security));
+  if (options.security === undefined || bits >= leastFor(wanted)) return bits;
+  const problem = `${wanted}-bit security needs a ${noun} of ${leastFor(wanted)} bits.`;
+  throw invalid(problem, phrase`Raise ${['bits']}, or leave one of the two out.`);
 }
 
 export function readSize(options: SizeOptions): Size {
-  const insecure = asFlag(options.insecure ?? false, 'insecure');
-  const security = asChoice(options.security ?? 128, 'security', [112, 128, 192, 256]);
-  const least = LEVELS.find((level) => level.security === security)?.bits;
-  const bits = asCount(options.bits ?? least, 'bits', MIN_BITS, MAX_BITS);
-  const size = { ...sizeOf(bits - (bits % 2), insecure), bits }; // ours may not be a bit short
-  if (size.security < WEAKEST.security && !insecure)
-    throw tooWeak('INVALID_ARGUMENT', `A modulus of ${size.bits} bits`, WEAKEST.bits);
-  if (options.security !== undefined && size.security < security) {
-    const problem = `${security}-bit security needs a modulus of ${least} bits.`;
-    const hint = phrase`Raise ${['bits']}, or leave one of the two out.`;
-    throw invalid(problem, hint);
-  }
-  return size;
+  const bits = readLength(options, 'modulus', LEVELS, [MIN_BITS, MAX_BITS]);
+  return { ...sizeOf(bits - (bits % 2), options.insecure === true), bits }; // ours may not be a bit short
 }
 
 /** Checks what can be seen of a modulus without its factors. */
