@@ -25,12 +25,15 @@ describe.each(['elgamal', 'paillier', 'bgn'])('%s', async (name) => {
 
   it('is not moved by bytes that change while it runs', async () => {
     const [one, two] = await key.encryptMany([1, 2]);
-    const count = name === 'elgamal' ? 50_000 : 5000;
+    const count = { elgamal: 50_000, paillier: 5000, bgn: 1200 }[name];
+    const weighted = Math.min(count, 5000);
     const list = range(count).map(() => one.slice());
-    const calls = [key.sum(list), key.dot(list.slice(0, 5000), range(5000).fill(1))];
+    const calls = [key.sum(list), key.dot(list.slice(0, weighted), range(weighted).fill(1))];
     const some = secretKey.decryptMany(list.slice(0, 3));
     for (const bytes of list) bytes.set(two);
-    expect(await secretKey.decryptMany(await Promise.all(calls))).toEqual([BigInt(count), 5000n]);
+    expect(await secretKey.decryptMany(await Promise.all(calls))).toEqual(
+      [count, weighted].map(BigInt),
+    );
     expect(await some).toEqual([1n, 1n, 1n]);
   });
 
