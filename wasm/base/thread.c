@@ -26,7 +26,7 @@ NEVER_INLINE static void catch_up_with_memory(size_t pages) {
 }
 
 // The wait is a library call on purpose. With the bare instruction in this loop, the baseline
-// compiler of Node 20 produces code that corrupts memory (tests/runtime/builds.test.ts).
+// compiler of Node 20 produces code that corrupts memory (tests/runtime/builds.slow.test.ts).
 static void *serve(void *argument) {
   thread *self = argument;
   for (;;) {
