@@ -161,7 +161,12 @@ for (const [group, frozen] of Object.entries(jsonFixture('payments.json'))) {
   const work = async (evaluator) => {
     await evaluator.multiply([a], [b]);
     await evaluator.divide([b], 3, { bits: 2, approximate: true });
-    return evaluator.compare([a], '<', [b], { bits: 2, protocol: 4, result: 'public' });
+    return evaluator.compare([a], '<', [b], {
+      bits: 2,
+      protocol: 4,
+      result: 'public',
+      checkRange: false,
+    });
   };
   const saying = (messages) => ({
     send() {},
