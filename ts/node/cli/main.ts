@@ -5,21 +5,25 @@ import { Command } from 'commander';
 import { BlindsumError } from '../../runtime/errors.js';
 import { configure } from '../../runtime/settings.js';
 import { holdsSecretText, withoutLogins } from '../secrets.js';
-import { addAuction } from './commands/auction.js';
-import { addCombine } from './commands/combine.js';
-import { addConvert } from './commands/convert.js';
-import { addDecrypt } from './commands/decrypt.js';
-import { addElection } from './commands/election.js';
-import { addEncrypt } from './commands/encrypt.js';
-import { addInspect } from './commands/inspect.js';
-import { addKeygen } from './commands/keygen.js';
-import { addRecommend } from './commands/recommend.js';
-import { addServe } from './commands/serve.js';
-import { addTable } from './commands/table.js';
-import { addWorker } from './commands/worker.js';
 import { wholeNumber } from './options.js';
 import { guardStandardOutput } from './output.js';
 import { failureStatus, nameOptionsAfter, printError } from './terminal.js';
+
+/** What declares each command, in the order of the help. */
+const COMMANDS = new Map([
+  ['recommend', async () => (await import('./commands/recommend.js')).addRecommend],
+  ['keygen', async () => (await import('./commands/keygen.js')).addKeygen],
+  ['convert', async () => (await import('./commands/convert.js')).addConvert],
+  ['table', async () => (await import('./commands/table.js')).addTable],
+  ['encrypt', async () => (await import('./commands/encrypt.js')).addEncrypt],
+  ['combine', async () => (await import('./commands/combine.js')).addCombine],
+  ['decrypt', async () => (await import('./commands/decrypt.js')).addDecrypt],
+  ['inspect', async () => (await import('./commands/inspect.js')).addInspect],
+  ['serve', async () => (await import('./commands/serve.js')).addServe],
+  ['worker', async () => (await import('./commands/worker.js')).addWorker],
+  ['election', async () => (await import('./commands/election.js')).addElection],
+  ['auction', async () => (await import('./commands/auction.js')).addAuction],
+]);
 
 const EXAMPLE = `
 Example:
@@ -49,21 +53,11 @@ const program = new Command('blindsum')
     nameOptionsAfter([...root.options, ...command.options]);
     configure(root.opts());
   });
-for (const add of [
-  addRecommend,
-  addKeygen,
-  addConvert,
-  addTable,
-  addEncrypt,
-  addCombine,
-  addDecrypt,
-  addInspect,
-  addServe,
-  addWorker,
-  addElection,
-  addAuction,
-])
-  add(program);
+// Loading every command would take longer than a small job does.
+const [, , name = ''] = process.argv;
+const named = COMMANDS.get(name === 'sum' ? 'combine' : name);
+const loaders = named ? [named] : [...COMMANDS.values()];
+for (const add of await Promise.all(loaders.map((load) => load()))) add(program);
 
 guardStandardOutput();
 try {
