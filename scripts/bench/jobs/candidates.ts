@@ -16,7 +16,7 @@ import {
 } from '../timing.js';
 
 export async function besideProducts(): Promise<Figures> {
-  const { publicKey, secretKey } = await generateKeys();
+  const { publicKey, secretKey } = await generateKeys({ modular: true });
   const entrants: Record<string, Entrant> = await fieldProducts();
   const figures: Figures = {};
   for (const { label, bits, maxBytes } of CANDIDATE_TABLES) {

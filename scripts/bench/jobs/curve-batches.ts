@@ -8,7 +8,9 @@ export function expectPlaintext(
   c: Uint8Array | undefined,
   m: bigint | undefined,
 ): void {
-  expectSame(c && m !== undefined && key.isZero(key.publicKey.addPlain(c, -m)), true);
+  const { publicKey } = key;
+  const expected = m !== undefined && publicKey.scale(publicKey.encrypt(1), m);
+  expectSame(c && expected && key.isZero(publicKey.subtract(c, expected)), true);
 }
 
 export function encrypting(key: SecretKey, batch: bigint[], samples: number): Entrant {

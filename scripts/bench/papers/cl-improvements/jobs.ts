@@ -58,5 +58,7 @@ export async function rival({
   exponents,
 }: Setting & { name: Rival }): Promise<Figures> {
   const secretKey = await (name === 'BCP' ? bcpKey(level, exponents) : classicPaillier(level));
-  return timeKey(secretKey, messageBits, level > 128 && exponents === 'full' ? 3 : 9);
+  // The guard band takes the top bits of the longest messages, on which the time does not depend.
+  const bits = Math.min(messageBits, secretKey.publicKey.plaintextRange.max.toString(2).length);
+  return timeKey(secretKey, bits, level > 128 && exponents === 'full' ? 3 : 9);
 }
