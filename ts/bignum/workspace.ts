@@ -1,3 +1,5 @@
+// Where numbers live. An operation on known numbers is worked out at once; one that involves the
+// input of a formula is recorded in it. So one set of equations serves to make keys and to use them.
 import type { Activity } from '../runtime/activity.js';
 import { copied, type Engine } from '../runtime/engine.js';
 import type { Call } from '../runtime/job.js';

@@ -1,3 +1,9 @@
+/**
+ * Paillier and ElGamal signatures over a hash: `blindsum/signatures`. Their keys cannot encrypt, and
+ * an encryption key cannot sign.
+ *
+ * @module
+ */
 import { withWorkspace } from '../bignum/workspace.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';

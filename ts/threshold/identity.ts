@@ -1,3 +1,4 @@
+// A trustee's long-lived keys: one signs its messages, and the other receives its shares.
 import { type GroupOptions, groupNamed } from '../core/groups.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';

@@ -1,3 +1,4 @@
+// DLEQ among the squares modulo n^(s+1). Elements are big-endian bytes.
 import { fromBigEndian } from '../../bignum/natural.js';
 import { MARGIN_BITS } from '../../bignum/ring.js';
 import { evaluateRows } from '../../bignum/rows.js';

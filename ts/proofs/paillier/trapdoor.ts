@@ -1,3 +1,5 @@
+// The N-th roots and logarithms that only the holder of the primes can compute. They are
+// constant-time, since every inverse of a secret is taken as a power.
 import type { Natural } from '../../bignum/natural.js';
 import type { Residue } from '../../bignum/ring.js';
 import { evaluateRow, evaluateRows, type Row } from '../../bignum/rows.js';

@@ -1,3 +1,4 @@
+// The arithmetic that checks answers in BGN's two groups. It is loaded only for them.
 import { type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import { G1, G2_POINT_BYTES, loadModule, ON_PRODUCTS, ORDER } from '../bgn/module.js';
