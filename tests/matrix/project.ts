@@ -11,6 +11,7 @@ export const tool = (path) => join(inject('tools'), 'node_modules', path);
 
 export const ENV = {
   ...USER_ENV,
+  CI: '', // where it is set, Next.js warns that it has no cache of earlier builds
   NO_COLOR: '1',
   DO_NOT_TRACK: '1',
   NEXT_TELEMETRY_DISABLED: '1',
