@@ -9,10 +9,12 @@ import { BlindsumError } from '../../runtime/errors.js';
 
 const counts = new WeakMap<Uint8Array, number>();
 
-/** The doublings behind a ciphertext times a factor. A product with zero is exact. */
-function doublingsOf(ciphertext: Uint8Array, factor: Integer = 1): number {
+/** The doublings behind a ciphertext, times a factor if it has one. A product with zero is exact. */
+function doublingsOf(ciphertext: Uint8Array, factor: Integer | undefined): number {
+  const earlier = counts.get(ciphertext) ?? 0;
+  if (factor === undefined) return earlier;
   const k = BigInt(factor);
-  return k === 0n ? 0 : (counts.get(ciphertext) ?? 0) + (k & -k).toString(2).length - 1;
+  return k === 0n ? 0 : earlier + (k & -k).toString(2).length - 1;
 }
 
 /** A key that refuses a result whose factors, taken together, could shift a value out. */
