@@ -4,6 +4,7 @@ import type { Constraint, LinearCombination } from '../proofs/elgamal/constraint
 import {
   asChoice,
   asCount,
+  asFlag,
   asList,
   checkOptions,
   type Integer,
@@ -77,7 +78,7 @@ export function readQuestion(input: QuestionInput, path: Path): Question {
   if (min > Math.min(max, most))
     throw invalid(phrase`${field('min')} is more than an answer can hold.`, 'Lower it.');
   const { blank = false } = input;
-  asChoice(blank, field('blank'), [true, false]);
+  asFlag(blank, field('blank'));
   return Object.freeze({ type, title, options, min, max, maxPoints, blank });
 }
 
