@@ -20,6 +20,8 @@ export const LABELS = [
   'decryption-share',
   'paillier/transcript', 'paillier/share', 'paillier/share/weight', 'paillier/share/challenge',
   'cl/share', 'cl/weight', 'cl/logarithm',
+  // Runs of the trustees
+  'run', 'run/turn', 'run/decryption', 'run/refresh', 'run/scaling',
   // Elections
   'manifest', 'trustees', 'questions', 'question', 'voters', 'election', 'election-message',
   'ballot', 'tracking', 'list/ballot', 'list/audit',
