@@ -8,7 +8,17 @@ import { CURVES, cFiles, curveFlag, curveOf, filesIn, isForEachCurve } from './s
 import { toolchain } from './toolchain.js';
 
 /** Each may include itself and those before it. */
-const LAYERS = ['base', 'bignum', 'groups', 'dlog', 'schemes', 'proofs', 'payments', 'exports'];
+const LAYERS = [
+  'base',
+  'bignum',
+  'groups',
+  'dlog',
+  'schemes',
+  'proofs',
+  'payments',
+  'joint',
+  'exports',
+];
 
 function checkLayers(path: string): void {
   const own = LAYERS.indexOf(path.split('/')[1] ?? '');

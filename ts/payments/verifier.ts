@@ -1,7 +1,8 @@
 // Checks a batch of transfers (wasm/payments/batch.h), with all their range proofs in one MSM.
 import { concatenateAll } from '../core/bytes.js';
 import { words } from '../core/integers.js';
-import { type ProofRecord, windowWidth } from '../proofs/sigma/verifier.js';
+import { windowWidth } from '../group/msm.js';
+import type { ProofRecord } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
 import { copied, type Part } from '../runtime/engine.js';
 import type { Block } from '../runtime/heap.js';

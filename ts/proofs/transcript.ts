@@ -15,6 +15,8 @@ export const LABELS = [
   'proof/decryption',
   'paillier/plaintext', 'paillier/set', 'paillier/decryption', 'paillier/modulus',
   'proof/cl/plaintext', 'proof/cl/discrete-log',
+  // Shuffles, and the generators of vector commitments
+  'generators', 'shuffle', 'shuffle/piece', 'shuffle/challenge',
   // Threshold keys
   'committee', 'ceremony', 'trustee-message', 'deal', 'pad', 'complaint', 'transcript',
   'decryption-share',

@@ -35,23 +35,15 @@ scalar weighted_inner_product(const algebra *f, const scalar *a, const scalar *b
   return total;
 }
 
-// Hashes a public label to a curve, by try-and-increment. The result is the first point among the
-// hashes of the label, the generator's number and a count from 0.
+// Hashes a public label and a generator's number to the curve.
 static void hash_to_point_vartime(element *out, const chunk *work, size_t number) {
   static const char LABEL[] = "blindsum/1/payments/generator";
   const payment_scheme *scheme = work->subject;
   const algebra f = algebra_of(work);
-  uint8_t message[sizeof LABEL + 2];
-  uint8_t hash[SHA256_BYTES];
-  uint8_t candidate[MAX_POINT_BYTES];
+  uint8_t message[sizeof LABEL + 2] = {0};
   memcpy(message, LABEL, sizeof LABEL);
   message[sizeof LABEL] = (uint8_t)number;
-  message[sizeof LABEL + 1] = 0;
-  do {
-    sha256(hash, message, sizeof message);
-    scheme->shape_hash(candidate, hash);
-    message[sizeof LABEL + 1]++;
-  } while (!point_list_decode(out, &f, candidate, 1));
+  generators_hash_vartime(out, &f, scheme->shape_hash, message, sizeof message, 1);
 }
 
 status range_generators_vartime(chunk *work) {

@@ -4,6 +4,7 @@ import { concatenateAll, pieces } from '../../core/bytes.js';
 import { WORKING } from '../../core/groups.js';
 import { words } from '../../core/integers.js';
 import { SHA256_BYTES } from '../../core/sha256.js';
+import { SLICE_POINTS, WINDOWS_FROM, windowWidth } from '../../group/msm.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Bytes } from '../../runtime/arguments.js';
@@ -24,11 +25,7 @@ export interface Verdict {
   points?: Uint8Array;
 }
 
-/** The most points in one MSM: WINDOW_MAX_TERMS in wasm/groups/group.h. */
-const SLICE_POINTS = 8192;
 const MODP_PAGE_POINTS = 256;
-/** Pippenger's method pays for its buckets from this many points on. */
-const WINDOWS_FROM = 192;
 const VERDICT_WORDS = 3;
 
 /** How many proofs to check at once. */
@@ -165,11 +162,6 @@ class Batch {
       this.#activity,
     );
   }
-}
-
-/** Pippenger's window, in bits. Wider windows are fewer, but have more buckets to add up. */
-export function windowWidth(points: number): number {
-  return Math.max(6, Math.round(Math.log2(points)) - 4);
 }
 
 /** Verifies proofs of one relation in batches, and gives a verdict for each record. */
