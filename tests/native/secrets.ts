@@ -44,7 +44,7 @@ const PAYMENTS = {
 };
 
 export const SECRETS = {
-  'elgamal-secp256k1': ON_CURVES,
+  'elgamal-secp256k1': { ...ON_CURVES, embed: { 0: whole, 1: whole } },
   'elgamal-ristretto255': ON_CURVES,
   'elgamal-modp': ELGAMAL,
   'bgn-bls12-381': {

@@ -30,6 +30,9 @@ const PRESENT = {
   get 'python-paillier'() {
     return pythonHas('phe.command_line');
   },
+  get pref_voting() {
+    return pythonHas('pref_voting');
+  },
 };
 
 export function describeWith(needs, name, body) {
