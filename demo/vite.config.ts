@@ -1,15 +1,19 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { layout } from './layout.js';
 
-const PAGES = ['index', 'bid', 'election', 'board', 'ballot', 'playground'];
-const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const root = fileURLToPath(new URL('page', import.meta.url));
+const pages = readdirSync(root).filter((name) => name.endsWith('.html'));
 
 // On a busy machine each bundle, a worker's too, would print a report of timings at every start.
 const checks = { bundlerTimings: false };
 
-// This only names the pages: blindsum itself needs no configuration.
+// This only names the pages and their layout: blindsum itself needs no configuration.
 export default defineConfig({
-  root: here('page'),
-  build: { rolldownOptions: { checks, input: PAGES.map((name) => here(`page/${name}.html`)) } },
+  root,
+  plugins: [layout],
+  build: { rolldownOptions: { checks, input: pages.map((name) => join(root, name)) } },
   worker: { rolldownOptions: { checks } },
 });
