@@ -1,15 +1,21 @@
 // The form over `recommend`.
 import type { Needs, Recommendation } from 'blindsum';
-import { byId, messageOf } from '../dom.js';
-import { offerLevels, textOf, wholeNumber } from './controls.js';
+import { onPress } from '../shared/actions.js';
+import { byId, setText } from '../shared/dom.js';
+import { plainly } from '../shared/failure.js';
+import { copy } from '../shared/files.js';
+import { codeFor } from './code.js';
+import { offerLevels, textOf } from './controls.js';
 import { desk } from './lab.js';
+import { wholeNumber } from './numbers.js';
+import { inWordsOfForm } from './refusals.js';
 
 const isChecked = (id: string): boolean => byId<HTMLInputElement>(id).checked;
 
 function readNeeds(): Needs {
   return {
-    valueBits: wholeNumber(textOf('value-bits'), 'The count of bits'),
-    additions: wholeNumber(textOf('additions'), 'The count of additions'),
+    valueBits: wholeNumber(textOf('value-bits'), 'valueBits'),
+    additions: wholeNumber(textOf('additions'), 'additions'),
     operation: textOf('operation') as Needs['operation'],
     security: Number(textOf('least-security')) as Needs['security'],
     proofs: isChecked('range-proofs') ? ['range'] : [],
@@ -17,30 +23,6 @@ function readNeeds(): Needs {
     constantTime: isChecked('constant-time'),
     interop: isChecked('interop'),
   };
-}
-
-function literal(options: object): string {
-  const lines = Object.entries(options).map(
-    ([name, value]) => `  ${name}: ${typeof value === 'string' ? `'${value}'` : value},\n`,
-  );
-  return `{\n${lines.join('')}}`;
-}
-
-/** Trustees never call `generateKeys`, which would give one party the whole key. */
-function codeFor({ scheme, options, table }: Recommendation, { threshold }: Needs): string {
-  const forTable = table ? [`const table = await DlogTable.create(${literal(table)});`] : [];
-  if (threshold)
-    return [
-      '// For the trustees of blindsum/threshold',
-      `const options = ${literal(options)};`,
-      ...forTable,
-    ].join('\n');
-  return [
-    `import { generateKeys } from 'blindsum/${scheme}';`,
-    ...(table ? ["import { DlogTable } from 'blindsum/dlog';"] : []),
-    `\nconst keys = await generateKeys(${literal(options)});`,
-    ...forTable,
-  ].join('\n');
 }
 
 export function startAdvice(adopt: (answer: Recommendation) => void): void {
@@ -59,10 +41,11 @@ export function startAdvice(adopt: (answer: Recommendation) => void): void {
       byId('advice').hidden = false;
     } catch (error) {
       if (ticket !== latest) return;
-      byId('advice-problem').textContent = messageOf(error);
+      setText(byId('advice-problem'), inWordsOfForm(plainly(error)));
       byId('advice').hidden = true;
     }
   };
+  onPress(byId('copy'), () => copy(byId('code').textContent, 'the code'));
   offerLevels('least-security');
   byId('needs').oninput = draw;
   byId('needs').onsubmit = (event) => event.preventDefault();

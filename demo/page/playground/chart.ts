@@ -1,5 +1,5 @@
 // Two dot plots on logarithmic scales. They are HTML, so their text keeps its size at any width.
-import { element } from '../dom.js';
+import { element } from '../shared/dom.js';
 import type { Row } from './table.js';
 import type { Figures } from './tasks.js';
 import { duration, roundSize } from './units.js';

@@ -1,5 +1,5 @@
 // What the page's three forms share.
-import { byId, element } from '../dom.js';
+import { byId, element } from '../shared/dom.js';
 
 export const textOf = (id: string): string => byId<HTMLInputElement>(id).value;
 
@@ -7,13 +7,6 @@ export function offerLevels(id: string): void {
   const option = (level: number): HTMLElement =>
     element('option', { value: String(level), selected: level === 128 }, `${level}-bit`);
   byId(id).append(...[112, 128, 192, 256].map(option));
-}
-
-/** A whole number of any length, with or without commas between its thousands. */
-export function wholeNumber(text: string, name: string): bigint {
-  const plain = text.trim().replace('−', '-');
-  if (/^-?(\d+|\d{1,3}(,\d{3})+)$/.test(plain)) return BigInt(plain.replaceAll(',', ''));
-  throw new Error(`${name} must be a whole number, such as 1250.`);
 }
 
 /** Runs `work` with the worker to itself, and shows the button that cancels it meanwhile. */
@@ -28,7 +21,8 @@ export async function exclusively(
     cancel.hidden = !isBusy;
   };
   const controller = new AbortController();
-  cancel.onclick = () => controller.abort();
+  // The second half of a double click on the main button is no wish to cancel.
+  cancel.onclick = ({ detail }) => detail > 1 || controller.abort();
   setBusy(true);
   cancel.focus();
   try {

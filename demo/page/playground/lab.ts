@@ -32,7 +32,8 @@ class Lab {
         reject(reason);
       };
       signal?.addEventListener('abort', () => end(signal.reason), { signal: listening.signal });
-      worker.onerror = () => end(new Error('The worker failed. Try again, or reload the page.'));
+      worker.onerror = () =>
+        end(new Error('Part of this page did not load. Check your connection, and try again.'));
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if ('step' in data) onStep?.(data.step);
         else if ('output' in data) resolve(data.output);

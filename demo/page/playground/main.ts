@@ -1,4 +1,6 @@
-import { byId, counted, messageOf } from '../dom.js';
+import { byId } from '../shared/dom.js';
+import { startPage } from '../shared/page.js';
+import { counted } from '../shared/words.js';
 import { startAdvice } from './advice.js';
 import { desk, lab } from './lab.js';
 import { startRace } from './race.js';
@@ -10,15 +12,11 @@ async function describeBrowser(): Promise<string> {
   return `This browser runs WebAssembly ${simd ? 'with' : 'without'} SIMD, on ${counted(threads, 'thread')}.${why}`;
 }
 
-async function start(): Promise<string> {
+startPage(async () => {
   const schemes = await desk.run('schemes', undefined);
   startTrial(schemes);
   startAdvice(tryAdvice);
   startRace(schemes);
   for (const id of ['run', 'measure']) byId<HTMLButtonElement>(id).disabled = false;
-  return describeBrowser();
-}
-
-start()
-  .catch(messageOf)
-  .then((text) => byId('capabilities').replaceChildren(text));
+  byId('capabilities').textContent = await describeBrowser();
+});

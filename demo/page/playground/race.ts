@@ -1,5 +1,6 @@
 // Measures the schemes one after another.
-import { byId, messageOf } from '../dom.js';
+import { byId } from '../shared/dom.js';
+import { plainly } from '../shared/failure.js';
 import { chartOf } from './chart.js';
 import { exclusively, offerLevels, textOf } from './controls.js';
 import { lab } from './lab.js';
@@ -25,7 +26,7 @@ async function measure(variant: Variant, place: string, stop: AbortSignal): Prom
     const setting = settingOf(variant, Number(textOf('race-security')));
     return { label, figures: await lab.run('measure', setting, { signal, onStep }) };
   } catch (error) {
-    return { label, note: signal.aborted ? `Not done in ${seconds} s.` : messageOf(error) };
+    return { label, note: signal.aborted ? `Not done in ${seconds} s.` : plainly(error) };
   }
 }
 

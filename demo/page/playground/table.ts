@@ -1,4 +1,4 @@
-import { element } from '../dom.js';
+import { element } from '../shared/dom.js';
 import type { Figures } from './tasks.js';
 import { duration, size } from './units.js';
 
@@ -21,7 +21,7 @@ const COLUMNS: [title: string, figure: keyof Figures, format: (value: number) =>
 function rowOf({ label, figures, note = '' }: Row): HTMLElement {
   const cells = figures
     ? COLUMNS.map(([, figure, format]) => element('td', {}, format(figures[figure])))
-    : [element('td', { colSpan: COLUMNS.length, className: 'note' }, note)];
+    : [element('td', { colSpan: COLUMNS.length, className: 'remark' }, note)];
   return element('tr', {}, element('th', { scope: 'row' }, label), ...cells);
 }
 

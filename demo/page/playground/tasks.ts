@@ -1,5 +1,5 @@
 // What passes between the page and its worker.
-import type { AnyPublicKey, Needs, Recommendation } from 'blindsum';
+import type { Needs, Recommendation } from 'blindsum';
 import type { TableOptions } from 'blindsum/dlog';
 
 export interface Setting {
@@ -8,9 +8,17 @@ export interface Setting {
   table?: TableOptions | undefined;
 }
 
+export interface Values {
+  values: bigint[];
+  /** Under BGN, what each value is multiplied by. These are encrypted too. */
+  factors: bigint[];
+}
+
 export interface Trial {
-  operation: AnyPublicKey['operation'];
+  /** What was computed, such as "sum". */
+  name: string;
   fingerprint: string;
+  /** The values, and then the factors. */
   ciphertexts: Uint8Array[];
   combined: Uint8Array;
   decrypted: bigint;
@@ -34,7 +42,7 @@ export interface Tasks {
   schemes: { input: undefined; output: string[] };
   recommend: { input: Needs; output: Recommendation };
   capabilities: { input: undefined; output: { simd: boolean; threads: number } };
-  trial: { input: Setting & { values: bigint[] }; output: Trial };
+  trial: { input: Setting & Values; output: Trial };
   measure: { input: Setting; output: Figures };
 }
 

@@ -1,16 +1,18 @@
 // One scheme, on the visitor's own values.
 import type { Recommendation } from 'blindsum';
-import { byId, counted, element, messageOf } from '../dom.js';
-import { exclusively, offerLevels, textOf, wholeNumber } from './controls.js';
+import { byId, element } from '../shared/dom.js';
+import { plainly } from '../shared/failure.js';
+import { verdict } from '../shared/verdict.js';
+import { counted } from '../shared/words.js';
+import { exclusively, offerLevels, textOf } from './controls.js';
 import { lab } from './lab.js';
-import type { Setting, Trial } from './tasks.js';
+import { wholeNumbers } from './numbers.js';
+import type { Setting, Trial, Values } from './tasks.js';
 import { duration, size } from './units.js';
 import { isSlowToKey, settingOf, type Variant, variantsOf } from './variants.js';
 
-const MAX_VALUES = 50;
 const SHOWN_BYTES = 8;
 const ADVISED = 'advised';
-const RESULT_NAMES = { add: 'sum', xor: 'XOR', multiply: 'product' };
 
 let advised: Setting | undefined;
 let advisedLevel = '';
@@ -22,6 +24,7 @@ function offerVariants(): void {
   if (advised?.scheme === textOf('scheme'))
     options.unshift(element('option', { value: ADVISED }, 'recommended'));
   byId('variant').replaceChildren(...options);
+  byId('factors-field').hidden = textOf('scheme') !== 'bgn';
   followVariant();
 }
 
@@ -38,13 +41,15 @@ function readSetting(): Setting {
   return settingOf(variant, Number(textOf('security')));
 }
 
-function readValues(): bigint[] {
-  const words = textOf('values')
-    .split(/[,;]?\s+/)
-    .filter(Boolean);
-  if (words.length < 1 || words.length > MAX_VALUES)
-    throw new Error(`Give from 1 to ${MAX_VALUES} numbers.`);
-  return words.map((word) => wholeNumber(word, `“${word}”`));
+function readValues(): Values {
+  const values = wholeNumbers(textOf('values'));
+  const hasFactors = !byId('factors-field').hidden && textOf('factors').trim() !== '';
+  const factors = hasFactors ? wholeNumbers(textOf('factors')) : [];
+  if (hasFactors && factors.length !== values.length)
+    throw new Error(
+      `Give one factor for each number: that is ${counted(values.length, 'factor')}, not ${factors.length}.`,
+    );
+  return { values, factors };
 }
 
 /** The end of a ciphertext, since all begin with the same header. */
@@ -56,18 +61,17 @@ function sealedRow(label: string, ciphertext: Uint8Array): HTMLElement {
   return element('li', {}, element('span', {}, label), element('code', {}, text));
 }
 
-function outcomeOf(values: bigint[], trial: Trial): HTMLElement[] {
-  const { ciphertexts, combined, decrypted, expected } = trial;
-  const name = RESULT_NAMES[trial.operation];
-  const rows = ciphertexts.map((ciphertext, i) => sealedRow(String(values[i]), ciphertext));
+function outcomeOf({ values, factors }: Values, trial: Trial): HTMLElement[] {
+  const { name, ciphertexts, combined, decrypted, expected } = trial;
+  const labels = [...values.map(String), ...factors.map((factor) => `factor ${factor}`)];
+  const rows = ciphertexts.map((ciphertext, at) => sealedRow(labels[at] as string, ciphertext));
   const check =
     decrypted === expected
       ? `That is the ${name} in the clear too.`
       : `In the clear the ${name} is ${expected}. That is past this key's range, so it wrapped around.`;
   return [
-    element('ul', { className: 'seen' }, ...rows, sealedRow(`their ${name}`, combined)),
-    element('p', { className: 'verdict' }, 'Decrypted: ', element('strong', {}, `${decrypted}`)),
-    element('p', { className: decrypted === expected ? 'quiet last' : 'trust' }, check),
+    verdict(decrypted === expected ? 'good' : 'warn', `Decrypted: ${decrypted}`, check),
+    element('ul', { className: 'rows' }, ...rows, sealedRow(`their ${name}`, combined)),
   ];
 }
 
@@ -81,13 +85,14 @@ async function attempt(signal: AbortSignal): Promise<void> {
       const isLong = step === 'making a key' && isSlowToKey(setting.scheme);
       status.textContent = `Now ${step}${isLong ? ' from safe primes, which can take minutes' : ''}…`;
     };
-    const trial = await lab.run('trial', { ...setting, values }, { signal, onStep });
-    status.textContent = `Encrypted ${counted(values.length, 'value')} in ${duration(trial.encryptMs)} under key ${trial.fingerprint}, and decrypted in ${duration(trial.decryptMs)}.`;
+    const trial = await lab.run('trial', { ...setting, ...values }, { signal, onStep });
+    status.textContent = `Encrypted ${counted(trial.ciphertexts.length, 'value')} in ${duration(trial.encryptMs)} under key ${trial.fingerprint}, and decrypted in ${duration(trial.decryptMs)}.`;
     byId('outcome').replaceChildren(...outcomeOf(values, trial));
   } catch (error) {
     status.textContent = signal.aborted ? 'Cancelled.' : '';
-    if (!signal.aborted) byId('trial-problem').textContent = messageOf(error);
+    if (!signal.aborted) byId('trial-problem').textContent = plainly(error);
   }
+  (byId('outcome').firstElementChild ?? byId('trial-problem')).scrollIntoView({ block: 'nearest' });
 }
 
 export function tryAdvice({ scheme, options, table }: Recommendation): void {
@@ -95,6 +100,8 @@ export function tryAdvice({ scheme, options, table }: Recommendation): void {
   advisedLevel = textOf('least-security');
   byId<HTMLSelectElement>('scheme').value = scheme;
   offerVariants();
+  const factors = byId<HTMLInputElement>('factors');
+  if (scheme === 'bgn' && !factors.value.trim()) factors.value = textOf('values');
   byId<HTMLFormElement>('trial').requestSubmit();
 }
 

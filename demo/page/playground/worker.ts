@@ -2,8 +2,9 @@
 import { type AnyPublicKey, type AnySecretKey, capabilities, recommend, schemes } from 'blindsum';
 import type { BgnPublicKey } from 'blindsum/bgn';
 import { DlogTable } from 'blindsum/dlog';
-import { messageOf } from '../dom.js';
-import type { Figures, Reply, Setting, Task, Tasks, Trial } from './tasks.js';
+import { plainly } from '../shared/failure.js';
+import { checkFit, orSay, readable } from './refusals.js';
+import type { Figures, Reply, Setting, Task, Tasks, Trial, Values } from './tasks.js';
 
 const ROUNDS = 5;
 const ROUND_MS = 40;
@@ -17,13 +18,17 @@ const IN_THE_CLEAR: Record<AnyPublicKey['operation'], (a: bigint, b: bigint) => 
   multiply: (a, b) => a * b,
 };
 
+const RESULT_NAMES = { add: 'sum', xor: 'XOR', multiply: 'product' };
+
 const reply = (message: Reply): void => postMessage(message);
 
 async function makeKey({ scheme, options }: Setting): Promise<AnySecretKey> {
   reply({ step: 'making a key' });
   const listed = schemes.find(({ name }) => name === scheme);
   if (!listed) throw new Error(`There is no scheme ${scheme}.`);
-  return (await (await listed.load()).generateKeys(options)).secretKey;
+  const { generateKeys } = await listed.load();
+  const noSuchKey = `This variant of ${scheme} has no key at that security. Choose a lower level.`;
+  return (await orSay('INVALID_ARGUMENT', noSuchKey, () => generateKeys(options))).secretKey;
 }
 
 async function timed<T>(work: () => T | Promise<T>): Promise<[result: T, ms: number]> {
@@ -46,28 +51,35 @@ async function equip(setting: Setting): Promise<NonNullable<typeof kept>> {
   return kept;
 }
 
-async function trial({ values, ...setting }: Tasks['trial']['input']): Promise<Trial> {
+function inTheClear({ operation }: AnyPublicKey, { values, factors }: Values): [string, bigint] {
+  if (factors.length === 0)
+    return [RESULT_NAMES[operation], values.reduce(IN_THE_CLEAR[operation])];
+  const products = values.map((value, at) => value * (factors[at] as bigint));
+  return ['sum of products', products.reduce(IN_THE_CLEAR.add)];
+}
+
+async function trial({ values, factors, ...setting }: Tasks['trial']['input']): Promise<Trial> {
   const { secretKey, table } = await equip(setting);
   const { publicKey } = secretKey;
-  const { operation, fingerprint } = publicKey;
+  const [name, expected] = inTheClear(publicKey, { values, factors });
+  const plaintexts = [...values, ...factors];
+  checkFit(plaintexts, publicKey);
   reply({ step: 'encrypting' });
-  const [ciphertexts, encryptMs] = await timed(() => publicKey.encryptMany(values));
-  const combined = await publicKey.combine(ciphertexts);
+  const [ciphertexts, encryptMs] = await timed(() => publicKey.encryptMany(plaintexts));
+  const [left, right] = [ciphertexts.slice(0, values.length), ciphertexts.slice(values.length)];
+  const combined =
+    right.length > 0
+      ? await (publicKey as BgnPublicKey).innerProduct(left, right)
+      : await publicKey.combine(left);
   reply({ step: 'decrypting' });
-  const isOfProducts = table?.group === 'bls12-381-gt';
-  const sealed = isOfProducts ? (publicKey as BgnPublicKey).lift(combined) : combined;
-  const [decrypted, decryptMs] = await timed(() => secretKey.decrypt(sealed, { table }));
-  const expected = values.reduce(IN_THE_CLEAR[operation]);
-  return {
-    operation,
-    fingerprint,
-    ciphertexts,
-    combined,
-    decrypted,
-    expected,
-    encryptMs,
-    decryptMs,
-  };
+  const needsLift = table?.group === 'bls12-381-gt' && right.length === 0;
+  const sealed = needsLift ? (publicKey as BgnPublicKey).lift(combined) : combined;
+  const tooLarge = `The ${name} is ${readable(expected)}, which is more than this key can decrypt. Try smaller numbers, or ask “Which scheme?” for one that holds it.`;
+  const [decrypted, decryptMs] = await timed(() =>
+    orSay('OUT_OF_RANGE', tooLarge, () => secretKey.decrypt(sealed, { table })),
+  );
+  const { fingerprint } = publicKey;
+  return { name, fingerprint, ciphertexts, combined, decrypted, expected, encryptMs, decryptMs };
 }
 
 /** The mean time of a call. Browsers' clocks are too coarse for a single one. */
@@ -130,6 +142,6 @@ async function perform(task: Task): Promise<unknown> {
 addEventListener('message', ({ data }: MessageEvent<Task>) =>
   perform(data).then(
     (output) => reply({ output }),
-    (error) => reply({ failure: messageOf(error) }),
+    (error) => reply({ failure: plainly(error) }),
   ),
 );
