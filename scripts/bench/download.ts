@@ -29,7 +29,7 @@ async function weigh(url: string, encrypt: (page: Page) => Promise<void>): Promi
 
 export async function voteDownload(): Promise<number> {
   const demo = await startDemo({ isolated: false });
-  return weigh(demo.url, async (page) => {
+  return weigh(`${demo.url}/vote.html`, async (page) => {
     await page.getByRole('radio').first().check();
     await page.getByRole('button', { name: 'Encrypt and cast' }).click();
     await page.getByText('1 ballot so far').waitFor();

@@ -25,7 +25,7 @@ describeWith(['Chromium'], 'the demo', () => {
   });
 
   it('counts a vote, and shows the very bytes that left the page', async () => {
-    const { page, requests, problems, fetched } = await open(demo.url);
+    const { page, requests, problems, fetched } = await open(`${demo.url}vote.html`);
     for (const [cast, option] of ['A park', 'Cycle lanes', 'A park'].entries()) {
       await page.getByLabel(option).check();
       await click(page, 'Encrypt and cast');
@@ -49,7 +49,7 @@ describeWith(['Chromium'], 'the demo', () => {
 
   it('counts a thousand ballots after starting again', async () => {
     await post('api/vote/reset', {});
-    const { page } = await open(demo.url);
+    const { page } = await open(`${demo.url}vote.html`);
     await click(page, 'Cast 1,000 random ballots');
     await page.getByText('1,000 ballots so far').waitFor();
     await click(page, 'Close the vote');
