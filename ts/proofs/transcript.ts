@@ -23,7 +23,8 @@ export const LABELS = [
   'paillier/transcript', 'paillier/share', 'paillier/share/weight', 'paillier/share/challenge',
   'cl/share', 'cl/weight', 'cl/logarithm',
   // Runs of the trustees
-  'run', 'run/turn', 'run/decryption', 'run/refresh', 'run/scaling',
+  'run', 'run/turn', 'vector/challenge', 'vector/dleq', 'vector/zeros', 'vector/sign-flip',
+  'vector/blinding',
   // Elections
   'manifest', 'trustees', 'questions', 'question', 'voters', 'election', 'election-message',
   'ballot', 'tracking', 'list/ballot', 'list/audit',

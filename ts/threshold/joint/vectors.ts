@@ -1,0 +1,25 @@
+import { JOINT_GROUP } from '../../group/joint-module.js';
+import { VectorAlgebra } from '../../group/vector-algebra.js';
+import { BlindsumError } from '../../runtime/errors.js';
+import type { Run } from './run.js';
+
+const algebras = new WeakMap<Run, VectorAlgebra>();
+
+/** The arithmetic of vectors under a run's key. */
+export async function vectorsOf(run: Run): Promise<VectorAlgebra> {
+  const known = algebras.get(run);
+  if (known) return known;
+  const { committee, publicKey } = run.ceremony;
+  const { algebra } = committee;
+  if (algebra.group.name !== JOINT_GROUP) {
+    const problem = `Trustees compute jointly only on ${JOINT_GROUP}, and this key is on ${algebra.group.name}.`;
+    throw new BlindsumError('INVALID_KEY', problem, 'Make a key in the default group.');
+  }
+  const vectors = await VectorAlgebra.under(
+    algebra,
+    algebra.pointOf(publicKey).point,
+    run.activity,
+  );
+  algebras.set(run, vectors);
+  return vectors;
+}
