@@ -26,3 +26,11 @@ export function readContext(context: unknown, name: Name = 'context'): Bytes {
 export function readProofContext(context: unknown): Bytes {
   return context === null ? new Uint8Array() : readContext(context);
 }
+
+/** An empty context harms only the prover, whose proof others can replay, so verifiers allow it. */
+export function refuseEmptyContext(context: Context | null): void {
+  if (context === null || context.length > 0) return;
+  const problem = phrase`The ${['context']} is empty, so anyone could send a copy of this proof as their own.`;
+  const hint = 'Name the event and the sender in it, or pass context: null if you want none.';
+  throw invalid(problem, hint);
+}

@@ -22,6 +22,13 @@ export type { Context } from './context.js';
 export type { Evidence } from './evidence.js';
 export { Opening } from './opening.js';
 export { encryptWithOpening, prove, type Witness, type WitnessFor } from './prove.js';
+export {
+  type Shuffled,
+  type ShuffleInput,
+  type ShuffleStatement,
+  shuffle,
+  verifyShuffle,
+} from './shuffle/index.js';
 export type {
   DecryptionStatement,
   DiscreteLogStatement,

@@ -4,8 +4,10 @@ import { asPlaintext } from '../core/plaintexts.js';
 import { SecretKey } from '../core/secret-key.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { type Bytes, checkOptions, type Integer, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
+import { BlindsumError, invalid } from '../runtime/errors.js';
+import { refuseEmptyContext } from './context.js';
 import { falseStatement } from './errors.js';
+import { proofHeader } from './header.js';
 import { Opening } from './opening.js';
 import {
   asPublicKey,
@@ -16,7 +18,7 @@ import {
   type Statement,
 } from './statement.js';
 import type { CiphertextSecrets } from './system.js';
-import { proofHeader, systemFor } from './systems.js';
+import { systemFor } from './systems.js';
 
 /** The secret key for `secret-key` and `decryption`; otherwise the opening of each ciphertext. */
 export type Witness = SecretKey | Opening | readonly Opening[];
@@ -84,14 +86,6 @@ function checkTruth({ type, numbers }: CheckedStatement, secrets: CiphertextSecr
   if (fault) throw falseStatement(fault);
 }
 
-/** An empty context harms only the prover, whose proof others can replay, so `verify` allows it. */
-function checkContext(statement: Statement, { context }: CheckedStatement): void {
-  if (context.length > 0 || statement.context === null) return;
-  const problem = phrase`The ${['context']} is empty, so anyone could send a copy of this proof as their own.`;
-  const hint = 'Name the event and the sender in it, or pass context: null if you want none.';
-  throw invalid(problem, hint);
-}
-
 /** Makes a zero-knowledge proof of a true statement, which shows nothing else about the witness. */
 export async function prove<Type extends ProofType, Given extends Witness>(
   statement: Statement & { type: Type },
@@ -100,7 +94,7 @@ export async function prove<Type extends ProofType, Given extends Witness>(
 ): Promise<Bytes> {
   checkOptions(options, CALL_OPTIONS);
   const checked = await checkStatement(statement);
-  checkContext(statement, checked);
+  refuseEmptyContext(statement.context);
   const secrets: CiphertextSecrets[] = [];
   try {
     const needsKey = checked.type === 'secret-key' || checked.type === 'decryption';
@@ -110,7 +104,7 @@ export async function prove<Type extends ProofType, Given extends Witness>(
     return await Activity.run(options, async (activity) => {
       const system = await systemFor(checked.keys[0], checked.type);
       const body = await system.prove(checked, secretKey ?? secrets, activity);
-      return concatenate(proofHeader(checked), body);
+      return concatenate(proofHeader(checked.keys[0], checked.type), body);
     });
   } finally {
     for (const { randomness } of secrets) randomness.fill(0);

@@ -102,7 +102,7 @@ export type Statement =
   | DecryptionStatement
   | DiscreteLogStatement;
 
-/** The members that each type adds to `BaseStatement`. A type's number is its place here, from 1. */
+/** The members that each type adds to `BaseStatement`. */
 const MEMBERS = {
   'secret-key': [],
   plaintext: ['ciphertext'],

@@ -1,11 +1,8 @@
-// The schemes that have proofs, each loaded on demand, and the header that all proofs share.
-import { concatenate } from '../core/bytes.js';
-import { readHeader, writeHeader } from '../core/header.js';
+// The schemes that have proofs, each loaded on demand.
 import type { PublicKey } from '../core/public-key.js';
-import type { Bytes } from '../runtime/arguments.js';
 import { invalid } from '../runtime/errors.js';
 import { memoizeAsync } from '../runtime/memoize.js';
-import { type CheckedStatement, PROOF_TYPES, type ProofType } from './statement.js';
+import type { ProofType } from './statement.js';
 import type { ProofSystem } from './system.js';
 
 const SYSTEMS = new Map<string, () => Promise<{ system: ProofSystem }>>([
@@ -28,9 +25,4 @@ export async function systemFor({ scheme }: PublicKey, type?: ProofType): Promis
   if (type === undefined || system.types.includes(type)) return system;
   const problem = `There is no "${type}" proof for ${scheme}, which has ${system.types.join(', ')}.`;
   throw invalid(problem, `Use ${type === 'discrete-log' ? 'cl' : 'elgamal'}.`);
-}
-
-export function proofHeader({ type, keys }: CheckedStatement): Bytes {
-  const header = writeHeader({ ...readHeader(keys[0].toBytes()), kind: 'proof' });
-  return concatenate(header, [PROOF_TYPES.indexOf(type) + 1]);
 }

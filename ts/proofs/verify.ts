@@ -1,12 +1,11 @@
-import { startsWith } from '../core/bytes.js';
-import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, asList, checkOptions, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
-import { checkStatement, PROOF_TYPES, type Statement } from './statement.js';
+import { proofBody } from './header.js';
+import { checkStatement, type Statement } from './statement.js';
 import type { ProofSystem, UnverifiedProof } from './system.js';
-import { proofHeader, systemFor } from './systems.js';
+import { systemFor } from './systems.js';
 
 /** An item of a batch to check. */
 export interface Proved {
@@ -24,14 +23,7 @@ async function readProved(item: Proved): Promise<UnverifiedProof> {
     throw wrongType('Each item', 'a { statement, proof }', item);
   const proof = new Uint8Array(asBytes(item.proof, 'A proof', 'INVALID_PROOF'));
   const statement = await checkStatement(item.statement);
-  const header = proofHeader(statement);
-  if (startsWith(proof, header)) return { statement, body: proof.subarray(header.length) };
-  readHeader(proof, 'proof');
-  if (!startsWith(proof, header.subarray(0, HEADER_BYTES)))
-    throw new BlindsumError('KEY_MISMATCH', "The proof is for another key than the statement's.");
-  const type = PROOF_TYPES[(proof[HEADER_BYTES] ?? 0) - 1] ?? 'unknown';
-  const problem = `The proof has the type "${type}", but the statement "${statement.type}".`;
-  throw new BlindsumError('INVALID_PROOF', problem, 'Check that they belong together.');
+  return { statement, body: proofBody(proof, statement.keys[0], statement.type) };
 }
 
 /** The error of each item that fails, at its place. Each proof system takes its items as one batch. */
