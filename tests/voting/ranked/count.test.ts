@@ -9,15 +9,15 @@ const count = (options, ballots, fields = {}) =>
     { type: 'ranked', title: 'Who?', options: [...options], ...fields },
     Object.entries(ballots).map(([ranking, count]) => ({ ranking: [...ranking], count })),
   );
-const votesIn = ({ tallies }) => Object.fromEntries(tallies.map((t) => [t.option, t.votes]));
+const votesIn = ({ votes }) => votes;
 
 describe('instant runoff', () => {
   it('stops at a majority of the ballots that are left', () => {
     const { winners, rounds, valid, blank } = count('ABC', { A: 5, B: 4, CB: 2, C: 1, '': 7 });
     expect([winners, valid, blank]).toEqual([['B'], 12, 7]);
     expect(rounds.map(votesIn)).toEqual([
-      { A: 5, B: 4, C: 3 },
-      { A: 5, B: 6 },
+      [5, 4, 3],
+      [5, 6, null],
     ]);
     expect(rounds).toMatchObject([
       { exhausted: 0, elected: [], eliminated: 'C' },
@@ -43,7 +43,7 @@ describe('STV', () => {
     const { winners, quota, rounds } = count('ABC', ballots, { method: 'stv', seats: 2 });
     // The surplus of 3 is shared by 7 ballots, at 0.42857 each.
     expect([winners, quota]).toEqual([['A', 'C'], 4]);
-    expect(votesIn(rounds[1])).toEqual({ A: 4, B: 2.71428, C: 2.85714 });
+    expect(votesIn(rounds[1])).toEqual([4, 2.71428, 2.85714]);
     expect(rounds).toMatchObject([
       { elected: ['A'], surplus: 'A' },
       { exhausted: 0.42858, eliminated: 'B' },
@@ -61,10 +61,8 @@ describe('STV', () => {
           seats,
         });
         expect(new Set(winners).size).toBe(seats);
-        for (const { tallies, exhausted } of rounds) {
-          const units = [exhausted, ...tallies.map(({ votes }) => votes)].map((votes) =>
-            Math.round(votes * 1e5),
-          );
+        for (const { votes, exhausted } of rounds) {
+          const units = [exhausted, ...votes].map((own) => Math.round(own * 1e5));
           expect(Math.min(...units)).toBeGreaterThanOrEqual(0);
           expect(units.reduce((a, b) => a + b)).toBe(valid * 1e5);
         }
@@ -81,8 +79,8 @@ describe("Schulze's method", () => {
     const result = count('ABC', { BCA: 4, CAB: 3, ABC: 2 }, { method: 'schulze' });
     expect(result).toMatchObject({ winners: ['B'], order: ['B', 'C', 'A'] });
     expect(result.rounds.map(votesIn)).toEqual([
-      { B: 4, A: 5 },
-      { B: 6, C: 3 },
+      [5, 4, null],
+      [null, 6, 3],
     ]);
   });
 
@@ -116,11 +114,11 @@ it('counts a write-in question by plurality', () => {
     { ranking: ['ΟΔΥΣΣΕΥΣ'], count: 1 },
     { ranking: ['__proto__'], count: 2 },
   ]);
-  expect(result.winners).toEqual(['Οδυσσευς']);
-  expect(result.rounds[0].tallies).toEqual([
-    { option: 'Οδυσσευς', votes: 3 },
-    { option: '__proto__', votes: 2 },
-  ]);
+  expect(result).toMatchObject({
+    winners: ['Οδυσσευς'],
+    candidates: ['Οδυσσευς', '__proto__'],
+    rounds: [{ votes: [3, 2] }],
+  });
 });
 
 it.each([

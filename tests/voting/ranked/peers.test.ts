@@ -53,7 +53,9 @@ function countedByBoth(method, cases = fc.sample(profiles, 400)) {
       lots: results[at].rounds
         .filter(({ tieBreak }) => tieBreak === 'order')
         .map(({ eliminated, surplus }) => Number(eliminated ?? surplus)),
-      continuing: results[at].rounds.map(({ tallies }) => tallies.map(({ option }) => +option)),
+      continuing: results[at].rounds.map(({ votes }) =>
+        range(candidates, 1).filter((number) => votes[number - 1] !== null),
+      ),
     })),
   );
   const answers = JSON.parse(execFileSync(python, [PEER], { input, encoding: 'utf8' }));
@@ -71,7 +73,7 @@ describeWith(['pref_voting'], 'pref_voting', () => {
   it('has the same rounds and winner under instant runoff', () => {
     const pairs = countedByBoth('irv');
     for (const { ours, theirs, text } of pairs) {
-      const votes = ours.rounds.map(({ tallies }) => tallies.map((tally) => tally.votes));
+      const votes = ours.rounds.map((round) => round.votes.filter((own) => own !== null));
       expect(votes, text).toEqual(theirs.votes);
       expect(numbers(ours.winners), text).toEqual(theirs.winners);
       expect(theirs.possible, text).toContain(Number(ours.winners[0]));
@@ -101,8 +103,11 @@ describeWith(['../shared'], 'Minneapolis 2017', () => {
   it("has the rounds of the city's tabulator", () => {
     const { question, rankings } = minneapolis();
     const { winners, rounds, valid, blank } = countRankings(question, rankings);
-    const leaders = ({ tallies }) =>
-      tallies.toSorted((a, b) => b.votes - a.votes).map(({ option, votes }) => [option, votes]);
+    const leaders = ({ votes }) =>
+      question.options
+        .map((option, at) => [option, votes[at]])
+        .filter(([, own]) => own !== null)
+        .sort((a, b) => b[1] - a[1]);
     expect([winners, valid + blank, blank]).toEqual([['Jacob Frey'], 105_928, 1444]);
     expect(leaders(rounds[0]).slice(0, 3)).toEqual([
       ['Jacob Frey', 26_104],

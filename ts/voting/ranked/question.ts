@@ -47,7 +47,7 @@ export type RankedQuestionInput = Pick<RankedQuestion, 'type' | 'title'> & {
 export type Ranking = readonly string[];
 
 /** A row has one byte for each rank. */
-const MAX_RANKED_OPTIONS = 250;
+export const MAX_RANKED_OPTIONS = 250;
 const USUAL_WRITE_IN_BYTES = 80;
 const MAX_WRITE_IN_BYTES = 1000;
 // biome-ignore format: one row

@@ -17,8 +17,8 @@ export type TieBreak = 'earlier round' | 'order';
  * no rounds of its own, so each of its rounds sets the winner against one rival, the strongest last.
  */
 export interface Round {
-  /** The votes of each candidate who is still in the count. Under STV they have five decimals. */
-  tallies: { option: string; votes: number }[];
+  /** The votes of each of the `candidates`, or null if they are out. Under STV, to five decimals. */
+  votes: (number | null)[];
   /** The votes that count for nobody in this round, with the fractions that STV cuts off. */
   exhausted: number;
   /** Who wins a seat in this round. */

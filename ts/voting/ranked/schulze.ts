@@ -54,17 +54,16 @@ export function schulze(profile: Profile): Decision {
   }
 
   const [winner = 0, ...rivals] = order;
-  const roundOf = (...votes: [candidate: number, votes: number][]): Round => ({
-    tallies: votes.map(([candidate, own]) => ({ option: nameOf(candidate), votes: own })),
-    exhausted: votes.reduce((left, [, own]) => left - own, total),
-    elected: [],
-  });
-  const rounds = rivals
-    .reverse()
-    .map((rival) =>
-      roundOf([winner, cell(pairwise, winner, rival)], [rival, cell(pairwise, rival, winner)]),
-    );
-  if (rounds.length === 0) rounds.push(roundOf([winner, total]));
+  const against = (rival: number): Round => {
+    const votes: Round['votes'] = candidates.map(() => null);
+    const [own, theirs] = [cell(pairwise, winner, rival), cell(pairwise, rival, winner)];
+    [votes[winner], votes[rival]] = [own, theirs];
+    return { votes, exhausted: total - own - theirs, elected: [] };
+  };
+  const rounds: Round[] =
+    rivals.length > 0
+      ? rivals.reverse().map(against)
+      : [{ votes: [total], exhausted: 0, elected: [] }];
   const last = rounds.at(-1) as Round;
   last.elected.push(nameOf(winner));
   if (unbeatenAmong(order).length > 1) last.tieBreak = 'order';

@@ -41,12 +41,9 @@ class Count {
 
   /** Records the votes as they stand. */
   startRound(): void {
-    const { candidates, total } = this.#profile;
-    const tallies = candidates
-      .map((option, at) => ({ option, votes: this.votesOf(at) / UNIT }))
-      .filter((_, at) => !this.#eliminated.has(at));
-    const exhausted = this.#votes.reduce((left, votes) => left - votes, total * UNIT) / UNIT;
-    this.rounds.push({ tallies, exhausted, elected: [] });
+    const votes = this.#votes.map((own, at) => (this.#eliminated.has(at) ? null : own / UNIT));
+    const lost = this.#votes.reduce((left, own) => left - own, this.#profile.total * UNIT);
+    this.rounds.push({ votes, exhausted: lost / UNIT, elected: [] });
     this.#history.unshift([...this.#votes]);
   }
 
