@@ -10,6 +10,7 @@ import { generateSigningKeys } from 'blindsum/signatures';
 import { memoryStore, Trustee } from 'blindsum/threshold';
 import { verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, it } from 'vitest';
+import { encryptBlocks } from '../../dist/group/embedding.js';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
@@ -304,6 +305,18 @@ describe.skipIf(IS_TAINTING)('class groups', () => {
     const statement = { type: 'plaintext', publicKey, ciphertext, context: null };
     await verify(statement, await prove(statement, opening));
   });
+});
+
+it('embeds blocks in points, and encrypts them', async () => {
+  const algebra = await PrimeOrderGroup.of('secp256k1');
+  const key = algebra.pointOf((await keysOf('elgamal')).publicKey);
+  const block = new Uint8Array(30);
+  const encrypt = (r) =>
+    Activity.run({}, (activity) => encryptBlocks(algebra, key, block, [r], activity));
+  // The least x on the curve is 1, and with r = 0 nothing masks that point.
+  const point = Uint8Array.of(2, 0, ...block, 1);
+  expect((await encrypt(algebra.scalars.of(0n))).subarray(33)).toEqual(point);
+  expect((await encrypt(algebra.scalars.random(1)[0])).subarray(33)).not.toEqual(point);
 });
 
 unlessTainting('counts the frozen election', async () => {
