@@ -12,8 +12,10 @@ import type { Row } from './records.js';
 
 /** The places of the columns to read, by what they hold. */
 export interface CsvSelection {
-  /** The columns of text, whose cells may not be empty. */
+  /** The columns of text, whose cells may not be empty unless `emptyTexts` is set. */
   texts?: readonly number[] | undefined;
+  /** Lets the cells of `texts` be empty. */
+  emptyTexts?: boolean | undefined;
   /** The columns of exact numbers, which are meant to be added up. */
   amounts?: readonly number[] | undefined;
   /** The columns of measurements, which may have any number of decimals. */
@@ -116,7 +118,7 @@ export class CellReader {
       amounts: each(amounts, (text, column) => this.#amount(text, column, row)),
       floats: each(floats, (text) => this.#float(text)),
       texts: each(texts, (text) => {
-        if (text) return text;
+        if (text || this.#selection.emptyTexts) return text;
         throw invalid('The cell is empty.', 'Fill it in, or remove the row.');
       }),
       units: this.#units,

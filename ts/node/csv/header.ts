@@ -99,11 +99,13 @@ function headerCandidates(above: Row[]): Row[] {
 }
 
 /** The header's row, or `undefined` if the header is optional and there is none. */
-function findHeaderRow(top: Row[], { columns = [], header: mode }: CsvOptions): Row | undefined {
+function findHeaderRow(top: Row[], options: CsvOptions): Row | undefined {
+  const { columns = [], header: mode, findHeader } = options;
   // Numbers say nothing of where the header is, since data holds them too.
   const wanted = columns.filter((name) => !looksLikeAmount(name) && !/^column \d+$/i.test(name));
   const named = rowNaming(top, wanted);
   if (named) return named;
+  if (findHeader) return top[findHeader(top.map(({ cells }) => cells))];
 
   const [above, data] = splitAtData(top);
   const [header, rival] = headerCandidates(above);

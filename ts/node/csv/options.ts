@@ -22,6 +22,11 @@ export interface CsvOptions {
   columns?: readonly string[] | undefined;
   /** `false` if the file has no header, or `'optional'` if a first row of numbers shows that. */
   header?: boolean | 'optional' | undefined;
+  /**
+   * Finds the header of a table whose data are words too. It gets the first rows that are not empty,
+   * and gives the place of the header among them, or -1 if there is none.
+   */
+  findHeader?: ((rows: readonly (readonly string[])[]) => number) | undefined;
   /** The row that holds the names, from 1. */
   headerRow?: number | undefined;
   /** The first row of data, from 1. The rows between the header and it are skipped. */
@@ -49,6 +54,7 @@ export const CSV_OPTIONS = [
   'decimalMark',
   'columns',
   'header',
+  'findHeader',
   'headerRow',
   'firstRow',
   'decimals',
@@ -73,5 +79,6 @@ export function checkCsvOptions(options: CsvOptions): void {
   asCount(headerRow ?? 1, '--header-row', 1, Number.MAX_SAFE_INTEGER);
   if (firstRow !== undefined)
     asCount(firstRow, '--first-row', (headerRow ?? 0) + 1, Number.MAX_SAFE_INTEGER);
+  checkCallback(options.findHeader, 'findHeader');
   checkCallback(options.onSkip, 'onSkip');
 }

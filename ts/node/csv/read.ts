@@ -46,7 +46,7 @@ async function readTop(
 }
 
 function checkSelection(selection: CsvSelection, { names }: Header, options: CsvOptions): void {
-  checkOptions(selection, ['texts', 'amounts', 'floats', 'exhaustive', 'individual']);
+  checkOptions(selection, ['texts', 'emptyTexts', 'amounts', 'floats', 'exhaustive', 'individual']);
   const { texts = [], amounts = [], floats = [] } = selection;
   const places = [texts, amounts, floats].flat();
   if (places.length === 0 || new Set(places).size < places.length)
