@@ -14,6 +14,7 @@ import { encryptBlocks } from '../../dist/group/embedding.js';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
+import { played, replayed } from '../support/joint.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';
 import { CURVES, fromBigEndian } from '../support/oracle.js';
 import { fundedLedger } from '../support/payments.js';
@@ -317,6 +318,16 @@ it('embeds blocks in points, and encrypts them', async () => {
   const point = Uint8Array.of(2, 0, ...block, 1);
   expect((await encrypt(algebra.scalars.of(0n))).subarray(33)).toEqual(point);
   expect((await encrypt(algebra.scalars.random(1)[0])).subarray(33)).not.toEqual(point);
+});
+
+// Forty bids take the batched path of fixed-base multiplication.
+it('settles an auction, and verifies that', async () => {
+  const { joint, settlementOf } = await import('../support/settlement.js');
+  const amounts = range(40).map((place) => (place === 17 ? 1 : 0));
+  const protocol = settlementOf({ rule: 'second-price', bits: 1 }, amounts);
+  const { result, sent } = await played(joint, protocol);
+  expect(result).toEqual({ price: 0n, winners: [17], atPrice: [] });
+  if (!IS_TAINTING) expect(await replayed(joint, sent, protocol)).toEqual(result);
 });
 
 unlessTainting('counts the frozen election', async () => {

@@ -42,6 +42,16 @@ const PAYMENTS = {
   range_finish: { output: proverState },
   sign: { 2: whole },
 };
+const ELEMENTWISE = {
+  add_each: { 0: whole, 1: whole, 2: whole },
+  sum_parts: { 0: whole, 1: whole },
+  multiply_each: { 1: whole },
+  add_multiples: { 1: whole, 2: whole, 3: whole },
+  random_scalars: {},
+  random_signs: {},
+  multiply_add: { 0: whole, 1: whole, 2: whole },
+  inner_product: { 0: whole, 1: whole },
+};
 
 export const SECRETS = {
   'elgamal-secp256k1': { ...ON_CURVES, embed: { 0: whole, 1: whole } },
@@ -53,6 +63,7 @@ export const SECRETS = {
     dot: { 5: whole },
     unmask_product: { 0: whole },
   },
+  'joint-secp256k1': { ...ELEMENTWISE },
   'payments-secp256k1': PAYMENTS,
   'payments-ristretto255': PAYMENTS,
   'residue-rings': { dot: { 3: whole }, evaluate: {} },
