@@ -18,7 +18,7 @@ const LAYERS = [
   ['client', 'inspect.ts'],
   ['index.ts'],
   ['node'],
-  ['node/csv', 'node/jobs'],
+  ['node/csv', 'node/jobs', 'node/storage'],
   ['node/worker'],
   ['node/service'],
   ['node/cli', 'node/index.ts'],

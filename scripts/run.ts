@@ -28,9 +28,13 @@ export function onPath(names: string[]): string | undefined {
 }
 
 /** Resolves once a program has printed a line, and goes on reading its output. */
-export function printedBy(child: ChildProcess, pattern: RegExp): Promise<void> {
+export function printedBy(
+  child: ChildProcess,
+  pattern: RegExp,
+  output: 'stdout' | 'stderr' = 'stdout',
+): Promise<void> {
   return new Promise((resolve, reject) => {
-    createInterface(child.stdout as NodeJS.ReadableStream).on('line', (line) => {
+    createInterface(child[output] as NodeJS.ReadableStream).on('line', (line) => {
       if (pattern.test(line)) resolve();
     });
     child.on('error', reject).on('exit', () => reject(new Error(`${child.spawnfile} ended.`)));

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe } from 'vitest';
 import { chromiumPath } from '../../scripts/chromium.js';
+import { POSTGRES_PROGRAMS } from '../../scripts/postgres.js';
 import { pythonHas } from '../../scripts/python.js';
 import { onPath, ROOT } from '../../scripts/run.js';
 
@@ -20,6 +21,7 @@ const PRESENT = {
   '../shared': existsSync(sharedPath('data')),
   Chromium: chromiumPath !== undefined,
   Firefox: FIREFOX !== undefined,
+  PostgreSQL: POSTGRES_PROGRAMS !== undefined,
   'OpenSSL 3': /^OpenSSL [3-9]/.test(String(spawnSync('openssl', ['version']).stdout)),
   get 'the first release in git'() {
     return spawnSync('git', ['cat-file', '-e', `${RELEASE}^{commit}`], { cwd: ROOT }).status === 0;

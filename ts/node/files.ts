@@ -18,8 +18,9 @@ import { ChunkReader } from '../core/chunk-reader.js';
 import { MAX_KEY_FILE_BYTES } from '../core/key-source.js';
 import { BlindsumError, describeCause, invalid } from '../runtime/errors.js';
 import { claimantOf, newClaim } from './claims.js';
-import { LOG_HEADER, logVersionOf } from './log-format.js';
+import { logVersionOf } from './log-format.js';
 import { holdsSecretText, secretIn } from './secrets.js';
+import { isBoardDatabase, SQLITE_HEADER_BYTES } from './sqlite-header.js';
 
 const CHUNK_BYTES = 2 ** 20;
 /**
@@ -110,13 +111,13 @@ async function secretAt(path: string): Promise<string | undefined> {
 const STORE_ENTRY_NAME = /^(election-[a-z]+-[0-9a-f]{64}|auction-[0-9a-f]{64}-[a-z]+)$/;
 
 /**
- * Whether a file is a ballot log or a store entry: the only record of what was submitted, or of
- * what a party has signed.
+ * Whether a file is a ballot log, a database of boards or a store entry: the only record of what
+ * was submitted, or of what a party has signed.
  */
 async function isDurableState(path: string): Promise<boolean> {
   if (STORE_ENTRY_NAME.test(basename(path))) return true;
-  const start = await readStart(path, LOG_HEADER.length).catch(() => new Uint8Array());
-  return logVersionOf(start) !== undefined;
+  const start = await readStart(path, SQLITE_HEADER_BYTES).catch(() => new Uint8Array());
+  return logVersionOf(start) !== undefined || isBoardDatabase(start);
 }
 
 /** The file that a write to `path` would make or replace. It refuses one that may not be replaced. */

@@ -1,6 +1,6 @@
 /**
- * CSV files, table files, trustees' folders, ballot logs, the decryption worker, the service, and
- * workers behind Redis: `blindsum/node`.
+ * CSV files, table files, trustees' folders, ballot logs, databases of boards, the decryption
+ * worker, the service, and workers behind Redis: `blindsum/node`.
  *
  * @module
  */
@@ -24,6 +24,8 @@ export type { ListenOptions } from './service/http-server.js';
 export { createService, type Service } from './service/service.js';
 export type { ServedKeyOptions, ServiceOptions } from './service/settings.js';
 export type { TokenOptions } from './service/tokens.js';
+export { postgresStorage } from './storage/postgres.js';
+export { sqliteStorage } from './storage/sqlite.js';
 export { openTable, type SaveOptions, saveTable } from './table-file.js';
 export type { Source } from './text.js';
 export { DecryptionWorker, type WorkerOptions } from './worker/decryption-worker.js';

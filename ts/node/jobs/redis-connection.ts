@@ -6,6 +6,7 @@ import type * as BullMq from 'bullmq';
 import type * as IoRedis from 'ioredis';
 import { unlessAborted } from '../../runtime/abort.js';
 import { type BlindsumError, describeCause, unavailable } from '../../runtime/errors.js';
+import { importOnDemand } from '../on-demand.js';
 import { type RedisAddress, type RedisOptions, readAddress } from './address.js';
 import { Pool } from './pool.js';
 import { workerKeyOf } from './worker-key.js';
@@ -33,14 +34,9 @@ interface Libraries {
   ioredis: typeof IoRedis;
 }
 
-/** Imports an optional package. Its name is a variable, so that bundlers do not look for it. */
-async function load<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
-  try {
-    return await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
-  } catch (cause) {
-    const problem = `Work through Redis needs two optional packages, and ${name} did not load.`;
-    throw unavailable(problem, 'Run "npm install bullmq ioredis".', cause);
-  }
+function load<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
+  const problem = `Work through Redis needs two optional packages, and ${name} did not load.`;
+  return importOnDemand(name, problem, 'Run "npm install bullmq ioredis".');
 }
 
 /** Whether `work` has ended in time, well or badly. The wait holds the process open. */
