@@ -84,7 +84,7 @@ function objects(sources: string[], flavour: Flavour, extra: string[] = []): Pro
   );
 }
 
-/** One curve's objects as one, with only its group, walk and jobs visible, so both can be linked. */
+/** One curve's objects as one, with only the names that start with its own visible, so both can be linked. */
 async function sealedCurve(curve: Curve, core: string[], flavour: Flavour): Promise<string> {
   const sources = core.filter((path) => isForEachCurve(path) || curveOf(path) === curve);
   const parts = await Promise.all(objects(sources, flavour, [curveFlag(curve)]));
@@ -94,7 +94,13 @@ async function sealedCurve(curve: Curve, core: string[], flavour: Flavour): Prom
     () => parts,
     async (sealed) => {
       await tools.run('ld', ['-r', '--force-group-allocation', ...parts, '-o', `${sealed}.open`]);
-      const visible = [curve, `${curve}_walk`, `${curve}_operations`, '___asan_globals_registered'];
+      const visible = [
+        curve,
+        `${curve}_walk`,
+        `${curve}_operations`,
+        `${curve}_comb_sum`,
+        '___asan_globals_registered',
+      ];
       await tools.run('llvm-objcopy', [
         ...visible.flatMap((name) => ['-G', name]),
         `${sealed}.open`,

@@ -40,7 +40,7 @@ export function addVectors({ engine }: ElGamalModule, start: Uint8Array, more: U
   return engine.call({ operation: 'add_vectors', inputs, output: start.length, read: copied });
 }
 
-/** The element that is the sum of scalars[i]·elements[i], in constant time for secret scalars. */
+/** The element that is the sum of scalars[i]·elements[i], for public elements and secret scalars. */
 export async function multiScalarMul(
   module: ElGamalModule,
   elements: Uint8Array,

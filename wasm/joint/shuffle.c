@@ -9,7 +9,7 @@ const operation shuffle_operations[] = {
     {"shuffle_commit", 192, shuffle_commit, DETERMINISTIC},
     {"shuffle_challenges", 1024, shuffle_challenges, DETERMINISTIC},
     {"shuffle_accumulate", 1, shuffle_accumulate, DETERMINISTIC},
-    {"shuffle_chain", 64, shuffle_chain, DETERMINISTIC},
+    {"shuffle_chain", 86, shuffle_chain, DETERMINISTIC},
     {"shuffle_announce", 1, shuffle_announce, DETERMINISTIC},
     {"shuffle_respond_rows", 512, shuffle_respond_rows, DETERMINISTIC},
     {"shuffle_respond_totals", 1, shuffle_respond_totals, DETERMINISTIC},

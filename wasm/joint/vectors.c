@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "groups/secp256k1/comb.h"
 #include "proofs/generators.h"
 #include "proofs/windows.h"
 
@@ -48,14 +49,17 @@ static status add_vectors(chunk *work) {
 }
 
 // Computes parts of a constant-time multi-scalar multiplication. An item is a term.
-// (elements, scalars) -> an element for each chunk
+// (public elements, scalars) -> an element for each chunk
 static status dot_parts(chunk *work) {
   const algebra f = algebra_of(work);
-  const scalar *k = chunk_input(work, 1);
-  linear_combination(
-      element_at(f.group, chunk_output(work), work->first / work->job->operation->grain), &f,
-      element_at(f.group, chunk_input(work, 0), work->first), as_integers(&f, &k[work->first]),
-      work->count);
+  element *out = element_at(f.group, chunk_output(work), work->first / COMB_MAX_TERMS);
+  const element *in = element_at(f.group, chunk_input(work, 0), work->first);
+  const integers k = as_integers(&f, (const scalar *)chunk_input(work, 1) + work->first);
+  random_stream stream = chunk_random(work, 0);
+  if (work->count < COMB_MIN_TERMS ||
+      !secp256k1_comb_sum(out, in, k, work->count, &stream, f.scratch)) {
+    linear_combination(out, &f, in, k, work->count);
+  }
   return STATUS_OK;
 }
 
@@ -83,7 +87,7 @@ const operation vector_operations[] = {
     {"decode_points", 256, decode_points, DETERMINISTIC},
     {"generators_vartime", 64, generators_vartime, DETERMINISTIC},
     {"add_vectors", 1, add_vectors, DETERMINISTIC},
-    {"dot_parts", 48, dot_parts, DETERMINISTIC},
+    {"dot_parts", COMB_MAX_TERMS, dot_parts, RANDOM},
     {"window_parts_vartime", 1, window_parts_vartime, DETERMINISTIC},
     {"join_windows_vartime", 1, join_windows_vartime, DETERMINISTIC},
     {0},

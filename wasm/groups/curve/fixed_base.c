@@ -1,7 +1,6 @@
 #include "groups/curve/fixed_base.h"
 
 #include "base/declassify.h"
-#include "base/simd.h"
 #include "groups/curve/jacobian.h"
 #include "groups/curve/totals.h"
 
@@ -18,22 +17,6 @@ void curve_build_table(void *table, const element *base, arena scratch) {
     points_broadcast(&row_base, &out->rows[row][ROW_ENTRIES - 1]);
     points_double(&row_base, &row_base);
   }
-}
-
-// digit * row[0], reading the whole row whatever the digit. Zero gives the identity.
-static void look_up(affine *out, const affine row[ROW_ENTRIES], int32_t digit) {
-  const mask negative = mask_is_negative(digit);
-  const uint32_t absolute = mask_negate(negative, (uint32_t)digit);
-  u32x4 found[4] = {0}, place = {0};
-  _Pragma("clang loop unroll_count(2)") for (size_t i = 0; i < ROW_ENTRIES; i++) {
-    place += 1;
-    const u32x4 chosen = simd_is_equal(place, (u32x4){absolute, absolute, absolute, absolute});
-    UNROLLED for (size_t part = 0; part < 4; part++) {
-      found[part] |= simd_load((const uint8_t *)&row[i] + (16 * part)) & chosen;
-    }
-  }
-  memcpy(out, found, sizeof *out);
-  affine_negate_if(out, negative);
 }
 
 static unsigned rows_used(const fixed_term *term) {
@@ -54,7 +37,7 @@ static void summand(affine *out, const fixed_sum *sum, unsigned index) {
   for (const fixed_term *term = sum->terms; term < sum->terms + 2; term++) {
     if (index < rows_used(term)) {
       const fixed_table *table = term->table;
-      look_up(out, table->rows[index], integer_digit(term->k, index, ROW_BITS));
+      row_look_up(out, table->rows[index], integer_digit(term->k, index, ROW_BITS));
       return;
     }
     index -= rows_used(term);
