@@ -41,3 +41,10 @@ export function printComparison(
 export function printScaling(label: string, one: number, two: number): void {
   printRow(label, duration(one), duration(two), ratio(one / two), atLeast(one / two, TWO_THREADS));
 }
+
+/** The most that a second thread can give just now, from the figures of ceiling.ts. */
+export function printControl(figure: Figure): void {
+  const [alone, apart] = [figure('ceiling/1'), figure('ceiling/2')];
+  const label = 'control: workers that share nothing';
+  printRow(label, duration(alone), duration(apart), ratio(alone / apart), '');
+}

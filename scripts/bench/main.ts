@@ -18,6 +18,7 @@ import { payments } from './sections/payments.js';
 import { protocols } from './sections/protocols.js';
 import { everyScheme } from './sections/schemes.js';
 import { service, serviceLong } from './sections/service.js';
+import { shuffle } from './sections/shuffle.js';
 import { slowDevices } from './sections/slow-devices.js';
 import { twistedElGamal } from './sections/twisted-elgamal.js';
 import { voting } from './sections/voting.js';
@@ -42,6 +43,7 @@ const SECTIONS: Record<string, Section> = {
   learning,
   payments,
   voting,
+  shuffle,
   'slow-devices': slowDevices,
   protocols,
   auctions,

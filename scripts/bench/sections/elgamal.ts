@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { atMost, duration, megabytes, ratio, showing } from '../cells.js';
+import { atMost, duration, megabytes, showing } from '../cells.js';
 import {
   HEADINGS,
   type Peer,
   printComparison,
+  printControl,
   printScaling,
   THREAD_HEADINGS,
 } from '../comparison.js';
@@ -81,14 +82,7 @@ export async function threads(): Promise<void> {
   ] as const)
     printScaling(label, figure(`${name}/1`), figure(`${name}/2`));
   printRow('building 48 bits, 720 MB', '', duration(search('build')), '', '');
-  const [alone, apart] = [batches('ceiling/1'), batches('ceiling/2')];
-  printRow(
-    'control: workers that share nothing',
-    duration(alone),
-    duration(apart),
-    ratio(alone / apart),
-    '',
-  );
+  printControl(batches);
 
   printTable('Memory with the 720 MB table', ['measure', 'figure', 'target']);
   const fractional = showing('bytes', (size) => `${size.toFixed(2)} B`);
