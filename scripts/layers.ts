@@ -16,6 +16,8 @@ const LAYERS = [
   ['board'],
   ['voting', 'auction', 'payments', 'protocols'],
   ['client', 'inspect.ts'],
+  ['http'],
+  ['server'],
   ['index.ts'],
   ['node'],
   ['node/csv', 'node/jobs', 'node/storage'],

@@ -1,26 +1,45 @@
-// HTTP between a client and its service: retries, and failures as BlindsumErrors.
+// HTTP between a client and its decryption service: heartbeats and retries.
 import { readErrorRecord } from '../core/wire.js';
-import { aborted } from '../runtime/abort.js';
-import { BlindsumError, describeCause, unavailable } from '../runtime/errors.js';
-import { exchange, type Received, type Transport, unexpectedAnswer } from './exchange.js';
-import { pathOf } from './protocol.js';
+import type { BlindsumError } from '../runtime/errors.js';
+import { exchange, foreignFailure, textOf, unexpectedAnswer } from './exchange.js';
+import { EVENT_STREAM, parseObject, pathOf, type Reply } from './protocol.js';
 import { askedWait, pause } from './retry.js';
 import type { Body, KeyRoute, PostRoute, RequestBody, ResponseBody } from './schema.js';
+import type { Transport } from './transport.js';
 
-/** Node's `fetch` says only "fetch failed", and has the reason in its `cause`. */
-const reasonOf = (error: unknown): string =>
-  (error instanceof Error && error.cause instanceof Error && error.cause.message) ||
-  describeCause(error);
+/** Half of the longest string that V8 can hold. */
+const MAX_ANSWER_BYTES = 2 ** 28;
+
+interface Received {
+  status: number;
+  headers: Headers;
+  /** The parsed body, if it is a JSON object. */
+  body: Record<string, unknown> | undefined;
+}
+
+/** The reply in the one event that follows the heartbeats. */
+function replyInStream(url: string, text: string): Received {
+  const event = parseObject(/^data: (.*)\n\n/m.exec(text)?.[1] ?? '');
+  const { status, retryAfter, body } = (event ?? {}) as Partial<Reply>;
+  if (typeof status !== 'number' || typeof body !== 'object' || body === null)
+    throw unexpectedAnswer(url, 'a stream that ends without a reply');
+  const headers = new Headers(
+    typeof retryAfter === 'number' ? { 'retry-after': `${retryAfter}` } : {},
+  );
+  return { status, headers, body: body as Received['body'] };
+}
 
 /** A response's body, whose members are yet to be checked. */
 type Unchecked<T> = { [Member in keyof T]?: unknown };
 
 export class Connection {
   readonly #transport: Transport;
+  readonly #key: string | undefined;
   /** How many POSTs have succeeded. */
   #served = 0;
 
-  constructor(transport: Transport) {
+  constructor(transport: Transport, key: string | undefined) {
+    this.#key = key;
     this.#transport = transport;
   }
 
@@ -30,7 +49,7 @@ export class Connection {
     signal: AbortSignal | undefined,
     body?: Route extends PostRoute ? RequestBody<Route> : never,
   ): Promise<Unchecked<ResponseBody<Route>>> {
-    const path = pathOf(route, this.#transport.key);
+    const path = pathOf(route, this.#key);
     let waited = 0;
     for (let served = this.#served; ; ) {
       const received = await this.#exchange(path, signal, body);
@@ -53,13 +72,21 @@ export class Connection {
     return unexpectedAnswer(this.#transport.url, what);
   }
 
-  #exchange(path: string, signal: AbortSignal | undefined, body?: object): Promise<Received> {
-    return exchange(this.#transport, path, signal, body).catch((cause) => {
-      if (signal?.aborted) throw aborted(signal);
-      if (cause instanceof BlindsumError) throw cause;
-      const problem = `Could not reach ${this.#transport.url}: ${reasonOf(cause)}.`;
-      throw unavailable(problem, 'Check that the service is running.', cause);
-    });
+  /** Sends a POST if there is a body, and otherwise a GET. Only a POST carries the token. */
+  async #exchange(path: string, signal: AbortSignal | undefined, body?: object): Promise<Received> {
+    const { url, token } = this.#transport;
+    const sent = {
+      'content-type': 'application/json',
+      accept: `application/json, ${EVENT_STREAM}`,
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const init = body ? { method: 'POST', headers: sent, body: JSON.stringify(body) } : {};
+    const incoming = await exchange(this.#transport, path, init, signal);
+    const { status, headers } = incoming;
+    const text = await textOf(url, incoming, MAX_ANSWER_BYTES);
+    if (body && status === 200 && headers.get('content-type')?.startsWith(EVENT_STREAM))
+      return replyInStream(url, text);
+    return { status, headers, body: parseObject(text) };
   }
 
   #answerIn(received: Received, isPost: boolean): object {
@@ -67,26 +94,8 @@ export class Connection {
     if (status === 200 && body) return body;
     // No GET needs a token, so one that is asked for it has gone to the wrong path.
     const isWrongPath = !isPost && status === 401;
-    throw (!isWrongPath && readErrorRecord(body?.error)) || this.#foreignFailure(status);
-  }
-
-  /** The failure for an answer that is not the service's own, such as a proxy's. */
-  #foreignFailure(status: number): BlindsumError {
-    const { url } = this.#transport;
-    // A browser hides a redirect behind the status 0.
-    if (status === 0 || (status >= 300 && status < 400)) {
-      const problem = `${url} answered with a redirect, which a client never follows.`;
-      return unavailable(problem, 'Give it the final address.');
-    }
-    if (status === 408 || status === 504) {
-      const problem = `The request timed out on its way to ${url} (status ${status}).`;
-      return unavailable(problem, 'Check the service, the network and the timeouts of any proxy.');
-    }
-    if (status === 413 || status === 429) {
-      const problem = `A proxy in front of ${url} refused the request (status ${status}).`;
-      const hint = 'Send less at a time, or raise its limit.';
-      return new BlindsumError('LIMIT_EXCEEDED', problem, hint);
-    }
-    return this.unexpectedAnswer(`status ${status}`);
+    throw (
+      (!isWrongPath && readErrorRecord(body?.error)) || foreignFailure(this.#transport.url, status)
+    );
   }
 }

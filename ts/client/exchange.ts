@@ -1,92 +1,108 @@
-// One request to the service, and its reply.
-import { unlessAborted, withLinkedAbort } from '../runtime/abort.js';
-import type { BlindsumError } from '../runtime/errors.js';
-import { phrase, unavailable } from '../runtime/errors.js';
-import { EVENT_STREAM, parseObject, type Reply } from './protocol.js';
+// One request to a server, and its response. Every failure is a BlindsumError.
+import { aborted, linkAbort, unlessAborted } from '../runtime/abort.js';
+import { BlindsumError, describeCause, phrase, unavailable } from '../runtime/errors.js';
 import { unlessSilent } from './silence.js';
+import type { Transport } from './transport.js';
 
-export interface Transport {
-  /** The service's address, without a final slash. */
-  url: string;
-  token: string | undefined;
-  key: string | undefined;
-  timeoutSeconds: number;
-  retrySeconds: number;
-  fetch(request: Request): Response | Promise<Response>;
-}
-
-export interface Received {
+/** A response whose body is yet to come. Its reader must start on `chunks`, and may stop early. */
+export interface Incoming {
   status: number;
   headers: Headers;
-  /** The parsed body, if it is a JSON object. */
-  body: Record<string, unknown> | undefined;
+  chunks: AsyncIterable<Uint8Array>;
 }
-
-/** Half of the longest string that V8 can hold. */
-const MAX_ANSWER_BYTES = 2 ** 28;
 
 export const unexpectedAnswer = (url: string, what: string): BlindsumError =>
   unavailable(`${url} answered with ${what}, unlike a blindsum service.`, 'Check the address.');
 
-/** The reply in the one event that follows the heartbeats. */
-function replyInStream(url: string, text: string): Received {
-  const event = parseObject(/^data: (.*)\n\n/m.exec(text)?.[1] ?? '');
-  const { status, retryAfter, body } = (event ?? {}) as Partial<Reply>;
-  if (typeof status !== 'number' || typeof body !== 'object' || body === null)
-    throw unexpectedAnswer(url, 'a stream that ends without a reply');
-  const headers = new Headers(
-    typeof retryAfter === 'number' ? { 'retry-after': `${retryAfter}` } : {},
-  );
-  return { status, headers, body: body as Received['body'] };
+/** The failure for an answer that is not the server's own, such as a proxy's. */
+export function foreignFailure(url: string, status: number): BlindsumError {
+  // A browser hides a redirect behind the status 0.
+  if (status === 0 || (status >= 300 && status < 400)) {
+    const problem = `${url} answered with a redirect, which a client never follows.`;
+    return unavailable(problem, 'Give it the final address.');
+  }
+  if (status === 408 || status === 504) {
+    const problem = `The request timed out on its way to ${url} (status ${status}).`;
+    return unavailable(problem, 'Check the service, the network and the timeouts of any proxy.');
+  }
+  if (status === 502 || status === 503) {
+    const problem = `The service behind ${url} is not answering (status ${status}).`;
+    return unavailable(problem, 'Check that it is running, and try again.');
+  }
+  if (status === 413 || status === 429) {
+    const problem = `A proxy in front of ${url} refused the request (status ${status}).`;
+    const hint = 'Send less at a time, or raise its limit.';
+    return new BlindsumError('LIMIT_EXCEEDED', problem, hint);
+  }
+  return unexpectedAnswer(url, `status ${status}`);
 }
 
-/** Sends a POST if there is a body, and otherwise a GET. Only a POST carries the token. */
-export function exchange(
-  { url, token, timeoutSeconds, fetch: send }: Transport,
+/** Node's `fetch` says only "fetch failed", and has the reason in its `cause`. */
+const reasonOf = (error: unknown): string =>
+  (error instanceof Error && error.cause instanceof Error && error.cause.message) ||
+  describeCause(error);
+
+export async function exchange(
+  { url, timeoutSeconds, fetch: send }: Transport,
   path: string,
+  init: RequestInit,
   signal: AbortSignal | undefined,
-  body?: object,
-): Promise<Received> {
-  const headers = {
-    'content-type': 'application/json',
-    accept: `application/json, ${EVENT_STREAM}`,
-    ...(token && { authorization: `Bearer ${token}` }),
-  };
-  const post = body && { method: 'POST', headers, body: JSON.stringify(body) };
+): Promise<Incoming> {
+  // A Request listens to its signal until it is collected, so each gets one of its own.
+  const { own, unlink } = linkAbort(signal);
   const timedOut = (): BlindsumError =>
     unavailable(
       `The request timed out: nothing came from ${url} for ${timeoutSeconds} s. The service or the upload has stalled.`,
       phrase`If the network is only slow, raise ${['timeoutSeconds']}.`,
     );
-  // A Request listens to its signal until it is collected, so each gets one of its own.
-  return withLinkedAbort(signal, async (own) => {
-    const hear = <T>(next: T | Promise<T>): Promise<T> =>
-      unlessSilent(unlessAborted(Promise.resolve(next), own.signal), timeoutSeconds, timedOut);
-    // workerd has no `redirect: 'error'`.
-    const request = new Request(url + path, { ...post, signal: own.signal, redirect: 'manual' });
-    let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  /** Hangs up, which ends the server's work. */
+  const hangUp = (): void => {
+    own.abort();
+    unlink();
+  };
+  async function hear<T>(next: () => T | Promise<T>): Promise<T> {
     try {
-      const response = await hear(send(request));
-      reader = response.body?.getReader();
-      const decoder = new TextDecoder();
-      let [text, length] = ['', 0];
-      while (reader) {
-        const { done, value } = await hear(reader.read());
-        if (done) break;
-        length += value.length;
-        if (length > MAX_ANSWER_BYTES)
-          throw unexpectedAnswer(url, `over ${MAX_ANSWER_BYTES} bytes`);
-        text += decoder.decode(value, { stream: true });
-      }
-      // A Request passes an abort on only while it lives, and this use keeps it until here.
-      const mayStream = request.method === 'POST' && response.ok;
-      if (mayStream && response.headers.get('content-type')?.startsWith(EVENT_STREAM))
-        return replyInStream(url, text);
-      return { status: response.status, headers: response.headers, body: parseObject(text) };
-    } catch (error) {
-      own.abort(); // hangs up, which ends the service's search
-      reader?.cancel().catch(() => {});
-      throw error;
+      const heard = unlessAborted(Promise.resolve(next()), own.signal);
+      return await unlessSilent(heard, timeoutSeconds, timedOut);
+    } catch (cause) {
+      hangUp();
+      if (signal?.aborted) throw aborted(signal);
+      if (cause instanceof BlindsumError) throw cause;
+      const problem = `Could not reach ${url}: ${reasonOf(cause)}.`;
+      throw unavailable(problem, 'Check that the service is running.', cause);
     }
-  });
+  }
+  // workerd has no `redirect: 'error'`.
+  const request = new Request(url + path, { ...init, signal: own.signal, redirect: 'manual' });
+  const { status, headers, body } = await hear(() => send(request));
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    const reader = body?.getReader();
+    let isWhole = false;
+    try {
+      while (reader) {
+        const { done, value } = await hear(() => reader.read());
+        if (done) break;
+        yield value;
+      }
+      isWhole = true;
+    } finally {
+      if (isWhole) unlink();
+      else hangUp();
+      // A Request passes an abort on only while it lives, and this use keeps it until here.
+      if (request.signal.aborted) reader?.cancel().catch(() => {});
+    }
+  }
+  return { status, headers, chunks: chunks() };
+}
+
+/** The whole body as text. */
+export async function textOf(url: string, { chunks }: Incoming, maxBytes: number): Promise<string> {
+  const decoder = new TextDecoder();
+  let [text, length] = ['', 0];
+  for await (const chunk of chunks) {
+    length += chunk.length;
+    if (length > maxBytes) throw unexpectedAnswer(url, `over ${maxBytes} bytes`);
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text;
 }

@@ -4,6 +4,8 @@
  *
  * @module
  */
+
+export type { ServiceLog } from '../http/logger.js';
 export type { CsvRow, CsvSelection } from './csv/cells.js';
 export type { CsvHeader } from './csv/header.js';
 export type { CsvOptions } from './csv/options.js';
@@ -19,7 +21,6 @@ export {
   type Workers,
   type WorkersOptions,
 } from './jobs/workers.js';
-export type { ServiceLog } from './logger.js';
 export type { ListenOptions } from './service/http-server.js';
 export { createService, type Service } from './service/service.js';
 export type { ServedKeyOptions, ServiceOptions } from './service/settings.js';

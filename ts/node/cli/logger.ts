@@ -1,6 +1,6 @@
 // A logger that writes lines of JSON on standard error, for the commands that stay up.
 import { Option } from 'commander';
-import type { ServiceLog } from '../logger.js';
+import type { ServiceLog } from '../../http/logger.js';
 import { clearBar } from './terminal.js';
 
 /**

@@ -3,9 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Job, Worker } from 'bullmq';
 import type { DlogTable } from '../../dlog/table.js';
+import type { ServiceLog } from '../../http/logger.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { settings } from '../../runtime/settings.js';
-import type { ServiceLog } from '../logger.js';
 import { DEFAULT_WAIT_SECONDS, type RedisOptions } from './address.js';
 import { Performer } from './performer.js';
 import {

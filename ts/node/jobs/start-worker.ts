@@ -1,7 +1,7 @@
 import { DlogTable } from '../../dlog/table.js';
+import { readLogger, type ServiceLog } from '../../http/logger.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { asList, checkOptions } from '../../runtime/arguments.js';
-import { readLogger, type ServiceLog } from '../logger.js';
 import type { FilePath } from '../path.js';
 import { openTable } from '../table-file.js';
 import { asSeconds, type RedisOptions } from './address.js';

@@ -1,6 +1,6 @@
 // The bound on open requests and on the memory of their bodies.
-import { Refusal, tooMany } from './refusal.js';
-import { MAX_BODY_BYTES, type ReserveBytes } from './upload.js';
+import { Refusal, tooMany } from '../../http/refusal.js';
+import { MAX_BODY_BYTES, type ReserveBytes } from '../../http/upload.js';
 
 /** A count for each owner, which is the name of a configured token. */
 export class CountByOwner {

@@ -7,8 +7,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import { MIN_TOKEN_LENGTH } from '../../client/protocol.js';
 import { toText } from '../../core/text.js';
+import { tooMany } from '../../http/refusal.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { tooMany } from './refusal.js';
 import { type Grant, hashOf } from './tokens.js';
 
 const WINDOW_MS = 60_000;

@@ -1,8 +1,8 @@
 // What the service tells of itself: metrics and a log. Both take only names from the configuration,
 // codes and counts, and never a text from a request.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { ServiceLog } from '../../http/logger.js';
 import type { ErrorCode } from '../../runtime/errors.js';
-import type { ServiceLog } from '../logger.js';
 import type { Admission } from './admission.js';
 import type { Queue } from './queue.js';
 import type { ThreadBackend } from './thread-backend.js';

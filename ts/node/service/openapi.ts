@@ -1,37 +1,20 @@
 // The contract of client/schema.ts as an OpenAPI 3.1 document. The tests check every exchange of
 // theirs against it.
-import * as z from 'zod';
 import { DEFAULT_KEY, EVENT_STREAM, NAME, pathOf } from '../../client/protocol.js';
 import { KEY_ROUTES, SCHEMAS, type SchemaName } from '../../client/schema.js';
-
-type Json = Record<string, unknown>;
-
-const uri = (name: string): string => `#/components/schemas/${name}`;
-const json = (name: SchemaName): Json => ({ 'application/json': { schema: { $ref: uri(name) } } });
-
-function jsonSchemas(): Json {
-  const named = z.registry<{ id: string }>();
-  for (const [id, schema] of Object.entries(SCHEMAS)) named.add(schema, { id });
-  const { schemas } = z.toJSONSchema(named, { uri });
-  return Object.fromEntries(
-    Object.entries(schemas).map(([name, { $schema, $id, ...schema }]) => [name, schema]),
-  );
-}
-
-const retryAfter = (required: boolean): Json => ({
-  'Retry-After': { required, schema: { type: 'integer', minimum: 1 }, description: 'In seconds.' },
-});
-const failure = (description: string, headers: Json = {}): Json => ({
-  description,
-  headers,
-  content: json('Failure'),
-});
+import {
+  BEARER_CHALLENGE,
+  documentOf,
+  failure,
+  type Json,
+  jsonContent,
+  pathItem,
+  retryAfter,
+} from '../../http/openapi.js';
 
 const FAILURES = {
   400: failure('A malformed body or item, a ciphertext under another key, or a bad proof.'),
-  401: failure('A missing or wrong token.', {
-    'WWW-Authenticate': { required: true, schema: { const: 'Bearer' } },
-  }),
+  401: failure('A missing or wrong token.', BEARER_CHALLENGE),
   403: failure('The token is not for this operation or this key.'),
   404: failure('There is no such key.'),
   408: failure('The upload stalled.'),
@@ -63,21 +46,14 @@ interface Endpoint {
   failures: readonly Status[];
 }
 
-function pathItem({ id, summary, takes, gives, failures }: Endpoint): Json {
-  const content = typeof gives === 'string' ? json(gives) : gives;
-  const responses = failures.map((code) => [code, { $ref: `#/components/responses/${code}` }]);
-  return {
-    [takes ? 'post' : 'get']: {
-      operationId: id,
-      summary,
-      security: failures.includes(401) ? [{ token: [] }] : [],
-      ...(takes && { requestBody: { required: true, content: json(takes) } }),
-      responses: {
-        200: { description: 'Done.', content: { ...content, ...(takes && HEARTBEATS) } },
-        ...Object.fromEntries(responses),
-      },
-    },
-  };
+function itemOf({ takes, gives, ...endpoint }: Endpoint): Json {
+  const content = typeof gives === 'string' ? jsonContent(gives) : gives;
+  return pathItem({
+    ...endpoint,
+    takes: takes && jsonContent(takes),
+    gives: { ...content, ...(takes && HEARTBEATS) },
+    security: endpoint.failures.includes(401) ? [{ token: [] }] : [],
+  });
 }
 
 const KEY_NAME = { type: 'string', pattern: NAME.source };
@@ -117,26 +93,18 @@ export function openApiDocument(): Json {
       ...contract,
       failures: 'takes' in contract ? JOB_FAILURES : [404, 503],
     };
-    paths[pathOf(route)] = pathItem(operation);
+    paths[pathOf(route)] = itemOf(operation);
     paths[pathOf(route, '{key}')] = {
       parameters: [{ name: 'key', in: 'path', required: true, schema: KEY_NAME }],
-      ...pathItem({ ...operation, id: `${operation.id}Named` }),
+      ...itemOf({ ...operation, id: `${operation.id}Named` }),
     };
   }
-  for (const [path, operation] of Object.entries(OTHER_ROUTES)) paths[path] = pathItem(operation);
-  return {
-    openapi: '3.1.0',
-    info: {
-      title: 'The blindsum decryption service',
-      version: '1',
-      description: `A path without a key's name means the key named "${DEFAULT_KEY}".`,
-      license: { name: 'MIT', identifier: 'MIT' },
-    },
+  for (const [path, operation] of Object.entries(OTHER_ROUTES)) paths[path] = itemOf(operation);
+  return documentOf({
+    title: 'The blindsum decryption service',
+    description: `A path without a key's name means the key named "${DEFAULT_KEY}".`,
     paths,
-    components: {
-      schemas: jsonSchemas(),
-      responses: FAILURES,
-      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-    },
-  };
+    schemas: SCHEMAS,
+    failures: FAILURES,
+  });
 }

@@ -4,9 +4,10 @@
 // beforehand. Every job starts in the short lane. One that outlasts its trial moves to the long
 // lane, or if that is full, is stopped and waits to start afresh there. The backend shares its
 // threads evenly between the running jobs, so at most a quarter of a full load is work thrown away.
+
+import { tooMany } from '../../http/refusal.js';
 import { aborted, withLinkedAbort } from '../../runtime/abort.js';
 import { CountByOwner } from './admission.js';
-import { tooMany } from './refusal.js';
 
 const SHORT_SLOTS = 4;
 const LONG_SLOTS = 12;

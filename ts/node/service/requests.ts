@@ -3,19 +3,19 @@ import { parseObject } from '../../client/protocol.js';
 import { type Body, KEY_ROUTES, SCHEMAS } from '../../client/schema.js';
 import { groupNamed } from '../../core/groups.js';
 import { decodeText } from '../../core/text.js';
-import { type Search, searchOf } from '../../proofs/remote-decryptor.js';
-import { checkOptions, wrongType } from '../../runtime/arguments.js';
-import type { Path } from '../../runtime/errors.js';
-import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
-import type { LoadedKey } from '../worker/key-thread.js';
-import { needsProofs } from './needs-proofs.js';
 import {
   BODY_BYTES_BESIDE_ITEMS,
   MAX_ITEMS_BYTES,
   type ReserveBytes,
   readBody,
   tooLarge,
-} from './upload.js';
+} from '../../http/upload.js';
+import { type Search, searchOf } from '../../proofs/remote-decryptor.js';
+import { checkOptions, wrongType } from '../../runtime/arguments.js';
+import type { Path } from '../../runtime/errors.js';
+import { BlindsumError, type ErrorCode, mapItems } from '../../runtime/errors.js';
+import type { LoadedKey } from '../worker/key-thread.js';
+import { needsProofs } from './needs-proofs.js';
 
 type SearchBody = Partial<Body<'Ciphertexts'> & Body<'Points'>>;
 

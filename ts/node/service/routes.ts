@@ -4,6 +4,10 @@ import { cors } from 'hono/cors';
 import { DEFAULT_KEY, pathOf, type Reply } from '../../client/protocol.js';
 import type { Body, KeyRoute, PostRoute, ResponseBody } from '../../client/schema.js';
 import { toText } from '../../core/text.js';
+import { corsFor } from '../../http/origins.js';
+import { failureReply, notFound } from '../../http/refusal.js';
+import { send, sendWhenReady } from '../../http/replies.js';
+import type { ReserveBytes } from '../../http/upload.js';
 import { missingProofs } from '../../proofs/evidence.js';
 import type { Search } from '../../proofs/remote-decryptor.js';
 import type { LoadedKey } from '../worker/key-thread.js';
@@ -13,14 +17,11 @@ import { needsProofs } from './needs-proofs.js';
 import { Observer, type RequestSummary } from './observer.js';
 import { openApiDocument } from './openapi.js';
 import { Queue } from './queue.js';
-import { failureReply, Refusal } from './refusal.js';
-import { send, sendWhenReady } from './replies.js';
 import { limitsFor, readMessage, readSearch } from './requests.js';
 import { checkSearchWork } from './search-work.js';
 import type { ServiceSettings } from './settings.js';
 import type { ThreadBackend } from './thread-backend.js';
 import { authorize, covers, type Grant } from './tokens.js';
-import type { ReserveBytes } from './upload.js';
 
 type Env = {
   /** `reply` is set for a request whose response may start before its outcome is known. */
@@ -38,9 +39,6 @@ interface Admitted {
 
 /** The status that logs and metrics show for a request whose client left, as in nginx. */
 const CLIENT_LEFT = 499;
-
-const notFound = (problem: string, hint: string): Refusal =>
-  new Refusal(404, 'INVALID_ARGUMENT', problem, hint);
 
 export function createRoutes(
   settings: ServiceSettings,
@@ -136,7 +134,7 @@ export function createRoutes(
         });
       };
       return admission.admit(grant.name, (reserve) => {
-        grant.rate?.take();
+        grant.rate?.take((most) => `This token may make ${most} requests a minute.`);
         return answer(c, { name, key, reserve, run });
       });
     });
@@ -168,17 +166,7 @@ export function createRoutes(
       observer.record(c.var.summary, hasLeft ? CLIENT_LEFT : status, seconds);
     });
   });
-  if (settings.origins.length > 0) {
-    app.use(
-      cors({
-        origin: settings.origins,
-        allowMethods: ['GET', 'POST'],
-        allowHeaders: ['authorization', 'content-type'],
-        exposeHeaders: ['retry-after'],
-        maxAge: 600,
-      }),
-    );
-  }
+  if (settings.origins.length > 0) app.use(cors(corsFor(settings.origins)));
 
   get('/healthz', 'health', (c) => {
     const key = loaded().get(DEFAULT_KEY);

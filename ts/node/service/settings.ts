@@ -2,11 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import { asName, DEFAULT_KEY } from '../../client/protocol.js';
 import { DEFAULT_MAX_BATCH } from '../../core/wire.js';
+import { readLogger, type ServiceLog } from '../../http/logger.js';
+import { readOrigins } from '../../http/origins.js';
+import { MAX_BODY_BYTES } from '../../http/upload.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { asCount, asFlag, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, invalid, located, type Path, phrase } from '../../runtime/errors.js';
 import { type MaybeRedis, REDIS_OPTIONS, type RedisOptions, redisIn } from '../jobs/address.js';
-import { readLogger, type ServiceLog } from '../logger.js';
 import { KEY_AND_TABLE_OPTIONS, type KeyAndTable } from '../worker/setup.js';
 import type { Limits } from './requests.js';
 import {
@@ -18,7 +20,6 @@ import {
   readGrant,
   type TokenOptions,
 } from './tokens.js';
-import { MAX_BODY_BYTES } from './upload.js';
 
 /** One of a service's keys. */
 export interface ServedKeyOptions extends KeyAndTable {
@@ -165,17 +166,6 @@ function readGrants(options: ServiceOptions, token: string, keyNames: string[]):
     grants.push(grant);
   });
   return grants;
-}
-
-function readOrigins(origins: unknown): string[] {
-  if (!Array.isArray(origins)) throw wrongType('origins', 'an array', origins);
-  return origins.map((text) => {
-    const url = typeof text === 'string' && URL.canParse(text) ? new URL(text) : undefined;
-    if (url && url.href === `${url.origin}/` && !url.host.includes('*')) return url.origin;
-    throw invalid(
-      phrase`Each of ${['origins']} must be a scheme and a host, such as https://example.org, with no path and no wildcard.`,
-    );
-  });
 }
 
 function readSearchSeconds(seconds: unknown): number | undefined {

@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_KEY } from '../../client/protocol.js';
 import { wipeAll } from '../../core/secret-holder.js';
+import type { ServiceLog } from '../../http/logger.js';
 import type { Search } from '../../proofs/remote-decryptor.js';
 import { type CallOptions, checkCallOptions } from '../../runtime/activity.js';
 import { isBytes } from '../../runtime/arguments.js';
 import { type BlindsumError, describeCause, unavailable } from '../../runtime/errors.js';
 import { checkSurvivesOracle } from '../../schemes/key-leak.js';
-import type { ServiceLog } from '../logger.js';
 import { KeyThread, type LoadedKey } from '../worker/key-thread.js';
 import type { Setup } from '../worker/messages.js';
 import { secretsOf, setupOf } from '../worker/setup.js';

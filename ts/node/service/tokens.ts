@@ -1,10 +1,10 @@
 // Who may do what.
 import { createHash } from 'node:crypto';
 import { badToken, isToken, MIN_TOKEN_LENGTH } from '../../client/protocol.js';
+import { Rate } from '../../http/rate.js';
+import { Refusal } from '../../http/refusal.js';
 import { asChoice, asCount, checkOptions, wrongType } from '../../runtime/arguments.js';
 import { invalid, phrase } from '../../runtime/errors.js';
-import { Rate } from './rate.js';
-import { Refusal } from './refusal.js';
 
 export const OPERATIONS = ['decrypt', 'solve', 'key-holder', 'metrics'] as const;
 export type Operation = (typeof OPERATIONS)[number];

@@ -13,15 +13,15 @@ export class Rate {
     this.#left = perMinute;
   }
 
-  /** Counts a request, or refuses it. A refused one costs nothing. */
-  take(): void {
+  /** Counts a request, or refuses it. A refused one costs nothing. `limit` words the refusal. */
+  take(limit: (perMinute: number) => string): void {
     const now = performance.now();
     const msEach = MINUTE_MS / this.#perMinute;
     this.#left = Math.min(this.#perMinute, this.#left + (now - this.#countedAt) / msEach);
     this.#countedAt = now;
     if (this.#left < 1) {
       const seconds = Math.ceil(((1 - this.#left) * msEach) / 1000);
-      throw tooMany(`This token may make ${this.#perMinute} requests a minute.`, seconds);
+      throw tooMany(limit(this.#perMinute), seconds);
     }
     this.#left--;
   }

@@ -1,6 +1,7 @@
 // A request's body as it arrives: within a length, and without stalling.
-import { unlessSilent } from '../../client/silence.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { unlessSilent } from '../client/silence.js';
+import { concatenateAll } from '../core/bytes.js';
+import { BlindsumError } from '../runtime/errors.js';
 import { Refusal } from './refusal.js';
 
 /** Half of the longest string that V8 can hold. */
@@ -43,19 +44,22 @@ async function readParts(
   }
 }
 
-export async function readBody(
+export async function readBytes(
   request: Request,
   maxBytes: number,
   reserve: ReserveBytes,
-): Promise<string> {
+): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(`${maxBytes} bytes`);
   const parts: Uint8Array[] = [];
   await readParts(request, maxBytes, (part) => {
     reserve(part.length);
     parts.push(part);
   });
-  return new TextDecoder().decode(Buffer.concat(parts));
+  return concatenateAll(parts);
 }
+
+export const readBody = async (...given: Parameters<typeof readBytes>): Promise<string> =>
+  new TextDecoder().decode(await readBytes(...given));
 
 /** Drops the rest of a body. It gives up on one that stalls, breaks off or has no end. */
 export function discardBody(request: Request): Promise<void> {

@@ -1,4 +1,4 @@
-// The logger of a service or a worker.
+// The logger of a server or a worker.
 import { wrongType } from '../runtime/arguments.js';
 
 /** The levels of a logger, from the least urgent. */

@@ -1,8 +1,8 @@
 // Failures as HTTP sees them.
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { Reply } from '../../client/protocol.js';
-import type { Body } from '../../client/schema.js';
-import { BlindsumError, type ErrorCode } from '../../runtime/errors.js';
+import type { Reply } from '../client/protocol.js';
+import type { Body } from '../client/schema.js';
+import { BlindsumError, type ErrorCode } from '../runtime/errors.js';
 
 /** A failure whose status does not follow from its code alone. */
 export class Refusal extends BlindsumError {
@@ -26,6 +26,9 @@ export class Refusal extends BlindsumError {
 export function tooMany(problem: string, seconds = 1): Refusal {
   return new Refusal(429, 'LIMIT_EXCEEDED', problem, `Try again in ${seconds} s.`, seconds);
 }
+
+export const notFound = (problem: string, hint: string): Refusal =>
+  new Refusal(404, 'INVALID_ARGUMENT', problem, hint);
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   UNAUTHORIZED: 401,

@@ -2,7 +2,7 @@
 import type { Context } from 'hono';
 import { stream } from 'hono/streaming';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { EVENT_STREAM, type Reply } from '../../client/protocol.js';
+import { EVENT_STREAM, type Reply } from '../client/protocol.js';
 import { discardBody } from './upload.js';
 
 const HEARTBEAT_MS = 1000;
@@ -15,7 +15,7 @@ export function send(c: Context, reply: Reply): Response {
   if (status === 401) c.header('www-authenticate', 'Bearer');
   if (status === 408) c.header('connection', 'close');
   if (status === 200) return c.json(body);
-  const bytes = Buffer.from(JSON.stringify(body));
+  const bytes = new TextEncoder().encode(JSON.stringify(body));
   c.header('content-type', 'application/json');
   c.header('content-length', String(bytes.length)); // so the caller need not wait for the end
   // A server closes the connection of a request that it has answered and not read, and the caller
@@ -37,7 +37,7 @@ export async function sendWhenReady(
   c: Context,
   answer: (startHeartbeats: () => void) => Promise<Reply>,
 ): Promise<Response> {
-  let firstBeat: NodeJS.Timeout | undefined;
+  let firstBeat: ReturnType<typeof setTimeout> | undefined;
   let onDue: () => void;
   const due = new Promise<undefined>((resolve) => {
     onDue = () => resolve(undefined);
