@@ -7,9 +7,10 @@ import { DlogTable } from 'blindsum/dlog';
 import { encodeDecimal } from 'blindsum/encoding';
 import * as interop from 'blindsum/paillier/interop';
 import * as pem from 'blindsum/pem';
-import { verify } from 'blindsum/proofs';
+import { verify, verifyShuffle } from 'blindsum/proofs';
 import { importSigningKey, importVerifyingKey } from 'blindsum/signatures';
 import { Recipients } from 'blindsum/twisted-elgamal';
+import { readShuffle } from '../support/shuffle.js';
 import {
   bytesCase,
   fixture,
@@ -166,6 +167,20 @@ for (const { proof, ...statement } of PROVED) {
   bytesCase(`${statement.publicKey.scheme} proof of ${statement.type}`, proof, async (bytes) => {
     await verify(statement, bytes);
     assert(forger.isAtWork || toText(bytes) === proof);
+  });
+}
+
+const frozenShuffle = await readShuffle(jsonFixture('shuffle.json'));
+bytesCase('proof of a shuffle', frozenShuffle.proof, async (bytes) => {
+  await verifyShuffle(frozenShuffle.statement, bytes);
+  assert(forger.isAtWork || toText(bytes) === toText(frozenShuffle.proof));
+});
+for (const name of ['rows', 'shuffled']) {
+  const { statement, proof } = frozenShuffle;
+  const [[first, ...others], ...rest] = statement[name];
+  bytesCase(`ciphertext in a shuffle's ${name}`, first, async (bytes) => {
+    await verifyShuffle({ ...statement, [name]: [[bytes, ...others], ...rest] }, proof);
+    assert.deepEqual(statement.publicKey.toRaw(bytes), statement.publicKey.toRaw(first));
   });
 }
 

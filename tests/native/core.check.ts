@@ -5,7 +5,14 @@ import { join } from 'node:path';
 import { fromText, importSecretKey } from 'blindsum';
 import { ClassGroup } from 'blindsum/classgroup';
 import { DlogTable } from 'blindsum/dlog';
-import { encryptWithOpening, findInvalid, prove, verify } from 'blindsum/proofs';
+import {
+  encryptWithOpening,
+  findInvalid,
+  prove,
+  shuffle,
+  verify,
+  verifyShuffle,
+} from 'blindsum/proofs';
 import { generateSigningKeys } from 'blindsum/signatures';
 import { memoryStore, Trustee } from 'blindsum/threshold';
 import { verifyElection } from 'blindsum/voting';
@@ -318,6 +325,26 @@ it('embeds blocks in points, and encrypts them', async () => {
   const point = Uint8Array.of(2, 0, ...block, 1);
   expect((await encrypt(algebra.scalars.of(0n))).subarray(33)).toEqual(point);
   expect((await encrypt(algebra.scalars.random(1)[0])).subarray(33)).not.toEqual(point);
+});
+
+// The larger sizes fill a comb and its scratch, cross a page, and merge two blocks of the sort.
+it.each([
+  [1, 1],
+  [33, 2],
+  ...(IS_TAINTING
+    ? []
+    : [
+        [265, 1],
+        [33, 48],
+      ]),
+])('shuffles %i rows of %i', async (count, width) => {
+  const { publicKey, secretKey } = await keysOf('elgamal');
+  const rows = (await publicKey.encryptMany(range(count))).map((c) => new Array(width).fill(c));
+  const input = { publicKey, rows, context: null };
+  const { shuffled, proof } = await shuffle(input);
+  await verifyShuffle({ ...input, shuffled }, proof);
+  const values = await secretKey.decryptMany(shuffled.map((row) => row.at(-1)));
+  expect(values.map(Number).sort((a, b) => a - b)).toEqual(range(count));
 });
 
 // Forty bids take the batched path of fixed-base multiplication.

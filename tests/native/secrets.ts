@@ -52,6 +52,21 @@ const ELEMENTWISE = {
   multiply_add: { 0: whole, 1: whole, 2: whole },
   inner_product: { 0: whole, 1: whole },
 };
+/** Input 1 is the seed of all the prover's randomness. */
+const SHUFFLE = {
+  sort_records: { 0: whole },
+  dot_parts: { 1: whole },
+  add_vectors: { 0: whole, 1: whole },
+  shuffle_refresh: { 1: whole },
+  shuffle_unpack: { 1: whole, 2: whole },
+  shuffle_commit: { 1: whole, 3: whole },
+  shuffle_challenges: { 1: whole },
+  shuffle_accumulate: { 1: whole, 3: whole, 4: whole },
+  shuffle_chain: { 1: whole, 4: whole },
+  shuffle_announce: { 1: whole, 4: whole },
+  shuffle_respond_rows: { 1: whole, 3: whole },
+  shuffle_respond_totals: { 1: whole, 3: whole },
+};
 
 export const SECRETS = {
   'elgamal-secp256k1': { ...ON_CURVES, embed: { 0: whole, 1: whole } },
@@ -63,7 +78,7 @@ export const SECRETS = {
     dot: { 5: whole },
     unmask_product: { 0: whole },
   },
-  'joint-secp256k1': { ...ELEMENTWISE },
+  'joint-secp256k1': { ...ELEMENTWISE, ...SHUFFLE },
   'payments-secp256k1': PAYMENTS,
   'payments-ristretto255': PAYMENTS,
   'residue-rings': { dot: { 3: whole }, evaluate: {} },

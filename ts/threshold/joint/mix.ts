@@ -1,5 +1,6 @@
 // A re-encryption mix-net: each acting trustee in turn refreshes the rows, permutes them and proves it.
 import type { Rows } from '../../group/ciphertext-rows.js';
+import { checkJointGroup } from '../../group/joint-module.js';
 import { checkShuffleLimits, proofBytes, shapeOf } from '../../proofs/shuffle/layout.js';
 import { proveRawShuffle } from '../../proofs/shuffle/prover.js';
 import { verifyRawShuffle } from '../../proofs/shuffle/verifier.js';
@@ -37,6 +38,7 @@ function shuffleStep({ ceremony, activity }: Run, rows: Rows): Step<Rows> {
  * points must be valid. An empty list takes no turn.
  */
 export async function mix(run: Run, rows: Rows): Promise<Rows> {
+  checkJointGroup(run.ceremony.committee.algebra.group);
   checkShuffleLimits(shapeOf(rows));
   if (rows.bytes.length === 0) return rows;
   let mixed = rows;

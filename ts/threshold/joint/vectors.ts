@@ -1,6 +1,5 @@
-import { JOINT_GROUP } from '../../group/joint-module.js';
+import { checkJointGroup } from '../../group/joint-module.js';
 import { VectorAlgebra } from '../../group/vector-algebra.js';
-import { BlindsumError } from '../../runtime/errors.js';
 import type { Run } from './run.js';
 
 const algebras = new WeakMap<Run, VectorAlgebra>();
@@ -11,10 +10,7 @@ export async function vectorsOf(run: Run): Promise<VectorAlgebra> {
   if (known) return known;
   const { committee, publicKey } = run.ceremony;
   const { algebra } = committee;
-  if (algebra.group.name !== JOINT_GROUP) {
-    const problem = `Trustees compute jointly only on ${JOINT_GROUP}, and this key is on ${algebra.group.name}.`;
-    throw new BlindsumError('INVALID_KEY', problem, 'Make a key in the default group.');
-  }
+  checkJointGroup(algebra.group);
   const vectors = await VectorAlgebra.under(
     algebra,
     algebra.pointOf(publicKey).point,
