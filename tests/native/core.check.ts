@@ -368,7 +368,7 @@ unlessTainting('has run every operation of every module', () => {
   expect(new Set(all.map((both) => `${both.split(' ')[0]}.c`))).toEqual(new Set(modules));
   // These modules have these operations, but no call in the API leads there.
   const unreachable =
-    /^payments-\w+ (negate|scale|sum|dot)$|^elgamal-(ristretto255|modp) own_points$/;
+    /^payments-\w+ (negate|scale|sum|dot)$|^elgamal-(ristretto255|modp) own_points$|^joint-\w+ generate_secret$/;
   expect(all.filter((both) => !native.ran.has(both) && !unreachable.test(both))).toEqual([]);
 });
 

@@ -298,6 +298,12 @@ describe('bad input', async () => {
   const onRistretto = (await generateKeys({ group: 'ristretto255' })).publicKey;
   const twistedKey = (await twisted.generateKeys()).publicKey;
   const withLast = (ciphertext) => ({ rows: [input.rows[0], [one, ciphertext]] });
+  // No point of the curve has an x of 0.
+  const small = publicKey.compress(one);
+  const compactRows = [
+    [small, small],
+    [small, small.slice().fill(0, -32)],
+  ];
   const tooMany = new Array(2 ** 20 + 1).fill([one, one]);
 
   it.each([
@@ -310,6 +316,7 @@ describe('bad input', async () => {
     ['too many rows', { rows: tooMany }, 'LIMIT_EXCEEDED', '2097152'],
     ['a number', withLast(7), 'INVALID_CIPHERTEXT', 'rows[1][1]'],
     ['a point off the curve', withLast(flipped(one, -1)), 'INVALID_CIPHERTEXT', 'rows[1][1]'],
+    ['a compact one', { rows: compactRows }, 'INVALID_CIPHERTEXT', 'rows[1][1]'],
     ["another key's ciphertext", withLast(foreign), 'KEY_MISMATCH', 'rows[1][1]'],
     ['another group', { publicKey: onRistretto }, 'INVALID_ARGUMENT', 'on ristretto255'],
     ['another scheme', { publicKey: twistedKey }, 'INVALID_ARGUMENT', 'twisted-elgamal'],
@@ -325,7 +332,7 @@ describe('bad input', async () => {
 
   it('names a bad ciphertext of the output, past the first page', async () => {
     const { statement, proof } = await shuffled(await inputOf(520, 2));
-    const bad = statement.shuffled.with(515, [one, flipped(one, -1)]);
+    const bad = statement.shuffled.with(515, compactRows[1]);
     const refusal = verifyShuffle({ ...statement, shuffled: bad }, proof);
     expect((await fails(refusal, 'INVALID_CIPHERTEXT')).path).toEqual(['shuffled', 515, 1]);
   });

@@ -17,14 +17,16 @@ import {
 
 export const shuffleRows = (): number => sized(10_000, 100);
 
-/** The width of noble's tables. Wider ones miss the cache, and are no faster. */
+/** The width of noble's tables. From 10 bits on, a wider one gains little. */
 const WINDOW_BITS = 12;
 const PROOF_HEADER_BYTES = 15;
 
-/** Rows of one ciphertext, shuffled once. That also warms the code, and hashes the generators. */
+/** Rows of one compact ciphertext, shuffled once. That warms the code, and hashes the generators. */
 async function prepare(count: number) {
   const { publicKey } = await generateKeys();
-  const rows = (await publicKey.encryptMany(repeat(count))).map((ciphertext) => [ciphertext]);
+  const rows = (await publicKey.encryptMany(repeat(count))).map((ciphertext) => [
+    publicKey.compress(ciphertext),
+  ]);
   const input = { publicKey, rows, context: 'a benchmark' };
   const { shuffled, proof } = await shuffle(input);
   return {

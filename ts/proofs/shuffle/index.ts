@@ -16,6 +16,7 @@ import {
   isBytes,
   wrongType,
 } from '../../runtime/arguments.js';
+import { copied } from '../../runtime/engine.js';
 import { BlindsumError, invalid, phrase } from '../../runtime/errors.js';
 import { inPages } from '../../runtime/pages.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
@@ -99,24 +100,55 @@ function copyRows(key: PublicKey, rows: ShuffleInput['rows'], name: string): Cop
   }
 }
 
-/** Validates every point, and gives the rows in the raw form. */
-async function rawRows(key: PublicKey, rows: CopiedRows, activity: Activity): Promise<Rows> {
+/** Gives each page's slots to `take` in the compact form. An invalid point is named by its path. */
+async function compress(
+  key: PublicKey,
+  rows: CopiedRows,
+  activity: Activity,
+  take: (slots: Uint8Array, page: number) => void,
+): Promise<void> {
   const backend = backendOf(key);
-  const { slotBytes } = backend.codec;
-  const bytes = new Uint8Array(rows.count * rows.width * CIPHERTEXT_BYTES);
   const places = new Array(rows.count * rows.width);
   const paging = { activity, share: 0, size: PAGE_CIPHERTEXTS };
-  await inPages(places, paging, ({ length: count }, part, start) => {
-    const read = (output: Uint8Array): never[] => {
-      for (const [index, slot] of pieces(output.slice(), slotBytes).entries())
-        bytes.set(slot.subarray(1, 1 + CIPHERTEXT_BYTES), (start + index) * CIPHERTEXT_BYTES);
-      return [];
-    };
-    const job = backend.job('recode', [rows.pages[start / PAGE_CIPHERTEXTS], formByte(COMPACT)]);
-    return backend.engine.run({ ...job, count, output: count * slotBytes, read }, part);
+  await inPages(places, paging, async ({ length: count }, part, start) => {
+    const page = start / PAGE_CIPHERTEXTS;
+    const job = backend.job('recode', [rows.pages[page], formByte(COMPACT)]);
+    const output = count * backend.codec.slotBytes;
+    take(await backend.engine.run({ ...job, count, output, read: copied }, part), page);
+    return [];
   }).catch((error) => {
     throw withPath(error, rows);
   });
+}
+
+/** Throws at the first ciphertext with an invalid point, if there is one. */
+const validate = (key: PublicKey, rows: CopiedRows, activity: Activity): Promise<void> =>
+  compress(key, rows, activity, () => {});
+
+/**
+ * The rows in the raw form. Compact ones are not validated here: that takes a square root for each
+ * point, and the prover and the verifier do it anyway.
+ */
+async function rawRows(key: PublicKey, rows: CopiedRows, activity: Activity): Promise<Rows> {
+  const { slotBytes } = backendOf(key).codec;
+  const bytes = new Uint8Array(rows.count * rows.width * CIPHERTEXT_BYTES);
+  const take = (slots: Uint8Array, page: number): void => {
+    let to = page * PAGE_CIPHERTEXTS * CIPHERTEXT_BYTES;
+    for (let at = 1; at < slots.length; at += slotBytes, to += CIPHERTEXT_BYTES)
+      bytes.set(slots.subarray(at, at + CIPHERTEXT_BYTES), to);
+  };
+  const isCompact = (slots: Uint8Array): boolean => {
+    for (let at = 0; at < slots.length; at += slotBytes) if (slots[at] !== COMPACT) return false;
+    return true;
+  };
+  if (rows.pages.every(isCompact)) {
+    for (const [page, slots] of rows.pages.entries()) {
+      take(slots, page);
+      await yieldIfDue();
+    }
+  } else {
+    await compress(key, rows, activity, take);
+  }
   return { width: rows.width, bytes };
 }
 
@@ -167,12 +199,15 @@ function readInput<Input extends ShuffleInput>(input: Input, ...more: (keyof Inp
  */
 export async function shuffle(input: ShuffleInput, options: CallOptions = {}): Promise<Shuffled> {
   checkOptions(options, CALL_OPTIONS);
-  const { key, toRaw } = readInput(input);
+  const { key, rows, toRaw } = readInput(input);
   refuseEmptyContext(input.context);
   return Activity.run(options, async (activity) => {
     const { proveRawShuffle } = await import('./prover.js');
     const raw = await toRaw(activity);
-    const message = await proveRawShuffle(raw, { activity, share: 1 });
+    const message = await proveRawShuffle(raw, { activity, share: 1 }).catch(async (error) => {
+      if (error?.code === 'INVALID_CIPHERTEXT') await validate(key, rows, activity);
+      throw error;
+    });
     const { width, bytes } = raw.rows;
     return {
       shuffled: await wrappedRows(key, { width, bytes: message.subarray(0, bytes.length) }),
@@ -206,6 +241,9 @@ export async function verifyShuffle(
     const raw = await toRaw(activity);
     const { bytes } = await rawRows(key, shuffled, activity);
     const verdict = await verifyRawShuffle(raw, bytes, body, { activity, share: 1 });
-    if (verdict !== 'holds') throw verdict === 'false' ? falseProof() : damagedProof();
+    if (verdict === 'holds') return;
+    if (verdict === 'false') throw falseProof();
+    for (const list of [rows, shuffled]) await validate(key, list, activity);
+    throw damagedProof();
   });
 }
