@@ -22,7 +22,7 @@ function offerVariants(): void {
     element('option', { value: String(place) }, name || 'default'),
   );
   if (advised?.scheme === textOf('scheme'))
-    options.unshift(element('option', { value: ADVISED }, 'recommended'));
+    options.unshift(element('option', { value: ADVISED }, 'advised'));
   byId('variant').replaceChildren(...options);
   byId('factors-field').hidden = textOf('scheme') !== 'bgn';
   followVariant();
