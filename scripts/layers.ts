@@ -15,6 +15,7 @@ const LAYERS = [
   ['threshold'],
   ['board'],
   ['voting', 'auction', 'payments', 'protocols'],
+  ['parties'],
   ['client', 'inspect.ts'],
   ['http'],
   ['server'],

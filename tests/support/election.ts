@@ -28,6 +28,7 @@ export async function openElection({ voters: count = 5, weights = [], ...setting
     organiser: organiser.publicCredential,
     trustees: trustees.map(({ identity }) => identity),
     threshold: 2,
+    ...(weights.length > 0 && { weightsMayShowVotes: true }),
     ...settings,
   });
   const deals = await Promise.all(trustees.map((trustee) => trustee.deal(manifest)));
@@ -47,20 +48,17 @@ export async function closedRecord({ box, organiser }) {
   return text;
 }
 
-/** Has some trustees endorse a closed record, and then decrypt. */
-export async function sharesOf(election, trustees, closed) {
+/** Has trustees endorse a closed record, and then some of them decrypt. */
+export async function sharesOf(election, trustees, closed, quorum = trustees) {
   const endorsements = await Promise.all(trustees.map((one) => one.endorse(closed)));
-  return Promise.all(trustees.map((one) => one.decrypt(election, endorsements)));
+  return Promise.all(quorum.map((one) => one.decrypt(election, endorsements)));
 }
 
 /** Closes the box, has trustees 3 and 1 decrypt, and gives the whole record. */
 export async function finishElection(parties) {
   const closed = await closedRecord(parties);
-  const shares = await sharesOf(
-    parties.election,
-    [parties.trustees[2], parties.trustees[0]],
-    closed,
-  );
+  const { election, trustees } = parties;
+  const shares = await sharesOf(election, trustees, closed, [trustees[2], trustees[0]]);
   const { results, ending } = await (await tallyElection(closed)).finish(shares);
   return { results, closed, shares, record: closed + ending };
 }

@@ -1,8 +1,7 @@
 // The evaluator's box of bids. Its log holds the bids, and then the mark that closes it: the
 // auction's header and the id of the list. All else is rebuilt from the log when the box opens.
-import { BATCHES_AT_ONCE, Intake } from '../board/intake.js';
-import { asLog, type BallotLog, readLog } from '../board/log.js';
-import { LogGuard } from '../board/log-guard.js';
+import { Intake } from '../board/intake.js';
+import { asLog, type BallotLog } from '../board/log.js';
 import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { toHex } from '../core/text.js';
 import { pageSize } from '../proofs/sigma/verifier.js';
@@ -14,6 +13,7 @@ import { Auction, type AuctionSpec } from './auction.js';
 import { type Bid, checkBids, readBid } from './bid.js';
 import { settleAsEvaluator } from './evaluator.js';
 import { BidList, type ListedBid } from './list.js';
+import { LogGuard, readLog } from './log-guard.js';
 import type { Outcome } from './plan.js';
 import { MAX_BIDS } from './terms.js';
 import { checkTickets } from './ticket.js';
@@ -48,7 +48,7 @@ export class BidBox {
     this.#list = new BidList(spec);
     this.#intake = new Intake(this.#guard, {
       batchSize: pageSize(spec.rules),
-      batchesAtOnce: () => BATCHES_AT_ONCE,
+      batchesAtOnce: () => 3,
       check: (bids) => Activity.run({}, (activity) => checkBids(spec, bids, activity)),
       admit: (bids, faults) => this.#admit(bids, faults),
     });

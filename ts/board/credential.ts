@@ -1,11 +1,14 @@
+import { HEADER_BYTES } from '../core/header.js';
 import { decodeKeyFile, type KeySource, unwrapKey } from '../core/key-source.js';
 import { SecretHolder } from '../core/secret-holder.js';
-import { toText } from '../core/text.js';
+import { fromText, toText } from '../core/text.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { type KeyPair, type KeySet, KeySetFormat } from '../proofs/key-set.js';
 import { sign } from '../proofs/sigma/schnorr.js';
 import { Activity } from '../runtime/activity.js';
 import { type Bytes, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, type Path, phrase } from '../runtime/errors.js';
+import { inField } from './fields.js';
 
 export const CREDENTIAL = new KeySetFormat('public credential', 'secret credential', 1);
 
@@ -30,7 +33,26 @@ export function readPublicCredential(
   }
 }
 
-/** The Schnorr key that signs a voter's ballots, a bid, or an organiser's closing message. */
+/** The point of a public credential that `readPublicCredential` has accepted. */
+export const pointOfListed = (text: string): Uint8Array => fromText(text).subarray(HEADER_BYTES);
+
+export function invalidCredential(path: Path): BlindsumError {
+  const problem = phrase`${path}: The credential is not a valid one.`;
+  return new BlindsumError('INVALID_KEY', problem, 'Check where it came from.');
+}
+
+/** Reads one public credential of an input, and checks that its point is on the curve. */
+export function readCredentialAt(
+  algebra: PrimeOrderGroup,
+  source: KeySource,
+  path: Path,
+): ListedCredential {
+  const credential = inField(path, () => readPublicCredential(algebra, source), path);
+  if (algebra.isKey(credential.point)) return credential;
+  throw invalidCredential(path);
+}
+
+/** The Schnorr key of a voter, a bidder, an organiser, a board, or a trustee's invitation. */
 export class Credential extends SecretHolder<KeySet> {
   /** The public half, for the manifest. */
   readonly publicCredential: Bytes;

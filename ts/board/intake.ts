@@ -1,11 +1,8 @@
-// Gathers the items that reach a box into batches, which share a check and a write to the log.
+// Gathers the items that reach a board into batches, which share a check and a write to the log.
 import { BlindsumError } from '../runtime/errors.js';
-import type { LogGuard } from './log-guard.js';
+import type { Mutex } from '../runtime/mutex.js';
 
-/** Enough batches that threads have the next one while JavaScript reads or stores another. */
-export const BATCHES_AT_ONCE = 3;
-
-/** What a box does with the items that it is sent. */
+/** What a board does with the items that it is sent. */
 interface Admission<Item, Finding, Receipt> {
   batchSize: number;
   /** How many batches may be under check at once. */
@@ -26,13 +23,14 @@ interface Batch<Item, Receipt> {
 }
 
 export class Intake<Item, Finding, Receipt> {
-  readonly #guard: LogGuard;
+  readonly #writing: Pick<Mutex, 'run'>;
   readonly #admission: Admission<Item, Finding, Receipt>;
   readonly #recentChecks: Promise<unknown>[] = [];
   #open: Batch<Item, Receipt> | undefined;
 
-  constructor(guard: LogGuard, admission: Admission<Item, Finding, Receipt>) {
-    this.#guard = guard;
+  /** `writing` is the lock under which this process appends to the log. */
+  constructor(writing: Pick<Mutex, 'run'>, admission: Admission<Item, Finding, Receipt>) {
+    this.#writing = writing;
     this.#admission = admission;
   }
 
@@ -60,7 +58,7 @@ export class Intake<Item, Finding, Receipt> {
       findings ??= this.#checkWhenFree(items);
       return findings;
     };
-    const outcomes = this.#guard.run(() => this.#admission.admit(items, startCheck));
+    const outcomes = this.#writing.run(() => this.#admission.admit(items, startCheck));
     outcomes.catch(() => this.cut());
     return { items, startCheck, outcomes };
   }

@@ -1,12 +1,14 @@
-// The append-only log in which a box keeps the ballots or bids that it has taken.
-import { asBytes, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, describeCause } from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
+// The simplest place for a box to keep its ballots or bids: a log of two functions, with no index.
+import { wrongType } from '../runtime/arguments.js';
 
-/** A list of entries that only grows. One box at a time may use it. */
+/** A list of entries that only grows. */
 export interface BallotLog {
-  /** Adds entries in order, and ends only once they are durable. A failure may leave the first few. */
-  append(entries: readonly Uint8Array[]): Promise<void> | void;
+  /**
+   * Adds entries in order, and ends only once they are durable. A failure may leave the first few.
+   * If the log does not have exactly `length` entries, it should add nothing and give `false`: the
+   * box then reads it again. A log that ignores `length` is safe for only one box at a time.
+   */
+  append(entries: readonly Uint8Array[], length?: number): unknown;
   /** Every durable entry, in order, in bytes that are not reused. The box may append meanwhile. */
   read(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
@@ -15,8 +17,10 @@ export interface BallotLog {
 export function memoryLog(): BallotLog {
   const kept: Uint8Array[] = [];
   return {
-    append(entries) {
+    append(entries, length = kept.length) {
+      if (length !== kept.length) return false;
       for (const entry of entries) kept.push(entry);
+      return true;
     },
     read: () => kept,
   };
@@ -25,22 +29,4 @@ export function memoryLog(): BallotLog {
 export function asLog(log: BallotLog): BallotLog {
   if (typeof log?.append === 'function' && typeof log.read === 'function') return log;
   throw wrongType('The log', 'an object with append and read', log);
-}
-
-/** Parses each entry of a log, and gives it with its position. A failure names the entry. */
-export async function* readLog<Entry>(
-  log: BallotLog,
-  parse: (bytes: Uint8Array) => Entry,
-): AsyncGenerator<[position: number, entry: Entry]> {
-  let position = 0;
-  try {
-    for await (const bytes of log.read()) {
-      yield [position, parse(asBytes(bytes, 'An entry'))];
-      if (++position % 64 === 0) await yieldIfDue();
-    }
-  } catch (cause) {
-    const place = `The box could not read entry ${position + 1} of its log`;
-    if (cause instanceof BlindsumError) throw cause.with({ place, cause });
-    throw new BlindsumError('UNAVAILABLE', `${place}: ${describeCause(cause)}`, { cause });
-  }
 }

@@ -29,7 +29,7 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-function memoryBoardLog(): BoardLog {
+export function memoryBoardLog(): BoardLog {
   const kept: Uint8Array[] = [];
   const values = new Map<string, string>();
   return {

@@ -33,6 +33,8 @@ const CODES = {
   auction: 'INVALID_ARGUMENT',
   bid: 'INVALID_MESSAGE',
   transfer: 'INVALID_MESSAGE',
+  notice: 'INVALID_MESSAGE',
+  'trustee backup': 'INVALID_KEY',
 } as const satisfies Record<string, ErrorCode>;
 
 export type Kind = keyof typeof CODES;

@@ -17,7 +17,7 @@ export type FileLogOptions = LockOptions;
 
 /** A ballot log in a file, as `fileLog` returns it. */
 export interface FileLog extends BallotLog {
-  append(entries: readonly Uint8Array[]): Promise<void>;
+  append(entries: readonly Uint8Array[], length?: number): Promise<boolean>;
   read(): AsyncIterable<Uint8Array>;
   /** Waits for appends, and releases the file's lock. */
   close(): Promise<void>;
@@ -28,6 +28,8 @@ interface LockedFile {
   release(): Promise<void>;
   /** The offset at which the durable entries end. */
   end: number;
+  /** How many they are. */
+  length: number;
   /** Whether a failed append may have left bytes past `end`. */
   isTorn: boolean;
 }
@@ -43,17 +45,18 @@ async function sizeWithoutZeros(file: FileHandle): Promise<number> {
   return 0;
 }
 
-/** Checks every entry, cuts off a torn one, and gives the size that is left. */
-async function recover(file: FileHandle, path: string): Promise<number> {
+/** Checks every entry, cuts off a torn one, and says what is left. */
+async function recover(file: FileHandle, path: string): Promise<{ end: number; length: number }> {
   if ((await file.stat()).size === 0) await writeAt(file, LOG_HEADER, 0);
   const size = await sizeWithoutZeros(file);
-  let end = LOG_HEADER.length;
-  for await (const next of unframe(new ChunkReader(readChunks(path)), size, path)) end = next.end;
+  let [end, length] = [LOG_HEADER.length, 0];
+  for await (const next of unframe(new ChunkReader(readChunks(path)), size, path))
+    [end, length] = [next.end, length + 1];
   await file.truncate(end);
   // A killed writer may have left whole entries that are not yet durable.
   await file.sync();
   await syncFolder(dirname(path));
-  return end;
+  return { end, length };
 }
 
 async function openLocked(path: string, options: FileLogOptions): Promise<LockedFile> {
@@ -63,7 +66,7 @@ async function openLocked(path: string, options: FileLogOptions): Promise<Locked
     if (!(await file.stat()).isFile())
       throw invalid(`${path} is a device or a pipe.`, 'Name a file.');
     release = await lock(await realpath(path), options);
-    return { file, release, end: await recover(file, path), isTorn: false };
+    return { file, release, ...(await recover(file, path)), isTorn: false };
   } catch (error) {
     await file.close();
     await release?.();
@@ -85,6 +88,7 @@ async function extend(locked: LockedFile, entries: Uint8Array[], path: string): 
   await file.sync();
   locked.isTorn = false;
   locked.end += bytes.length;
+  locked.length += entries.length;
 }
 
 /**
@@ -116,11 +120,15 @@ export function fileLog(location: FilePath, options: FileLogOptions = {}): FileL
   }
 
   return {
-    async append(entries) {
+    async append(entries, length) {
       const list = asList(entries, 'entries');
       for (const entry of list)
         asCount(asBytes(entry, 'An entry').length, "An entry's length", 0, MAX_ENTRY_BYTES);
-      return withFile((own) => extend(own, list, path));
+      return withFile(async (own) => {
+        if (length !== undefined && length !== own.length) return false;
+        await extend(own, list, path);
+        return true;
+      });
     },
     async *read() {
       const size = await withFile(({ end }) => end);

@@ -1,4 +1,4 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, open, readFile, stat, unlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { invalid } from '../runtime/errors.js';
 import type { TrusteeStore } from '../threshold/store.js';
@@ -36,6 +36,23 @@ export function folderStore(path: FilePath): TrusteeStore {
         await syncFolder(folder).catch((error) => {
           throw fileError('write', file, error);
         });
+      }
+    },
+    async remove(name) {
+      const file = fileOf(name);
+      try {
+        // Zeros go first, for the file systems that write in place.
+        const handle = await open(file, 'r+');
+        await handle
+          .stat()
+          .then(({ size }) => handle.writeFile(new Uint8Array(size)))
+          .then(() => handle.sync())
+          .finally(() => handle.close());
+        await unlink(file);
+        await syncFolder(folder);
+      } catch (cause) {
+        if ((cause as NodeJS.ErrnoException).code !== 'ENOENT')
+          throw fileError('write', file, cause);
       }
     },
   };

@@ -25,6 +25,8 @@ export const LABELS = [
   // Runs of the trustees
   'run', 'run/turn', 'vector/challenge', 'vector/dleq', 'vector/zeros', 'vector/sign-flip',
   'vector/blinding',
+  // Boards
+  'terms', 'notice', 'list', 'offers',
   // Elections
   'manifest', 'trustees', 'questions', 'question', 'voters', 'election', 'election-message',
   'ballot', 'tracking', 'list/ballot', 'list/audit',

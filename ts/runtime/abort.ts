@@ -15,6 +15,16 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
   });
 }
 
+/** Waits for some milliseconds, or for `wake` if that comes first. */
+export function sleep(ms: number, signal?: AbortSignal, wake?: Promise<void>): Promise<void> {
+  let timer: ReturnType<typeof setTimeout>;
+  const passed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+    wake?.then(resolve);
+  });
+  return unlessAborted(passed, signal).finally(() => clearTimeout(timer));
+}
+
 /** A controller that also aborts if `signal` fires before `unlink` is called. */
 export function linkAbort(signal: AbortSignal | undefined): {
   own: AbortController;

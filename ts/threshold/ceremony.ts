@@ -6,9 +6,10 @@ import type { KeySet } from '../proofs/key-set.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import { asList, type Bytes } from '../runtime/arguments.js';
+import type { SignedMessage } from './committee.js';
 import { TrusteeError } from './errors.js';
 import { dealersOf, type Plan, planFor } from './plan.js';
-import type { Ceremony, Deal, Loader, SchemeTypes, SharingScheme } from './scheme.js';
+import type { Ceremony, Loader, SchemeTypes, SharingScheme } from './scheme.js';
 import { sealShares } from './sealing.js';
 
 /** The messages of a ceremony, unchecked and in any order. */
@@ -66,7 +67,7 @@ export async function readDeals<T extends SchemeTypes>(
 }
 
 /** The hash that trustees confirm, so that all know that they saw the same deals. */
-export function transcriptOf({ committee, dealer }: Plan, deals: readonly Deal[]): Bytes {
+export function transcriptOf({ committee, dealer }: Plan, deals: readonly SignedMessage[]): Bytes {
   const label = dealer ? 'paillier/transcript' : 'transcript';
   const ids = dealer ? [committee.id, dealer.id] : [committee.id];
   return Transcript.hash(committee.algebra, label, [...ids, ...deals.map(({ bytes }) => bytes)]);

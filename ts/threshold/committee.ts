@@ -56,6 +56,11 @@ export function senderOf(message: Uint8Array): number {
   return message[HEADER_BYTES + 1] ?? 0;
 }
 
+/** The type that a message claims to be of. */
+export function typeOf(message: Uint8Array): MessageType | undefined {
+  return MESSAGE_TYPES[(message[HEADER_BYTES] ?? 0) - 1];
+}
+
 /** Refuses two messages from one sender. `messages` are in their senders' order. */
 function checkDistinct(messages: SignedMessage[], type: MessageType): void {
   const repeats = messages.flatMap((message, at) => {
@@ -231,7 +236,7 @@ export class Committee {
       const hint = 'Get the one for this.';
       throw this.#misdelivered(sender, `${type} is for another key or setup.`, hint);
     }
-    const given = MESSAGE_TYPES[(source[HEADER_BYTES] ?? 0) - 1] ?? 'message of no known type';
+    const given = typeOf(source) ?? 'message of no known type';
     if (given !== type)
       throw this.#misdelivered(sender, `message is a ${given}, where a ${type} belongs.`);
     const bytes = new Uint8Array(source);
@@ -264,6 +269,10 @@ export class Committee {
     }
     checkDistinct(messages, type);
     return messages;
+  }
+
+  async readOne(source: Uint8Array, type: MessageType, activity: Activity): Promise<SignedMessage> {
+    return (await this.read([source], type, activity))[0] as SignedMessage;
   }
 
   /** Reads messages as `read` does, and throws unless every member sent one. */

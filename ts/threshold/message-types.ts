@@ -5,6 +5,10 @@ export const MESSAGE_TYPES = [
   'complaint',
   'decryption share',
   'endorsement',
+  'release',
+  'offer',
+  'turn',
+  'end of run',
 ] as const;
 
 export type MessageType = (typeof MESSAGE_TYPES)[number];

@@ -12,6 +12,8 @@ export interface TrusteeStore {
   get(name: string): Promise<Uint8Array | undefined> | Uint8Array | undefined;
   /** Stores a copy unless the name is taken, atomically. It ends only once the entry is durable. */
   add(name: string, bytes: Uint8Array): Promise<void> | void;
+  /** Destroys an entry, if it is there. Only `retire` needs it. */
+  remove?(name: string): Promise<void> | void;
 }
 
 /** A store that ends with the process, for tests and rehearsals. */
@@ -21,6 +23,10 @@ export function memoryStore(): TrusteeStore {
     get: (name) => entries.get(name)?.slice(),
     add(name, bytes) {
       if (!entries.has(name)) entries.set(name, new Uint8Array(bytes));
+    },
+    remove(name) {
+      entries.get(name)?.fill(0);
+      entries.delete(name);
     },
   };
 }

@@ -1,214 +1,128 @@
-// The ballot box. Its log holds ballots and audits, then the summary of the list, then the closing
-// message; all else is rebuilt from the log when the box opens.
-import type { Credential } from '../board/credential.js';
+// The ballot box: an election's board over a log of two functions, for a program that carries the
+// trustees' messages itself.
+import type { Board, BoardOptions } from '../board/board.js';
+import { openBox, sendMany } from '../board/box.js';
+import { checkOrganiser, signSummary } from '../board/closing.js';
+import { type Credential, readPublicCredential } from '../board/credential.js';
 import { readCode } from '../board/fields.js';
-import { Intake } from '../board/intake.js';
-import { asLog, type BallotLog } from '../board/log.js';
-import { LogGuard } from '../board/log-guard.js';
-import { toHex, toText } from '../core/text.js';
-import { Activity } from '../runtime/activity.js';
-import { asList, type Bytes, checkOptions, isBytes } from '../runtime/arguments.js';
-import { BlindsumError, reindex } from '../runtime/errors.js';
-import { type BoxContents, finalList, listedIn, readContents } from './box-contents.js';
-import {
-  type BallotWorkers,
-  batchSize,
-  checkForBox,
-  type Finding,
-  THIS_PROCESS,
-  type WorkersOption,
-  workersIn,
-} from './check.js';
-import { checkClosing, checkMinBallots, checkOrganiser, signClosing } from './closing.js';
-import { Election, type ElectionTerms } from './election.js';
-import { copyEntry, type Entry, type EntryKind } from './entry.js';
-import { writeLine } from './lines.js';
-import type { BallotStatus } from './poll-book.js';
+import type { BoardLink, Membership } from '../board/link.js';
+import type { BallotLog } from '../board/log.js';
+import type { Receipt as BoardReceipt } from '../board/receipt.js';
+import type { KeySource } from '../core/key-source.js';
+import { type Bytes, checkOptions, isBytes } from '../runtime/arguments.js';
+import type { BlindsumError } from '../runtime/errors.js';
+import { Election } from './election.js';
 
-/** The box's acknowledgement that a ballot or an audit is stored. It is not signed. */
-export interface Receipt {
-  /** The code that the voter was shown. */
+/** The box's word that a ballot is stored. It is signed if the manifest names a `board`. */
+export interface Receipt extends BoardReceipt {
+  /** The code that the voter was shown, which is also `code`. */
   trackingCode: string;
-  /** The voter's place in the manifest, from 0. */
-  voter: number;
+  /** The voter's place in the manifest from 0, or null if anyone may vote. */
+  voter: number | null;
   /** The code of the ballot that no longer counts. */
   replaces?: string;
 }
 
-/** The most that may wait to be checked, past which a box tells callers to try again later. */
-const MAX_WAITING_BYTES = 2 ** 28;
+/** What became of a ballot. Only a box of version 1 can have an `audited` one. */
+export type BallotStatus = 'counted' | 'replaced' | 'audited';
 
-/** Checks ballots and keeps them in a log, until the organiser closes it. It holds no secret. */
+/** The options of `BallotBox.open`. */
+export type BoxOptions = BoardOptions;
+
+/** Checks ballots and keeps them in a log, until the organiser closes it. It cannot read them. */
 export class BallotBox {
   /** The election whose ballots it takes. */
   readonly election: Election;
-  readonly #terms: ElectionTerms;
-  readonly #log: BallotLog;
-  readonly #guard: LogGuard;
-  readonly #workers: BallotWorkers;
-  readonly #intake: Intake<Entry, Finding, Receipt>;
-  #contents!: BoxContents; // `open` reads it from the log
-  #waitingBytes = 0;
+  readonly #board: Board;
+  readonly #options: BoxOptions;
 
-  private constructor(election: Election, log: BallotLog, workers: BallotWorkers) {
+  private constructor(election: Election, board: Board, options: BoxOptions) {
     this.election = election;
-    this.#terms = Election.termsOf(election);
-    this.#log = asLog(log);
-    this.#guard = new LogGuard(log, () => this.#reload(), 'Send it again.');
-    this.#workers = workers;
-    this.#intake = new Intake(this.#guard, {
-      batchSize: batchSize(this.#terms),
-      batchesAtOnce: workers.batchesAtOnce,
-      check: (entries) =>
-        Activity.run({}, (activity) => checkForBox(this.#terms, entries, workers, activity)),
-      admit: (entries, findings) => this.#admit(entries, findings),
-    });
+    this.#board = board;
+    this.#options = options;
   }
 
-  /** Opens an election's box on whatever its log holds. `stop` checks those proofs again. */
+  /** Opens an election's box on whatever its log holds. */
   static async open(
     election: Election,
     log: BallotLog,
-    options: WorkersOption = {},
+    options: BoxOptions = {},
   ): Promise<BallotBox> {
-    checkOptions(options, ['workers']);
-    const box = new BallotBox(election, log, workersIn(options));
-    return box.#guard.run(() => box);
+    checkOptions(options, ['workers', 'credential']);
+    const board = await openBox(Election.openingOf(election), log, options);
+    return new BallotBox(election, board, { ...options });
+  }
+
+  /** The same box for the functions of `blindsum/board`, such as `checkReceipt` and `follow`. */
+  get board(): BoardLink {
+    return this.#board;
   }
 
   /** The box's stage. Once `stopped`, it takes no ballots and awaits the organiser's signature. */
-  get state(): 'open' | 'stopped' | 'closed' {
-    const { summary, closing } = this.#contents;
-    return closing ? 'closed' : summary ? 'stopped' : 'open';
+  get state(): 'open' | 'stopped' | 'closed' | 'cancelled' {
+    const { stage } = this.#board;
+    return stage === 'finished' ? 'closed' : (stage as BallotBox['state']);
   }
 
   /** How many ballots count. */
   get size(): number {
-    return this.#contents.size;
+    return this.#board.head.list.count;
   }
 
   /** What became of the ballot with this code. A ballot that is not yet durable is not found. */
   async find(trackingCode: string): Promise<BallotStatus | undefined> {
     const code = readCode(trackingCode);
-    return this.#guard.run(() => this.#contents.pollBook.statusOf(code));
+    const { status, ledger } = await this.#board.find(code);
+    return status ?? (ledger.list.placementOf(code)?.isAudit ? 'audited' : undefined);
   }
 
-  /** Resolves once the ballot is checked and durable. Ballots that arrive together share the work. */
-  cast(ballot: Uint8Array): Promise<Receipt> {
-    return this.#submit('ballot', ballot);
+  /** A voter's place, budget and next sequence number, for `encryptBallot`. */
+  async membership(publicCredential: KeySource): Promise<Membership | undefined> {
+    const { text } = readPublicCredential(this.#board.terms.algebra, publicCredential);
+    return this.#board.membership(text);
   }
 
-  /** Publishes an audit, so that the box refuses its ballot and the record shows it. */
-  audit(audit: Uint8Array): Promise<Receipt> {
-    return this.#submit('ballot audit', audit);
+  /**
+   * Resolves once the ballot is checked and durable. Ballots that arrive together share the work.
+   * The same ballot again counts once, and gives its receipt again.
+   */
+  async cast(ballot: Uint8Array): Promise<Receipt> {
+    const { receipt, number, replaces } = await this.#board.take(ballot);
+    return { ...receipt, trackingCode: receipt.code, voter: number, ...(replaces && { replaces }) };
   }
 
   /** A receipt for each ballot, or the error for which it was refused, with its `index`. */
   async castMany(ballots: Iterable<Uint8Array>): Promise<(Receipt | BlindsumError)[]> {
-    const list = asList(ballots, 'ballots');
-    const window = (this.#workers.batchesAtOnce() + 1) * batchSize(this.#terms);
-    const outcomes: Promise<Receipt | BlindsumError>[] = [];
-    for (const [index, ballot] of list.entries()) {
-      if (index >= window) await outcomes[index - window];
-      outcomes.push(
-        this.cast(ballot).catch((error) => reindex(error, () => index) as BlindsumError),
-      );
-    }
-    return Promise.all(outcomes);
+    const { batchSize } = Election.openingOf(this.election).rules;
+    const pace = { batchSize, workers: this.#options.workers, name: 'ballots' };
+    return sendMany(ballots, pace, (ballot) => this.cast(ballot));
   }
 
-  /**
-   * Takes no more ballots, for good, and gives the summary of its list for `signClosing`. It first
-   * checks the proofs that it has not checked itself, and leaves out any entry that fails.
-   */
+  /** Takes no more ballots, for good, and gives the summary of its list for `signClosing`. */
   stop(): Promise<Bytes> {
-    this.#intake.cut();
-    return this.#guard.run(async () => {
-      if (!this.#contents.summary) {
-        checkMinBallots(this.#terms, this.size);
-        const { contents, summary } = await finalList(this.#terms, this.#log, this.#contents);
-        this.#contents = contents;
-        checkMinBallots(this.#terms, this.size);
-        await this.#guard.append([summary]);
-        this.#contents.summary = summary;
-      }
-      return this.#contents.summary.slice();
-    });
+    return this.#board.stop();
   }
 
   /** Ends the election, given the organiser's credential or, after `stop`, what `signClosing` made. */
   async close(organiser: Credential | Uint8Array): Promise<void> {
-    if (!isBytes(organiser)) checkOrganiser(this.#terms, organiser);
-    const closing = isBytes(organiser)
-      ? new Uint8Array(organiser)
-      : await signClosing(this.election, organiser, await this.stop());
-    return this.#guard.run(async () => {
-      const { summary } = this.#contents;
-      if (!summary) {
-        const problem = 'The box is still open.';
-        throw new BlindsumError('WRONG_STATE', problem, 'Stop it, and sign what that gives.');
-      }
-      await Activity.run({}, (activity) => checkClosing(this.#terms, closing, summary, activity));
-      if (this.#contents.closing) return;
-      await this.#guard.append([closing]);
-      this.#contents.closing = closing;
-    });
+    if (isBytes(organiser)) return this.#board.close(organiser);
+    checkOrganiser(this.#board.terms, organiser);
+    return this.#board.close(await signClosing(this.election, organiser, await this.stop()));
   }
 
   /** The record of the closed election, line by line, for the trustees. */
-  async *record(): AsyncGenerator<string> {
-    const contents = await this.#guard.run(() => this.#contents);
-    const { closing } = contents;
-    if (!closing) {
-      const problem = 'There is no record until the election is closed.';
-      throw new BlindsumError('WRONG_STATE', problem, 'Close it first.');
-    }
-    const { id, manifest, deals, confirmations } = this.election.toJSON();
-    yield writeLine({ type: 'manifest', id: toHex(this.#terms.manifestHash), manifest });
-    yield writeLine({ type: 'key', id, deals, confirmations });
-    for await (const { kind, trackingCode, bytes } of listedIn(this.#terms, this.#log, contents)) {
-      const type = kind === 'ballot' ? 'ballot' : 'audit';
-      yield writeLine({ type, code: trackingCode, bytes: toText(bytes) });
-    }
-    yield writeLine({ type: 'close', ballots: this.size, bytes: toText(closing) });
+  record(): AsyncGenerator<string> {
+    return this.#board.record();
   }
+}
 
-  async #submit(kind: EntryKind, bytes: Uint8Array): Promise<Receipt> {
-    const entry = copyEntry(this.#terms, kind, bytes);
-    if (this.#waitingBytes > MAX_WAITING_BYTES) {
-      const problem = 'Too many ballots are waiting to be checked.';
-      throw new BlindsumError('UNAVAILABLE', problem, 'Try again shortly.');
-    }
-    this.#waitingBytes += entry.bytes.length;
-    return this.#intake.submit(entry).finally(() => {
-      this.#waitingBytes -= entry.bytes.length;
-    });
-  }
-
-  async #admit(
-    entries: Entry[],
-    check: () => Promise<Finding[]>,
-  ): Promise<(Receipt | BlindsumError)[]> {
-    const { pollBook, summary } = this.#contents;
-    if (summary)
-      throw new BlindsumError('WRONG_STATE', 'The election is closed, and takes no more ballots.');
-    const findings = await check();
-    const taken: Uint8Array[] = [];
-    const outcomes = entries.map((entry, at) => {
-      const refusal = findings[at]?.error ?? pollBook.refusalOf(entry);
-      if (refusal) return refusal;
-      const replaces = pollBook.add(entry);
-      taken.push(entry.bytes);
-      const { trackingCode, voter } = entry;
-      return { trackingCode, voter, ...(replaces && { replaces }) };
-    });
-    await this.#guard.append(taken);
-    if (this.#workers !== THIS_PROCESS) this.#contents.unchecked = Infinity;
-    this.#contents.size = pollBook.size;
-    return outcomes;
-  }
-
-  async #reload(): Promise<void> {
-    this.#contents = await readContents(this.#terms, this.#log);
-  }
+/** Signs the summary that `box.stop()` gave, for `box.close`. An organiser signs only one, ever. */
+export async function signClosing(
+  election: Election,
+  organiser: Credential,
+  summary: Uint8Array,
+): Promise<Bytes> {
+  const opening = Election.openingOf(election);
+  checkOrganiser(opening.terms, organiser);
+  return signSummary(opening, organiser, summary);
 }

@@ -1,73 +1,16 @@
-// Checks the signatures and contents of ballots and audits, a batch at a time. It keeps no state.
-import { BATCHES_AT_ONCE } from '../board/intake.js';
+// Checks the proofs of ballots and the openings of audits, a batch at a time.
+import type { Checking, Finding, Sender } from '../board/application.js';
 import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
 import type { Scalar } from '../group/scalars.js';
-import { verifySignatures } from '../proofs/sigma/schnorr.js';
-import { pageSize, type Verdict, verifyRelation } from '../proofs/sigma/verifier.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, checkOptions, wrongType } from '../runtime/arguments.js';
+import { type Verdict, verifyRelation } from '../proofs/sigma/verifier.js';
+import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { type BallotSpec, Election, type ElectionTerms } from './election.js';
-import {
-  bindingOf,
-  copyEntry,
-  digestOf,
-  type Entry,
-  type EntryParts,
-  PLAINTEXT_BYTES,
-  SEQUENCE_BYTES,
-} from './entry.js';
-import { widthOf } from './question.js';
+import { bindingOf, type Entry, PLAINTEXT_BYTES, SEQUENCE_BYTES } from './entry.js';
+import type { BallotSpec } from './spec.js';
 
-/** What the check of one entry found. It has no error if the entry is valid. */
-export interface Finding {
-  error?: BlindsumError;
-  /** A valid ballot's points in the working form: its ciphertexts', then any range digits'. */
-  points?: Uint8Array | undefined;
-}
-
-export interface Checking {
-  activity: Activity;
-  wantsPoints?: boolean;
-}
-
-/** What `connectWorkers` of `blindsum/node` gives. */
-export interface BallotWorkers {
-  /** @internal */
-  checkEntries(
-    terms: ElectionTerms,
-    entries: readonly Entry[],
-    checking: Checking,
-  ): Promise<Finding[]>;
-  /** @internal */
-  batchesAtOnce(): number;
-}
-
-/** The option that lets workers check the ballots of a box, a tally or a verifier. */
-export interface WorkersOption {
-  /**
-   * The workers that `connectWorkers` gave. A box checks their work when it stops. A tally or
-   * a verifier trusts the machines that have the worker key as it trusts its own.
-   */
-  workers?: BallotWorkers | undefined;
-}
-
-/** Checks ballots on this process's own threads. */
-export const THIS_PROCESS: BallotWorkers = { checkEntries, batchesAtOnce: () => BATCHES_AT_ONCE };
-
-export function workersIn({ workers = THIS_PROCESS }: WorkersOption): BallotWorkers {
-  if (typeof workers?.checkEntries === 'function') return workers;
-  throw wrongType('workers', 'what connectWorkers gives', workers);
-}
-
-/** How many entries make a batch. */
-export function batchSize({ rules }: BallotSpec): number {
-  return pageSize(rules);
-}
-
-function openingsOf(
+export function openingsOf(
   { algebra }: BallotSpec,
-  { rest }: EntryParts,
+  { rest }: Entry,
 ): { plaintext: number; randomness: Scalar | undefined }[] {
   return pieces(rest, PLAINTEXT_BYTES + algebra.scalars.encodedBytes).map((opening) => ({
     plaintext: new DataView(opening.buffer, opening.byteOffset).getInt32(0),
@@ -75,20 +18,16 @@ function openingsOf(
   }));
 }
 
-const failedAudit = (problem: string): BlindsumError =>
+export const failedAudit = (problem: string): BlindsumError =>
   new BlindsumError('INVALID_PROOF', problem, 'Do not vote on the device that made it.');
 
 /** Checks a Benaloh challenge, by encrypting its plaintexts again with its randomness. */
-async function judgeAudit(
-  terms: BallotSpec,
-  audit: EntryParts,
-  activity: Activity,
-): Promise<Finding> {
-  const openings = openingsOf(terms, audit);
+async function judgeAudit(spec: BallotSpec, audit: Entry, activity: Activity): Promise<Finding> {
+  const openings = openingsOf(spec, audit);
   const randomness = openings.flatMap((opening) => opening.randomness ?? []);
   if (randomness.length === openings.length) {
     const plaintexts = openings.map(({ plaintext }) => BigInt(plaintext));
-    const again = await terms.algebra.encrypt(terms.key, plaintexts, randomness, activity);
+    const again = await spec.algebra.encrypt(spec.key, plaintexts, randomness, activity);
     if (sameBytes(concatenateAll(again), audit.ciphertexts)) return {};
   }
   return { error: failedAudit("The audit's answers are not what its ciphertexts hold.") };
@@ -104,101 +43,39 @@ function judgeBallot({ rules, ruleTexts }: BallotSpec, { fault, claim, points }:
   return { error: new BlindsumError('INVALID_PROOF', problem, hint) };
 }
 
-export function areSignedByVoters(
-  terms: BallotSpec,
-  entries: readonly EntryParts[],
+/** The ciphertext of each budget with no randomness: the identity, and then budget·G. */
+async function budgetCiphertexts(
+  { algebra }: BallotSpec,
+  budgets: readonly number[],
   activity: Activity,
-): Promise<boolean[]> {
-  const messages = entries.map(({ bytes, point, signature }) => ({
-    digest: digestOf(terms, bytes.subarray(0, -signature.length)),
-    point,
-    signature,
-  }));
-  return verifySignatures(terms.algebra, messages, activity);
+): Promise<Uint8Array[]> {
+  const scalars = budgets.map((budget) => algebra.scalars.of(BigInt(budget)));
+  const points = scalars.length > 0 ? await algebra.timesGenerator(scalars, activity) : [];
+  return points.map((point) => concatenateAll([new Uint8Array(point.length), point]));
 }
 
-/** Checks each entry's signature and then, only if that holds, its proof or its opening. */
-export async function checkEntries(
-  terms: BallotSpec,
-  entries: readonly EntryParts[],
+/** Checks each ballot's proof, or each audit's opening. It checks no signature. */
+export async function checkBallots(
+  spec: BallotSpec,
+  batch: readonly { submission: Entry; sender: Pick<Sender, 'budget'> }[],
   { activity, wantsPoints = false }: Checking,
 ): Promise<Finding[]> {
-  const isSigned = await areSignedByVoters(terms, entries, activity);
-  const records = entries
-    .filter(({ kind }, at) => isSigned[at] && kind === 'ballot')
-    .map(({ point, sequence, ciphertexts, rest }) => [
-      bindingOf(terms, point, sequence),
-      ciphertexts,
-      rest.subarray(SEQUENCE_BYTES),
-    ]);
-  const verdicts = (await verifyRelation(terms.rules, records, { activity, wantsPoints })).values();
-
-  const findings: Finding[] = [];
-  for (const [at, entry] of entries.entries()) {
-    if (!isSigned[at]) {
-      const problem = `The ${entry.kind} does not match its voter's signature: it was altered, or made by someone else.`;
-      findings.push({ error: new BlindsumError('INVALID_BALLOT', problem) });
-    } else if (entry.kind === 'ballot') {
-      findings.push(judgeBallot(terms, verdicts.next().value as Verdict));
-    } else {
-      findings.push(await judgeAudit(terms, entry, activity));
-    }
-  }
-  return findings;
-}
-
-/**
- * The findings for a box, which believes workers only when they say that a proof holds, since it
- * checks that again when it stops. It checks their refusals now, because a refused ballot is not
- * stored, and signatures too, because a bad one in the log could not be told from damage.
- */
-export async function checkForBox(
-  terms: ElectionTerms,
-  entries: readonly Entry[],
-  workers: BallotWorkers,
-  activity: Activity,
-): Promise<Finding[]> {
-  if (workers === THIS_PROCESS) return checkEntries(terms, entries, { activity });
-  const [findings, isSigned] = await Promise.all([
-    workers.checkEntries(terms, entries, { activity }),
-    areSignedByVoters(terms, entries, activity),
+  const ballots = batch.filter(({ submission }) => !submission.isAudit);
+  const amounts = spec.hasBudget ? ballots.map(({ sender }) => sender.budget ?? 0) : [];
+  const budgets = await budgetCiphertexts(spec, amounts, activity);
+  const records = ballots.map(({ submission: { point, sequence, ciphertexts, rest } }, at) => [
+    bindingOf(spec, point, sequence),
+    ciphertexts,
+    ...budgets.slice(at, at + 1),
+    rest.subarray(SEQUENCE_BYTES),
   ]);
-  const isPassed = entries.map((_, at) => isSigned[at] && !findings[at]?.error);
-  const doubted = entries.filter((_, at) => !isPassed[at]);
-  const own = (await checkEntries(terms, doubted, { activity })).values();
-  return isPassed.map((passed) => (passed ? {} : (own.next().value as Finding)));
-}
-
-/** What an audited ballot held. */
-export interface AuditResult {
-  /** The ballot's code, which must be the one that the voter saw before choosing to audit. */
-  trackingCode: string;
-  /** The voter's place in the manifest, from 0. */
-  voter: number;
-  /** The points of each option, in a list for each question. */
-  answers: number[][];
-}
-
-/** Checks a Benaloh challenge: encrypting the audit's answers again must give its ciphertexts. */
-export async function checkAudit(
-  election: Election,
-  audit: Uint8Array,
-  options: CallOptions = {},
-): Promise<AuditResult> {
-  checkOptions(options, CALL_OPTIONS);
-  const terms = Election.termsOf(election);
-  const entry = copyEntry(terms, 'ballot audit', asBytes(audit, 'An audit', 'INVALID_BALLOT'));
-  const [finding] = await Activity.run(options, (activity) =>
-    checkEntries(terms, [entry], { activity }),
-  );
-  if (finding?.error) throw finding.error;
-  const plaintexts = openingsOf(terms, entry).map(({ plaintext }) => plaintext);
-  const answers = terms.manifest.questions.map((question) => {
-    const own = plaintexts.splice(0, widthOf(question));
-    const points = own.slice(0, question.options.length);
-    if (!question.blank || own.at(-1) === Number(points.every((value) => value === 0)))
-      return points;
-    throw failedAudit("The audit's blank flag does not fit its answer.");
-  });
-  return { trackingCode: entry.trackingCode, voter: entry.voter, answers };
+  const verdicts = (await verifyRelation(spec.rules, records, { activity, wantsPoints })).values();
+  const findings: Finding[] = [];
+  for (const { submission } of batch)
+    findings.push(
+      submission.isAudit
+        ? await judgeAudit(spec, submission, activity)
+        : judgeBallot(spec, verdicts.next().value as Verdict),
+    );
+  return findings;
 }

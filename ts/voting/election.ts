@@ -1,130 +1,50 @@
 // An election whose key has been made: all that a voter needs, and all public.
-import { inField } from '../board/fields.js';
-import { headerOf, type SubmissionSpec } from '../board/submission.js';
-import { decodeText, toHex, toText } from '../core/text.js';
-import type { KeyPoint } from '../group/key-point.js';
-import type { PrimeOrderGroup } from '../group/prime-order-group.js';
-import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
-import { Transcript } from '../proofs/transcript.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asList, type Bytes, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
-import { readCeremony } from '../threshold/ceremony.js';
-import { senderOf } from '../threshold/committee.js';
-import { type ElGamalTypes, sharing } from '../threshold/elgamal/deal.js';
-import type { Ceremony } from '../threshold/scheme.js';
-import { type CheckedManifest, checkManifest, type Manifest, setupOf } from './manifest.js';
-import { describeRules, type Question, rulesOf, widthOf } from './question.js';
+import { disclosuresOf } from '../board/disclosures.js';
+import { type BoardLink, openingAt } from '../board/link.js';
+import {
+  type KeyJson,
+  keyJsonOf,
+  type Opening,
+  openingFrom,
+  readKeyJson,
+} from '../board/opening.js';
+import type { RecordHead } from '../board/record/read.js';
+import { toHex } from '../core/text.js';
+import { Activity, CALL_OPTIONS, type CallOptions, type Cancellable } from '../runtime/activity.js';
+import { asList, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
+import { type CheckedManifest, checkManifest, type Manifest, onlyElections } from './manifest.js';
+import type { BallotRules } from './rules.js';
+import type { BallotSpec } from './spec.js';
 
 /** What `JSON.stringify` makes of an election. Messages are in base64. */
-export interface ElectionJson {
-  /** The election's id, in hex. */
-  id: string;
-  /** The manifest, as `createManifest` gave it. */
+export interface ElectionJson extends KeyJson {
+  /** The manifest, as `createManifest` gave it or without its voters. */
   manifest: Manifest;
-  /** Each trustee's DKG deal. */
-  deals: string[];
-  /** Each trustee's confirmation of the deals. */
-  confirmations: string[];
-}
-
-/** Everything that is needed to check a ballot, except the list of voters. */
-export interface BallotSpec extends SubmissionSpec {
-  /** The number of ciphertexts in a ballot. */
-  width: number;
-  /** What each rule asks, in words. */
-  ruleTexts: string[];
-  headers: Record<'ballot' | 'ballot audit' | 'closing message', Uint8Array>;
-}
-
-/** Everything that is fixed before voting starts: the manifest, the key and the ballots' rules. */
-export interface ElectionTerms extends BallotSpec, CheckedManifest {
-  ceremony: Ceremony<ElGamalTypes>;
-}
-
-export function ballotSpecOf(
-  algebra: PrimeOrderGroup,
-  key: KeyPoint,
-  id: Uint8Array,
-  questions: readonly Question[],
-): BallotSpec {
-  let width = 0;
-  const rules = questions.flatMap((question) => {
-    const own = rulesOf(question, width);
-    width += widthOf(question);
-    return own;
-  });
-  return {
-    algebra,
-    id,
-    key,
-    width,
-    rules: new ConstraintRelation(algebra, key, width, rules),
-    ruleTexts: questions.flatMap((question, index) =>
-      describeRules(question).map((rule) => `in question ${index + 1}, ${rule}`),
-    ),
-    headers: {
-      ballot: headerOf(algebra, 'ballot', id),
-      'ballot audit': headerOf(algebra, 'ballot audit', id),
-      'closing message': headerOf(algebra, 'closing message', id),
-    },
-  };
-}
-
-async function termsFrom(
-  checked: CheckedManifest,
-  messages: { deals: Iterable<Uint8Array>; confirmations: Iterable<Uint8Array> },
-  activity: Activity,
-): Promise<ElectionTerms> {
-  const { algebra, manifest } = checked;
-  const plan = { ...(await sharing.readSetup(setupOf(checked), activity)), isPinned: true };
-  const ceremony = await readCeremony(sharing, plan, messages, activity);
-  const key = algebra.pointOf(ceremony.publicKey);
-  const id = Transcript.hash(algebra, 'election', [
-    checked.manifestHash,
-    ceremony.transcript,
-    key.point,
-  ]);
-  return { ...checked, ceremony, ...ballotSpecOf(algebra, key, id, manifest.questions) };
-}
-
-/** Works out an election's terms from its DKG messages in base64, and checks its id. */
-export async function termsFromText(
-  checked: CheckedManifest,
-  json: Omit<ElectionJson, 'manifest'>,
-  activity: Activity,
-): Promise<ElectionTerms> {
-  const decode = (name: 'deals' | 'confirmations'): Bytes[] =>
-    asList(json[name], name).map((text, index) => {
-      const path = [name, index];
-      const message = inField(path, () => decodeText(text, 'The message', 'INVALID_MESSAGE'), path);
-      if (senderOf(message) === index + 1) return message;
-      const problem = phrase`${path} is not from trustee ${index + 1}.`;
-      throw new BlindsumError('INVALID_MESSAGE', problem, 'Get the election again.');
-    });
-  const messages = { deals: decode('deals'), confirmations: decode('confirmations') };
-  const terms = await termsFrom(checked, messages, activity);
-  if (json.id === toHex(terms.id)) return terms;
-  const problem = "The election's id is not that of its manifest and key.";
-  throw invalid(problem, 'Get it again.');
 }
 
 /** A manifest with its trustees' key: all that a voter needs but a credential. It is public. */
 export class Election {
   /**
    * The hash of the manifest and the key, in hex. Anyone can make an election that looks like this
-   * one, so voters and verifiers compare it with an id that they have from the organiser.
+   * one, so voters and verifiers compare this or `boardId` with what they have from the organiser.
    */
   readonly id: string;
+  /** The hash of the manifest, in hex, by which a server knows the election. */
+  readonly boardId: string;
   /** Its title, questions, voters and trustees. */
   readonly manifest: Manifest;
-  readonly #terms: ElectionTerms;
+  /** What a voter must be told, as sentences: above all, who could open their ballot. */
+  readonly disclosures: readonly string[];
+  readonly #opening: Opening;
 
-  /** Elections come from `create` and `fromJSON`. */
-  constructor(terms: ElectionTerms) {
-    this.id = toHex(terms.id);
-    this.manifest = terms.manifest;
-    this.#terms = terms;
+  /** Elections come from `create`, `fromJSON` and `fetch`. */
+  constructor(opening: Opening) {
+    const { id, terms } = opening;
+    this.id = toHex(id);
+    this.boardId = toHex(terms.id);
+    this.manifest = (terms as CheckedManifest).manifest;
+    this.disclosures = Object.freeze(disclosuresOf(terms));
+    this.#opening = opening;
   }
 
   /** Checks the trustees' deals and confirmations, and works out the key. */
@@ -136,43 +56,65 @@ export class Election {
   ): Promise<Election> {
     checkOptions(options, CALL_OPTIONS);
     const messages = {
+      joins: [],
       deals: asList(deals, 'deals'),
       confirmations: asList(confirmations, 'confirmations'),
     };
     return Activity.run(options, async (activity) => {
       const checked = await checkManifest(manifest);
-      return new Election(await termsFrom(checked, messages, activity));
+      return new Election(await openingFrom(checked, messages, activity));
     });
   }
 
-  /** Reads what `toJSON` gave, and checks the manifest, the trustees' messages and the id. */
+  /** Reads what `toJSON` or `forVoters` gave, and checks the manifest, the messages and the id. */
   static async fromJSON(json: ElectionJson, options: CallOptions = {}): Promise<Election> {
     checkOptions(options, CALL_OPTIONS);
     if (typeof json !== 'object' || json === null)
       throw wrongType('The election', 'parsed JSON', json);
     return Activity.run(options, async (activity) => {
-      const given = { ...json, ...copyFields(json, ['id', 'deals', 'confirmations']) };
+      const given = { ...json, ...copyFields(json, ['id', 'joins', 'deals', 'confirmations']) };
       // The manifest has the version, and a later one may bring other fields.
       const checked = await checkManifest(json.manifest);
-      checkOptions(given, ['id', 'manifest', 'deals', 'confirmations']);
-      return new Election(await termsFromText(checked, given, activity));
+      checkOptions(given, ['id', 'manifest', 'joins', 'deals', 'confirmations']);
+      const joins = given.joins ?? (checked.json.version === 1 ? [] : given.joins);
+      return new Election(await readKeyJson(checked, { ...given, joins }, activity));
     });
+  }
+
+  /** A voter's copy of the election on a board, checked against the board's id. */
+  static async fetch(board: BoardLink, options: Cancellable = {}): Promise<Election> {
+    checkOptions(options, ['signal']);
+    return new Election(await openingAt(board, onlyElections, options));
   }
 
   /** Plain data, for `fromJSON`. `JSON.stringify` calls it. */
   toJSON(): ElectionJson {
-    const { deals, confirmations } = this.#terms.ceremony;
-    return {
-      id: this.id,
-      manifest: this.manifest,
-      deals: deals.map(({ bytes }) => toText(bytes)),
-      confirmations: confirmations.map(({ bytes }) => toText(bytes)),
-    };
+    const { id, ...messages } = keyJsonOf(this.#opening);
+    return { id, manifest: this.manifest, ...messages };
+  }
+
+  /** Like `toJSON`, but with only the root of the roll: a few kB, however many voters there are. */
+  forVoters(): ElectionJson {
+    const manifest = { voters: [], ...this.#opening.terms.json } as unknown as Manifest;
+    return { ...this.toJSON(), manifest };
   }
 
   /** @internal */
-  static termsOf(election: unknown): ElectionTerms {
-    if (election instanceof Election) return election.#terms;
+  static openingOf(election: unknown): Opening {
+    if (election instanceof Election) return election.#opening;
     throw wrongType('The election', 'an Election, from Election.fromJSON or create', election);
   }
+
+  /** @internal */
+  static specOf(election: unknown): BallotSpec {
+    return (Election.openingOf(election).rules as BallotRules).spec;
+  }
+}
+
+/** The election of a record, whose manifest has the voters of the record's roll. */
+export function electionOf({ opening, roll }: RecordHead): Election {
+  const checked = opening.terms as CheckedManifest;
+  const manifest = Object.freeze({ ...checked.manifest, voters: roll?.members ?? [] });
+  const terms: CheckedManifest = { ...checked, roll, manifest };
+  return new Election({ ...opening, terms });
 }

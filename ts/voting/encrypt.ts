@@ -2,15 +2,16 @@
 import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
+import type { Membership } from '../board/link.js';
 import { encryptAndProve } from '../board/submission.js';
 import { bigEndian, concatenateAll } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
-import { toHex } from '../core/text.js';
+import { toHex, toText } from '../core/text.js';
 import type { Scalar } from '../group/scalars.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asFlag, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
-import { Election, type ElectionTerms } from './election.js';
+import { Election } from './election.js';
 import {
   bindingOf,
   type EntryKind,
@@ -18,15 +19,20 @@ import {
   SEQUENCE_BYTES,
   signed,
   trackingOf,
-  voterOf,
 } from './entry.js';
-import { type Answer, plaintextsOf } from './question.js';
+import { type Answer, hasBudgets, plaintextsOf } from './question.js';
+import type { BallotSpec } from './spec.js';
 
 /** The options of `encryptBallot`. */
 export interface BallotOptions extends CallOptions {
   /**
-   * The ballot's public sequence number. Where ballots can be replaced, it must exceed that of the
-   * voter's last one, and its default is the time in milliseconds. Elsewhere the default is 0.
+   * What the board says of this voter: their budget, and the sequence number that is due. It is
+   * needed for a budget where the election is a voter's copy, and for a replaced credential.
+   */
+  membership?: Membership | undefined;
+  /**
+   * How many ballots of this voter the board has taken. Default: what `membership` says, or else how
+   * many this `Credential` object has cast where ballots can be replaced.
    */
   sequence?: number | undefined;
   /** Lets answers break the rules, to show that the box refuses them: their proof cannot hold. */
@@ -34,8 +40,9 @@ export interface BallotOptions extends CallOptions {
 }
 
 interface UnsignedBallot extends Secret {
-  terms: ElectionTerms;
+  spec: BallotSpec;
   credential: Credential;
+  sequence: number;
   /** The voter's point and the ciphertexts. */
   front: Uint8Array;
   /** The sequence number and the proof. */
@@ -43,6 +50,9 @@ interface UnsignedBallot extends Secret {
   plaintexts: bigint[];
   randomness: Scalar[];
 }
+
+/** For each credential and election, the sequence number after that of the last ballot cast. */
+const nextSequences = new WeakMap<Credential, Map<string, number>>();
 
 /**
  * An encrypted ballot that is not yet signed. Show the voter its tracking code first, and then let
@@ -52,29 +62,36 @@ interface UnsignedBallot extends Secret {
 export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   /** 64 hex digits, which show nothing of the answers. */
   readonly trackingCode: string;
+  /** What the voter must be told before they cast it: above all, who could open it. */
+  readonly disclosures: readonly string[];
   #choice: { kind: EntryKind; bytes: Promise<Uint8Array> } | undefined;
 
   /** Ballots come from `encryptBallot`. */
-  constructor(unsigned: UnsignedBallot, trackingCode: string) {
+  constructor(unsigned: UnsignedBallot, trackingCode: string, disclosures: readonly string[]) {
     super('ballot', unsigned);
+    this.disclosures = disclosures;
     this.trackingCode = trackingCode;
   }
 
   /** The signed ballot, for the box. Its randomness is wiped, so it can no longer be audited. */
   cast(): Promise<Bytes> {
-    return this.#choose('ballot', ({ proved }) => proved);
+    return this.#choose('ballot', ({ spec, credential, sequence, proved }) => {
+      const known = nextSequences.get(credential) ?? new Map<string, number>();
+      nextSequences.set(credential, known.set(toHex(spec.id), sequence + 1));
+      return proved;
+    });
   }
 
   /**
    * Answers a Benaloh challenge with the answers and their randomness, for `checkAudit` on another
-   * device. The ballot can then never be cast.
+   * device. Keep it on the voter's own devices. The ballot can then never be cast.
    */
   audit(): Promise<Bytes> {
-    return this.#choose('ballot audit', ({ terms, plaintexts, randomness }) =>
+    return this.#choose('ballot audit', ({ spec, plaintexts, randomness }) =>
       concatenateAll(
         randomness.flatMap((scalar, at) => [
           bigEndian(Number(plaintexts[at]), PLAINTEXT_BYTES),
-          terms.algebra.scalars.encode(scalar),
+          spec.algebra.scalars.encode(scalar),
         ]),
       ),
     );
@@ -93,14 +110,11 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   async #choose(kind: EntryKind, restOf: (unsigned: UnsignedBallot) => Uint8Array): Promise<Bytes> {
     if (!this.#choice) {
       const unsigned = this.secret();
-      const { terms, credential, front } = unsigned;
+      const { spec, credential, front } = unsigned;
       Credential.pointOf(credential); // throws if it is disposed, before the randomness is wiped
-      const parts = [terms.headers[kind], front, restOf(unsigned)];
+      const parts = [spec.headers[kind], front, restOf(unsigned)];
       super.dispose();
-      this.#choice = {
-        kind,
-        bytes: Activity.run({}, (activity) => signed(terms, credential, parts, activity)),
-      };
+      this.#choice = { kind, bytes: signed(spec, credential, parts) };
     }
     if (this.#choice.kind === kind) return (await this.#choice.bytes).slice();
     const problem =
@@ -111,17 +125,35 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
   }
 }
 
-let lastSequence = 0;
+function defaultSequence({ id, manifest }: Election, credential: Credential): number {
+  if (!manifest.replace) return 0;
+  const next = nextSequences.get(credential)?.get(id) ?? 0;
+  // In version 1 a sequence number was the time.
+  return manifest.version === 1 ? Math.max(next, Date.now()) : next;
+}
 
-function nextSequence(): number {
-  lastSequence = Math.max(lastSequence + 1, Date.now());
-  return lastSequence;
+/** The voter's budget, which is 0 if they have none. It throws for one who is known not to be listed. */
+function budgetOf(
+  election: Election,
+  point: Uint8Array,
+  membership: Membership | undefined,
+): number {
+  const { roll } = Election.openingOf(election).terms;
+  const member = membership?.member ?? roll?.members[roll.numbers.get(toText(point)) ?? -1];
+  if (member) return member.budget ?? 0;
+  if (roll) {
+    const problem = "The credential is not on this election's list of voters.";
+    throw new BlindsumError('UNAUTHORIZED', problem, 'Use the one that was issued for it.');
+  }
+  if (!hasBudgets(election.manifest.questions)) return 0;
+  const problem = "This copy of the election does not have the voter's budget.";
+  throw invalid(problem, { hint: 'Give their `membership`.', path: ['membership'] });
 }
 
 function readAnswers(
-  { manifest }: ElectionTerms,
+  { manifest }: Election,
   answers: Iterable<Answer>,
-  unchecked: boolean,
+  limits: { budget: number; unchecked: boolean },
 ): bigint[] {
   const list = asList(answers, 'answers');
   if (list.length !== manifest.questions.length) {
@@ -132,7 +164,7 @@ function readAnswers(
   return manifest.questions
     .flatMap((question, index) =>
       inField(['answers', index], () =>
-        plaintextsOf(question, list[index] as Answer, `question ${index + 1}`, unchecked),
+        plaintextsOf(question, list[index] as Answer, { name: `question ${index + 1}`, ...limits }),
       ),
     )
     .map(BigInt);
@@ -152,35 +184,42 @@ export async function encryptBallot(
   answers: Iterable<Answer>,
   options: BallotOptions = {},
 ): Promise<PreparedBallot> {
-  checkOptions(options, ['sequence', 'unchecked', ...CALL_OPTIONS]);
-  const terms = Election.termsOf(election);
-  const { algebra, manifest } = terms;
+  checkOptions(options, ['membership', 'sequence', 'unchecked', ...CALL_OPTIONS]);
+  const spec = Election.specOf(election);
+  const { algebra, width } = spec;
+  const { membership } = options;
   const point = Credential.pointOf(credential);
-  voterOf(terms, point);
+  const budget = budgetOf(election, point, membership);
   const unchecked = asFlag(options.unchecked ?? false, 'unchecked');
-  const plaintexts = readAnswers(terms, answers, unchecked);
+  const plaintexts = readAnswers(election, answers, { budget, unchecked });
   const sequence = asCount(
-    options.sequence ?? (manifest.replace ? nextSequence() : 0),
+    options.sequence ?? membership?.nextSequence ?? defaultSequence(election, credential),
     'sequence',
     0,
     Number.MAX_SAFE_INTEGER,
   );
 
   const prepare = async (activity: Activity): Promise<PreparedBallot> => {
-    const randomness = algebra.scalars.random(plaintexts.length);
+    const randomness = algebra.scalars.random(width);
     try {
-      const opening = { plaintexts, randomness };
-      const binding = bindingOf(terms, point, sequence);
-      const [ciphertexts, proof] = await encryptAndProve(terms, binding, opening, activity);
+      // The proof takes the budget as one more ciphertext, with no randomness, that anyone can make.
+      const opening = spec.hasBudget
+        ? {
+            plaintexts: [...plaintexts, BigInt(budget)],
+            randomness: [...randomness, algebra.scalars.of(0n)],
+          }
+        : { plaintexts, randomness };
+      const binding = bindingOf(spec, point, sequence);
+      const [all, proof] = await encryptAndProve(spec, binding, opening, activity);
+      const ciphertexts = all.subarray(0, 2 * width * algebra.pointBytes);
       const unsigned = {
-        terms,
-        credential,
+        ...{ spec, credential, sequence, plaintexts, randomness },
         front: concatenateAll([point, ciphertexts]),
         proved: concatenateAll([bigEndian(sequence, SEQUENCE_BYTES), proof]),
-        ...opening,
         release: wiping(...randomness).release,
       };
-      return new PreparedBallot(unsigned, toHex(trackingOf(terms, point, ciphertexts)));
+      const trackingCode = toHex(trackingOf(spec, point, ciphertexts));
+      return new PreparedBallot(unsigned, trackingCode, election.disclosures);
     } catch (error) {
       wipeAll(randomness);
       throw error;

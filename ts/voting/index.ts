@@ -31,17 +31,16 @@
 
 export { Credential } from '../board/credential.js';
 export { type BallotLog, memoryLog } from '../board/log.js';
+export { RecordError, type RecordSource } from '../board/record/line-reader.js';
+export type { EndorseOptions, ReleaseOptions } from '../board/trustee/by-hand.js';
 export { TrusteeError } from '../threshold/errors.js';
 export { memoryStore, type TrusteeStore } from '../threshold/store.js';
-export { BallotBox, type Receipt } from './box.js';
-export { type AuditResult, checkAudit } from './check.js';
-export { signClosing } from './closing.js';
+export { type AuditResult, checkAudit } from './audit.js';
+export { BallotBox, type BallotStatus, type BoxOptions, type Receipt, signClosing } from './box.js';
+export type { QuestionResult } from './count.js';
 export { Election, type ElectionJson } from './election.js';
 export { type BallotOptions, encryptBallot, PreparedBallot } from './encrypt.js';
-export { RecordError, type RecordSource } from './line-reader.js';
-export type { QuestionResult } from './lines.js';
 export { createManifest, type Manifest, type ManifestInput, manifestId } from './manifest.js';
-export type { BallotStatus } from './poll-book.js';
 export type { Answer, Question, QuestionInput } from './question.js';
 export { type Outcome, Tally, tallyElection } from './tally.js';
 export { ElectionTrustee, judgeElectionComplaint } from './trustee.js';

@@ -1,180 +1,104 @@
 // What an election is about, who votes and who counts. It is fixed before the key is made.
+import type { Application, ApplicationOf, CheckedTerms } from '../board/application.js';
 import { GROUP } from '../board/credential.js';
-import { asText } from '../board/fields.js';
-import { newNonce } from '../board/submission.js';
-import type { Field } from '../core/framing.js';
-import type { KeySource } from '../core/key-source.js';
-import { toHex, toText } from '../core/text.js';
-import { SCHEME } from '../group/module.js';
+import { asText, checkCanonical } from '../board/fields.js';
+import { MAX_MEMBERS, type RollSummary, readRoll, readRollSummary } from '../board/roll.js';
+import { readCommonTerms, TERMS_FIELDS, TERMS_VERSION, termsIdOf } from '../board/terms.js';
+import { toHex } from '../core/text.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
-import { type Label, Transcript } from '../proofs/transcript.js';
-import {
-  asCount,
-  asFlag,
-  asList,
-  type Bytes,
-  checkOptions,
-  copyFields,
-  wrongType,
-} from '../runtime/arguments.js';
-import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
-import { Committee, type Setup } from '../threshold/committee.js';
-import { MAX_OPTIONS, type Question, type QuestionInput, readQuestion } from './question.js';
-import { MAX_VOTERS, type Roll, readOrganiser, readVoters } from './roll.js';
+import { asCount, asFlag, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
+import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
+import { largestTotal, MAX_OPEN_BALLOTS } from './count.js';
+import type { Manifest, ManifestInput } from './manifest-fields.js';
+import { hasBudgets, readQuestions } from './question.js';
+import { ballotRulesOf } from './rules.js';
+import { hashOfVersion1, upgradeLine, VERSION_1_FIELDS } from './version-1.js';
 
-/** An election's description: plain data that goes through JSON unchanged, with keys in base64. */
-export interface Manifest {
-  /** The version of this format. */
-  version: 1;
-  /** A random value, so that no two elections are the same or share a key. */
-  nonce: string;
-  /** The election's name, which voters see first. */
-  title: string;
-  /** The questions, in the order of a ballot's answers. */
-  questions: readonly Question[];
-  /** The voters' public credentials. A weight multiplies the voter's points. */
-  voters: readonly Readonly<{ credential: string; weight: number }>[];
-  /** The credential that closes the election. */
-  organiser: string;
-  /** The trustees' identities. Trustees are numbered from 1, in this order. */
-  trustees: readonly string[];
-  /** How many trustees it takes to decrypt. */
-  threshold: number;
-  /** The fewest ballots whose totals the trustees will decrypt. */
-  minBallots: number;
-  /** Whether a voter's later ballot replaces an earlier one. */
-  replace: boolean;
-}
+export type { Manifest, ManifestInput };
 
-/** What `createManifest` takes. Keys are bytes or base64. */
-export interface ManifestInput {
-  /** The election's name, which voters see first. */
-  title: string;
-  /** The questions, in the order of a ballot's answers. */
-  questions: Iterable<QuestionInput>;
-  /** The voters' public credentials. A weight, 1 by default, multiplies the voter's points. */
-  voters: Iterable<KeySource | { credential: KeySource; weight?: number | undefined }>;
-  /** The `publicCredential` of whoever closes the election. */
-  organiser: KeySource;
-  /** Each `ElectionTrustee`'s identity. */
-  trustees: Iterable<KeySource>;
-  /** How many trustees it takes to decrypt. */
-  threshold: number;
-  /** The fewest ballots that trustees will decrypt. Default: 3, or all voters if they are fewer. */
-  minBallots?: number | undefined;
-  /** Whether a voter's later ballot replaces an earlier one. Default: false. */
-  replace?: boolean | undefined;
-}
-
-/** A manifest that has been checked, with its hash and its decoded credentials. */
-export interface CheckedManifest {
+export interface CheckedManifest extends CheckedTerms {
   manifest: Manifest;
-  algebra: PrimeOrderGroup;
-  manifestHash: Uint8Array;
-  roll: Roll;
-  organiserPoint: Uint8Array;
 }
 
-const MAX_QUESTIONS = 100;
 /** A table of a few dozen megabytes finds this in seconds. */
 const MAX_TOTAL = 2 ** 48;
 const INPUT_FIELDS = [
-  'title',
+  ...TERMS_FIELDS,
   'questions',
   'voters',
-  'organiser',
-  'trustees',
-  'threshold',
   'minBallots',
   'replace',
+  'weightsMayShowVotes',
 ] as const;
 
 /** Manifests are frozen, so what was worked out for one stays true. */
-const checkedManifests = new WeakMap<Manifest, CheckedManifest>();
+const checkedManifests = new WeakMap<object, CheckedManifest>();
 
-export function readQuestions(given: ManifestInput['questions']): readonly Question[] {
-  const list = asList(given, 'questions');
-  asCount(list.length, phrase`The number of ${['questions']}`, 1, MAX_QUESTIONS);
-  const questions = list.map((question, index) => readQuestion(question, ['questions', index]));
-  const allOptions = questions.flatMap(({ options }) => options);
-  asCount(allOptions.length, 'The number of options in all', 1, MAX_OPTIONS);
-  return Object.freeze(questions);
-}
+const isUnequal = (roll: RollSummary | null): boolean =>
+  roll !== null && (roll.minWeight !== roll.maxWeight || roll.minBudget !== roll.maxBudget);
 
-/** The largest total that any option can reach. */
-export function largestTotal({
-  questions,
-  voters,
-}: Pick<Manifest, 'questions' | 'voters'>): number {
-  const weights = voters.reduce((total, { weight }) => total + weight, 0);
-  return weights * Math.max(...questions.map(({ max, maxPoints }) => Math.min(max, maxPoints)));
-}
-
-function hashOf(algebra: PrimeOrderGroup, manifest: Manifest): Bytes {
-  const { nonce, title, organiser, threshold, minBallots, replace, trustees, questions, voters } =
-    manifest;
-  const hash = (label: Label, fields: readonly Field[]): Bytes =>
-    Transcript.hash(algebra, label, fields);
-  const questionHashes = questions.map(({ type, title, min, max, maxPoints, blank, options }) =>
-    hash('question', [type, title, min, max, maxPoints, Number(blank), ...options]),
-  );
-  const rollFields = voters.flatMap(({ credential, weight }) => [credential, weight]);
-  return hash('manifest', [
-    ...[nonce, title, organiser, threshold, minBallots, Number(replace)],
-    hash('trustees', trustees),
-    hash('questions', questionHashes),
-    hash('voters', rollFields),
-  ]);
-}
-
-/** `input` must be a copy that the caller cannot change. Without `nonce`, the manifest is a new one. */
-async function build(input: ManifestInput, nonce?: string): Promise<CheckedManifest> {
-  const title = asText(input.title, 'title');
-  const questions = readQuestions(input.questions);
-  const algebra = await PrimeOrderGroup.of(GROUP);
-  const organiser = readOrganiser(algebra, input.organiser);
-  const trustees = asList(input.trustees, 'trustees');
-  const committee = await Committee.of(
-    { threshold: input.threshold, trustees, context: '' },
-    SCHEME.id,
-  ).catch((error) => {
-    const isOfOne = error instanceof BlindsumError && error.index !== undefined;
-    throw isOfOne ? error.with({ path: ['trustees', error.index] }) : error;
-  });
-  if (committee.algebra !== algebra) {
-    const problem = phrase`An election's ${['trustees']} must be of the group ${GROUP}.`;
-    throw new BlindsumError('INVALID_KEY', problem);
+function checkVoters({ questions, roll, minBallots, weightsMayShowVotes }: Manifest): void {
+  if (hasBudgets(questions) ? !roll?.minBudget : roll?.maxBudget) {
+    const problem = phrase`Either every one of ${['voters']} has a budget and a question is of the type "budget", or neither.`;
+    throw invalid(problem);
   }
-  const { voters, roll } = await readVoters(algebra, input.voters);
-  if (largestTotal({ questions, voters }) > MAX_TOTAL) {
+  if (isUnequal(roll) && !weightsMayShowVotes)
+    throw invalid(
+      phrase`The weights or budgets of ${['voters']} differ, so the totals can show how each one voted.`,
+      phrase`Make them equal, or set ${['weightsMayShowVotes']} and have every ballot say so.`,
+    );
+  if (largestTotal(questions, roll) > MAX_TOTAL) {
     const problem = 'The weights and points allow a total past 2^48.';
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Use smaller units.');
   }
-  const { minBallots: fewest = Math.min(3, voters.length), replace = false } = input;
-  const minBallots = asCount(fewest, 'minBallots', 1, MAX_VOTERS);
-  if (minBallots > voters.length) {
-    const problem = phrase`${['minBallots']} is more than the ${voters.length} voters could cast.`;
+  if (roll && minBallots > roll.size) {
+    const problem = phrase`${['minBallots']} is more than the ${roll.size} voters could cast.`;
     throw invalid(problem, 'Lower it.');
   }
+}
 
-  const manifest: Manifest = Object.freeze({
-    version: 1,
-    nonce: nonce ?? toHex(newNonce(algebra)),
-    title,
+/** What a manifest that was made earlier has beside its input. `roll` is that of a voter's copy. */
+interface Made {
+  version?: 1 | 2;
+  nonce?: string;
+  roll?: RollSummary | undefined;
+}
+
+/** `input` must be a copy that the caller cannot change. */
+async function build(input: ManifestInput, made: Made): Promise<CheckedManifest> {
+  const { version = TERMS_VERSION, nonce } = made;
+  const algebra = await PrimeOrderGroup.of(GROUP);
+  const { voters, replace = false } = input;
+  const roll = voters === 'anyone' ? undefined : await readRoll(algebra, voters, 'voters');
+  const summary = roll?.summary ?? made.roll ?? null;
+  const questions = readQuestions(input.questions, summary?.maxBudget || 1);
+  const common = await readCommonTerms(input, { kind: 'election', roll: summary, nonce });
+  const { minBallots = Math.min(3, summary?.size ?? 3) } = input;
+  const { weightsMayShowVotes = version === 1 && isUnequal(summary) } = input;
+  const bare = Object.freeze({
+    ...common.json,
+    version,
     questions,
-    voters,
-    organiser: organiser.text,
-    trustees: Object.freeze(committee.members.map(({ identity }) => toText(identity))),
-    threshold: committee.threshold,
-    minBallots,
+    minBallots: asCount(minBallots, 'minBallots', 1, MAX_MEMBERS),
     replace: asFlag(replace, 'replace'),
+    weightsMayShowVotes: asFlag(weightsMayShowVotes, 'weightsMayShowVotes'),
   });
-  const checked = {
-    manifest,
-    algebra,
-    manifestHash: hashOf(algebra, manifest),
-    roll,
-    organiserPoint: organiser.point,
+  const manifest = Object.freeze({ ...bare, voters: roll?.members ?? Object.freeze([]) });
+  checkVoters(manifest);
+  const checked: CheckedManifest = {
+    ...common,
+    ...{ application: ELECTIONS, manifest, roll, replace },
+    json: version === 1 ? manifest : bare,
+    id: version === 1 ? hashOfVersion1(algebra, manifest) : termsIdOf(algebra, bare),
+    minCount: manifest.minBallots,
+    maxCount: summary?.size ?? MAX_OPEN_BALLOTS,
+    mayCloseEarly: false,
+    hasRun: false,
+    disclosures: isUnequal(summary)
+      ? ['Voters have different weights or budgets, so the totals alone may show how you voted.']
+      : [],
+    rulesUnder: (key) => ballotRulesOf(manifest, key),
+    ...(version === 1 && { upgradeLine: (line) => upgradeLine(manifest, line) }),
   };
   checkedManifests.set(manifest, checked);
   return checked;
@@ -183,19 +107,7 @@ async function build(input: ManifestInput, nonce?: string): Promise<CheckedManif
 /** Checks an election's description, and fills in the defaults. */
 export async function createManifest(input: ManifestInput): Promise<Manifest> {
   checkOptions(input, INPUT_FIELDS);
-  return (await build(copyFields(input, INPUT_FIELDS))).manifest;
-}
-
-/** The path of the first field of `whole` that `given` leaves out or spells otherwise. */
-function difference(given: unknown, whole: unknown): Path | undefined {
-  if (typeof whole !== 'object' || whole === null) return given === whole ? undefined : [];
-  if (typeof given !== 'object' || given === null || Array.isArray(given) !== Array.isArray(whole))
-    return [];
-  for (const [key, value] of Object.entries(whole)) {
-    const path = difference(Reflect.get(given, key), value);
-    if (path) return [Array.isArray(whole) ? Number(key) : key, ...path];
-  }
-  return undefined;
+  return (await build(copyFields(input, INPUT_FIELDS), {})).manifest;
 }
 
 /** Checks a manifest, which may have come through JSON. It must be as `createManifest` gave it. */
@@ -204,26 +116,45 @@ export async function checkManifest(manifest: Manifest): Promise<CheckedManifest
   if (known) return known;
   if (typeof manifest !== 'object' || manifest === null)
     throw wrongType('The manifest', 'an object', manifest);
-  if (manifest.version !== 1) {
-    const code = typeof manifest.version === 'number' ? 'UNSUPPORTED_VERSION' : 'INVALID_ARGUMENT';
-    const problem = 'This is not a manifest of version 1.';
+  const { version } = manifest;
+  if (version !== 1 && version !== TERMS_VERSION) {
+    const code = typeof version === 'number' ? 'UNSUPPORTED_VERSION' : 'INVALID_ARGUMENT';
+    const problem = 'This is not a manifest of version 1 or 2.';
     throw new BlindsumError(code, problem, 'Make it with createManifest, or upgrade blindsum.');
   }
-  const fields = ['version', 'nonce', ...INPUT_FIELDS] as const;
+  if ((manifest.kind ?? 'election') !== 'election') throw notAnElection();
+  const fields = ['version', 'kind', 'nonce', 'roll', ...INPUT_FIELDS] as const;
   checkOptions(manifest, fields);
   const given = copyFields(manifest, fields);
-  const checked = await build(given, asText(given.nonce, 'nonce'));
-  const path = difference(given, checked.manifest);
-  if (!path) return checked;
-  throw invalid(phrase`${['manifest', ...path]} is missing, or not as createManifest writes it.`);
+  const input = version === 1 ? copyFields(given, VERSION_1_FIELDS) : given;
+  const { voters = [] } = given;
+  const isBare = Array.isArray(voters) && voters.length === 0 && version !== 1;
+  const checked = await build(isBare ? { ...input, voters: 'anyone' } : input, {
+    version,
+    nonce: asText(given.nonce, 'nonce'),
+    roll: isBare && given.roll !== null ? readRollSummary(given.roll) : undefined,
+  });
+  // A stored manifest of version 1 lacks the later fields.
+  const isStored = version === 1 && given.kind === undefined;
+  const whole = isStored ? copyFields(checked.manifest, VERSION_1_FIELDS) : checked.manifest;
+  checkCanonical({ ...given, voters }, whole, 'manifest');
+  return checked;
 }
 
-/** The hash of a manifest, in hex. Trustees compare it with the organiser's before they deal. */
+/** The hash of a manifest, in hex, which is the id of its board. Trustees compare it before they deal. */
 export async function manifestId(manifest: Manifest): Promise<string> {
-  return toHex((await checkManifest(manifest)).manifestHash);
+  return toHex((await checkManifest(manifest)).id);
 }
 
-/** The setup of the election's key. Its context is the manifest, so the key serves no other. */
-export function setupOf({ manifest, manifestHash }: CheckedManifest): Setup {
-  return { threshold: manifest.threshold, trustees: manifest.trustees, context: manifestHash };
-}
+const notAnElection = (): BlindsumError => invalid("These terms are not an election's.");
+
+export const ELECTIONS: Application = {
+  words: { event: 'election', entry: 'ballot', sender: 'voter' },
+  duplicateCode: 'DUPLICATE_BALLOT',
+  readTerms: (json) => checkManifest(json as Manifest),
+};
+
+export const onlyElections: ApplicationOf = async (kind = 'election') => {
+  if (kind === 'election') return ELECTIONS;
+  throw notAnElection();
+};

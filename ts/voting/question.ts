@@ -13,11 +13,14 @@ import {
 import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 
 const FIELDS = ['type', 'title', 'options', 'min', 'max', 'maxPoints', 'blank'] as const;
-const TYPES = ['single', 'approval', 'points'] as const;
+const TYPES = ['single', 'approval', 'points', 'budget'] as const;
 
 /** A question of a manifest, with its defaults filled in. */
 export interface Question {
-  /** `single` is one option; `approval` a point for each of several; `points` up to `maxPoints`. */
+  /**
+   * `single` is one option; `approval` a point for each of several; `points` up to `maxPoints` for
+   * each; `budget` as many points in all as the voter's own budget, which no weight multiplies.
+   */
   type: (typeof TYPES)[number];
   /** What is asked. */
   title: string;
@@ -25,7 +28,7 @@ export interface Question {
   options: readonly string[];
   /** The least that an answer's points may add up to. */
   min: number;
-  /** The most that an answer's points may add up to. */
+  /** The most that an answer's points may add up to. Under `budget`, the largest voter's budget. */
   max: number;
   /** The most points that one option may get. */
   maxPoints: number;
@@ -41,12 +44,13 @@ export type QuestionInput = Pick<Question, 'type' | 'title' | 'options'> & {
 /** The points for each option, in order. */
 export type Answer = readonly Integer[];
 
+const MAX_QUESTIONS = 100;
 export const MAX_OPTIONS = 1000;
 const MAX_POINTS = 10 ** 9;
 const MAX_INT32 = 2 ** 31 - 1;
 
 /** Checks a question, and fills in its defaults. `path` is its place in the caller's input. */
-export function readQuestion(input: QuestionInput, path: Path): Question {
+export function readQuestion(input: QuestionInput, path: Path, maxBudget?: number): Question {
   if (typeof input !== 'object' || input === null) throw wrongType(path, 'an object', input);
   inField(path, () => checkOptions(input, FIELDS), path);
   const field = (...steps: Path): Path => [...path, ...steps];
@@ -65,6 +69,15 @@ export function readQuestion(input: QuestionInput, path: Path): Question {
     throw invalid(phrase`${field('maxPoints')} or max must be given, or the points have no bound.`);
   const limit = (name: 'min' | 'max' | 'maxPoints', usual: number, least: number): number =>
     asCount(input[name] === undefined ? usual : input[name], field(name), least, MAX_POINTS);
+  if (type === 'budget') {
+    const max = limit('max', maxBudget ?? 1, 1);
+    if (max !== (maxBudget ?? max) || (input.min ?? 0) !== 0 || (input.blank ?? false) !== false) {
+      const problem = phrase`${path} spreads each voter's own budget, so it takes no min, max or blank.`;
+      throw invalid(problem, 'Leave them out.');
+    }
+    const maxPoints = limit('maxPoints', max, 1);
+    return Object.freeze({ type, title, options, min: 0, max, maxPoints, blank: false });
+  }
   const maxPoints = limit('maxPoints', type === 'points' ? limit('max', 1, 1) : 1, 1);
   const most = Math.min(options.length * maxPoints, MAX_POINTS);
   const min = limit('min', type === 'single' ? 1 : 0, 0);
@@ -82,13 +95,32 @@ export function readQuestion(input: QuestionInput, path: Path): Question {
   return Object.freeze({ type, title, options, min, max, maxPoints, blank });
 }
 
+/** `maxBudget` is the largest on the roll, where that is known. */
+export function readQuestions(
+  given: Iterable<QuestionInput>,
+  maxBudget?: number,
+): readonly Question[] {
+  const list = asList(given, 'questions');
+  asCount(list.length, phrase`The number of ${['questions']}`, 1, MAX_QUESTIONS);
+  const questions = list.map((one, index) => readQuestion(one, ['questions', index], maxBudget));
+  const allOptions = questions.flatMap(({ options }) => options);
+  asCount(allOptions.length, 'The number of options in all', 1, MAX_OPTIONS);
+  return Object.freeze(questions);
+}
+
+export const hasBudgets = (questions: readonly Pick<Question, 'type'>[]): boolean =>
+  questions.some((question) => question?.type === 'budget');
+
 /** The number of a question's ciphertexts: one for each option, and one for any blank flag. */
 export function widthOf({ options, blank }: Question): number {
   return options.length + Number(blank);
 }
 
-/** One rule for each of the question's ciphertexts, which start at `first`, and one for their sum. */
-export function rulesOf(question: Question, first: number): Constraint[] {
+/**
+ * One rule for each of the question's ciphertexts, which start at `first`, and one for their sum.
+ * The voter's budget is the ciphertext at `budgetAt`.
+ */
+export function rulesOf(question: Question, first: number, budgetAt: number): Constraint[] {
   const { options, min, max, maxPoints, blank } = question;
   const range = (sum: LinearCombination, low: number, high: number): Constraint => ({
     sum,
@@ -96,6 +128,10 @@ export function rulesOf(question: Question, first: number): Constraint[] {
   });
   const all: LinearCombination = options.map((_, at) => [first + at, 1]);
   const rules = all.map((one) => range([one], 0, maxPoints));
+  if (question.type === 'budget') {
+    const unspent: LinearCombination = [[budgetAt, 1], ...all.map(([at]) => [at, -1] as const)];
+    return [...rules, range(unspent, 0, max)];
+  }
   if (!blank) return [...rules, range(all, min, max)];
   // The flag counts as `max` points, which leaves none for the options.
   const flag = first + options.length;
@@ -103,8 +139,9 @@ export function rulesOf(question: Question, first: number): Constraint[] {
 }
 
 /** Each rule of `rulesOf` in words, for the message that refuses a ballot. */
-export function describeRules({ options, min, max, maxPoints, blank }: Question): string[] {
-  const total = min === max ? `exactly ${max}` : `from ${min} to ${max}`;
+export function describeRules({ type, options, min, max, maxPoints, blank }: Question): string[] {
+  const range = min === max ? `exactly ${max}` : `from ${min} to ${max}`;
+  const total = type === 'budget' ? "at most the voter's budget" : range;
   return [
     ...options.map((_, at) => `option ${at + 1} takes from 0 to ${maxPoints}`),
     ...(blank ? ['it is blank or not'] : []),
@@ -116,8 +153,7 @@ export function describeRules({ options, min, max, maxPoints, blank }: Question)
 export function plaintextsOf(
   question: Question,
   answer: Answer,
-  name: string,
-  unchecked: boolean,
+  { name, budget, unchecked }: { name: string; budget: number; unchecked: boolean },
 ): number[] {
   if (typeof answer !== 'object')
     throw wrongType(`The answer to ${name}`, 'the points of each option, such as [0, 1]', answer);
@@ -134,8 +170,8 @@ export function plaintextsOf(
   const isBlank = question.blank && points.every((value) => value === 0);
   const sum = points.reduce((total, value) => total + value, 0);
   let broken = points.findIndex((value) => value < 0 || value > question.maxPoints);
-  if (broken < 0 && !isBlank && (sum < question.min || sum > question.max))
-    broken = widthOf(question);
+  const most = question.type === 'budget' ? budget : question.max;
+  if (broken < 0 && !isBlank && (sum < question.min || sum > most)) broken = widthOf(question);
   if (broken >= 0 && !unchecked)
     throw new BlindsumError(
       'OUT_OF_RANGE',

@@ -1,17 +1,24 @@
-// From a closed record and the trustees' shares to the result.
+// From a closed record and the trustees' shares to the result, with no board.
+import { type WorkersOption, workersIn } from '../board/check.js';
+import { shareLine, solveTotals, unmaskTotals } from '../board/record/ending.js';
+import { LineReader, type RecordSource } from '../board/record/line-reader.js';
+import { writeLine } from '../board/record/lines.js';
+import {
+  type CheckedList,
+  readClosedList,
+  readComplaints,
+  readHead,
+  weighComplaint,
+} from '../board/record/read.js';
+import { type Release, readRelease } from '../board/release.js';
 import type { Solver } from '../core/search.js';
-import { toText } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asList, checkOptions } from '../runtime/arguments.js';
-import { senderOf } from '../threshold/committee.js';
-import { ThresholdKey } from '../threshold/elgamal/key.js';
-import { type WorkersOption, workersIn } from './check.js';
-import { type CheckedList, readClosedList, readOpening } from './count.js';
-import { Election } from './election.js';
-import { LineReader, type RecordSource } from './line-reader.js';
-import { type QuestionResult, writeLine } from './lines.js';
-import { largestTotal } from './manifest.js';
-import { widthOf } from './question.js';
+import { asCount, asList, checkOptions } from '../runtime/arguments.js';
+import { BlindsumError } from '../runtime/errors.js';
+import { MAX_TRUSTEES } from '../threshold/committee.js';
+import type { QuestionResult } from './count.js';
+import { type Election, electionOf } from './election.js';
+import { onlyElections } from './manifest.js';
 
 /** What `tally.finish` gives. */
 export interface Outcome {
@@ -21,60 +28,47 @@ export interface Outcome {
   ending: string;
 }
 
-/** The bits that the built-in table of discrete logarithms covers. */
-const BUILT_IN_BITS = 32;
-const TABLE_BYTES = 32e6;
-
 /** The checked and added ballots of a closed election, still encrypted. */
 export class Tally {
   /** The election that the record describes. */
   readonly election: Election;
   /** How many ballots count. */
   readonly ballots: number;
-  readonly #count: CheckedList;
+  readonly #list: CheckedList;
 
   /** Tallies come from `tallyElection`. */
-  constructor(count: CheckedList) {
-    this.election = new Election(count.terms);
-    this.ballots = count.list.ballots;
-    this.#count = count;
+  constructor(list: CheckedList) {
+    this.election = electionOf(list);
+    this.ballots = list.size.count - list.voided.size;
+    this.#list = list;
   }
 
   /**
-   * Decrypts the totals with the shares of enough trustees, in any order. Totals that may pass 32
-   * bits get a table of their own, unless one is given.
+   * Decrypts the totals with what enough trustees' `decrypt` gave, in any order. Totals that may
+   * pass 32 bits get a table of their own, unless one is given.
    */
   async finish(
     shares: Iterable<Uint8Array>,
     options: CallOptions & { table?: Solver | undefined } = {},
   ): Promise<Outcome> {
     checkOptions(options, ['table', ...CALL_OPTIONS]);
-    const { terms, totals, list } = this.#count;
-    const { manifest } = terms;
+    const list = this.#list;
     const given = asList(shares, 'shares');
-    const key = new ThresholdKey(terms.ceremony);
-    const max = largestTotal(manifest);
-    const bits = max.toString(2).length;
-    const context = list.hash;
-
-    let own: (Solver & { dispose(): void }) | undefined;
-    if (!options.table && bits > BUILT_IN_BITS) {
-      await key.unmask(totals, given, { context, signal: options.signal }); // bad shares need no table
-      const { DlogTable } = await import('../dlog/entry.js');
-      own = await DlogTable.create({ bits, maxBytes: TABLE_BYTES, signal: options.signal });
+    asCount(given.length, 'The number of shares', 0, MAX_TRUSTEES);
+    if (list.opening.terms.hasRun) {
+      const problem = "This election's ballots must be mixed, which its trustees do in turns.";
+      throw new BlindsumError('WRONG_STATE', problem, 'Have each of them follow its board.');
     }
-    const values = await key
-      .combine(totals, given, { ...options, table: options.table ?? own, context, min: 0, max })
-      .finally(() => own?.dispose());
-
-    const results = manifest.questions.map((question) => {
-      const totals = values.splice(0, widthOf(question)).map(Number);
-      return { totals, blank: question.blank ? (totals.pop() as number) : 0 };
+    return Activity.run(options, async (activity) => {
+      const releases: Release[] = [];
+      for (const share of given) releases.push(await readRelease(list.opening, share, activity));
+      releases.sort((a, b) => a.trustee - b.trustee);
+      const totals = await solveTotals(list, await unmaskTotals(list, releases, activity), options);
+      const results = list.count.result(totals, undefined) as QuestionResult[];
+      const lines = releases.map(({ trustee, bytes }) => shareLine(trustee, bytes));
+      const ending = lines.join('') + writeLine({ type: 'result', totals, result: results });
+      return { results, ending };
     });
-    const lines = given
-      .sort((a, b) => senderOf(a) - senderOf(b))
-      .map((share) => writeLine({ type: 'share', trustee: senderOf(share), bytes: toText(share) }));
-    return { results, ending: lines.join('') + writeLine({ type: 'result', questions: results }) };
   }
 }
 
@@ -86,7 +80,10 @@ export async function tallyElection(
   checkOptions(options, ['workers', ...CALL_OPTIONS]);
   const workers = workersIn(options);
   const reader = new LineReader(record, options.signal);
-  const tally = async (activity: Activity): Promise<Tally> =>
-    new Tally(await readClosedList(reader, await readOpening(reader, activity), activity, workers));
-  return Activity.run(options, tally).finally(() => reader.close());
+  return Activity.run(options, async (activity) => {
+    const head = await readHead(reader, onlyElections, activity);
+    const list = await readClosedList(reader, head, activity, workers);
+    await readComplaints(reader, (bytes) => weighComplaint(list, bytes));
+    return new Tally(list);
+  }).finally(() => reader.close());
 }

@@ -14,10 +14,10 @@ import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import { Activity } from '../../runtime/activity.js';
 import { asChoice, asCount, asList } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
-import { checkEntries } from '../../voting/check.js';
-import { type BallotSpec, ballotSpecOf } from '../../voting/election.js';
-import { splitEntry } from '../../voting/entry.js';
-import { readQuestions } from '../../voting/manifest.js';
+import { checkBallots } from '../../voting/check.js';
+import { readEntry } from '../../voting/entry.js';
+import { readQuestions } from '../../voting/question.js';
+import { type BallotSpec, ballotSpecOf } from '../../voting/spec.js';
 import { builtInOf } from '../key-table.js';
 import { IdleCache } from './idle-cache.js';
 import {
@@ -80,11 +80,12 @@ export class Performer {
 
     ballots: ({ election, entries, wantsPoints }, signal) =>
       this.#ballotSpecs.use(JSON.stringify(election), async (spec) => {
-        const list = asList(entries, 'entries').map(({ kind, bytes }) =>
-          splitEntry(spec, asChoice(kind, 'kind', ['ballot', 'ballot audit']), decode(bytes)),
-        );
+        const list = asList(entries, 'entries').map(({ kind, bytes, budget = 0 }) => ({
+          submission: readEntry(spec, asChoice(kind, 'kind', ['ballot']), decode(bytes)),
+          sender: { budget: asCount(budget, 'budget', 0, Number.MAX_SAFE_INTEGER) },
+        }));
         const findings = await Activity.run({ signal }, (activity) =>
-          checkEntries(spec, list, { activity, wantsPoints }),
+          checkBallots(spec, list, { activity, wantsPoints }),
         );
         return findings.map(({ error, points }) => ({
           ...(error && { error: error.toJSON() }),

@@ -11,7 +11,6 @@ import {
   type ErrorRecord,
   unavailable,
 } from '../../runtime/errors.js';
-import type { EntryKind } from '../../voting/entry.js';
 import type { Question } from '../../voting/question.js';
 
 /** The queues that every worker takes from. It has one more for each of its tables. */
@@ -38,7 +37,7 @@ export interface SearchJob {
 
 export interface BallotsJob {
   election: { id: string; key: string; questions: readonly Question[] };
-  entries: { kind: EntryKind; bytes: string }[];
+  entries: { kind: 'ballot'; bytes: string; budget?: number }[];
   wantsPoints: boolean;
 }
 

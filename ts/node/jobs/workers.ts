@@ -1,9 +1,9 @@
+import type { BallotWorkers } from '../../board/check.js';
 import { type GroupOptions, groupNamed } from '../../core/groups.js';
 import type { PieceWorkers } from '../../dlog/assembly.js';
 import { MAX_BITS } from '../../dlog/plan.js';
 import { type Cancellable, checkCallOptions } from '../../runtime/activity.js';
 import { asCount, checkOptions } from '../../runtime/arguments.js';
-import type { BallotWorkers } from '../../voting/check.js';
 import { REDIS_OPTIONS, type RedisOptions } from './address.js';
 import { Dispatcher, NO_WORKER } from './dispatcher.js';
 import { checkRemotely } from './remote-ballots.js';
@@ -58,7 +58,7 @@ export async function connectWorkers(options: WorkersOptions): Promise<Workers> 
       return remoteTable(dispatcher, name, bits, wanted.signal);
     },
     tracePieces: (...call) => traceRemotely(dispatcher, ...call),
-    checkEntries: (...call) => checkRemotely(dispatcher, ...call),
+    checkProofs: (...call) => checkRemotely(dispatcher, ...call),
     batchesAtOnce: () => dispatcher.concurrency('ballots'),
     close,
     [Symbol.asyncDispose]: close,

@@ -1,7 +1,6 @@
 // A ballot box in a folder: the election that it serves, and its log.
 import { readCode } from '../../../board/fields.js';
 import { invalid } from '../../../runtime/errors.js';
-import { batchSize } from '../../../voting/check.js';
 import { BallotBox, Election } from '../../../voting/index.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Workers } from '../../jobs/workers.js';
@@ -43,11 +42,10 @@ function castAll(paths: string[], box: BallotBox, workers: Workers | undefined):
     kinds: ['ballot', 'ballot audit'],
     header: ['file', 'status', 'code', 'replaces'],
     code: 'INVALID_BALLOT',
-    group: workers && workers.batchesAtOnce() * batchSize(Election.termsOf(box.election)),
-    async submit({ kind, bytes }) {
-      const isBallot = kind === 'ballot';
-      const receipt = await (isBallot ? box.cast(bytes) : box.audit(bytes));
-      return [isBallot ? 'cast' : 'audited', receipt.trackingCode, receipt.replaces ?? ''];
+    group: workers && workers.batchesAtOnce() * Election.openingOf(box.election).rules.batchSize,
+    async submit({ bytes }) {
+      const receipt = await box.cast(bytes);
+      return ['cast', receipt.trackingCode, receipt.replaces ?? ''];
     },
   });
 }

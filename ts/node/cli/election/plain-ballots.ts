@@ -1,9 +1,10 @@
 // The plain ballots of a rehearsal: a CSV file in which every row keeps the rules.
+
+import { MAX_MEMBERS } from '../../../board/roll.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError, invalid, type Path } from '../../../runtime/errors.js';
 import type { Question } from '../../../voting/index.js';
 import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
-import { MAX_VOTERS } from '../../../voting/roll.js';
 import { placeOf } from '../../csv/messages.js';
 import type { CsvOptions } from '../../csv/options.js';
 import type { Source } from '../../text.js';
@@ -58,7 +59,7 @@ export async function readPlainBallots(
     question ??= questionOf(columns, rules);
     if (rows[0] === undefined) break;
     checkRow(question, cells, source.name, rows[0]);
-    asCount(ballots.push(cells.map(Number)), 'The number of ballots', 1, MAX_VOTERS);
+    asCount(ballots.push(cells.map(Number)), 'The number of ballots', 1, MAX_MEMBERS);
   }
   if (question && ballots.length > 0) return { question, ballots };
   throw invalid(`${source.name} has no ballots below its header.`, 'Add a row for each.');

@@ -1,6 +1,7 @@
 // Finishing a closed record, and verifying a published one.
 import { join } from 'node:path';
 import { readCode } from '../../../board/fields.js';
+import { LineReader } from '../../../board/record/line-reader.js';
 import { BlindsumError, located } from '../../../runtime/errors.js';
 import {
   RecordError,
@@ -8,7 +9,6 @@ import {
   tallyElection,
   verifyElection,
 } from '../../../voting/index.js';
-import { LineReader } from '../../../voting/line-reader.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { Source } from '../../text.js';
@@ -40,7 +40,7 @@ export async function* recordWithEnding(
   const reader = new LineReader(readChunks(closedPath), signal);
   try {
     for (let isClosed = false; !isClosed; ) {
-      const line = await reader.next('manifest', 'key', 'ballot', 'audit', 'close');
+      const line = await reader.next('manifest', 'key', 'ballot', 'close');
       isClosed = line.type === 'close';
       yield `${JSON.stringify(line)}\n`;
     }

@@ -1,6 +1,7 @@
 // A CSV file with a voter in each row: a name or a public credential, and perhaps a weight.
+
+import { MAX_MEMBERS } from '../../../board/roll.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
-import { MAX_VOTERS } from '../../../voting/roll.js';
 import type { CsvSelection } from '../../csv/cells.js';
 import { type CsvHeader, folded, nameOf } from '../../csv/header.js';
 import { placeOf, quoted } from '../../csv/messages.js';
@@ -52,8 +53,8 @@ export async function readVoterList(
       const problem = `${placeOf(source.name, number, weights)}: A weight is a whole number from 1 to 2^40.`;
       throw invalid(problem, 'Correct it.');
     }
-    if (voters.push({ row: number, text, weight: Number(weight) }) > MAX_VOTERS)
-      throw new BlindsumError('LIMIT_EXCEEDED', `A list holds ${MAX_VOTERS} voters at most.`);
+    if (voters.push({ row: number, text, weight: Number(weight) }) > MAX_MEMBERS)
+      throw new BlindsumError('LIMIT_EXCEEDED', `A list holds ${MAX_MEMBERS} voters at most.`);
   }
   if (voters.length > 0) return voters;
   throw invalid(`${source.name} has no voters below its header.`, 'Add a row for each.');

@@ -1,13 +1,15 @@
 // What `blindsum inspect` says of an election's or an auction's files.
 import { Auction } from '../../../auction/index.js';
 import { CREDENTIAL } from '../../../board/credential.js';
+import { LineReader } from '../../../board/record/line-reader.js';
+import { readHead } from '../../../board/record/read.js';
 import type { Kind } from '../../../core/header.js';
 import { textOfFile, unwrapKey } from '../../../core/key-source.js';
 import { Activity } from '../../../runtime/activity.js';
 import { IDENTITY } from '../../../threshold/identity.js';
-import { readOpening } from '../../../voting/count.js';
-import { Election, type Manifest, manifestId } from '../../../voting/index.js';
-import { LineReader } from '../../../voting/line-reader.js';
+import { electionOf } from '../../../voting/election.js';
+import { type Manifest, manifestId } from '../../../voting/index.js';
+import { onlyElections } from '../../../voting/manifest.js';
 import { logVersionOf } from '../../log-format.js';
 import type { Source } from '../../text.js';
 import { electionIn, manifestIn, RECORD_START, readJsonAs } from '../election/inputs.js';
@@ -45,9 +47,11 @@ function factsOf(kind: string, id: string, manifest: Manifest): object {
 function describeRecord(source: Source): Promise<object> {
   return checkRecordFile(source, async (record) => {
     const reader = new LineReader(record, signal);
-    const terms = await Activity.run({ signal }, (activity) => readOpening(reader, activity));
+    const head = await Activity.run({ signal }, (activity) =>
+      readHead(reader, onlyElections, activity),
+    );
     reader.close();
-    const { id, manifest } = new Election(terms);
+    const { id, manifest } = electionOf(head);
     const checked = 'the manifest and key only; "blindsum election verify" checks the rest';
     return { ...factsOf('election record', id, manifest), checked };
   });

@@ -1,16 +1,16 @@
 // Reads a record from any source, one checked line at a time, holding only that line.
-import { concatenateAll } from '../core/bytes.js';
-import { encodingOf } from '../core/text.js';
-import { aborted, unlessAborted } from '../runtime/abort.js';
-import { isBytes, wrongType } from '../runtime/arguments.js';
+import { concatenateAll } from '../../core/bytes.js';
+import { encodingOf } from '../../core/text.js';
+import { aborted, unlessAborted } from '../../runtime/abort.js';
+import { isBytes, wrongType } from '../../runtime/arguments.js';
 import {
   BlindsumError,
   describeCause,
   type ErrorCode,
   type ErrorRecord,
-} from '../runtime/errors.js';
-import { yieldIfDue } from '../runtime/scheduler.js';
-import { LINE_FIELDS, type Line, type LineType } from './lines.js';
+} from '../../runtime/errors.js';
+import { yieldIfDue } from '../../runtime/scheduler.js';
+import { hasFields, LINE_FIELDS, type Line, type LineType } from './lines.js';
 
 /** A piece of a record, cut anywhere. */
 type Chunk = string | Uint8Array;
@@ -47,7 +47,7 @@ export function onLine(error: unknown, line: number, what?: string): unknown {
 }
 
 const PIECE_LENGTH = 2 ** 18;
-/** Room for the manifest of a million voters. */
+/** Room for a manifest of version 1, which lists up to a million voters. */
 const MAX_FIRST_LINE = 2 ** 27;
 
 async function* chunksOf(source: RecordSource): AsyncGenerator<unknown> {
@@ -112,14 +112,18 @@ function isUnambiguous(text: string, value: unknown): boolean {
 export class LineReader {
   /** The number of the line that was read last. */
   number = 0;
-  /** The most characters in a line. It is lowered once the manifest has been read. */
+  /** The most characters in a line. It is lowered once the terms have been read. */
   maxLength = MAX_FIRST_LINE;
+  /** Turns a line of an earlier version into today's. */
+  upgrade: ((line: object) => object) | undefined;
   readonly #text: AsyncGenerator<string>;
   readonly #signal: AbortSignal | undefined;
   readonly #mayBePath: boolean;
   #piece = '';
   #at = 0;
   #hasEnded = false;
+  /** The line that `nextIf` has looked at and left. */
+  #held: Line | undefined;
 
   constructor(source: RecordSource, signal: AbortSignal | undefined) {
     this.#text = textOf(source);
@@ -162,21 +166,14 @@ export class LineReader {
     }
   }
 
-  /** The next line that is not empty, which must be of one of these types. */
-  async next<Type extends LineType>(...types: Type[]): Promise<Line<Type>> {
+  /** The next line that is not empty, parsed, unless the record has ended. */
+  async #nextLine(): Promise<Line | undefined> {
+    const held = this.#held;
+    this.#held = undefined;
+    if (held) return held;
     const text = await this.#nextContent();
-    const wanted = types.map((type) => `"${type}"`).join(' or ');
-    if (text === undefined && this.number === 1)
-      throw this.#fault(
-        'The record is empty.',
-        'Check the file, or whether its stream was read before.',
-      );
-    if (text === undefined)
-      throw this.#fault(
-        `The record ends where a ${wanted} line belongs.`,
-        'It is cut short, or not finished yet.',
-      );
-    let line: Line<Type>;
+    if (text === undefined) return undefined;
+    let line: Line;
     try {
       line = JSON.parse(text);
     } catch {
@@ -185,16 +182,40 @@ export class LineReader {
         : 'A record has one object on each line: check that it was not cut or reformatted, and has its line feeds.';
       throw this.#fault('It is not JSON.', hint);
     }
-    if (!types.includes(line?.type as Type)) throw this.#fault(`A ${wanted} line belongs here.`);
+    if (typeof line?.type !== 'string') throw this.#fault('It is not an object with a "type".');
     if (!isUnambiguous(text, line))
       throw this.#fault(
         'It has a field twice, or a number that is not in plain digits, so readers could differ on it.',
       );
-    const fields: readonly string[] = ['type', ...LINE_FIELDS[line.type]];
-    const given = Object.keys(line);
-    if (given.length === fields.length && fields.every((field) => given.includes(field)))
-      return line;
-    throw this.#fault(`A "${line.type}" line has the fields ${fields.join(', ')}, and no others.`);
+    return (this.upgrade?.(line) as Line | undefined) ?? line;
+  }
+
+  /** The next line, which must be of one of these types. */
+  async next<Type extends LineType>(...types: Type[]): Promise<Line<Type>> {
+    const line = await this.#nextLine();
+    const wanted = (): string => types.map((type) => `"${type}"`).join(' or ');
+    if (!line && this.number === 1)
+      throw this.#fault(
+        'The record is empty.',
+        'Check the file, or whether its stream was read before.',
+      );
+    if (!line)
+      throw this.#fault(
+        `The record ends where a ${wanted()} line belongs.`,
+        'It is cut short, or not finished yet.',
+      );
+    if (!types.includes(line.type as Type)) throw this.#fault(`A ${wanted()} line belongs here.`);
+    const fields = LINE_FIELDS[line.type];
+    if (hasFields(line, fields)) return line as Line<Type>;
+    throw this.#fault(
+      `A "${line.type}" line has the fields type, ${fields.join(', ')}, and no others.`,
+    );
+  }
+
+  /** The next line if it is of this type. Any other is left for the next call. */
+  async nextIf<Type extends LineType>(type: Type): Promise<Line<Type> | undefined> {
+    this.#held = await this.#nextLine();
+    return this.#held?.type === type ? this.next(type) : undefined;
   }
 
   async #nextContent(): Promise<string | undefined> {

@@ -1,7 +1,10 @@
 // A box's lock on its log. Work runs one piece at a time, once the box's state matches the log.
+
+import type { BallotLog } from '../board/log.js';
+import { asBytes } from '../runtime/arguments.js';
 import { BlindsumError, describeCause } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
-import type { BallotLog } from './log.js';
+import { yieldIfDue } from '../runtime/scheduler.js';
 
 export class LogGuard {
   readonly #log: BallotLog;
@@ -35,5 +38,22 @@ export class LogGuard {
       const problem = `The box could not write to its log: ${describeCause(cause)}.`;
       throw new BlindsumError('UNAVAILABLE', problem, { hint: this.#hint, cause });
     }
+  }
+}
+/** Parses each entry of a log, and gives it with its position. A failure names the entry. */
+export async function* readLog<Entry>(
+  log: BallotLog,
+  parse: (bytes: Uint8Array) => Entry,
+): AsyncGenerator<[position: number, entry: Entry]> {
+  let position = 0;
+  try {
+    for await (const bytes of log.read()) {
+      yield [position, parse(asBytes(bytes, 'An entry'))];
+      if (++position % 64 === 0) await yieldIfDue();
+    }
+  } catch (cause) {
+    const place = `The box could not read entry ${position + 1} of its log`;
+    if (cause instanceof BlindsumError) throw cause.with({ place, cause });
+    throw new BlindsumError('UNAVAILABLE', `${place}: ${describeCause(cause)}`, { cause });
   }
 }
