@@ -52,7 +52,7 @@ test('2 of 4 invited trustees, one of them gone, give a result that anyone verif
   expect(verified.results).toEqual([{ totals: [3, 0], blank: 0 }]);
   expect((await board.state()).result).toEqual(verified.results);
   expect((await verifyRecord(record, { id: board.id })).result).toEqual(verified.results);
-  expect(receipts.map(({ code }) => verified.find(code))).toEqual([
+  expect(receipts.map(({ trackingCode }) => verified.find(trackingCode))).toEqual([
     'counted',
     'replaced',
     'counted',

@@ -18,8 +18,8 @@ export interface Receipt {
   version: 1;
   /** The board's id. */
   board: string;
-  /** The entry's code, which for a ballot is its tracking code. */
-  code: string;
+  /** The entry's code, which its sender saw before sending it. */
+  trackingCode: string;
   /** The entry's place in the list, from 0. */
   position: number;
   /** The root of the list's Merkle tree when this entry was its last, in hex. */
@@ -42,7 +42,7 @@ export async function writeReceipt(
   return {
     version: 1,
     board: toHex(terms.id),
-    code: toHex(fields.code),
+    trackingCode: toHex(fields.code),
     position: fields.position,
     root: toHex(fields.root),
     signature: signed ? toText(signed.subarray(-signatureBytes(terms.algebra))) : null,
@@ -60,7 +60,7 @@ export function encodeReceipt(terms: CheckedTerms, receipt: Receipt): Bytes {
     throw new BlindsumError('INVALID_MESSAGE', problem, 'Check the file.');
   }
   const unsigned = writeNotice(terms, 'receipt', {
-    code: fromHex(readCode(receipt.code, "A receipt's code")),
+    code: fromHex(readCode(receipt.trackingCode, "A receipt's code")),
     position: asCount(receipt.position, "A receipt's position", 0, 2 ** 31),
     root: fromHex(readCode(receipt.root, "A receipt's root")),
   });

@@ -15,8 +15,6 @@ import { Election } from './election.js';
 
 /** The box's word that a ballot is stored. It is signed if the manifest names a `board`. */
 export interface Receipt extends BoardReceipt {
-  /** The code that the voter was shown, which is also `code`. */
-  trackingCode: string;
   /** The voter's place in the manifest from 0, or null if anyone may vote. */
   voter: number | null;
   /** The code of the ballot that no longer counts. */
@@ -88,7 +86,7 @@ export class BallotBox {
    */
   async cast(ballot: Uint8Array): Promise<Receipt> {
     const { receipt, number, replaces } = await this.#board.take(ballot);
-    return { ...receipt, trackingCode: receipt.code, voter: number, ...(replaces && { replaces }) };
+    return { ...receipt, voter: number, ...(replaces && { replaces }) };
   }
 
   /** A receipt for each ballot, or the error for which it was refused, with its `index`. */
