@@ -25,6 +25,8 @@ import { damagedProof, falseProof } from '../errors.js';
 import { proofBody, proofHeader } from '../header.js';
 import { asPublicKey } from '../statement.js';
 import { checkShuffleLimits, POINT_BYTES, type RawShuffle, type Shape } from './layout.js';
+import { proveRawShuffle } from './prover.js';
+import { verifyRawShuffle } from './verifier.js';
 
 /** Rows of ciphertexts to shuffle. */
 export interface ShuffleInput {
@@ -202,7 +204,6 @@ export async function shuffle(input: ShuffleInput, options: CallOptions = {}): P
   const { key, rows, toRaw } = readInput(input);
   refuseEmptyContext(input.context);
   return Activity.run(options, async (activity) => {
-    const { proveRawShuffle } = await import('./prover.js');
     const raw = await toRaw(activity);
     const message = await proveRawShuffle(raw, { activity, share: 1 }).catch(async (error) => {
       if (error?.code === 'INVALID_CIPHERTEXT') await validate(key, rows, activity);
@@ -237,7 +238,6 @@ export async function verifyShuffle(
     proofBody(asBytes(proof, 'A proof', 'INVALID_PROOF'), key, 'shuffle'),
   );
   await Activity.run(options, async (activity) => {
-    const { verifyRawShuffle } = await import('./verifier.js');
     const raw = await toRaw(activity);
     const { bytes } = await rawRows(key, shuffled, activity);
     const verdict = await verifyRawShuffle(raw, bytes, body, { activity, share: 1 });
