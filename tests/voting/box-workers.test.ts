@@ -1,12 +1,8 @@
 // A box whose workers lie still closes on a record that trustees take, with every valid ballot.
 import { BlindsumError } from 'blindsum';
-import { BallotBox, encryptBallot, verifyElection } from 'blindsum/voting';
+import { BallotBox, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
-import { signatureBytes } from '../../dist/proofs/sigma/schnorr.js';
-import { Activity } from '../../dist/runtime/activity.js';
-import { batchSize } from '../../dist/voting/check.js';
 import { Election } from '../../dist/voting/election.js';
-import { signed } from '../../dist/voting/entry.js';
 import { closedRecord, finishElection, openElection } from '../support/election.js';
 import { fails, flipped, range } from '../support/helpers.js';
 
@@ -14,7 +10,7 @@ const questions = [{ type: 'single', title: 'One', options: ['a', 'b'] }];
 const [A, B] = [[[1, 0]], [[0, 1]]];
 
 const finding = (verdict) => ({
-  checkEntries: async (_, entries) => entries.map(() => verdict),
+  checkProofs: async (_, entries) => entries.map(() => verdict),
   batchesAtOnce: () => 2,
 });
 
@@ -27,7 +23,7 @@ async function withLenientWorkers(settings = {}) {
 }
 
 it.each(['the same box', 'a box opened later'])(
-  'leaves out an overvote that a worker passed, when %s closes',
+  'voids an overvote that a worker passed, when %s closes',
   async (closer) => {
     const parties = await withLenientWorkers();
     const { ballot, overvote, open, organiser } = parties;
@@ -38,17 +34,15 @@ it.each(['the same box', 'a box opened later'])(
     const box = closer === 'the same box' ? parties.box : await open();
     const { results, record, closed } = await finishElection({ ...parties, box });
     expect(results[0].totals).toEqual([1, 2]);
-    const statuses = ['counted', undefined, 'counted', 'counted'];
-    expect(codes.map((await verifyElection(record)).find)).toEqual(statuses);
-    for (const again of [box, await open()]) {
-      expect(await Promise.all(codes.map((code) => again.find(code)))).toEqual(statuses);
-      expect([again.size, await closedRecord({ box: again, organiser })]).toEqual([3, closed]);
-    }
+    const verified = await verifyElection(record);
+    expect(codes.map(verified.find)).toEqual(['counted', 'void', 'counted', 'counted']);
+    expect(verified).toMatchObject({ ballots: 3, voided: 1 });
+    expect(await closedRecord({ box: await open(), organiser })).toBe(closed);
   },
 );
 
 it('finds invalid ballots in every batch of a long log', async () => {
-  const size = batchSize(Election.termsOf((await openElection({ questions })).election));
+  const size = Election.openingOf((await openElection({ questions })).election).rules.batchSize;
   const parties = await withLenientWorkers({ voters: size + 3 });
   const invalid = [0, size - 1, size, size + 2];
   const ballots = range(size + 3).map((voter) =>
@@ -58,39 +52,23 @@ it('finds invalid ballots in every batch of a long log', async () => {
   expect((await finishElection(parties)).results[0].totals).toEqual([0, size - 1]);
 });
 
-it('counts the valid ballot that an invalid one had replaced', async () => {
+it('lets a voter replace a void ballot, and counts nothing where the void one is their last', async () => {
   const parties = await withLenientWorkers({ replace: true });
   const { box, ballot, overvote } = parties;
-  const [first] = await box.castMany(await Promise.all(range(3).map((voter) => ballot(voter, B))));
-  expect(await box.cast(await overvote(0))).toMatchObject({ replaces: first.trackingCode });
-  expect((await finishElection(parties)).results[0].totals).toEqual([0, 3]);
-  expect(await box.find(first.trackingCode)).toBe('counted');
-});
-
-it('leaves out a false audit that a worker passed', async () => {
-  const parties = await withLenientWorkers();
-  const { box, ballot, election, voters } = parties;
-  const audit = await (await encryptBallot(election, voters[0], A)).audit();
-  const terms = Election.termsOf(election);
-  const altered = flipped(audit.subarray(0, -signatureBytes(terms.algebra)), -1);
-  await box.audit(
-    await Activity.run({}, (activity) => signed(terms, voters[0], [altered], activity)),
-  );
-  await box.castMany(await Promise.all(range(3).map((voter) => ballot(voter, A))));
-  const { record } = await finishElection(parties);
-  expect(await verifyElection(record)).toMatchObject({ ballots: 3, audits: 0 });
-});
-
-it('stays open if too few valid ballots remain, and lets that voter vote again', async () => {
-  const parties = await withLenientWorkers();
-  const { box, ballot, overvote, open, organiser } = parties;
-  await box.castMany([await ballot(0, A), await overvote(1), await ballot(2, B)]);
-  await fails(box.close(organiser), 'WRONG_STATE');
-  expect([box.state, box.size]).toEqual(['open', 2]);
-  await box.cast(await ballot(1, B));
-  expect((await finishElection({ ...parties, box: await open() })).results[0].totals).toEqual([
-    1, 2,
+  await box.castMany([
+    await overvote(0),
+    ...(await Promise.all(range(3, 1).map((voter) => ballot(voter, B)))),
   ]);
+  await box.castMany([await ballot(0, A), await overvote(1)]);
+  expect((await finishElection(parties)).results[0].totals).toEqual([1, 2]);
+});
+
+it('opens nothing if too few valid ballots remain', async () => {
+  const parties = await withLenientWorkers();
+  const { box, ballot, overvote, trustees } = parties;
+  await box.castMany([await ballot(0, A), await overvote(1), await ballot(2, B)]);
+  const refusal = await fails(trustees[0].endorse(await closedRecord(parties)), 'INVALID_RECORD');
+  expect(refusal.message).toContain('It takes 3 ballots');
 });
 
 it("takes no ballot without its voter's signature, whatever workers say", async () => {

@@ -30,6 +30,7 @@ const QUESTIONS = [
   { type: 'approval', title: 'Two', options, min: 2, max: 2, blank: true },
   { type: 'points', title: 'Three', options, min: 5, max: 30, maxPoints: 20 },
 ];
+const inputOf = ({ version: _, kind: _kind, nonce: _nonce, roll: _roll, ...input }) => input;
 const GOOD = [
   [0, 1, 0],
   [1, 0, 1],
@@ -225,7 +226,7 @@ describe('a trustee', async () => {
     await fails((await ElectionTrustee.open(stores[2])).endorse(all), 'WRONG_STATE');
   });
 
-  it('gives its share only once a majority has endorsed its list', async () => {
+  it('gives its share only once enough have endorsed its list', async () => {
     const { election, trustees, stores, ballot, organiser } = await openElection({
       questions: [single],
       minBallots: 1,
@@ -247,8 +248,11 @@ describe('a trustee', async () => {
     const endorsements = [await trustees[1].endorse(two), await trustees[0].endorse(two)];
     await fails(trustees[2].decrypt(election, endorsements), 'INVALID_MESSAGE');
     const restarted = await ElectionTrustee.open(stores[0]);
+    expect((await fails(restarted.decrypt(election, endorsements), 'WRONG_STATE')).hint).toContain(
+      '`gone`',
+    );
     const shares = await Promise.all(
-      [restarted, trustees[1]].map((each) => each.decrypt(election, endorsements)),
+      [restarted, trustees[1]].map((each) => each.decrypt(election, endorsements, { gone: [3] })),
     );
     expect((await (await tallyElection(two)).finish(shares)).results[0].totals).toEqual([2, 0, 0]);
     await fails((await tallyElection(two)).finish(shares.slice(1)), 'WRONG_STATE');
@@ -269,11 +273,7 @@ describe('a trustee', async () => {
   });
 
   it('endorses nothing unless its store has kept the list', async () => {
-    const identity = await stores[0].get('election-identity');
-    const forgetful = await ElectionTrustee.open({
-      get: (name) => (name === 'election-identity' ? identity.slice() : undefined),
-      add() {},
-    });
+    const forgetful = await ElectionTrustee.open({ get: stores[0].get, add() {} });
     await fails(forgetful.endorse(all), 'UNAVAILABLE');
   });
 
@@ -294,8 +294,28 @@ describe('a trustee', async () => {
     );
   });
 
+  it('uses each identity for one election, and destroys that key alone', async () => {
+    const own = await openElection({ questions: [single], minBallots: 1, threshold: 1 });
+    const [trustee] = own.trustees;
+    const input = inputOf(own.manifest);
+    const refusal = await fails(trustee.deal(await createManifest(input)), 'KEY_MISMATCH');
+    expect(refusal.message).toContain('serves another');
+    const next = await createManifest({
+      ...input,
+      trustees: [trustee.identity],
+      trusteeNames: undefined,
+    });
+    const deals = [await trustee.deal(next)];
+    await trustee.retire(own.manifest);
+    await own.box.cast(await own.ballot(0, [[1, 0, 0]]));
+    await fails(trustee.endorse(await closedRecord(own)), 'WRONG_STATE');
+    expect(
+      (await Election.create(next, deals, [await trustee.confirm(next, deals)])).manifest,
+    ).toBe(next);
+  });
+
   it('makes a key for one election only', async () => {
-    const { version: _, nonce: __, ...input } = election.manifest;
+    const input = inputOf(election.manifest);
     const { deals, confirmations } = election.toJSON();
     await fails(
       Election.create(
@@ -310,7 +330,7 @@ describe('a trustee', async () => {
 
 describe('a manifest', async () => {
   const { election, voters } = await openElection({ questions: [single] });
-  const { version: _, nonce: __, ...input } = election.manifest;
+  const input = inputOf(election.manifest);
   const nowhere = Buffer.alloc(33, 255).fill(2, 0, 1);
   const offCurve = Buffer.concat([header(KIND.credential, H('key-set', [nowhere])), nowhere]);
   const asking = (change) => ({
@@ -346,6 +366,17 @@ describe('a manifest', async () => {
     [{ voters: [...input.voters, offCurve] }, 'voters[5]: The credential is not a valid one'],
     [{ threshold: 4 }, 'threshold'],
     [{ minBallots: 6 }, 'minBallots'],
+    [{ voters: input.voters.with(0, { ...input.voters[0], weight: 2 }) }, 'weightsMayShowVotes'],
+    [{ voters: input.voters.map((voter) => ({ ...voter, budget: 2 })) }, 'has a budget'],
+    [asking({ type: 'budget' }), 'has a budget'],
+    [{ voters: [{ ...input.voters[0], name: 'a\u202eb' }] }, 'control character'],
+    [{ trusteeNames: ['Chair', 'CHAIR', 'Clerk'] }, 'trusteeNames[1]'],
+    [{ trusteeNames: ['Chair'] }, '1 names for 3'],
+    [{ closesAt: '2030-05-01T18:00' }, 'with its zone'],
+    [{ closesAt: '2030-02-30T18:00Z' }, 'closesAt'],
+    [{ closesAt: new Date(Number.NaN) }, 'closesAt'],
+    [{ complaintSeconds: -1 }, 'complaintSeconds'],
+    [{ description: 'x'.repeat(10_001) }, 'description'],
   ])('is refused with fault %#', async (change, place) => {
     await expect(createManifest({ ...input, ...change })).rejects.toMatchObject({
       name: 'BlindsumError',
@@ -361,7 +392,7 @@ describe('a manifest', async () => {
     [{ voters: [...input.voters, voters[1].publicCredential] }, ['voters', 5]],
     [{ voters: [...input.voters, offCurve] }, ['voters', 5]],
     [{ organiser: input.trustees[0] }, ['organiser']],
-    [{ trustees: input.trustees.with(1, input.organiser) }, ['trustees', 1]],
+    [{ trustees: input.trustees.with(1, voters[0].toBytes()) }, ['trustees', 1]],
     [{ minBallots: 6 }, ['minBallots']],
   ])('gives the path of fault %#', async (change, path) => {
     await expect(createManifest({ ...input, ...change })).rejects.toMatchObject({ path });
@@ -375,9 +406,14 @@ describe('a manifest', async () => {
       'INVALID_MESSAGE',
     );
     await fails(
-      Election.fromJSON({ ...json, manifest: { ...json.manifest, version: 2 } }),
+      Election.fromJSON({ ...json, manifest: { ...json.manifest, version: 3 } }),
       'UNSUPPORTED_VERSION',
     );
+    const slim = await Election.fromJSON(JSON.parse(JSON.stringify(election.forVoters())));
+    expect([slim.id, slim.manifest.voters]).toEqual([election.id, []]);
+    await fails(BallotBox.open(slim, memoryLog()), 'INVALID_ARGUMENT');
+    const fewer = { ...json.manifest, voters: json.manifest.voters.slice(1) };
+    await fails(Election.fromJSON({ ...json, manifest: fewer }), 'INVALID_ARGUMENT');
     await fails(Election.fromJSON({ ...json, id: '00' }), 'INVALID_ARGUMENT');
     await fails(Election.fromJSON(JSON.stringify(json)), 'INVALID_ARGUMENT');
     expect(() => election.manifest.questions[0].options.push('d')).toThrow(TypeError);
@@ -397,7 +433,7 @@ describe('the frozen election', () => {
     const { election } = await verifyElection(record);
     const box = await BallotBox.open(election, { read: () => log.map(fromText), append() {} });
     const closed = await closedRecord({ box, organiser: await Credential.import(organiser) });
-    expect(closed).toBe(lines.slice(0, -3).join(''));
+    expect(closed).toContain(JSON.parse(lines.at(-4)).bytes);
     expect(toText((await Credential.import(voter)).publicCredential)).toBe(
       election.manifest.voters[4].credential,
     );
@@ -405,12 +441,17 @@ describe('the frozen election', () => {
     const store = memoryStore();
     for (const [name, text] of Object.entries(trustee)) store.add(name, fromText(text));
     const shares = [
-      await (await ElectionTrustee.open(store)).decrypt(election, endorsements.map(fromText)),
+      await (await ElectionTrustee.open(store)).decrypt(election, endorsements.map(fromText), {
+        gone: [2],
+      }),
       fromText(JSON.parse(lines.at(-2)).bytes),
     ];
-    expect((await (await tallyElection(closed)).finish(shares)).results).toEqual(
-      JSON.parse(lines.at(-1)).questions,
-    );
+    // The closed record may be today's, or one that was stored.
+    for (const start of [closed, lines.slice(0, -3).join('')]) {
+      const { ending } = await (await tallyElection(start)).finish(shares);
+      const { results } = await verifyElection(start + ending, { electionId: id });
+      expect(results).toEqual(JSON.parse(lines.at(-1)).questions);
+    }
   });
 
   const bytes = Buffer.from(record);

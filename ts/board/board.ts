@@ -14,7 +14,7 @@ import { type Admitted, admit, screen } from './admission.js';
 import type { ApplicationOf, CheckedTerms, Submission } from './application.js';
 import { Archive } from './archive.js';
 import { batchesAtOnce, type WorkersOption, workersIn } from './check.js';
-import { checkMayClose, checkOrder, readClosing, signSummary } from './closing.js';
+import { checkOrder, readClosing, signSummary } from './closing.js';
 import { Credential, GROUP, readPublicCredential } from './credential.js';
 import { readCode } from './fields.js';
 import { Finisher } from './finisher.js';
@@ -37,7 +37,7 @@ import { type Receipt, writeReceipt } from './receipt.js';
 import { closedRecord, recordEnding } from './record/write.js';
 import { type Handler, takeTrusteeMessage } from './relay.js';
 import type { RollPage } from './roll.js';
-import { checkIntact, summaryOf } from './stopping.js';
+import { checkIntact, checkMayStop, summaryOf } from './stopping.js';
 import type { BoardLog } from './storage.js';
 import { deadlineOf, type Terms } from './terms.js';
 import { membershipOf, openingJsonOf, stateOf } from './views.js';
@@ -72,7 +72,6 @@ export class Board implements BoardLink {
   readonly #options: BoardOptions;
   readonly #signer: Credential | undefined;
   readonly #writing = new Mutex();
-  readonly #stopping = new Mutex();
   readonly #finisher: Finisher;
   #waitingBytes = 0;
   /** What ends each wait for the next append. */
@@ -261,31 +260,15 @@ export class Board implements BoardLink {
    * itself, on an organiser's `order` or because the time has come, it does.
    */
   async stop(order: Uint8Array = new Uint8Array()): Promise<Bytes> {
+    const intake = await this.#intake();
     const opening = await this.archive.opening();
-    (await this.#intake()).cut();
-    return this.#stopping.run(async () => {
-      const checkMayStop = (ledger: Ledger): void => {
-        ledger.checkStage(['open', 'stopped'], 'order to close');
-        checkMayClose(this.terms, ledger.head.list.count, ledger.now);
-      };
-      const before = await this.#writing.run(() => this.#read());
-      if (!before.head.stop) {
-        checkMayStop(before);
-        await checkIntact(this.archive, before.head);
-        await this.#write(async (ledger, activity) => {
-          if (ledger.head.stop) return;
-          checkMayStop(ledger);
-          const bytes = await summaryOf(this.archive, ledger, order);
-          await takeSummary({ archive: this.archive, ledger, bytes, activity });
-          ledger.append(bytes);
-        });
-      }
-      const closing = readClosing(opening, fromText(this.head.stop?.text as string));
-      const maySign = closing.order.length > 0 || closing.time >= deadlineOf(this.terms.json);
-      if (this.#signer && maySign && closing.signature.length === 0)
-        await this.#apply(takeClosing, await signSummary(opening, this.#signer, closing.summary));
-      return new Uint8Array(closing.summary);
-    });
+    intake.cut(); // what came before this call counts, and what comes after it does not
+    await this.#writing.run(() => this.#stopList(order));
+    const closing = readClosing(opening, fromText(this.head.stop?.text as string));
+    const maySign = closing.order.length > 0 || closing.time >= deadlineOf(this.terms.json);
+    if (this.#signer && maySign && closing.signature.length === 0)
+      await this.close(await signSummary(opening, this.#signer, closing.summary));
+    return new Uint8Array(closing.summary);
   }
 
   /** Takes the signature on what `stop` gave. */
@@ -296,7 +279,21 @@ export class Board implements BoardLink {
   /** Resolves once no work is left in the background. Wait for it before closing the storage. */
   async idle(): Promise<void> {
     await this.#finisher.idle();
-    await this.#stopping.run(() => this.#writing.run(() => {}));
+    await this.#writing.run(() => {});
+  }
+
+  async #stopList(order: Uint8Array): Promise<void> {
+    const before = await this.#read();
+    if (before.head.stop) return;
+    checkMayStop(before);
+    await checkIntact(this.archive, before.head);
+    await this.#transact([], async (ledger) => {
+      if (ledger.head.stop) return;
+      checkMayStop(ledger);
+      const bytes = await summaryOf(this.archive, ledger, order);
+      await takeSummary({ archive: this.archive, ledger, bytes });
+      ledger.append(bytes);
+    });
   }
 
   #checkCanSign(): void {
@@ -374,15 +371,12 @@ export class Board implements BoardLink {
     throw unavailable('Too many other processes are writing to this board.', 'Send it again.');
   }
 
-  #write(work: (ledger: Ledger, activity: Activity) => Promise<void>): Promise<void> {
-    return this.#writing.run(() =>
-      Activity.run({}, (activity) => this.#transact([], (ledger) => work(ledger, activity))),
-    );
-  }
-
   #apply(handler: Handler, bytes: Uint8Array): Promise<void> {
-    return this.#write(async (ledger, activity) => {
-      if (await handler({ archive: this.archive, ledger, bytes, activity })) ledger.append(bytes);
-    });
+    const { archive } = this;
+    const apply = (activity: Activity): Promise<void> =>
+      this.#transact([], async (ledger) => {
+        if (await handler({ archive, ledger, bytes, activity })) ledger.append(bytes);
+      });
+    return this.#writing.run(() => Activity.run({}, apply));
   }
 }

@@ -12,7 +12,7 @@ import { codeKey, readReplacement, senderFrom, senderKey } from './list.js';
 import { checkSigner, jsonIn, type NoticeType, readNotice } from './notice.js';
 import { identitiesOf, invitationUsed, readJoin } from './opening.js';
 import { brokenPromise } from './receipt.js';
-import { type Handler, hasDone, isUnseen, markDone, startRunIfDue } from './relay.js';
+import { type Handler, hasDone, isUnseen, markDone, type Posting, startRunIfDue } from './relay.js';
 import { checkPage, PAGE_SIZE, type RollPage } from './roll.js';
 import { checkIdentities } from './terms.js';
 
@@ -136,7 +136,11 @@ export const PUBLIC_NOTICES: Partial<Record<NoticeType, Handler>> = {
 };
 
 /** Stops the list with a summary that the board itself has written. */
-export const takeSummary: Handler = async ({ archive, ledger, bytes }) => {
+export const takeSummary = async ({
+  archive,
+  ledger,
+  bytes,
+}: Omit<Posting, 'activity'>): Promise<boolean> => {
   const { head } = ledger;
   const { time } = readClosing(await archive.opening(), bytes);
   if (head.stop) return false;

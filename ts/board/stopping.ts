@@ -6,8 +6,14 @@ import type { Submission } from './application.js';
 import { type Archive, damagedLog } from './archive.js';
 import { inBatches } from './batches.js';
 import { checkSignatures } from './check.js';
+import { checkMayClose } from './closing.js';
 import type { Head, Ledger } from './ledger.js';
 import { writeNotice } from './notice.js';
+
+export function checkMayStop(ledger: Ledger): void {
+  ledger.checkStage(['open', 'stopped'], 'order to close');
+  checkMayClose(ledger.terms, ledger.head.list.count, ledger.now);
+}
 
 /** Throws unless the log still has every entry intact. A summary is final, so this comes first. */
 export async function checkIntact(archive: Archive, head: Head): Promise<void> {
