@@ -11,7 +11,9 @@ export const ENTRIES: string[] = Object.keys(manifest.exports)
   .filter((subpath) => !subpath.endsWith('.json'))
   .map((subpath) => posix.join('blindsum', subpath));
 
-export const BROWSER_ENTRIES: string[] = ENTRIES.filter((entry) => entry !== 'blindsum/node');
+export const BROWSER_ENTRIES: string[] = ENTRIES.filter(
+  (entry) => !['blindsum/node', 'blindsum/server'].includes(entry),
+);
 
 /** An entry's name in dist/browser, less `.js`. */
 export function browserName(entry: string): string {

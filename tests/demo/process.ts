@@ -5,11 +5,11 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { ROOT, scratchFolder, start } from '../support/helpers.js';
 import { USER_ENV } from '../support/site.js';
 
-export function startServer(args, env = {}, program = 'demo/server/main.ts') {
-  const server = start(process.execPath, ['--import', 'tsx', program, ...args], {
+export function startServer(args, env = {}) {
+  const server = start(process.execPath, ['--import', 'tsx', 'demo/server/main.ts', ...args], {
     env: { ...USER_ENV, PORT: '0', ...env },
   });
-  return { ...server, url: async () => (await server.printed(/Vote: +(\S+)\n/))[1] };
+  return { ...server, url: async () => (await server.printed(/Pages: +(\S+)\n/))[1] };
 }
 
 /** One server for a suite, on a copy of the frozen database. It must end cleanly. */

@@ -2,7 +2,7 @@
 import { createClient } from 'blindsum/client';
 import { DlogTable } from 'blindsum/dlog';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { Admission } from '../../dist/node/service/admission.js';
+import { Admission } from '../../dist/http/admission.js';
 import { Queue } from '../../dist/node/service/queue.js';
 import { checkSearchWork } from '../../dist/node/service/search-work.js';
 import { unlessAborted } from '../../dist/runtime/abort.js';

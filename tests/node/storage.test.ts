@@ -1,6 +1,6 @@
 // One contract for every storage of boards, and what is special to each database.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { postgresStorage, sqliteStorage } from 'blindsum/node';
 import fc from 'fast-check';
 import Sqlite from 'libsql';
@@ -152,6 +152,7 @@ describe('in SQLite', () => {
     for (const ending of ['', '-wal']) expect(statSync(path + ending).mode & 0o777).toBe(0o600);
     await storage.close();
     await fails(storage.log('a').lookup(['a']), 'DISPOSED');
+    expect(readdirSync(dirname(path))).toEqual(['boards.sqlite']);
     writeFileSync(copy, readFileSync(path));
     expect(await entriesOf((await closedLater(sqliteStorage(copy))).log('a'))).toEqual([bytes(7)]);
     await fails(checkWritable(path, { overwrite: true }), 'INVALID_ARGUMENT');

@@ -1,5 +1,4 @@
-// The paths, names and tokens of the decryption service, for both of its ends. schema.ts has the
-// bodies.
+// The paths, names and tokens of the decryption service and of a server of boards, for both ends.
 import { type Name, subject } from '../runtime/arguments.js';
 import type { BlindsumError } from '../runtime/errors.js';
 import { invalid, phrase } from '../runtime/errors.js';
@@ -55,3 +54,11 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
     return undefined;
   }
 }
+
+/** Every route of a server of boards is under this path, which may follow any prefix. */
+export const BOARDS_PATH = '/v1/boards';
+/** The type of entries, messages and the parts of a run. */
+export const OCTETS = 'application/octet-stream';
+export const RECORD_TYPE = 'application/jsonl';
+/** The longest that a server holds back its answer to a wait for a board's next change. */
+export const LONGEST_WAIT_SECONDS = 25;

@@ -41,6 +41,7 @@ export type { QuestionResult } from './count.js';
 export { Election, type ElectionJson } from './election.js';
 export { type BallotOptions, encryptBallot, PreparedBallot } from './encrypt.js';
 export { createManifest, type Manifest, type ManifestInput, manifestId } from './manifest.js';
+export { moveElection } from './move.js';
 export type { Answer, Question, QuestionInput } from './question.js';
 export { type Outcome, Tally, tallyElection } from './tally.js';
 export { ElectionTrustee, judgeElectionComplaint } from './trustee.js';

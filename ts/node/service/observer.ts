@@ -3,7 +3,7 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ServiceLog } from '../../http/logger.js';
 import type { ErrorCode } from '../../runtime/errors.js';
-import type { Admission } from './admission.js';
+import type { Admission } from '../../http/admission.js';
 import type { Queue } from './queue.js';
 import type { ThreadBackend } from './thread-backend.js';
 

@@ -7,7 +7,7 @@
 
 import { tooMany } from '../../http/refusal.js';
 import { aborted, withLinkedAbort } from '../../runtime/abort.js';
-import { CountByOwner } from './admission.js';
+import { CountByOwner } from '../../http/admission.js';
 
 const SHORT_SLOTS = 4;
 const LONG_SLOTS = 12;

@@ -11,7 +11,7 @@ import type { ReserveBytes } from '../../http/upload.js';
 import { missingProofs } from '../../proofs/evidence.js';
 import type { Search } from '../../proofs/remote-decryptor.js';
 import type { LoadedKey } from '../worker/key-thread.js';
-import type { Admission } from './admission.js';
+import type { Admission } from '../../http/admission.js';
 import { Authenticator } from './authenticator.js';
 import { needsProofs } from './needs-proofs.js';
 import { Observer, type RequestSummary } from './observer.js';

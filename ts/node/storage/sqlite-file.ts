@@ -96,7 +96,7 @@ export class SqliteFile {
     }
   }
 
-  /** libsql lets go of the file only once its statements have been collected, but holds no lock. */
+  /** libsql lets go of the file only once its statements have been collected. */
   close(): void {
     this.#statements.clear();
     if (this.#database.open) this.#database.close();

@@ -85,9 +85,10 @@ function databaseIn(file: SqliteFile, name: string): Database {
       }),
     async close() {
       try {
-        file.exec('PRAGMA wal_checkpoint(TRUNCATE)'); // so that the one file holds everything
+        // The last user leaves one whole file, which can be moved or copied.
+        file.exec('PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE');
       } catch {
-        // The journal keeps what could not be moved, and the next opening finds it there.
+        // Another process is using the journal, and nothing in it is lost.
       }
       file.close();
     },
@@ -99,7 +100,7 @@ function databaseIn(file: SqliteFile, name: string): Database {
  * may share it. It holds the key that signs receipts, so a new file is readable by its owner alone.
  *
  * @example
- * const board = await createBoard({ storage: await sqliteStorage('boards.sqlite') });
+ * const boards = createBoard({ storage: await sqliteStorage('boards.sqlite') });
  */
 export async function sqliteStorage(path: FilePath): Promise<Storage> {
   const name = asPath(path);

@@ -1,8 +1,8 @@
 // The bound on open requests and on the memory of their bodies.
-import { Refusal, tooMany } from '../../http/refusal.js';
-import { MAX_BODY_BYTES, type ReserveBytes } from '../../http/upload.js';
+import { Refusal, tooMany } from './refusal.js';
+import { MAX_BODY_BYTES, type ReserveBytes } from './upload.js';
 
-/** A count for each owner, which is the name of a configured token. */
+/** A count for each owner, which is a token's name or a caller's. */
 export class CountByOwner {
   total = 0;
   readonly #counts = new Map<string, number>();
@@ -12,7 +12,9 @@ export class CountByOwner {
   }
 
   add(owner: string, change: 1 | -1): void {
-    this.#counts.set(owner, this.of(owner) + change);
+    const count = this.of(owner) + change;
+    if (count === 0) this.#counts.delete(owner);
+    else this.#counts.set(owner, count);
     this.total += change;
   }
 
