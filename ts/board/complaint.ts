@@ -2,7 +2,7 @@
 // extend it, or an objection: a sender's own words, which trustees read before they endorse.
 import { BlindsumError } from '../runtime/errors.js';
 import type { CheckedTerms } from './application.js';
-import { readCredentialAt } from './credential.js';
+import { pointInNotice } from './credential.js';
 import { asText } from './fields.js';
 import { checkSigner, type Notice, readNotice } from './notice.js';
 import { readSignedReceipt } from './receipt.js';
@@ -29,7 +29,7 @@ export async function readComplaint(terms: CheckedTerms, bytes: Uint8Array): Pro
   const notice = readNotice(terms, bytes, 'receipt', 'objection');
   if (notice.type === 'receipt') return readSignedReceipt(terms, bytes);
   asText(notice.text, 'A complaint');
-  const { point } = readCredentialAt(terms.algebra, notice.credential, ['credential']);
+  const point = pointInNotice(terms.algebra, notice.credential, 'credential');
   await checkSigner(terms.algebra, notice, point, 'its credential');
   return { ...notice, point };
 }

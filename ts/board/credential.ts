@@ -52,6 +52,13 @@ export function readCredentialAt(
   throw invalidCredential(path);
 }
 
+/** The point of the public credential in a notice, where only its plain base64 is accepted. */
+export function pointInNotice(algebra: PrimeOrderGroup, given: string, field: string): Uint8Array {
+  const { text, point } = readCredentialAt(algebra, given, [field]);
+  if (text === given) return point;
+  throw invalidCredential([field]);
+}
+
 /** The Schnorr key of a voter, a bidder, an organiser, a board, or a trustee's invitation. */
 export class Credential extends SecretHolder<KeySet> {
   /** The public half, for the manifest. */

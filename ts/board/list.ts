@@ -3,7 +3,7 @@
 import { toHex, toText } from '../core/text.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { CheckedTerms, Sender, Submission } from './application.js';
-import { readCredentialAt } from './credential.js';
+import { pointInNotice } from './credential.js';
 import { checkSigner, type Notice, readNotice } from './notice.js';
 import type { Member } from './roll.js';
 
@@ -77,9 +77,12 @@ export async function readReplacement(
   bytes: Uint8Array,
 ): Promise<Replacement> {
   const notice = readNotice(terms, bytes, 'replacement');
+  // Its hash chain would not cover one, so trustees could endorse one hash for two sets of weights.
+  if (terms.json.version === 1)
+    throw new BlindsumError('INVALID_MESSAGE', 'Terms of version 1 let no credential be replaced.');
   await checkSigner(terms.algebra, notice, terms.organiserPoint, 'the organiser');
   const pointOf = (field: 'old' | 'credential'): Uint8Array =>
-    readCredentialAt(terms.algebra, notice[field], [field]).point;
+    pointInNotice(terms.algebra, notice[field], field);
   return { ...notice, text: toText(bytes), points: [pointOf('old'), pointOf('credential')] };
 }
 

@@ -11,6 +11,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { type Committee, MAX_TRUSTEES, senderOf, typeOf } from '../threshold/committee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import type { Opening } from './opening.js';
+import { UNRELATED_CODES } from './record/line-reader.js';
 
 export interface Release {
   trustee: number;
@@ -90,12 +91,17 @@ export async function readRelease(
   );
   if (!share || !isInOrder || (share.length > 0 && senderOf(share) !== trustee))
     throw new TrusteeError(trustee, "'s release is malformed.", { cheated: true });
+  // Its sender signed all that is in it, and so is to blame for any fault there.
+  const blame = (fault: string, error: unknown): never => {
+    if (!(error instanceof BlindsumError) || UNRELATED_CODES.includes(error.code)) throw error;
+    throw new TrusteeError(trustee, `${fault}: ${error.problem}`, { cheated: true });
+  };
+  if (share.length > 0)
+    await committee
+      .readOne(share, 'decryption share', activity)
+      .catch((error) => blame("'s release has a malformed share", error));
   const { listHash } = await checkEndorsements(committee, { endorsements, gone }, activity).catch(
-    (error) => {
-      if (!(error instanceof BlindsumError) || error.code === 'ABORTED') throw error;
-      const fault = ` released its share without the endorsements for it: ${error.problem}`;
-      throw new TrusteeError(trustee, fault, { cheated: true });
-    },
+    (error) => blame(' released its share without the endorsements for it', error),
   );
   return { trustee, gone, listHash, share, bytes };
 }

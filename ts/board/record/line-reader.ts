@@ -36,7 +36,7 @@ export class RecordError extends BlindsumError {
 }
 
 /** Failures that say nothing about the record. */
-const UNRELATED_CODES: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
+export const UNRELATED_CODES: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
 
 /** Turns a failure into the fault of one line, unless the record is not to blame for it. */
 export function onLine(error: unknown, line: number, what?: string): unknown {

@@ -313,10 +313,16 @@ export async function readComplaints(
   reader: LineReader,
   weigh: (bytes: Bytes) => Promise<Objection[]>,
 ): Promise<Objection[]> {
-  const objections: Objection[] = [];
+  const objections = new Map<string, Objection>();
   for (;;) {
     const line = await reader.nextIf('complaint');
-    if (!line) return objections;
-    objections.push(...(await reader.blaming('complaint', () => weigh(bytesIn(line)))));
+    if (!line) return [...objections.values()];
+    await reader.blaming('complaint', async () => {
+      const [objection] = await weigh(bytesIn(line));
+      if (!objection) throw new BlindsumError('INVALID_RECORD', 'The list bears this receipt out.');
+      if (objections.has(objection.credential))
+        throw new BlindsumError('INVALID_RECORD', 'This credential has complained already.');
+      objections.set(objection.credential, objection);
+    });
   }
 }

@@ -82,16 +82,17 @@ export class TrusteeKey {
 
   /**
    * When the window for complaints ends. It starts at the closing time of the terms, which every
-   * sender knew. Any other time could be backdated, so it then starts when this key first saw a list.
+   * sender knew. Any other time could be backdated, so it then starts when this key first saw this list.
    */
-  async windowEnd({ closing, size }: CheckedList): Promise<number> {
+  async windowEnd({ closing, hash }: CheckedList): Promise<number> {
     const { json } = this.#terms;
     const deadline = deadlineOf(json);
     const length = 1000 * json.complaintSeconds;
     if (closing.time >= deadline) return deadline + length;
-    if (length === 0 || size.size === 0) return 0;
-    const seen = await settle(this.#store, 'seen', bigEndian(Date.now(), TIME_BYTES));
-    return new ByteReader(seen, () => this.#damaged('seen')).uint(TIME_BYTES) + length;
+    if (length === 0) return 0;
+    const name = `seen-${toHex(hash)}`;
+    const seen = await settle(this.#store, name, bigEndian(Date.now(), TIME_BYTES));
+    return new ByteReader(seen, () => this.#damaged(name)).uint(TIME_BYTES) + length;
   }
 
   /** Stores a list and its totals, signs that it did, and from then on refuses any other list. */
