@@ -110,7 +110,7 @@ async function protocols(): Promise<void> {
   const box = await counted(BallotBox.open(parties.election, memoryLog()));
   const ballot = await counted(ballotOf(parties, 0));
   await counted(box.cast(ballot));
-  await refused('DUPLICATE_BALLOT', () => box.cast(ballot));
+  await refused('INVALID_BALLOT', () => box.cast(ballot.subarray(1)));
 
   const [left, right] = memoryChannels();
   const results = await Promise.all([

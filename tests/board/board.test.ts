@@ -9,6 +9,7 @@ import {
   fetchTerms,
   follow,
   hostBoards,
+  memoryStorage,
   memoryStore,
   publish,
   replaceCredential,
@@ -17,7 +18,7 @@ import {
   send,
   verifyRecord,
 } from 'blindsum/board';
-import { encryptBallot, verifyElection } from 'blindsum/voting';
+import { Election, encryptBallot, verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { openOnBoard, publishElection, textOf } from '../support/board.js';
 
@@ -158,7 +159,42 @@ describe('the organiser', () => {
     expect((await fetchMembership(board, voters[4].publicCredential)).isRevoked).toBe(true);
     await vote(fresh, NO);
     const verified = await verifyElection(await finish());
-    expect(verified).toMatchObject({ replacedCredentials: 1, results: [{ totals: [2, 2] }] });
+    expect(verified).toMatchObject({
+      replacedCredentials: 1,
+      replacedMembers: [4],
+      results: [{ totals: [2, 2] }],
+    });
+  });
+
+  test('cannot reach the minimum with the credentials that it has replaced', async () => {
+    const { board, organiser, voters, vote } = await openOnBoard();
+    for (const { publicCredential: lost } of voters.slice(1, 3)) {
+      const own = await Credential.generate();
+      await replaceCredential(board, organiser, { lost, credential: own.publicCredential });
+      await vote(own, YES);
+    }
+    await vote(0, NO);
+    await expect(closeBoard(board, organiser)).rejects.toMatchObject(
+      refusal('WRONG_STATE', 'there are 1, apart from those of replaced credentials'),
+    );
+  });
+
+  test('that takes up the invitations itself shows voters another fingerprint than trustees announce', async () => {
+    const { board, manifest, invitations, trustee, election, storage } = await openOnBoard();
+    const fork = await publish(
+      await hostBoards({ ...memoryStorage(), keepKey: storage.keepKey }),
+      manifest,
+    );
+    await Promise.all(
+      invitations.map((_, at) => trustee(at + 1, { store: memoryStore(), untilOpen: true }, fork)),
+    );
+    const { keyId } = await followUntil('open', (options) => trustee(1, options));
+    const shown = async (link) =>
+      (await Election.fetch(link)).disclosures.join('').replaceAll(' ', '');
+    expect([fork.id, keyId]).toEqual([board.id, election.id]);
+    expect(await shown(board)).toContain(keyId);
+    expect(await shown(fork)).not.toContain(keyId);
+    await expect(trustee(1, {}, fork)).rejects.toMatchObject(refusal('UNAUTHORIZED', 'taken up'));
   });
 
   test('cancels until a trustee has decrypted', async () => {

@@ -41,11 +41,11 @@ it('calls a later signature false, as it does all other bytes', async () => {
 });
 
 it('refuses a later manifest, election and record, whatever fields they have gained', async () => {
-  const later = { ...manifest, version: 2, quorum: 1 };
+  const later = { ...manifest, version: LATER, quorum: 1 };
   await fails(manifestId(later), 'UNSUPPORTED_VERSION');
   const json = { ...election.toJSON(), manifest: later, mixes: [] };
   await fails(Election.fromJSON(json), 'UNSUPPORTED_VERSION');
-  const text = record.replace('"version":1', '"version":2,"quorum":1');
+  const text = record.replace('"version":1', '"version":3,"quorum":1');
   await fails(verifyElection(text), 'UNSUPPORTED_VERSION');
 });
 

@@ -13,7 +13,7 @@ import {
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileLog } from 'blindsum/node';
-import { BallotBox, Election } from 'blindsum/voting';
+import { BallotBox, Election, verifyElection } from 'blindsum/voting';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { fails, flipped, ROOT, range, scratchFolder, start } from '../support/helpers.js';
 
@@ -75,7 +75,10 @@ it('gives the frozen record from the frozen log', async () => {
   const box = await BallotBox.open(await Election.fromJSON({ ...key, manifest }), log);
   let closed = '';
   for await (const line of box.record()) closed += line;
-  expect(closed).toBe(record.slice(0, record.indexOf('{"type":"share"')));
+  const start = record.slice(0, record.indexOf('{"type":"share"'));
+  const entries = (text) => text.match(/"bytes":"[^"]*"/g);
+  expect(entries(closed)).toEqual(entries(start));
+  expect((await verifyElection(closed + record.slice(start.length))).ballots).toBe(3);
 });
 
 it('drops an entry that is torn at any byte, with or without zeros after it', async () => {

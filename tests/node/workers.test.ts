@@ -6,7 +6,7 @@ import { configure } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { connectWorkers, createService, startWorker, type Workers } from 'blindsum/node';
-import { BallotBox, encryptBallot, memoryLog, verifyElection } from 'blindsum/voting';
+import { BallotBox, memoryLog, verifyElection } from 'blindsum/voting';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { readAddress, redisIn } from '../../dist/node/jobs/address.js';
 import { Dispatcher } from '../../dist/node/jobs/dispatcher.js';
@@ -246,7 +246,7 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
   it('check ballots as the box and the verifier do by themselves', async () => {
     const questions = [{ type: 'single', title: 'Which?', options: ['a', 'b'] }];
     const parties = await openElection({ questions, weights: [1, 10, 100] });
-    const { election, ballot, voters } = parties;
+    const { election, ballot } = parties;
     const good = [await ballot(0, [[1, 0]]), await ballot(1, [[0, 1]]), await ballot(2, [[1, 0]])];
     const bad = [
       flipped(await ballot(3, [[1, 0]]), -1),
@@ -256,16 +256,14 @@ describeWith(['redis-server'], 'workers behind Redis', () => {
     const box = await BallotBox.open(election, memoryLog(), { workers });
     const outcomes = await box.castMany(ballots);
     expect(outcomes.map(({ code }) => code ?? 'cast').join(' ')).toBe(
-      'cast INVALID_BALLOT cast INVALID_PROOF cast DUPLICATE_BALLOT',
+      'cast INVALID_BALLOT cast INVALID_PROOF cast cast',
     );
     expect(JSON.stringify(outcomes)).toBe(JSON.stringify(await parties.box.castMany(ballots)));
-    await box.audit(await (await encryptBallot(election, voters[3], [[0, 1]])).audit());
 
     const { record } = await finishElection({ ...parties, box });
     const checked = () => lines.filter(({ kind }) => kind === 'ballots').length;
     const before = checked();
-    const { results, audits } = await verifyElection(record, { workers });
-    expect([results[0].totals, audits]).toEqual([[101, 10], 1]);
+    expect((await verifyElection(record, { workers })).results[0].totals).toEqual([101, 10]);
     await until(() => expect(checked()).toBe(before + 1));
   });
 

@@ -38,7 +38,7 @@ function spoiling(input, call) {
 it('may change a manifest, an election, an auction or a saved ledger at once', async () => {
   const questions = [{ type: 'single', title: 'Colour', options: ['red', 'blue'] }];
   const { election, manifest, organiser, voters } = await openElection({ questions });
-  const { version, nonce, ...fields } = structuredClone(manifest);
+  const { version, kind, nonce, roll, ...fields } = structuredClone(manifest);
   const description = { ...fields, organiser: organiser.publicCredential.slice() };
   expect({ ...(await spoiling(description, createManifest)), nonce }).toEqual(manifest);
   const json = JSON.parse(JSON.stringify(election));

@@ -5,6 +5,7 @@ import { asBytes, type Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { CheckedTerms, Closing } from './application.js';
 import { Credential } from './credential.js';
+import type { ListSize } from './list.js';
 import { checkSigner, isSignedBy, readNotice, withSignature } from './notice.js';
 import type { Opening } from './opening.js';
 import { deadlineOf } from './terms.js';
@@ -38,19 +39,26 @@ export async function checkOrder(terms: CheckedTerms, order: Uint8Array): Promis
   await checkSigner(terms.algebra, notice, terms.organiserPoint, 'the organiser');
 }
 
-/** Why so few entries may not be opened, if they are too few. */
-export function shortfallOf(terms: CheckedTerms, count: number): string | undefined {
-  if (count >= terms.minCount) return undefined;
+type Senders = Pick<ListSize, 'count' | 'standIns'>;
+
+/**
+ * Why so few entries may not be opened, if they are too few. The organiser could have sent those of
+ * replaced credentials itself, so they hide nothing, and help only where the whole roll has sent.
+ */
+export function shortfallOf(terms: CheckedTerms, { count, standIns }: Senders): string | undefined {
+  const cover = count === terms.json.roll?.size ? count : Math.max(count - standIns, 0);
+  if (cover >= terms.minCount) return undefined;
   const { entry } = terms.application.words;
-  return `It takes ${terms.minCount} ${entry}s to keep each of them secret, and there are ${count}.`;
+  const apart = cover < count ? ', apart from those of replaced credentials' : '';
+  return `It takes ${terms.minCount} ${entry}s to keep each of them secret, and there are ${cover}${apart}.`;
 }
 
 /** Throws unless a list of so many senders may close at this time. */
-export function checkMayClose(terms: CheckedTerms, count: number, time: number): void {
+export function checkMayClose(terms: CheckedTerms, senders: Senders, time: number): void {
   const { json, mayCloseEarly, replace, application } = terms;
-  const shortfall = shortfallOf(terms, count);
+  const shortfall = shortfallOf(terms, senders);
   if (shortfall) throw new BlindsumError('WRONG_STATE', shortfall, 'Wait for more, or cancel.');
-  const isComplete = count === json.roll?.size && !replace;
+  const isComplete = senders.count === json.roll?.size && !replace;
   if (json.closesAt === null || time >= deadlineOf(json) || mayCloseEarly || isComplete) return;
   const { event, sender } = application.words;
   const problem = `The ${event}'s terms give its ${sender}s until ${json.closesAt}.`;
@@ -72,5 +80,5 @@ export async function checkClosing(terms: CheckedTerms, closing: Closing): Promi
       throw new BlindsumError('INVALID_MESSAGE', problem);
     }
   }
-  checkMayClose(terms, closing.count, closing.time);
+  checkMayClose(terms, { count: closing.count, standIns: 0 }, closing.time);
 }

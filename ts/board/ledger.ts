@@ -71,7 +71,7 @@ const emptyHead = (): Head => ({
   length: 0,
   pages: 0,
   steps: { join: [], deal: [], confirmation: [], endorsement: [], release: [] },
-  list: { size: 0, count: 0, replacements: 0 },
+  list: { size: 0, count: 0, replacements: 0, standIns: 0 },
   peaks: [],
   complaints: 0,
   faults: [],
@@ -83,7 +83,7 @@ export function cancellationOf(terms: CheckedTerms, head: Head, now: number): st
   const hasLapsed = !head.stop && now >= deadlineOf(terms.json);
   if (head.cancellation !== undefined || !hasLapsed) return head.cancellation;
   if (!head.key) return 'The closing time came before the trustees had made the key.';
-  const shortfall = shortfallOf(terms, head.list.count);
+  const shortfall = shortfallOf(terms, head.list);
   return shortfall && `The closing time has come. ${shortfall}`;
 }
 

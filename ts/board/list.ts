@@ -45,6 +45,8 @@ export interface ListSize {
   count: number;
   /** The number of credentials that were replaced. */
   replacements: number;
+  /** The number of senders whose credential took the place of a lost one. */
+  standIns: number;
 }
 
 /** What became of an entry. It is `replaced` if a later one of its sender counts instead. */
@@ -177,6 +179,7 @@ export class List {
     if (!standing.last) {
       this.#checkNewSender(submission);
       this.#size.count++;
+      if (standing.replacement) this.#size.standIns++;
       if (name !== undefined) this.#notes.set(nameKeyOf(name), true);
     }
     const key = senderKey(point);

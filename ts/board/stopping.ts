@@ -12,7 +12,7 @@ import { writeNotice } from './notice.js';
 
 export function checkMayStop(ledger: Ledger): void {
   ledger.checkStage(['open', 'stopped'], 'order to close');
-  checkMayClose(ledger.terms, ledger.head.list.count, ledger.now);
+  checkMayClose(ledger.terms, ledger.head.list, ledger.now);
 }
 
 /** Throws unless the log still has every entry intact. A summary is final, so this comes first. */

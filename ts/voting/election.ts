@@ -25,8 +25,8 @@ export interface ElectionJson extends KeyJson {
 /** A manifest with its trustees' key: all that a voter needs but a credential. It is public. */
 export class Election {
   /**
-   * The hash of the manifest and the key, in hex. Anyone can make an election that looks like this
-   * one, so voters and verifiers compare this or `boardId` with what they have from the organiser.
+   * The fingerprint: the hash of the manifest and the key, in hex. Anyone can make an election that
+   * looks like this one, so voters and verifiers compare it with what the trustees announce.
    */
   readonly id: string;
   /** The hash of the manifest, in hex, by which a server knows the election. */
@@ -43,7 +43,7 @@ export class Election {
     this.id = toHex(id);
     this.boardId = toHex(terms.id);
     this.manifest = (terms as CheckedManifest).manifest;
-    this.disclosures = Object.freeze(disclosuresOf(terms));
+    this.disclosures = Object.freeze(disclosuresOf(terms, this.id));
     this.#opening = opening;
   }
 

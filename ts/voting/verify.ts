@@ -10,8 +10,8 @@ import { onlyElections } from './manifest.js';
 /** The options of `verifyElection`. */
 export interface VerifyOptions extends RecordOptions {
   /**
-   * The election's `id` or `boardId`, as the organiser published it. Without it, a record is only
-   * shown to agree with itself.
+   * The election's `id`, as its trustees announced it. Its `boardId` will do, but then the organiser
+   * could have taken up the trustees' invitations. Without either, a record only agrees with itself.
    */
   electionId?: string | undefined;
 }

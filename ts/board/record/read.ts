@@ -53,6 +53,8 @@ export interface CheckedList extends RecordHead {
   /** The codes of the entries that would count, but whose senders signed a proof that fails. */
   voided: ReadonlySet<string>;
   audits: number;
+  /** The number of each member whose credential was replaced. */
+  replacedMembers: ReadonlySet<number>;
 }
 
 /** An entry with its line's number, and the name that an error calls it, such as "ballot 3". */
@@ -127,7 +129,7 @@ function notesOver(roll: Roll | undefined): Notes {
 
 /** The state of a reader who is going through a list. */
 class ListReader {
-  readonly size: ListSize = { size: 0, count: 0, replacements: 0 };
+  readonly size: ListSize = { size: 0, count: 0, replacements: 0, standIns: 0 };
   readonly notes: Notes;
   readonly list: List;
   readonly tree: MerkleTree;
@@ -135,6 +137,7 @@ class ListReader {
   /** The position of each void entry, by its code. */
   readonly voided = new Map<string, number>();
   audits = 0;
+  readonly replacedMembers = new Set<number>();
   /** The hash chain of version 1. */
   chain: Uint8Array;
   /** The line of each sender's last entry, where that line says that a later one counts. */
@@ -156,6 +159,7 @@ class ListReader {
     const { terms, algebra } = this.#head.opening;
     const replacement = await readReplacement(terms, bytesIn(line));
     this.list.replace(replacement, number);
+    this.replacedMembers.add(replacement.number);
     this.tree.add(leafHash(algebra.engine, replacement.digest));
   }
 
@@ -235,7 +239,7 @@ async function checkCloseLine(
     throw new BlindsumError('INVALID_MESSAGE', problem);
   }
   if (line.count !== size.count) throw mismatch(['count'], `${size.count}, the number of senders`);
-  const shortfall = shortfallOf(terms, size.count - voided.size);
+  const shortfall = shortfallOf(terms, { ...size, count: size.count - voided.size });
   if (shortfall) throw new BlindsumError('WRONG_STATE', shortfall);
   // A sender can sign the same ciphertexts with a good proof and with a bad one, under one code.
   const positions = [...voided.values()].sort((a, b) => a - b);
@@ -273,9 +277,9 @@ export async function readClosedList(
   );
   for (const number of state.awaited.values())
     throw onLine(mismatch(['counts'], 'true, though no later line replaces it'), number);
-  const { size, list, notes, tree, count, audits } = state;
+  const { size, list, notes, tree, count, audits, replacedMembers } = state;
   const voided = new Set(state.voided.keys());
-  return { ...head, ...closed, size, list, notes, tree, count, voided, audits };
+  return { ...head, ...closed, size, list, notes, tree, count, voided, audits, replacedMembers };
 }
 
 /** Whether a closed list starts with the list that a receipt was given for. */

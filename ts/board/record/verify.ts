@@ -34,6 +34,8 @@ export interface RecordOptions extends CallOptions, WorkersOption {
 
 /** What a closed list has been shown to hold, apart from its entries' contents. */
 export interface Turnout {
+  /** The fingerprint of the terms and the key: an election's or an auction's `id`. */
+  keyId: string;
   /** How many entries count. */
   counted: number;
   /** How many entries were replaced by a later one of their sender. */
@@ -42,6 +44,8 @@ export interface Turnout {
   voided: number;
   /** How many credentials the organiser replaced. */
   replacedCredentials: number;
+  /** Whose they were, by number on the roll from 0. The organiser could have sent in their place. */
+  replacedMembers: number[];
   /** When the list closed, in ISO 8601, as whoever closed it stated. Version 1 has null. */
   closedAt: string | null;
   /** What senders complained of after the close. */
@@ -69,10 +73,12 @@ export interface Verification {
 export function turnoutOf(list: CheckedList, objections: Objection[]): Turnout {
   const { size, voided, audits, closing, opening } = list;
   return {
+    keyId: toHex(opening.id),
     counted: size.count - voided.size,
     replaced: size.size - size.count - size.replacements - audits,
     voided: voided.size,
     replacedCredentials: size.replacements,
+    replacedMembers: [...list.replacedMembers].sort((a, b) => a - b),
     closedAt: opening.rules.legacy ? null : new Date(closing.time).toISOString(),
     objections,
   };

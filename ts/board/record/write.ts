@@ -27,10 +27,12 @@ export async function* closedRecord(archive: Archive, head: Head): AsyncGenerato
     yield writeLine({ type: 'roll', members: (await archive.page(page))?.members });
   yield writeLine({ type: 'key', ...keyJsonOf(await archive.opening()) });
   const type = application.words.entry;
-  for await (const { submission, counts, bytes } of archive.listed(head))
-    yield submission
-      ? writeLine({ type, code: toHex(submission.code), counts, bytes: toText(bytes) })
-      : writeLine({ type: 'replacement', bytes: toText(bytes) });
+  for await (const { submission, counts, bytes } of archive.listed(head)) {
+    if (!submission) yield writeLine({ type: 'replacement', bytes: toText(bytes) });
+    // A list of version 1 leaves out what was replaced.
+    else if (json.version !== 1 || counts || submission.isAudit)
+      yield writeLine({ type, code: toHex(submission.code), counts, bytes: toText(bytes) });
+  }
   yield writeLine({ type: 'close', count: head.list.count, bytes: head.stop?.text });
   for (const bytes of await archive.complaints(head.complaints))
     yield writeLine({ type: 'complaint', bytes });

@@ -21,8 +21,8 @@ export interface EndorseOptions extends CallOptions {
 /** The options of a trustee's `decrypt`. */
 export interface ReleaseOptions extends CallOptions {
   /**
-   * The numbers of trustees whom its owner knows at first hand to be gone for good. That lowers the
-   * endorsements needed, and the record shows who stated it.
+   * The numbers of trustees whom its owner knows at first hand to be gone for good without having
+   * endorsed anything. That lowers the endorsements needed, and the record shows who stated it.
    */
   gone?: Iterable<number> | undefined;
 }

@@ -1,6 +1,7 @@
 // A trustee that follows a board, and does whichever step is due. It keeps all that matters in its
 // store, so it can be stopped at any moment and started again.
 import { sameBytes } from '../../core/bytes.js';
+import { toHex } from '../../core/text.js';
 import { sleep, unlessAborted } from '../../runtime/abort.js';
 import { checkCallOptions } from '../../runtime/activity.js';
 import { asFlag, asList, checkCallback, checkOptions, wrongType } from '../../runtime/arguments.js';
@@ -52,6 +53,7 @@ class Follower {
   readonly #gone: number[];
   #key: TrusteeKey | undefined;
   #number: number | undefined;
+  #keyId: string | undefined;
   #opener: Opener | undefined;
   #state: BoardState | undefined;
   #reported = '';
@@ -107,7 +109,13 @@ class Follower {
     const summary = `${message} ${this.#state?.length}`;
     if (summary === this.#reported) return;
     this.#reported = summary;
-    this.#options.onStatus?.({ step, message, trustee: this.#number, state: this.#state });
+    this.#options.onStatus?.({
+      step,
+      message,
+      trustee: this.#number,
+      keyId: this.#keyId,
+      state: this.#state,
+    });
   };
 
   readonly #ask = async (request: Approval): Promise<void> => {
@@ -125,26 +133,28 @@ class Follower {
       return undefined;
     }
     const { key, number } = await this.#takeSeat();
-    if (state.stage === 'key') await this.#makeKey(state, key, number);
-    else if (state.stage !== 'closed')
-      this.#report(
-        'open',
-        `The key is made. Nothing is due until the ${event} takes no more ${entry}s.`,
-      );
-    else if (!this.#options.untilOpen) {
-      const { patience, signal } = this.#options;
-      const link = this.#link;
-      this.#opener ??= new Opener({
-        ...{ link, key, number, patience, signal },
-        opening: await openingAt(link, async () => this.#terms.application, { signal }),
-        receipts: this.#receipts,
-        gone: this.#gone,
-        ask: this.#ask,
-        report: this.#report,
-      });
-      return this.#opener.step(state);
+    if (state.stage === 'key') {
+      await this.#makeKey(state, key, number);
+      return undefined;
     }
-    return undefined;
+    const link = this.#link;
+    const { patience, signal, untilOpen } = this.#options;
+    const opening = await openingAt(link, async () => this.#terms.application, { signal });
+    if (!opening.ceremony.committee.find(key.trustee.identity)) throw invitationUsed();
+    this.#keyId = toHex(opening.id);
+    if (state.stage !== 'closed' || untilOpen) {
+      const due = `Nothing is due until the ${event} takes no more ${entry}s.`;
+      this.#report('open', `The key is made. ${due}`);
+      return undefined;
+    }
+    this.#opener ??= new Opener({
+      ...{ link, opening, key, number, patience, signal },
+      receipts: this.#receipts,
+      gone: this.#gone,
+      ask: this.#ask,
+      report: this.#report,
+    });
+    return this.#opener.step(state);
   }
 
   async #joins(): Promise<Uint8Array[]> {

@@ -62,6 +62,11 @@ export interface FollowStatus {
   message: string;
   /** This trustee's number, from 1, once it is known. */
   trustee: number | undefined;
+  /**
+   * The fingerprint of the terms and the key, once this trustee has checked that key. Its owner
+   * announces it apart from the server, since nothing else shows senders that the key is theirs.
+   */
+  keyId: string | undefined;
   /** What the board last said. */
   state: BoardState | undefined;
 }
@@ -79,8 +84,8 @@ export interface FollowOptions extends Cancellable {
   /** Receipts that senders gave the owner. If the list does not extend one, nothing is opened. */
   receipts?: Iterable<Receipt> | undefined;
   /**
-   * The numbers of trustees whom the owner knows to be gone for good, apart from what the board says.
-   * That lowers the endorsements needed, and the record shows who stated it.
+   * The numbers of trustees whom the owner knows, apart from what the board says, to be gone for good
+   * without having endorsed anything. That lowers the endorsements needed, and the record shows who stated it.
    */
   gone?: Iterable<number> | undefined;
   /** Returns once the key is made, and not only when there is a result. Default: false. */
