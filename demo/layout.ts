@@ -4,7 +4,7 @@ import type { Plugin } from 'vite';
 /** The navigation. A page names its entry in `<body data-section>`. */
 const SECTIONS = [
   { name: 'election', label: 'Election', href: './election.html' },
-  { name: 'auction', label: 'Auction', href: './bid.html' },
+  { name: 'auction', label: 'Auction', href: './auction.html' },
   { name: 'vote', label: 'Quick vote', href: './vote.html' },
   { name: 'playground', label: 'Playground', href: './playground.html' },
 ];

@@ -40,12 +40,13 @@ export function focusOn(part: HTMLElement): void {
   part.scrollIntoView({ block: 'start' });
 }
 
-/** Shows one of the parts marked `data-view`, and hides the rest. A change takes the focus along. */
+/** Shows the `data-view` part with this id, if any, and hides the rest. A change takes the focus along. */
 export function showView(id: string): void {
   const views = [...document.querySelectorAll<HTMLElement>('[data-view]')];
   const previous = views.find((view) => !view.hidden);
   for (const view of views) view.hidden = view.id !== id;
-  if (previous && previous.id !== id) focusOn(byId(id));
+  const shown = views.find((view) => view.id === id);
+  if (previous && shown && previous !== shown) focusOn(shown);
 }
 
 const PAGE_TITLE = document.title;

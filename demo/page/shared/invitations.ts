@@ -23,13 +23,6 @@ export interface Letter {
   file: string;
 }
 
-/** The address of another of these pages. A fragment never reaches the server. */
-export const linkTo = (page: string, ...fragment: string[]): string =>
-  new URL(`${page}#${fragment.join('.')}`, location.href).href;
-
-/** The parts that `linkTo` put in this page's fragment. */
-export const fragmentParts = (): string[] => location.hash.slice(1).split('.').filter(Boolean);
-
 function mailLink({ name, email = '', link }: Invitation, { subject, text }: Letter): HTMLElement {
   const to = email.split('@').map(encodeURIComponent).join('@');
   const body = encodeURIComponent(`${name},\r\n\r\n${text}\r\n\r\n${link}\r\n`.toWellFormed());
