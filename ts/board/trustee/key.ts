@@ -81,18 +81,18 @@ export class TrusteeKey {
   }
 
   /**
-   * When the window for complaints ends. It starts at the closing time of the terms, which every
-   * sender knew. Any other time could be backdated, so it then starts when this key first saw this list.
+   * When the window for complaints ends. A board can backdate a list or hold it back, so the window
+   * starts when this key first saw it. A list that claims the closing time also waits for that.
    */
   async windowEnd({ closing, hash }: CheckedList): Promise<number> {
     const { json } = this.#terms;
     const deadline = deadlineOf(json);
-    const length = 1000 * json.complaintSeconds;
-    if (closing.time >= deadline) return deadline + length;
-    if (length === 0) return 0;
+    const earliest = closing.time >= deadline ? deadline : 0;
+    if (json.complaintSeconds === 0) return earliest;
     const name = `seen-${toHex(hash)}`;
-    const seen = await settle(this.#store, name, bigEndian(Date.now(), TIME_BYTES));
-    return new ByteReader(seen, () => this.#damaged(name)).uint(TIME_BYTES) + length;
+    const entry = await settle(this.#store, name, bigEndian(Date.now(), TIME_BYTES));
+    const seen = new ByteReader(entry, () => this.#damaged(name)).uint(TIME_BYTES);
+    return Math.max(earliest, seen) + 1000 * json.complaintSeconds;
   }
 
   /** Stores a list and its totals, signs that it did, and from then on refuses any other list. */
