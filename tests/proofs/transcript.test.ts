@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { LABELS, Transcript } from '../../dist/proofs/transcript.js';
 
-/** The hash as docs/formats/record.md defines it, by Node's SHA-256. */
+/** The hash as docs/formats/notation.md defines it, by Node's SHA-256. */
 function expected(fields: (string | Uint8Array)[]): string {
   const hash = createHash('sha256');
   for (const field of fields.map((each) => Buffer.from(each))) {

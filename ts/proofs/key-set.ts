@@ -1,4 +1,4 @@
-// Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats/record.md). A
+// Key pairs for Schnorr signatures and Diffie-Hellman, and their bytes (docs/formats/notation.md). A
 // voter's credential is one pair, and a trustee's identity is two.
 import { concatenateAll, pieces, startsWith } from '../core/bytes.js';
 import { groupNumbered } from '../core/groups.js';
