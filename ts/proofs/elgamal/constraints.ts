@@ -20,15 +20,20 @@ import { basesOf, ciphertextPoints } from './bases.js';
 /** A linear combination of ciphertexts, each of which is named by its index. */
 export type LinearCombination = readonly (readonly [ciphertext: number, factor: number])[];
 
+type Values = readonly bigint[] | { min: bigint; max: bigint };
+
 export interface Constraint {
   sum: LinearCombination;
-  /** A set of distinct values, or a range. */
-  allowed: readonly bigint[] | { min: bigint; max: bigint };
+  /**
+   * A set of distinct values, or a range. With `anything` the message may be any point, and the
+   * prover shows only that it knows r: a Schnorr proof for C1 = r·G.
+   */
+  allowed: Values | 'anything';
 }
 
 const MAX_DIRECT_VALUES = 8n;
 
-function claimAbout(key: KeyPoint, sum: LinearCombination, values: readonly bigint[]): Claim {
+function claimAbout(key: KeyPoint, sum: LinearCombination, values?: readonly bigint[]): Claim {
   const first = 1 + basesOf([key]).length;
   const equations = ciphertextPoints([key], 0).map(
     ({ place, base }): Claim['equations'][number] => ({
@@ -37,11 +42,11 @@ function claimAbout(key: KeyPoint, sum: LinearCombination, values: readonly bigi
       witness: 0,
     }),
   );
-  return { equations, values };
+  return values ? { equations, values } : { equations: equations.slice(0, 1) };
 }
 
 /** The step s of each digit, and the values that are left once the digits are subtracted. */
-function decompose(allowed: Constraint['allowed']): { steps: bigint[]; values: readonly bigint[] } {
+function decompose(allowed: Values): { steps: bigint[]; values: readonly bigint[] } {
   if (!('min' in allowed)) return { steps: [], values: allowed };
   const steps: bigint[] = [];
   let left = allowed.max - allowed.min + 1n;
@@ -75,13 +80,17 @@ function digitsVartime(value: bigint, steps: readonly bigint[]): bigint[] {
 /** The claims and digits that prove some constraints. Digits are numbered after the ciphertexts. */
 interface Decomposition {
   ciphertextCount: number;
-  claims: { constraint: number; sum: LinearCombination; values: readonly bigint[] }[];
+  claims: { constraint: number; sum: LinearCombination; values?: readonly bigint[] }[];
   ranges: { sum: LinearCombination; min: bigint; steps: bigint[] }[];
 }
 
 function planOf(constraints: readonly Constraint[], ciphertextCount: number): Decomposition {
   const plan: Decomposition = { ciphertextCount, claims: [], ranges: [] };
   for (const [constraint, { sum, allowed }] of constraints.entries()) {
+    if (allowed === 'anything') {
+      plan.claims.push({ constraint, sum });
+      continue;
+    }
     const { steps, values } = decompose(allowed);
     const rest = [...sum];
     for (const step of steps) {
@@ -140,16 +149,16 @@ export class ConstraintRelation extends Relation {
         ...secrets,
         ...plaintexts.map((plaintext, at) => ({ plaintext, randomness: ownScalars[at] as Scalar })),
       ];
-      const claimSecrets = this.#plan.claims.map(({ sum }): ClaimSecrets => {
+      const claimSecrets = this.#plan.claims.map(({ sum, values }): ClaimSecrets => {
+        const value = values ? totalOf(sum, all) : 0n;
         const randomness = sum.map(([index]) => (all[index] as CiphertextSecrets).randomness);
-        if (sum.length === 1 && sum[0]?.[1] === 1)
-          return { witnesses: randomness, value: totalOf(sum, all) };
+        if (sum.length === 1 && sum[0]?.[1] === 1) return { witnesses: randomness, value };
         const witness = algebra.scalars.dot(
           randomness,
           sum.map(([, factor]) => BigInt(factor)),
         );
         ownScalars.push(witness);
-        return { witnesses: [witness], value: totalOf(sum, all) };
+        return { witnesses: [witness], value };
       });
       return concatenateAll([
         ...digits,
