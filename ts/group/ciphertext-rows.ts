@@ -9,6 +9,9 @@ export interface Rows {
   readonly bytes: Uint8Array;
 }
 
+/** The most ciphertexts that one shuffle takes, in all its rows. */
+export const MAX_SHUFFLED = 2 ** 21;
+
 /** The number of rows, in a group whose compact points have `pointBytes`. */
 export function rowCount({ width, bytes }: Rows, pointBytes: number): number {
   return bytes.length / (2 * pointBytes * width);

@@ -1,11 +1,14 @@
 import { checkEntries } from '../board/check.js';
+import { concatenateAll } from '../core/bytes.js';
 import { toHex, toText } from '../core/text.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asBytes, checkOptions } from '../runtime/arguments.js';
-import { failedAudit, openingsOf } from './check.js';
+import { failedAudit } from './check.js';
 import { Election } from './election.js';
 import { readEntry } from './entry.js';
-import { widthOf } from './question.js';
+import { type BallotOpening, type Plaintext, readOpening } from './plaintexts.js';
+import { isRanked, type Question } from './question.js';
+import { RowCodec } from './ranked/row.js';
 
 /** What an audited ballot held. */
 export interface AuditResult {
@@ -13,8 +16,20 @@ export interface AuditResult {
   trackingCode: string;
   /** The voter's place in the manifest from 0, if this copy of the election lists their credential. */
   voter: number | undefined;
-  /** The points of each option, in a list for each question. */
-  answers: number[][];
+  /** The answer to each question: the points of each option, or the names that are ranked. */
+  answers: (number[] | string[])[];
+}
+
+function answerIn(question: Question, plaintexts: Plaintext[]): number[] | string[] {
+  if (isRanked(question)) {
+    const ranking = new RowCodec(question).decode(concatenateAll(plaintexts as Uint8Array[]));
+    if (ranking) return [...ranking];
+    throw failedAudit('The audited ballot would have been spoiled: it holds no valid ranking.');
+  }
+  const points = plaintexts.slice(0, question.options.length).map(Number);
+  const flag = Number(points.every((value) => value === 0));
+  if (!question.blank || Number(plaintexts.at(-1)) === flag) return points;
+  throw failedAudit("The audit's blank flag does not fit its answer.");
 }
 
 /** Checks a Benaloh challenge: encrypting the audit's answers again must give its ciphertexts. */
@@ -30,14 +45,10 @@ export async function checkAudit(
   const batch = [{ submission, sender: { number: null, weight: 1 } }];
   const [fault] = await Activity.run(options, (activity) => checkEntries(opening, batch, activity));
   if (fault) throw fault;
-  const plaintexts = openingsOf(spec, submission).map(({ plaintext }) => plaintext);
-  const answers = spec.questions.map((question) => {
-    const own = plaintexts.splice(0, widthOf(question));
-    const points = own.slice(0, question.options.length);
-    if (!question.blank || own.at(-1) === Number(points.every((value) => value === 0)))
-      return points;
-    throw failedAudit("The audit's blank flag does not fit its answer.");
-  });
+  const { plaintexts } = readOpening(spec, submission.rest) as BallotOpening;
+  const answers = spec.sections.map(({ question, start, end }) =>
+    answerIn(question, plaintexts.slice(start, end)),
+  );
   const voter = opening.terms.roll?.numbers.get(toText(submission.point));
   return { trackingCode: toHex(submission.code), voter, answers };
 }

@@ -1,35 +1,21 @@
 // Checks the proofs of ballots and the openings of audits, a batch at a time.
 import type { Checking, Finding, Sender } from '../board/application.js';
-import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
-import type { Scalar } from '../group/scalars.js';
+import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { type Verdict, verifyRelation } from '../proofs/sigma/verifier.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { bindingOf, type Entry, PLAINTEXT_BYTES, SEQUENCE_BYTES } from './entry.js';
+import { bindingOf, type Entry, SEQUENCE_BYTES } from './entry.js';
+import { encryptOpening, readOpening } from './plaintexts.js';
 import type { BallotSpec } from './spec.js';
-
-export function openingsOf(
-  { algebra }: BallotSpec,
-  { rest }: Entry,
-): { plaintext: number; randomness: Scalar | undefined }[] {
-  return pieces(rest, PLAINTEXT_BYTES + algebra.scalars.encodedBytes).map((opening) => ({
-    plaintext: new DataView(opening.buffer, opening.byteOffset).getInt32(0),
-    randomness: algebra.scalars.decode(opening.subarray(PLAINTEXT_BYTES)),
-  }));
-}
 
 export const failedAudit = (problem: string): BlindsumError =>
   new BlindsumError('INVALID_PROOF', problem, 'Do not vote on the device that made it.');
 
 /** Checks a Benaloh challenge, by encrypting its plaintexts again with its randomness. */
 async function judgeAudit(spec: BallotSpec, audit: Entry, activity: Activity): Promise<Finding> {
-  const openings = openingsOf(spec, audit);
-  const randomness = openings.flatMap((opening) => opening.randomness ?? []);
-  if (randomness.length === openings.length) {
-    const plaintexts = openings.map(({ plaintext }) => BigInt(plaintext));
-    const again = await spec.algebra.encrypt(spec.key, plaintexts, randomness, activity);
-    if (sameBytes(concatenateAll(again), audit.ciphertexts)) return {};
-  }
+  const opening = readOpening(spec, audit.rest);
+  if (opening && sameBytes(await encryptOpening(spec, opening, activity), audit.ciphertexts))
+    return {};
   return { error: failedAudit("The audit's answers are not what its ciphertexts hold.") };
 }
 

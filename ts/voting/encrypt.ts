@@ -3,24 +3,20 @@ import { defer } from '#platform';
 import { Credential } from '../board/credential.js';
 import { inField } from '../board/fields.js';
 import type { Membership } from '../board/link.js';
-import { encryptAndProve } from '../board/submission.js';
-import { bigEndian, concatenateAll } from '../core/bytes.js';
+import { bigEndian, concatenateAll, pieces } from '../core/bytes.js';
 import { type Secret, SecretHolder, wipeAll, wiping } from '../core/secret-holder.js';
 import { toHex, toText } from '../core/text.js';
+import { BLOCK_BYTES } from '../group/embedding.js';
 import type { Scalar } from '../group/scalars.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, asFlag, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { Election } from './election.js';
-import {
-  bindingOf,
-  type EntryKind,
-  PLAINTEXT_BYTES,
-  SEQUENCE_BYTES,
-  signed,
-  trackingOf,
-} from './entry.js';
-import { type Answer, hasBudgets, plaintextsOf } from './question.js';
+import { bindingOf, type EntryKind, SEQUENCE_BYTES, signed, trackingOf } from './entry.js';
+import { type BallotOpening, encryptOpening, type Plaintext, writeOpening } from './plaintexts.js';
+import { type Points, plaintextsOf } from './points.js';
+import { type Answer, hasBudgets, isRanked } from './question.js';
+import { RowCodec } from './ranked/row.js';
 import type { BallotSpec } from './spec.js';
 
 /** The options of `encryptBallot`. */
@@ -35,11 +31,14 @@ export interface BallotOptions extends CallOptions {
    * many this `Credential` object has cast where ballots can be replaced.
    */
   sequence?: number | undefined;
-  /** Lets answers break the rules, to show that the box refuses them: their proof cannot hold. */
+  /**
+   * Lets answers break the rules, to show what follows. The box refuses such points, since their
+   * proof cannot hold, and such a ranking is counted as spoiled.
+   */
   unchecked?: boolean | undefined;
 }
 
-interface UnsignedBallot extends Secret {
+interface UnsignedBallot extends Secret, BallotOpening {
   spec: BallotSpec;
   credential: Credential;
   sequence: number;
@@ -47,8 +46,6 @@ interface UnsignedBallot extends Secret {
   front: Uint8Array;
   /** The sequence number and the proof. */
   proved: Uint8Array;
-  plaintexts: bigint[];
-  randomness: Scalar[];
 }
 
 /** For each credential and election, the sequence number after that of the last ballot cast. */
@@ -87,14 +84,7 @@ export class PreparedBallot extends SecretHolder<UnsignedBallot> {
    * device. Keep it on the voter's own devices. The ballot can then never be cast.
    */
   audit(): Promise<Bytes> {
-    return this.#choose('ballot audit', ({ spec, plaintexts, randomness }) =>
-      concatenateAll(
-        randomness.flatMap((scalar, at) => [
-          bigEndian(Number(plaintexts[at]), PLAINTEXT_BYTES),
-          spec.algebra.scalars.encode(scalar),
-        ]),
-      ),
-    );
+    return this.#choose('ballot audit', (unsigned) => writeOpening(unsigned.spec, unsigned));
   }
 
   /** Wipes its randomness, and its own copy of an audit. */
@@ -154,25 +144,50 @@ function readAnswers(
   { manifest }: Election,
   answers: Iterable<Answer>,
   limits: { budget: number; unchecked: boolean },
-): bigint[] {
+): Plaintext[] {
   const list = asList(answers, 'answers');
   if (list.length !== manifest.questions.length) {
     const problem = `There are ${list.length} answers for ${manifest.questions.length} questions.`;
-    const hint = 'Give a list of points for each, such as [[0, 1, 0]].';
+    const hint = 'Give a list of points or of names for each, such as [[0, 1, 0]].';
     throw invalid(problem, { hint, path: ['answers'] });
   }
-  return manifest.questions
-    .flatMap((question, index) =>
-      inField(['answers', index], () =>
-        plaintextsOf(question, list[index] as Answer, { name: `question ${index + 1}`, ...limits }),
-      ),
-    )
-    .map(BigInt);
+  return manifest.questions.flatMap((question, index) =>
+    inField(['answers', index], (): Plaintext[] => {
+      const [answer, name] = [list[index] as Answer, `question ${index + 1}`];
+      if (!isRanked(question))
+        return plaintextsOf(question, answer as Points, { name, ...limits }).map(BigInt);
+      const codec = new RowCodec(question);
+      return pieces(codec.encode(codec.read(answer, name, limits.unchecked)), BLOCK_BYTES);
+    }),
+  );
+}
+
+/** The ciphertexts of a ballot, and the proof that they keep the rules. */
+async function encryptAndProve(
+  spec: BallotSpec,
+  binding: Uint8Array,
+  { plaintexts, randomness, budget }: BallotOpening & { budget: number },
+  activity: Activity,
+): Promise<[ciphertexts: Uint8Array, proof: Bytes]> {
+  const { algebra, width, hasBudget, rules } = spec;
+  // The proof takes the budget as one more ciphertext, with no randomness, that anyone can make.
+  const opening = {
+    plaintexts: hasBudget ? [...plaintexts, BigInt(budget)] : plaintexts,
+    randomness: hasBudget ? [...randomness, algebra.scalars.of(0n)] : randomness,
+  };
+  const all = await encryptOpening(spec, opening, activity);
+  const secrets = opening.plaintexts.map((plaintext, at) => ({
+    plaintext: typeof plaintext === 'bigint' ? plaintext : 0n,
+    randomness: opening.randomness[at] as Scalar,
+  }));
+  const proof = await rules.prove([binding, all], secrets, activity);
+  return [all.subarray(0, 2 * width * algebra.pointBytes), proof];
 }
 
 /**
  * Encrypts a voter's answers, and proves that they keep the rules. An answer is the points for each
- * option of its question; where a blank vote is allowed, it is all zeros.
+ * option of its question, which in a blank vote are all zeros. To a ranked or write-in question it
+ * is a list of names, the best first, which in a blank vote is empty.
  *
  * @example
  * const ballot = await encryptBallot(election, credential, [[0, 1, 0]]);
@@ -201,27 +216,21 @@ export async function encryptBallot(
 
   const prepare = async (activity: Activity): Promise<PreparedBallot> => {
     const randomness = algebra.scalars.random(width);
+    const secrets = [...randomness, ...plaintexts.filter((one) => typeof one !== 'bigint')];
     try {
-      // The proof takes the budget as one more ciphertext, with no randomness, that anyone can make.
-      const opening = spec.hasBudget
-        ? {
-            plaintexts: [...plaintexts, BigInt(budget)],
-            randomness: [...randomness, algebra.scalars.of(0n)],
-          }
-        : { plaintexts, randomness };
       const binding = bindingOf(spec, point, sequence);
-      const [all, proof] = await encryptAndProve(spec, binding, opening, activity);
-      const ciphertexts = all.subarray(0, 2 * width * algebra.pointBytes);
+      const opening = { plaintexts, randomness, budget };
+      const [ciphertexts, proof] = await encryptAndProve(spec, binding, opening, activity);
       const unsigned = {
         ...{ spec, credential, sequence, plaintexts, randomness },
         front: concatenateAll([point, ciphertexts]),
         proved: concatenateAll([bigEndian(sequence, SEQUENCE_BYTES), proof]),
-        release: wiping(...randomness).release,
+        release: wiping(...secrets).release,
       };
       const trackingCode = toHex(trackingOf(spec, point, ciphertexts));
       return new PreparedBallot(unsigned, trackingCode, election.disclosures);
     } catch (error) {
-      wipeAll(randomness);
+      wipeAll(secrets);
       throw error;
     }
   };

@@ -12,12 +12,12 @@ import { signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import { asBytes, type Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { openingBytes } from './plaintexts.js';
 import type { BallotSpec } from './spec.js';
 
 export type EntryKind = 'ballot' | 'ballot audit';
 
 export const SEQUENCE_BYTES = 8;
-export const PLAINTEXT_BYTES = 4;
 
 /** A ballot or an audit, whose signature and contents are yet to be checked. */
 export interface Entry extends Submission {
@@ -58,10 +58,8 @@ export function signed(
   return withSignature(unsigned, digestOf(spec, unsigned), credential);
 }
 
-function restBytes({ algebra, width, rules }: BallotSpec, kind: EntryKind): number {
-  return kind === 'ballot'
-    ? SEQUENCE_BYTES + rules.fullProofBytes
-    : width * (PLAINTEXT_BYTES + algebra.scalars.encodedBytes);
+function restBytes(spec: BallotSpec, kind: EntryKind): number {
+  return kind === 'ballot' ? SEQUENCE_BYTES + spec.rules.fullProofBytes : openingBytes(spec);
 }
 
 export function entryBytes(spec: BallotSpec, kind: EntryKind): number {

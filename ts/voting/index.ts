@@ -37,12 +37,22 @@ export { TrusteeError } from '../threshold/errors.js';
 export { memoryStore, type TrusteeStore } from '../threshold/store.js';
 export { type AuditResult, checkAudit } from './audit.js';
 export { BallotBox, type BallotStatus, type BoxOptions, type Receipt, signClosing } from './box.js';
-export type { QuestionResult } from './count.js';
+export type { PointsResult, QuestionResult } from './count.js';
 export { Election, type ElectionJson } from './election.js';
 export { type BallotOptions, encryptBallot, PreparedBallot } from './encrypt.js';
 export { createManifest, type Manifest, type ManifestInput, manifestId } from './manifest.js';
 export { moveElection } from './move.js';
-export type { Answer, Question, QuestionInput } from './question.js';
+export type { Points, PointsQuestion, PointsQuestionInput } from './points.js';
+export { type Answer, isRanked, type Question, type QuestionInput } from './question.js';
+export { countRankings } from './ranked/count.js';
+export type {
+  RankedMethod,
+  RankedQuestion,
+  RankedQuestionInput,
+  Ranking,
+} from './ranked/question.js';
+export type { RankedResult, RankingCount, Round, TieBreak } from './ranked/result.js';
+export { rankingRows } from './ranked/table.js';
 export { type Outcome, Tally, tallyElection } from './tally.js';
 export { ElectionTrustee, judgeElectionComplaint } from './trustee.js';
 export { type VerifiedElection, type VerifyOptions, verifyElection } from './verify.js';

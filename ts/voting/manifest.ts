@@ -8,9 +8,9 @@ import { toHex } from '../core/text.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { asCount, asFlag, checkOptions, copyFields, wrongType } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
-import { largestTotal, MAX_OPEN_BALLOTS } from './count.js';
+import { largestTotal, MAX_OPEN_BALLOTS, mostMixedBallots } from './count.js';
 import type { Manifest, ManifestInput } from './manifest-fields.js';
-import { hasBudgets, readQuestions } from './question.js';
+import { hasBudgets, isRanked, readQuestions } from './question.js';
 import { ballotRulesOf } from './rules.js';
 import { hashOfVersion1, upgradeLine, VERSION_1_FIELDS } from './version-1.js';
 
@@ -42,6 +42,15 @@ function checkVoters({ questions, roll, minBallots, weightsMayShowVotes }: Manif
     const problem = phrase`Either every one of ${['voters']} has a budget and a question is of the type "budget", or neither.`;
     throw invalid(problem);
   }
+  if (roll && roll.maxWeight > 1 && questions.some(isRanked))
+    throw invalid(
+      phrase`Some of ${['voters']} have weights, but ranked and write-in ballots are mixed, and each counts once.`,
+      'Leave the weights out, or ask those questions in another election.',
+    );
+  if (roll && roll.size > mostMixedBallots(questions)) {
+    const problem = `The trustees can mix ${mostMixedBallots(questions)} ballots of this length, and there are ${roll.size} voters.`;
+    throw new BlindsumError('LIMIT_EXCEEDED', problem, "Lower the question's maxBytes or max.");
+  }
   if (isUnequal(roll) && !weightsMayShowVotes)
     throw invalid(
       phrase`The weights or budgets of ${['voters']} differ, so the totals can show how each one voted.`,
@@ -55,6 +64,15 @@ function checkVoters({ questions, roll, minBallots, weightsMayShowVotes }: Manif
     const problem = phrase`${['minBallots']} is more than the ${roll.size} voters could cast.`;
     throw invalid(problem, 'Lower it.');
   }
+}
+
+function disclosuresOf({ questions, roll }: Manifest): string[] {
+  return [
+    isUnequal(roll) &&
+      'Voters have different weights or budgets, so the totals alone may show how you voted.',
+    questions.some(isRanked) &&
+      'Rankings and write-ins are published one by one, without names. A long ranking or a write-in can identify you to someone who knows what to look for.',
+  ].filter((sentence) => sentence !== false);
 }
 
 /** What a manifest that was made earlier has beside its input. `roll` is that of a voter's copy. */
@@ -91,12 +109,10 @@ async function build(input: ManifestInput, made: Made): Promise<CheckedManifest>
     json: version === 1 ? manifest : bare,
     id: version === 1 ? hashOfVersion1(algebra, manifest) : termsIdOf(algebra, bare),
     minCount: manifest.minBallots,
-    maxCount: summary?.size ?? MAX_OPEN_BALLOTS,
+    maxCount: summary?.size ?? Math.min(MAX_OPEN_BALLOTS, mostMixedBallots(questions)),
     mayCloseEarly: false,
-    hasRun: false,
-    disclosures: isUnequal(summary)
-      ? ['Voters have different weights or budgets, so the totals alone may show how you voted.']
-      : [],
+    hasRun: questions.some(isRanked),
+    disclosures: disclosuresOf(manifest),
     rulesUnder: (key) => ballotRulesOf(manifest, key),
     ...(version === 1 && { upgradeLine: (line) => upgradeLine(manifest, line) }),
   };

@@ -1,98 +1,60 @@
-// A question: its limits, the answers that keep them, and the same limits as rules for a proof.
-import { asText, inField } from '../board/fields.js';
-import type { Constraint, LinearCombination } from '../proofs/elgamal/constraints.js';
+// The questions of an election, of either kind, and their places among a ballot's ciphertexts.
+import { asChoice, asCount, asList, wrongType } from '../runtime/arguments.js';
+import { type Path, phrase } from '../runtime/errors.js';
 import {
-  asChoice,
-  asCount,
-  asFlag,
-  asList,
-  checkOptions,
-  type Integer,
-  wrongType,
-} from '../runtime/arguments.js';
-import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
+  MAX_OPTIONS,
+  POINTS_TYPES,
+  type Points,
+  type PointsQuestion,
+  type PointsQuestionInput,
+  pointsWidthOf,
+  readPointsQuestion,
+} from './points.js';
+import {
+  RANKED_TYPES,
+  type RankedQuestion,
+  type RankedQuestionInput,
+  type Ranking,
+  readRankedQuestion,
+} from './ranked/question.js';
+import { rowWidthOf } from './ranked/row.js';
 
-const FIELDS = ['type', 'title', 'options', 'min', 'max', 'maxPoints', 'blank'] as const;
-const TYPES = ['single', 'approval', 'points', 'budget'] as const;
+/** A question of a manifest, with its defaults filled in. `isRanked` tells its kind. */
+export type Question = PointsQuestion | RankedQuestion;
 
-/** A question of a manifest, with its defaults filled in. */
-export interface Question {
-  /**
-   * `single` is one option; `approval` a point for each of several; `points` up to `maxPoints` for
-   * each; `budget` as many points in all as the voter's own budget, which no weight multiplies.
-   */
-  type: (typeof TYPES)[number];
-  /** What is asked. */
-  title: string;
-  /** The options' names, in the order of an answer's points. */
-  options: readonly string[];
-  /** The least that an answer's points may add up to. */
-  min: number;
-  /** The most that an answer's points may add up to. Under `budget`, the largest voter's budget. */
-  max: number;
-  /** The most points that one option may get. */
-  maxPoints: number;
-  /** Whether an answer of all zeros is allowed, whatever `min`, and counted as blank. */
-  blank: boolean;
+/** A question as `createManifest` takes it. */
+export type QuestionInput = PointsQuestionInput | RankedQuestionInput;
+
+/** The points for each option, or to a ranked or write-in question a list of names. */
+export type Answer = Points | Ranking;
+
+/** A question, and the places of its ciphertexts in a ballot: from `start`, and before `end`. */
+export interface Section {
+  question: Question;
+  start: number;
+  end: number;
 }
 
-/** A question as given. By default `min` is 0, `max` is all that fits, and `blank` is false. */
-export type QuestionInput = Pick<Question, 'type' | 'title' | 'options'> & {
-  [Limit in 'min' | 'max' | 'maxPoints' | 'blank']?: Question[Limit] | undefined;
-};
-
-/** The points for each option, in order. */
-export type Answer = readonly Integer[];
-
 const MAX_QUESTIONS = 100;
-export const MAX_OPTIONS = 1000;
-const MAX_POINTS = 10 ** 9;
-const MAX_INT32 = 2 ** 31 - 1;
+const MAX_MIXED_CIPHERTEXTS = 500;
+
+/** Whether a question is ranked or a write-in, so that its answers are mixed and not added up. */
+export function isRanked<Given extends Pick<Question, 'type'>>(
+  question: Given,
+): question is Extract<Given, Pick<RankedQuestion, 'type'>> {
+  return RANKED_TYPES.some((type) => type === question.type);
+}
+
+export const hasBudgets = (questions: readonly Pick<Question, 'type'>[]): boolean =>
+  questions.some((question) => question?.type === 'budget');
 
 /** Checks a question, and fills in its defaults. `path` is its place in the caller's input. */
-export function readQuestion(input: QuestionInput, path: Path, maxBudget?: number): Question {
+function readQuestion(input: QuestionInput, path: Path, maxBudget?: number): Question {
   if (typeof input !== 'object' || input === null) throw wrongType(path, 'an object', input);
-  inField(path, () => checkOptions(input, FIELDS), path);
-  const field = (...steps: Path): Path => [...path, ...steps];
-  const type = asChoice(input.type, field('type'), TYPES);
-  const title = asText(input.title, field('title'));
-  const given = asList(input.options, field('options'));
-  asCount(given.length, phrase`The length of ${field('options')}`, 1, MAX_OPTIONS);
-  const options = Object.freeze(given.map((option, at) => asText(option, field('options', at))));
-  const twice = options.findIndex((option, at) => options.indexOf(option) !== at);
-  if (twice >= 0) {
-    const problem = phrase`${field('options', twice)} repeats an earlier option.`;
-    throw invalid(problem, 'Give each its own name.');
-  }
-
-  if (type === 'points' && input.max === undefined && input.maxPoints === undefined)
-    throw invalid(phrase`${field('maxPoints')} or max must be given, or the points have no bound.`);
-  const limit = (name: 'min' | 'max' | 'maxPoints', usual: number, least: number): number =>
-    asCount(input[name] === undefined ? usual : input[name], field(name), least, MAX_POINTS);
-  if (type === 'budget') {
-    const max = limit('max', maxBudget ?? 1, 1);
-    if (max !== (maxBudget ?? max) || (input.min ?? 0) !== 0 || (input.blank ?? false) !== false) {
-      const problem = phrase`${path} spreads each voter's own budget, so it takes no min, max or blank.`;
-      throw invalid(problem, 'Leave them out.');
-    }
-    const maxPoints = limit('maxPoints', max, 1);
-    return Object.freeze({ type, title, options, min: 0, max, maxPoints, blank: false });
-  }
-  const maxPoints = limit('maxPoints', type === 'points' ? limit('max', 1, 1) : 1, 1);
-  const most = Math.min(options.length * maxPoints, MAX_POINTS);
-  const min = limit('min', type === 'single' ? 1 : 0, 0);
-  const max = limit('max', type === 'single' ? 1 : most, 1);
-  if (type !== 'points' && maxPoints !== 1)
-    throw invalid(phrase`${path} has maxPoints above 1, so its type must be "points".`);
-  if (type === 'single' && (min !== 1 || max !== 1)) {
-    const problem = phrase`${path} is a single choice, so min and max are 1.`;
-    throw invalid(problem, 'Use "approval", or blank: true.');
-  }
-  if (min > Math.min(max, most))
-    throw invalid(phrase`${field('min')} is more than an answer can hold.`, 'Lower it.');
-  const { blank = false } = input;
-  asFlag(blank, field('blank'));
-  return Object.freeze({ type, title, options, min, max, maxPoints, blank });
+  asChoice(input.type, [...path, 'type'], [...POINTS_TYPES, ...RANKED_TYPES]);
+  return isRanked(input)
+    ? readRankedQuestion(input, path)
+    : readPointsQuestion(input, path, maxBudget);
 }
 
 /** `maxBudget` is the largest on the roll, where that is known. */
@@ -104,78 +66,22 @@ export function readQuestions(
   asCount(list.length, phrase`The number of ${['questions']}`, 1, MAX_QUESTIONS);
   const questions = list.map((one, index) => readQuestion(one, ['questions', index], maxBudget));
   const allOptions = questions.flatMap(({ options }) => options);
-  asCount(allOptions.length, 'The number of options in all', 1, MAX_OPTIONS);
+  asCount(allOptions.length, 'The number of options in all', 0, MAX_OPTIONS);
+  const mixed = questions.filter(isRanked).reduce((sum, one) => sum + rowWidthOf(one), 0);
+  asCount(
+    mixed,
+    'The length of all rankings and write-ins, in blocks of 30 bytes,',
+    0,
+    MAX_MIXED_CIPHERTEXTS,
+  );
   return Object.freeze(questions);
 }
 
-export const hasBudgets = (questions: readonly Pick<Question, 'type'>[]): boolean =>
-  questions.some((question) => question?.type === 'budget');
-
-/** The number of a question's ciphertexts: one for each option, and one for any blank flag. */
-export function widthOf({ options, blank }: Question): number {
-  return options.length + Number(blank);
-}
-
-/**
- * One rule for each of the question's ciphertexts, which start at `first`, and one for their sum.
- * The voter's budget is the ciphertext at `budgetAt`.
- */
-export function rulesOf(question: Question, first: number, budgetAt: number): Constraint[] {
-  const { options, min, max, maxPoints, blank } = question;
-  const range = (sum: LinearCombination, low: number, high: number): Constraint => ({
-    sum,
-    allowed: { min: BigInt(low), max: BigInt(high) },
+export function sectionsOf(questions: readonly Question[]): Section[] {
+  let end = 0;
+  return questions.map((question) => {
+    const start = end;
+    end += isRanked(question) ? rowWidthOf(question) : pointsWidthOf(question);
+    return { question, start, end };
   });
-  const all: LinearCombination = options.map((_, at) => [first + at, 1]);
-  const rules = all.map((one) => range([one], 0, maxPoints));
-  if (question.type === 'budget') {
-    const unspent: LinearCombination = [[budgetAt, 1], ...all.map(([at]) => [at, -1] as const)];
-    return [...rules, range(unspent, 0, max)];
-  }
-  if (!blank) return [...rules, range(all, min, max)];
-  // The flag counts as `max` points, which leaves none for the options.
-  const flag = first + options.length;
-  return [...rules, range([[flag, 1]], 0, 1), range([...all, [flag, max]], Math.max(min, 1), max)];
-}
-
-/** Each rule of `rulesOf` in words, for the message that refuses a ballot. */
-export function describeRules({ type, options, min, max, maxPoints, blank }: Question): string[] {
-  const range = min === max ? `exactly ${max}` : `from ${min} to ${max}`;
-  const total = type === 'budget' ? "at most the voter's budget" : range;
-  return [
-    ...options.map((_, at) => `option ${at + 1} takes from 0 to ${maxPoints}`),
-    ...(blank ? ['it is blank or not'] : []),
-    `the options take ${total} in all`,
-  ];
-}
-
-/** The plaintexts of an answer. A message names the rule that it breaks, and not what it holds. */
-export function plaintextsOf(
-  question: Question,
-  answer: Answer,
-  { name, budget, unchecked }: { name: string; budget: number; unchecked: boolean },
-): number[] {
-  if (typeof answer !== 'object')
-    throw wrongType(`The answer to ${name}`, 'the points of each option, such as [0, 1]', answer);
-  const given = asList(answer, `The answer to ${name}`);
-  if (given.length !== question.options.length) {
-    const problem = `The answer to ${name} has ${given.length} numbers, for ${question.options.length} options.`;
-    throw invalid(problem, 'Give one for each.');
-  }
-  const points = given.map((value) => {
-    if (typeof value === 'bigint' || Number.isSafeInteger(value))
-      return Math.max(-MAX_INT32, Math.min(Number(value), MAX_INT32));
-    throw wrongType(`Each number in the answer to ${name}`, 'whole', value);
-  });
-  const isBlank = question.blank && points.every((value) => value === 0);
-  const sum = points.reduce((total, value) => total + value, 0);
-  let broken = points.findIndex((value) => value < 0 || value > question.maxPoints);
-  const most = question.type === 'budget' ? budget : question.max;
-  if (broken < 0 && !isBlank && (sum < question.min || sum > most)) broken = widthOf(question);
-  if (broken >= 0 && !unchecked)
-    throw new BlindsumError(
-      'OUT_OF_RANGE',
-      `The answer to ${name} breaks the rule that ${describeRules(question)[broken]}.`,
-    );
-  return question.blank ? [...points, Number(isBlank)] : points;
 }

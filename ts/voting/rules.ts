@@ -32,7 +32,7 @@ export function ballotRulesOf({ version, questions, roll }: Manifest, key: Board
     read: (bytes) => readEntry(spec, isAudit(bytes) ? 'ballot audit' : 'ballot', bytes),
     digestOf: ({ bytes, signature }) => digestOf(spec, bytes.subarray(0, -signature.length)),
     checkProofs: (batch, checking) => checkBallots(spec, batch, checking),
-    startCount: () => startCount(key, questions, roll),
+    startCount: () => startCount(key, spec.sections, roll),
     // A list of version 1 cannot hold a void ballot, so no worker is believed.
     ...(version === 1 ? { legacy: legacyListOf(spec) } : { job }),
   };

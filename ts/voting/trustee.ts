@@ -3,6 +3,7 @@ import type { RecordSource } from '../board/record/line-reader.js';
 import { type EndorseOptions, HandTrustee, type ReleaseOptions } from '../board/trustee/by-hand.js';
 import type { CallOptions } from '../runtime/activity.js';
 import { asList, type Bytes, snapshot } from '../runtime/arguments.js';
+import { invalid } from '../runtime/errors.js';
 import { judgeComplaint } from '../threshold/elgamal/key.js';
 import type { TrusteeStore } from '../threshold/store.js';
 import { Election } from './election.js';
@@ -21,7 +22,11 @@ export class ElectionTrustee extends HandTrustee {
 
   /** First step in making the election's key. Read the manifest first: this signs it. */
   async deal(manifest: Manifest, options: CallOptions = {}): Promise<Bytes> {
-    return this.dealFor(await checkManifest(manifest), options);
+    const checked = await checkManifest(manifest);
+    if (!checked.hasRun) return this.dealFor(checked, options);
+    const problem =
+      'The trustees of ranked and write-in questions mix the ballots, in turns on a board.';
+    throw invalid(problem, 'Publish the manifest to one, and have each trustee follow it.');
   }
 
   /** Second step: checks everyone's deals, and signs their transcript. A cheat gives a `TrusteeError`. */

@@ -3,9 +3,10 @@ import type { RecordSource } from '../board/record/line-reader.js';
 import { type RecordOptions, type VerifiedList, verifyRecordOf } from '../board/record/verify.js';
 import { CALL_OPTIONS } from '../runtime/activity.js';
 import { checkOptions } from '../runtime/arguments.js';
-import type { QuestionResult } from './count.js';
+import type { Mixed, QuestionResult } from './count.js';
 import { type Election, electionOf } from './election.js';
 import { onlyElections } from './manifest.js';
+import type { RankingCount } from './ranked/result.js';
 
 /** The options of `verifyElection`. */
 export interface VerifyOptions extends RecordOptions {
@@ -22,6 +23,8 @@ export interface VerifiedElection extends VerifiedList {
   election: Election;
   /** The result of each question. */
   results: QuestionResult[];
+  /** The decrypted answers to each ranked or write-in question, and null for any other. */
+  rankings: (RankingCount[] | null)[];
   /** How many ballots were counted. */
   ballots: number;
   /** How many audits the record has. Only one of version 1 has any. */
@@ -41,11 +44,19 @@ export async function verifyElection(
   checkOptions(options, ['electionId', 'receipts', 'workers', ...CALL_OPTIONS]);
   const { electionId } = options;
   const id = electionId === undefined ? undefined : readCode(electionId, "An election's id");
-  const { list, result, verified } = await verifyRecordOf(onlyElections, record, {
+  const { list, result, joint, verified } = await verifyRecordOf(onlyElections, record, {
     ...options,
     id,
   });
   const results = result as QuestionResult[];
+  const rankings = results.map((_, at) => (joint as Mixed | undefined)?.[at]?.rankings ?? null);
   const { audits } = list;
-  return { ...verified, election: electionOf(list), results, ballots: verified.counted, audits };
+  return {
+    ...verified,
+    election: electionOf(list),
+    results,
+    rankings,
+    ballots: verified.counted,
+    audits,
+  };
 }

@@ -17,6 +17,7 @@ import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { digestOf, type Entry } from './entry.js';
 import type { Manifest } from './manifest-fields.js';
+import type { PointsQuestion } from './points.js';
 import type { BallotSpec } from './spec.js';
 
 const COUNT_BYTES = 4;
@@ -46,8 +47,9 @@ export function hashOfVersion1(algebra: PrimeOrderGroup, manifest: Manifest): By
     throw new BlindsumError('INVALID_ARGUMENT', 'The manifest has what version 1 could not hold.');
   const hash = (label: Label, fields: readonly Field[]): Bytes =>
     Transcript.hash(algebra, label, fields);
-  const questionHashes = questions.map(({ type, title, min, max, maxPoints, blank, options }) =>
-    hash('question', [type, title, min, max, maxPoints, Number(blank), ...options]),
+  const questionHashes = (questions as PointsQuestion[]).map(
+    ({ type, title, min, max, maxPoints, blank, options }) =>
+      hash('question', [type, title, min, max, maxPoints, Number(blank), ...options]),
   );
   const rollFields = voters.flatMap(({ credential, weight }) => [credential, weight]);
   return hash('manifest', [

@@ -1,6 +1,6 @@
+import { countRankings } from 'blindsum/voting';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { countRankings } from '../../../dist/voting/ranked/count.js';
 import { fails, range } from '../../support/helpers.js';
 
 /** Options are letters, and `{ AB: 3 }` is three ballots that rank A and then B. */

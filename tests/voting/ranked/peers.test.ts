@@ -1,9 +1,9 @@
 // The counts, against pref_voting and against a real election.
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { countRankings } from 'blindsum/voting';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { countRankings } from '../../../dist/voting/ranked/count.js';
 import { python } from '../../../scripts/python.js';
 import { range } from '../../support/helpers.js';
 import { describeWith } from '../../support/needs.js';

@@ -1,6 +1,7 @@
 // The sizes, the parts and the transcript of a shuffle's proof (docs/formats/shuffle.md).
+
 import { concatenateAll } from '../../core/bytes.js';
-import { type Rows, rowCount } from '../../group/ciphertext-rows.js';
+import { MAX_SHUFFLED, type Rows, rowCount } from '../../group/ciphertext-rows.js';
 import type { KeyPoint } from '../../group/key-point.js';
 import type { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Bytes } from '../../runtime/arguments.js';
@@ -28,7 +29,6 @@ export const SCALAR_BYTES = 32;
 export const FIXED_EQUATIONS = 3;
 
 const MAX_WIDTH = 64;
-const MAX_CIPHERTEXTS = 2 ** 21;
 const PIECE_BYTES = 65_536;
 
 export function checkShuffleLimits({ count, width }: Shape): void {
@@ -36,8 +36,8 @@ export function checkShuffleLimits({ count, width }: Shape): void {
     const problem = `A row of a shuffle may hold ${MAX_WIDTH} ciphertexts at most, but has ${width}.`;
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Pack several values into each.');
   }
-  if (count * width > MAX_CIPHERTEXTS) {
-    const problem = `A shuffle may hold ${MAX_CIPHERTEXTS} ciphertexts at most, but has ${count * width}.`;
+  if (count * width > MAX_SHUFFLED) {
+    const problem = `A shuffle may hold ${MAX_SHUFFLED} ciphertexts at most, but has ${count * width}.`;
     throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Shuffle the rows in several batches.');
   }
 }

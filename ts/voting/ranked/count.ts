@@ -28,7 +28,12 @@ export function countValid(
   const { candidates, total: valid } = profile;
   const decision = valid > 0 ? METHODS[method](profile, seats) : { winners: [], rounds: [] };
   const blank = rankings.reduce((sum, { count }) => sum + count, 0) - valid;
-  return { method, candidates, ...decision, valid, blank, spoiled };
+  const firsts = new Map(options.map((option) => [option, 0]));
+  for (const { ranking, count } of rankings) {
+    const [first = ''] = ranking;
+    if (firsts.has(first)) firsts.set(first, (firsts.get(first) as number) + count);
+  }
+  return { method, candidates, ...decision, totals: [...firsts.values()], valid, blank, spoiled };
 }
 
 /**

@@ -8,15 +8,16 @@ import { inPages } from '../../runtime/pages.js';
 import { decrypt } from '../../threshold/joint/decrypt.js';
 import { mix } from '../../threshold/joint/mix.js';
 import type { Run } from '../../threshold/joint/run.js';
+import { countValid } from './count.js';
 import { compareTexts } from './profile.js';
-import type { Ranking } from './question.js';
-import type { RankingCount } from './result.js';
-import type { RowCodec } from './row.js';
+import type { RankedQuestion, Ranking } from './question.js';
+import type { RankedResult, RankingCount } from './result.js';
+import { RowCodec } from './row.js';
 
 const PAGE_ROWS = 1024;
 
 /** The decrypted answers to one question. */
-export interface Opened {
+interface Opened {
   /** Each valid ranking once, the commonest first. The order does not depend on the mix. */
   rankings: RankingCount[];
   spoiled: number;
@@ -73,9 +74,16 @@ export async function readRows(
   return opened;
 }
 
-/** `rows` has the question's ciphertexts of each ballot that counts, in the order of the list. */
-export async function openRows(run: Run, codec: RowCodec, rows: Uint8Array): Promise<Opened> {
+/** Mixes, decrypts and counts. `rows` has a row from each ballot that counts, in the list's order. */
+export async function openRows(
+  run: Run,
+  question: RankedQuestion,
+  rows: Uint8Array,
+): Promise<{ rankings: RankingCount[]; result: RankedResult }> {
+  const codec = new RowCodec(question);
   const { algebra } = run.ceremony.committee;
   const mixed = await mix(run, { width: codec.width, bytes: rows });
-  return readRows(algebra, codec, await decrypt(run, mixed.bytes), run.activity);
+  const points = await decrypt(run, mixed.bytes);
+  const { rankings, spoiled } = await readRows(algebra, codec, points, run.activity);
+  return { rankings, result: countValid(question, rankings, spoiled) };
 }

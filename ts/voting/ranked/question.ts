@@ -1,6 +1,13 @@
 // The questions whose answers are mixed and then decrypted one by one, in place of being added up.
 import { asText, inField } from '../../board/fields.js';
-import { asChoice, asCount, asFlag, asList, checkOptions } from '../../runtime/arguments.js';
+import {
+  asChoice,
+  asCount,
+  asFlag,
+  asList,
+  checkOptions,
+  wrongType,
+} from '../../runtime/arguments.js';
 import { invalid, type Path, phrase } from '../../runtime/errors.js';
 import { fold, tidy } from './write-in.js';
 
@@ -53,13 +60,6 @@ const MAX_WRITE_IN_BYTES = 1000;
 // biome-ignore format: one row
 const FIELDS = ['type', 'title', 'options', 'method', 'seats', 'min', 'max', 'blank', 'writeIn', 'maxBytes'] as const;
 
-/** Whether a question is ranked or a write-in, and so has its answers mixed. */
-export function isRanked<Given extends { type: string }>(
-  question: Given,
-): question is Extract<Given, { type: RankedQuestion['type'] }> {
-  return RANKED_TYPES.some((type) => type === question.type);
-}
-
 function readOptions(given: RankedQuestionInput['options'], fewest: number, path: Path): string[] {
   const list = asList(given as readonly string[], path);
   asCount(list.length, phrase`The length of ${path}`, fewest, MAX_RANKED_OPTIONS);
@@ -73,6 +73,7 @@ function readOptions(given: RankedQuestionInput['options'], fewest: number, path
 
 /** Checks a question, and fills in its defaults. `path` is its place in the caller's input. */
 export function readRankedQuestion(input: RankedQuestionInput, path: Path): RankedQuestion {
+  if (typeof input !== 'object' || input === null) throw wrongType(path, 'an object', input);
   inField(path, () => checkOptions(input, FIELDS), path);
   const field = (name: string): Path => [...path, name];
   const type = asChoice(input.type, field('type'), RANKED_TYPES);

@@ -47,6 +47,8 @@ export interface RankedResult {
   order?: string[];
   /** Under Schulze's method, `pairwise[a][b]` ballots prefer `candidates[a]` to `candidates[b]`. */
   pairwise?: number[][];
+  /** How many ballots have each of the question's options as their first choice. */
+  totals: number[];
   /** The number of valid ballots that name somebody. */
   valid: number;
   /** The number of valid ballots that name nobody. */

@@ -18,19 +18,23 @@ const MAX_NAME_LENGTH = 4000;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
+/** The number of blocks in a row, and so of its ciphertexts. */
+export function rowWidthOf({ max, maxBytes }: RankedQuestion): number {
+  return Math.ceil((max + maxBytes) / BLOCK_BYTES);
+}
+
 /** Writes and reads the rows of one question. */
 export class RowCodec {
   readonly question: RankedQuestion;
-  /** The number of blocks in a row, and so of its ciphertexts. */
   readonly width: number;
   /** Each option's place, by its name. */
   readonly #places: Map<string, number>;
   readonly #foldedPlaces: Map<string, number>;
 
   constructor(question: RankedQuestion) {
-    const { options, max, maxBytes } = question;
+    const { options } = question;
     this.question = question;
-    this.width = Math.ceil((max + maxBytes) / BLOCK_BYTES);
+    this.width = rowWidthOf(question);
     this.#places = new Map(options.map((option, at) => [option, at]));
     this.#foldedPlaces = new Map(options.map((option, at) => [fold(tidy(option)), at]));
   }
@@ -39,7 +43,7 @@ export class RowCodec {
    * A caller's answer, with each option spelt as in the question and any write-in tidied. `name` is
    * what messages call the question. They give the rule that is broken, and not what the answer holds.
    */
-  read(answer: Ranking, name: string, unchecked = false): Ranking {
+  read(answer: Iterable<unknown>, name: string, unchecked = false): Ranking {
     if (typeof answer !== 'object')
       throw wrongType(`The answer to ${name}`, 'a list of names, the best first', answer);
     const ranking = asList(answer, `The answer to ${name}`).map((given) => {

@@ -1,6 +1,7 @@
 // A voter's answers as a person writes them. No message repeats one.
+
 import { invalid } from '../../../runtime/errors.js';
-import type { Answer, Question } from '../../../voting/index.js';
+import { type Answer, isRanked, type Question } from '../../../voting/question.js';
 import { folded } from '../../csv/header.js';
 import { isObject, unquoted } from '../json.js';
 
@@ -17,10 +18,14 @@ function optionIndex({ options }: Question, name: unknown, about: string): numbe
 
 /**
  * Reads one answer: an option's name, a list of names, points by name, or the points of every
- * option in order.
+ * option in order. A ranking is a list of names, the best first, which `encryptBallot` checks.
  */
 function answerTo(question: Question, given: unknown, about: string): Answer {
   const list: unknown[] = given === null ? [] : [given].flat();
+  if (isRanked(question)) {
+    if (list.every((name) => typeof name === 'string')) return list;
+    throw invalid(`${about} must be a list of names, the best first.`, 'Put each in quotes.');
+  }
   if (Array.isArray(given) && given.length > 0 && given.every(Number.isFinite)) return given;
   const entries = isObject(given) ? Object.entries(given) : list.map((name) => [name, 1]);
   const points = new Map(
@@ -42,9 +47,10 @@ export function answersIn(json: unknown, questions: readonly Question[]): Answer
   );
 }
 
-/** The options that got points, by name. */
-export function namedAnswer({ options }: Question, points: number[]): Record<string, number> {
+/** The options that got points, by name, or a ranking as it is. */
+export function namedAnswer(question: Question, answer: Answer): Record<string, unknown> | Answer {
+  if (isRanked(question)) return answer;
   return Object.fromEntries(
-    options.flatMap((option, place) => (points[place] ? [[option, points[place]]] : [])),
+    question.options.flatMap((option, at) => (answer[at] ? [[option, answer[at]]] : [])),
   );
 }

@@ -3,8 +3,7 @@
 import { MAX_MEMBERS } from '../../../board/roll.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError, invalid, type Path } from '../../../runtime/errors.js';
-import type { Question } from '../../../voting/index.js';
-import { MAX_OPTIONS, readQuestion } from '../../../voting/question.js';
+import { MAX_OPTIONS, type PointsQuestion, readPointsQuestion } from '../../../voting/points.js';
 import { placeOf } from '../../csv/messages.js';
 import type { CsvOptions } from '../../csv/options.js';
 import type { Source } from '../../text.js';
@@ -21,17 +20,19 @@ export interface BallotRules extends CsvOptions {
 const originOf = ([, field, option]: Path): string =>
   option === undefined ? flagOf(String(field)) : `the name of option ${Number(option) + 1}`;
 
-function questionOf(options: string[], { min, max, maxPoints }: BallotRules): Question {
+function questionOf(options: string[], { min, max, maxPoints }: BallotRules): PointsQuestion {
   asCount(options.length, 'The number of columns', 1, MAX_OPTIONS);
   const type = maxPoints > 1 ? 'points' : 'approval';
   try {
-    return readQuestion({ type, title: 'Rehearsal', options, min, max, maxPoints }, ['question']);
+    return readPointsQuestion({ type, title: 'Rehearsal', options, min, max, maxPoints }, [
+      'question',
+    ]);
   } catch (error) {
     throw error instanceof BlindsumError ? error.renamed(originOf) : error;
   }
 }
 
-function checkRow(question: Question, cells: bigint[], name: string, row: number): void {
+function checkRow(question: PointsQuestion, cells: bigint[], name: string, row: number): void {
   const source = { name, byLine: true };
   const { options, min, max, maxPoints } = question;
   const broken = cells.findIndex((points) => points < 0n || points > maxPoints);
@@ -50,11 +51,11 @@ function checkRow(question: Question, cells: bigint[], name: string, row: number
 export async function readPlainBallots(
   source: Source,
   rules: BallotRules,
-): Promise<{ question: Question; ballots: number[][] }> {
+): Promise<{ question: PointsQuestion; ballots: number[][] }> {
   // Where empty cells are zeros, a row of them is a blank ballot, and must keep the rules too.
   const style = { ...rules, keepEmptyRows: rules.blankAsZero, byLine: true };
   const ballots: number[][] = [];
-  let question: Question | undefined;
+  let question: PointsQuestion | undefined;
   for await (const { columns, cells, rows } of readAmounts(source, style, 1)) {
     question ??= questionOf(columns, rules);
     if (rows[0] === undefined) break;

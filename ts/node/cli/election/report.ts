@@ -1,10 +1,14 @@
 // What an election asks and what it gave, for a person to read.
 import type { Manifest, Question, QuestionResult } from '../../../voting/index.js';
+import { isRanked } from '../../../voting/question.js';
 import { safeCsv } from '../csv/output.js';
 import { asVisibleJson } from '../roles/text.js';
+import { rankedRuleOf } from './ranked-report.js';
 import { describeVoters } from './voter-list.js';
 
-function ruleOf({ type, min, max, maxPoints, blank }: Question): string {
+function ruleOf(question: Question): string {
+  if (isRanked(question)) return rankedRuleOf(question);
+  const { type, min, max, maxPoints, blank } = question;
   const count = min === max ? `${max}` : `${min} to ${max}`;
   const rule = type === 'points' ? `${count} points, at most ${maxPoints} each` : `choose ${count}`;
   return blank ? `${rule}, or blank` : rule;
