@@ -8,10 +8,19 @@ import {
   encryptBallot,
   memoryLog,
   memoryStore,
+  type QuestionInput,
 } from 'blindsum/voting';
 import { expectSame, repeat, sized } from './timing.js';
 
 const OPTIONS = 10;
+
+export const QUESTION: QuestionInput = {
+  type: 'approval',
+  title: 'Which?',
+  options: repeat(OPTIONS).map((option) => `Option ${option + 1}`),
+  min: 1,
+  max: 3,
+};
 
 /** The numbers of ballots in the records that show how time and memory grow. */
 export const recordSizes = (): [few: number, many: number] => sized([300, 3000], [10, 100]);
@@ -28,10 +37,9 @@ export async function openElection(voterCount: number): Promise<Parties> {
   const organiser = await Credential.generate();
   const voters: Credential[] = [];
   while (voters.length < voterCount) voters.push(await Credential.generate());
-  const options = repeat(OPTIONS).map((option) => `Option ${option + 1}`);
   const manifest = await createManifest({
     title: 'A benchmark',
-    questions: [{ type: 'approval', title: 'Which?', options, min: 1, max: 3 }],
+    questions: [QUESTION],
     voters: voters.map((voter) => voter.publicCredential),
     organiser: organiser.publicCredential,
     trustees: [trustee.identity],

@@ -9,6 +9,8 @@ export const MAX_ITEMS_BYTES = 2 ** 28;
 export const BODY_BYTES_BESIDE_ITEMS = 65536;
 export const MAX_BODY_BYTES = MAX_ITEMS_BYTES + BODY_BYTES_BESIDE_ITEMS;
 const STALL_SECONDS = 60;
+/** Short enough to arrive in that time over the slowest network. */
+const SHORT_BODY_BYTES = 2 ** 16;
 
 /** Counts each part of a body as it arrives, and throws if there is no room for it. */
 export type ReserveBytes = (bytes: number) => void;
@@ -44,7 +46,7 @@ async function readParts(
   }
 }
 
-export async function readBytes(
+async function readStream(
   request: Request,
   maxBytes: number,
   reserve: ReserveBytes,
@@ -58,8 +60,24 @@ export async function readBytes(
   return concatenateAll(parts);
 }
 
-export const readBody = async (...given: Parameters<typeof readBytes>): Promise<string> =>
-  new TextDecoder().decode(await readBytes(...given));
+/** Reads a body. One that declares a short length is read whole, which spares Node a web stream. */
+export async function readBytes(
+  request: Request,
+  maxBytes: number,
+  reserve: ReserveBytes,
+): Promise<Uint8Array> {
+  const { headers } = request;
+  const declared = headers.has('transfer-encoding') ? 0 : Number(headers.get('content-length'));
+  if (!(declared > 0 && declared <= Math.min(maxBytes, SHORT_BODY_BYTES)))
+    return readStream(request, maxBytes, reserve);
+  reserve(declared);
+  const bytes = new Uint8Array(await unlessSilent(request.arrayBuffer(), STALL_SECONDS, stalled));
+  if (bytes.length > maxBytes) throw tooLarge(`${maxBytes} bytes`);
+  return bytes;
+}
+
+export const readBody = async (...given: Parameters<typeof readStream>): Promise<string> =>
+  new TextDecoder().decode(await readStream(...given));
 
 /** Drops the rest of a body. It gives up on one that stalls, breaks off or has no end. */
 export function discardBody(request: Request): Promise<void> {

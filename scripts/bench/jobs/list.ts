@@ -35,6 +35,7 @@ export const JOBS = {
   transfers: async (group) => (await import('./payments.js')).transfers(group),
   ballots: async () => (await import('./ballots.js')).besideNoble(),
   threadedBallots: async () => (await import('./ballots.js')).threaded(),
+  intake: async (place) => (await import('./intake.js')).overHttp(place),
   writeRecords: async (folder) => (await import('./records.js')).writeRecords(folder),
   verifyRecord: async (path) => (await import('./records.js')).verify(path),
   tallyRecord: async (path) => (await import('./records.js')).tally(path),
