@@ -14,6 +14,13 @@ import {
 } from 'blindsum/board';
 import { createManifest, Election, encryptBallot, type QuestionInput } from 'blindsum/voting';
 import { answerOf, QUESTION } from './election.js';
+import { sized } from './timing.js';
+
+export const SENDERS = 64;
+
+/** The numbers of ballots on the boards that show how time and memory grow. */
+export const boardSizes = (): [number, number, number] =>
+  sized([1000, 10_000, 100_000], [10, 30, 300]);
 
 /** A question, and how each voter answers it. */
 export interface Poll {
@@ -35,8 +42,8 @@ export interface HeldElection {
   secretOf(voter: number): Uint8Array;
   /** The ballots of the voters from `from` up to `to`. */
   ballots(from: number, to: number): Promise<Uint8Array[]>;
-  /** Closes it, and has its trustee decrypt. */
-  finish(): Promise<void>;
+  /** Closes a copy of it, and has its trustee decrypt. */
+  finish(copy: BoardLink): Promise<void>;
 }
 
 /** Opens an election. Only the first `active` of its voters keep their secret, and so can vote. */
@@ -82,9 +89,9 @@ export async function holdElection(
       }
       return ballots;
     },
-    async finish() {
-      await closeBoard(link, organiser);
-      await follow(link, trustee);
+    async finish(copy) {
+      await closeBoard(copy, organiser);
+      await follow(copy, trustee);
     },
   };
 }

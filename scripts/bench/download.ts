@@ -1,27 +1,23 @@
 // All that a page fetches, without isolation, up to its first ciphertext, in gzipped bytes.
-import { gzipSync } from 'node:zlib';
 import { fromText, type KeyPair, toText } from 'blindsum';
 import * as cl from 'blindsum/cl';
 import * as paillier from 'blindsum/paillier';
-import { BallotBox, type Credential, memoryLog } from 'blindsum/voting';
 import type { Page } from 'playwright-core';
 import { startDemo } from '../../demo/server/app.js';
 import { launchChromium } from '../chromium.js';
-import { openElection } from './election.js';
+import { scaleOn } from './scale.js';
 import { type ExtraFile, withSite } from './site.js';
 import { expectSame } from './timing.js';
+import { withVoters } from './voter.js';
 
 async function weigh(url: string, encrypt: (page: Page) => Promise<void>): Promise<number> {
   const browser = await launchChromium();
   try {
     const page = await browser.newPage();
-    const sizes: Promise<number>[] = [];
-    page.on('response', (response) =>
-      sizes.push(response.body().then((body) => gzipSync(body).length)),
-    );
+    const weight = scaleOn(page);
     await page.goto(url);
     await encrypt(page);
-    return (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+    return await weight();
   } finally {
     await browser.close();
   }
@@ -60,15 +56,5 @@ export const paillierDownload = async (): Promise<number> =>
 export const clDownload = async (): Promise<number> =>
   keyDownload('./cl-page', await cl.generateKeys());
 
-/** What the ballot page reads, and a check that a new box takes the ballot that it makes. */
-export async function invite(): Promise<[ExtraFile, (ballot: Uint8Array) => Promise<unknown>]> {
-  const { election, voters } = await openElection(10);
-  const credential = toText((voters[0] as Credential).toBytes());
-  return [
-    ['invitation.json', JSON.stringify({ election, credential })],
-    async (ballot) => (await BallotBox.open(election, memoryLog())).cast(ballot),
-  ];
-}
-
-export const ballotDownload = async (): Promise<number> =>
-  weighSite('./ballot-page', ...(await invite()));
+export const ballotDownload = (): Promise<number> =>
+  withVoters(async (elect) => (await (await elect(10))()).bytes);

@@ -3,6 +3,7 @@ import { benchmark } from './command.js';
 import { LARGE_PAPERS, PAPERS } from './papers/sections.js';
 import { auctions } from './sections/auctions.js';
 import { bgn } from './sections/bgn.js';
+import { boardGrowth, boardIntake, boardVoter } from './sections/boards.js';
 import { candidates } from './sections/candidates.js';
 import { classGroups } from './sections/class-groups.js';
 import { download } from './sections/download.js';
@@ -43,6 +44,7 @@ const SECTIONS: Record<string, Section> = {
   learning,
   payments,
   voting,
+  'board-intake': boardIntake,
   shuffle,
   'slow-devices': slowDevices,
   protocols,
@@ -55,6 +57,8 @@ const SECTIONS: Record<string, Section> = {
 
 /** These run only when they are named. */
 const LONG_SECTIONS: Record<string, Section> = {
+  'board-voter': boardVoter,
+  'board-growth': boardGrowth,
   'kangaroo-64': kangaroo64,
   'learning-mnist': learningMnist,
   'service-long': serviceLong,

@@ -1,9 +1,16 @@
 import { toText } from 'blindsum';
-import { Credential, Election, encryptBallot } from 'blindsum/voting';
+import { Credential, fetchMembership } from 'blindsum/board';
+import { connectBoard } from 'blindsum/client';
+import { Election, encryptBallot } from 'blindsum/voting';
 
-const invitation = await (await fetch('invitation.json')).json();
-const election = await Election.fromJSON(invitation.election);
-const credential = await Credential.import(invitation.credential);
-const ballot = await encryptBallot(election, credential, [[0, 1, 0, 0, 1, 0, 0, 0, 0, 0]]);
+const [url = '', secret = ''] = location.hash.slice(1).split('!');
+const board = connectBoard(url);
+const [election, credential] = await Promise.all([
+  Election.fetch(board),
+  Credential.import(secret),
+]);
+const membership = await fetchMembership(board, credential.publicCredential);
+const answers = [[0, 1, 0, 0, 1, 0, 0, 0, 0, 0]];
+const ballot = await encryptBallot(election, credential, answers, { membership });
 const text = toText(await ballot.cast());
 document.body.appendChild(document.createElement('output')).value = text;

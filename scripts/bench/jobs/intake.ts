@@ -4,12 +4,10 @@ import { once } from 'node:events';
 import { postgresStorage, sqliteStorage } from 'blindsum/node';
 import { createBoard } from 'blindsum/server';
 import { BallotBox, memoryLog } from 'blindsum/voting';
-import { APPROVAL, holdElection, serving } from '../board.js';
+import { APPROVAL, holdElection, SENDERS, serving } from '../board.js';
 import { allBallots, openElection } from '../election.js';
 import type { Round } from '../senders.js';
 import { expectSame, type Figures, median, repeat, sized } from '../timing.js';
-
-export const SENDERS = 64;
 
 /** The milliseconds of the clock, and of this process's processor time, that `work` takes. */
 async function timed(work: () => Promise<unknown>): Promise<[clock: number, processor: number]> {

@@ -1,6 +1,6 @@
 // Records on disk, each named by its number of ballots, and one pass over one of them.
 import { createReadStream } from 'node:fs';
-import { appendFile, writeFile } from 'node:fs/promises';
+import { appendFile, readdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { type RecordSource, tallyElection, verifyElection } from 'blindsum/voting';
 import { allBallots, boxWith, openElection, recordSizes } from '../election.js';
@@ -28,7 +28,8 @@ async function pass(
   read: (record: RecordSource) => Promise<{ ballots: number }>,
 ): Promise<Figures> {
   // Without a warm-up the short record would seem slow, and the ratio better than it is.
-  await read(createReadStream(join(dirname(path), String(recordSizes()[0]))));
+  const sizes = (await readdir(dirname(path))).map(Number).filter(Number.isInteger);
+  await read(createReadStream(join(dirname(path), String(Math.min(...sizes)))));
   const start = performance.now();
   const { ballots } = await read(createReadStream(path));
   const time = performance.now() - start;
