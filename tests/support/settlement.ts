@@ -12,7 +12,7 @@ export function settlementOf({ reserve = null, ...terms }, amounts) {
     lowest: false,
     units: 1,
     ...terms,
-    reserve: reserve === null ? null : BigInt(reserve),
+    reserve: reserve === null ? null : String(reserve),
   };
   const bitsOf = (amount) => range(rules.bits).map((bit) => (BigInt(amount) >> BigInt(bit)) & 1n);
   const bids = amounts.map((amount) => rawsOf(joint, bitsOf(amount)));

@@ -3,60 +3,63 @@
 //
 //   bid    ticket | seal
 //   seal   ciphertexts | proof
-import { Credential } from '../board/credential.js';
-import { encryptAndProve } from '../board/submission.js';
-import { backendOf } from '../core/base-public-key.js';
-import { concatenateAll, pieces, sameBytes } from '../core/bytes.js';
+import type { Finding, Submission } from '../board/application.js';
+import type { Credential } from '../board/credential.js';
+import { nameKey } from '../board/fields.js';
+import { encryptAndProve, type SubmissionSpec } from '../board/submission.js';
+import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { wipeAll } from '../core/secret-holder.js';
+import { toHex } from '../core/text.js';
+import { ConstraintRelation } from '../proofs/elgamal/constraints.js';
 import { verifyRelation } from '../proofs/sigma/verifier.js';
 import { Transcript } from '../proofs/transcript.js';
-import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
-import { asBytes, type Bytes, checkOptions, type Integer } from '../runtime/arguments.js';
+import type { Activity } from '../runtime/activity.js';
+import { asBytes, type Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { bitsVartime } from '../two-party/dgk-comparison.js';
-import type { Ciphertext } from '../two-party/lists.js';
-import { Auction, type AuctionSpec } from './auction.js';
-import { asAmount } from './terms.js';
-import {
-  type Bidder,
-  bidderOf,
-  bindingOf,
-  checkTickets,
-  invalidBid,
-  readTicket,
-  type Ticket,
-  writeTicket,
-} from './ticket.js';
-
-/** The options of `sealBid`. */
-export interface BidOptions extends CallOptions {
-  /** The bidder's name, which is public. It is needed unless the auction lists its bidders. */
-  name?: string | undefined;
-}
+import { type Bidder, bindingOf, codeOf, invalidBid, readTicket, writeTicket } from './ticket.js';
 
 /** What `sealBid` gives. */
 export interface SealedBid {
-  /** The bid, which must go to the box alone, since the key holder could decrypt it. */
+  /** The bid, for `send`. It shows nothing of the amount, and the record publishes it. */
   bytes: Bytes;
-  /** 64 hex digits, by which the bidder finds the bid in the outcome. */
+  /** 64 hex digits, by which the bidder finds the bid in its receipt and in the outcome. */
   code: string;
 }
 
-export interface Bid {
-  bytes: Uint8Array;
-  ticket: Ticket;
+/** What one auction fixes for its bids. Its `rules` say that each ciphertext holds 0 or 1. */
+export interface BidSpec extends SubmissionSpec {
+  /** Whether a bid has its bidder's name. If not, the roll has it. */
+  isNamed: boolean;
+  ciphertextBytes: number;
+  sealBytes: number;
+}
+
+export interface Bid extends Submission {
+  bidder: Bidder;
   seal: Uint8Array;
 }
 
-const hashOf = ({ algebra }: AuctionSpec, seal: Uint8Array): Bytes =>
-  Transcript.hash(algebra, 'bid/seal', [seal]);
+export function bidSpecOf(
+  { algebra, id, key }: Omit<SubmissionSpec, 'rules'>,
+  bits: number,
+  isNamed: boolean,
+): BidSpec {
+  const eachIsBit = Array.from({ length: bits }, (_, place) => ({
+    sum: [[place, 1] as const],
+    allowed: [0n, 1n],
+  }));
+  const rules = new ConstraintRelation(algebra, key, bits, eachIsBit);
+  const ciphertextBytes = 2 * bits * algebra.pointBytes;
+  const sealBytes = ciphertextBytes + rules.fullProofBytes;
+  return { algebra, id, key, rules, isNamed, ciphertextBytes, sealBytes };
+}
 
-const ciphertextsEnd = ({ algebra, terms }: AuctionSpec): number =>
-  2 * terms.bits * algebra.pointBytes;
+const hashOf = ({ algebra }: BidSpec, seal: Uint8Array): Bytes =>
+  Transcript.hash(algebra, 'bid/seal', [seal]);
 
 /** Encrypts some plaintexts and appends a proof, which holds only if they are bits. */
 export async function sealOf(
-  spec: AuctionSpec,
+  spec: BidSpec,
   bidder: Bidder,
   plaintexts: readonly bigint[],
   activity: Activity,
@@ -73,75 +76,48 @@ export async function sealOf(
 }
 
 export async function signedBid(
-  spec: AuctionSpec,
+  spec: BidSpec,
   credential: Credential,
-  bidder: Bidder,
-  seal: Uint8Array,
+  { bidder, seal }: Pick<Bid, 'bidder' | 'seal'>,
   activity: Activity,
 ): Promise<SealedBid> {
-  const ticket = await writeTicket(spec, credential, bidder, hashOf(spec, seal), activity);
-  return { bytes: concatenateAll([ticket, seal]), code: readTicket(spec, ticket).code };
+  const sealHash = hashOf(spec, seal);
+  const ticket = await writeTicket(spec, credential, { bidder, sealHash }, activity);
+  return { bytes: concatenateAll([ticket, seal]), code: toHex(codeOf(spec, bidder, sealHash)) };
 }
 
-/**
- * Encrypts, proves and signs an amount, which counts the auction's smallest unit.
- *
- * @example
- * const bid = await sealBid(auction, credential, 1250n, { name: 'North' });
- * await box.submit(bid.bytes);
- */
-export async function sealBid(
-  auction: Auction,
-  credential: Credential,
-  amount: Integer,
-  options: BidOptions = {},
-): Promise<SealedBid> {
-  checkOptions(options, ['name', ...CALL_OPTIONS]);
-  const spec = Auction.specOf(auction);
-  Credential.pointOf(credential); // throws unless it is a credential that is not disposed
-  const bidder = bidderOf(spec, credential.publicCredential, options.name);
-  const width = spec.terms.bits;
-  const bits = bitsVartime(asAmount(amount, 'amount', width), width);
-  return Activity.run(options, async (activity) => {
-    const seal = await sealOf(spec, bidder, Array.from(bits, BigInt), activity);
-    return signedBid(spec, credential, bidder, seal, activity);
-  }).finally(() => bits.fill(0));
+/** The fields of a whole bid, whose signature and proof are yet to be checked. */
+export function readBid(spec: BidSpec, bytes: Uint8Array): Bid {
+  const { length, sealHash, ...ticket } = readTicket(
+    spec,
+    asBytes(bytes, 'A bid', 'INVALID_MESSAGE'),
+  );
+  const { name } = ticket.bidder;
+  if (spec.isNamed === (name === '')) {
+    const fault = spec.isNamed
+      ? 'has no name.'
+      : 'has a name, though the auction lists its bidders.';
+    throw invalidBid(fault, 'Make it again.');
+  }
+  if (bytes.length !== length + spec.sealBytes) {
+    const fault = `has ${bytes.length} bytes instead of ${length + spec.sealBytes}.`;
+    throw invalidBid(fault, 'Send it again, whole.');
+  }
+  const seal = bytes.subarray(length);
+  if (!sameBytes(hashOf(spec, seal), sealHash))
+    throw invalidBid('was damaged or altered after it was signed.', 'Send it again.');
+  return { ...ticket, bytes, seal, sequence: 0, ...(spec.isNamed && { name: nameKey(name) }) };
 }
 
-/** A copy of a whole bid, whose signature and proof are yet to be checked. */
-export function readBid(spec: AuctionSpec, source: Uint8Array): Bid {
-  const ticket = readTicket(spec, asBytes(source, 'A bid', 'INVALID_MESSAGE'));
-  const length = ticket.bytes.length + ciphertextsEnd(spec) + spec.rules.fullProofBytes;
-  if (source.length !== length)
-    throw invalidBid(`has ${source.length} bytes instead of ${length}.`, 'Send it again, whole.');
-  const bytes = new Uint8Array(source);
-  const seal = bytes.subarray(ticket.bytes.length);
-  if (sameBytes(hashOf(spec, seal), ticket.sealHash)) return { bytes, ticket, seal };
-  throw invalidBid('was damaged or altered after it was signed.', 'Send it again.');
-}
-
-/** Gives each bid's fault, if it has one. A proof is checked only if the signature holds. */
-export async function checkBids(
-  spec: AuctionSpec,
+export async function checkSeals(
+  spec: BidSpec,
   bids: readonly Bid[],
   activity: Activity,
-): Promise<(BlindsumError | undefined)[]> {
-  const tickets = bids.map(({ ticket }) => ticket);
-  const faults = await checkTickets(spec, tickets, activity);
-  const records = bids
-    .filter((_, index) => !faults[index])
-    .map(({ ticket, seal }) => [bindingOf(spec, ticket), seal]);
-  const verdicts = (await verifyRelation(spec.rules, records, { activity })).values();
+): Promise<Finding[]> {
+  const records = bids.map(({ bidder, seal }) => [bindingOf(spec, bidder), seal]);
   const problem =
     "The bid's proof does not hold: it was taken from another bid, or its amount is out of range.";
-  const unproved = (): BlindsumError =>
-    new BlindsumError('INVALID_PROOF', problem, 'Make a new one.');
-  return faults.map((fault) => fault ?? (verdicts.next().value?.fault && unproved()));
-}
-
-/** The encrypted bits of a bid, lowest first, in the compact form. */
-export function ciphertextsOf(spec: AuctionSpec, { seal }: Bid): Ciphertext[] {
-  const { algebra, publicKey } = spec;
-  const raw = pieces(seal.subarray(0, ciphertextsEnd(spec)), 2 * algebra.pointBytes);
-  return raw.map((bit) => backendOf(publicKey).codec.wrap(bit));
+  return (await verifyRelation(spec.rules, records, { activity })).map(({ fault }) =>
+    fault ? { error: new BlindsumError('INVALID_PROOF', problem, 'Make a new one.') } : {},
+  );
 }

@@ -15,10 +15,7 @@ import { conditionalGate } from '../threshold/joint/gate.js';
 import type { Run } from '../threshold/joint/run.js';
 import { vectorsOf } from '../threshold/joint/vectors.js';
 import { countZeros } from '../threshold/joint/zero-test.js';
-import type { Terms } from './terms.js';
-
-/** The terms on which an outcome depends. */
-export type Rules = Pick<Terms, 'rule' | 'lowest' | 'units' | 'reserve' | 'bits'>;
+import type { Pricing } from './pricing.js';
 
 /** All that a settlement opens. */
 export interface Settlement {
@@ -77,7 +74,7 @@ async function placesSet(run: Run, flags: CiphertextVector): Promise<number[]> {
 /** Finds the price, and leaves each bid's flags encrypted. */
 async function findPrice(
   run: Run,
-  { rule, lowest, units, reserve, bits }: Rules,
+  { rule, lowest, units, reserve, bits }: Pricing,
   bids: readonly Uint8Array[],
 ): Promise<Flags & { price: bigint }> {
   const v = await vectorsOf(run);
@@ -101,7 +98,8 @@ async function findPrice(
     // The price is at least its bits so far and then a 1, if `rank` bids are. The reserve may be.
     const candidate = 2n * price + 1n;
     const atLeast = await v.addCiphertexts(above, one);
-    const isReserved = reserve !== null && (reserve ^ complement) >> BigInt(bit) >= candidate;
+    const isReserved =
+      reserve !== null && (BigInt(reserve) ^ complement) >> BigInt(bit) >= candidate;
     if (isReserved || !(await areFewer(run, atLeast, scale, rank))) {
       [price, tied] = [candidate, one];
     } else {
@@ -134,13 +132,13 @@ async function firstTied(run: Run, { tied, scale }: Flags, left: number): Promis
  */
 export async function settle(
   run: Run,
-  rules: Rules,
+  terms: Pricing,
   bids: readonly Uint8Array[],
 ): Promise<Settlement> {
   if (bids.length === 0) return { price: null, winners: [], atPrice: [] };
-  const { price, ...flags } = await findPrice(run, rules, bids);
+  const { price, ...flags } = await findPrice(run, terms, bids);
   const better = await placesSet(run, flags.above);
-  const left = rules.units - better.length;
+  const left = terms.units - better.length;
   const atPrice = left > 0 ? await firstTied(run, flags, left) : [];
   const winners = [...better, ...atPrice].sort((a, b) => a - b);
   return { price: winners.length > 0 ? price : null, winners, atPrice };

@@ -1,79 +1,74 @@
-// The front of a bid: who made it, and the hash of the rest. It is all that the key holder may see.
+// The front of a bid: who made it, and the hash of the rest.
 //
 //   ticket   header | public credential | hash of the seal | signature | length of the name | name
 import { CREDENTIAL, Credential } from '../board/credential.js';
+import { asName } from '../board/fields.js';
+import { headerOf, type SubmissionSpec } from '../board/submission.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, sameBytes, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
 import { SHA256_BYTES } from '../core/sha256.js';
-import { toHex, toText } from '../core/text.js';
-import { signatureBytes, verifySignatures } from '../proofs/sigma/schnorr.js';
+import { toText } from '../core/text.js';
+import type { PrimeOrderGroup } from '../group/prime-order-group.js';
+import { signatureBytes } from '../proofs/sigma/schnorr.js';
 import { Transcript } from '../proofs/transcript.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import type { AuctionSpec } from './auction.js';
-import { asName, textOf } from './terms.js';
+
+const MAX_NAME_BYTES = 255;
 
 /** Who made a bid. */
 export interface Bidder {
-  /** The bidder's listed name or, in an open auction, the one that the bidder chose. */
+  /** The name under which the bidder was invited or, in an open auction, the one that they chose. */
   name: string;
   /** The bidder's public credential, in base64. */
   credential: string;
 }
 
-/** A ticket whose bidder may bid. Its signature is yet to be checked. */
-export interface Ticket extends Bidder {
-  bytes: Uint8Array;
+/** A ticket whose signature is yet to be checked. An invited bidder's has an empty name. */
+export interface Ticket {
+  bidder: Bidder;
+  length: number;
   point: Uint8Array;
   sealHash: Uint8Array;
-  /** What the bidder signs. In hex it is the bid's code. */
-  digest: Uint8Array;
-  code: string;
+  /** What the bidder signs. */
+  code: Uint8Array;
   signature: Uint8Array;
 }
+
+type Scope = Pick<SubmissionSpec, 'algebra' | 'id'>;
 
 export const invalidBid = (fault: string, hint?: string): BlindsumError =>
   new BlindsumError('INVALID_MESSAGE', `The bid ${fault}`, hint);
 
+export const maxTicketBytes = (algebra: PrimeOrderGroup): number =>
+  2 * HEADER_BYTES +
+  algebra.pointBytes +
+  SHA256_BYTES +
+  signatureBytes(algebra) +
+  1 +
+  MAX_NAME_BYTES;
+
 /** The Fiat-Shamir context that binds a bid's proof to the terms, the key and the bidder. */
-export const bindingOf = ({ algebra, id }: AuctionSpec, { credential, name }: Bidder): Bytes =>
+export const bindingOf = ({ algebra, id }: Scope, { credential, name }: Bidder): Bytes =>
   Transcript.hash(algebra, 'bid', [id, credential, name]);
 
-const digestOf = (spec: AuctionSpec, bidder: Bidder, sealHash: Uint8Array): Bytes =>
-  Transcript.hash(spec.algebra, 'bid/ticket', [bindingOf(spec, bidder), sealHash]);
-
-/** The name under which a credential bids: the listed one, or in an open auction its own choice. */
-export function bidderOf(
-  { roll }: AuctionSpec,
-  publicCredential: Uint8Array,
-  name: unknown,
-): Bidder {
-  const credential = toText(publicCredential);
-  if (!roll) return { name: asName(name), credential };
-  const listed = roll.get(credential);
-  if (listed !== undefined && listed === (name ?? listed)) return { name: listed, credential };
-  const [problem, hint] =
-    listed === undefined
-      ? ["The credential is not on this auction's list of bidders.", 'Use the one that is.']
-      : ['The auction lists this credential under another name.', 'Leave the name out.'];
-  throw new BlindsumError('UNAUTHORIZED', problem, hint);
-}
+export const codeOf = (scope: Scope, bidder: Bidder, sealHash: Uint8Array): Bytes =>
+  Transcript.hash(scope.algebra, 'bid/ticket', [bindingOf(scope, bidder), sealHash]);
 
 export async function writeTicket(
-  spec: AuctionSpec,
+  scope: Scope,
   credential: Credential,
-  bidder: Bidder,
-  sealHash: Uint8Array,
+  { bidder, sealHash }: Pick<Ticket, 'bidder' | 'sealHash'>,
   activity: Activity,
 ): Promise<Bytes> {
-  const signature = await Credential.sign(credential, digestOf(spec, bidder, sealHash), activity);
+  const signature = await Credential.sign(credential, codeOf(scope, bidder, sealHash), activity);
   const name = new TextEncoder().encode(bidder.name);
-  const { publicCredential } = credential;
+  const header = headerOf(scope.algebra, 'bid', scope.id);
   return concatenateAll([
-    spec.headers.bid,
-    publicCredential,
+    header,
+    credential.publicCredential,
     sealHash,
     signature,
     [name.length],
@@ -81,41 +76,28 @@ export async function writeTicket(
   ]);
 }
 
-/** The ticket at the start of `source`, of which it keeps no view. */
-export function readTicket(spec: AuctionSpec, source: Uint8Array): Ticket {
-  const { algebra, headers } = spec;
-  readHeader(source, 'bid');
-  if (!startsWith(source, headers.bid))
+/** The ticket at the start of a bid. */
+export function readTicket(scope: Scope, bid: Uint8Array): Ticket {
+  const { algebra, id } = scope;
+  readHeader(bid, 'bid');
+  if (!startsWith(bid, headerOf(algebra, 'bid', id)))
     throw invalidBid('is for another auction.', 'Make one for this auction.');
-  const reader = new ByteReader(source, () => invalidBid('is cut short.', 'Send it again, whole.'));
-  const take = (length: number): Bytes => new Uint8Array(reader.take(length));
+  const reader = new ByteReader(bid, () => invalidBid('is cut short.', 'Send it again, whole.'));
   reader.take(HEADER_BYTES);
-  const publicCredential = take(HEADER_BYTES + algebra.pointBytes);
-  const [sealHash, signature] = [take(SHA256_BYTES), take(signatureBytes(algebra))];
-  const nameBytes = take(reader.uint(1));
-  const name = textOf(nameBytes);
+  const publicCredential = reader.take(HEADER_BYTES + algebra.pointBytes);
+  const [sealHash, signature] = [reader.take(SHA256_BYTES), reader.take(signatureBytes(algebra))];
+  const nameBytes = new Uint8Array(reader.take(reader.uint(1)));
+  const name = new TextDecoder('utf-8', { ignoreBOM: true }).decode(nameBytes);
   let point: Uint8Array;
   try {
     point = CREDENTIAL.readPublic(algebra, publicCredential)[0] as Uint8Array;
-    asName(name);
+    if (name !== '') asName(name, 'name');
   } catch {
     throw invalidBid('has a damaged credential or name.', 'Make it again.');
   }
   if (!sameBytes(new TextEncoder().encode(name), nameBytes))
     throw invalidBid('has a name that is not UTF-8.', 'Make it again.');
-  const bidder = bidderOf(spec, publicCredential, name);
-  const digest = digestOf(spec, bidder, sealHash);
-  const bytes = new Uint8Array(reader.consumed);
-  return { ...bidder, bytes, point, sealHash, digest, code: toHex(digest), signature };
-}
-
-/** Checks the tickets' signatures, and gives an error for each one that fails. */
-export async function checkTickets(
-  { algebra }: AuctionSpec,
-  tickets: readonly Ticket[],
-  activity: Activity,
-): Promise<(BlindsumError | undefined)[]> {
-  const fault = "does not match its bidder's signature: it was altered, or made by someone else.";
-  const verdicts = await verifySignatures(algebra, tickets, activity);
-  return verdicts.map((isSigned) => (isSigned ? undefined : invalidBid(fault)));
+  const bidder = { name, credential: toText(publicCredential) };
+  const code = codeOf(scope, bidder, sealHash);
+  return { bidder, length: reader.consumed.length, point, sealHash, code, signature };
 }

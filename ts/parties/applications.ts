@@ -4,6 +4,7 @@ import { BlindsumError } from '../runtime/errors.js';
 /** Each is loaded on first use, so a voter downloads nothing of auctions. */
 const APPLICATIONS: Record<string, () => Promise<Application>> = {
   election: async () => (await import('../voting/on-demand.js')).ELECTIONS,
+  auction: async () => (await import('../auction/on-demand.js')).AUCTIONS,
 };
 
 /** Terms of version 1 name no kind, and are an election's. */

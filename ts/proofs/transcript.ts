@@ -31,7 +31,7 @@ export const LABELS = [
   'manifest', 'trustees', 'questions', 'question', 'voters', 'election', 'election-message',
   'ballot', 'tracking', 'list/ballot', 'list/audit',
   // Auctions
-  'auction', 'auction/list', 'auction/message', 'auction/store', 'bid', 'bid/seal', 'bid/ticket',
+  'auction', 'auction/list', 'auction/deal', 'auction/pad', 'auction/store', 'bid', 'bid/seal', 'bid/ticket',
   // Payments. wasm/payments/range.c also hashes "payments/generator", with no framing.
   'payments/terms', 'payments/ledger', 'payments/issue', 'payments/issue-id', 'payments/transfer',
   'payments/registration', 'payments/collection', 'payments/exact-collection',

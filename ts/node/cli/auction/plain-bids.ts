@@ -1,5 +1,6 @@
 // The plain bids of a rehearsal: rows of auction, bidder and amount, in any order.
-import { asSeen, MAX_BIDS, nameKey } from '../../../auction/terms.js';
+import { MAX_BIDS } from '../../../auction/pricing.js';
+import { asSeen, nameKey } from '../../../board/fields.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { invalid, withPlace } from '../../../runtime/errors.js';
 import type { Source } from '../../text.js';

@@ -1,96 +1,142 @@
-// Every role of each auction in a file, in one process: real bids, proofs and settlements.
+// Every role of each auction in a file, in one process: real bids and proofs, on a board in memory.
+import { join } from 'node:path';
+import { Auction, type AuctionResult, createTerms, sealBid } from '../../../auction/index.js';
+import type { Pricing } from '../../../auction/pricing.js';
+import { asName } from '../../../board/fields.js';
 import {
-  Auction,
-  type AuctionInput,
-  BidBox,
+  type BoardHost,
+  type BoardLink,
   Credential,
-  memoryLog,
+  closeBoard,
+  endorsementsNeeded,
+  follow,
+  hostBoards,
+  memoryStorage,
   memoryStore,
-  type Outcome,
-  sealBid,
-  settleAsKeyHolder,
-} from '../../../auction/index.js';
-import type { SecretKey } from '../../../core/secret-key.js';
-import { generateKeys } from '../../../schemes/elgamal/index.js';
-import { memoryChannels } from '../../../two-party/channel.js';
+  publish,
+} from '../../../parties/index.js';
+import { asCount } from '../../../runtime/arguments.js';
+import { invalid } from '../../../runtime/errors.js';
+import { MAX_TRUSTEES } from '../../../threshold/committee.js';
+import { writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
-import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
 import { mapConcurrently } from '../roles/map-concurrently.js';
-import { checkOutput } from '../roles/outputs.js';
+import { fillNewFolder } from '../roles/outputs.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
-import { termsOf } from './inputs.js';
-import { type BidOptions, readPlainBids } from './plain-bids.js';
+import { pricingOf } from './inputs.js';
+import { type BidOptions, type Lot, readPlainBids } from './plain-bids.js';
 import { OUTCOME_HEADER, outcomeRows } from './report.js';
 
-/** Enough auctions to keep the threads busy while a small auction waits for its other party. */
-const AUCTIONS_AT_ONCE = 8;
+/** Enough auctions to keep the threads busy while the trustees of one wait for each other. */
+const AUCTIONS_AT_ONCE = 4;
 const BIDS_AT_ONCE = 16;
-const BIDDING_SHARE = 0.2;
-/** The longest timeout there is. Neither party can fall silent here, however slow the machine is. */
-const NO_TIMEOUT = 2 ** 31 - 1;
+/** No trustee can fall silent here, however slow the machine is. */
+const PATIENCE_SECONDS = 10 ** 6;
 
-interface Parties {
-  terms: AuctionInput;
-  secretKey: SecretKey;
+interface Options extends BidOptions {
+  trustees: { threshold: number; count: number };
+  out?: string;
+}
+
+interface Cast {
+  pricing: Pricing;
+  threshold: number;
+  seller: Credential;
+  invitations: Credential[];
   /** One credential for each place in a list of bids, shared by all auctions. */
-  credentials: Promise<Credential>[];
+  bidders: Promise<Credential>[];
 }
 
-async function play(
-  { terms, secretKey, credentials }: Parties,
-  amounts: bigint[],
-  report: (fraction: number) => void,
-): Promise<Outcome> {
-  const auction = await Auction.create(terms);
-  const box = await BidBox.open(auction, memoryLog());
-  const seal = async (amount: bigint, place: number) => {
-    credentials[place] ??= Credential.generate();
-    return sealBid(auction, await credentials[place], amount, { name: String(place) });
-  };
-  const bids = await mapConcurrently(amounts, BIDS_AT_ONCE, seal, (done) =>
-    report(BIDDING_SHARE * done),
-  );
-  await Promise.all(bids.map(({ bytes }) => box.submit(bytes)));
-  await box.close();
-
-  const [left, right] = memoryChannels();
-  const limits = { signal, timeout: NO_TIMEOUT };
-  const onProgress = (done: number): void => report(BIDDING_SHARE + (1 - BIDDING_SHARE) * done);
-  const [outcome] = await Promise.all([
-    box.settle(left, { ...limits, onProgress }),
-    settleAsKeyHolder(right, auction, secretKey, { ...limits, store: memoryStore() }),
-  ]);
-  return outcome;
+/** A record takes only a name of one visible line. Any other goes by its row. */
+function nameInRecord(text: string, row: number): string {
+  try {
+    return asName(text, 'name');
+  } catch {
+    return `Row ${row}`;
+  }
 }
 
-export async function rehearse(
-  path: string | undefined,
-  options: BidOptions & OutputOptions,
-): Promise<void> {
-  await checkOutput(options);
-  const terms = await termsOf(options, 'Rehearsal');
+async function play(host: BoardHost, cast: Cast, lot: Lot): Promise<BoardLink> {
+  const { pricing, threshold, seller, invitations, bidders } = cast;
+  const terms = await createTerms({
+    ...pricing,
+    title: nameInRecord(lot.name, lot.row),
+    description: 'A rehearsal, in which one program played every role.',
+    organiser: seller.publicCredential,
+    board: await host.credential(),
+    trustees: invitations.map(({ publicCredential }) => publicCredential),
+    threshold,
+    complaintSeconds: 0,
+  });
+  const board = await publish(host, terms, { signal });
+  const trustees = invitations.map((invitation) => ({
+    ...{ store: memoryStore(), invitation: invitation.toBytes(), approve: () => true },
+    ...{ patience: PATIENCE_SECONDS, signal },
+  }));
+  await Promise.all(trustees.map((trustee) => follow(board, { ...trustee, untilOpen: true })));
+
+  const auction = await Auction.fetch(board);
+  const bids = await mapConcurrently([...lot.bids.values()], BIDS_AT_ONCE, async (bid, place) => {
+    bidders[place] ??= Credential.generate();
+    const name = nameInRecord(bid.bidder, bid.row);
+    return sealBid(auction, await bidders[place], bid.amount, { name, signal });
+  });
+  // Calls that are made at once keep their order, which decides ties.
+  await Promise.all(bids.map(({ bytes }) => board.submit(bytes)));
+  await closeBoard(board, seller);
+  const needed = endorsementsNeeded(threshold, trustees.length);
+  await Promise.all(trustees.slice(0, needed).map((trustee) => follow(board, trustee)));
+  return board;
+}
+
+/** Such as 007-clock.jsonl, for the seventh of some hundreds of auctions. */
+function recordName({ name }: Lot, index: number, count: number): string {
+  const number = String(index + 1).padStart(String(count).length, '0');
+  const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return `${[number, ...words].join('-').slice(0, 60)}.jsonl`;
+}
+
+export async function rehearse(path: string | undefined, options: Options): Promise<void> {
+  const { trustees, out } = options;
+  asCount(trustees.count, 'The number of trustees', 1, MAX_TRUSTEES);
+  if (out !== undefined && (out === '-' || /\.csv$/i.test(out)))
+    throw invalid(
+      '--out names a new folder, for the records.',
+      'Redirect the output to keep the CSV.',
+    );
+  const pricing = await pricingOf({ ...options, reserve: options.reserve ?? false });
   const lots = await readPlainBids(sourceOf(path), options);
-  const total = lots.reduce((sum, { bids }) => sum + bids.size, 0);
-  const { publicKey, secretKey } = await generateKeys();
-  const parties: Parties = { terms: { ...terms, publicKey }, secretKey, credentials: [] };
+  const cast: Cast = {
+    pricing,
+    threshold: trustees.threshold,
+    seller: await Credential.generate(),
+    invitations: await Promise.all(Array.from({ length: trustees.count }, Credential.generate)),
+    bidders: [],
+  };
 
-  const results = await withProgress('Rehearsing', ({ onProgress }) => {
-    let done = 0;
-    return mapConcurrently(lots, AUCTIONS_AT_ONCE, async (lot) => {
+  async function rowsOf(lot: Lot, index: number): Promise<string[][]> {
+    const host = await hostBoards(memoryStorage());
+    try {
+      const board = await play(host, cast, lot);
+      if (out)
+        await writeAtomically(join(out, recordName(lot, index, lots.length)), board.record(), {});
+      const { winners, price } = (await board.state()).result as AuctionResult;
       const bids = [...lot.bids.values()];
-      let last = 0;
-      const amounts = bids.map(({ amount }) => amount);
-      const { winners, price } = await play(parties, amounts, (fraction) => {
-        done += (fraction - last) * bids.length;
-        last = fraction;
-        onProgress(done / total);
-      });
       const names = winners.map(({ place }) => bids[place]?.bidder as string);
-      return outcomeRows(lot.name, names, price, options.decimals);
+      return outcomeRows(lot.name, names, price === null ? null : BigInt(price), pricing.decimals);
+    } finally {
+      await host.close();
+    }
+  }
+
+  let rows: string[][] = [];
+  const playAll = (): Promise<void> =>
+    withProgress('Rehearsing', async ({ onProgress }) => {
+      rows = (await mapConcurrently(lots, AUCTIONS_AT_ONCE, rowsOf, onProgress)).flat();
     });
-  }).finally(() => secretKey.dispose());
-  await writeText([safeCsv([OUTCOME_HEADER, ...results.flat()])], options);
-  remark(`Auctions: ${lots.length}. Bids: ${total}.`);
+  await (out ? fillNewFolder(out, 0o777, playAll) : playAll());
+  await writeText([safeCsv([OUTCOME_HEADER, ...rows])], {});
+  remark(`Auctions: ${lots.length}. Bids: ${lots.reduce((sum, { bids }) => sum + bids.size, 0)}.`);
 }

@@ -1,5 +1,5 @@
 // The outcome of an auction, and its list of bids, as CSV.
-import type { Auction, ListedBid, Outcome } from '../../../auction/index.js';
+import type { AuctionTerms, ListedBid, Outcome } from '../../../auction/index.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { safeCsv } from '../csv/output.js';
 
@@ -16,7 +16,10 @@ export function outcomeRows(
   return winners.map((winner) => [auction, winner, formatScaled(price, decimals)]);
 }
 
-export function outcomeCsv({ terms }: Auction, { winners, price }: Outcome): string {
+export function outcomeCsv(
+  terms: Pick<AuctionTerms, 'title' | 'decimals'>,
+  { winners, price }: { winners: ListedBid[]; price: Outcome['price'] },
+): string {
   const names = winners.map(({ name }) => name);
   return safeCsv([OUTCOME_HEADER, ...outcomeRows(terms.title, names, price, terms.decimals)]);
 }

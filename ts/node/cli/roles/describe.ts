@@ -1,5 +1,5 @@
 // What `blindsum inspect` says of an election's or an auction's files.
-import { Auction } from '../../../auction/index.js';
+import { StoredAuction } from '../../../auction/index.js';
 import { CREDENTIAL } from '../../../board/credential.js';
 import { LineReader } from '../../../board/record/line-reader.js';
 import { readHead } from '../../../board/record/read.js';
@@ -21,7 +21,7 @@ const HEADER_ONLY = 'the header only';
 /** Checks what can be checked without the election, and says how much that was. */
 export async function checkObject(kind: Kind, file: Uint8Array): Promise<string> {
   if (kind === 'auction') {
-    await Auction.import(unwrapKey(file));
+    await StoredAuction.import(unwrapKey(file));
     return 'in full';
   }
   const isTrustee = kind === 'trustee identity' || kind === 'trustee secret';
