@@ -1,9 +1,8 @@
 // Runs of the trustees in one process, over the internal API.
 
 import { Activity } from '../../dist/runtime/activity.js';
-import { ThresholdKey } from '../../dist/threshold/index.js';
+import { ThresholdKey, Trustee } from '../../dist/threshold/index.js';
 import { openRun } from '../../dist/threshold/joint/open-run.js';
-import { withOwnShares } from '../../dist/threshold/sealing.js';
 import { range } from './helpers.js';
 import { makeKey } from './trustees.js';
 
@@ -11,16 +10,8 @@ import { makeKey } from './trustees.js';
 export async function jointKey(threshold, count) {
   const { key, trustees } = await makeKey(threshold, count);
   const ceremony = ThresholdKey.ceremonyOf(key);
-  const { scalars } = ceremony.committee.algebra;
   const shareOf = (trustee) =>
-    Activity.run({}, (activity) =>
-      withOwnShares(ceremony, ceremony.deals, trustee.secret(), activity, async ({ shares }) =>
-        scalars.dot(
-          shares.map((share) => scalars.decode(share)),
-          shares.map(() => 1n),
-        ),
-      ),
-    );
+    Activity.run({}, (activity) => Trustee.secretShare(trustee, ceremony, activity));
   const shares = new Map();
   for (const [at, trustee] of trustees.entries()) shares.set(at + 1, await shareOf(trustee));
   return { key, trustees, ceremony, shares, acting: range(threshold, 1) };
@@ -42,24 +33,24 @@ export async function played(joint, protocol) {
   return { result: await inRun(joint, joint.shares, exchange, protocol), sent };
 }
 
-/** Checks messages as a party that plays the trustees in `shares`, and by default none. */
-export async function replayed(joint, sent, protocol, shares = new Map()) {
+/** Checks messages as a verifier. */
+export async function replayed(joint, sent, protocol) {
   const left = [...sent];
   const next = async (wanted) => {
     const at = left.findIndex(({ trustee }) => trustee === wanted);
     return at < 0 ? undefined : left.splice(at, 1)[0].message;
   };
-  const exchange = { receive: next, replay: next, send: async () => {} };
-  const result = await inRun(joint, shares, exchange, protocol);
+  const exchange = { receive: next };
+  const result = await inRun(joint, new Map(), exchange, protocol);
   if (left.length > 0) throw new Error(`${left.length} messages were never read.`);
   return result;
 }
 
 /**
  * Runs each acting trustee as a party of its own, and gives a promise for each and the messages.
- * `cheat(run, trustee)` may give a party another view of its run. All stop once one has failed.
+ * All stop once one has failed.
  */
-export function apart(joint, protocol, cheat = (run, _trustee) => run) {
+export function apart(joint, protocol) {
   const sent = [];
   const wake = [];
   let hasFailed = false;
@@ -85,7 +76,7 @@ export function apart(joint, protocol, cheat = (run, _trustee) => run) {
       },
     };
     const shares = new Map([[own, joint.shares.get(own)]]);
-    const party = inRun(joint, shares, exchange, (run) => protocol(cheat(run, own)));
+    const party = inRun(joint, shares, exchange, protocol);
     party.catch(() => {
       hasFailed = true;
       wakeAll();

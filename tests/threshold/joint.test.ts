@@ -65,12 +65,6 @@ describe('a run', () => {
     await blames(replayed({ ...joint, id: new Uint8Array(32).fill(1) }, sent, protocol), 4, true);
     await blames(replayed({ ...joint, acting: [4, 3] }, sent, protocol), 4, true);
   });
-
-  it('goes on after a restart from what it had sent', async () => {
-    const protocol = gateOn([5], [1]);
-    const { sent } = await played(joint, protocol);
-    expect(await replayed(joint, sent.slice(0, 3), protocol, joint.shares)).toBe(pointsOf([10]));
-  });
 });
 
 describe('the conditional gate', () => {

@@ -10,11 +10,12 @@ import { typeOf } from '../threshold/committee.js';
 import { sharing } from '../threshold/elgamal/deal.js';
 import { judgeComplaint } from '../threshold/elgamal/key.js';
 import { TrusteeError } from '../threshold/errors.js';
+import { readPart } from '../threshold/joint/parts.js';
 import type { MessageType } from '../threshold/message-types.js';
 import type { Archive } from './archive.js';
 import { type Head, type HeldOffer, KEYS, type Ledger, type Step } from './ledger.js';
 import { readRelease } from './release.js';
-import { readOffer, readPart, runIdOf } from './turns.js';
+import { readOffer, runIdOf } from './turns.js';
 
 /** The most offers of one trustee, and its most parts in one run, which hold 8 GB. */
 const MAX_OFFERS = 1000;

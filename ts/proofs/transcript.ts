@@ -23,7 +23,7 @@ export const LABELS = [
   'paillier/transcript', 'paillier/share', 'paillier/share/weight', 'paillier/share/challenge',
   'cl/share', 'cl/weight', 'cl/logarithm',
   // Runs of the trustees
-  'run', 'run/turn', 'vector/challenge', 'vector/dleq', 'vector/zeros', 'vector/sign-flip',
+  'run', 'run/turn', 'run/context', 'run/nonces', 'vector/challenge', 'vector/dleq', 'vector/zeros', 'vector/sign-flip',
   'vector/blinding',
   // Boards
   'terms', 'notice', 'list', 'offers',

@@ -26,6 +26,8 @@ export type { ShareOptions } from './decryption.js';
 export { judgeComplaint, ThresholdKey } from './elgamal/key.js';
 export { Trustee } from './elgamal/trustee.js';
 export { TrusteeError } from './errors.js';
+export { computeJointly, type JointOptions, type Relay } from './joint/compute.js';
+export type { Joint } from './joint/joint.js';
 export type { StoredKeyOptions } from './journal.js';
 export type { DealOptions } from './paillier/deal.js';
 export { PaillierThresholdKey } from './paillier/key.js';

@@ -9,8 +9,9 @@ import { combineQuorum, readRequest } from '../../threshold/decryption.js';
 import { loadDecryption } from '../../threshold/elgamal/key.js';
 import { TrusteeError } from '../../threshold/errors.js';
 import { openRun } from '../../threshold/joint/open-run.js';
+import { exchangeOver } from '../../threshold/joint/parts.js';
 import type { Release } from '../release.js';
-import { exchangeOver, runFrom } from '../turns.js';
+import { runFrom } from '../turns.js';
 import { writeLine } from './lines.js';
 import type { CheckedList } from './read.js';
 

@@ -13,10 +13,8 @@ import { asCount, asList, type Bytes } from '../../runtime/arguments.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { BaseTrustee } from '../../threshold/base-trustee.js';
 import { ThresholdKey } from '../../threshold/elgamal/key.js';
-import { secretShareOf } from '../../threshold/elgamal/shares.js';
 import { Trustee } from '../../threshold/elgamal/trustee.js';
 import type { MessageType } from '../../threshold/message-types.js';
-import { withOwnShares } from '../../threshold/sealing.js';
 import { recall, settle, type TrusteeStore } from '../../threshold/store.js';
 import type { CheckedTerms } from '../application.js';
 import type { Objection } from '../complaint.js';
@@ -43,14 +41,12 @@ export function readGone(terms: CheckedTerms, given: Iterable<number> | undefine
 export class TrusteeKey {
   /** It deals and confirms. */
   readonly trustee: Trustee;
-  readonly #keys: KeySet;
   readonly #store: TrusteeStore;
   readonly #terms: CheckedTerms;
 
   /** `store` is this key's own namespace. */
   constructor(keys: KeySet, store: TrusteeStore, terms: CheckedTerms) {
     this.trustee = new Trustee(keys, store);
-    this.#keys = keys;
     this.#store = store;
     this.#terms = terms;
   }
@@ -163,15 +159,13 @@ export class TrusteeKey {
   }
 
   /** Runs `use` on its share of the secret key, and then wipes that. */
-  withShare<T>(
-    { ceremony, algebra }: Opening,
+  async withShare<T>(
+    { ceremony }: Opening,
     activity: Activity,
     use: (share: Scalar) => Promise<T>,
   ): Promise<T> {
-    return withOwnShares(ceremony, ceremony.deals, this.#keys, activity, ({ shares }) => {
-      const share = secretShareOf(algebra, shares);
-      return use(share).finally(() => share.fill(0));
-    });
+    const share = await Trustee.secretShare(this.trustee, ceremony, activity);
+    return use(share).finally(() => share.fill(0));
   }
 
   dispose(): void {

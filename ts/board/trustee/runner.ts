@@ -4,10 +4,11 @@ import { Activity } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
 import { TrusteeError } from '../../threshold/errors.js';
 import { openRun } from '../../threshold/joint/open-run.js';
+import { exchangeOver } from '../../threshold/joint/parts.js';
 import type { BoardLink, BoardState, TrusteeState } from '../link.js';
 import { decodeMessages } from '../opening.js';
 import type { CheckedList } from '../record/read.js';
-import { exchangeOver, offerBody, runFrom } from '../turns.js';
+import { offerBody, runFrom } from '../turns.js';
 import type { TrusteeKey } from './key.js';
 
 /** A trustee who has spoilt so many runs by silence is left out, while the others make a quorum. */

@@ -1,12 +1,17 @@
 import type { GroupOptions } from '../../core/groups.js';
-import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import type { Scalar } from '../../group/scalars.js';
+import { type Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import { BaseTrustee } from '../base-trustee.js';
 import type { Setup } from '../committee.js';
 import type { ShareOptions } from '../decryption.js';
 import type { StoredKeyOptions } from '../journal.js';
+import type { Ceremony } from '../scheme.js';
+import { withOwnShares } from '../sealing.js';
 import type { TrusteeStore } from '../store.js';
+import type { ElGamalTypes } from './deal.js';
 import { loadDecryption, loadSharing, ThresholdKey } from './key.js';
+import { secretShareOf } from './shares.js';
 
 /**
  * One holder of shared ElGamal keys. Each step is stored before its message is returned, and can be
@@ -20,6 +25,17 @@ export class Trustee extends BaseTrustee {
   /** The trustee in this store, or a new one if it is empty. Its keys will be of its group. */
   static open(store: TrusteeStore, options: GroupOptions & CallOptions = {}): Promise<Trustee> {
     return BaseTrustee.openAs(Trustee, store, options);
+  }
+
+  /** @internal Its share of a key's secret, which the caller wipes. */
+  static secretShare(
+    trustee: Trustee,
+    ceremony: Ceremony<ElGamalTypes>,
+    activity: Activity,
+  ): Promise<Scalar> {
+    return withOwnShares(ceremony, ceremony.deals, trustee.secret(), activity, async ({ shares }) =>
+      secretShareOf(ceremony.committee.algebra, shares),
+    );
   }
 
   /** First step of the DKG: makes this trustee's signed part of the key, to send to every trustee. */

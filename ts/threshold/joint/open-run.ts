@@ -16,11 +16,6 @@ export interface Exchange {
   send(trustee: number, message: Uint8Array, name: string): Promise<void>;
   /** The next message of another trustee, which should have `bytes` bytes. */
   receive(trustee: number, name: string, bytes: number): Promise<Uint8Array>;
-  /**
-   * After a restart, the next message that a trustee whom this party plays has sent already, or
-   * `undefined` once there is none. Such a message is checked, and is not made a second time.
-   */
-  replay?(trustee: number, name: string, bytes: number): Promise<Uint8Array | undefined>;
 }
 
 export interface RunSetup {
@@ -47,12 +42,10 @@ export function openRun({ ceremony, acting, id, shares, exchange, activity }: Ru
   const run = Transcript.hash(algebra, 'run', [ceremony.transcript, id, ...acting]);
   let steps = 0;
 
-  /** This party's own turn, or `undefined` if the message has to be read and checked. */
-  async function play<Value>(turn: Turn, step: Step<Value>, position: number) {
+  /** This party's own turn, or `undefined` if the message is another's. */
+  async function play<Value>(turn: Turn, step: Step<Value>) {
     const share = shares.get(turn.trustee);
     if (!share) return undefined;
-    const sent = await exchange.replay?.(turn.trustee, step.name, step.bytes);
-    if (sent) return { value: await check(turn, step, position, sent) };
     const copy = share.slice();
     const { message, value } = await step.make(turn, copy).finally(() => wipeAll([copy]));
     await exchange.send(turn.trustee, message, step.name);
@@ -77,7 +70,7 @@ export function openRun({ ceremony, acting, id, shares, exchange, activity }: Ru
       context: Transcript.hash(algebra, 'run/turn', [run, position, trustee]),
     }));
     const played = [];
-    for (const turn of turns) played.push(await play(turn, step, position));
+    for (const turn of turns) played.push(await play(turn, step));
     const values: Value[] = [];
     for (const [at, turn] of turns.entries()) {
       const own = played[at];
