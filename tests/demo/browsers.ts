@@ -18,10 +18,10 @@ function layoutFaults() {
 }
 
 function personAt(page, errors) {
-  const responses = [];
+  const fetched = new Set();
   page.setDefaultTimeout(60_000);
   page.on('pageerror', (error) => errors.push(error.message));
-  page.on('response', (response) => responses.push(response));
+  page.on('request', (request) => request.method() === 'GET' && fetched.add(request.url()));
   const find = (text) => page.getByText(text).filter({ visible: true }).first();
   const control = (name) => page.getByRole('button', { name, exact: true });
   const sees = async (text) => {
@@ -53,8 +53,7 @@ function personAt(page, errors) {
     },
     /** The gzipped bytes of all that was fetched so far, each address counted once. */
     async downloaded() {
-      const distinct = new Map(responses.map((response) => [response.url(), response]));
-      const bodies = await Promise.all([...distinct.values()].map((one) => one.body()));
+      const bodies = await Promise.all([...fetched].map(async (url) => (await fetch(url)).arrayBuffer()));
       return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
     },
   };
