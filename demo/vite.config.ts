@@ -14,6 +14,9 @@ const checks = { bundlerTimings: false };
 export default defineConfig({
   root,
   plugins: [layout],
-  build: { rolldownOptions: { checks, input: pages.map((name) => join(root, name)) } },
+  build: {
+    modulePreload: { polyfill: false },
+    rolldownOptions: { checks, input: pages.map((name) => join(root, name)) },
+  },
   worker: { rolldownOptions: { checks } },
 });

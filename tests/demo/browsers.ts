@@ -53,7 +53,9 @@ function personAt(page, errors) {
     },
     /** The gzipped bytes of all that was fetched so far, each address counted once. */
     async downloaded() {
-      const bodies = await Promise.all([...fetched].map(async (url) => (await fetch(url)).arrayBuffer()));
+      const bodies = await Promise.all(
+        [...fetched].map(async (url) => (await fetch(url)).arrayBuffer()),
+      );
       return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
     },
   };

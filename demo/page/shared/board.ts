@@ -1,4 +1,5 @@
 // How a page reaches its board, and follows it.
+import { configure } from 'blindsum';
 import type { BoardLink, BoardState } from 'blindsum/board';
 import { connectHost, type RemoteBoard, type RemoteHost } from 'blindsum/client';
 import { fragmentParts } from './links.js';
@@ -9,6 +10,9 @@ const RETRY_SECONDS = 3;
 
 export const BROKEN_LINK =
   'This link is cut or damaged. Copy the whole of it, or ask for it again.';
+
+/** For a page with little to compute: the build without SIMD and threads is 19 kB less to download. */
+export const useSmallestBuild = (): void => configure({ simd: false });
 
 /** The server that these pages came from. */
 export function host(): RemoteHost {

@@ -9,7 +9,7 @@ import {
 import { element } from './dom.js';
 import { codeOf } from './failure.js';
 import { verdict } from './verdict.js';
-import { counted, listed } from './words.js';
+import { counted, fingerprint, listed } from './words.js';
 
 export interface Expectation {
   /** The id in the page's link. */
@@ -48,6 +48,7 @@ function remarksOn(verified: VerifiedRecord, noun: string): string[] {
       ({ trustee, gone }) =>
         `${nameOf(trustee)} reported ${listed(gone.map(nameOf))} gone for good.`,
     ),
+    `The key's fingerprint is ${fingerprint(verified.keyId)}. It must be the one that the trustees announced.`,
   ].filter((remark) => remark !== false);
 }
 

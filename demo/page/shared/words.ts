@@ -10,6 +10,9 @@ export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').
 /** A code in groups of four characters, to compare by eye. */
 export const grouped = (code: string): string => code.replace(/.{4}(?!$)/g, '$& ');
 
+/** A key's id, grouped as the library's disclosures group it. */
+export const fingerprint = (keyId: string): string => keyId.replace(/.{8}(?!$)/g, '$& ');
+
 /** A time in the reader's own zone, which it names. */
 export function moment(time: Date | string | number): string {
   return new Date(time).toLocaleString('en-GB', {

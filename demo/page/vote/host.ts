@@ -4,6 +4,7 @@ import {
   type BoardState,
   cancelBoard,
   closeBoard,
+  type FollowStatus,
   follow,
   publish,
   retireTrustee,
@@ -11,12 +12,12 @@ import {
 import { createManifest } from 'blindsum/voting';
 import { confirmed, onPress } from '../shared/actions.js';
 import { host, isOver } from '../shared/board.js';
-import { byId, focusOn } from '../shared/dom.js';
+import { byId, focusOn, setText } from '../shared/dom.js';
 import { copy } from '../shared/files.js';
 import { linkTo } from '../shared/links.js';
 import { credentialFrom, newCredential, trusteeStore } from '../shared/secrets.js';
 import { say } from '../shared/status.js';
-import { counted } from '../shared/words.js';
+import { counted, fingerprint } from '../shared/words.js';
 import { type Hosted, keepHosted } from './hosted.js';
 
 /** Under this many votes, the totals say much about each. */
@@ -55,8 +56,14 @@ export async function actAsTrustee(
   if (state.stage === 'key' || state.stage === 'closed') {
     const invitation = (await credentialFrom(hosted.invitation)).toBytes();
     const untilOpen = state.stage === 'key';
-    now = await follow(board, { store, invitation, untilOpen, approve: () => true });
+    const onStatus = ({ keyId }: FollowStatus): void => {
+      hosted.keyId ??= keyId;
+    };
+    now = await follow(board, { store, invitation, untilOpen, onStatus, approve: () => true });
+    await keepHosted(board.id, hosted);
   }
+  if (hosted.keyId)
+    setText(byId('fingerprint'), `Your key's fingerprint: ${fingerprint(hosted.keyId)}`);
   if (isOver(now)) await retireTrustee(store, board.id);
   return now;
 }

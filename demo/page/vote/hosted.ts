@@ -7,6 +7,8 @@ export interface Hosted {
   /** The organiser's secret credential, and the trustee's invitation, as `secretText` writes them. */
   organiser: string;
   invitation: string;
+  /** The id of the key, as this browser's own trustee made it. */
+  keyId?: string | undefined;
 }
 
 const PREFIX = 'quick-vote/';

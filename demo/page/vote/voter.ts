@@ -3,7 +3,8 @@ import { type BoardState, type Credential, fetchTerms, type Receipt } from 'blin
 import type { RemoteBoard } from 'blindsum/client';
 import { Election, encryptBallot, type Manifest, type QuestionResult } from 'blindsum/voting';
 import { onSubmit } from '../shared/actions.js';
-import { boardInLink, watchBoard } from '../shared/board.js';
+import { boardInLink, useSmallestBuild, watchBoard } from '../shared/board.js';
+import { disclosureNote } from '../shared/disclosures.js';
 import {
   byId,
   element,
@@ -75,16 +76,15 @@ function offerBallot({ board, options }: Vote, credential: Credential, sender: S
 }
 
 export async function showVote(): Promise<void> {
+  useSmallestBuild();
   const board = boardInLink();
-  const { terms, disclosures } = await fetchTerms(board);
+  const { terms } = await fetchTerms(board);
   const { title, roll, questions } = terms as Manifest;
   const question = questions?.[0];
   if (roll || questions?.length !== 1 || question?.type !== 'single')
     throw new Error('This link is not that of a quick vote. Ask for it again.');
   const vote = { board, title, options: question.options };
   showTitle(title);
-  byId('disclosures').textContent =
-    `Your vote is encrypted on this device. ${disclosures.join(' ')}`;
 
   const secret = await keepFirst(`quick-voter/${board.id}`, (await newCredential()).secret);
   const credential = await credentialFrom(secret);
@@ -100,6 +100,11 @@ export async function showVote(): Promise<void> {
     const isOpen = state.stage === 'open';
     const isEarly = state.stage === 'roll' || state.stage === 'key';
     setText(byId('standing'), standingOf(state));
+    if (isOpen)
+      setContent(
+        byId('disclosures'),
+        disclosureNote('vote', (await Election.fetch(board)).disclosures),
+      );
     if (!isOpen && !isEarly) drawEnd(vote, state, own ? [own.receipt] : []);
     showView(isEarly ? 'waiting' : !isOpen ? 'ended' : byId('own').hidden ? 'voting' : '');
     byId('hosting').hidden = !hosted || !isOpen;
