@@ -1,16 +1,17 @@
 // The files of docs/guides/tutorial.md, as they are written, in a new project with the packed tarball.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { connectBoard } from 'blindsum/client';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { pack } from '../../scripts/package/pack.js';
-import { execute, outputOf, ROOT, scratchFolder, start } from '../support/helpers.js';
+import { outputOf, ROOT, scratchFolder, start } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
 import { USER_ENV, useChromium, VITE } from '../support/site.js';
 
 describeWith(['Chromium'], "the tutorial's app", () => {
   const open = useChromium();
   const cwd = scratchFolder();
-  const options = { cwd, env: { ...USER_ENV, PORT: '0' } };
+  const options = { cwd, env: { ...USER_ENV, PORT: '0', TOKEN: 'the-token-of-this-tutorial' } };
   const node = (...args) => outputOf(process.execPath, args, options);
   const tsx = (file) => ['--import=tsx', file];
 
@@ -29,49 +30,57 @@ describeWith(['Chromium'], "the tutorial's app", () => {
     return blocks.map(([, name]) => name).filter((name) => name.endsWith('.ts'));
   }
 
-  async function serve(port = '0') {
-    const env = { ...options.env, PORT: port };
-    const server = start(process.execPath, tsx('server.ts'), { cwd, env });
-    const stop = () => server.child.kill() && server.ended;
-    onTestFinished(async () => void (await stop()));
-    return { port: (await server.printed(/Port (\d+)/))[1], stop };
+  /** Starts a program that ends with the test. */
+  function running(args, more = {}) {
+    const program = start(process.execPath, ['--import=tsx', ...args], { ...options, ...more });
+    onTestFinished(async () => void (program.child.kill() && (await program.ended)));
+    return program;
   }
 
   const shows = (page, text) => page.getByText(text).waitFor();
 
-  it('compiles strictly, takes three votes, and verifies their count', async () => {
+  it('mounts the board in under 30 lines, takes three votes, and verifies their count', async () => {
     const strictly = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
     await node(join(ROOT, 'node_modules/typescript/bin/tsc'), ...strictly, ...(await install()));
+    expect(readFileSync(join(cwd, 'server.ts'), 'utf8').split('\n').length).toBeLessThan(30);
     await node(VITE, 'build');
-    const links = (await node(...tsx('setup.ts'))).trim().split('\n');
-    const early = await execute(process.execPath, tsx('count.ts'), options);
-    expect(early.stderr).toMatch(/It takes 3 ballots/);
+    options.env.PORT = (await running(['server.ts']).printed(/Port (\d+)/))[1];
+    const printed = await node(...tsx('organiser.ts'));
+    const after = (label) =>
+      Array.from(printed.matchAll(RegExp(`^${label} (.*)`, 'gm')), (m) => m[1]);
+    const close = () => running(after('To close: npx tsx')[0].split(' ')).ended;
 
-    const { port, stop } = await serve();
+    const trustees = after('Trustee: npx tsx').map((line) =>
+      running(line.split(' '), { input: null }),
+    );
+    const allApprove = (question) =>
+      Promise.all(
+        trustees.map(({ printed, child }) =>
+          printed(question).then(() => child.stdin.write('y\n')),
+        ),
+      );
+    await allApprove(/Make the key for "The old yard", with 3 voters\?/);
+    const board = connectBoard(after('Trustee: npx tsx trustee.ts')[0].split(' ')[0]);
+    await vi.waitFor(async () => expect((await board.state()).stage).toBe('open'), 60_000);
+    expect((await close()).stderr).toMatch(/It takes 3 ballots/);
+
     const pages = [];
     for (const [at, option] of ['library', 'park', 'library'].entries()) {
-      const { page, problems } = await open(links[at].replace('8080', port));
+      const { page, problems } = await open(after('Voter:')[at]);
       await page.getByRole('button', { name: option }).click();
       await shows(page, /^Cast\. Your tracking code is [0-9a-f]{64}$/);
       expect(problems).toEqual([]);
       pages.push(page);
     }
-    await pages[0].getByRole('button', { name: 'park' }).click();
-    await shows(pages[0], /already/);
-    const stranger = await open(`http://127.0.0.1:${port}/#${'0'.repeat(64)}`);
-    await shows(stranger.page, 'Your link is not for this vote.');
-    await stop();
+    const stranger = await open(`http://127.0.0.1:${options.env.PORT}/#${'0'.repeat(64)}`);
+    await shows(stranger.page, 'This server has no such board.');
 
-    expect(JSON.parse(await node(...tsx('count.ts')))[0].totals).toEqual([1, 2]);
-    await serve(port);
+    expect(await close()).toMatchObject({ status: 0 });
+    await allApprove(/Open the totals of 3 ballots\?/);
+    for (const { ended } of trustees) expect((await ended).stdout).toContain('"totals":[1,2]');
     await pages[0].reload();
-    await shows(pages[0], 'Your ballot is counted.');
-    expect(await pages[0].locator('p').allTextContents()).toEqual([
-      'park: 1',
-      'library: 2',
-      'Your ballot is counted.',
-    ]);
-    const verify = ['election', 'verify', 'data/record.jsonl'];
-    expect(await node('node_modules/.bin/blindsum', ...verify)).toMatch(/library,2/);
+    await shows(pages[0], 'The record is verified.');
+    const sentences = await pages[0].locator('p').allTextContents();
+    expect(sentences.slice(1, 3)).toEqual(['park: 1', 'library: 2']);
   });
 });
