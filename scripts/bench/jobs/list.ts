@@ -45,7 +45,8 @@ export const JOBS = {
   shuffleGrowth: async () => (await import('./shuffle.js')).growth(),
   threadedShuffle: async () => (await import('./shuffle.js')).threaded(),
   comparison: async () => (await import('./protocols.js')).comparison(),
-  auctions: async () => (await import('./auctions.js')).settlements(),
+  auction: async (subject) => (await import('./auctions.js')).settlement(subject),
+  releaseAuction: async (bids) => (await import('./auctions.js')).releaseSettlement(bids),
   proofs: async () => (await import('./proofs.js')).everyType(),
   ...PAPER_JOBS,
 } satisfies Record<string, (subject: string) => Promise<Figures>>;

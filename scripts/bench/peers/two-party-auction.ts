@@ -1,0 +1,31 @@
+// Second price by the first release's two-party settlement, from a built checkout of commit eb1c21e.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+/** Takes and checks the bids, and gives the settlement, which is what is timed. */
+export async function prepareRelease(
+  checkout: string,
+  amounts: readonly bigint[],
+): Promise<() => Promise<{ price: bigint }>> {
+  const load = (entry: string) =>
+    import(pathToFileURL(join(checkout, 'dist', entry, 'index.js')).href);
+  const [root, lots, elgamal, protocols] = await Promise.all(
+    ['.', 'auction', 'schemes/elgamal', 'protocols'].map(load),
+  );
+  root.configure({ threads: 1 });
+  const { publicKey, secretKey } = await elgamal.generateKeys();
+  const auction = await lots.Auction.create({ title: 'A lot', rule: 'second-price', publicKey });
+  const box = await lots.BidBox.open(auction, lots.memoryLog());
+  for (const [place, amount] of amounts.entries()) {
+    const bidder = await lots.Credential.generate();
+    await box.submit((await lots.sealBid(auction, bidder, amount, { name: String(place) })).bytes);
+  }
+  await box.close();
+  return async () => {
+    const [left, right] = protocols.memoryChannels();
+    const holding = lots.settleAsKeyHolder(right, auction, secretKey, {
+      store: lots.memoryStore(),
+    });
+    return (await Promise.all([box.settle(left), holding]))[0];
+  };
+}
