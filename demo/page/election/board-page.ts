@@ -1,79 +1,97 @@
-// The election's public page. In the browser that made the election it has the organiser's parts too.
-import type { Manifest } from 'blindsum/voting';
-import type { ElectionStatus } from '../../election-api.js';
-import { byId, counted } from '../dom.js';
-import { setUpChecks } from './checks.js';
-import { readLink } from './links.js';
-import { type Office, officeOf } from './office.js';
-import { setUpOrganiser } from './organiser.js';
-import { chartOf } from './results.js';
-import { addUpSamples } from './samples.js';
-import { Remote } from './server.js';
-import { setUpTrustees } from './trustees.js';
-import { grouped, setText, showTitle, startPage } from './ui.js';
+// An election's public page. With no link, it verifies a saved record. It charts no total that this
+// browser has not verified.
+import type { BoardState, Receipt } from 'blindsum/board';
+import { attempt } from '../shared/actions.js';
+import { watchBoard } from '../shared/board.js';
+import { byId, element, setContent, setText, showTitle } from '../shared/dom.js';
+import { onFile } from '../shared/files.js';
+import { fragmentParts, linkTo } from '../shared/links.js';
+import type { Delivered } from '../shared/outbox.js';
+import { startPage } from '../shared/page.js';
+import { progressOf } from '../shared/progress.js';
+import { recall, recallAll } from '../shared/store.js';
+import { termsInFull } from '../shared/terms.js';
+import { verdict } from '../shared/verdict.js';
+import { verifierPanel } from '../shared/verifier-panel.js';
+import { type Found, findElection, WORDS } from './address.js';
+import { offerChecks } from './checks.js';
+import { electionFacts } from './facts.js';
+import type { Proved } from './proved.js';
+import { isRehearsal, pretenceOf } from './rules.js';
 
-const REFRESH_MS = 3000;
-const STAGES = {
-  open: { step: 0, text: 'Voting is open.' },
-  stopped: { step: 0, text: 'Voting has stopped, and the organiser has yet to finish closing.' },
-  closed: { step: 1, text: 'Voting is closed, and the totals wait for the trustees.' },
-  published: { step: 2, text: 'The result is published.' },
-};
+/** A longer record is a large download, so the page waits to be asked. */
+const VERIFIED_UNASKED = 5000;
 
-function draw({ voters }: Manifest, { state, voted }: ElectionStatus): void {
-  const { step, text } = STAGES[state];
-  setText(byId('status'), `${text} ${voted.length} of ${counted(voters.length, 'voter')} voted.`);
-  for (const [at, item] of [...byId('steps').children].entries())
-    item.ariaCurrent = at === step ? 'step' : null;
-  for (const id of ['result', 'verifying', 'tampering']) byId(id).hidden = state !== 'published';
+let proved: Proved | undefined;
+
+const verify: typeof import('./proved.js').prove = async (record, options) =>
+  (await import('./proved.js')).prove(record, options);
+
+async function showResult(verified: Proved | undefined): Promise<void> {
+  proved = verified;
+  const parts = verified && (await import('./proved.js')).resultOf(verified);
+  byId('chart').replaceChildren(...(parts?.charts ?? []));
+  byId('exports').replaceChildren(...(parts?.exports ?? []));
+  byId('result').hidden = !verified;
 }
 
-function drawResult(
-  { questions }: Manifest,
-  { voted, results }: ElectionStatus,
-  office?: Office,
-): void {
-  if (!results || byId('chart').hasChildNodes()) return;
-  byId('chart').append(...chartOf(questions, results));
-  const samples = voted
-    .map((voter) => office?.voters[voter]?.answers)
-    .filter((one) => one !== undefined);
-  byId('plain').hidden = samples.length === 0;
-  byId('plain-chart').append(...chartOf(questions, addUpSamples(questions, samples)));
+async function offerVerifier({ board, terms }: Found, state: BoardState): Promise<void> {
+  const kept = await recallAll<Delivered<unknown>>(`receipts/${board.id}/`);
+  // Receipts of version 1 are not signed, so the verifier takes none.
+  const receipts: Receipt[] = terms.board ? [...kept.values()].map(({ receipt }) => receipt) : [];
+  const forgeries = isRehearsal(terms) && (await import('./forgeries.js')).forgeries(board);
+  byId('verifying').append(
+    verifierPanel({
+      ...{ board, receipts, verify, title: terms.title, noun: 'ballot', claimed: state.result },
+      atOnce: state.count <= VERIFIED_UNASKED,
+      show: showResult,
+    }),
+  );
+  byId('verifying').hidden = false;
+  byId('forging').append(forgeries || '');
+  byId('forging').hidden = !forgeries;
+}
+
+async function showElection(id: string, code = ''): Promise<void> {
+  const found = await findElection(id);
+  const { board, terms } = found;
+  showTitle(terms.title);
+  setText(byId('description'), terms.description);
+  setText(byId('pretence'), pretenceOf(terms));
+  byId('pretence').hidden = !pretenceOf(terms);
+  byId<HTMLAnchorElement>('desk-link').href = linkTo('organiser.html', id);
+  byId('desk').hidden = !(await recall(`organiser/${id}`));
+  byId('terms').append(termsInFull(terms, electionFacts(terms), undefined, 'voter'));
+  const find = offerChecks(found, () => proved);
+  await watchBoard(board, async (state) => {
+    setContent(byId('progress'), progressOf(terms, state, WORDS));
+    byId('checking').hidden = ['roll', 'key', 'cancelled'].includes(state.stage);
+    if (state.stage === 'finished') await offerVerifier(found, state);
+  });
+  for (const part of ['following', 'about']) byId(part).hidden = false;
+  byId<HTMLInputElement>('code').value = code;
+  if (code) await attempt(byId('code'), find);
+}
+
+function offerFile(): void {
+  byId('filing').hidden = false;
+  onFile(byId('record-file'), async (file) => {
+    await showResult(undefined);
+    byId('finding').replaceChildren(verdict('wait', 'Checking every proof…'));
+    const { examine } = await import('../shared/verification.js');
+    const { banner, verified } = await examine(file.stream(), { noun: 'ballot', verify }).finally(
+      () => byId('finding').replaceChildren(),
+    );
+    byId('finding').append(banner);
+    if (!verified) return;
+    const caveat = `This is the record of “${verified.terms.title}”. Anyone can hold an election of that name, so compare the fingerprint with the one that its trustees announced.`;
+    byId('finding').append(element('p', {}, caveat));
+    await showResult(verified);
+  });
 }
 
 startPage(async () => {
-  const { id, detail } = readLink();
-  const [remote, office] = await Promise.all([Remote.open(id), officeOf(id)]);
-  const { manifest } = remote.election;
-  const views = [
-    (status: ElectionStatus) => draw(manifest, status),
-    (status: ElectionStatus) => drawResult(manifest, status, office),
-  ];
-  let asked = 0;
-  let shown = 0;
-  async function refresh(): Promise<void> {
-    const ticket = ++asked;
-    const status = await remote.status();
-    if (ticket < shown) return; // a later answer overtook this one
-    shown = ticket;
-    for (const view of views) view(status);
-    if (status.state === 'published') clearInterval(timer);
-  }
-  const timer = setInterval(
-    () =>
-      refresh().catch(() => setText(byId('status'), 'The server does not answer. Still trying.')),
-    REFRESH_MS,
-  );
-
-  showTitle(manifest.title);
-  byId('id').textContent = grouped(id);
-  if (office)
-    views.push(
-      setUpOrganiser(remote, office, refresh),
-      await setUpTrustees(remote, office, refresh),
-    );
-  setUpChecks(remote, detail);
-  for (const part of ['steps', 'identity', 'finding', 'auditing']) byId(part).hidden = false;
-  await refresh();
+  const [id, code] = fragmentParts();
+  if (id) await showElection(id, code);
+  else offerFile();
 });

@@ -1,76 +1,61 @@
-// Dishonest ballots. Each is really sent, and what the page shows is the server's answer.
-import { fromText, toText } from 'blindsum';
-import { encryptBallot, type PreparedBallot } from 'blindsum/voting';
-import { Refusal, voterPointIn } from '../../election-api.js';
-import { messageOf } from '../dom.js';
+// Dishonest ballots, for a rehearsal. Each is really sent, and the page shows the server's answer.
+import { type BoardLink, Credential, fetchMembership, send } from 'blindsum/board';
+import {
+  type Election,
+  encryptBallot,
+  type PointsQuestion,
+  type PreparedBallot,
+} from 'blindsum/voting';
+import { isConnectionFailure, plainly } from '../shared/failure.js';
+import { cheatList } from './attempts.js';
 import { randomAnswer } from './samples.js';
-import type { Cheat } from './ui.js';
-import type { Voter } from './voter.js';
 
-export function cheats(voter: Voter): Cheat[] {
-  const { remote, credential, place } = voter;
-  const { questions } = remote.election.manifest;
-
-  async function cast(ballot: Uint8Array): Promise<string | undefined> {
+export function ballotCheats(board: BoardLink, election: Election, own: Credential): HTMLElement {
+  async function refusalOf(ballot: Uint8Array): Promise<string | undefined> {
     try {
-      await voter.send('ballots', toText(ballot));
+      await send(board, ballot);
       return undefined;
     } catch (error) {
-      if (error instanceof Refusal) return `The box says: “${error.message}” (${error.code})`;
-      throw error;
+      if (isConnectionFailure(error)) throw error;
+      return plainly(error);
     }
   }
 
   /** Random answers, and never the voter's own, with `points` for the very first option. */
-  function encrypt(points?: number): Promise<PreparedBallot> {
-    const answers = questions.map(randomAnswer);
+  async function encrypt(credential: Credential, points?: number): Promise<PreparedBallot> {
+    const answers = (election.manifest.questions as PointsQuestion[]).map(randomAnswer);
     if (points !== undefined) answers[0]?.fill(0).fill(points, 0, 1);
-    return encryptBallot(remote.election, credential, answers, { unchecked: true, sequence: 0 });
+    const membership = await fetchMembership(board, own.publicCredential);
+    return encryptBallot(election, credential, answers, { membership, unchecked: true });
   }
 
-  async function ballotInBox(query = ''): Promise<Uint8Array> {
-    const { ballot } = await remote.get<{ ballot: string | null }>(`ballots/latest${query}`);
-    if (ballot) return fromText(ballot);
-    throw new Error(
-      "The box holds no such ballot yet. Let others vote first, from the election's page.",
-    );
-  }
-
-  return [
+  return cheatList([
     {
       name: 'Vote 1,000 times over',
       how: 'Encrypts 1,000 for the first option, and signs it properly.',
-      run: async () => cast(await (await encrypt(1000)).cast()),
+      run: async () => refusalOf(await (await encrypt(own, 1000)).cast()),
     },
     {
       name: 'Cast a negative vote',
       how: 'Encrypts −1 for the first option, to take a vote away from it.',
-      run: async () => cast(await (await encrypt(-1)).cast()),
+      run: async () => refusalOf(await (await encrypt(own, -1)).cast()),
     },
     {
-      name: 'Replay a ballot',
-      how: 'Sends the latest ballot in the box once more, byte for byte.',
-      run: async () => cast(await ballotInBox()),
-    },
-    {
-      name: "Copy another's ballot",
-      how: "Takes another voter's ballot, and puts your public credential on it.",
+      name: 'Vote without an invitation',
+      how: 'Makes up a credential, and casts a proper ballot with it.',
       async run() {
-        const copy = await ballotInBox(`?except=${place}`);
-        voterPointIn(copy).set(voterPointIn(credential.publicCredential));
-        return cast(copy);
+        using stranger = await Credential.generate();
+        return await refusalOf(await (await encrypt(stranger)).cast());
       },
     },
     {
-      name: 'Cast an audited ballot',
-      how: 'Audits a ballot, asks the library to cast it, and then sends the opened ballot itself.',
+      name: 'Alter a ballot on its way',
+      how: 'Flips one bit in the middle of a signed ballot.',
       async run() {
-        const prepared = await encrypt();
-        const audit = await prepared.audit();
-        const unsigned = await prepared.cast().then(() => undefined, messageOf);
-        const refusal = await cast(audit);
-        return unsigned && refusal && `The library says: “${unsigned}” ${refusal}`;
+        const ballot = await (await encrypt(own)).cast();
+        (ballot[ballot.length >> 1] as number) ^= 1;
+        return refusalOf(ballot);
       },
     },
-  ];
+  ]);
 }

@@ -1,22 +1,22 @@
-// The form's contents as they were typed, and the election that they describe.
-import type { Question, QuestionInput } from 'blindsum/voting';
-import { checkLimit, LIMITS } from '../../election-api.js';
+// The set-up form's contents as they were typed, and the questions that they describe.
+import type { QuestionInput, RankedMethod } from 'blindsum/voting';
 
-export type QuestionDraft = Pick<Question, 'type' | 'title' | 'blank'> &
-  Record<'options' | 'min' | 'max' | 'maxPoints', string>;
-
-export interface Draft extends Record<'title' | 'voters' | 'samples' | 'least', string> {
-  questions: QuestionDraft[];
-  replace: boolean;
+export interface QuestionDraft
+  extends Record<'title' | 'options' | 'min' | 'max' | 'maxPoints' | 'seats', string> {
+  type: QuestionInput['type'];
+  method: RankedMethod;
+  writeIn: boolean;
+  blank: boolean;
 }
 
-export interface Plan {
-  title: string;
-  questions: QuestionInput[];
-  voters: { name: string; weight: number }[];
-  samples: number;
-  minBallots: number;
+type Typed =
+  'title' | 'description' | 'voters' | 'least' | 'trustees' | 'threshold' | 'closes' | 'wait';
+
+export interface Draft extends Record<Typed, string> {
+  questions: QuestionDraft[];
   replace: boolean;
+  showsNames: boolean;
+  onlyBudgets: boolean;
 }
 
 export const NEW_QUESTION: QuestionDraft = {
@@ -24,82 +24,88 @@ export const NEW_QUESTION: QuestionDraft = {
   title: '',
   options: '',
   min: '1',
-  max: '2',
-  maxPoints: '2',
+  max: '',
+  maxPoints: '',
+  method: 'irv',
+  seats: '2',
+  writeIn: false,
   blank: false,
 };
 
-export const EXAMPLE: Draft = {
-  title: "The neighbourhood's budget",
-  questions: [
-    {
-      ...NEW_QUESTION,
-      title: 'What should we build first?',
-      options: 'A library\nA park\nCycle lanes',
-      blank: true,
-    },
-    {
-      ...NEW_QUESTION,
-      type: 'approval',
-      title: 'Which days suit the market?',
-      options: 'Friday\nSaturday\nSunday',
-      min: '0',
-    },
-    {
-      ...NEW_QUESTION,
-      type: 'points',
-      title: 'Where should the rest go?',
-      options: 'Trees\nBenches\nStreet lights',
-      min: '0',
-      max: '5',
-      maxPoints: '3',
-    },
-  ],
-  voters: 'You\nHousehold 4, 2',
-  samples: '12',
+export const NEW_DRAFT: Draft = {
+  title: '',
+  description: '',
+  questions: [NEW_QUESTION],
+  voters: '',
   least: '3',
+  trustees: '',
+  threshold: '2',
+  closes: '',
+  wait: '3600',
   replace: false,
+  showsNames: true,
+  onlyBudgets: false,
 };
 
-function linesOf(text: string): string[] {
-  return text.split('\n').flatMap((line) => line.trim() || []);
+export const MAX_QUESTIONS = 100;
+const MAX_OPTIONS = { added: 1000, ranked: 250 };
+const MAX_OPTION_LENGTH = 2000;
+const MAX_POINTS = 1_000_000;
+
+/** A fault in one field of a question. Its message follows "Question 2". */
+export class DraftError extends Error {
+  readonly field: keyof QuestionDraft;
+
+  constructor(field: keyof QuestionDraft, message: string) {
+    super(message);
+    this.field = field;
+  }
 }
 
-function readVoter(line: string): Plan['voters'][number] {
-  const [, name = line, weight = '1'] = /^(.*?)\s*[,;\t]\s*([-+.]?\d.*)$/.exec(line) ?? [];
-  if (name && /^\d+$/.test(weight) && Number(weight) >= 1 && Number(weight) <= LIMITS.weight)
-    return { name, weight: Number(weight) };
-  throw new Error(`“${line}” needs a name, and a whole weight from 1 to ${LIMITS.weight}.`);
+/** A number in plain digits, and NaN for anything else: "1,500" and "2.5" are never guessed at. */
+export const wholeNumber = (text: string): number =>
+  /^\d{1,15}$/.test(text.trim()) ? Number(text) : Number.NaN;
+
+const isRankedType = (type: string): boolean => type === 'ranked' || type === 'write-in';
+
+function optionsOf({ type, options: text }: QuestionDraft): string[] {
+  const fault = (message: string): DraftError => new DraftError('options', message);
+  const options = text.split('\n').flatMap((line) => line.replace(/\s+/g, ' ').trim() || []);
+  const most = isRankedType(type) ? MAX_OPTIONS.ranked : MAX_OPTIONS.added;
+  if (options.length > most) throw fault(`may have ${most} options at most.`);
+  if (options.some(({ length }) => length > MAX_OPTION_LENGTH))
+    throw fault(`has an option of over ${MAX_OPTION_LENGTH} characters. Shorten it.`);
+  const keys = options.map((option) => option.normalize('NFKC').toLowerCase());
+  const twice = options[keys.findIndex((key, at) => keys.indexOf(key) !== at)];
+  if (twice) throw fault(`lists “${twice}” twice. Give each option its own name.`);
+  return options;
 }
 
 /** The library checks all this too, but names fields as a program would. */
-function readQuestion(draft: QuestionDraft, index: number): QuestionInput {
-  const { type, title, blank } = draft;
-  const fail = (reason: string): never => {
-    throw new Error(`Question ${index + 1} ${reason}.`);
-  };
-  const options = linesOf(draft.options);
-  if (!title.trim() || options.length === 0) fail('needs its text, and at least one option');
-  checkLimit(options.length, LIMITS.options, 'options in all');
-  const twice = options.find((option, at) => options.indexOf(option) !== at);
-  if (twice) fail(`lists “${twice}” twice. Give each option its own name`);
+export function questionOf(draft: QuestionDraft): QuestionInput {
+  const { type, method, writeIn, blank } = draft;
+  const title = draft.title.trim();
+  if (!title) throw new DraftError('title', 'needs its text.');
+  const options = optionsOf(draft);
+  if (type === 'write-in') return { type, title, options, blank, min: 1 };
+  if (options.length < (type === 'single' && !blank ? 2 : 1))
+    throw new DraftError('options', 'needs more options. Put each on a line of its own.');
   if (type === 'single') return { type, title, options, blank };
-  const maxPoints = type === 'points' ? Number(draft.maxPoints) : 1;
-  const [min, max] = [Number(draft.min), Math.min(Number(draft.max), options.length * maxPoints)];
-  if (min > max) fail(`asks for at least ${min}, but an answer can hold only ${max}`);
-  return { type, title, options, blank, min, max, maxPoints };
-}
+  if (type === 'budget') return { type, title, options };
 
-export function planOf({ title, replace, ...draft }: Draft): Plan {
-  if (!title.trim()) throw new Error('Give the election a title.');
-  const questions = draft.questions.map(readQuestion);
-  const voters = linesOf(draft.voters).map(readVoter);
-  const [samples, minBallots] = [Number(draft.samples), Number(draft.least)];
-  const count = voters.length + samples;
-  checkLimit(count, LIMITS.voters, 'voters');
-  if (count < minBallots)
-    throw new Error(
-      `The fewest ballots that may be counted is ${minBallots}, and the voters number ${count}. Add voters, or lower it.`,
-    );
-  return { title, questions, voters, samples, minBallots, replace };
+  const limit = (field: 'min' | 'max' | 'maxPoints' | 'seats', least: number, usual: number) => {
+    const value = draft[field].trim() === '' ? usual : wholeNumber(draft[field]);
+    if (value >= least && value <= MAX_POINTS) return value;
+    throw new DraftError(field, `needs a whole number here, from ${least} to ${MAX_POINTS}.`);
+  };
+  const names = options.length + Number(type === 'ranked' && writeIn);
+  const asked = limit('max', 1, type === 'points' ? Number.NaN : names);
+  const maxPoints = type === 'points' ? Math.min(limit('maxPoints', 1, asked), asked) : 1;
+  const [min, max] = [limit('min', 0, 0), Math.min(asked, names * maxPoints)];
+  if (min > max)
+    throw new DraftError('min', `asks for at least ${min}, but an answer can hold only ${max}.`);
+  if (type !== 'ranked') return { type, title, options, blank, min, max, maxPoints };
+  const seats = method === 'stv' ? limit('seats', 1, Number.NaN) : 1;
+  if (seats > names) throw new DraftError('seats', 'has more seats than names.');
+  return { type, title, options, blank, min, max, method, seats, writeIn };
 }

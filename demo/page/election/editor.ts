@@ -1,51 +1,71 @@
 // The form in which an election is drafted.
-import { LIMITS } from '../../election-api.js';
-import { byId } from '../dom.js';
-import { type Draft, NEW_QUESTION, type QuestionDraft } from './draft.js';
+import type { QuestionInput } from 'blindsum/voting';
+import { byId } from '../shared/dom.js';
+import { FieldError } from '../shared/failure.js';
+import {
+  type Draft,
+  DraftError,
+  MAX_QUESTIONS,
+  NEW_DRAFT,
+  NEW_QUESTION,
+  type QuestionDraft,
+  questionOf,
+} from './draft.js';
 
-const FIELDS = ['title', 'voters', 'samples', 'least', 'replace'] as const;
+type Fields = [name: string, input: HTMLInputElement][];
+
 const list = byId('questions');
+const ownFields = (): Fields =>
+  Object.keys(NEW_DRAFT)
+    .filter((name) => name !== 'questions')
+    .map((name) => [name, byId(name === 'title' ? 'name' : name)]);
 
-function valueIn(input: HTMLInputElement): string | boolean {
-  return input.type === 'checkbox' ? input.checked : input.value;
-}
-
-function fill(input: HTMLInputElement, value: string | boolean): void {
-  if (typeof value === 'boolean') input.checked = value;
-  else input.value = value;
-}
-
-function inputsOf(part: Element): [keyof QuestionDraft, HTMLInputElement][] {
-  return Array.from(part.querySelectorAll<HTMLInputElement>('[data-field]'), (input) => [
-    input.dataset.field as keyof QuestionDraft,
+const fieldsOf = (question: Element): Fields =>
+  Array.from(question.querySelectorAll<HTMLInputElement>('[data-field]'), (input) => [
+    input.dataset.field as string,
     input,
   ]);
+
+const propertyOf = ({ type }: HTMLInputElement): string =>
+  type === 'checkbox' ? 'checked' : 'value';
+
+function fill(fields: Fields, values: object): void {
+  for (const [name, input] of fields)
+    Reflect.set(input, propertyOf(input), Reflect.get(values, name));
 }
 
-/** Numbers the questions, and shows only the limits that each one's type has. */
+const valuesOf = <Values>(fields: Fields): Values =>
+  Object.fromEntries(
+    fields.map(([name, input]) => [name, Reflect.get(input, propertyOf(input))]),
+  ) as Values;
+
+/** Numbers the questions, and shows only the fields that each one's type has. */
 function tidy(): void {
-  for (const [index, question] of [...list.children].entries()) {
+  const types = [...list.children].map((question, index) => {
+    const { type, method } = valuesOf<QuestionDraft>(fieldsOf(question));
     question.querySelector('legend')?.replaceChildren(`Question ${index + 1}`);
     const remove = question.querySelector('button') as HTMLButtonElement;
     remove.ariaLabel = `Remove question ${index + 1}`;
-    remove.hidden = list.children.length === 1;
-    const { value: type } = question.querySelector('select') as HTMLSelectElement;
-    for (const label of question.querySelectorAll<HTMLElement>('[data-types]')) {
-      label.hidden = !label.dataset.types?.includes(type);
-      for (const [, input] of inputsOf(label)) input.disabled = label.hidden;
-    }
-  }
-  byId('add').hidden = list.children.length >= LIMITS.questions;
+    (remove.parentElement as HTMLElement).hidden = list.children.length === 1;
+    const kinds: string[] = type === 'ranked' ? [type, method] : [type];
+    for (const label of question.querySelectorAll<HTMLElement>('[data-types]'))
+      label.hidden = !label.dataset.types?.split(' ').some((kind) => kinds.includes(kind));
+    const max = question.querySelector('[data-field=max]') as HTMLInputElement;
+    max.placeholder = type === 'points' ? 'Points in all' : 'No limit';
+    return type;
+  });
+  byId('add').hidden = types.length >= MAX_QUESTIONS;
+  byId('budgeting').hidden = !types.includes('budget') || new Set(types).size === 1;
 }
 
 function changed(): void {
   list.dispatchEvent(new Event('input', { bubbles: true }));
 }
 
-function addQuestion(draft: QuestionDraft): Element {
+function addQuestion(draft: Partial<QuestionDraft>): Element {
   list.append(byId<HTMLTemplateElement>('question').content.cloneNode(true));
   const question = list.lastElementChild as Element;
-  for (const [field, input] of inputsOf(question)) fill(input, draft[field]);
+  fill(fieldsOf(question), { ...NEW_QUESTION, ...draft });
   question.querySelector('button')?.addEventListener('click', () => {
     question.remove();
     changed();
@@ -54,23 +74,35 @@ function addQuestion(draft: QuestionDraft): Element {
   return question;
 }
 
-export function showDraft(draft: Draft): void {
-  for (const field of FIELDS) fill(byId(field), draft[field]);
+/** A field that a stored draft lacks takes its default. */
+export function showDraft(stored: Partial<Draft> = {}): void {
+  const draft = { ...NEW_DRAFT, ...stored };
+  fill(ownFields(), draft);
   list.replaceChildren();
   for (const question of draft.questions) addQuestion(question);
   changed();
 }
 
 export function readDraft(): Draft {
-  const questions = Array.from(list.children, (question) =>
-    Object.fromEntries(inputsOf(question).map(([field, input]) => [field, valueIn(input)])),
-  );
-  const fields = Object.fromEntries(FIELDS.map((field) => [field, valueIn(byId(field))]));
-  return { ...fields, questions } as unknown as Draft;
+  const questions = Array.from(list.children, (one) => valuesOf<QuestionDraft>(fieldsOf(one)));
+  return { ...valuesOf<Draft>(ownFields()), questions };
+}
+
+/** It throws a `FieldError` for the first fault. */
+export function readQuestions(): QuestionInput[] {
+  return Array.from(list.children, (question, index) => {
+    try {
+      return questionOf(valuesOf(fieldsOf(question)));
+    } catch (error) {
+      if (!(error instanceof DraftError)) throw error;
+      const input = question.querySelector(`[data-field=${error.field}]`) as HTMLElement;
+      throw new FieldError(input, `Question ${index + 1} ${error.message}`);
+    }
+  });
 }
 
 list.addEventListener('input', tidy);
 byId('add').onclick = () => {
-  addQuestion(NEW_QUESTION).querySelector('input')?.focus();
+  addQuestion({}).querySelector('input')?.focus();
   changed();
 };

@@ -1,48 +1,44 @@
-// Changes that a dishonest server might make to a record.
+// Changes that a dishonest server might make to a record, for a rehearsal.
 import { fromText, toText } from 'blindsum';
 import { RecordError, verifyElection } from 'blindsum/voting';
-import type { Remote } from './server.js';
-import type { Cheat } from './ui.js';
+import { type Cheat, cheatList } from './attempts.js';
 
-/**
- * The fields that the forgeries touch. Each line has only those of its type
- * (docs/formats/record.md).
- */
+/** The fields that the forgeries touch. Each line has only those of its type. */
 interface Line {
   type: string;
   bytes: string;
-  manifest: { voters: [{ weight: number }] };
-  questions: [{ totals: [number] }];
+  members: [{ weight: number }];
+  totals: [number];
+  result: [{ totals: [number] }];
 }
 
-function first(lines: Line[], type: string): Line {
-  return lines.find((line) => line.type === type) as Line;
-}
+const first = (lines: Line[], type: string): Line =>
+  lines.find((line) => line.type === type) as Line;
 
-export function forgeries(remote: Remote): Cheat[] {
+export function forgeries(board: { id: string; url: string }): HTMLElement {
   const forgery = (name: string, how: string, change: (lines: Line[]) => unknown): Cheat => ({
     name,
     how,
     async run() {
-      const record = await remote.text('record');
-      const lines: Line[] = record
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line));
+      const response = await fetch(`${board.url}/record`);
+      if (!response.ok) throw new Error('The server did not give the record. Try again.');
+      const texts = (await response.text()).trim().split('\n');
+      const lines: Line[] = texts.map((text) => JSON.parse(text));
       change(lines);
       const forged = lines.map((line) => `${JSON.stringify(line)}\n`);
       try {
-        await verifyElection(forged, { electionId: remote.election.id });
+        await verifyElection(forged, { electionId: board.id });
         return undefined;
       } catch (error) {
-        if (error instanceof RecordError) return error.message;
+        if (error instanceof RecordError) return `That record is not valid. ${error.problem}`;
         throw error;
       }
     },
   });
-  return [
+  return cheatList([
     forgery('Raise a total', 'Adds 1 to the first option in the result.', (lines) => {
-      first(lines, 'result').questions[0].totals[0]++;
+      first(lines, 'result').totals[0]++;
+      first(lines, 'result').result[0].totals[0]++;
     }),
     forgery('Drop a ballot', 'Leaves the first ballot out.', (lines) =>
       lines.splice(lines.indexOf(first(lines, 'ballot')), 1),
@@ -54,7 +50,7 @@ export function forgeries(remote: Remote): Cheat[] {
       ballot.bytes = toText(bytes);
     }),
     forgery('Change a weight', 'Gives the first voter more weight after the vote.', (lines) => {
-      first(lines, 'manifest').manifest.voters[0].weight++;
+      first(lines, 'roll').members[0].weight++;
     }),
-  ];
+  ]);
 }

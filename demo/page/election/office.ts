@@ -1,78 +1,130 @@
-// The organiser's secrets, and the making of an election. Only its public part goes to the server.
+// What an organiser's browser keeps of an election (docs/formats/demo.md), and the making of one.
 import { toText } from 'blindsum';
-import { Credential, createManifest, Election, ElectionTrustee } from 'blindsum/voting';
-import type { Plan } from './draft.js';
-import { type KeptVoter, randomAnswer } from './samples.js';
-import { Remote } from './server.js';
-import { keep, randomToken, recall, recallAll, trusteeStore } from './vault.js';
+import { publish, type TermsInput } from 'blindsum/board';
+import { createManifest, type Manifest, manifestId, type QuestionInput } from 'blindsum/voting';
+import { host } from '../shared/board.js';
+import { credentialFrom, newCredential } from '../shared/secrets.js';
+import { forget, keep, recall } from '../shared/store.js';
+
+/** Someone who gets a link. */
+export interface Invitee {
+  /** The secret credential, in base64 or base64url. A trustee's is empty once the key is made. */
+  credential: string;
+  name?: string | undefined;
+  email?: string | undefined;
+}
+
+export interface KeptVoter extends Invitee {
+  /** The credential that is to replace theirs. It is kept before the board hears of it. */
+  next?: string | undefined;
+  /** The answers of a sample voter, who has no name. */
+  answers?: number[][] | undefined;
+}
 
 export interface Office {
+  /** The id in the election's links. */
   id: string;
   title: string;
   /** When the election was made, in milliseconds since 1970. */
   made: number;
-  /** Tells the server that a request is the organiser's. It signs nothing. */
-  token: string;
+  /** The organiser's secret credential. */
   credential: string;
-  /** The folder of each trustee's store. */
-  trustees: string[];
-  /** The voters, in the manifest's order. */
+  /** The voters, in the roll's order. */
   voters: KeptVoter[];
+  /** The trustees' invitations. One lets a trustee join, and is no part of the key. */
+  invitations?: Invitee[];
+  /** Only where this browser plays the trustees: the folder of each one's store. */
+  trustees?: string[];
+  /** The manifest, until the server has it and all its roll. */
+  unpublished?: Manifest | undefined;
+  /** Whether the organiser has saved a key file since the last change of a credential. */
+  isSaved?: boolean;
 }
 
-const TRUSTEES = 3;
-const THRESHOLD = 2;
+type Person = Omit<Invitee, 'credential'>;
 
-export const officeOf = (id: string): Promise<Office | undefined> => recall(`organiser/${id}`);
-export const allOffices = (): Promise<Office[]> => recallAll('organiser/');
-
-async function newCredential(): Promise<{ secret: string; credential: Uint8Array }> {
-  using made = await Credential.generate();
-  return { secret: toText(made.toBytes()), credential: made.publicCredential };
+export interface Plan
+  extends Pick<
+    TermsInput,
+    'title' | 'description' | 'threshold' | 'closesAt' | 'complaintSeconds'
+  > {
+  questions: QuestionInput[];
+  voters: (Person & { weight?: number; budget?: number | undefined })[];
+  trustees: { name: string; email?: string | undefined }[];
+  showsNames: boolean;
+  minBallots: number;
+  replace: boolean;
 }
 
-export async function createElection(
-  { voters: named, samples, ...plan }: Plan,
-  report: (step: string) => void,
-): Promise<string> {
-  report('Making a credential for each voter…');
+const PREFIX = 'organiser/';
+
+export const officeOf = (id: string): Promise<Office | undefined> => recall(PREFIX + id);
+export const keepOffice = (office: Office): Promise<void> => keep(PREFIX + office.id, office);
+export const forgetOffice = (id: string): Promise<void> => forget(PREFIX + id);
+
+/** Changes what is kept now, so that a second tab cannot bring back an older credential. */
+export function changeOffice(id: string, change: (office: Office) => void): Promise<Office> {
+  return navigator.locks.request(PREFIX + id, async () => {
+    const office = await officeOf(id);
+    if (!office)
+      throw new Error("The organiser's key is no longer in this browser. Reload the page.");
+    change(office);
+    await keepOffice(office);
+    return office;
+  });
+}
+
+export async function publicPartOf(secret: string): Promise<string> {
+  using credential = await credentialFrom(secret);
+  return toText(credential.publicCredential);
+}
+
+async function withCredentials<One>(people: One[]) {
+  const made = [];
+  for (const person of people) made.push({ ...person, ...(await newCredential()) });
+  return made;
+}
+
+/** Makes an election's credentials and its manifest. Nothing is kept or published yet. */
+export async function prepare(plan: Plan): Promise<Office & { unpublished: Manifest }> {
+  const { showsNames, ...terms } = plan;
   const organiser = await newCredential();
-  const voters = await Promise.all(Array.from({ length: named.length + samples }, newCredential));
-
-  report('The trustees are making the key together…');
-  const folders = Array.from({ length: TRUSTEES }, randomToken);
-  const trustees = await Promise.all(folders.map((one) => ElectionTrustee.open(trusteeStore(one))));
-  let election: Election;
-  try {
-    const manifest = await createManifest({
-      ...plan,
-      voters: voters.map(({ credential }, at) => ({ credential, weight: named[at]?.weight })),
-      organiser: organiser.credential,
-      trustees: trustees.map(({ identity }) => identity),
-      threshold: THRESHOLD,
-    });
-    const deals = await Promise.all(trustees.map((trustee) => trustee.deal(manifest)));
-    const confirmations = await Promise.all(trustees.map((one) => one.confirm(manifest, deals)));
-    election = await Election.create(manifest, deals, confirmations);
-  } finally {
-    for (const trustee of trustees) trustee.dispose();
-  }
-
-  report('Opening the ballot box…');
-  const office: Office = {
-    id: election.id,
-    title: plan.title,
+  const voters = await withCredentials(plan.voters);
+  const trustees = await withCredentials(plan.trustees);
+  const isUnequal = new Set(voters.map(({ weight, budget }) => `${weight}/${budget}`)).size > 1;
+  const manifest = await createManifest({
+    ...terms,
+    voters: voters.map(({ credential, weight, budget, name }) => ({
+      ...{ credential, weight, budget },
+      name: showsNames ? name : undefined,
+    })),
+    organiser: organiser.credential,
+    board: await host().credential(),
+    trustees: trustees.map(({ credential }) => credential),
+    trusteeNames: trustees.map(({ name }) => name),
+    weightsMayShowVotes: isUnequal,
+  });
+  const invitee = ({ name, email, secret }: Person & { secret: string }): Invitee => ({
+    name,
+    email,
+    credential: secret,
+  });
+  return {
+    id: await manifestId(manifest),
+    title: manifest.title,
     made: Date.now(),
-    token: randomToken(),
     credential: organiser.secret,
-    trustees: folders,
-    voters: voters.map(({ secret: credential }, at) =>
-      named[at]
-        ? { credential, name: named[at].name }
-        : { credential, answers: election.manifest.questions.map(randomAnswer) },
-    ),
+    voters: voters.map(invitee),
+    invitations: trustees.map(invitee),
+    unpublished: manifest,
   };
-  await Remote.create(election, office.token);
-  await keep(`organiser/${election.id}`, office);
-  return election.id;
+}
+
+/** Publishes a kept election, or goes on where that was cut short. */
+export async function publishOffice({ id, unpublished }: Office): Promise<void> {
+  if (!unpublished) return;
+  await publish(host(), unpublished);
+  await changeOffice(id, (office) => {
+    office.unpublished = undefined;
+  });
 }

@@ -1,51 +1,56 @@
-// Shows answers: the totals as a chart, and one audited ballot as a list.
-import { checkAudit, type Election, type Question, type QuestionResult } from 'blindsum/voting';
-import { element, tallyRow } from '../dom.js';
-import { grouped } from './ui.js';
+// The result of each question, as a chart.
+import {
+  isRanked,
+  type PointsQuestion,
+  type PointsResult,
+  type Question,
+  type QuestionResult,
+  type RankedResult,
+} from 'blindsum/voting';
+import { element, tallyRow } from '../shared/dom.js';
+import { roundsChart } from './rounds-chart.js';
 
-const UNITS = { single: 'Votes', approval: 'Approvals', points: 'Points' };
+const UNITS = { single: 'Votes', approval: 'Votes', points: 'Points', budget: 'Votes' };
 
-export function chartOf(questions: readonly Question[], results: QuestionResult[]): Node[] {
-  return questions.map((question, index) => {
-    const { totals, blank } = results[index] as QuestionResult;
-    const row = (label: string, total: number): HTMLElement =>
-      tallyRow(label, total, Math.max(...totals, blank), total.toLocaleString('en'));
-    const blankRow = row('Blank', blank);
-    blankRow.classList.add('blank');
-    return element(
-      'div',
-      {},
-      element('h3', { dir: 'auto' }, question.title),
-      element('p', { className: 'hint' }, `${UNITS[question.type]}, with weights counted in`),
-      ...question.options.map((option, at) => row(option, totals[at] as number)),
-      question.blank ? blankRow : '',
-    );
-  });
-}
-
-function inWords({ options, type, blank }: Question, points: number[]): string {
-  const marked = points.flatMap((given, at) => {
-    if (given === 0) return [];
-    return type !== 'points' && given === 1 ? `${options[at]}` : `${options[at]} (${given})`;
-  });
-  return marked.join(', ') || (blank ? 'Blank' : 'Nothing');
-}
-
-/** Checks an audit, and says what its ballot held. */
-export async function describeAudit(election: Election, audit: Uint8Array): Promise<Node[]> {
-  const { trackingCode, answers } = await checkAudit(election, audit);
-  const items = election.manifest.questions.map((question, index) =>
-    element(
-      'li',
-      {},
-      element('bdi', {}, question.title),
-      ' ',
-      element('strong', { dir: 'auto' }, inWords(question, answers[index] as number[])),
-    ),
+function totalsChart(question: PointsQuestion, { totals, blank }: PointsResult): HTMLElement {
+  const most = Math.max(...totals, blank);
+  const row = (label: string, total: number): HTMLElement =>
+    tallyRow(label, total, most, total.toLocaleString('en'));
+  const blankRow = row('Blank votes', blank);
+  blankRow.classList.add('quiet');
+  return element(
+    'div',
+    {},
+    element('h3', { dir: 'auto' }, question.title),
+    element('p', { className: 'hint' }, `${UNITS[question.type]} for each option`),
+    ...question.options.map((option, at) => row(option, totals[at] as number)),
+    question.blank ? blankRow : '',
   );
-  return [
-    element('p', {}, 'The ballot with this code held the answers below. Compare both with yours.'),
-    element('code', { className: 'code' }, grouped(trackingCode)),
-    element('ul', {}, ...items),
-  ];
+}
+
+export function chartsOf(questions: readonly Question[], results: QuestionResult[]): HTMLElement[] {
+  return questions.map((question, at) =>
+    isRanked(question)
+      ? roundsChart(question.title, results[at] as RankedResult)
+      : totalsChart(question, results[at] as PointsResult),
+  );
+}
+
+/** The totals for a spreadsheet. Of a ranked question it has every round. */
+export function resultRows(
+  questions: readonly Question[],
+  results: QuestionResult[],
+): (string | number)[][] {
+  const rows = questions.flatMap(({ title, options, blank }, index) => {
+    const result = results[index] as QuestionResult;
+    if ('rounds' in result)
+      return result.rounds.flatMap(({ votes }, round) =>
+        votes.flatMap((count, at) =>
+          count === null ? [] : [[title, round + 1, result.candidates[at] as string, count]],
+        ),
+      );
+    const totals = options.map((option, at) => [title, '', option, result.totals[at] as number]);
+    return blank ? [...totals, [title, '', '(blank votes)', result.blank]] : totals;
+  });
+  return [['question', 'round', 'option', 'total'], ...rows];
 }

@@ -1,14 +1,8 @@
-// Sample voters: their random answers, and their ballots.
-import { toText } from 'blindsum';
-import { Credential, encryptBallot, type Question, type QuestionResult } from 'blindsum/voting';
-import type { Remote } from './server.js';
-
-/** A voter as the organiser keeps them. A real voter has a name, and a sample voter has answers. */
-export interface KeptVoter {
-  credential: string;
-  name?: string;
-  answers?: number[][];
-}
+// Sample voters: their random answers, their ballots, and the sum of their answers.
+import { type BoardLink, fetchMembership, send } from 'blindsum/board';
+import { Election, encryptBallot, type PointsQuestion, type PointsResult } from 'blindsum/voting';
+import { credentialFrom } from '../shared/secrets.js';
+import type { KeptVoter } from './office.js';
 
 const BLANK_ONE_IN = 8;
 
@@ -16,7 +10,7 @@ function below(count: number): number {
   return (crypto.getRandomValues(new Uint32Array(1))[0] as number) % count;
 }
 
-export function randomAnswer({ options, min, max, maxPoints, blank }: Question): number[] {
+export function randomAnswer({ options, min, max, maxPoints, blank }: PointsQuestion): number[] {
   const points = options.map(() => 0);
   if (blank && below(BLANK_ONE_IN) === 0) return points;
   const least = Math.max(min, 1);
@@ -27,28 +21,18 @@ export function randomAnswer({ options, min, max, maxPoints, blank }: Question):
   return points;
 }
 
-/** Casts the ballot of each sample voter who has none in the box. */
-export async function castSamples(
-  remote: Remote,
-  { voters, token }: { voters: KeptVoter[]; token: string },
-  onCast: (count: number) => void,
-): Promise<void> {
-  const { voted } = await remote.status();
-  let count = 0;
-  for (const [voter, { credential, answers }] of voters.entries()) {
-    if (!answers || voted.includes(voter)) continue;
-    using own = await Credential.import(credential);
-    const ballot = await (await encryptBallot(remote.election, own, answers)).cast();
-    await remote.post('ballots', token, { ballot: toText(ballot) });
-    onCast(++count);
+/** Casts the ballot of each sample voter who has none on the board. */
+export async function castSamples(board: BoardLink, voters: KeptVoter[]): Promise<void> {
+  const election = await Election.fetch(board);
+  for (const { credential, answers } of voters) {
+    if (!answers) continue;
+    using own = await credentialFrom(credential);
+    if ((await fetchMembership(board, own.publicCredential))?.code) continue;
+    await send(board, await (await encryptBallot(election, own, answers)).cast());
   }
 }
 
-/** What those who voted add to the result. */
-export function addUpSamples(
-  questions: readonly Question[],
-  ballots: number[][][],
-): QuestionResult[] {
+export function addUp(questions: PointsQuestion[], ballots: number[][][]): PointsResult[] {
   return questions.map(({ options, blank }, index) => {
     const answers = ballots.map((ballot) => ballot[index] as number[]);
     return {

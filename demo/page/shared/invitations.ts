@@ -11,6 +11,8 @@ export interface Invitation extends Partial<Standing> {
   name: string;
   email?: string | undefined;
   link: string;
+  /** Shown after the name. Its owner can change it without drawing the list again. */
+  mark?: HTMLElement;
   /** More buttons for this row. */
   controls?: HTMLElement[];
 }
@@ -31,13 +33,13 @@ function mailLink({ name, email = '', link }: Invitation, { subject, text }: Let
 }
 
 function rowOf(invitation: Invitation, letter: Letter): HTMLElement {
-  const { name, link, state, tone, controls = [] } = invitation;
+  const { name, link, state, tone, mark = '', controls = [] } = invitation;
   const copier = button('Copy link', () => copy(link, `the link for ${name}`), 'small');
   copier.ariaLabel = `Copy link for ${name}`;
   const row = element(
     'li',
     {},
-    element('span', {}, isolated(name), ' ', state ? badge(state, tone) : ''),
+    element('span', {}, isolated(name), ' ', state ? badge(state, tone) : mark),
     element('span', { className: 'actions' }, copier, mailLink(invitation, letter), ...controls),
   );
   row.dataset.link = link;

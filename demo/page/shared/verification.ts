@@ -11,21 +11,23 @@ import { codeOf } from './failure.js';
 import { verdict } from './verdict.js';
 import { counted, fingerprint, listed } from './words.js';
 
-export interface Expectation {
-  /** The id in the page's link. */
-  id: string;
+export interface Expectation<Verified = VerifiedRecord> {
+  /** The id in the page's link. Without it, a record is only shown to agree with itself. */
+  id?: string;
   /** "ballot", "vote" or "bid". */
   noun: string;
-  /** The result that the server gave, and that the page has been showing. */
-  claimed: unknown;
+  /** The result that the server gave, if it gave one. */
+  claimed?: unknown;
   /** This browser's receipts, which the record must bear out. */
   receipts?: Receipt[];
+  /** In place of `verifyRecord`, for a page that needs more of the record. */
+  verify?(...given: Parameters<typeof verifyRecord>): Promise<Verified>;
 }
 
-export interface Finding {
+export interface Finding<Verified> {
   banner: HTMLElement;
   /** Missing if the record is not valid. The page must then show no result at all. */
-  verified?: VerifiedRecord;
+  verified?: Verified;
 }
 
 /** Equal JSON gives equal text, in whatever order its keys came. */
@@ -66,7 +68,7 @@ function validBanner(
       : '';
   const checked = `This browser checked every proof. The result follows from the ${counted(verified.counted, noun)} on the list.${own}`;
   const remarks = remarksOn(verified, noun);
-  if (sortedJson(claimed) === sortedJson(verified.result))
+  if (claimed === undefined || sortedJson(claimed) === sortedJson(verified.result))
     return verdict('good', 'The result is valid', checked, ...remarks);
   return verdict(
     'bad',
@@ -86,9 +88,13 @@ function invalidBanner({ message }: Error): HTMLElement {
 }
 
 /** Verifies a record. A failure that says nothing about it, such as a lost connection, is thrown. */
-export async function examine(record: RecordSource, expected: Expectation): Promise<Finding> {
+export async function examine<Verified extends VerifiedRecord>(
+  record: RecordSource,
+  expected: Expectation<Verified>,
+): Promise<Finding<Verified>> {
+  const { id, receipts, verify = verifyRecord } = expected;
   try {
-    const verified = await verifyRecord(record, { id: expected.id, receipts: expected.receipts });
+    const verified = (await verify(record, { id, receipts })) as Verified;
     return { verified, banner: validBanner(verified, expected) };
   } catch (error) {
     const isFault = error instanceof RecordError || codeOf(error) === 'INVALID_RECORD';

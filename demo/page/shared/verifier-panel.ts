@@ -1,20 +1,28 @@
 // The controls that verify a result in this browser. The verifier loads when one is used.
 import type { RecordSource, VerifiedRecord } from 'blindsum/board';
 import type { RemoteBoard } from 'blindsum/client';
-import { button } from './actions.js';
+import { attempt, button } from './actions.js';
 import { element } from './dom.js';
 import { fileName, onFile } from './files.js';
 import { verdict } from './verdict.js';
 import type { Expectation } from './verification.js';
 
-export interface Verifiable extends Omit<Expectation, 'id'> {
+export interface Verifiable<Verified> extends Omit<Expectation<Verified>, 'id'> {
   board: RemoteBoard;
   title: string;
+  /** Whether to verify without being asked. */
+  atOnce?: boolean;
   /** Draws the verified result, or with `undefined` takes the result off the page. */
-  show(verified: VerifiedRecord | undefined): unknown;
+  show(verified: Verified | undefined): unknown;
 }
 
-export function verifierPanel({ board, title, show, ...expected }: Verifiable): HTMLElement {
+export function verifierPanel<Verified extends VerifiedRecord>({
+  board,
+  title,
+  show,
+  atOnce,
+  ...expected
+}: Verifiable<Verified>): HTMLElement {
   const unchecked = "So far this is only the server's word. Your browser can check it.";
   const finding = element(
     'div',
@@ -38,6 +46,8 @@ export function verifierPanel({ board, title, show, ...expected }: Verifiable): 
   const chooser = element('input', { type: 'file' });
   onFile(chooser, (file) => verify(file.stream()));
   const download = { href: `${board.url}/record`, download: fileName(title, 'record.jsonl') };
+  const verifier = button('Verify the result', () => verify(board.record()), atOnce ? 'plain' : '');
+  if (atOnce) attempt(verifier, () => verify(board.record()));
   return element(
     'div',
     {},
@@ -45,7 +55,7 @@ export function verifierPanel({ board, title, show, ...expected }: Verifiable): 
     element(
       'p',
       { className: 'actions' },
-      button('Verify the result', () => verify(board.record()), ''),
+      verifier,
       element('a', { className: 'button plain', ...download }, 'Save the record'),
     ),
     element(
