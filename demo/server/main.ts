@@ -14,8 +14,9 @@ async function openStorage(chosen: string): Promise<Storage> {
   if (/^postgres(ql)?:\/\//.test(chosen)) return postgresStorage(chosen);
   // npm runs a script in the package's folder, and says where it was called.
   const path = resolve(process.env.INIT_CWD ?? '.', chosen);
-  const kept = await migrate(path);
+  const { kept, auction } = (await migrate(path)) ?? {};
   if (kept) console.log(`The database was upgraded. The old one is kept as ${kept}.`);
+  if (auction) console.log(`Its auction is in ${auction}: see docs/formats/demo.md.`);
   return sqliteStorage(path);
 }
 

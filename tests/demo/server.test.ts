@@ -2,16 +2,16 @@
 import { copyFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromText } from 'blindsum';
-import { Credential, hostBoards, send } from 'blindsum/board';
+import { Credential, send } from 'blindsum/board';
 import { connectHost } from 'blindsum/client';
-import { sqliteStorage } from 'blindsum/node';
 import { Election, encryptBallot, verifyElection } from 'blindsum/voting';
 import Sqlite from 'libsql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { MOVED, migrate } from '../../demo/server/migrate.js';
+import { migrate } from '../../demo/server/migrate.js';
 import { electionOn } from '../support/board-server.js';
 import { FIXTURES, fixture, jsonFixture } from '../support/fixtures.js';
 import { execute, scratchFolder } from '../support/helpers.js';
+import { boardIn, outcomeIn } from './migrated.js';
 import { startServer, useServer } from './process.js';
 
 const PUBLISHED = '0634c2f21d5ab6e451272e73cfcb5657cde302e4e9fdaffd0d099705878094a4';
@@ -22,13 +22,6 @@ function copyOf(name) {
   const path = join(folder, `${++copies}.sqlite`);
   copyFileSync(join(FIXTURES, name), path);
   return path;
-}
-
-async function boardIn(path, oldId) {
-  const storage = await sqliteStorage(path);
-  const host = await hostBoards(storage);
-  onTestFinished(() => host.close().then(storage.close));
-  return host.find((await storage.log(MOVED).lookup([oldId]))[0]);
 }
 
 describe("npm start, on the first release's database", () => {
@@ -83,12 +76,22 @@ describe('the migration', () => {
           .all();
         return tables.map((table) => database.prepare(`SELECT * FROM ${table.name}`).all());
       };
-      expect(await migrate(path)).toBe(`${path}.v1`);
+      expect(await migrate(path)).toMatchObject({ kept: `${path}.v1` });
       expect(rowsOf(`${path}.v1`)).toEqual(rowsOf(copyOf(name)));
       expect(statSync(path).mode & 0o777).toBe(0o600);
       expect(await migrate(path)).toBeUndefined();
     },
   );
+
+  it.each([
+    ['demo-auction.sqlite', true],
+    ['demo-settled.sqlite', false],
+  ])('gives the auction of %s its outcome', async (name, hasKey) => {
+    const { auction } = await migrate(copyOf(name));
+    expect(statSync(auction).mode & 0o777).toBe(0o700);
+    expect(existsSync(join(auction, 'holder.key'))).toBe(hasKey);
+    expect(await outcomeIn(auction)).toEqual({ winners: ['b0'], price: 2001n });
+  });
 
   it('takes in what a killed server left in its journal', async () => {
     const path = copyOf('demo.sqlite');

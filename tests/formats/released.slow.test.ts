@@ -15,10 +15,10 @@ import { importSigningKey, importVerifyingKey } from 'blindsum/signatures';
 import { ClTrustee, PaillierTrustee, Trustee } from 'blindsum/threshold';
 import { Recipients } from 'blindsum/twisted-elgamal';
 import { BallotBox, ElectionTrustee, tallyElection, verifyElection } from 'blindsum/voting';
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { auctionRoutes } from '../../demo/server/auction/routes.js';
-import { Database } from '../../demo/server/elections/database.js';
-import { electionRoutes } from '../../demo/server/elections/routes.js';
+import Sqlite from 'libsql';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { migrate } from '../../demo/server/migrate.js';
+import { boardIn, outcomeIn } from '../demo/migrated.js';
 import { commandLine } from '../support/election-cli.js';
 import { frozenVariants, samplesIn, storeOf } from '../support/fixtures.js';
 import { CLI, outputOf, range, scratchFolder } from '../support/helpers.js';
@@ -204,17 +204,16 @@ describeWith(['the first release in git'], 'the first release', () => {
   });
 
   it("wrote the demo's database", async () => {
-    const database = new Database(join(folder, 'demo.sqlite'));
-    onTestFinished(() => database.close());
-    const [elections, auction] = [electionRoutes(database), auctionRoutes(database)];
-    const [published, open] = database.rows('SELECT id FROM elections ORDER BY rowid');
-    const record = await (await elections.request(`/${published.id}/record`)).text();
-    expect((await verifyElection(record)).results).toEqual([{ totals: [0, 1], blank: 0 }]);
-    const status = await (await elections.request(`/${open.id}/status`)).json();
-    expect(status).toMatchObject({ state: 'open', voted: [0] });
-    await auction.request('/close', { method: 'POST', body: '{}' });
-    const { settlement } = await (await auction.request('/')).json();
-    expect(settlement).toMatchObject({ winners: ['b1'], price: '2001' });
+    const path = join(folder, 'demo.sqlite');
+    const { kept, auction } = await migrate(path);
+    const ids = new Sqlite(kept).prepare('SELECT id FROM elections ORDER BY rowid').pluck().all();
+    const [published, open] = await Promise.all(ids.map((id) => boardIn(path, id)));
+    await vi.waitFor(async () => expect((await published.state()).stage).toBe('finished'), 60_000);
+    expect((await verifyElection(published.record())).results).toEqual([
+      { totals: [0, 1], blank: 0 },
+    ]);
+    expect(await open.state()).toMatchObject({ stage: 'open', count: 1 });
+    expect(await outcomeIn(auction)).toEqual({ winners: ['b1'], price: 2001n });
   });
 
   describe('its command line', () => {

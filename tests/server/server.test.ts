@@ -13,6 +13,7 @@ import { connectBoard, connectHost } from 'blindsum/client';
 import { createBoard } from 'blindsum/server';
 import { Hono } from 'hono';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { briefly, held } from '../support/auction.js';
 import { draftElection, electionOn, listen } from '../support/board-server.js';
 import { fails, flipped, range } from '../support/helpers.js';
 import { conforming, paths, seen } from './contract.js';
@@ -79,6 +80,12 @@ it('holds an election, through every route of a valid OpenAPI document', async (
   expect(await new Validator().validate(document)).toEqual({ valid: true });
   const operations = Object.values(paths).flatMap(({ get, post }) => [get, post].filter(Boolean));
   expect(operations.filter(({ operationId }) => !seen.has(`${operationId} 200`))).toEqual([]);
+});
+
+it('holds an auction, whose trustees take turns through it', async () => {
+  const { host } = serverWith();
+  const outcome = await held({}, [3, 6, 5], { host, seats: 2 });
+  expect(briefly(outcome)).toEqual({ winners: [1], price: 5 });
 });
 
 it('gives each refusal its status and its code, and loses nothing by them', async () => {
