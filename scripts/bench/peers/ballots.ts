@@ -1,10 +1,12 @@
 // The same ballots on @noble/curves, by the prover and the verifier of the tests.
-import { readBallot } from '../../../tests/support/noble/ballot.js';
+import { checkBallot, type Election, readBallot } from '../../../tests/support/noble/ballot.js';
 import { holdTogether } from '../../../tests/support/noble/batch.js';
-import { type Election, readKey } from '../../../tests/support/noble/key.js';
-import { readManifest } from '../../../tests/support/noble/manifest.js';
+import { readKey } from '../../../tests/support/noble/key.js';
 import { at, G, type Point, Scalar, times } from '../../../tests/support/noble/notation.js';
+import type { Judge } from '../../../tests/support/noble/proof.js';
 import { keyPairOf, openingsOf, Prover } from '../../../tests/support/noble/prover.js';
+import { readQuestion } from '../../../tests/support/noble/questions.js';
+import { readTerms } from '../../../tests/support/noble/terms.js';
 import { answerOf, boxWith, type Parties } from '../election.js';
 import { checked, type Entrant, entrant, expectSame, repeat } from '../timing.js';
 
@@ -15,9 +17,10 @@ const BATCH = 100;
 /** With tables for both the generator and the key, as ours has. */
 function electionOf({ election }: Parties): Election {
   const json = election.toJSON();
-  const read = readKey(readManifest(json.manifest), json);
-  for (const base of [G, read.key]) base.precompute(WINDOW_BITS, false);
-  return read;
+  const { voters: _, ...terms } = json.manifest;
+  const { id, key } = readKey(readTerms(terms).terms, json);
+  for (const base of [G, key]) base.precompute(WINDOW_BITS, false);
+  return { id, key, questions: terms.questions.map((question) => readQuestion(question, 0)) };
 }
 
 /** noble's multiplication for secrets. It refuses 0, for which this does the same work on 1. */
@@ -37,12 +40,14 @@ export function nobleBallots(parties: Parties, ballots: Uint8Array[]): Record<st
       (ballot) => boxWith(parties, [ballot]),
     );
   const batch = ballots.slice(0, BATCH).map((ballot) => Buffer.from(ballot));
+  const verify = (ballot: Buffer, judge?: Judge): unknown =>
+    checkBallot(election, readBallot(election, ballot, judge), undefined, judge);
   const together = (): boolean =>
-    holdTogether((judge) => batch.map((ballot) => readBallot(election, ballot, judge)));
+    holdTogether((judge) => batch.map((ballot) => verify(ballot, judge)));
   return {
     nobleMake: making(new Prover(timesSecret)),
     nobleMakeUnsafe: making(new Prover()),
-    nobleEach: entrant(batch.slice(0, 21), (ballot) => readBallot(election, ballot)),
+    nobleEach: entrant(batch.slice(0, 21), (ballot) => verify(ballot)),
     nobleBatch: entrant(repeat(3), () => expectSame(together(), true), BATCH),
   };
 }

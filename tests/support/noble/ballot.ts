@@ -1,5 +1,4 @@
-// "ballot" and "audit" in docs/formats/record.md.
-import type { Election } from './key.js';
+// "Ballots" and "Audits" in docs/formats/election.md.
 import {
   at,
   type Ciphertext,
@@ -14,47 +13,80 @@ import {
   sum,
   times,
   toNumber,
+  ZERO,
 } from './notation.js';
-import { type Claim, type Judge, readProof, readSigned } from './proof.js';
+import { type Claim, type Judge, knows, readProof, readSigned } from './proof.js';
+import type { Question } from './questions.js';
 import { placesOf, rulesOf, valuesOfRule } from './rules.js';
 
-export interface Vote {
-  /** The hex of X. */
-  readonly voter: string;
-  readonly weight: number;
-  readonly code: Buffer;
-  readonly ciphertexts: readonly Ciphertext[];
+export interface Election {
+  /** The key id. */
+  readonly id: Buffer;
+  readonly key: Point;
+  readonly questions: readonly Question[];
 }
 
-export const electionDigest = (election: Election, signed: Buffer): Buffer =>
-  H('election-message', [election.id, signed]);
+/** A ballot of the right length, whose signature holds. */
+export interface Ballot {
+  readonly sender: Point;
+  readonly code: Buffer;
+  readonly sequence: bigint;
+  readonly ciphertexts: Buffer;
+  /** The digits and the proof. */
+  readonly proof: Buffer;
+}
 
-export const trackingCode = (election: Election, voter: Buffer, ciphertexts: Buffer): Buffer =>
-  H('tracking', [election.id, voter, ciphertexts]);
+export const electionDigest = ({ id }: { id: Buffer }, signed: Buffer): Buffer =>
+  H('election-message', [id, signed]);
 
 export const ballotPrefix = (election: Election, voter: Point, sequence: bigint): Buffer =>
   H('ballot', [pointBytes([election.key]), election.id, pointBytes([voter]), sequence]);
 
-/** Reads what ballots and audits have in common, up to the end of the ciphertexts. */
-function readVote(election: Election, message: Buffer, kind: number, judge?: Judge) {
-  const X = new Reader(message.subarray(14)).point();
-  const voter = X.toHex(true);
-  const weight = election.manifest.weights.get(voter);
-  check(weight !== undefined, 'the voter is not listed');
-  const reader = readSigned(message, X, (signed) => electionDigest(election, signed), judge);
-  reader.expect(header(kind, election.id), 'header');
-  const credential = reader.take(33);
-  const ciphertexts = reader.ciphertexts(placesOf(election.manifest.questions));
-  const code = trackingCode(election, credential, pointBytes(ciphertexts.flat()));
-  return { reader, X, vote: { voter, weight, code, ciphertexts } };
+/** The tracking code of a ballot or an audit. */
+export function trackingCode({ id, questions }: Election, message: Buffer): Buffer {
+  const ciphertexts = message.subarray(47, 47 + 66 * placesOf(questions));
+  return H('tracking', [id, message.subarray(14, 47), ciphertexts]);
 }
 
-export function readBallot(election: Election, message: Buffer, judge?: Judge): Vote {
-  const { reader, X, vote } = readVote(election, message, KIND.ballot, judge);
+/** Reads what ballots and audits have in common, up to the end of the ciphertexts. */
+function readFront(election: Election, message: Buffer, kind: number, judge?: Judge) {
+  const sender = new Reader(message.subarray(14)).point();
+  const reader = readSigned(message, sender, (signed) => electionDigest(election, signed), judge);
+  reader.expect(header(kind, election.id), 'header');
+  reader.take(33);
+  const ciphertexts = reader.take(66 * placesOf(election.questions));
+  return { reader, sender, ciphertexts, code: trackingCode(election, message) };
+}
+
+function proofLength({ questions }: Election): number {
+  const rules = rulesOf(questions);
+  const lists = rules.filter(({ isFree }) => !isFree).map(valuesOfRule);
+  const digits = lists.flatMap((list) => list.digits);
+  const branches = digits.flat().length + lists.flatMap((list) => list.rest).length;
+  return 66 * digits.length + 130 * branches + 97 * (rules.length - lists.length);
+}
+
+export function readBallot(election: Election, message: Buffer, judge?: Judge): Ballot {
+  const { reader, ...front } = readFront(election, message, KIND.ballot, judge);
   const sequence = toNumber(reader.take(8));
   check(sequence < 2n ** 53n, 'the sequence is too large');
+  const proof = reader.take(proofLength(election));
+  reader.end();
+  return { ...front, sequence, proof };
+}
 
-  const points = vote.ciphertexts.flat();
+/** Throws unless the ballot's proof holds, and gives its ciphertexts. */
+export function checkBallot(
+  election: Election,
+  ballot: Ballot,
+  budget: number | undefined,
+  judge?: Judge,
+): Ciphertext[] {
+  const ciphertexts = new Reader(ballot.ciphertexts).ciphertexts(placesOf(election.questions));
+  const B: Ciphertext[] = budget === undefined ? [] : [[ZERO, times(budget, G)]];
+  const places = [...ciphertexts, ...B];
+  const reader = new Reader(ballot.proof);
+  const points = places.flat();
   const claims: Claim[] = [];
   const claimAbout = ([C1, C2]: Ciphertext, values: bigint[]): void => {
     const equations = [
@@ -63,12 +95,16 @@ export function readBallot(election: Election, message: Buffer, judge?: Judge): 
     ];
     claims.push({ equations, values });
   };
-  for (const rule of rulesOf(election.manifest.questions)) {
+  for (const rule of rulesOf(election.questions)) {
     const { digits, rest } = valuesOfRule(rule);
     const terms = rule.terms.map(({ place, factor }): Ciphertext => {
-      const [C1, C2] = at(vote.ciphertexts, place);
+      const [C1, C2] = at(places, place);
       return [times(factor, C1), times(factor, C2)];
     });
+    if (rule.isFree) {
+      claims.push(knows(at(terms, 0)[0]));
+      continue;
+    }
     for (const values of digits) {
       const [C1, C2] = at(reader.ciphertexts(1), 0);
       points.push(C1, C2);
@@ -77,14 +113,15 @@ export function readBallot(election: Election, message: Buffer, judge?: Judge): 
     }
     claimAbout([sum(terms.map(([C1]) => C1)), sum(terms.map(([, C2]) => C2))], rest);
   }
-  readProof(reader, { prefix: ballotPrefix(election, X, sequence), points, claims }, judge);
-  reader.end();
-  return vote;
+  const prefix = ballotPrefix(election, ballot.sender, ballot.sequence);
+  readProof(reader, { prefix, points, claims }, judge);
+  return ciphertexts;
 }
 
-export function readAudit(election: Election, message: Buffer): Vote {
-  const { reader, vote } = readVote(election, message, KIND.audit);
-  for (const [C1, C2] of vote.ciphertexts) {
+/** An audit in a record, which only version 1 has. */
+export function checkAudit(election: Election, message: Buffer): { sender: Point; code: Buffer } {
+  const { reader, ciphertexts, ...front } = readFront(election, message, KIND.audit);
+  for (const [C1, C2] of new Reader(ciphertexts).ciphertexts(placesOf(election.questions))) {
     const m = reader.take(4).readInt32BE();
     const r = reader.scalar();
     check(
@@ -93,5 +130,5 @@ export function readAudit(election: Election, message: Buffer): Vote {
     );
   }
   reader.end();
-  return vote;
+  return front;
 }

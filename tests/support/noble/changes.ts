@@ -1,10 +1,6 @@
-// Records that differ from a good one in one place. Each change is { name, record, line }, with the
-// line at which a verifier must stop.
-import assert from 'node:assert';
-import { trackingCode } from './ballot.js';
-import { layoutsOf } from './layout.js';
-import { placesOf } from './rules.js';
-import { readElection } from './verify.js';
+// Records that differ from a good one in one place. Each change is { name, record, line, latest }: a
+// verifier must stop at that line, or where only a later one can show the fault, by `latest`.
+import { KIND } from './notation.js';
 
 export const parse = (record) =>
   record
@@ -13,17 +9,10 @@ export const parse = (record) =>
     .map((line) => JSON.parse(line));
 export const write = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 
-/** The line of a ballot or an audit, with the tracking code that fits its bytes. */
-export function entryLine(election, type, bytes) {
-  const end = 47 + 66 * placesOf(election.manifest.questions);
-  const code = trackingCode(election, bytes.subarray(14, 47), bytes.subarray(47, end));
-  return { type, code: code.toString('hex'), bytes: Buffer.from(bytes).toString('base64') };
-}
-
 /** Every value within a value, itself included. */
 function* nodesOf(value, path = []) {
   yield { value, path };
-  if (typeof value === 'object')
+  if (typeof value === 'object' && value !== null)
     for (const [key, inner] of Object.entries(value)) yield* nodesOf(inner, [...path, key]);
 }
 
@@ -36,6 +25,7 @@ function replaced(value, [key, ...rest], replacement) {
 }
 
 function variantsOf(value) {
+  if (value === null) return { 'as a number': 0, 'as text': '' };
   if (typeof value === 'boolean') return { flipped: !value, 'as a number': Number(value) };
   if (typeof value === 'number')
     return {
@@ -66,6 +56,7 @@ const withLine = (lines, at, line, name) => ({
   name: `line ${at + 1} (${lines[at].type}): ${name}`,
   record: write(lines.with(at, line)),
   line: at + 1,
+  latest: at + 1,
 });
 
 /** Every JSON value changed, retyped and removed, and every object and list added to. */
@@ -83,90 +74,78 @@ export function* jsonChanges(record) {
         yield withLine(lines, at, replaced(line, path, variant), `.${path.join('.')} ${how}`);
       }
     }
-    const other = { ballot: 'audit', audit: 'ballot' }[line.type];
+    const other = { ballot: 'audit', audit: 'ballot', bid: 'ballot' }[line.type];
     if (other) yield withLine(lines, at, { ...line, type: other }, `relabelled ${other}`);
   }
 }
 
-/** Every line dropped, doubled, and swapped with each later one. */
+const LISTED = ['ballot', 'audit', 'bid', 'replacement'];
+
+/** Every line dropped, doubled, swapped with the next, and moved to the start and to the end. */
 export function* lineChanges(record) {
   const lines = parse(record);
-  const close = 1 + lines.findIndex(({ type }) => type === 'close');
-  const isEntry = ({ type }) => type === 'ballot' || type === 'audit';
-  const change = (name, changed, line) => ({ name, record: write(changed), line });
+  function* change(name, changed) {
+    const at = lines.findIndex((line, i) => line !== changed[i]);
+    const first = at < 0 ? lines.length : at;
+    if (changed.length === lines.length && at < 0) return;
+    // Only the closing shows that the list is another, and only their end that a share is missing.
+    const group = [LISTED, ['share']].find((types) => types.includes(lines[first]?.type));
+    const end = changed.findIndex((line, i) => i >= first && !group?.includes(line.type));
+    yield { name, record: write(changed), line: first + 1, latest: Math.max(end, first) + 1 };
+  }
   for (const [at, line] of lines.entries()) {
-    // Only the closing shows that the list is another, and only the result that a share is missing.
-    const missed = isEntry(line) ? close - 1 : line.type === 'share' ? lines.length - 1 : at + 1;
-    yield change(`line ${at + 1} dropped`, lines.toSpliced(at, 1), missed);
-    yield change(`line ${at + 1} doubled`, lines.toSpliced(at, 0, line), at + 2);
-    for (const [to, other] of [...lines.entries()].slice(at + 1)) {
-      const areShares = line.type === 'share' && other.type === 'share';
-      const noticed = isEntry(line) && isEntry(other) ? close : at + (areShares ? 2 : 1);
-      yield change(
-        `lines ${at + 1} and ${to + 1} swapped`,
-        lines.with(at, other).with(to, line),
-        noticed,
-      );
-    }
+    const [name, without] = [`line ${at + 1} (${line.type})`, lines.toSpliced(at, 1)];
+    // No signature covers which objections there are.
+    if (line.type !== 'complaint') yield* change(`${name} dropped`, without);
+    yield* change(`${name} doubled`, lines.toSpliced(at, 0, line));
+    for (const to of new Set([0, at + 1, lines.length]))
+      yield* change(`${name} moved to ${to + 1}`, without.toSpliced(to, 0, line));
   }
 }
 
-const flip = (at) => (field) => field.set(field.with(at, field.at(at) ^ 1));
+/** No point, scalar or hash is shorter than this, so none is passed over. */
+const STRIDE = 31;
 
-/** The first of each form gives another valid value. */
-const EDITS = {
-  point: {
-    negated: flip(0),
-    'as the identity': (field) => field.fill(0),
-    'past the prime': (field) => field.fill(0xff, 1),
-  },
-  scalar: { 'off by one': flip(-1), 'past q': (field) => field.fill(0xff) },
-  bytes: { 'off by one': flip(-1), 'all ones': (field) => field.fill(0xff) },
-};
-
-function* editsOf(bytes, spans, everyField) {
-  assert.equal(spans.at(-1).end, bytes.length);
-  const chosen = everyField ? spans : new Map(spans.map((span) => [span.name, span])).values();
-  for (const { name, form, start, end } of chosen) {
-    const isLast = spans.findLast((span) => span.name === name).start === start;
-    for (const [how, edit] of Object.entries(EDITS[form]).slice(0, everyField && isLast ? 3 : 1)) {
-      const edited = Buffer.from(bytes);
-      edit(edited.subarray(start, end));
-      yield { name: `${name} at ${start} ${how}`, edited };
-    }
-  }
+function* editsOf(bytes, isThorough) {
+  const flip = (at) => ({ name: `byte ${at}`, edited: Buffer.from(bytes.with(at, bytes[at] ^ 1)) });
+  if (!isThorough) return yield flip(bytes.length >> 1);
+  for (const at of [0, 2, 3, 4, 5, 13, 14, 15]) yield flip(at);
+  for (let at = bytes.length - 1; at > 15; at -= STRIDE) yield flip(at);
   yield { name: 'a byte short', edited: bytes.subarray(0, -1) };
   yield { name: 'a byte long', edited: Buffer.concat([bytes, Buffer.of(0)]) };
 }
 
 /**
- * The last field of each name within each binary value; or with `everyField`, all of them in the
- * first line of each type. With `sign(line, path, bytes)`, the changes are to messages alone, which
- * are signed again and get their new codes.
+ * A bit of every field of the first binary value of each shape, and one bit of every other value.
+ * With `signAgain(original, edited)`, the changes are to messages alone, and it gives their line's
+ * new `bytes` and `code`.
  */
-export function* binaryChanges(record, { everyField = false, sign = undefined } = {}) {
+export function* binaryChanges(record, signAgain = undefined) {
   const lines = parse(record);
-  const election = readElection(record);
-  const layouts = layoutsOf(election.manifest);
+  const shapes = new Set();
   for (const [at, line] of lines.entries()) {
-    if (sign && line.type === 'manifest') continue;
-    const isFull = everyField && lines.find(({ type }) => type === line.type) === line;
+    if (signAgain && ['terms', 'roll', 'result'].includes(line.type)) continue;
     for (const { value, path } of nodesOf(line)) {
-      const field = path.findLast((key) => !/^\d+$/.test(key));
-      const spans = typeof value === 'string' && layouts[field === 'bytes' ? line.type : field];
-      if (!spans) continue;
+      if (typeof value !== 'string' || !value.startsWith('sV0B')) continue;
       const bytes = Buffer.from(value, 'base64');
-      const edits = sign
-        ? editsOf(bytes.subarray(0, -97), spans.slice(0, -3), isFull)
-        : editsOf(bytes, spans, isFull);
-      for (const { name, edited } of edits) {
-        const message = sign?.(line, path, edited) ?? edited;
-        const changed =
-          sign && line.code
-            ? entryLine(election, line.type, message)
-            : replaced(line, path, message.toString('base64'));
+      const shape = `${line.type} ${line.counts} ${bytes.length}`;
+      for (const { name, edited } of editsOf(bytes, !shapes.has(shape))) {
+        const { bytes: message, code } = signAgain?.(bytes, edited) ?? { bytes: edited };
+        // A new signature may have undone the change.
+        if (signAgain && isSameButSignature(bytes, message)) continue;
+        const changed = {
+          ...replaced(line, path, message.toString('base64')),
+          ...(code && { code }),
+        };
         yield withLine(lines, at, changed, `.${path.join('.')}: ${name}`);
       }
+      shapes.add(shape);
     }
   }
+}
+
+function isSameButSignature(original, message) {
+  const start = original[3] === KIND.bid ? 93 : original.length - 97;
+  const blanked = (bytes) => Buffer.from(bytes).fill(0, start, Math.min(start + 97, bytes.length));
+  return blanked(original).equals(blanked(message));
 }

@@ -35,3 +35,11 @@ export function flag(value: unknown): boolean {
   check(typeof value === 'boolean', 'a value is not true or false');
   return value;
 }
+
+/** RFC 8785, for values without fractions. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const sorted = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${sorted.map(([name, inner]) => `${JSON.stringify(name)}:${canonical(inner)}`)}}`;
+}

@@ -1,7 +1,7 @@
-// "key" in docs/formats/record.md: the trustees' messages, and the election that they define.
+// "key" in docs/formats/record.md: the trustees' messages, and the key that they make.
 import { list } from './json.js';
-import type { Manifest } from './manifest.js';
 import {
+  areDistinct,
   at,
   check,
   fromBase64,
@@ -10,21 +10,37 @@ import {
   KIND,
   type Point,
   pointBytes,
-  type Reader,
+  Reader,
+  readKeySet,
   repeat,
+  Scalar,
   sum,
   times,
 } from './notation.js';
-import { knows, readProof, readSigned } from './proof.js';
+import { isSignedBy, Notice } from './notice.js';
+import { knows, readProof } from './proof.js';
+import { remember } from './remember.js';
+import type { Terms } from './terms.js';
 
-export const MESSAGE = { deal: 1, confirmation: 2, share: 4 };
+export const MESSAGE = {
+  deal: 1,
+  confirmation: 2,
+  share: 4,
+  endorsement: 5,
+  release: 6,
+  offer: 7,
+  turn: 8,
+};
 
 export interface Committee {
-  readonly manifest: Manifest;
+  readonly terms: Terms;
   readonly committeeId: Buffer;
+  /** X of each trustee. */
+  readonly signers: readonly Point[];
 }
 
-export interface Election extends Committee {
+export interface Key extends Committee {
+  /** The key id. */
   readonly id: Buffer;
   readonly transcript: Buffer;
   /** P. */
@@ -36,58 +52,89 @@ export interface Election extends Committee {
 export const trusteeDigest = ({ committeeId }: Committee, signed: Buffer): Buffer =>
   H('trustee-message', [committeeId, signed]);
 
+export const senderOf = (message: Buffer): number => message[15] ?? 0;
+
 /** Checks a trustee message's frame, and returns a reader of its body. */
 export function readTrusteeMessage(
   committee: Committee,
   message: Buffer,
   type: number,
-  sender: number,
+  sender = senderOf(message),
 ): Reader {
-  const { signer } = at(committee.manifest.trustees, sender - 1);
-  const reader = readSigned(message, signer, (signed) => trusteeDigest(committee, signed));
+  const signed = message.subarray(0, -97);
+  const reader = new Reader(signed);
   reader.expect(header(KIND.trustee, committee.committeeId), 'header');
   reader.expect(Uint8Array.of(type, sender), 'type or sender');
+  const digest = trusteeDigest(committee, signed);
+  const signer = committee.signers[sender - 1];
+  check(isSignedBy(signer, digest, message.subarray(-97)), "wrong signature of a trustee's");
   return reader;
+}
+
+/** λ of trustee j, within a quorum. */
+export const lagrange = (j: number, quorum: readonly number[]): bigint =>
+  quorum
+    .filter((k) => k !== j)
+    .map((k) => Scalar.div(BigInt(k), Scalar.create(BigInt(k - j))))
+    .reduce((a, b) => Scalar.mul(a, b), 1n);
+
+export function readCommittee(terms: Terms, joins: unknown): Committee {
+  const notices = list(joins, 0).map((join) => new Notice(terms.id, fromBase64(join), 'join'));
+  const identities = terms.seats.map((seat, i) => {
+    if (Buffer.isBuffer(seat)) return seat;
+    const join = notices.shift();
+    check(join, 'an invitation lacks its join');
+    check(join.isFrom(seat) && join.number() === i + 1, 'a join is for another seat');
+    return join.bytes();
+  });
+  check(notices.length === 0, 'a join is for no invitation');
+  const points = identities.map((identity) => readKeySet(identity, KIND.identity, 2));
+  check(areDistinct(points.flat().map((point) => point.toHex(true))), 'trustees share a point');
+  const committeeId = H('committee', [1, terms.threshold, terms.id, ...identities]);
+  return { terms, committeeId, signers: points.map((pair) => at(pair, 0)) };
 }
 
 /** Returns A0…A(t−1). */
 function readDeal(committee: Committee, deal: Buffer, sender: number): Point[] {
-  const { threshold, trustees } = committee.manifest;
+  const { threshold, seats } = committee.terms;
   const reader = readTrusteeMessage(committee, deal, MESSAGE.deal, sender);
   const points = reader.points(1 + threshold);
   check(!points.some((point) => point.is0()), 'a point of a deal is the identity');
   const prefix = H('deal', [committee.committeeId, sender]);
   readProof(reader, { prefix, points, claims: points.slice(0, 2).map(knows) });
-  reader.take(32 * trustees.length);
+  reader.take(32 * seats.length);
   reader.end();
   return points.slice(1);
 }
 
-export function readKey(
-  manifest: Manifest,
-  line: { readonly deals: unknown; readonly confirmations: unknown },
-): Election {
-  const { threshold, trustees } = manifest;
-  const n = trustees.length;
-  const identities = trustees.map(({ bytes }) => bytes);
-  const committeeId = H('committee', [1, threshold, manifest.id, ...identities]);
-  const committee = { manifest, committeeId };
+export const verificationPointsOf = (commitments: readonly Point[], n: number): Point[] =>
+  repeat(n, (i) => sum(commitments.map((point, k) => times(BigInt(i + 1) ** BigInt(k), point))));
 
+type KeyLine = Readonly<Record<'joins' | 'deals' | 'confirmations', unknown>>;
+
+function keyOf(terms: Terms, line: KeyLine): Key {
+  const committee = readCommittee(terms, line.joins);
+  const n = terms.seats.length;
   const deals = list(line.deals, n, n).map(fromBase64);
-  const dealt = deals.map((deal, i) => readDeal(committee, deal, i + 1));
-  const transcript = H('transcript', [committeeId, ...deals]);
+  const dealt = deals.map((deal, i) =>
+    remember(['deal', committee.committeeId, deal, i], () => readDeal(committee, deal, i + 1)),
+  );
+  const transcript = H('transcript', [committee.committeeId, ...deals]);
   list(line.confirmations, n, n).forEach((message, i) => {
     const reader = readTrusteeMessage(committee, fromBase64(message), MESSAGE.confirmation, i + 1);
     reader.expect(transcript, 'transcript');
     reader.end();
   });
 
-  const joint = repeat(threshold, (k) => sum(dealt.map((points) => at(points, k))));
+  const joint = repeat(terms.threshold, (k) => sum(dealt.map((points) => at(points, k))));
   check(!at(joint, 0).is0(), 'the key is the identity');
   const key = at(joint, 0).precompute(4);
-  const verificationPoints = repeat(n, (i) =>
-    sum(joint.map((point, k) => times(BigInt(i + 1) ** BigInt(k), point))),
-  );
-  const id = H('election', [manifest.id, transcript, pointBytes([key])]);
+  const verificationPoints = verificationPointsOf(joint, n);
+  const id = H('election', [terms.id, transcript, pointBytes([key])]);
   return { ...committee, id, transcript, key, verificationPoints };
+}
+
+export function readKey(terms: Terms, line: KeyLine): Key {
+  const messages = JSON.stringify([line.joins, line.deals, line.confirmations]);
+  return remember(['key', terms.id, messages], () => keyOf(terms, line));
 }

@@ -1,4 +1,4 @@
-// "Notation" in docs/formats/record.md: points, scalars, headers and the hash H.
+// docs/formats/notation.md: points, scalars, headers, the hash H and Merkle trees.
 import { createHash } from 'node:crypto';
 import { normalizeZ } from '@noble/curves/abstract/curve.js';
 import { secp256k1 } from '@noble/curves/secp256k1.js';
@@ -8,7 +8,17 @@ export type Point = typeof Point.BASE;
 export type Ciphertext = readonly [Point, Point];
 export const { BASE: G, ZERO, Fn: Scalar } = Point;
 
-export const KIND = { credential: 7, identity: 9, trustee: 11, ballot: 13, audit: 14, close: 15 };
+export const KIND = {
+  credential: 7,
+  identity: 9,
+  trustee: 11,
+  ballot: 13,
+  audit: 14,
+  close: 15,
+  auction: 17,
+  bid: 18,
+  notice: 20,
+};
 
 export function check(condition: unknown, fault: string): asserts condition {
   if (!condition) throw new Error(fault);
@@ -54,17 +64,31 @@ export const sha256 = (...parts: Uint8Array[]): Buffer =>
 
 export type Field = Uint8Array | string | number | bigint | boolean;
 
-export function H(label: string, fields: readonly Field[]): Buffer {
-  const hash = createHash('sha256');
-  const length = Buffer.alloc(4);
-  for (const field of [`blindsum/1/${label}`, 'secp256k1', ...fields]) {
-    const value = typeof field === 'boolean' ? Number(field) : field;
-    const bytes = value instanceof Uint8Array ? value : Buffer.from(String(value));
-    length.writeUInt32BE(bytes.length);
-    hash.update(length).update(bytes);
-  }
-  return hash.digest();
+export const framed = (fields: readonly Field[]): Buffer =>
+  Buffer.concat(
+    fields.flatMap((field) => {
+      const value = typeof field === 'boolean' ? Number(field) : field;
+      const bytes = value instanceof Uint8Array ? value : Buffer.from(String(value));
+      const length = Buffer.alloc(4);
+      length.writeUInt32BE(bytes.length);
+      return [length, bytes];
+    }),
+  );
+
+export const H = (label: string, fields: readonly Field[]): Buffer =>
+  sha256(framed([`blindsum/1/${label}`, 'secp256k1', ...fields]));
+
+export function merkleRoot(items: readonly Uint8Array[]): Buffer {
+  if (items.length < 2) return sha256(...items.flatMap((item) => [Buffer.of(0), item]));
+  let k = 1;
+  while (2 * k < items.length) k *= 2;
+  return sha256(Buffer.of(1), merkleRoot(items.slice(0, k)), merkleRoot(items.slice(k)));
 }
+
+export const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');
+
+export const areDistinct = (items: readonly unknown[]): boolean =>
+  new Set(items).size === items.length;
 
 export const header = (kind: number, tag: Uint8Array): Buffer =>
   Buffer.from([0xb1, 0x5d, 1, kind, 1, 1, ...tag.subarray(0, 8)]);
@@ -114,6 +138,18 @@ export class Reader {
     return scalar;
   }
 
+  /** The next field of ⟨…⟩. */
+  field(): Buffer {
+    return this.take(this.take(4).readUInt32BE());
+  }
+
+  /** All the fields that are left. */
+  fields(): Buffer[] {
+    const fields: Buffer[] = [];
+    while (this.#rest.length > 0) fields.push(this.field());
+    return fields;
+  }
+
   rest(): Buffer {
     return this.take(this.#rest.length);
   }
@@ -122,3 +158,18 @@ export class Reader {
     check(this.#rest.length === 0, 'bytes are left over');
   }
 }
+
+/** The points of a credential or an identity. */
+export function readKeySet(bytes: Buffer, kind: number, count: number): Point[] {
+  const reader = new Reader(bytes);
+  const head = reader.take(14);
+  const points = reader.points(count);
+  reader.end();
+  check(!points.some((point) => point.is0()), 'a key is the identity point');
+  const encoded = points.map((point) => point.toBytes(true));
+  check(head.equals(header(kind, H('key-set', encoded))), 'wrong header of a key');
+  return points;
+}
+
+export const readCredential = (base64: unknown): Point =>
+  at(readKeySet(fromBase64(base64), KIND.credential, 1), 0);

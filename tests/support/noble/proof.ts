@@ -1,4 +1,4 @@
-// "Proofs" in docs/formats/record.md: the checker of any list of claims.
+// "Proofs" in docs/formats/notation.md: the checker of any list of claims.
 import {
   at,
   check,
@@ -93,7 +93,7 @@ export function checkProof(proof: Uint8Array, statement: Statement, judge?: Judg
 
 export const knows = (key: Point): Claim => ({ equations: [{ image: key, base: G }] });
 
-const signatureOf = (key: Point, digest: Uint8Array): Statement => ({
+export const signatureOf = (key: Point, digest: Uint8Array): Statement => ({
   prefix: digest,
   points: [key],
   claims: [knows(key)],

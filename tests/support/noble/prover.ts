@@ -4,8 +4,7 @@
 // Knowing the true value m, it commits in every branch to u·base + c·(v − m)·G and responds with
 // u + c·w, so it multiplies the bases alone and never an image.
 import { randomBytes } from 'node:crypto';
-import { ballotPrefix, electionDigest } from './ballot.js';
-import { type Election, trusteeDigest } from './key.js';
+import { ballotPrefix, type Election, electionDigest } from './ballot.js';
 import {
   at,
   G,
@@ -57,7 +56,7 @@ function splitByRules(election: Election, openings: readonly Opening[]) {
   const equations = [{ base: G }, { base: election.key }];
   const digits: Opening[] = [];
   const claims: KnownClaim[] = [];
-  for (const rule of rulesOf(election.manifest.questions)) {
+  for (const rule of rulesOf(election.questions)) {
     let [m, r] = [0n, 0n];
     for (const { place, factor } of rule.terms) {
       m += BigInt(factor) * at(openings, place).m;
@@ -120,13 +119,9 @@ export class Prover {
     return this.prove(digest, [point], [{ equations: [{ base: G }], secrets: [secret] }]);
   }
 
-  /** A ballot, an audit or a closing message, from all its bytes but the signature. */
+  /** A ballot or an audit, from all its bytes but the signature. */
   signed(election: Election, signer: KeyPair, bytes: Buffer): Buffer {
     return join(bytes, this.sign(signer, electionDigest(election, bytes)));
-  }
-
-  signedByTrustee(election: Election, signer: KeyPair, bytes: Buffer): Buffer {
-    return join(bytes, this.sign(signer, trusteeDigest(election, bytes)));
   }
 
   /** C1 and C2 of each opening in turn. */
@@ -137,7 +132,7 @@ export class Prover {
     ]);
   }
 
-  /** Encrypts `openings`, and proves the rules as if the ciphertexts held `claimed`. */
+  /** In an election without budgets or rankings: encrypts `openings`, and proves the rules as if the ciphertexts held `claimed`. */
   ballot(
     election: Election,
     voter: KeyPair,

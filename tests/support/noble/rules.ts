@@ -1,23 +1,40 @@
-// The rules of "ballot" in docs/formats/record.md, as the claims that a ballot has to prove.
-import type { Question } from './manifest.js';
+// The rules of "Ballots" in docs/formats/election.md, as the claims that a ballot has to prove.
+
 import { repeat } from './notation.js';
+import { isRanked, type Question } from './questions.js';
 
 /** The sum of factor·ciphertext over `terms` holds a number from `from` to `to`. */
 export interface Rule {
   readonly terms: readonly { readonly place: number; readonly factor: number }[];
   readonly from: number;
   readonly to: number;
+  /** It is a ranked question's, and asks only for knowledge of the randomness. */
+  readonly isFree?: boolean;
 }
+
+const widthOf = (question: Question): number =>
+  isRanked(question) ? question.width : question.options.length + Number(question.blank);
 
 /** The number of ciphertexts in a ballot. */
 export const placesOf = (questions: readonly Question[]): number =>
-  questions.reduce((places, { options, blank }) => places + options.length + Number(blank), 0);
+  questions.reduce((places, question) => places + widthOf(question), 0);
 
+/** B has the place after the ballot's last. */
 export function rulesOf(questions: readonly Question[]): Rule[] {
-  return questions.flatMap(({ options, min, max, maxPoints, blank }, index) => {
+  return questions.flatMap((question, index): Rule[] => {
     const first = placesOf(questions.slice(0, index));
+    if (isRanked(question)) {
+      const free = { from: 0, to: 0, isFree: true };
+      return repeat(question.width, (i) => ({ terms: [{ place: first + i, factor: 1 }], ...free }));
+    }
+    const { type, options, min, max, maxPoints, blank } = question;
     const all = repeat(options.length, (i) => ({ place: first + i, factor: 1 }));
     const each = all.map((term) => ({ terms: [term], from: 0, to: maxPoints }));
+    if (type === 'budget') {
+      const spent = all.map(({ place }) => ({ place, factor: -1 }));
+      const terms = [{ place: placesOf(questions), factor: 1 }, ...spent];
+      return [...each, { terms, from: 0, to: max }];
+    }
     if (!blank) return [...each, { terms: all, from: min, to: max }];
     const place = first + options.length;
     return [

@@ -1,15 +1,24 @@
-// An election verifier on @noble/curves, written from docs/formats/record.md. This is "The file".
-import { readAudit, readBallot } from './ballot.js';
-import { fields, whole } from './json.js';
-import { type Election, readKey } from './key.js';
-import { readManifest } from './manifest.js';
-import { check, fromBase64 } from './notation.js';
-import { type QuestionResult, Tally } from './tally.js';
+// A verifier of records on @noble/curves, written from docs/formats/record.md.
+import type { Application, Verified } from './application.js';
+import { readAuction } from './auction.js';
+import { readElection } from './election.js';
+import { canonical } from './json.js';
+import { type Key, readKey } from './key.js';
+import { Lines } from './lines.js';
+import { List } from './list.js';
+import { check, fromBase64, hex } from './notation.js';
+import { remember } from './remember.js';
+import { resume } from './resumed-auction.js';
+import { Run } from './run.js';
+import { readTotals, Shares } from './shares.js';
+import { type Member, readRoll, readTerms, type Terms } from './terms.js';
+import { verifyVersion1 } from './version-1.js';
 
-export interface Verified {
-  readonly id: string;
-  readonly ballots: number;
-  readonly questions: QuestionResult[];
+/** What a record says before its list. */
+interface Opening {
+  readonly application: Application;
+  readonly members: readonly Member[];
+  readonly key: Key;
 }
 
 export class Refusal extends Error {
@@ -21,102 +30,72 @@ export class Refusal extends Error {
   }
 }
 
-/** The lines that are not empty, in turn. */
-class Lines {
-  /** That of the line in hand, from 1. */
-  number = 0;
-  readonly #texts: string[];
-
-  constructor(record: string) {
-    this.#texts = record.split('\n').map((text) => text.trim());
-  }
-
-  #nextIndex(): number {
-    return this.#texts.findIndex((text, index) => index >= this.number && text !== '');
-  }
-
-  /** The next line, if it has this type. */
-  takeIf<Name extends string>(type: string, ...names: Name[]): Record<Name, unknown> | undefined {
-    const [before, index] = [this.number, this.#nextIndex()];
-    if (index < 0) return undefined;
-    this.number = index + 1;
-    const text = this.#texts[index] ?? '';
-    const json = JSON.parse(text);
-    const tokens = (source: string): string => source.replace(/"(\\.|[^"\\])*"|\s/g, '');
-    check(
-      tokens(text) === tokens(JSON.stringify(json)),
-      'a field is repeated, or a number misspelt',
-    );
-    if (json?.type === type) return fields(json, 'type', ...names);
-    this.number = before;
-    return undefined;
-  }
-
-  take<Name extends string>(type: string, ...names: Name[]): Record<Name, unknown> {
-    const line = this.takeIf(type, ...names);
-    if (line) return line;
-    this.end(`a ${type} line belongs here`);
-    this.number++;
-    throw new Error(`the record ends before its ${type} line`);
-  }
-
-  end(fault: string): void {
-    const index = this.#nextIndex();
-    if (index < 0) return;
-    this.number = index + 1;
-    throw new Error(fault);
-  }
+function readApplication(kind: unknown, terms: Terms, own: object): Application {
+  if (kind === 'election') return readElection(terms, own);
+  check(kind === 'auction', 'the terms are of no known kind');
+  const auction = readAuction(terms, own);
+  return auction.resumes === null ? auction : resume(auction);
 }
 
-function readOpening(lines: Lines): Election {
-  const first = lines.take('manifest', 'id', 'manifest');
-  const manifest = readManifest(first.manifest);
-  check(first.id === manifest.id.toString('hex'), 'wrong manifest id');
-  const second = lines.take('key', 'id', 'deals', 'confirmations');
-  const election = readKey(manifest, second);
-  check(second.id === election.id.toString('hex'), 'wrong election id');
-  return election;
+function readOpening(lines: Lines, first: { id: unknown; terms: unknown }): Opening {
+  const { terms, kind, own } = remember(['terms', canonical(first.terms)], () =>
+    readTerms(first.terms),
+  );
+  const application = readApplication(kind, terms, own);
+  check(first.id === hex(terms.id), 'wrong board id');
+  const members = readRoll(terms, () => lines.take('roll', 'members').members);
+  const line = lines.take('key', 'id', 'joins', 'deals', 'confirmations');
+  const key = readKey(terms, line);
+  check(line.id === hex(key.id), 'wrong key id');
+  return { application, members, key };
+}
+
+function readList(lines: Lines, { application, members, key }: Opening): List<unknown> {
+  const list = new List(key, application, members);
+  for (;;) {
+    for (const { bytes } of lines.takeAll('replacement', 'bytes'))
+      list.addReplacement(fromBase64(bytes));
+    const line = lines.takeIf(application.entryType, 'code', 'counts', 'bytes');
+    if (!line) return list;
+    list.addEntry(fromBase64(line.bytes), line);
+  }
 }
 
 function readRecord(lines: Lines): Verified {
-  const election = readOpening(lines);
-  const tally = new Tally(election);
-  for (;;) {
-    const ballot = lines.takeIf('ballot', 'code', 'bytes');
-    const line = ballot ?? lines.takeIf('audit', 'code', 'bytes');
-    if (!line) break;
-    const vote = (ballot ? readBallot : readAudit)(election, fromBase64(line.bytes));
-    check(line.code === vote.code.toString('hex'), 'wrong tracking code');
-    if (ballot) tally.addBallot(vote);
-    else tally.addAudit(vote);
-  }
+  const old = lines.takeIf('manifest', 'id', 'manifest');
+  if (old) return verifyVersion1(lines, { id: old.id, value: old.manifest }, true);
+  const first = lines.take('terms', 'id', 'terms');
+  if (Object(first.terms).version === 1)
+    return verifyVersion1(lines, { id: first.id, value: first.terms }, false);
 
-  const close = lines.take('close', 'ballots', 'bytes');
-  check(close.ballots === tally.ballots, 'wrong number of ballots');
-  tally.close(fromBase64(close.bytes));
-  for (;;) {
-    const share = lines.takeIf('share', 'trustee', 'bytes');
-    if (!share) break;
-    const trustee = whole(share.trustee, 1, election.manifest.trustees.length);
-    tally.addShare(trustee, fromBase64(share.bytes));
-  }
+  const opening = readOpening(lines, first);
+  const { application, key } = opening;
+  const list = readList(lines, opening);
+  const close = lines.take('close', 'count', 'bytes');
+  list.close(fromBase64(close.bytes), close.count);
+  for (const { bytes } of lines.takeAll('complaint', 'bytes')) list.addComplaint(fromBase64(bytes));
 
-  const questions = tally.readResult(lines.take('result', 'questions').questions);
-  lines.end('a line follows the result');
-  return { id: election.id.toString('hex'), ballots: tally.ballots, questions };
+  const { hash, counted, voidPositions } = list;
+  const shares = new Shares(key, hash, application.totals(counted));
+  for (const { trustee, bytes } of lines.takeAll('share', 'trustee', 'bytes'))
+    shares.addRelease(trustee, fromBase64(bytes));
+  const points = shares.unmask();
+  const run = application.hasRun ? new Run(key, hash, lines) : undefined;
+  const resultOf = application.finish(counted, run);
+  const last = lines.take('result', 'totals', 'result');
+  const result = resultOf(readTotals(last.totals, points));
+  check(canonical(last.result) === canonical(result), 'wrong result');
+  lines.end();
+  const ids = { id: hex(key.terms.id), keyId: hex(key.id) };
+  return { ...ids, counted: counted.length, voided: voidPositions.length, result };
 }
 
-function namingTheLine<T>(record: string, read: (lines: Lines) => T): T {
+/** Checks a whole record, and throws a `Refusal` at the first line that is wrong. */
+export function verifyRecord(record: string): Verified {
   const lines = new Lines(record);
   try {
-    return read(lines);
+    return readRecord(lines);
   } catch (cause) {
     throw new Refusal(lines.number, cause);
   }
 }
-
-/** Checks the first two lines of a record. */
-export const readElection = (record: string): Election => namingTheLine(record, readOpening);
-
-/** Checks a whole record, and throws a `Refusal` at the first line that is wrong. */
-export const verifyRecord = (record: string): Verified => namingTheLine(record, readRecord);
