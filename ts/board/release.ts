@@ -7,7 +7,7 @@ import { sameBytes } from '../core/bytes.js';
 import { framed, unframed } from '../core/framing.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Bytes } from '../runtime/arguments.js';
-import { BlindsumError } from '../runtime/errors.js';
+import { BlindsumError, phrase } from '../runtime/errors.js';
 import { type Committee, MAX_TRUSTEES, senderOf, typeOf } from '../threshold/committee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import type { Opening } from './opening.js';
@@ -60,7 +60,9 @@ export async function checkEndorsements(
   throw new BlindsumError(
     'WRONG_STATE',
     `It takes the endorsements of ${needed} trustees, but there are ${messages.length}.`,
-    `Ask trustee ${others}.${canLower ? ' If you know at first hand that one is gone for good, state that with `gone`.' : ''}`,
+    canLower
+      ? phrase`Ask trustee ${others}. If you know at first hand that one is gone for good, state that with ${['gone']}.`
+      : `Ask trustee ${others}.`,
   );
 }
 

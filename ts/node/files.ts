@@ -108,7 +108,8 @@ async function secretAt(path: string): Promise<string | undefined> {
 }
 
 /** The names of the store entries that record what a trustee or a key holder has committed to. */
-const STORE_ENTRY_NAME = /^(election-[a-z]+-[0-9a-f]{64}|auction-[0-9a-f]{64}-[a-z]+)$/;
+const STORE_ENTRY_NAME =
+  /^(election-[a-z]+-[0-9a-f]{64}|auction-[0-9a-f]{64}-[a-z]+|key-[0-9a-f]{16}-[a-z0-9-]+|board-[0-9a-f]{64})$/;
 
 /**
  * Whether a file is a ballot log, a database of boards or a store entry: the only record of what

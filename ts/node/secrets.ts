@@ -8,6 +8,7 @@ const SECRET_KINDS = [
   'secret key',
   'secret credential',
   'trustee secret',
+  'trustee backup',
 ] as const satisfies Kind[];
 type SecretKind = (typeof SECRET_KINDS)[number];
 
@@ -54,7 +55,7 @@ export function holdsSecretText(text: string): boolean {
   return (
     isForeignSecret(text) ||
     // Within a word only a whole header counts, or long public texts would match by chance.
-    startsIn(text, /sV(?=[\w+/]{44})/g).some(secretInHeader) ||
+    startsIn(text, /sV(?=[\w+/-]{44})/g).some(secretInHeader) ||
     startsIn(text, /(?<![\w+/])sV(?=[\w+/]{44})|\bM(?=[\w+/]{27})/g).some(secretAtStart)
   );
 }

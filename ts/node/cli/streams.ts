@@ -1,6 +1,5 @@
 // Reads files and pipes as streams, so that none has to fit in memory.
 import { fstatSync, statSync } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { addAbortSignal } from 'node:stream';
 import { aborted } from '../../runtime/abort.js';
 import { invalid } from '../../runtime/errors.js';
@@ -58,14 +57,4 @@ export function sourceOf(
   onProgress?: (fraction: number) => void,
 ): Source {
   return openSources(path === undefined ? [] : [path], onProgress)[0] as Source;
-}
-
-/** The lines that a person types or pipes in. Standard input is closed when the caller stops reading. */
-export async function* typedLines(): AsyncGenerator<string> {
-  try {
-    yield* createInterface({ input: process.stdin, signal });
-  } finally {
-    process.stdin.destroy();
-  }
-  if (signal.aborted) throw aborted(signal);
 }

@@ -145,7 +145,7 @@ function readKeys(options: ServiceOptions): ServiceSettings['keys'] {
   return new Map([[DEFAULT_KEY, readKey(options)], ...named]);
 }
 
-function readMainToken({ token }: ServiceOptions): string {
+export function readMainToken({ token }: ServiceOptions): string {
   if (token !== undefined) return asToken(token);
   try {
     return asToken(process.env.BLINDSUM_TOKEN?.trim() || randomBytes(32).toString('base64url'));

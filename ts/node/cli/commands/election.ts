@@ -1,42 +1,68 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Command, Option } from 'commander';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
 import { addOutputFlags, fileName, forceOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
-import { addCredential, idOption } from '../roles/flags.js';
+import {
+  addCancel,
+  addClose,
+  addComplain,
+  addFind,
+  addFollow,
+  addReplace,
+  addServe,
+  addStatus,
+} from '../roles/commands.js';
+import {
+  addBoxFlags,
+  addCredential,
+  addNetworkFlags,
+  backupOption,
+  credentialOption,
+  goneOption,
+  idOption,
+  quorumOption,
+  receiptOption,
+  repeated,
+  stateOption,
+} from '../roles/flags.js';
 
 const ROLES = {
   rehearsal: () => import('../election/rehearse.js'),
   credentials: () => import('../election/credentials.js'),
+  manifest: () => import('../election/manifest.js'),
   organiser: () => import('../election/organiser.js'),
+  invitations: () => import('../election/invitations.js'),
   trustee: () => import('../election/trustee.js'),
   voter: () => import('../election/voter.js'),
   box: () => import('../election/ballot-box.js'),
   record: () => import('../election/record.js'),
 };
 
+const HOST = "a server's address, or a folder";
+
 const manifestOption = (): Option => required('-m, --manifest <file>', 'from "manifest"');
-const electionOption = (): Option => required('-e, --election <file>', 'from "open"');
+const addElectionFlags = (command: Command): Command =>
+  addNetworkFlags(command.requiredOption('-e, --election <file>', 'from "open", or its board'));
 
 const addCheckFlags = (command: Command): Command => addRedisFlags(command, 'check the ballots');
 const addVoterListFlags = (command: Command): Command =>
   addTableFlags(command, 'the column of voters, and perhaps that of weights')
+    .option('--name-column <name>', 'the column that tells voters apart', 'name')
     .option(
       '--weight-column <name>',
       'the column of weights (default: "weight", or 1 each without it)',
     )
     .option(
+      '--budget-column <name>',
+      'the column of the points that each may spread (default: "budget")',
+    )
+    .option(
       '-d, --decimals <count>',
-      'digits after the point in a weight: 2 makes 84.97 into 8497',
+      'digits after the point in a weight or a budget: 2 makes 84.97 into 8497',
       wholeNumber,
       0,
     );
-
-function quorum(text: string): { threshold: number; count: number } {
-  const [, threshold = 0, count = 0] = /^(\d{1,3})\/(\d{1,3})$/.exec(text)?.map(Number) ?? [];
-  if (threshold >= 1 && threshold <= count) return { threshold, count };
-  throw new InvalidArgumentError('It must be like 2/3: how many it takes, of how many there are.');
-}
 
 function addChecks(election: Command): void {
   addAmountFlags(election.command('rehearse'))
@@ -45,53 +71,147 @@ function addChecks(election: Command): void {
     .option('--min <points>', 'the fewest points on a ballot', wholeNumber, 0)
     .option('--max <points>', 'the most points on a ballot (default: no limit)', wholeNumber)
     .option('--max-points <points>', 'the most points for one option', wholeNumber, 1)
-    .addOption(
-      new Option('--trustees <t/n>', 'it takes t of n to decrypt')
-        .argParser(quorum)
-        .default(quorum('2/3'), '2/3'),
-    )
+    .addOption(quorumOption())
     .option('-o, --out <file>', 'keep the record in this file', fileName)
     .addOption(forceOption())
     .action(async (path, options) => (await ROLES.rehearsal()).rehearse(path, options));
-  addCheckFlags(election.command('verify'))
+  addNetworkFlags(election.command('show'))
+    .description('check a manifest or an election, and print its id and what it asks')
+    .argument('[file]', 'its file or its board (default: standard input)')
+    .action(async (path, options) => (await ROLES.organiser()).show(path, options));
+  addStatus(election);
+  addNetworkFlags(addCheckFlags(election.command('verify')))
     .description('check a published record from end to end, and print its id and result')
-    .argument('[record]', '(default: standard input)')
+    .argument('[record]', 'its file or its board (default: standard input)')
     .addOption(idOption('election'))
     .option(
       '--code <code>',
-      'fail unless this tracking code is in the record; may be repeated',
-      (code, earlier: string[] = []) => [...earlier, code],
+      'fail unless the ballot with this tracking code counts; may be repeated',
+      repeated,
     )
+    .addOption(receiptOption())
     .option('--json', 'print JSON')
+    .option('-o, --out <file>', "save a board's record in this file", fileName)
+    .addOption(forceOption())
     .action(async (path, options) => (await ROLES.record()).verify(path, options));
-  election
-    .command('show')
-    .description('check a manifest or an election, and print its id and what it asks')
-    .argument('[file]', '(default: standard input)')
-    .action(async (path) => (await ROLES.organiser()).show(path));
 }
 
 function addOrganiser(election: Command): void {
-  addCredential(election, "make a voter's or an organiser's own credential");
+  addCredential(
+    election,
+    "make a voter's or an organiser's own credential, or a trustee's invitation",
+  );
   addOutputFlags(addVoterListFlags(election.command('credentials')))
     .description('make a credential for each voter in a CSV file, and write the public list')
     .argument('[csv]', 'a name, and perhaps a weight, in each row (default: standard input)')
     .requiredOption('--secrets <folder>', 'a new folder, for a secret file for each voter')
-    .option('--name-column <name>', 'the column that tells voters apart', 'name')
     .action(async (path, options) => (await ROLES.credentials()).makeMany(path, options));
-  addOutputFlags(addVoterListFlags(election.command('manifest')))
+  addNetworkFlags(addOutputFlags(addVoterListFlags(election.command('manifest'))))
     .description('fix the questions, voters and trustees of an election')
     .argument('[description]', 'JSON: title, questions, threshold (default: standard input)')
     .requiredOption('--voters <csv>', 'a public credential, and perhaps a weight, in each row')
     .requiredOption('--organiser <file>', 'the public credential that will close the election')
-    .requiredOption('--trustees <files...>', "each trustee's identity, in order")
-    .action(async (path, options) => (await ROLES.organiser()).writeManifest(path, options));
-  addOutputFlags(election.command('open'))
+    .requiredOption(
+      '--trustees <files...>',
+      "each trustee's identity or public invitation, in order",
+    )
+    .option('-b, --box <host>', `${HOST}, which will sign the receipts (default: nobody does)`)
+    .option('--publish-names', "put the voters' names on the roll, which is public")
+    .action(async (path, options) => (await ROLES.manifest()).writeManifest(path, options));
+  addNetworkFlags(election.command('publish'))
+    .description('start the board of a manifest, for its trustees to follow, and print its address')
+    .argument('[manifest]', '(default: standard input)')
+    .requiredOption('-b, --box <host>', `${HOST}; a server's token is in BLINDSUM_TOKEN`)
+    .action(async (path, options) => (await ROLES.organiser()).publish(path, options));
+  addBoxFlags(election.command('invite'))
+    .description('write the link for each voter and trustee, as CSV')
+    .argument('<secrets...>', 'secret credentials, or folders of them')
+    .requiredOption('-o, --out <file>', 'the links, with mode 600', fileName)
+    .addOption(forceOption())
+    .action(async (paths, options) => (await ROLES.invitations()).invite(paths, options));
+  addReplace(election);
+  addClose(election);
+  addCancel(election);
+  addServe(election);
+}
+
+function addVoter(election: Command): void {
+  const ballot = (name: string, out: string): Command =>
+    election
+      .command(name)
+      .argument('<answers>', 'a JSON list, such as ["red", ["ash", "oak"], {"pond": 3}]')
+      .addOption(idOption('election'))
+      .addOption(credentialOption("the voter's"))
+      .option('--cast', 'cast the ballot without asking')
+      .requiredOption('-o, --out <file>', `the ${out}, or the audit`, fileName)
+      .addOption(forceOption());
+  addBoxFlags(ballot('vote', 'receipt'))
+    .description('"encrypt" and "cast" in one step, which saves the receipt')
+    .action(async (path, options) => (await ROLES.voter()).vote(path, options));
+  addElectionFlags(ballot('encrypt', 'ballot'))
+    .description('encrypt answers, print the tracking code, and then ask: cast or audit?')
+    .option(
+      '--sequence <count>',
+      'how many of your ballots the box has, if it is not asked',
+      wholeNumber,
+    )
+    .option('--budget <points>', 'your budget on the roll, if the box is not asked', wholeNumber)
+    .action(async (path, options) => (await ROLES.voter()).encrypt(path, options));
+  addElectionFlags(election.command('check-audit'))
+    .description('on another device, print what an audited ballot held')
+    .argument('[audit]', '(default: standard input)')
+    .addOption(idOption('election'))
+    .requiredOption('--code <code>', 'the tracking code that was printed')
+    .action(async (path, options) => (await ROLES.voter()).check(path, options));
+  addFind(election);
+  addComplain(election);
+}
+
+function addStepsByFile(election: Command): void {
+  const step = (name: string): Command =>
+    addOutputFlags(election.command(name).addOption(stateOption()));
+  step('identity')
+    .description("write the public half of a trustee's key for its next election")
+    .action(async (options) => (await ROLES.trustee()).identity(options));
+  step('deal')
+    .description("sign a manifest, and write this trustee's part of its key")
+    .addOption(manifestOption())
+    .addOption(idOption('manifest'))
+    .addOption(backupOption('first save the key here, under a passphrase'))
+    .action(async (options) => (await ROLES.trustee()).deal(options));
+  step('confirm')
+    .description("check every trustee's deal, and sign them")
+    .argument('<deals...>', 'its own included')
+    .addOption(manifestOption())
+    .option('--complaint <file>', 'for the evidence, if a dealer cheats', fileName, 'complaint')
+    .action(async (paths, options) => (await ROLES.trustee()).confirm(paths, options));
+  election
+    .command('judge')
+    .description('say who cheated: the dealer, or the trustee who complains')
+    .argument('<messages...>', 'the complaint, and every deal')
+    .addOption(manifestOption())
+    .action(async (paths, options) => (await ROLES.trustee()).judge(paths, options));
+  addNetworkFlags(addOutputFlags(election.command('open')))
     .description("check the trustees' messages, and write the election for the voters")
     .argument('<messages...>', 'every deal and confirmation')
     .addOption(manifestOption())
-    .option('-b, --box <folder>', 'also make an empty ballot box in this new folder')
+    .option('-b, --box <host>', `also open its ballot box: ${HOST}`)
     .action(async (paths, options) => (await ROLES.organiser()).open(paths, options));
+  addCheckFlags(addBoxFlags(election.command('cast')))
+    .description('have the box check ballots and store them durably, and print a row for each')
+    .argument('[files...]', '(default: standard input)')
+    .option('--receipts <folder>', 'save each receipt in this folder, as CODE.json')
+    .action(async (paths, options) => (await ROLES.box()).cast(paths, options));
+  step('endorse')
+    .description('check a closed record, and sign that this trustee will open no other')
+    .argument('[closed]', 'from "close" (default: standard input)')
+    .addOption(receiptOption())
+    .action(async (path, options) => (await ROLES.trustee()).endorse(path, options));
+  addElectionFlags(step('decrypt'))
+    .description("write this trustee's share in opening the totals that it endorsed")
+    .argument('<endorsements...>', 'as many as "show" says are needed')
+    .addOption(goneOption())
+    .action(async (paths, options) => (await ROLES.trustee()).decrypt(paths, options));
   addCheckFlags(election.command('tally'))
     .description('decrypt the totals with the shares, and write the record to publish')
     .argument('<closed>', 'from "close"')
@@ -101,88 +221,13 @@ function addOrganiser(election: Command): void {
     .action(async (path, shares, options) => (await ROLES.record()).tally(path, shares, options));
 }
 
-function addTrustee(election: Command): void {
-  const step = (name: string): Command =>
-    addOutputFlags(
-      election.command(name).requiredOption('--state <folder>', "the trustee's own folder"),
-    );
-  step('identity')
-    .description('make a trustee in a folder, unless it has one, and write its public identity')
-    .action(async (options) => (await ROLES.trustee()).identity(options));
-  step('deal')
-    .description("sign a manifest, and write this trustee's part of its key")
-    .addOption(manifestOption())
-    .addOption(idOption('manifest'))
-    .action(async (options) => (await ROLES.trustee()).deal(options));
-  step('confirm')
-    .description("check every trustee's deal, and sign them")
-    .argument('<deals...>', 'its own included')
-    .addOption(manifestOption())
-    .option('--complaint <file>', 'for the evidence, if a dealer cheats', fileName, 'complaint')
-    .action(async (paths, options) => (await ROLES.trustee()).confirm(paths, options));
-  step('endorse')
-    .description('check a closed record, and sign that this trustee will open no other')
-    .argument('[closed]', 'from "close" (default: standard input)')
-    .action(async (path, options) => (await ROLES.trustee()).endorse(path, options));
-  step('decrypt')
-    .description("write this trustee's share in opening the totals that it endorsed")
-    .argument('<endorsements...>', 'of as many trustees as the threshold, and of over half')
-    .addOption(electionOption())
-    .action(async (paths, options) => (await ROLES.trustee()).decrypt(paths, options));
-  election
-    .command('judge')
-    .description('say who cheated: the dealer, or the trustee who complains')
-    .argument('<messages...>', 'the complaint, and every deal')
-    .addOption(manifestOption())
-    .action(async (paths, options) => (await ROLES.trustee()).judge(paths, options));
-}
-
-function addVoter(election: Command): void {
-  election
-    .command('encrypt')
-    .description('encrypt answers, print the tracking code, and then ask: cast or audit?')
-    .argument('<answers>', 'a JSON list, such as ["red", ["ash", "oak"], {"pond": 3}]')
-    .addOption(electionOption())
-    .addOption(idOption('election'))
-    .requiredOption('--credential <file>', "the voter's secret credential")
-    .option('--cast', 'write the ballot without asking')
-    .requiredOption('-o, --out <file>', 'the ballot, or the audit', fileName)
-    .addOption(forceOption())
-    .action(async (path, options) => (await ROLES.voter()).encrypt(path, options));
-  election
-    .command('check-audit')
-    .description('on another device, print what an audited ballot held')
-    .argument('[audit]', '(default: standard input)')
-    .addOption(electionOption())
-    .addOption(idOption('election'))
-    .requiredOption('--code <code>', 'the tracking code that "encrypt" printed')
-    .action(async (path, options) => (await ROLES.voter()).check(path, options));
-}
-
-function addBallotBox(election: Command): void {
-  const step = (name: string): Command =>
-    election.command(name).requiredOption('-b, --box <folder>', 'from "open --box"');
-  addCheckFlags(step('cast'))
-    .description('check ballots and audits, store them durably, and print a receipt for each')
-    .argument('[files...]', '(default: standard input)')
-    .action(async (paths, options) => (await ROLES.box()).cast(paths, options));
-  step('find')
-    .description('say what became of a ballot: counted, replaced or audited')
-    .argument('<code>', 'its tracking code')
-    .action(async (code, options) => (await ROLES.box()).find(code, options));
-  addOutputFlags(step('close'))
-    .description('take no more ballots, for good, and write the closed record for the trustees')
-    .requiredOption('--credential <file>', "the organiser's secret credential")
-    .action(async (options) => (await ROLES.box()).close(options));
-}
-
 export function addElection(program: Command): void {
   const election = program
     .command('election')
     .description('run, rehearse or verify an election with proofs and trustees');
   addChecks(election.commandsGroup('Anyone:'));
   addOrganiser(election.commandsGroup('Organiser:'));
-  addTrustee(election.commandsGroup('Trustees:'));
+  addFollow(election.commandsGroup('Trustees:'));
   addVoter(election.commandsGroup('Voters:'));
-  addBallotBox(election.commandsGroup('Ballot box:'));
+  addStepsByFile(election.commandsGroup('Step by step, where messages travel as files:'));
 }

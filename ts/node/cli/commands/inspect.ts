@@ -10,6 +10,7 @@ import { mapItems, withPlace } from '../../../runtime/errors.js';
 import { quoted } from '../../csv/messages.js';
 import { openKey, passphraseFromEnvironment } from '../../key-file.js';
 import { logVersionOf } from '../../log-format.js';
+import { isBoardDatabase } from '../../sqlite-header.js';
 import type { Source } from '../../text.js';
 import { BOX_VERSION } from '../box/format.js';
 import { readBoxes, validateCells } from '../box/read.js';
@@ -110,9 +111,9 @@ async function describe(
       ? ''
       : new TextDecoder(encodingOf(start)).decode(start.subarray(0, 16));
     const isJson = /^\s*\{/.test(text);
-    if (isJson || logVersionOf(start)) {
-      const { describeElectionFile } = await import('../roles/describe.js');
-      return (await describeElectionFile(start, whole)) ?? (await describeBox(whole, publicKey));
+    if (isJson || logVersionOf(start) || isBoardDatabase(start)) {
+      const { describeBoardFile } = await import('../roles/describe.js');
+      return (await describeBoardFile(start, whole)) ?? (await describeBox(whole, publicKey));
     }
     return await withPlace(name, () => describeFile(start, whole, strength));
   } finally {

@@ -14,3 +14,7 @@ export function safeCsv(rows: readonly (readonly (string | number)[])[]): string
   );
   return stringify(plain, { escape_formulas: true });
 }
+
+/** A cell without the apostrophes with which `safeCsv` disarms formulas. */
+export const fromSafeCell = (cell: string): string =>
+  cell.replace(/(?<=^|;)'(?=[\s"]*[-=+@－＝＋＠])/g, '');

@@ -1,79 +1,85 @@
-// A ballot box in a folder: the election that it serves, and its log.
-import { readCode } from '../../../board/fields.js';
-import { invalid } from '../../../runtime/errors.js';
-import { BallotBox, Election } from '../../../voting/index.js';
+// `cast`: hands ballots from files to a board, and prints what became of each.
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Board } from '../../../board/board.js';
+import type { BoardLink } from '../../../board/link.js';
+import type { Receipt } from '../../../board/receipt.js';
+import { send } from '../../../parties/sender.js';
+import { BlindsumError, invalid, unavailable } from '../../../runtime/errors.js';
+import { Election } from '../../../voting/index.js';
+import { fileError } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
-import type { Workers } from '../../jobs/workers.js';
-import type { OutputOptions } from '../options.js';
-import { printLines, writeText } from '../output.js';
 import { withWorkers } from '../redis.js';
-import { readCredential } from '../roles/files.js';
-import { checkOutput } from '../roles/outputs.js';
-import { SubmissionFolder, submitAll } from '../roles/submissions.js';
-import { remark } from '../terminal.js';
-import { readElection } from './inputs.js';
+import { type BoxOptions, withBoard } from '../roles/board.js';
+import type { ObjectInFile } from '../roles/objects.js';
+import { writeReceipt } from '../roles/receipts.js';
+import { submitAll } from '../roles/submissions.js';
+import { signal } from '../terminal.js';
 
-interface Options {
-  box: string;
+/** How many ballots are on their way to a server at once. */
+const REQUESTS_AT_ONCE = 64;
+
+/** Only a board in this process says which ballot the new one replaces. */
+async function castOne(
+  link: BoardLink,
+  { kind, bytes }: ObjectInFile,
+): Promise<{ receipt: Receipt; replaces?: string | undefined }> {
+  if (kind === 'ballot audit')
+    throw new BlindsumError(
+      'INVALID_BALLOT',
+      "An audit shows its answers, so it stays on the voter's devices.",
+      'Leave it out. The voter reads it with "check-audit", and encrypts a new ballot.',
+    );
+  return link instanceof Board
+    ? link.take(bytes)
+    : { receipt: await send(link, bytes, { signal }) };
 }
 
-const FOLDER = new SubmissionFolder('election', 'election.json', 'ballots.log');
+function withSequenceFlag(error: unknown): never {
+  if (!(error instanceof BlindsumError && error.code === 'DUPLICATE_BALLOT')) throw error;
+  throw error.with({ hint: error.hint?.replace('the sequence', '--sequence') });
+}
 
-/** Makes an empty ballot box, which stays only if `finish` succeeds. */
-export const makeBallotBox = (
-  folder: string,
-  election: Election,
-  finish: () => Promise<void>,
-): Promise<void> => FOLDER.make(folder, JSON.stringify(election), finish);
-
-const withBallotBox = (
-  folder: string,
-  work: (box: BallotBox) => Promise<void>,
-  workers?: Workers,
-): Promise<void> =>
-  FOLDER.use(
-    folder,
-    (election) => readElection({ election }),
-    async (election, log) => work(await BallotBox.open(election, log, { workers })),
-  );
-
-function castAll(paths: string[], box: BallotBox, workers: Workers | undefined): Promise<void> {
-  return submitAll(paths, {
-    kinds: ['ballot', 'ballot audit'],
-    header: ['file', 'status', 'code', 'replaces'],
-    code: 'INVALID_BALLOT',
-    group: workers && workers.batchesAtOnce() * Election.openingOf(box.election).rules.batchSize,
-    async submit({ bytes }) {
-      const receipt = await box.cast(bytes);
-      return ['cast', receipt.trackingCode, receipt.replaces ?? ''];
+/** A failure is the disk's, and must not read as a refusal of the ballot. */
+const saveIn = (folder: string, receipt: Receipt): Promise<void> =>
+  writeReceipt(receipt, { out: join(folder, `${receipt.trackingCode}.json`), force: true }).catch(
+    (cause: BlindsumError) => {
+      const problem = `The box took it, but its receipt was not saved. ${cause.problem}`;
+      throw unavailable(problem, 'Cast it again, which counts it once.', cause);
     },
-  });
-}
-
-export function cast(paths: string[], options: Options & MaybeRedis): Promise<void> {
-  return withWorkers(options, (workers) =>
-    withBallotBox(options.box, (box) => castAll(paths, box, workers), workers),
   );
-}
 
-export function find(given: string, options: Options): Promise<void> {
-  const code = readCode(given);
-  return withBallotBox(options.box, async (box) => {
-    const status = await box.find(code);
-    if (!status)
-      throw invalid('The box has no ballot with this code.', 'Check it, or cast it again.');
-    await printLines(status);
-  });
-}
-
-export async function close(
-  options: Options & OutputOptions & { credential: string },
+export async function cast(
+  paths: string[],
+  options: BoxOptions & MaybeRedis & { receipts?: string },
 ): Promise<void> {
-  await checkOutput(options);
-  const organiser = await readCredential(options.credential);
-  await withBallotBox(options.box, async (box) => {
-    await box.close(organiser);
-    await writeText(box.record(), options);
-    remark(`Closed. Ballots that count: ${box.size}.`);
-  }).finally(() => organiser.dispose());
+  const { receipts } = options;
+  if (options.box === '-' && (paths.length === 0 || paths.includes('-')))
+    throw invalid('Standard input cannot hold both the link and ballots.', 'Name files.');
+  await withWorkers(options, (workers) =>
+    withBoard(options.box, { ...options, workers }, async ({ link, isRemote }) => {
+      if (isRemote && workers)
+        throw invalid('A server checks ballots itself.', 'Leave out --redis.');
+      const { batchSize } = Election.openingOf(await Election.fetch(link, { signal })).rules;
+      if (receipts !== undefined)
+        await mkdir(receipts, { recursive: true }).catch((cause) => {
+          throw fileError('write', receipts, cause);
+        });
+      await submitAll(paths, {
+        kinds: ['ballot', 'ballot audit'],
+        header: ['file', 'status', 'code', 'replaces'],
+        code: 'INVALID_BALLOT',
+        group: isRemote ? REQUESTS_AT_ONCE : workers && workers.batchesAtOnce() * batchSize,
+        async submit(object) {
+          const { receipt, replaces = '' } = await castOne(link, object).catch(withSequenceFlag);
+          if (receipts !== undefined) await saveIn(receipts, receipt);
+          return [
+            receipt.status === 'replaced' ? 'replaced' : 'cast',
+            receipt.trackingCode,
+            replaces,
+          ];
+        },
+      });
+    }),
+  );
 }

@@ -1,10 +1,10 @@
 // Making credentials: one's own, or those of a whole list of voters.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { nameKey } from '../../../board/fields.js';
 import { toText } from '../../../core/text.js';
 import { invalid } from '../../../runtime/errors.js';
 import { Credential } from '../../../voting/index.js';
-import { folded } from '../../csv/header.js';
 import { safeCsv } from '../csv/output.js';
 import { writeKey } from '../key-encoding.js';
 import type { OutputOptions } from '../options.js';
@@ -36,12 +36,12 @@ export async function makeOne({ out }: { out: string }): Promise<void> {
 function checkDistinct(voters: ListedVoter[], source: string): void {
   const rows = new Map<string, number>();
   for (const { text, row } of voters) {
-    const earlier = rows.get(folded(text));
+    const earlier = rows.get(nameKey(text));
     if (earlier) {
       const problem = `${source}, row ${row}: This is the name in row ${earlier}, who would get two votes.`;
       throw invalid(problem, 'Remove one, or tell them apart.');
     }
-    rows.set(folded(text), row);
+    rows.set(nameKey(text), row);
   }
 }
 
@@ -63,14 +63,19 @@ export async function makeMany(
   const { secrets, nameColumn } = options;
   await checkOutput(options);
   const source = sourceOf(path);
-  const voters = await readVoterList(source, nameColumn, options);
+  const voters = await readVoterList(source, nameColumn, { ...options, budgets: 'optional' });
   checkDistinct(voters, source.name);
   await fillNewFolder(secrets, 0o700, async () => {
     const rows = await mapWithProgress('Making credentials', voters, 16, async (voter, index) => {
       const file = fileNameOf(voter.text, index);
-      return [voter.text, voter.weight, file, toText(await issue(join(secrets, file)))];
+      const budget = voter.budget === undefined ? [] : [voter.budget];
+      return [voter.text, voter.weight, ...budget, file, toText(await issue(join(secrets, file)))];
     });
-    await writeText([safeCsv([['name', 'weight', 'file', 'credential'], ...rows])], options);
+    const budget = voters[0]?.budget === undefined ? [] : ['budget'];
+    await writeText(
+      [safeCsv([['name', 'weight', ...budget, 'file', 'credential'], ...rows])],
+      options,
+    );
   });
   console.error(
     `Voters: ${describeVoters(voters, options)}. Hand each their file from ${secrets}, and keep no copy.`,

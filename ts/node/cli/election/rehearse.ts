@@ -1,131 +1,64 @@
-// Every role of an election in one process, each making all the checks that it would make alone.
-import { join } from 'node:path';
-import { asCount } from '../../../runtime/arguments.js';
-import { MAX_TRUSTEES } from '../../../threshold/committee.js';
+// `rehearse`: an election on plain ballots, with real proofs and trustees.
 import {
-  BallotBox,
-  Credential,
+  type Answer,
   createManifest,
   Election,
-  ElectionTrustee,
   encryptBallot,
-  memoryStore,
-  type Outcome,
   type Question,
-  tallyElection,
+  type QuestionResult,
 } from '../../../voting/index.js';
 import { quotedList } from '../../csv/messages.js';
-import { fileLog } from '../../file-log.js';
-import { readChunks, writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import type { OutputOptions } from '../options.js';
 import { writeText } from '../output.js';
-import { mapWithProgress } from '../roles/map-concurrently.js';
-import { checkOutput, withScratchFolder } from '../roles/outputs.js';
+import type { Quorum } from '../roles/flags.js';
+import { checkOutput } from '../roles/outputs.js';
+import { rehearseOnBoard } from '../roles/rehearsal.js';
 import { sourceOf } from '../streams.js';
-import { remark, signal, withProgress } from '../terminal.js';
+import { remark, signal } from '../terminal.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
-import { recordWithEnding } from './record.js';
 
-interface Quorum {
-  threshold: number;
-  count: number;
-}
-
-interface Parties {
-  election: Election;
-  organiser: Credential;
-  voters: Credential[];
-  trustees: ElectionTrustee[];
+interface Options extends OutputOptions {
+  trustees: Quorum;
 }
 
 /**
- * How many options are encrypted at once: enough to fill the ballot box's batches and keep every
- * thread busy, in a few megabytes.
+ * How many options are encrypted at once: enough to fill the board's batches and keep every thread
+ * busy, in a few megabytes.
  */
 const OPTIONS_IN_FLIGHT = 4096;
 
-async function setUp(question: Question, ballots: number[][], quorum: Quorum): Promise<Parties> {
-  const organiser = await Credential.generate();
-  const voters = await mapWithProgress('Making credentials', ballots, 16, () =>
-    Credential.generate(),
-  );
-  const trustees = await Promise.all(
-    Array.from({ length: quorum.count }, () => ElectionTrustee.open(memoryStore())),
-  );
-  const manifest = await createManifest({
-    title: 'Rehearsal',
-    questions: [question],
-    voters: voters.map(({ publicCredential }) => publicCredential),
-    organiser: organiser.publicCredential,
-    trustees: trustees.map(({ identity }) => identity),
-    threshold: quorum.threshold,
+async function resultOf(
+  question: Question,
+  ballots: readonly Answer[],
+  { trustees: quorum, ...output }: Options,
+): Promise<QuestionResult> {
+  await checkOutput(output);
+  remark(`Ballots: ${ballots.length}, for ${quotedList([...question.options])}.`);
+  let electionId = '';
+  const { result } = await rehearseOnBoard({
+    ...output,
+    quorum,
+    senders: ballots.length,
+    width: Math.min(512, Math.ceil(OPTIONS_IN_FLIGHT / question.options.length)),
+    termsOf: ({ senders: voters, ...parties }) =>
+      createManifest({ title: 'Rehearsal', questions: [question], voters, ...parties }),
+    async entryMaker(link) {
+      const election = await Election.fetch(link, { signal });
+      electionId = election.id;
+      return async (credential, index) =>
+        (await encryptBallot(election, credential, [ballots[index] as Answer])).cast();
+    },
   });
-  const deals = await mapWithProgress('Dealing', trustees, 4, (trustee) => trustee.deal(manifest));
-  const confirmations = await mapWithProgress('Confirming', trustees, 4, (trustee) =>
-    trustee.confirm(manifest, deals),
-  );
-  const election = await Election.create(manifest, deals, confirmations, { signal });
-  return { election, organiser, voters, trustees };
-}
-
-/** Casts every ballot into a box in the folder, and gives the path of the closed record. */
-async function vote(parties: Parties, ballots: number[][], folder: string): Promise<string> {
-  const { election, voters, organiser } = parties;
-  const log = fileLog(join(folder, 'ballots.log'));
-  try {
-    const box = await BallotBox.open(election, log);
-    const width = Math.min(512, Math.ceil(OPTIONS_IN_FLIGHT / (ballots[0]?.length ?? 1)));
-    await mapWithProgress('Voting', ballots, width, async (answer, index) => {
-      const ballot = await encryptBallot(election, voters[index] as Credential, [answer]);
-      await box.cast(await ballot.cast());
-    });
-    await box.close(organiser);
-    const closed = join(folder, 'closed');
-    await writeAtomically(closed, box.record(), {});
-    return closed;
-  } finally {
-    await log.close();
-  }
-}
-
-async function count({ election, trustees }: Parties, closed: string): Promise<Outcome> {
-  const { threshold } = election.manifest;
-  const majority = Math.floor(trustees.length / 2) + 1;
-  const endorsements: Uint8Array[] = [];
-  for (const trustee of trustees.slice(0, Math.max(threshold, majority))) {
-    const label = `Trustee ${endorsements.length + 1}`;
-    endorsements.push(
-      await withProgress(label, (watch) => trustee.endorse(readChunks(closed), watch)),
-    );
-  }
-  const shares = await mapWithProgress('Decrypting', trustees.slice(0, threshold), 4, (trustee) =>
-    trustee.decrypt(election, endorsements),
-  );
-  const tally = await withProgress('Tallying', (watch) => tallyElection(readChunks(closed), watch));
-  return tally.finish(shares, { signal });
+  remark(`Election id: ${electionId}`);
+  return (result as QuestionResult[])[0] as QuestionResult;
 }
 
 export async function rehearse(
   path: string | undefined,
-  options: BallotRules & OutputOptions & { trustees: Quorum },
+  options: BallotRules & Options,
 ): Promise<void> {
-  asCount(options.trustees.count, 'The number of trustees', 1, MAX_TRUSTEES);
   const { question, ballots } = await readPlainBallots(sourceOf(path), options);
-  await checkOutput(options);
-  remark(`Ballots: ${ballots.length}, for ${quotedList([...question.options])}.`);
-  const parties = await setUp(question, ballots, options.trustees);
-  try {
-    const { results } = await withScratchFolder(async (folder) => {
-      const closed = await vote(parties, ballots, folder);
-      const outcome = await count(parties, closed);
-      if (options.out) await writeText(recordWithEnding(closed, outcome.ending), options);
-      return outcome;
-    });
-    await writeText([safeCsv([question.options, ...results.map(({ totals }) => totals)])], {});
-    remark(`Election id: ${parties.election.id}`);
-  } finally {
-    for (const party of [parties.organiser, ...parties.voters, ...parties.trustees])
-      party.dispose();
-  }
+  const { totals } = await resultOf(question, ballots, options);
+  await writeText([safeCsv([question.options, totals])], {});
 }

@@ -2,31 +2,29 @@
 import type { Manifest, Question, QuestionResult } from '../../../voting/index.js';
 import { isRanked } from '../../../voting/question.js';
 import { safeCsv } from '../csv/output.js';
+import { describeRoll } from '../roles/roll.js';
 import { asVisibleJson } from '../roles/text.js';
 import { rankedRuleOf } from './ranked-report.js';
-import { describeVoters } from './voter-list.js';
 
 function ruleOf(question: Question): string {
   if (isRanked(question)) return rankedRuleOf(question);
   const { type, min, max, maxPoints, blank } = question;
+  if (type === 'budget') return `spread your own budget, at most ${maxPoints} each`;
   const count = min === max ? `${max}` : `${min} to ${max}`;
   const rule = type === 'points' ? `${count} points, at most ${maxPoints} each` : `choose ${count}`;
   return blank ? `${rule}, or blank` : rule;
 }
 
-export function describeManifest(manifest: Manifest): string[] {
+/** The lines of a manifest that the terms of other boards do not have. */
+export function describeQuestions(manifest: Manifest): string[] {
   return [
-    `title: ${asVisibleJson(manifest.title)}`,
     ...manifest.questions.flatMap((question, index) => [
       `question ${index + 1}: ${asVisibleJson(question.title)} (${ruleOf(question)})`,
       ...question.options.map((option) => `  ${asVisibleJson(option)}`),
     ]),
-    `voters: ${describeVoters(manifest.voters)}`,
+    `voters: ${describeRoll(manifest.roll)}`,
     `fewest ballots: ${manifest.minBallots}`,
     `a later ballot replaces: ${manifest.replace ? 'yes' : 'no'}`,
-    `trustees: ${manifest.threshold} of ${manifest.trustees.length}`,
-    ...manifest.trustees.map((identity, index) => `trustee ${index + 1}: ${identity}`),
-    `organiser: ${manifest.organiser}`,
   ];
 }
 

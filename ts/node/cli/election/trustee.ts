@@ -1,5 +1,5 @@
-// A trustee's steps. Its state is in a folder, so each can be repeated.
-import { invalid } from '../../../runtime/errors.js';
+// A trustee's steps, where its messages travel as files. Its state is in a folder, so each can be repeated.
+import { BlindsumError } from '../../../runtime/errors.js';
 import { senderOf } from '../../../threshold/committee.js';
 import {
   ElectionTrustee,
@@ -14,38 +14,26 @@ import { printLines } from '../output.js';
 import { checkId } from '../roles/files.js';
 import { onlyOne, readObjects, writeObject } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
+import { readReceipts } from '../roles/receipts.js';
+import { checkRecordFile } from '../roles/records.js';
+import { goneAmong } from '../roles/terms.js';
+import { existingStore, saveBackup } from '../roles/trustee-folder.js';
 import { sourceOf } from '../streams.js';
 import { signal } from '../terminal.js';
-import { type ElectionOptions, readElection, readManifest } from './inputs.js';
-import { checkRecordFile } from './record.js';
+import { readManifest } from './inputs.js';
+import { type ElectionOptions, readElection } from './named-election.js';
 
 interface Options extends OutputOptions {
   state: string;
 }
 
-/** A store in which a mistyped path makes no new trustee. */
-function existingStore(folder: string): TrusteeStore {
-  const store = folderStore(folder);
-  let hasIdentity = false;
-  return {
-    add: store.add,
-    async get(name) {
-      const entry = await store.get(name);
-      hasIdentity ||= entry !== undefined; // a trustee reads its identity first
-      if (hasIdentity) return entry;
-      const problem = `There is no trustee in ${folder}.`;
-      throw invalid(problem, 'Check --state, or make one with "blindsum election identity".');
-    },
-  };
-}
-
 async function step(
   options: Options,
   work: (trustee: ElectionTrustee) => Promise<Uint8Array>,
-  store = existingStore(options.state),
+  store?: TrusteeStore,
 ): Promise<void> {
   await checkOutput(options);
-  const trustee = await ElectionTrustee.open(store);
+  const trustee = await ElectionTrustee.open(store ?? (await existingStore(options.state)));
   await writeObject(await work(trustee).finally(() => trustee.dispose()), options);
 }
 
@@ -53,13 +41,26 @@ export function identity(options: Options): Promise<void> {
   return step(options, async (trustee) => trustee.identity, folderStore(options.state));
 }
 
+function withIdentityHint(error: unknown): never {
+  if (!(error instanceof BlindsumError && error.problem.includes('each key serves one')))
+    throw error;
+  const hint =
+    'Run "blindsum election identity" again, and have the organiser make a new manifest.';
+  throw error.with({ hint });
+}
+
 export async function deal(
-  options: Options & { manifest: string; manifestId?: string },
+  options: Options & { manifest: string; manifestId?: string; backup?: string },
 ): Promise<void> {
+  const { state, backup } = options;
   const manifest = await readManifest(options.manifest);
   const id = await manifestId(manifest);
   checkId('manifest', id, options.manifestId);
-  await step(options, (trustee) => trustee.deal(manifest, { signal }));
+  await step(options, async (trustee) => {
+    const message = await trustee.deal(manifest, { signal }).catch(withIdentityHint);
+    if (backup !== undefined) await saveBackup(folderStore(state), id, backup);
+    return message;
+  });
   console.error(`Dealt for the manifest with id ${id}`);
 }
 
@@ -84,16 +85,26 @@ export async function confirm(
   }
 }
 
-export function endorse(path: string | undefined, options: Options): Promise<void> {
-  return step(options, (trustee) =>
-    checkRecordFile(sourceOf(path), (record, watch) => trustee.endorse(record, watch)),
+export async function endorse(
+  path: string | undefined,
+  options: Options & { receipt?: string[] },
+): Promise<void> {
+  const receipts = await readReceipts(options.receipt);
+  await step(options, (trustee) =>
+    checkRecordFile(sourceOf(path), (record, watch) =>
+      trustee.endorse(record, { ...watch, receipts }),
+    ),
   );
 }
 
-export async function decrypt(paths: string[], options: Options & ElectionOptions): Promise<void> {
+export async function decrypt(
+  paths: string[],
+  options: Options & ElectionOptions & { gone?: string[] },
+): Promise<void> {
   const election = await readElection(options);
+  const gone = goneAmong(election.manifest, options.gone);
   const [endorsements] = await readObjects(paths, 'endorsement');
-  await step(options, (trustee) => trustee.decrypt(election, endorsements, { signal }));
+  await step(options, (trustee) => trustee.decrypt(election, endorsements, { gone, signal }));
 }
 
 export async function judge(paths: string[], options: { manifest: string }): Promise<void> {

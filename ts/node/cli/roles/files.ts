@@ -1,8 +1,10 @@
 // Reading what the roles of an election or an auction hand each other.
+
+import { Credential } from '../../../board/credential.js';
 import { readCode } from '../../../board/fields.js';
-import { BlindsumError } from '../../../runtime/errors.js';
-import { Credential } from '../../../voting/index.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { withKeyFile } from '../../key-file.js';
+import { holdsSecretText } from '../../secrets.js';
 import type { Source } from '../../text.js';
 
 /** Room for the manifest of a million voters. */
@@ -31,3 +33,9 @@ export function checkId(
 
 export const readCredential = (path: string): Promise<Credential> =>
   withKeyFile(path, Credential.import);
+
+/** Refuses a text for the board that holds a secret, such as an invitation that was pasted into it. */
+export function checkPublishable(text: string, name: string): string {
+  if (!holdsSecretText(text)) return text;
+  throw invalid(`${name} holds a secret, which the board would publish.`, 'Remove it.');
+}

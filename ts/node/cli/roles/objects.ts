@@ -21,7 +21,7 @@ export interface ObjectInFile {
   bytes: Uint8Array;
 }
 
-function decodeObject(
+export function decodeObject(
   place: string,
   given: Uint8Array | string,
   kinds: ObjectKind[],

@@ -1,0 +1,60 @@
+// A board's terms, for a person to read.
+import { nameKey } from '../../../board/fields.js';
+import { endorsementsNeeded } from '../../../board/release.js';
+import { TERMS_FIELDS, type Terms } from '../../../board/terms.js';
+import { invalid } from '../../../runtime/errors.js';
+import type { Manifest } from '../../../voting/index.js';
+import { describeRoll } from './roll.js';
+import { asVisibleJson, asVisibleText } from './text.js';
+
+const COMMON_FIELDS: readonly string[] = [...TERMS_FIELDS, 'version', 'kind', 'nonce', 'roll'];
+
+/** The lines for each kind's own fields. */
+const DESCRIBERS: Record<string, (terms: Terms) => Promise<string[]>> = {
+  election: async (terms) =>
+    (await import('../election/report.js')).describeQuestions(terms as Manifest),
+};
+
+/** Nothing that is signed may go unseen, so a kind without a describer shows every field. */
+const describeFields = async (terms: Terms): Promise<string[]> =>
+  Object.entries(terms).flatMap(([field, value]) =>
+    COMMON_FIELDS.includes(field) ? [] : `${field}: ${asVisibleJson(value)}`,
+  );
+
+/** A trustee's number, with its name unless that is the default. */
+export function trusteeLabel({ trusteeNames }: Terms, number: number): string {
+  const name = trusteeNames[number - 1];
+  const isNamed = name !== undefined && name !== `Trustee ${number}`;
+  return `trustee ${number}${isNamed ? ` (${asVisibleJson(name)})` : ''}`;
+}
+
+/** The numbers of the trustees that `--gone` gives by number or by name. */
+export function goneAmong({ trusteeNames }: Terms, given: string[] = []): number[] {
+  return given.map((text) => {
+    const named = 1 + trusteeNames.findIndex((name) => nameKey(name) === nameKey(text));
+    const number = /^\d+$/.test(text) ? Number(text) : named;
+    if (number >= 1 && number <= trusteeNames.length) return number;
+    const hint = `Give a name, or a number from 1 to ${trusteeNames.length}.`;
+    throw invalid(`--gone ${asVisibleJson(text)} is none of the trustees.`, hint);
+  });
+}
+
+export const describeDisclosures = (disclosures: readonly string[]): string[] =>
+  disclosures.map((sentence) => `note: ${asVisibleText(sentence)}`);
+
+export async function describeTerms(terms: Terms): Promise<string[]> {
+  const { title, description, threshold, trustees, closesAt, complaintSeconds, board } = terms;
+  return [
+    `title: ${asVisibleJson(title)}`,
+    ...(description ? [`description: ${asVisibleJson(description)}`] : []),
+    ...(await (DESCRIBERS[terms.kind] ?? describeFields)(terms)),
+    ...(terms.kind in DESCRIBERS ? [] : [`roll: ${describeRoll(terms.roll)}`]),
+    `trustees: ${threshold} of ${trustees.length}`,
+    ...trustees.map((identity, at) => `${trusteeLabel(terms, at + 1)}: ${identity}`),
+    `organiser: ${terms.organiser}`,
+    `endorsements needed: ${endorsementsNeeded(threshold, trustees.length)}`,
+    `closes: ${closesAt ?? 'when the organiser says'}`,
+    `window for complaints: ${complaintSeconds} seconds`,
+    `receipts: ${board ? `signed by ${board}` : 'not signed'}`,
+  ];
+}
