@@ -2,8 +2,8 @@
 import { explainPrice, verifyAuction } from '../../../auction/index.js';
 import { readCode } from '../../../board/fields.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import { checkRecordFile } from '../roles/records.js';
 import { printLines, writeText } from '../output.js';
+import { checkRecordFile } from '../roles/records.js';
 import { asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { remark } from '../terminal.js';

@@ -24,7 +24,12 @@ import { asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { answersIn, namedAnswer } from './answers.js';
-import { type ElectionOptions, fetchElection, readElection, withElection } from './named-election.js';
+import {
+  type ElectionOptions,
+  fetchElection,
+  readElection,
+  withElection,
+} from './named-election.js';
 
 interface Options extends OutputOptions {
   out: string;

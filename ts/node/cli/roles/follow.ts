@@ -19,14 +19,9 @@ import { type NamedBoard, type NetworkOptions, withBoard } from './board.js';
 import { readCredential } from './files.js';
 import { choose } from './prompts.js';
 import { readReceipts } from './receipts.js';
-import { describeMember } from './roll.js';
 import { describeTurnout } from './records.js';
-import {
-  describeDisclosures,
-  describeTerms,
-  goneAmong,
-  trusteeLabel,
-} from './terms.js';
+import { describeMember } from './roll.js';
+import { describeDisclosures, describeTerms, goneAmong, trusteeLabel } from './terms.js';
 import { asVisibleJson, asVisibleText } from './text.js';
 import { existingStore, type StateOptions, saveBackup } from './trustee-folder.js';
 
