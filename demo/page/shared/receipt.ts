@@ -14,7 +14,11 @@ export interface ReceiptSubject {
   noun: string;
 }
 
-function bannerOf(noun: string, { status, isFinal }: ReceiptVerdict): HTMLElement {
+function bannerOf(
+  noun: string,
+  { status, isFinal }: ReceiptVerdict,
+  isSigned: boolean,
+): HTMLElement {
   if (status === 'broken')
     return verdict(
       'bad',
@@ -25,7 +29,7 @@ function bannerOf(noun: string, { status, isFinal }: ReceiptVerdict): HTMLElemen
     return verdict('warn', `This ${noun} was replaced`, 'A later one counts in its place.');
   return isFinal
     ? verdict('good', `Your ${noun} is on the final list`)
-    : verdict('good', `Your ${noun} is in`, 'The server has signed for it.');
+    : verdict('good', `Your ${noun} is in`, isSigned ? 'The server has signed for it.' : '');
 }
 
 /** `standing` comes from `checkReceipt`. Without it, the card says what the receipt itself does. */
@@ -44,7 +48,7 @@ export function receiptCard(
   return element(
     'div',
     { className: 'receipt' },
-    bannerOf(noun, standing),
+    bannerOf(noun, standing, receipt.signature !== null),
     element('p', { className: 'hint' }, `Its code, which shows nothing of what is in the ${noun}:`),
     element('code', { className: 'code' }, grouped(receipt.trackingCode)),
     element(
