@@ -52,7 +52,7 @@ describeWith(['Chromium'], "an election's ballot and public page", () => {
     await type('For', '30');
     for (const [points, problem] of [
       ['1.5', 'whole number'],
-      ['16', 'You have 46'],
+      ['16', 'You have given 46'],
       ['15', 'Check your answers'],
     ]) {
       await type('Against', points);

@@ -217,7 +217,7 @@ describeWith(['Chromium'], "an election's organiser", () => {
     await sees('added up in the clear');
     const own = [0, 1, 0, 0, 0, 0, 0, 0, 3, 0];
     const sums = await totalsIn(person, '#sample-chart');
-    await follows('See the verified result');
+    await follows('See the result');
     await sees('This is a rehearsal');
     await sees('Yours is counted');
     expect(await totalsIn(person)).toEqual(own.map((points, at) => points + sums[at]));

@@ -77,6 +77,8 @@ class BallotPage {
   #membership: Membership | undefined;
   /** Whether the voter is between the paper and the cast, where a refresh must leave them. */
   #isVoting = false;
+  /** Rises at each cast. A refresh that began before one knows too little to be drawn. */
+  #casts = 0;
   #prepared: PreparedBallot | undefined;
   #readAnswers: () => Answer[] = () => [];
   #redraw = async (): Promise<void> => {};
@@ -104,11 +106,12 @@ class BallotPage {
 
   async #draw(state: BoardState): Promise<void> {
     const { board, terms } = this.#found;
-    const { stage } = state;
+    const [{ stage }, casts] = [state, this.#casts];
     const hasBegun = stage !== 'roll' && stage !== 'key' && stage !== 'cancelled';
     if (hasBegun) await this.#resend();
     const membership = hasBegun ? await membershipOf(board, this.#credential) : undefined;
     const cast = membership && (await castOf(board, this.#outbox, membership));
+    if (casts !== this.#casts) return;
     const wasOvertaken = membership?.code !== this.#membership?.code;
     this.#membership = membership;
     const bar = barOf(state, membership);
@@ -211,6 +214,7 @@ class BallotPage {
     } catch (error) {
       this.#showUnsent(error);
     }
+    this.#casts++;
     await this.#redraw();
   }
 

@@ -62,7 +62,9 @@ async function review(): Promise<void> {
   const plan = await readPlan();
   const [{ keepOffice, prepare, publishOffice }, { electionFacts }, { termsInFull }] =
     await Promise.all([import('./office.js'), import('./facts.js'), import('../shared/terms.js')]);
+  say('Making a link for each voter…');
   const office = await prepare(plan);
+  say();
   const manifest = office.unpublished;
   const roll = manifest.voters.map((member, at) => ({
     ...member,

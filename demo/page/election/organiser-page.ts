@@ -2,7 +2,7 @@
 import { type BoardState, cancelBoard, closeBoard, endorsementsNeeded } from 'blindsum/board';
 import type { PointsQuestion } from 'blindsum/voting';
 import { confirmed, onPress, onSubmit } from '../shared/actions.js';
-import { isOver, watchBoard } from '../shared/board.js';
+import { isOver, useSmallestBuild, watchBoard } from '../shared/board.js';
 import { byId, element, focusOn, setContent, setText, showTitle } from '../shared/dom.js';
 import { FieldError } from '../shared/failure.js';
 import { copy, fileName, onFile } from '../shared/files.js';
@@ -39,9 +39,8 @@ function nextStep({ terms, office }: Desk, { stage, count }: BoardState): HTMLEl
       : step('Next, invite the trustees.', "The voters' links appear once they have made the key.");
   if (stage === 'open') {
     const turnout = `${count.toLocaleString('en')} of ${counted(office.voters.length, 'voter')}`;
-    const advice = isPlayed
-      ? 'Vote yourself if you like, and then close it.'
-      : 'Send out the links.';
+    const waiting = count === 0 ? 'Send out the links.' : '';
+    const advice = isPlayed ? 'Vote yourself if you like, and then close it.' : waiting;
     return step(`Voting is open: ${turnout} voted.`, count < office.voters.length ? advice : '');
   }
   if (stage === 'stopped') return step('Voting has stopped.', 'Close the election to finish that.');
@@ -51,7 +50,7 @@ function nextStep({ terms, office }: Desk, { stage, count }: BoardState): HTMLEl
     return isPlayed
       ? step('Voting is closed.', 'Press “Act as the trustees” to count.')
       : step('Voting is closed.', `Ask the trustees to open their pages. ${needed} must approve.`);
-  const link = element('a', { href: linkTo('board.html', office.id) }, 'See the verified result');
+  const link = element('a', { href: linkTo('board.html', office.id) }, 'See the result');
   return verdict('good', 'The election is counted', element('p', {}, link));
 }
 
@@ -210,6 +209,7 @@ async function openDesk(desk: Desk): Promise<void> {
 }
 
 startPage(async () => {
+  useSmallestBuild();
   const [id = ''] = fragmentParts();
   const office = await officeOf(id);
   if (office) await publishOffice(office);

@@ -68,7 +68,7 @@ function pointsField(question: PointsQuestion, name: string, budget: number): Fi
     const given = sum();
     const isBlank = blank && given === 0 && (blankInput?.checked ?? true);
     if (isBlank || (given >= min && given <= max)) return inputs.map(pointsIn);
-    throw fault(inputs[0], `${rule}${given > 0 ? ` You have ${given}.` : ''}`);
+    throw fault(inputs[0], `${rule}${given > 0 ? ` You have given ${given}.` : ''}`);
   }
   return { part, read };
 }

@@ -35,7 +35,7 @@ export function ruleOf(question: Question, budget?: number): string {
       return `Share out ${span} ${counted(max, 'point')}${cap}.`;
     }
     case 'budget':
-      return `Split up to ${budget ? `your ${counted(budget, 'vote')}` : 'the votes that you hold'} as you like.`;
+      return `Share out ${budget ? `your ${counted(budget, 'vote')}` : 'the votes that you hold'}, or fewer, as you like.`;
     case 'write-in':
       return 'Give one name, which may be your own choice. Answers are published without names.';
     case 'ranked': {

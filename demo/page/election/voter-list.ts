@@ -114,8 +114,8 @@ export class VoterList {
     const secret = credential.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
     const link = linkTo('ballot.html', this.#office.id, secret);
     const opener = (): HTMLElement =>
-      element('a', { className: 'button small', href: link, ariaLabel: `Vote as ${name}` }, 'Vote');
-    const controls = [replacer, ...(this.#office.trustees ? [opener()] : [])];
+      element('a', { className: 'button', href: link, ariaLabel: `Vote as ${name}` }, 'Vote');
+    const controls = [this.#office.trustees ? opener() : replacer];
     return { name, email, link, mark: standing, controls };
   }
 
@@ -127,6 +127,10 @@ export class VoterList {
       file: fileName(title, 'voter-links.csv'),
     };
     const invitations = this.#rows.map((row) => this.#invitationOf(row));
+    const sought = this.#holder.querySelector('input')?.value;
     this.#holder.replaceChildren(this.size > 0 ? invitationList(invitations, letter) : '');
+    const search = this.#holder.querySelector('input');
+    if (search && sought)
+      Object.assign(search, { value: sought }).dispatchEvent(new Event('input'));
   }
 }

@@ -40,6 +40,7 @@ export async function castOf(
 
 /** Sends the ballots that the first release kept. One that had arrived then gets its receipt. */
 export async function sendFormerBallots(id: string, number: number, outbox: Outbox): Promise<void> {
+  await outbox.resend();
   const folder = `ballot/${id}/${number}/`;
   const kept = [...(await recallAll<{ sequence: number; ballot: string }>(folder))];
   for (const [name, { ballot }] of kept.sort(([, a], [, b]) => a.sequence - b.sequence))

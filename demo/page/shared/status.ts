@@ -10,7 +10,12 @@ export function say(text = ''): void {
 
 function markInvalid(field: HTMLElement): void {
   field.ariaInvalid = 'true';
-  field.addEventListener('input', () => field.removeAttribute('aria-invalid'), { once: true });
+  const message = byId('problem').textContent;
+  const withdraw = (): void => {
+    field.removeAttribute('aria-invalid');
+    if (byId('problem').textContent === message) say();
+  };
+  field.addEventListener('input', withdraw, { once: true });
   field.closest('details')?.setAttribute('open', '');
   field.focus();
 }

@@ -48,7 +48,7 @@ export function termsInFull(
   noun: string,
 ): HTMLElement {
   const { title, description, trusteeNames, threshold, closesAt, complaintSeconds } = terms;
-  const wait = `Trustees wait ${duration(complaintSeconds)} after the close.`;
+  const wait = `Trustees wait ${duration(complaintSeconds)} from when they first see the closed list.`;
   const turnout = terms.roll ? counted(terms.roll.size, noun) : 'Anyone who has the link.';
   return factList([
     ['Title', title],

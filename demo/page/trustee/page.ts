@@ -73,8 +73,7 @@ class TrusteePage {
     offerTools(this);
     await this.restart();
     await watchBoard(board, (state) => {
-      setContent(byId('progress'), progressOf(terms, state, this.#kind));
-      byId('following').hidden = false;
+      this.#drawProgress(state);
       // While it waits for an approval, `follow` does not look at the board.
       if (isOver(state)) this.#showEnd(state);
     });
@@ -105,6 +104,11 @@ class TrusteePage {
     return this.#duty;
   }
 
+  #drawProgress(state: BoardState): void {
+    setContent(byId('progress'), progressOf(this.terms, state, this.#kind));
+    byId('following').hidden = false;
+  }
+
   #drawRole(trustee: number | undefined): void {
     const name = trustee && this.terms.trusteeNames[trustee - 1];
     if (!name) return;
@@ -125,7 +129,8 @@ class TrusteePage {
   }
 
   async #hear(status: FollowStatus): Promise<void> {
-    const { step, message, trustee, keyId } = status;
+    const { step, message, trustee, keyId, state } = status;
+    if (state) this.#drawProgress(state);
     if (step === 'cheat') byId('cheats').append(element('p', { className: 'note bad' }, message));
     this.#showNews(newsOf(status, this.#kind, this.#windowEndsAt));
     const isNew = trustee !== this.#duty?.trustee || (keyId && keyId !== this.#duty?.keyId);
@@ -162,10 +167,11 @@ class TrusteePage {
     showView('restoring');
   }
 
-  #showEnd({ stage }: BoardState): void {
+  #showEnd(state: BoardState): void {
+    this.#drawProgress(state);
     const { event, entry } = this.#kind;
     const key = this.#duty?.key;
-    const isCounted = stage === 'finished';
+    const isCounted = state.stage === 'finished';
     this.#following.abort();
     this.#showNews(
       verdict(
@@ -182,7 +188,7 @@ class TrusteePage {
     );
     byId('result').hidden = !isCounted;
     byId('retiring').hidden = key !== 'held';
-    byId('tools').hidden = true;
+    for (const part of ['tools', 'announcing']) byId(part).hidden = true;
   }
 }
 
