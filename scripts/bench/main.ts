@@ -17,6 +17,7 @@ import { paillier } from './sections/paillier.js';
 import { paillierProofs } from './sections/paillier-proofs.js';
 import { payments } from './sections/payments.js';
 import { protocols } from './sections/protocols.js';
+import { ranked } from './sections/ranked.js';
 import { everyScheme } from './sections/schemes.js';
 import { service, serviceLong } from './sections/service.js';
 import { shuffle } from './sections/shuffle.js';
@@ -61,6 +62,7 @@ const LONG_SECTIONS: Record<string, Section> = {
   'board-growth': boardGrowth,
   'kangaroo-64': kangaroo64,
   'learning-mnist': learningMnist,
+  ranked,
   'service-long': serviceLong,
   ...LARGE_PAPERS,
 };

@@ -45,8 +45,8 @@ export { moveElection } from './move.js';
 export type { Points, PointsQuestion, PointsQuestionInput } from './points.js';
 export { type Answer, isRanked, type Question, type QuestionInput } from './question.js';
 export { countRankings } from './ranked/count.js';
+export type { RankedMethod } from './ranked/methods.js';
 export type {
-  RankedMethod,
   RankedQuestion,
   RankedQuestionInput,
   Ranking,

@@ -9,13 +9,10 @@ import {
   wrongType,
 } from '../../runtime/arguments.js';
 import { invalid, type Path, phrase } from '../../runtime/errors.js';
+import { RANKED_METHODS, type RankedMethod } from './methods.js';
 import { fold, tidy } from './write-in.js';
 
 export const RANKED_TYPES = ['ranked', 'write-in'] as const;
-export const RANKED_METHODS = ['irv', 'stv', 'schulze'] as const;
-
-/** Instant runoff, the single transferable vote, or Schulze's method. */
-export type RankedMethod = (typeof RANKED_METHODS)[number];
 
 /** A ranked or write-in question of a manifest, with its defaults filled in. */
 export interface RankedQuestion {

@@ -1,5 +1,6 @@
 // The flags of `blindsum election`. Each role's code loads when it is called for.
-import type { Command, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import { RANKED_METHODS } from '../../../voting/ranked/methods.js';
 import { addAmountFlags, addTableFlags } from '../csv/flags.js';
 import { addOutputFlags, fileName, forceOption, required, wholeNumber } from '../options.js';
 import { addRedisFlags } from '../redis.js';
@@ -71,6 +72,19 @@ function addChecks(election: Command): void {
     .option('--min <points>', 'the fewest points on a ballot', wholeNumber, 0)
     .option('--max <points>', 'the most points on a ballot (default: no limit)', wholeNumber)
     .option('--max-points <points>', 'the most points for one option', wholeNumber, 1)
+    .addOption(
+      new Option(
+        '--ranked <method>',
+        'read a rank in each column and names in the cells, and print the rounds; --min and --max then count names',
+      )
+        .choices(RANKED_METHODS)
+        .conflicts(['maxPoints', 'blankAsZero']),
+    )
+    .option('--seats <number>', 'how many win under --ranked stv (default: 1)', wholeNumber)
+    .option(
+      '--count-column <name>',
+      'with --ranked, the column that says how many ballots a row stands for (default: count)',
+    )
     .addOption(quorumOption())
     .option('-o, --out <file>', 'keep the record in this file', fileName)
     .addOption(forceOption())
@@ -91,6 +105,12 @@ function addChecks(election: Command): void {
     )
     .addOption(receiptOption())
     .option('--json', 'print JSON')
+    .option('--rankings <file>', 'save the decrypted answers to a ranked question as CSV', fileName)
+    .option(
+      '--question <number>',
+      'the question for --rankings, where there are several',
+      wholeNumber,
+    )
     .option('-o, --out <file>', "save a board's record in this file", fileName)
     .addOption(forceOption())
     .action(async (path, options) => (await ROLES.record()).verify(path, options));

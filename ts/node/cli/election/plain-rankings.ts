@@ -3,10 +3,10 @@
 import { MAX_MEMBERS } from '../../../board/roll.js';
 import { asCount } from '../../../runtime/arguments.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
+import type { RankedMethod } from '../../../voting/ranked/methods.js';
 import { compareTexts } from '../../../voting/ranked/profile.js';
 import {
   MAX_RANKED_OPTIONS,
-  type RankedMethod,
   type RankedQuestion,
   type Ranking,
   readRankedQuestion,

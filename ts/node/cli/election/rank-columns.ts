@@ -55,8 +55,11 @@ export function rankColumns(
   const rankAt = (place: number): number => rankNamed(nameOf(names, place));
   const ranks = others.filter(rankAt).sort((a, b) => rankAt(a) - rankAt(b));
   if (ranks.length === 0) return { ranks: others, count };
-  // Ids and times come before the ranks. A column after them may be a rank under another name.
-  const stray = others.find((place) => place > Math.min(...ranks) && !rankAt(place));
+  // Ids and remarks are left out, but not what may be a later rank under a name that was not read.
+  const mayBeRank = (name: string): boolean => RANK_WORD.test(folded(name)) || /\d/.test(name);
+  const stray = others.find(
+    (place) => place > Math.min(...ranks) && !rankAt(place) && mayBeRank(nameOf(names, place)),
+  );
   const odd = stray ?? ranks.find((place, at) => rankAt(place) !== at + 1);
   if (odd === undefined) return { ranks, count };
   const problem = `The column ${quoted(nameOf(names, odd))} does not fit among the ranks.`;

@@ -1,7 +1,7 @@
 // Finishing a closed record, and verifying a published one.
 import { join } from 'node:path';
 import { readCode } from '../../../board/fields.js';
-import { BlindsumError } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { tallyElection, type VerifiedElection, verifyElection } from '../../../voting/index.js';
 import { readChunks, writeAtomically } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
@@ -17,6 +17,7 @@ import { checkClaims, checkRecordFile, describeTurnout, withRecord } from '../ro
 import { asVisibleJson } from '../roles/text.js';
 import { sourceOf } from '../streams.js';
 import { withProgress } from '../terminal.js';
+import { rankingsCsv } from './ranked-report.js';
 import { resultsCsv } from './report.js';
 
 async function* linesOf(path: string): AsyncGenerator<string> {
@@ -74,6 +75,8 @@ interface VerifyFlags extends MaybeRedis, NetworkOptions, OutputOptions {
   code?: string[];
   receipt?: string[];
   json?: boolean;
+  rankings?: string;
+  question?: number;
 }
 
 function checkCounted({ find }: VerifiedElection, code: string, name: string): void {
@@ -118,7 +121,11 @@ function describeVerified(verified: VerifiedElection, codes: string[]): string[]
 }
 
 export async function verify(argument: string | undefined, options: VerifyFlags): Promise<void> {
+  const rankingsFile = options.rankings && { ...options, out: options.rankings };
+  if (options.question !== undefined && !rankingsFile)
+    throw invalid('--question says whose answers to save.', 'Add --rankings.');
   await checkOutput(options);
+  if (rankingsFile) await checkOutput(rankingsFile);
   const held = await readReceipts(options.receipt);
   const given = [...(options.code ?? []), ...held.map(({ trackingCode }) => trackingCode)];
   const codes = [...new Set(given.map((code) => readCode(code)))];
@@ -135,6 +142,7 @@ export async function verify(argument: string | undefined, options: VerifyFlags)
     for (const code of codes) checkCounted(proved, code, source.name);
     return proved;
   });
+  if (rankingsFile) await writeText([rankingsCsv(verified, options.question)], rankingsFile);
   if (options.json) return printLines(asVisibleJson(factsOf(verified, codes)));
   const summary = `${describeVerified(verified, codes).join('\n')}\n\n`;
   await writeText([summary, resultsCsv(verified.election.manifest, verified.results)], {});

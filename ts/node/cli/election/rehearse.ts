@@ -1,4 +1,5 @@
 // `rehearse`: an election on plain ballots, with real proofs and trustees.
+import { invalid } from '../../../runtime/errors.js';
 import {
   type Answer,
   createManifest,
@@ -6,6 +7,7 @@ import {
   encryptBallot,
   type Question,
   type QuestionResult,
+  type RankedResult,
 } from '../../../voting/index.js';
 import { quotedList } from '../../csv/messages.js';
 import { safeCsv } from '../csv/output.js';
@@ -17,6 +19,8 @@ import { rehearseOnBoard } from '../roles/rehearsal.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal } from '../terminal.js';
 import { type BallotRules, readPlainBallots } from './plain-ballots.js';
+import { type RankingRules, readPlainRankings } from './plain-rankings.js';
+import { describeWinners, roundsCsv } from './ranked-report.js';
 
 interface Options extends OutputOptions {
   trustees: Quorum;
@@ -54,10 +58,24 @@ async function resultOf(
   return (result as QuestionResult[])[0] as QuestionResult;
 }
 
+async function rehearseRanked(
+  path: string | undefined,
+  options: RankingRules & Options,
+): Promise<void> {
+  const { question, ballots } = await readPlainRankings(sourceOf(path), options);
+  const result = (await resultOf(question, ballots, options)) as RankedResult;
+  await writeText([roundsCsv(result)], {});
+  remark(describeWinners(result));
+}
+
 export async function rehearse(
   path: string | undefined,
-  options: BallotRules & Options,
+  options: BallotRules & Partial<RankingRules> & Options,
 ): Promise<void> {
+  const { ranked, seats, countColumn } = options;
+  if (ranked) return rehearseRanked(path, { ...options, ranked });
+  if (seats !== undefined || countColumn !== undefined)
+    throw invalid('--seats and --count-column are for rankings.', 'Add --ranked.');
   const { question, ballots } = await readPlainBallots(sourceOf(path), options);
   const { totals } = await resultOf(question, ballots, options);
   await writeText([safeCsv([question.options, totals])], {});

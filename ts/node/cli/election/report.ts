@@ -4,7 +4,7 @@ import { isRanked } from '../../../voting/question.js';
 import { safeCsv } from '../csv/output.js';
 import { describeRoll } from '../roles/roll.js';
 import { asVisibleJson } from '../roles/text.js';
-import { rankedRuleOf } from './ranked-report.js';
+import { describeWinners, rankedRuleOf, roundsCsv } from './ranked-report.js';
 
 function ruleOf(question: Question): string {
   if (isRanked(question)) return rankedRuleOf(question);
@@ -28,12 +28,22 @@ export function describeQuestions(manifest: Manifest): string[] {
   ];
 }
 
-/** The results as CSV. Blank votes get an empty option name, which no real option can have. */
+/**
+ * The totals as CSV, and then the rounds of each ranked question. Blank votes get an empty option
+ * name, which no real option can have.
+ */
 export function resultsCsv({ questions }: Manifest, results: QuestionResult[]): string {
   const rows = questions.flatMap(({ title, options, blank }, index) => {
     const result = results[index] as QuestionResult;
+    if ('rounds' in result) return [];
     const totals = options.map((option, place) => [title, option, result.totals[place] as number]);
     return blank ? [...totals, [title, '', result.blank]] : totals;
   });
-  return safeCsv([['question', 'option', 'total'], ...rows]);
+  const totals = rows.length > 0 ? [safeCsv([['question', 'option', 'total'], ...rows])] : [];
+  const rounds = results.flatMap((result, index) => {
+    if (!('rounds' in result)) return [];
+    const heading = `question ${index + 1}: ${asVisibleJson(questions[index]?.title)}`;
+    return [`${heading}\n${describeWinners(result)}\n\n${roundsCsv(result)}`];
+  });
+  return [...totals, ...rounds].join('\n');
 }
