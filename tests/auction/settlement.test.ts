@@ -22,6 +22,11 @@ it.each([
   expectSettlement({ bits: 3, ...terms }, amounts),
 );
 
+it.each([63, 66, 80])('sells %i units among 150 bids with many ties', (units) => {
+  const amounts = fc.sample(fc.nat(3), 150);
+  return expectSettlement({ rule: 'uniform-price', units, bits: 2 }, amounts);
+});
+
 it('settles 40-bit bids', () =>
   fc.assert(
     fc.asyncProperty(realSized(4), ([terms, amounts]) => expectSettlement(terms, amounts)),

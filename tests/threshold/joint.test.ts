@@ -5,7 +5,7 @@ import { provedScaling } from '../../dist/proofs/vector/scaling.js';
 import { decrypt } from '../../dist/threshold/joint/decrypt.js';
 import { conditionalGate } from '../../dist/threshold/joint/gate.js';
 import { vectorsOf } from '../../dist/threshold/joint/vectors.js';
-import { countZeros } from '../../dist/threshold/joint/zero-test.js';
+import { countZeros, isInProgression } from '../../dist/threshold/joint/zero-test.js';
 import { fails, flipped, hex, range } from '../support/helpers.js';
 import { apart, jointKey, played, rawsOf, replayed } from '../support/joint.js';
 import { blames } from '../support/trustees.js';
@@ -131,6 +131,47 @@ describe('the zero test', () => {
       const protocol = async (run) => countZeros(run, await vectorOf(run, raw));
       expect(await Promise.all(apart(joint, protocol).parties)).toEqual([zeros, zeros]);
     }
+  });
+});
+
+describe('the range test', () => {
+  const testOf = (value, length) => {
+    const raw = rawsOf(joint, [value]);
+    return async (run) =>
+      isInProgression(run, await vectorOf(run, raw), { start: 10n, step: -2n, length });
+  };
+
+  it.each([1, 5, 64, 70])(
+    'finds the ends of %i numbers, and nothing beside them',
+    async (length) => {
+      const last = 12 - 2 * length;
+      for (const [value, isFound] of [
+        [10, true],
+        [last, true],
+        [12, false],
+        [9, false],
+        [last - 20, false],
+      ]) {
+        const protocol = testOf(value, length);
+        const { result, sent } = await played(joint, protocol);
+        expect([result, await replayed(joint, sent, protocol)]).toEqual([isFound, isFound]);
+      }
+    },
+  );
+
+  it('puts the zero in a row and a column that say nothing of the number', async () => {
+    const places = [];
+    for (const _ of range(12)) {
+      const { sent } = await played(joint, testOf(10, 64));
+      const [blinding, first, second] = sent.slice(-3).map(({ message }) => message);
+      const at = (message, index) => Point.fromBytes(message.subarray(33 * index, 33 * index + 33));
+      places.push(
+        range(64).findIndex((i) => at(blinding, 64 + i).equals(at(first, i).add(at(second, i)))),
+      );
+    }
+    expect(places).not.toContain(-1);
+    expect(new Set(places.map((place) => place >> 3)).size).toBeGreaterThan(1);
+    expect(new Set(places.map((place) => place & 7)).size).toBeGreaterThan(1);
   });
 });
 

@@ -14,7 +14,7 @@ import { decryptVector } from '../threshold/joint/decrypt.js';
 import { conditionalGate } from '../threshold/joint/gate.js';
 import type { Run } from '../threshold/joint/run.js';
 import { vectorsOf } from '../threshold/joint/vectors.js';
-import { countZeros } from '../threshold/joint/zero-test.js';
+import { isInProgression } from '../threshold/joint/zero-test.js';
 import type { Pricing } from './pricing.js';
 
 /** All that a settlement opens. */
@@ -53,14 +53,11 @@ async function areFewer(
   const others = v.count(C1) + 1 - bound;
   if (others <= 0) return true;
   const isLow = bound <= others;
-  const [first, length] = isLow ? [0, bound] : [bound, others];
-  const offsets = v.scalars(Array.from({ length }, (_, at) => -BigInt(first + at) * scale));
-  const total = [await v.sum(C1), await v.sum(C2)] as const;
-  const differences = [
-    concatenateAll(Array.from({ length }, () => total[0])),
-    await v.timesBase(0, offsets, total[1]),
-  ] as const;
-  const isFound = (await countZeros(run, differences)) > 0;
+  // Each list leads away from the bound, and the count is never past its end.
+  const numbers = isLow
+    ? { start: BigInt(bound - 1) * scale, step: -scale, length: bound }
+    : { start: BigInt(bound) * scale, step: scale, length: others };
+  const isFound = await isInProgression(run, [await v.sum(C1), await v.sum(C2)], numbers);
   return isFound === isLow;
 }
 

@@ -13,6 +13,9 @@ export const SLICE_POINTS = 8192;
 /** From this many terms on, Pippenger's method is quicker than Straus's. */
 export const WINDOWS_FROM = 192;
 
+/** The same in the joint module, whose Straus's method adds by chords. */
+const JOINT_WINDOWS_FROM = 600;
+
 /** Pippenger's window, in bits. Wider windows are fewer, but have more buckets to add up. */
 export function windowWidth(points: number): number {
   return Math.max(6, Math.round(Math.log2(points)) - 4);
@@ -66,10 +69,11 @@ export async function multiScalarMulVartime(
 ): Promise<Bytes> {
   const { engine, elementBytes, integerBytes, order } = module;
   const terms = elements.length / elementBytes;
-  if (terms < WINDOWS_FROM) return multiScalarMul(module, elements, scalars, part);
+  if (terms < JOINT_WINDOWS_FROM) return multiScalarMul(module, elements, scalars, part);
   const slices = Math.ceil(terms / SLICE_POINTS);
   const size = Math.ceil(terms / slices);
-  const width = windowWidth(size);
+  // The buckets of a window share each inversion, so few buckets are slow even for few terms.
+  const width = size < 1500 ? 8 : size < 4400 ? 9 : 10;
   const windows = Math.floor(order.toString(2).length / width) + 1;
   let total = new Uint8Array(elementBytes);
   for (let first = 0; first < terms; first += size) {
