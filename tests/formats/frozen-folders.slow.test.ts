@@ -18,7 +18,7 @@ it('finishes the frozen election', async () => {
     'manifest: c359efce3744650ec9cb12d9c7a7c446c83f58f83b26c29c606ddba9273b4751\n',
   );
   await run('cast --box box ballot');
-  await refuses('close --box box --credential organiser.key -f -o box/ballots.log', /box's log/);
+  await refuses('close --box box --credential organiser.key -f -o box/board.sqlite', /box's log/);
   const closed = await run('close --box box --credential organiser.key');
   const endorsement = await run('endorse --state trustee', closed);
   const entry = readdirSync(join(cwd, 'trustee')).find((name) => name.includes('endorsed'));

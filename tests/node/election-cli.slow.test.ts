@@ -4,15 +4,17 @@ import { toText } from 'blindsum';
 import { folderStore } from 'blindsum/node';
 import { createManifest, ElectionTrustee, manifestId } from 'blindsum/voting';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { setupOf } from '../../dist/board/opening.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { Committee } from '../../dist/threshold/committee.js';
 import { IDENTITY } from '../../dist/threshold/identity.js';
-import { checkManifest, setupOf } from '../../dist/voting/manifest.js';
+import { checkManifest } from '../../dist/voting/manifest.js';
 import { openElection, sharesOf } from '../support/election.js';
 import { commandLine, frozenRecord, frozenSecrets } from '../support/election-cli.js';
 import { CLI, flipped, outputOf, range, start } from '../support/helpers.js';
 
 const { cwd, read, write, run, refuses } = commandLine('election');
+const byFile = commandLine('election');
 const modeOf = (name) => statSync(join(cwd, name)).mode & 0o777;
 const exists = (name) => existsSync(join(cwd, name));
 const inspected = async (name) =>
@@ -39,7 +41,7 @@ describe.concurrent('rehearse', () => {
       input: `a,b,c,d\n${'1,0,1,0\n'.repeat(2000)}`,
     });
     const files = () => readdirSync(folder, { recursive: true }).join();
-    await vi.waitFor(() => expect(files()).toContain('ballots.log'), 120_000);
+    await vi.waitFor(() => expect(files()).toContain('board.sqlite'), 120_000);
     child.kill('SIGINT');
     expect([(await ended).stdout, files()]).toEqual(['', '']);
   });
@@ -88,7 +90,9 @@ it('tallies the frozen record again, however its closed part was saved', async (
   write('shares', shares.map(({ bytes }) => bytes.replace(/.{64}/g, '$&\r\n')).join('\n'));
   const closed = `\ufeff${lines.slice(0, -1 - shares.length).join('\r\n')}`;
   const printed = await run('tally - shares --out again', Buffer.from(closed, 'utf16le'));
-  expect([read('again'), printed]).toEqual([frozenRecord, expect.stringContaining('shed,292\n')]);
+  expect(printed).toContain('shed,292\n');
+  expect(read('again').trim().split('\n').slice(0, -1)).toEqual(lines.slice(0, -1));
+  expect(await run('verify again')).toContain(printed);
   expect(await inspected('again')).toMatchObject({ kind: 'election record', threshold: 2 });
   write('share', shares[0].bytes);
   await refuses('tally again share --out few', /It takes 2 trustees/);
@@ -124,10 +128,17 @@ describe.concurrent('credentials', () => {
     write('trustees', trustees.join('\n'));
     write('roll', roll);
     write('doubled', `${roll}${roll.split('\n')[1]}\n`);
-    const description = JSON.stringify({ title: 'T', threshold: 2, questions }, null, 1);
+    const fields = { title: 'T', threshold: 2, questions };
+    const description = JSON.stringify({ ...fields, weightsMayShowVotes: true }, null, 1);
     const line = 'manifest --trustees trustees --voters roll --organiser organiser';
     const { voters } = JSON.parse(await run(line, description));
-    expect(voters.map(({ weight }) => weight)).toEqual([2, 3]);
+    expect(voters.map(({ weight, name }) => name ?? weight)).toEqual([2, 3]);
+    const named = JSON.parse(await run(`${line} --publish-names`, description));
+    expect(named.voters.map(({ name }) => name)).toEqual(['../Zoë', '=北']);
+    await refuses(`${line} --box undone`, /set weightsMayShowVotes/, JSON.stringify(fields));
+    expect(exists('undone')).toBe(false);
+    await refuses(line, /has passed/, JSON.stringify({ ...fields, closesAt: '2001-01-01T00:00Z' }));
+    await refuses(`${line} --trustees trustees`, /--trustees, number 4 is already/, description);
     await refuses(`${line} --voters doubled`, /doubled, row 4: .* row 2/, description);
     await refuses(`${line} --organiser secret`, /secret: .*a secret credential/, description);
     await refuses(line, /input, line 3: This is not JSON/, description.replace('"T",', '"T"'));
@@ -142,24 +153,31 @@ it('names a trustee who deals a wrong share, with a complaint that anyone can ju
   const stores = ['t1', 't2'].map((name) => folderStore(join(cwd, name)));
   const trustees = await Promise.all(stores.map((store) => ElectionTrustee.open(store)));
   const { organiser } = JSON.parse(lines[0]).manifest;
-  const manifest = await createManifest({
+  const input = {
     ...{ title: 'T', questions, voters: [organiser], organiser, threshold: 2 },
     trustees: trustees.map(({ identity }) => identity),
-  });
+  };
+  const manifest = await createManifest(input);
   write('manifest', JSON.stringify(manifest));
   const id = await manifestId(manifest);
   expect(await run('show manifest')).toContain(`manifest: ${id}\n`);
   expect(await inspected('manifest')).toMatchObject({ kind: 'manifest', id });
   await refuses('deal --state t3 -m manifest', /no trustee in t3/);
   await refuses(`deal --state t2 -m manifest --manifest-id ${OTHER}`, /another manifest/);
-  expect([exists('t3'), readdirSync(join(cwd, 't2'))]).toEqual([false, ['election-identity']]);
+  expect([exists('t3'), readdirSync(join(cwd, 't2')).join()]).toEqual([
+    false,
+    expect.not.stringContaining('board'),
+  ]);
   await run(`deal --state t2 -m manifest --manifest-id ${id} --out deal2`);
+  write('second', JSON.stringify(await createManifest(input)));
+  await refuses('deal --state t2 -m second', /each key serves one.*election identity" again/);
+  const secret = readdirSync(join(cwd, 't1')).find((name) => name.endsWith('-identity'));
 
   // A deal ends with the share of the last trustee.
-  const committee = await Committee.of(setupOf(await checkManifest(manifest)), 1);
+  const committee = await Committee.of(await setupOf(await checkManifest(manifest), []), 1);
   const wrong = await Activity.run({}, async (activity) => {
     const [{ body }] = await committee.read([await trustees[0].deal(manifest)], 'deal', activity);
-    const keys = await IDENTITY.readSecret(await stores[0].get('election-identity'), activity);
+    const keys = await IDENTITY.readSecret(await stores[0].get(secret), activity);
     return committee.write(keys, 'deal', flipped(body, -1), activity);
   });
   write('deal1', toText(wrong));
@@ -187,35 +205,39 @@ describe('a box', () => {
       refuses(`${encrypt} red`, /Nothing was written/, 'yes\n'),
       refuses(`${encrypt} - --cast`, /breaks the rule/, '[["red", "green"]]'),
       refuses(`${encrypt} red --cast --election-id ${OTHER}`, /another election/),
-      refuses(`${encrypt} red --cast --credential organiser.key`, /not on this election's list/),
+      refuses(`${encrypt} red --cast -e box --credential organiser.key`, /not on this election's/),
     ]);
     expect(exists('b')).toBe(false);
     await run(`${encrypt} red`, 'AUDIT\r\n');
     expect(modeOf('b')).toBe(0o600);
     await refuses(`check-audit b -e e --code ${OTHER}`, /another ballot/);
+    await refuses('cast -b box b', /stays on the voter's devices.*check-audit/);
   });
 
-  it('is not opened from an edited election, or with an emptied log', async () => {
+  it('is not opened from an edited election, or with an emptied database', async () => {
     write('edited', read('e').replace('Gate', 'Gates'));
     await refuses('show edited', /not as its trustees signed it/);
     await run('open -m m messages --box emptied');
-    write('emptied/ballots.log', '');
+    write('emptied/board.sqlite', '');
     await refuses(`find -b emptied ${OTHER}`, /INVALID_RECORD: .* is empty/);
-    expect(read('emptied/ballots.log')).toBe('');
+    expect(read('emptied/board.sqlite')).toBe('');
   });
 
   it('takes good ballots from several processes at once, and refuses the rest', async () => {
     for (const voter of range(3)) write(`b${voter}`, await parties.ballot(voter, [[1, 0]]));
     write('over', await parties.ballot(3, [[1, 1]], { unchecked: true }));
     write('later', await parties.ballot(0, [[0, 1]]));
+    await run('encrypt red --cast -e e --credential voter.key --out stale');
     const receipts = await Promise.all(range(3).map((voter) => run(`cast -b box b${voter}`)));
     const [code] = /[0-9a-f]{64}/.exec(receipts[0]);
     const { stdout, stderr } = await refuses(
-      'cast -b box over red b1 later',
-      /took 1, and refused 3/,
+      'cast -b box over red stale b1 later',
+      /took 2, and refused 3/,
     );
-    expect(stdout).toMatch(new RegExp(`^file,status,code,replaces\nlater,cast,\\w{64},${code}\n$`));
-    expect(stderr).toMatch(/red: .*\n.*INVALID_PROOF: over: .*\n.*DUPLICATE_BALLOT: b1: /);
+    expect(stdout).toMatch(
+      new RegExp(`^file,status,code,replaces\nb1,cast,\\w{64},\nlater,cast,\\w{64},${code}\n$`),
+    );
+    expect(stderr).toMatch(/red: .*\n.*INVALID_PROOF: over: .*\n.*stale: .* with --sequence 1/);
     expect(await run(`find -b box ${code}`)).toBe('replaced\n');
     await Promise.all([
       refuses(`find -b box ${OTHER}`, /no ballot with this code/),
@@ -231,6 +253,51 @@ describe('a box', () => {
     expect(await run('tally - all --out record', closed)).toBe(
       'question,option,total\nGate,red,2\nGate,green,1\nGate,,0\n',
     );
+    await refuses(`verify record --code ${code}`, /a later ballot of the same voter replaced/);
     expect(readdirSync(cwd).filter((name) => /^blindsum-|\.tmp$/.test(name))).toEqual([]);
   });
+});
+
+it('takes budgets, a backup and a statement that a trustee is gone, with files', async () => {
+  const { cwd, read, write, run, refuses } = byFile;
+  const stores = ['a', 'b', 'c'].map((name) => folderStore(join(cwd, name)));
+  const trustees = await Promise.all(stores.map((store) => ElectionTrustee.open(store)));
+  write('ids', trustees.map(({ identity }) => toText(identity)).join('\n'));
+  write('chair.key', frozenSecrets.organiser);
+  write('chair.pub', JSON.parse(lines[0]).manifest.organiser);
+  await run('credentials --secrets keys --budget-column votes -o roll', 'name,votes\nn,45\ns,7\n');
+  const description = {
+    ...{ title: 'T', threshold: 2, weightsMayShowVotes: true, complaintSeconds: 0 },
+    questions: [{ type: 'budget', title: 'Merge', options: ['for', 'against'] }],
+  };
+  const fixing = 'manifest --voters roll --organiser chair.pub --trustees ids --box box -o m';
+  await run(fixing, JSON.stringify(description));
+  const manifest = JSON.parse(read('m'));
+  await run('deal --state a -m m --backup a.backup -o deal', 'a long passphrase\n');
+  const deals = await Promise.all(trustees.map((one) => one.deal(manifest)));
+  const confirmations = await Promise.all(trustees.map((one) => one.confirm(manifest, deals)));
+  write('messages', [...deals, ...confirmations].map(toText).join('\n'));
+  await refuses('open -m m messages --box other', /not the box whose key/);
+  await run('open -m m messages --box box -o e');
+  expect(JSON.parse(read('e')).manifest.voters).toEqual([]);
+
+  const encrypt = 'encrypt - --cast --credential';
+  await refuses(`${encrypt} keys/1-n.key -e e -o n`, /Pass yours as --budget/, '[[30, 15]]');
+  await run(`${encrypt} keys/1-n.key -e e --budget 45 -o n`, '[[30, 15]]');
+  await run(`${encrypt} keys/2-s.key -e e --budget 45 -o greedy`, '[[0, 45]]');
+  await run(`${encrypt} keys/2-s.key -e box -o s`, '[{"against": 7}]');
+  await refuses('cast -b box greedy n s --receipts receipts', /took 2, and refused 1/);
+  const [receipt] = readdirSync(join(cwd, 'receipts'));
+  await run('close -b box --credential chair.key -o closed');
+
+  await run('restore a.backup --state again', 'a long passphrase\n');
+  await run(`endorse --state again closed --receipt receipts/${receipt} -o yes1`);
+  await run('endorse --state b closed -o yes2');
+  await refuses('decrypt --state b -e e yes1 yes2', /endorsements of 3 trustees.* with --gone\./);
+  for (const state of ['again', 'b'])
+    await run(`decrypt --state ${state} -e e yes1 yes2 --gone 3 -o ${state}.share`);
+  await run('tally closed again.share b.share -o record');
+  expect(await run(`verify record --receipt receipts/${receipt}`)).toMatch(
+    /trustee 2 stated as gone: 3\n\nquestion,option,total\nMerge,for,30\nMerge,against,22\n$/,
+  );
 });

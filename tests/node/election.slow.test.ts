@@ -46,7 +46,7 @@ it('stops a rehearsal at an invalid row, and leaves nothing', async () => {
 
 it('names the place at which a record was changed', async () => {
   const changed = frozenRecord.replace('[20,292]', '[21,292]');
-  const place = new RegExp(`Line ${lines.length} .*questions\\[2\\].totals\\[0\\]`);
+  const place = new RegExp(`Line ${lines.length} .*totals\\[6\\]`);
   expect((await refuses('verify', place, changed)).stdout).toBe('');
 });
 
@@ -85,6 +85,16 @@ describe('lists of voters', () => {
       { text: 'north', weight: north },
       { text: 'south', weight: south },
     ]);
+  });
+
+  it('reads budgets only where they are wanted', async () => {
+    const text = 'name,Budget\nnorth,45\n';
+    expect(await read(text)).toEqual([{ row: 2, text: 'north', weight: 1 }]);
+    expect(await read(text, { budgets: 'optional' })).toMatchObject([{ weight: 1, budget: 45 }]);
+    await expect(read('name\nnorth\n', { budgets: 'required' })).rejects.toThrow(/--budget-column/);
+    await expect(read('name,budget\nnorth,0\n', { budgets: 'required' })).rejects.toThrow(
+      /row 2, column "budget": A budget is/,
+    );
   });
 
   it.each([

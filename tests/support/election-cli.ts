@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { CLI, execute, outputOf, ROOT, scratchFolder } from './helpers.js';
+import { CLI, execute, outputOf, ROOT, scratchFolder, start } from './helpers.js';
 
 export const frozenRecord = readFileSync(join(ROOT, 'tests/fixtures/v1/election.jsonl'), 'utf8');
 export const frozenSecrets = JSON.parse(
@@ -18,6 +18,9 @@ export function commandLine(...prefix) {
     read: (name) => readFileSync(join(cwd, name), 'utf8'),
     write: (name, content) => writeFileSync(join(cwd, name), content),
     run: (line, input?) => outputOf(process.execPath, argsOf(line), { cwd, env, input }),
+    /** For a command that stays up, or whose standard error matters. */
+    start: (line, input?, more = {}) =>
+      start(process.execPath, argsOf(line), { cwd, env: { ...env, ...more }, input }),
     /** Expects status 1 and a message with no stack trace. */
     async refuses(line, pattern, input?) {
       const result = await execute(process.execPath, argsOf(line), { cwd, env, input });

@@ -1,5 +1,7 @@
 // A trustee's folder: backing up a key, restoring it, and destroying it.
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { readCode } from '../../../board/fields.js';
 import type { BoardLink } from '../../../board/link.js';
 import { backUpTrustee, restoreTrustee, retireTrustee } from '../../../board/trustee/backup.js';
@@ -14,6 +16,8 @@ import { printError, signal } from '../terminal.js';
 import { isBoard, type NetworkOptions, withBoard } from './board.js';
 import { ask } from './prompts.js';
 import { checkRecordFile, type NamedRecord } from './records.js';
+
+const VERSION_1_KEY = 'election-identity';
 
 export interface StateOptions {
   state: string;
@@ -101,6 +105,12 @@ export async function retire(
 ): Promise<void> {
   const store = await existingStore(options.state);
   const id = await idToRetire(argument, options);
-  await retireTrustee(store, id);
+  await retireTrustee(store, id).catch((error) => {
+    if (error?.code !== 'KEY_MISMATCH' || !existsSync(join(options.state, VERSION_1_KEY)))
+      throw error;
+    const hint =
+      'Its key of version 1 served all its elections: once they are over, delete the folder.';
+    throw error.with({ hint });
+  });
   console.error(`Destroyed the key for the board ${id}. Now destroy its backup too.`);
 }
