@@ -131,11 +131,8 @@ it('holds an election by links, with one trustee restored and one gone', async (
       "trustee 2 stated as gone: 3\n\nquestion,option,total\nGate,'=red,2\nGate,green,1\n",
   );
 
-  await Promise.all([
-    run('retire url --state elm'),
-    run('retire record --state new'),
-    server.stop(),
-  ]);
+  await Promise.all([run('retire url --state elm'), run('retire record --state new')]);
+  await server.stop();
   for (const state of ['elm', 'new'])
     expect(readdirSync(join(cwd, state)).join()).not.toContain('-identity');
   await refuses('identity --state oak -f -o ash.backup', /holds a trustee backup/);

@@ -242,7 +242,12 @@ describe('a box', () => {
     await Promise.all([
       refuses(`find -b box ${OTHER}`, /no ballot with this code/),
       refuses('cast -b bax b0', /Check --box/),
-      refuses('open -m m messages --box box', /never overwritten/),
+      refuses(
+        'publish --box box',
+        /never overwritten/,
+        JSON.stringify(JSON.parse(lines[0]).manifest),
+      ),
+      run('open -m m messages --box box'),
       refuses('close -b box --credential voter.key', /UNAUTHORIZED/),
     ]);
 
