@@ -18,5 +18,6 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     rolldownOptions: { checks, input: pages.map((name) => join(root, name)) },
   },
-  worker: { rolldownOptions: { checks } },
+  // As a module, the playground's worker loads each scheme only when it is run.
+  worker: { format: 'es', rolldownOptions: { checks } },
 });

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { recommend, schemes } from 'blindsum';
 import { expect, it } from 'vitest';
 import { useServer } from '../demo/process.js';
@@ -15,6 +16,16 @@ describeWith(['Chromium'], 'the playground', () => {
     await visited.page.getByText(/with SIMD, on \d+ thread/).waitFor();
     return visited;
   }
+
+  it('loads under 100 kB before anything is run', async () => {
+    const { page, requests } = await visit();
+    await page.getByText('await generateKeys').waitFor();
+    const urls = new Set(requests.map((request) => request.url()));
+    const bodies = await Promise.all(
+      [...urls].map(async (url) => (await fetch(url)).arrayBuffer()),
+    );
+    expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(100_000);
+  });
 
   it('recommends, and runs the recommendation with its table', async () => {
     const { page, problems, requests } = await visit();
