@@ -1,6 +1,7 @@
 // All that a page fetches, without isolation, up to its first ciphertext, in gzipped bytes.
 import { fromText, type KeyPair, toText } from 'blindsum';
 import * as cl from 'blindsum/cl';
+import * as elgamal from 'blindsum/elgamal';
 import * as paillier from 'blindsum/paillier';
 import type { Page } from 'playwright-core';
 import { startDemo } from '../../demo/server/app.js';
@@ -23,13 +24,32 @@ async function weigh(url: string, encrypt: (page: Page) => Promise<void>): Promi
   }
 }
 
+/** The link of a new quick vote. */
+async function startVote(url: string): Promise<string> {
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage();
+    await page.goto(`${url}/vote.html`);
+    await page.getByLabel('Question').fill('Well?');
+    await page.getByRole('button', { name: 'Start the vote' }).click();
+    await page.getByText('Open, with 0 votes').waitFor();
+    return page.url();
+  } finally {
+    await browser.close();
+  }
+}
+
 export async function voteDownload(): Promise<number> {
   const demo = await startDemo({ isolated: false });
-  return weigh(`${demo.url}/vote.html`, async (page) => {
-    await page.getByRole('radio').first().check();
-    await page.getByRole('button', { name: 'Encrypt and cast' }).click();
-    await page.getByText('1 ballot so far').waitFor();
-  }).finally(() => demo.close());
+  try {
+    return await weigh(await startVote(demo.url), async (page) => {
+      await page.getByRole('radio').first().check();
+      await page.getByRole('button', { name: 'Cast my vote' }).click();
+      await page.getByText('Your vote is in').waitFor();
+    });
+  } finally {
+    await demo.close();
+  }
 }
 
 function weighSite(
@@ -49,6 +69,9 @@ function keyDownload(folder: string, { publicKey, secretKey }: KeyPair): Promise
     expectSame(await secretKey.decrypt(ciphertext), 42n),
   );
 }
+
+export const elgamalDownload = async (): Promise<number> =>
+  keyDownload('./elgamal-page', await elgamal.generateKeys());
 
 export const paillierDownload = async (): Promise<number> =>
   keyDownload('./paillier-page', await paillier.generateKeys());

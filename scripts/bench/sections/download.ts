@@ -3,10 +3,11 @@ import { hasChromium } from '../in-chromium.js';
 import { printRow, printTable } from '../report.js';
 
 const PAGES = [
-  ['the vote, to its first ciphertext', 'voteDownload', 60e3],
+  ['ElGamal, from a public key to its first ciphertext', 'elgamalDownload', 60e3],
   ['Paillier, from a public key to its first ciphertext', 'paillierDownload', 80e3],
   ['class groups, from a public key to its first ciphertext', 'clDownload', 100e3],
   ['an election of 10 voters, to a signed ballot', 'ballotDownload'],
+  ["the demo's quick vote, to a checked receipt", 'voteDownload', 100e3],
 ] as const;
 
 export async function download(): Promise<void> {
