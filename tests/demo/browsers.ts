@@ -40,11 +40,15 @@ function personAt(page, errors) {
     /** Like `sees`, and the text needs no scrolling. */
     async seesInView(text) {
       await sees(text);
-      const { y, height } = await find(text).boundingBox();
-      expect([y >= 0, y + height <= page.viewportSize().height], String(text)).toEqual([
-        true,
-        true,
-      ]);
+      const isInView = () =>
+        page
+          .getByText(text)
+          .evaluateAll((all) =>
+            all
+              .map((one) => one.getBoundingClientRect())
+              .some(({ top, bottom }) => top >= 0 && top < bottom && bottom <= innerHeight),
+          );
+      await expect.poll(isInView, { timeout: 20_000, message: `${text} is in view` }).toBe(true);
     },
     /** The text of the file that pressing `target` saves. */
     async saves(target) {

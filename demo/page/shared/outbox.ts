@@ -37,7 +37,8 @@ export class Outbox<Note = undefined> {
 
   /** Fetches the receipt of an entry that was sent from another browser, by its membership's code. */
   async adopt(code: string): Promise<void> {
-    if (await recall(this.#receiptPrefix + code)) return;
+    // An entry in doubt may be this very one, and `resend` keeps its note.
+    if ((await this.isInDoubt()) || (await recall(this.#receiptPrefix + code))) return;
     const receipt = (await this.#board.lookup(code))?.receipt;
     if (receipt?.trackingCode === code) await keepFirst(this.#receiptPrefix + code, { receipt });
   }

@@ -47,12 +47,12 @@ export class Sender<Note = undefined> {
    * that of the sender's membership, for an entry that came from another browser.
    */
   async refresh(code?: string | null): Promise<Delivered<Note> | undefined> {
-    if (code) await this.#outbox.adopt(code);
     await this.#outbox.resend().catch(async (error) => {
       if (!isConnectionFailure(error)) return complain(error);
       await this.#draw();
       throw error;
     });
+    if (code) await this.#outbox.adopt(code);
     return this.#draw({ isChecked: true });
   }
 

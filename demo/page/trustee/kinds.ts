@@ -18,6 +18,11 @@ const KINDS: Record<string, Kind> = {
     publicPage: 'board.html',
     facts: async (terms) => (await import('../election/facts.js')).electionFacts(terms as Manifest),
   },
+  auction: {
+    ...{ event: 'auction', entry: 'bid', activity: 'Bidding', sender: 'bidder' },
+    publicPage: 'lot.html',
+    facts: async (terms) => (await import('../auction/facts.js')).auctionFacts(terms),
+  },
 };
 
 export function kindOf({ kind }: Terms): Kind {
