@@ -3,7 +3,17 @@ import { trackingCode } from './noble/ballot.js';
 import { write } from './noble/changes.js';
 import { Forger } from './noble/forger.js';
 import { MESSAGE, readCommittee, readKey } from './noble/key.js';
-import { framed, H, hex, KIND, merkleRoot, Reader, times, toNumber } from './noble/notation.js';
+import {
+  framed,
+  H,
+  hex,
+  KIND,
+  merkleRoot,
+  Reader,
+  Scalar,
+  times,
+  toNumber,
+} from './noble/notation.js';
 import { Notice } from './noble/notice.js';
 import { keyPairOf } from './noble/prover.js';
 import { readQuestion } from './noble/questions.js';
@@ -23,6 +33,9 @@ export async function forgerOf({ board, stores }) {
   const trustees = stores.map((store) => keyPairOf(secretIn(store, board.id)));
   return new Forger(readCommittee(readTerms(terms).terms, joins), trustees);
 }
+
+/** A forger of notices alone, for the board with this id. */
+export const forgerWithId = (id) => new Forger({ terms: { id: Buffer.from(id, 'hex') } }, []);
 
 /** The key with which a storage's boards sign. */
 export const boardKeysOf = async (storage) => keyPairOf(await storage.keepKey(new Uint8Array()));
@@ -72,7 +85,7 @@ export async function cheatsIn(parties) {
       const shared = times(secret, new Reader(deal.subarray(16)).point()).toBytes(true);
       const pad = H('pad', [key.committeeId, at + 1, trustee, shared, 0]);
       const sealed = deal.subarray(-97 - 32 * (stores.length + 1 - trustee)).subarray(0, 32);
-      return total + (toNumber(sealed) ^ toNumber(pad));
+      return Scalar.create(total + (toNumber(sealed) ^ toNumber(pad)));
     }, 0n);
   }
 

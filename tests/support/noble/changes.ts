@@ -84,22 +84,32 @@ const LISTED = ['ballot', 'audit', 'bid', 'replacement'];
 /** Every line dropped, doubled, swapped with the next, and moved to the start and to the end. */
 export function* lineChanges(record) {
   const lines = parse(record);
-  function* change(name, changed) {
+  function* change(name, changed, leeway = 0) {
     const at = lines.findIndex((line, i) => line !== changed[i]);
     const first = at < 0 ? lines.length : at;
     if (changed.length === lines.length && at < 0) return;
     // Only the closing shows that the list is another, and only their end that a share is missing.
     const group = [LISTED, ['share']].find((types) => types.includes(lines[first]?.type));
     const end = changed.findIndex((line, i) => i >= first && !group?.includes(line.type));
-    yield { name, record: write(changed), line: first + 1, latest: Math.max(end, first) + 1 };
+    yield {
+      name,
+      record: write(changed),
+      line: first + 1,
+      latest: Math.max(end, first, leeway) + 1,
+    };
   }
   for (const [at, line] of lines.entries()) {
     const [name, without] = [`line ${at + 1} (${line.type})`, lines.toSpliced(at, 1)];
-    // No signature covers which objections there are.
-    if (line.type !== 'complaint') yield* change(`${name} dropped`, without);
+    // No signature covers which objections there are, so one is missed only where it turns up.
+    const isUnsealed = line.type === 'complaint';
+    if (!isUnsealed) yield* change(`${name} dropped`, without);
     yield* change(`${name} doubled`, lines.toSpliced(at, 0, line));
     for (const to of new Set([0, at + 1, lines.length]))
-      yield* change(`${name} moved to ${to + 1}`, without.toSpliced(to, 0, line));
+      yield* change(
+        `${name} moved to ${to + 1}`,
+        without.toSpliced(to, 0, line),
+        isUnsealed ? to : 0,
+      );
   }
 }
 
