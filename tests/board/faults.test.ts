@@ -134,7 +134,7 @@ test.each([
   ['that refuses a writer who is behind', memoryLog],
   ['that takes any writer', naiveLog],
 ])('two boxes on a log %s count all four ballots, and never close on three', async (_, logOf) => {
-  const [parties, log] = [await openElection({ questions: QUESTIONS }), logOf()];
+  const [parties, log] = [await openElection({ questions: QUESTIONS, minBallots: 2 }), logOf()];
   const open = () => BallotBox.open(parties.election, log);
   const boxes = [await open(), await open()];
   for (const voter of range(4))

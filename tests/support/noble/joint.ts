@@ -1,4 +1,4 @@
-// docs/formats/joint.md: the proofs about vectors, the conditional gate and the zero test.
+// docs/formats/joint.md: the proofs about vectors, the conditional gate and the range test.
 import { lagrange } from './key.js';
 import {
   at,
@@ -187,10 +187,22 @@ export function gate(run: Run, values: Vector, bits: Vector): Vector {
     .reduce((output, fresh) => output.map((one, i) => plus(one, at(fresh, i))), products);
 }
 
-/** How many of the ciphertexts hold 0. */
-export function countZeros(run: Run, vector: Vector): number {
-  const rows = vector.map((ciphertext) => [ciphertext]);
-  const mixed: Vector = vector.length > 1 ? mix(run, rows).flat() : vector;
-  const blinded = run.inTurn(mixed, (input) => blinding(run, input));
-  return decrypt(run, blinded).filter((point) => point.is0()).length;
+/** The range test: whether C holds start + i·step, for some i below the length. */
+export function isInRange(
+  run: Run,
+  C: Ciphertext,
+  start: bigint,
+  step: bigint,
+  length: number,
+): boolean {
+  const w = length < 64 ? 1 : Math.floor(Math.sqrt(length));
+  const mixed = (count: number, numberAt: (i: bigint) => bigint): Vector => {
+    const rows = repeat(count, (i) => [known(numberAt(BigInt(i)))]);
+    return (count > 1 ? mix(run, rows) : rows).flat();
+  };
+  const R = mixed(Math.ceil(length / w), (a) => start + a * BigInt(w) * step);
+  const S = mixed(w, (b) => b * step);
+  const grid: Vector = R.flatMap((row) => S.map((column) => minus(minus(C, row), column)));
+  const blinded = run.inTurn(grid, (input) => blinding(run, input));
+  return decrypt(run, blinded).some((point) => point.is0());
 }

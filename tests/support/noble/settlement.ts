@@ -1,6 +1,6 @@
 // "An auction's settlement" in docs/formats/joint.md.
-import { countZeros, decrypt, gate, known, minus, plus, type Vector } from './joint.js';
-import { at, type Ciphertext, repeat } from './notation.js';
+import { decrypt, gate, isInRange, known, minus, plus, type Vector } from './joint.js';
+import { at, type Ciphertext } from './notation.js';
 import type { Run } from './run.js';
 
 export interface Pricing {
@@ -21,11 +21,9 @@ function fewer(run: Run, flags: Vector, b: number, s: bigint): boolean {
   const m = flags.length;
   if (b > m) return true;
   const count = flags.reduce(plus);
-  const isAmong = (from: number, to: number): boolean => {
-    const differences = repeat(to - from + 1, (i) => minus(count, known(BigInt(from + i) * s)));
-    return countZeros(run, differences) > 0;
-  };
-  return b <= m + 1 - b ? isAmong(0, b - 1) : !isAmong(b, m);
+  return b <= m + 1 - b
+    ? isInRange(run, count, BigInt(b - 1) * s, -s, b)
+    : !isInRange(run, count, BigInt(b) * s, s, m + 1 - b);
 }
 
 const pairwise = (a: Vector, b: Vector, join: typeof plus): Vector =>
