@@ -11,6 +11,9 @@ const TIE_BREAKS = {
 
 const figure = (votes: number): string => votes.toLocaleString('en', { maximumFractionDigits: 2 });
 
+/** A write-in may be spelt to look like an option. */
+const writeInMark = (): HTMLElement => element('small', { className: 'quiet' }, ' write-in');
+
 function namesOf(names: readonly string[]): Content[] {
   const joint = (at: number): string => (at === 0 ? '' : at < names.length - 1 ? ', ' : ' and ');
   return names.flatMap((name, at) => [joint(at), element('strong', {}, isolated(name))]);
@@ -59,7 +62,7 @@ function goalOf({ method, quota, valid }: RankedResult, { exhausted }: Round): n
 
 /** The rows of one round, in an order and on a scale that are the same in every round. */
 function rowsOf(result: RankedResult): (index: number) => HTMLElement[] {
-  const { method, candidates, rounds, winners } = result;
+  const { method, candidates, rounds, winners, totals } = result;
   const peaks = candidates.map((_, at) => Math.max(...rounds.map(({ votes }) => votes[at] ?? 0)));
   const scale = Math.max(1, ...peaks, ...rounds.map((round) => goalOf(result, round) ?? 0));
   const standing = (at: number): number =>
@@ -78,7 +81,7 @@ function rowsOf(result: RankedResult): (index: number) => HTMLElement[] {
       return element(
         'li',
         { className: `tally ${tone}` },
-        isolated(name),
+        element('span', {}, isolated(name), at < totals.length ? '' : writeInMark()),
         bar(votes - gained, gained, goalOf(result, round), scale),
         element(
           'span',

@@ -42,7 +42,7 @@ export async function ranked(): Promise<void> {
     const flags = ['--ranked', 'irv', '--trustees', '2/4', '--out', record];
     const rounds = await timed('`election rehearse`: every role', 'rehearse', ballots, ...flags);
     await timed('`election verify`', 'verify', record, '--rankings', decrypted);
-    printRow(`the record has ${megabytes(statSync(record).size)}`, '', '', '');
+    printRow('the size of the record', '', '', megabytes(statSync(record).size));
 
     const opened = readFileSync(decrypted, 'utf8').trimEnd().split('\n').slice(1);
     expectSame(opened.sort().join('\n'), rows.toSorted().join('\n'));
