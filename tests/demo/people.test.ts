@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readPeople } from '../../demo/page/shared/people.js';
 
@@ -19,6 +20,7 @@ describe('a pasted list of people', () => {
       ['Ann|home@example.org', 'Bob|home@example.org'],
     ],
     ['Members 2027\n\nFirst name;Surname;Shares\nAnn;Lee;3\nBob;Ray;1', ['Ann, Lee|3', 'Bob, Ray']],
+    ['Name\tTown\tNo.\tVotes\nAnn\tYork\t17\t2\n---\nBob\t\t18\t1', ['Ann|2', 'Bob']],
     ['NAME\nAnn\nSum', ['Ann', 'Sum']],
     [
       '"Lee, Ann"\nHousehold 4\n1042\nAnn "Nan" Ray',
@@ -52,6 +54,8 @@ describe('a pasted list of people', () => {
     ['Ann, 2\nAnn, 3', '“Ann” is on lines 1 and 2'],
     ['Ann, 1,5', 'needs one whole weight'],
     ['Ann\t1.000', 'needs one whole weight'],
+    ['Name,Votes\nAnn,n/a', 'needs one whole weight'],
+    ['Name,Votes\nAnn,', 'needs one whole weight'],
     ['Ann, 0', 'needs one whole weight'],
     ['Ann, ann@example', 'address that is not complete'],
     ['Ann, a@example.org, Bob, b@example.org', 'several addresses'],
@@ -62,6 +66,34 @@ describe('a pasted list of people', () => {
     expect(readPeople(text, WEIGHTED, { numbers: 'weight' }).problems).toEqual([
       expect.stringContaining(problem),
     ]);
+  });
+
+  it('asks about a row that may be a total', () => {
+    const text = 'Name,Votes\nAnn,2\nBob,3\nSumme,5';
+    expect(readPeople(text, WEIGHTED).doubts).toMatchObject([{ topic: 'total' }]);
+    expect(readPeople(text, WEIGHTED, { total: 'total' }).people).toHaveLength(2);
+    expect(readPeople(text, WEIGHTED, { total: 'person' }).people).toHaveLength(3);
+  });
+
+  it('keeps other columns out of a name, and says so', () => {
+    expect(readPeople('Name;Phone;Email\nAnn;0123 456;a@example.org')).toMatchObject({
+      people: [{ name: 'Ann', email: 'a@example.org' }],
+      notes: [expect.stringContaining('heading'), 'The column “Phone” is left out.'],
+    });
+  });
+
+  it('gives distinct, named people or a problem, whatever is pasted', () => {
+    const unit = fc.constantFrom('Ann', 'Name', 'Votes', 'a@example.org', '7', ...',;\t\n\n "<>@-');
+    const answers = fc.record({
+      names: fc.constantFrom('one', 'several'),
+      numbers: fc.constantFrom('weight', 'name'),
+    });
+    const law = fc.property(fc.string({ unit, maxLength: 20 }), answers, (text, given) => {
+      const { people } = readPeople(text, WEIGHTED, given);
+      expect(new Set(people.map(({ name }) => name)).size).toBe(people.length);
+      expect(people.filter(({ name, weight }) => !name || !(weight >= 1))).toEqual([]);
+    });
+    fc.assert(law, { numRuns: 2000 });
   });
 
   it('has no weights unless it is asked to, and keeps to its limits', () => {

@@ -14,6 +14,7 @@ export interface Answers {
   heading?: 'heading' | 'person';
   names?: 'several' | 'one';
   numbers?: 'weight' | 'name';
+  total?: 'total' | 'person';
 }
 
 export interface Doubt {
@@ -41,6 +42,8 @@ export interface Reading {
 interface Row {
   line: number;
   text: string;
+  /** Every cell in its place, and those that are not empty. */
+  columns: string[];
   cells: string[];
   /** What goes between cells that turn out to be one name. */
   joint: string;
@@ -60,6 +63,8 @@ const WEIGHT_HEADING = /^(weights?|votes|shares)$/i;
 const EMAIL_HEADING = /^e-?mail( address)?$/i;
 
 const isNumber = (cell: string): boolean => NUMBER.test(cell) && /\d/.test(cell);
+/** A rule or a dash is no name. */
+const hasContent = (cell: string): boolean => /[\p{L}\p{N}\p{So}]/u.test(cell);
 const hasAddress = (cell: string): boolean => cell.includes('@');
 const isWords = (cell: string): boolean => !isNumber(cell) && !hasAddress(cell);
 const tidy = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
@@ -73,19 +78,19 @@ const keyOf = (name: string): string =>
 function rowsOf(text: string, problems: string[]): Row[] {
   return text.split(/\r\n|[\r\n\u2028]/).flatMap((typed, at) => {
     const isTabbed = typed.trim().includes('\t');
-    const row = { line: at + 1, text: tidy(typed), cells: [], joint: isTabbed ? ' ' : ', ' };
+    const row = { line: at + 1, text: tidy(typed), joint: isTabbed ? ' ' : ', ' };
     if (typed.length > MAX_LINE_LENGTH) {
       problems.push(`Line ${row.line} is too long. Put each person on a line of their own.`);
       return [];
     }
     try {
       const options = { delimiter: isTabbed ? '\t' : [',', ';'], relax_quotes: true };
-      const spaced = typed
-        .trim()
-        .replace(BULLET, '')
-        .replace(/([,;]) +"/g, '$1"');
-      const cells = parse(spaced, options).flat().map(tidy).filter(keyOf);
-      return cells.length > 0 ? [{ ...row, cells }] : [];
+      const spaced = typed.replace(BULLET, '').replace(/(^\ufeff?|[,;]) *"/g, '$1"');
+      const columns = parse(spaced, { ...options, bom: true })
+        .flat()
+        .map(tidy);
+      const cells = columns.filter(hasContent);
+      return cells.length > 0 ? [{ ...row, columns, cells }] : [];
     } catch {
       problems.push(`${placeOf(row)} opens a quotation mark that it does not close.`);
       return [];
@@ -115,6 +120,7 @@ class ListReader {
     const { people, problems } = this.reading;
     const isHuge = text.length > 2 * MAX_NAME_LENGTH * MAX_PEOPLE;
     if (!isHuge) for (const row of this.#belowHeading(rowsOf(text, problems))) this.#read(row);
+    this.#dropTotal();
     if (isHuge || people.length > maxPeople)
       problems.unshift(`The list may have ${maxPeople.toLocaleString('en')} people at most.`);
   }
@@ -167,7 +173,39 @@ class ListReader {
       this.reading.notes.push(`${placeOf(row)} is left out as a heading.`);
     if (heading.cells.length > 1) this.#stated.names = 'one';
     if (heading.cells.some((cell) => WEIGHT_HEADING.test(cell))) this.#stated.numbers = 'weight';
-    return rows.slice(at + 1);
+    return this.#withoutOtherColumns(heading, rows.slice(at + 1));
+  }
+
+  /** A name may be made public, so a telephone number or a remark must not become part of it. */
+  #withoutOtherColumns({ columns: titles }: Row, rows: Row[]): Row[] {
+    if (titles.length < 2 || !titles.some((title) => NAME_HEADING.test(title))) return rows;
+    const { maxWeight } = this.#options;
+    const isOther = titles.map((title, at) => {
+      if (NAME_HEADING.test(title) || EMAIL_HEADING.test(title)) return false;
+      if (WEIGHT_HEADING.test(title)) return !maxWeight;
+      const cells = rows.map(({ columns }) => columns[at] ?? '');
+      const mayBeWeights = maxWeight && !this.#stated.numbers && cells.some(isNumber);
+      return !mayBeWeights && !cells.some(hasAddress);
+    });
+    for (const title of titles.filter((title, at) => title && isOther[at]))
+      this.reading.notes.push(`The column ${quoted(title)} is left out.`);
+    return rows.flatMap((row) => {
+      const cells = row.columns.filter((cell, at) => !isOther[at] && hasContent(cell));
+      return cells.length > 0 ? { ...row, cells } : [];
+    });
+  }
+
+  /** Asks about a first or last row whose weight is that of all the others together. */
+  #dropTotal(): void {
+    const { people } = this.reading;
+    const sum = people.reduce((all, { weight }) => all + weight, 0);
+    const total = [people.at(-1), people[0]].find(
+      (one) => one && !one.email && 2 * one.weight === sum,
+    );
+    if (!total || people.length < 3) return;
+    const question = `${quoted(total.name)} has as many votes as all the others together. What is it?`;
+    const choices = { total: 'A total: leave it out', person: 'Part of the list' };
+    if (this.#ask('total', question, choices) === 'total') people.splice(people.indexOf(total), 1);
   }
 
   #read(row: Row): void {
@@ -200,14 +238,15 @@ class ListReader {
   #takeWeight(row: Row, cells: string[]): number {
     const { maxWeight } = this.#options;
     const numbers = cells.filter(isNumber);
-    if (!maxWeight || numbers.length === 0 || cells.length === 1) return 1;
+    const hasNumber = numbers.length > 0 && cells.length > 1;
+    if (!maxWeight || !(hasNumber || this.#stated.numbers)) return 1;
     const answer = this.#ask('numbers', `${placeOf(row)} has a number. What are such numbers?`, {
       name: 'Part of the name, like a member’s number: one vote each',
       weight: 'Weights: how many votes the person has',
     });
     if (answer !== 'weight') return 1;
     const [number = ''] = cells.splice(cells.findLastIndex(isNumber), 1);
-    const weight = numbers.length === 1 && /^\d+$/.test(number) ? Number(number) : 0;
+    const weight = hasNumber && numbers.length === 1 && /^\d+$/.test(number) ? Number(number) : 0;
     if (weight >= 1 && weight <= maxWeight) return weight;
     this.#refuse(row, `needs one whole weight from 1 to ${maxWeight}, in plain digits`);
     return Number.NaN;
@@ -216,11 +255,11 @@ class ListReader {
   #add(row: Row, given: string[]): void {
     const cells = [...given];
     const weight = this.#takeWeight(row, cells);
+    if (Number.isNaN(weight)) return;
     const email = cells.filter(hasAddress).map((cell) => splitAddress(cell).email)[0];
     const parts = cells.map((cell) => (hasAddress(cell) ? splitAddress(cell).name : cell));
     const name = parts.filter(Boolean).join(row.joint) || (email as string);
     const earlier = this.#lineOfName.get(keyOf(name));
-    if (Number.isNaN(weight)) return;
     if (name.length > MAX_NAME_LENGTH) {
       this.#refuse(row, `has a name of over ${MAX_NAME_LENGTH} characters. Shorten it`);
     } else if (email !== undefined && !ADDRESS.test(email)) {
