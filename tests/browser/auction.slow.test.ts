@@ -4,6 +4,7 @@ import { connectHost } from 'blindsum/client';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { useBrowsers } from '../demo/browsers.js';
 import { give, join, linksIn, MARKUP, unfold, useDemo } from '../demo/election.js';
+import { byKeyboard } from '../demo/keyboard.js';
 import { describeWith } from '../support/needs.js';
 
 describeWith(['Chromium'], "the auction's pages", () => {
@@ -229,10 +230,12 @@ describeWith(['Chromium'], "the auction's pages", () => {
     expect(await linksIn(seller, '#bidder-links')).not.toContain(lost);
     const [fresh] = await linksIn(elsewhere, '#bidder-links');
     const north = await arrive(fresh);
-    await north.fill('Amount', '5');
-    await north.press('Review my bid');
+    const keys = byKeyboard(north);
+    await keys.type('Amount', '5');
+    await keys.press('Review my bid');
     await north.sees('If yours is the only bid, it is the price');
-    await north.press('Seal and send my bid');
+    await keys.press('Seal and send my bid');
+    await north.page.locator('#own h2:focus').waitFor();
     await north.sees('Your bid is in');
     await (await arrive(fresh)).sees('This link has bid from another browser');
 
