@@ -12,9 +12,9 @@ import { generateKeys } from 'blindsum/elgamal';
 import { createService, type Service } from 'blindsum/node';
 import { type BoardServer, createBoard } from 'blindsum/server';
 import { Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { secureHeaders } from 'hono/secure-headers';
-import { build, mergeConfig } from 'vite';
-import config from '../vite.config.js';
+import { buildPages } from './build.js';
 import { MOVED } from './migrate.js';
 
 export interface Demo {
@@ -60,7 +60,7 @@ function createApp(
       const [id = null] = await storage.log(MOVED).lookup([c.req.param('id')]);
       return c.json({ id });
     })
-    .use(serveStatic({ root: pages }));
+    .use(compress(), serveStatic({ root: pages }));
 }
 
 /** Starts on loopback with a fresh key. */
@@ -79,13 +79,7 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
     rmSync(pages, { recursive: true, force: true });
   };
   try {
-    await build(
-      mergeConfig(config, {
-        configFile: false,
-        logLevel: 'warn',
-        build: { outDir: pages, emptyOutDir: true },
-      }),
-    );
+    await buildPages(pages);
     await service.ready;
     server = createAdaptorServer({
       fetch: createApp({ service, boards, storage }, pages, isolated).fetch,

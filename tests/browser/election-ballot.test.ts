@@ -69,6 +69,8 @@ describeWith(['Chromium'], "an election's ballot and public page", () => {
 
     const other = await arrive(election.publicLink);
     const otherPosts = postsOf(other);
+    await other.sees('Check a ballot');
+    expect(await other.downloaded()).toBeLessThan(100_000);
     await unfold(other, 'Check an audit');
     await give(other, 'The audit file', audit);
     await other.sees(auditedCode);

@@ -140,9 +140,17 @@ describeWith(['Chromium'], "an election's organiser", () => {
 
   it('replaces a link, loses the browser, and closes from the saved key', async () => {
     const { organiser, count, links } = await open('Ann\nBob\nCy\nDee\nEd');
+    await organiser.press('Replace the link of Ed');
+    await organiser.press('Replace the link');
+    await organiser.sees('Ed has a new link');
+    // This time the board takes the new credential, and its answer is lost.
+    await organiser.page.route('**/messages', (route) => route.fetch().then(() => route.abort()));
     await organiser.press('Replace the link of Ann');
     await organiser.press('Replace the link');
-    await organiser.sees('Ann has a new link');
+    await organiser.sees('cannot be reached');
+    await expect
+      .poll(async () => (await linksIn(organiser, '#voter-links'))[0], { timeout: 60_000 })
+      .not.toBe(links[0]);
     await (await arrive(links[0])).sees('The organiser has replaced this link');
     const key = await savedBy(organiser, "Save the organiser's key");
     await organiser.sees('You have saved it');
@@ -157,6 +165,7 @@ describeWith(['Chromium'], "an election's organiser", () => {
     const elsewhere = await arrive(organiser.page.url());
     await organiser.page.context().close();
     await elsewhere.sees("does not have the organiser's key");
+    expect(await elsewhere.downloaded()).toBeLessThan(100_000);
     for (const [file, problem] of [
       [key.subarray(0, 200), "not a whole organiser's key"],
       [String(key).replace('"version":1', '"version":2'), 'later release'],

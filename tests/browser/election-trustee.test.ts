@@ -48,6 +48,7 @@ describeWith(['Chromium'], "a trustee's page", () => {
     const link = election.trusteeLink(1);
     const phone = await arrive(link); // only looks, which leaves an unused key there
     await phone.sees('Read what you are about to sign');
+    expect(await phone.downloaded()).toBeLessThan(100_000);
 
     const first = await arrive(link);
     const { press, type } = byKeyboard(first);

@@ -74,7 +74,7 @@ describeWith(['Chromium', '../shared'], 'Toulouse 2022 in the pages', () => {
     for (const trustee of trustees) await trustee.sees('Announce the key');
     const trusteeStores = await Promise.all(trustees.map((trustee) => storeOf(trustee)));
     await trustees[1].page.context().close();
-    for (const trustee of trustees) await trustee.page.close();
+    for (const trustee of trustees.slice(1)) await trustee.page.close(); // the first stays
 
     await organiser.sees('0 of 972 voters voted');
     const sheet = String(await savedBy(organiser, 'Save all links as a spreadsheet'));
@@ -97,6 +97,10 @@ describeWith(['Chromium', '../shared'], 'Toulouse 2022 in the pages', () => {
     };
     await Promise.all(Array.from({ length: 16 }, cast));
     await organiser.sees('972 of 972 voters voted');
+    await organiser.press('Check who has voted');
+    await organiser.sees('now shows who has voted');
+    await organiser.fill('Find a name', 'Resident 972');
+    await organiser.sees('Resident 972 Voted');
     for (const name of ['Close the election', 'Close it']) await organiser.press(name);
     await organiser.sees('Remind the trustees');
 
@@ -108,7 +112,8 @@ describeWith(['Chromium', '../shared'], 'Toulouse 2022 in the pages', () => {
 
     const reminders = await linksIn(organiser, '#trustee-links');
     for (const at of [0, 2, 3]) {
-      const trustee = await arrive(reminders[at], { beside: trustees[at] });
+      const trustee =
+        at === 0 ? trustees[0] : await arrive(reminders[at], { beside: trustees[at] });
       await trustee.sees('972 ballots, from 972 voters');
       await trustee.press('Approve this list');
     }
@@ -168,7 +173,9 @@ describeWith(['Chromium'], 'what the first release kept in a browser', () => {
     expect(first).toBe(pageAt(link));
     await voteFor(await arrive(second), 'No');
     await sees('2 of 2 voters voted');
-    const key = await savedBy(person, "Save the organiser's key");
+    const key = readFileSync(joinPath(ROOT, 'tests/fixtures/v2/organiser-key.json'), 'utf8');
+    const saved = await savedBy(person, "Save the organiser's key");
+    expect(JSON.parse(String(saved))).toEqual(JSON.parse(key));
 
     const elsewhere = await arrive(pageAt('election.html'));
     await elsewhere.sees('Already under way');

@@ -2,7 +2,7 @@
 // browser has not verified.
 import type { BoardState, Receipt } from 'blindsum/board';
 import { attempt } from '../shared/actions.js';
-import { watchBoard } from '../shared/board.js';
+import { boardInLink, hasMuchToCheck, useFittingBuild, watchBoard } from '../shared/board.js';
 import { byId, element, setContent, setText, showTitle } from '../shared/dom.js';
 import { onFile } from '../shared/files.js';
 import { fragmentParts, linkTo } from '../shared/links.js';
@@ -53,6 +53,7 @@ async function offerVerifier({ board, terms }: Found, state: BoardState): Promis
 }
 
 async function showElection(id: string, code = ''): Promise<void> {
+  const isSmallBuild = await useFittingBuild(boardInLink());
   const found = await findElection(id);
   const { board, terms } = found;
   showTitle(terms.title);
@@ -66,7 +67,10 @@ async function showElection(id: string, code = ''): Promise<void> {
   await watchBoard(board, async (state) => {
     setContent(byId('progress'), progressOf(terms, state, WORDS));
     byId('checking').hidden = ['roll', 'key', 'cancelled'].includes(state.stage);
-    if (state.stage === 'finished') await offerVerifier(found, state);
+    if (state.stage !== 'finished') return;
+    // A link of the first release picks the small build every time.
+    if (isSmallBuild && hasMuchToCheck(state) && id === board.id) location.reload();
+    else await offerVerifier(found, state);
   });
   for (const part of ['following', 'about']) byId(part).hidden = false;
   byId<HTMLInputElement>('code').value = code;

@@ -14,6 +14,20 @@ export const BROKEN_LINK =
 /** For a page with little to compute: the build without SIMD and threads is 19 kB less to download. */
 export const useSmallestBuild = (): void => configure({ simd: false });
 
+const FEW_ENTRIES = 20;
+
+/** Whether checking this board's list is worth the download of SIMD and threads. */
+export const hasMuchToCheck = ({ stage, count }: BoardState): boolean =>
+  (stage === 'closed' || stage === 'finished') && count > FEW_ENTRIES;
+
+/** Picks the build for a page that checks the list. Gives whether it is the smallest. */
+export async function useFittingBuild(board: BoardLink): Promise<boolean> {
+  // The page's own first call reports any failure.
+  const isSmall = !(await board.state().then(hasMuchToCheck, () => false));
+  if (isSmall) useSmallestBuild();
+  return isSmall;
+}
+
 /** The server that these pages came from. */
 export function host(): RemoteHost {
   if (!isSecureContext)

@@ -11,7 +11,14 @@ import {
   type Terms,
 } from 'blindsum/board';
 import { onPress } from '../shared/actions.js';
-import { BROKEN_LINK, boardInLink, isOver, watchBoard } from '../shared/board.js';
+import {
+  BROKEN_LINK,
+  boardInLink,
+  hasMuchToCheck,
+  isOver,
+  useFittingBuild,
+  watchBoard,
+} from '../shared/board.js';
 import {
   byId,
   element,
@@ -35,6 +42,8 @@ import { ask } from './requests.js';
 import { drawTools, offerTools } from './tools.js';
 
 const NO_KEY_CODES: unknown[] = ['KEY_MISMATCH', 'UNAUTHORIZED'];
+
+let isSmallBuild = false;
 
 class TrusteePage {
   readonly board: BoardLink;
@@ -131,6 +140,8 @@ class TrusteePage {
   async #hear(status: FollowStatus): Promise<void> {
     const { step, message, trustee, keyId, state } = status;
     if (state) this.#drawProgress(state);
+    // The list has closed since the page loaded. A trustee can be stopped at any moment.
+    if (step === 'checking' && isSmallBuild && state && hasMuchToCheck(state)) location.reload();
     if (step === 'cheat') byId('cheats').append(element('p', { className: 'note bad' }, message));
     this.#showNews(newsOf(status, this.#kind, this.#windowEndsAt));
     const isNew = trustee !== this.#duty?.trustee || (keyId && keyId !== this.#duty?.keyId);
@@ -202,6 +213,7 @@ startPage(async () => {
     return showView('restoring');
   }
   const board = boardInLink();
+  isSmallBuild = await useFittingBuild(board);
   const { terms } = await fetchTerms(board);
   await new TrusteePage(board, terms, secret ? await credentialFrom(secret) : undefined).start();
 });
