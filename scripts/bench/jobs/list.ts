@@ -38,6 +38,7 @@ export const JOBS = {
   intake: async (place) => (await import('./intake.js')).overHttp(place),
   fillBoards: async (folder) => (await import('./growth.js')).fill(folder),
   oneMore: async (folder) => (await import('./growth.js')).oneMore(folder),
+  boxCommands: async (folder) => (await import('./box-commands.js')).boxCommands(folder),
   writeRecords: async (folder) => (await import('./records.js')).writeRecords(folder),
   verifyRecord: async (path) => (await import('./records.js')).verify(path),
   tallyRecord: async (path) => (await import('./records.js')).tally(path),

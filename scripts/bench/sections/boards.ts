@@ -69,6 +69,7 @@ export async function boardVoter(): Promise<void> {
 
 async function oneMore(folder: string): Promise<void> {
   const [few, , many] = boardSizes();
+  const command = await measure('boxCommands', { subject: folder });
   const figure = await measure('oneMore', { subject: folder });
   const columns = [few, many].map((size) => among(size, 'ballots'));
   printTable('One more ballot', ['job', ...columns, 'ratio', 'target']);
@@ -81,6 +82,8 @@ async function oneMore(folder: string): Promise<void> {
     );
   row('`send`, over HTTP', [figure('cast/few'), figure('cast/many')]);
   row('`checkReceipt`, over HTTP', [figure('lookup/few'), figure('lookup/many')]);
+  for (const name of ['cast', 'find'])
+    row(`\`election ${name}\`, start to exit`, [command(`${name}/few`), command(`${name}/many`)]);
 }
 
 async function verifying(folder: string): Promise<void> {

@@ -9,7 +9,7 @@ import { Host } from '../../../parties/host.js';
 import { BlindsumError, invalid, withPlace } from '../../../runtime/errors.js';
 import { sqliteStorage } from '../../storage/sqlite.js';
 import { remark } from '../terminal.js';
-import { checkNotLost, databaseOf, labelOf, logOf, movedLogOf, readLabel } from './box-folder.js';
+import { checkNotLost, databaseOf, hasOldLog, labelOf, logOf, readLabel } from './box-folder.js';
 import { readCredential } from './files.js';
 import { isFolder, isUrl, linkIn, parseLink } from './links.js';
 import { ask } from './prompts.js';
@@ -51,8 +51,7 @@ export async function withLocalHost<T>(
 
 /** The id of the board in a box's folder. A box of version 1 is first moved to a board. */
 export async function boardIdIn(folder: string): Promise<string> {
-  const isOld = [logOf(folder), movedLogOf(folder)].some((path) => existsSync(path));
-  if (isOld && !existsSync(labelOf(folder)))
+  if (hasOldLog(folder) && !existsSync(labelOf(folder)))
     await (await import('../election/migration.js')).migrateBox(folder);
   const id = await readLabel(folder);
   if (!id) {

@@ -20,6 +20,9 @@ export const electionFileOf = (folder: string): string => join(folder, 'election
 export const logOf = (folder: string): string => join(folder, 'ballots.log');
 export const movedLogOf = (folder: string): string => join(folder, 'ballots.moved.log');
 
+export const hasOldLog = (folder: string): boolean =>
+  existsSync(logOf(folder)) || existsSync(movedLogOf(folder));
+
 export const writeLabel = (folder: string, board: string): Promise<void> =>
   writeAtomically(labelOf(folder), [`${JSON.stringify({ box: BOX_VERSION, board })}\n`], {});
 

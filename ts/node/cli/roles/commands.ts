@@ -89,7 +89,7 @@ export function addClose(parent: Command): void {
     .description('take no more entries, for good, and write the closed record for the trustees')
     .option(
       '-o, --out <file>',
-      'the closed record (default: standard output, or none from a server)',
+      "the closed record (default: a folder's goes to a pipe or a redirection)",
     )
     .addOption(forceOption())
     .action(async (options) => (await import('./organiser.js')).close(options));

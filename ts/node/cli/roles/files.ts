@@ -28,7 +28,7 @@ export function checkId(
 ): void {
   if (wanted === undefined || readCode(wanted, `--${of}-id`) === id) return;
   const problem = `This is another ${of} than --${of}-id names: its id is ${id}.`;
-  throw new BlindsumError('KEY_MISMATCH', problem, 'Ask the organiser for the file.');
+  throw new BlindsumError('KEY_MISMATCH', problem, 'Check the id, and where this came from.');
 }
 
 export const readCredential = (path: string): Promise<Credential> =>

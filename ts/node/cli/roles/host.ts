@@ -9,7 +9,7 @@ import { publish } from '../../../parties/organiser.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { withProgress } from '../terminal.js';
 import { type NamedBoard, type NetworkOptions, withLocalHost } from './board.js';
-import { databaseOf, logOf, readLabel, writeLabel } from './box-folder.js';
+import { databaseOf, hasOldLog, readLabel, writeLabel } from './box-folder.js';
 import { isUrl } from './links.js';
 import { fillNewFolder } from './outputs.js';
 
@@ -18,7 +18,7 @@ const serverAt = (url: string, { allowPlainHttp }: NetworkOptions): RemoteHost =
 
 /** Runs `fill` on a new folder, or on one whose database has no other board than `id`. */
 async function inFolder(folder: string, id: string | undefined, fill: () => Promise<void>) {
-  const isFree = existsSync(databaseOf(folder)) && !existsSync(logOf(folder));
+  const isFree = existsSync(databaseOf(folder)) && !hasOldLog(folder);
   if (isFree && [undefined, id].includes(await readLabel(folder))) await fill();
   else await fillNewFolder(folder, 0o777, fill);
 }

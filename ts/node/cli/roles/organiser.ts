@@ -31,16 +31,16 @@ async function closeUnlessClosed(board: NamedBoard, options: Options): Promise<n
   return (await withCredential(board, options, (own) => closeBoard(link, own, { signal }))).count;
 }
 
-/** Trustees follow a server themselves, so its closed record is fetched only if `--out` asks. */
+/** Unless `--out` asks, the closed record is neither fetched from a server nor put on a terminal. */
 export async function close(options: Options & OutputOptions): Promise<void> {
   await checkOutput(options);
   await withBoard(options.box, options, async (board) => {
     const { link, isRemote } = board;
     const count = await closeUnlessClosed(board, options);
-    if (options.out !== undefined || !isRemote)
+    if (options.out !== undefined || !(isRemote || process.stdout.isTTY))
       await writeText(textOf(link.record({ signal })), options);
     const { entry } = (await termsAt(link, applicationOf, { signal })).application.words;
-    remark(`Closed, with ${count} ${entry}s that count.`);
+    remark(`Closed. The number of ${entry}s that count is ${count}.`);
   });
 }
 
