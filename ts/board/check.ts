@@ -3,10 +3,14 @@ import { verifySignatures } from '../proofs/sigma/schnorr.js';
 import type { Activity } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
+import { settings } from '../runtime/settings.js';
 import type { Checking, Finding, Rules, Sent, Submission } from './application.js';
 import type { Opening } from './opening.js';
 
-/** Enough batches that threads have the next one while JavaScript reads or stores another. */
+/**
+ * Enough batches that threads have the next one while JavaScript reads or stores another. Without
+ * threads, a second batch would only take memory.
+ */
 const BATCHES_AT_ONCE = 3;
 
 /** What `connectWorkers` of `blindsum/node` gives. */
@@ -36,7 +40,7 @@ export function workersIn({ workers }: WorkersOption): BallotWorkers | undefined
 }
 
 export const batchesAtOnce = (workers: BallotWorkers | undefined): number =>
-  workers?.batchesAtOnce() ?? BATCHES_AT_ONCE;
+  workers?.batchesAtOnce() ?? (settings.threads > 1 ? BATCHES_AT_ONCE : 1);
 
 /** For each submission, the error of its signature if that fails. */
 export async function checkSignatures(

@@ -12,6 +12,7 @@ import { yieldIfDue } from '../runtime/scheduler.js';
 import { invalidCredential, pointOfListed, readPublicCredential } from './credential.js';
 import { asName, checkCanonical, inField, readCode } from './fields.js';
 import { leafHash, MerkleTree, rootsOfPath } from './merkle.js';
+import { PackedMap } from './packed-map.js';
 
 export const MAX_MEMBERS = 1_000_000;
 /** A power of two, so that each page is a subtree of the roll's tree. */
@@ -64,7 +65,7 @@ export interface Roll {
   members: readonly Member[];
   summary: RollSummary;
   /** Each member's number from 0, by the base64 of the credential's point. */
-  numbers: ReadonlyMap<string, number>;
+  numbers: Pick<PackedMap<number>, 'get'>;
   /** The tree whose leaves are the roots of the pages. */
   pages: MerkleTree;
 }
@@ -125,7 +126,7 @@ export async function readRoll(
 ): Promise<Roll> {
   const list = asArray(given, field);
   asCount(list.length, phrase`The number of ${[field]}`, 1, MAX_MEMBERS);
-  const numbers = new Map<string, number>();
+  const numbers = new PackedMap<number>();
   const members: Member[] = [];
   const pages = new MerkleTree(algebra.engine);
   const enrol = (input: MemberInput): Uint8Array => {

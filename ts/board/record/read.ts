@@ -25,6 +25,7 @@ import {
 import { leafHash, MerkleTree } from '../merkle.js';
 import type { Notice } from '../notice.js';
 import { type KeyJson, type Opening, readKeyJson } from '../opening.js';
+import { PackedMap } from '../packed-map.js';
 import { brokenPromise } from '../receipt.js';
 import { checkRoll, type Member, PAGE_SIZE, type Roll } from '../roll.js';
 import type { Terms } from '../terms.js';
@@ -116,7 +117,7 @@ export async function readHead(
 
 /** Notes in memory, in which a member has a standing from the start. */
 function notesOver(roll: Roll | undefined): Notes {
-  const notes = new Map<string, unknown>();
+  const notes = new PackedMap<unknown>();
   const member = (key: string): Standing | undefined => {
     const number = key.startsWith('s') ? roll?.numbers.get(key.slice(1)) : undefined;
     return number === undefined ? undefined : senderFrom(roll?.members[number] as Member, number);
