@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { inspect, schemes } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { expect, it } from 'vitest';
+import { LINE_FIELDS } from '../../dist/board/record/lines.js';
 import { GROUPS } from '../../dist/core/groups.js';
 import { HEADER_BYTES, hasMagic, KINDS } from '../../dist/core/header.js';
 import { TYPES as PAYMENT_TYPES } from '../../dist/payments/format.js';
@@ -13,8 +14,7 @@ import { PROOF_TYPES } from '../../dist/proofs/statement.js';
 import { systemFor } from '../../dist/proofs/systems.js';
 import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';
-import { LINE_FIELDS } from '../../dist/voting/lines.js';
-import { FIXTURES, FIXTURES_V2, fixture, frozenVariants } from '../support/fixtures.js';
+import { FIXTURES, FIXTURES_V2, fixture, frozenVariants, samplesIn } from '../support/fixtures.js';
 import { EVERY_VARIANT } from '../support/keys.js';
 import { filesIn, hashLine, listedLines } from './hashes.js';
 
@@ -84,8 +84,12 @@ it('has a key of every variant, and every line of a record', () => {
   expect(Object.keys(frozenVariants())).toEqual(
     expect.arrayContaining(EVERY_VARIANT.map(({ label }) => label)),
   );
-  for (const type of Object.keys(LINE_FIELDS))
-    expect(String(fixture('election.jsonl'))).toContain(`{"type":"${type}"`);
+  const later = ['election', 'auction'].map((name) =>
+    samplesIn(FIXTURES_V2).fixture(`board/${name}.jsonl`),
+  );
+  const records = [fixture('election.jsonl'), ...later].join('');
+  const isMissing = (type) => !records.includes(`{"type":"${type}"`);
+  expect(Object.keys(LINE_FIELDS).filter(isMissing)).toEqual([]);
 });
 
 it.each(Object.entries(FOLDERS))('has every file of %s as it was frozen', (_, folder) => {

@@ -1,12 +1,14 @@
 // One call that opens each kind of object, for any folder that is laid out as tests/fixtures/v1.
+
+import { join } from 'node:path';
 import { fromText, importPublicKey, importSecretKey, toText } from 'blindsum';
-import { Auction, BidBox, settleAsKeyHolder } from 'blindsum/auction';
+import { StoredAuction } from 'blindsum/auction';
+import { memoryStore, restoreTrustee, verifyRecord } from 'blindsum/board';
 import { importParameters } from 'blindsum/cl';
 import { DlogTable } from 'blindsum/dlog';
 import { Ledger, readMessage, readTerms } from 'blindsum/payments';
 import { importPublicKey as importPem } from 'blindsum/pem';
 import { verify } from 'blindsum/proofs';
-import { memoryChannels } from 'blindsum/protocols';
 import { importVerifyingKey } from 'blindsum/signatures';
 import { ClThresholdKey, PaillierThresholdKey, ThresholdKey, Trustee } from 'blindsum/threshold';
 import {
@@ -18,7 +20,8 @@ import {
   memoryLog,
   verifyElection,
 } from 'blindsum/voting';
-import { samplesIn, storeOf } from '../support/fixtures.js';
+import { FIXTURES_V2, samplesIn, storeOf } from '../support/fixtures.js';
+import { parse } from '../support/noble/changes.js';
 
 const WEAK = { insecure: true };
 export const logOf = (entries) => ({ read: () => entries, append() {} });
@@ -39,12 +42,12 @@ export async function readersIn(folder) {
   const record = textIn('election.jsonl');
   const { election } = await verifyElection(record);
   const { manifest } = election;
-  const { version, nonce, ...description } = manifest;
+  const { version, kind, nonce, roll, ...description } = manifest;
   const secrets = jsonFixture('election-secrets.json');
   const ballots = secrets.log.map(fromText);
   const shared = jsonFixture('threshold.json');
   const lot = jsonFixture('auction.json');
-  const auction = await Auction.import(lot.auction);
+  const auction = await StoredAuction.import(lot.auction);
   const bids = lot.log.map(fromText);
   const money = jsonFixture('payments.json').secp256k1;
   const signed = jsonFixture('signatures.json').paillier;
@@ -52,13 +55,11 @@ export async function readersIn(folder) {
   const [{ statement, proof }] = await frozenProofs('proofs.json');
   const publicKey = await importPublicKey(textIn('test.pub'));
 
-  async function settleWithEntry(entry) {
-    const store = storeOf({ ...lot.store, [named(lot.store, '-list')]: toText(entry) });
-    const [left, right] = memoryChannels();
-    const box = await BidBox.open(auction, logOf(bids));
-    box.settle(left).catch(() => {});
-    return settleAsKeyHolder(right, auction, await importSecretKey(lot.secretKey), { store });
-  }
+  const outcomeWithEntry = (entry) =>
+    auction.readOutcome(
+      logOf(bids),
+      storeOf({ ...lot.store, [named(lot.store, '-outcome')]: toText(entry) }),
+    );
 
   return {
     'public key': [textIn('test.pub'), importPublicKey],
@@ -80,7 +81,8 @@ export async function readersIn(folder) {
     'secret credential': [secrets.voter, Credential.import],
     'trustee identity': [
       manifest.trustees[0],
-      (one) => createManifest({ ...description, trustees: [one], threshold: 1 }),
+      (one) =>
+        createManifest({ ...description, trustees: [one], trusteeNames: ['Ann'], threshold: 1 }),
     ],
     'trustee secret': [
       shared.store.identity,
@@ -111,16 +113,36 @@ export async function readersIn(folder) {
       (bytes) => BallotBox.open(election, logOf(ballots.with(-1, bytes))),
     ],
     parameters: [cl.parameters, (bytes) => importParameters(bytes, WEAK)],
-    auction: [lot.auction, Auction.import],
-    bid: [bids[0], async (bytes) => (await BidBox.open(auction, memoryLog())).submit(bytes)],
-    'bid in a log': [bids[0], (bytes) => BidBox.open(auction, logOf([bytes]))],
+    auction: [lot.auction, StoredAuction.import],
+    'bid in a log': [bids[0], (bytes) => auction.readBox(logOf([bytes]))],
     "close of an auction's log": [
       bids.at(-1),
-      (bytes) => BidBox.open(auction, logOf(bids.with(-1, bytes))),
+      (bytes) => auction.readBox(logOf(bids.with(-1, bytes))),
     ],
-    "entry of a key holder's store": [lot.store[named(lot.store, '-list')], settleWithEntry],
+    "entry of a key holder's store": [lot.store[named(lot.store, '-outcome')], outcomeWithEntry],
     "ledger's terms": [money.terms, readTerms],
     ledger: [money.before, Ledger.fromBytes],
     transfer: [money.transfer, (bytes) => readMessage(fromText(money.terms), bytes)],
+  };
+}
+
+/** The same for the objects that came with boards. */
+export function boardReaders() {
+  const { fixture, jsonFixture } = samplesIn(join(FIXTURES_V2, 'board'));
+  const onLine = (name, type) => {
+    const record = String(fixture(`${name}.jsonl`));
+    const { bytes } = parse(record).find((line) => line.type === type);
+    return [bytes, (given) => verifyRecord(record.replace(bytes, toText(given)))];
+  };
+  const { passphrase } = jsonFixture('parties.json');
+  return {
+    notice: onLine('election', 'close'),
+    release: onLine('election', 'share'),
+    bid: onLine('auction', 'bid'),
+    turn: onLine('auction', 'turn'),
+    backup: [
+      fixture('trustee.backup'),
+      (bytes) => restoreTrustee(memoryStore(), bytes, passphrase),
+    ],
   };
 }

@@ -1,16 +1,24 @@
 // What a later release wrote is refused as such, and never called damaged or misread.
 import { fromText, inspect, toText } from 'blindsum';
+import { verifyRecord } from 'blindsum/board';
 import { importVerifyingKey } from 'blindsum/signatures';
 import { Election, ElectionTrustee, manifestId, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
 import { KINDS } from '../../dist/core/header.js';
-import { FIXTURES, fixture, jsonFixture, storeOf } from '../support/fixtures.js';
+import {
+  FIXTURES,
+  FIXTURES_V2,
+  fixture,
+  jsonFixture,
+  samplesIn,
+  storeOf,
+} from '../support/fixtures.js';
 import { fails } from '../support/helpers.js';
-import { bytesOf, named, readersIn } from './readers.js';
+import { boardReaders, bytesOf, named, readersIn } from './readers.js';
 
 /** No header has this version yet. */
 const LATER = 3;
-const READERS = await readersIn(FIXTURES);
+const READERS = { ...(await readersIn(FIXTURES)), ...boardReaders() };
 const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;
@@ -54,4 +62,18 @@ it("refuses a later endorsement in a trustee's store", async () => {
   const entry = toText(fromText(secrets.trustee[name]).with(0, 2));
   const trustee = await ElectionTrustee.open(storeOf({ ...secrets.trustee, [name]: entry }));
   await fails(trustee.decrypt(election, secrets.endorsements.map(fromText)), 'UNSUPPORTED_VERSION');
+});
+
+it("refuses a later receipt, and a later board's record", async () => {
+  const later = samplesIn(FIXTURES_V2);
+  const [ballots, bids] = ['election', 'auction'].map((name) =>
+    String(later.fixture(`board/${name}.jsonl`)),
+  );
+  const receipt = { ...later.jsonFixture('board/receipts.json')[0], version: 2 };
+  await fails(verifyRecord(ballots, { receipts: [receipt] }), 'UNSUPPORTED_VERSION');
+  for (const text of [ballots, bids])
+    await fails(
+      verifyRecord(text.replace('"version":2', '"version":3,"quorum":1')),
+      'UNSUPPORTED_VERSION',
+    );
 });

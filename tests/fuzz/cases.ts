@@ -5,10 +5,10 @@ import { fromText } from 'blindsum';
 
 export const cases = [];
 
-export const fixture = (name) =>
-  new Uint8Array(readFileSync(new URL(`../fixtures/v1/${name}`, import.meta.url)));
+export const fixture = (name, version = 'v1') =>
+  new Uint8Array(readFileSync(new URL(`../fixtures/${version}/${name}`, import.meta.url)));
 export const textOf = (bytes) => new TextDecoder().decode(bytes);
-export const jsonFixture = (name) => JSON.parse(textOf(fixture(name)));
+export const jsonFixture = (name, version?) => JSON.parse(textOf(fixture(name, version)));
 export const sample = (name) =>
   JSON.parse(readFileSync(join(process.env.BLINDSUM_FUZZ_SAMPLES, name), 'utf8'));
 export const WEAK = { insecure: true };
@@ -64,5 +64,10 @@ export async function using(opening, use) {
   }
 }
 
-export const storeOf = (entries) => ({ get: (name) => entries[name]?.slice(), add() {} });
+export const storeOf = ({ ...entries }) => ({
+  get: (name) => entries[name]?.slice(),
+  add(name, bytes) {
+    entries[name] ??= new Uint8Array(bytes);
+  },
+});
 export const logOf = (entries) => ({ read: () => entries, append() {} });

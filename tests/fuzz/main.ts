@@ -19,6 +19,7 @@ const [seconds, prefix, inputPath] = process.argv.slice(2);
 configure({ threads: 1 });
 await import('./keys.js');
 await import('./messages.js');
+await import('./board.js');
 assert(cases.length <= 256);
 
 /** A mistake in the code stays one when a BlindsumError carries it. */
@@ -39,7 +40,8 @@ async function answerTo(input) {
     return 'accepted';
   } catch (error) {
     const answer = `${error?.message}`.replace(/"[^"]*"|\b[\da-f]+\b/g, '').slice(0, 100);
-    const isValid = Buffer.compare(input.subarray(2), valid) === 0;
+    // The forger passes a void ballot, and so spoils a valid record that has one.
+    const isValid = !forger.isAtWork && Buffer.compare(input.subarray(2), valid) === 0;
     const isFinding = !(error instanceof BlindsumError) || carriesFault(error) || isValid;
     if (isFinding && !findings.has(name + answer)) {
       const path = `${prefix}finding-${findings.add(name + answer).size}`;

@@ -1,7 +1,7 @@
 // What parties send to each other and store: trustees, voters, bidders, payers and protocols.
 import assert from 'node:assert/strict';
 import { BlindsumError, fromText, importSecretKey, toText } from 'blindsum';
-import { Auction, BidBox } from 'blindsum/auction';
+import { StoredAuction } from 'blindsum/auction';
 import { Ledger, readMessage, readTerms, readTransfer } from 'blindsum/payments';
 import * as protocols from 'blindsum/protocols';
 import {
@@ -97,7 +97,7 @@ for (const [Kind, file] of [
     BallotBox.open(election, logOf(entries)),
   );
   const decrypt = (store, list) =>
-    using(ElectionTrustee.open(store), (one) => one.decrypt(election, list));
+    using(ElectionTrustee.open(store), (one) => one.decrypt(election, list, { gone: [2] }));
   listCases('endorsement', endorsements, [1], (list) => decrypt(storeOf(decoded(trustee)), list));
   storeCases("an election trustee's", trustee, (store) =>
     decrypt(store, endorsements.map(fromText)),
@@ -123,14 +123,9 @@ bytesCase('log file', new Uint8Array(Buffer.concat([LOG_HEADER, framed])), async
 
 {
   const frozen = jsonFixture('auction.json');
-  const auction = await Auction.import(frozen.auction);
-  bytesCase('auction', frozen.auction, mending(6, 14, Auction.import));
-  bytesCase('bid', frozen.log[0], async (bytes) =>
-    (await BidBox.open(auction, logOf([]))).submit(bytes),
-  );
-  listCases("an auction's log", frozen.log, [0, 3], (entries) =>
-    BidBox.open(auction, logOf(entries)),
-  );
+  const auction = await StoredAuction.import(frozen.auction);
+  bytesCase('auction', frozen.auction, mending(6, 14, StoredAuction.import));
+  listCases("an auction's log", frozen.log, [0, 3], (entries) => auction.readBox(logOf(entries)));
 }
 
 for (const [group, frozen] of Object.entries(jsonFixture('payments.json'))) {
