@@ -43,10 +43,11 @@ async function visit(
   await session.send('Emulation.setCPUThrottlingRate', { rate });
   await page.addInitScript(markOutput);
   await page.goto(url);
-  await send(held.link, fromText(await page.locator('output').innerText()));
+  const ballot = fromText(await page.locator('output').innerText());
   const ms = await page.evaluate(() => performance.getEntriesByName('ballot')[0]?.startTime);
   const bytes = await weight();
   await page.close();
+  await send(held.link, ballot);
   return { ms: ms as number, bytes };
 }
 
