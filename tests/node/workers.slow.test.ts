@@ -8,7 +8,7 @@ import { generateKeys } from 'blindsum/elgamal';
 import { connectWorkers, saveTable } from 'blindsum/node';
 import { BallotBox, memoryLog } from 'blindsum/voting';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { makeBallotBox } from '../../dist/node/cli/election/ballot-box.js';
+import { makeBallotBox } from '../../dist/node/cli/election/organiser.js';
 import { killed } from '../../scripts/run.js';
 import { finishElection, openElection } from '../support/election.js';
 import {
@@ -255,7 +255,7 @@ describeWith(['redis-server'], 'worker processes', () => {
   it('stop a cast when they have gone, which is no fault of its ballots', async () => {
     const server = await redisServer(onTestFinished);
     await offerIdleWorker(server);
-    await makeBallotBox(at('idle'), parties.election, async () => {});
+    await makeBallotBox(at('idle'), parties.election);
     const redis = ['--redis', server.url, '--redis-wait-seconds', '2'];
     const input = ballots.slice(0, 2).map(toText).join('\n');
     const casting = blindsum(['election', 'cast', '--box', 'idle', ...redis], { input });
@@ -298,7 +298,7 @@ describeWith(['redis-server'], 'worker processes', () => {
     expect(Buffer.compare(readFileSync(at('t')), table.toBytes())).toBe(0);
     await only.printed(/"kind":"piece"/);
 
-    await makeBallotBox(at('urn'), parties.election, async () => {});
+    await makeBallotBox(at('urn'), parties.election);
     writeFileSync(at('ballot'), toText(ballots[0]));
     expect(await run(['election', 'cast', '--box', 'urn', 'ballot', ...redis], options)).toMatch(
       /ballot,cast/,
