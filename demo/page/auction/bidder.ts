@@ -54,8 +54,8 @@ export class Bidder {
   /** Shows what this bidder can do now, and gives their receipt if they have bid. */
   async draw(state: BoardState): Promise<Receipt | undefined> {
     if (state.stage === 'roll' || state.stage === 'key') return undefined;
+    if (state.stage !== 'open') showView('');
     if (state.stage === 'cancelled') {
-      showView('');
       byId('own').hidden = true;
       return undefined;
     }

@@ -69,7 +69,8 @@ const hasAddress = (cell: string): boolean => cell.includes('@');
 const isWords = (cell: string): boolean => !isNumber(cell) && !hasAddress(cell);
 const tidy = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
 const quoted = (text: string): string => `“${text.length > 60 ? `${text.slice(0, 60)}…` : text}”`;
-const placeOf = ({ line, text }: Row): string => `Line ${line}, ${quoted(text)},`;
+const placeOf = ({ line, text }: Pick<Row, 'line' | 'text'>): string =>
+  `Line ${line}, ${quoted(text)},`;
 
 /** Names that a reader would take for the same one have the same key. */
 const keyOf = (name: string): string =>
