@@ -1,11 +1,14 @@
-import { cpSync, readdirSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { commandLine } from '../support/election-cli.js';
-import { CLI, execute, range, start } from '../support/helpers.js';
+import { FIXTURES } from '../support/fixtures.js';
+import { CLI, execute, range } from '../support/helpers.js';
+
+process.env.BLINDSUM_PASSPHRASE = 'a passphrase for a test';
 
 describe('blindsum auction rehearse', () => {
-  const { run, refuses } = commandLine('auction', 'rehearse', '--bits', '12');
+  const { run, refuses } = commandLine('auction', 'rehearse', '--bits', '12', '--trustees', '1/1');
   const HEADER = 'auction,bidder,amount\n';
   const BIDS = `${HEADER}B,north,2.01\nA,east,5\nB,=south,7.5\nB,west,7.50\n`;
 
@@ -23,7 +26,7 @@ describe('blindsum auction rehearse', () => {
 
   it('keeps the order of many auctions, and says nothing else', async () => {
     const rows = range(20).map((lot) => `${lot},a,${lot}\n`);
-    const flags = ['auction', 'rehearse', '--rule', 'first-price', '--bits', '5'];
+    const flags = ['auction', 'rehearse', '--rule', 'first-price', '--trustees', '1/1'];
     const input = HEADER + rows.join('');
     expect(await execute(process.execPath, [CLI, ...flags], { input })).toEqual({
       status: 0,
@@ -70,98 +73,119 @@ describe('blindsum auction rehearse', () => {
   });
 });
 
+describe('blindsum auction verify', () => {
+  const { cwd, run, refuses, read, write } = commandLine('auction');
+
+  it('checks each record of a rehearsal, and names the line that was changed', async () => {
+    const bids = 'auction,bidder,amount\nOld clock,Ann,3\nOld clock,Bob,5\n../x,Cy,1\n';
+    await refuses('rehearse --rule second-price --out result.csv', /new folder/, bids);
+    expect(await run('rehearse --rule second-price --trustees 2/4 --out records', bids)).toBe(
+      'auction,winner,price\nOld clock,Bob,3\n../x,Cy,1\n',
+    );
+    expect(readdirSync(join(cwd, 'records'))).toEqual(['1-old-clock.jsonl', '2-x.jsonl']);
+    const record = read('records/1-old-clock.jsonl');
+    expect(await run('verify', record)).toBe('auction,winner,price\nOld clock,Bob,3\n');
+    expect(JSON.parse(await run('verify --json records/2-x.jsonl'))).toMatchObject({
+      price: '1',
+      reason: 'no-losing-bid',
+    });
+    write('forged', record.replace('"price":"3"', '"price":"4"'));
+    const { stdout } = await refuses('verify forged', /forged: Line \d+ \(result\): result\.price/);
+    expect(stdout).toBe('');
+    await refuses(`verify --code ${'0'.repeat(64)}`, /no bid with the code/, record);
+  });
+});
+
+/** Has two trustees follow the board in the folder `lot`, each in a process of its own. */
+function trusteesOf({ run }) {
+  return (flags = '') =>
+    Promise.all(
+      ['ash', 'elm'].map((name) =>
+        run(`trustee lot --yes --state ${name} --invitation ${name}.key${flags}`),
+      ),
+    );
+}
+const PARTIES =
+  '--box lot --organiser seller.pub --threshold 2 --complaint-seconds 0 --trustees ash.pub elm.pub';
+const fingerprintIn = ([output]) => /fingerprint: (\w+)/.exec(output)[1];
+
 describe('the roles of blindsum auction, as separate processes', () => {
-  const { cwd, run, refuses, read, write } = commandLine();
-  const hold = (state, ...flags) => [
-    ...[process.execPath, CLI, 'auction', 'hold'],
-    ...['-a', 'lot', '-k', 'k.key', '--state', state, ...flags],
-  ];
-  const settle = (box, command, ...flags) => [
-    'auction',
-    'settle',
-    '-b',
-    box,
-    ...flags,
-    '--',
-    ...command,
-  ];
-  const script = (source) => [process.execPath, '-e', source];
-  const OUTCOME = 'auction,winner,price\nClock,South,20.01\n';
-  const codes = [];
+  const line = commandLine('auction');
+  const { cwd, run, refuses, read, write } = line;
+  const follow = trusteesOf(line);
+  const CREATE = `create --title Clock --rule second-price --decimals 2 --bits 12 ${PARTIES}`;
 
   beforeAll(async () => {
     const names = ['North', 'South', 'East'];
     await Promise.all(
-      ['keygen --out k', ...names.map((n) => `auction credential -o ${n}`)].map((l) => run(l)),
+      [...names, 'seller', 'ash', 'elm'].map((name) => run(`credential -o ${name}`)),
     );
-    write(
-      'bidders.csv',
-      `name,credential\n${names.map((n) => `${n},${read(`${n}.pub`)}`).join('')}`,
-    );
-    await run(
-      'auction create --title Clock --rule second-price --decimals 2 -k k.pub --bidders bidders.csv -o lot',
-    );
-    for (const [at, amount] of ['20.01', '10995116277,75\n', '3'].entries())
-      codes.push(
-        (await run(`auction bid -a lot --credential ${names[at]}.key -o ${at}.bid`, amount)).trim(),
-      );
-    await run('auction open -a lot -b box');
-    await run('auction submit -b box 0.bid 1.bid');
-    cpSync(join(cwd, 'box'), join(cwd, 'short'), { recursive: true });
+    const rows = (list) =>
+      `name,credential\n${list.map((name) => `${name},${read(`${name}.pub`)}`).join('')}`;
+    write('bidders.csv', rows(names));
+    write('twice.csv', rows(['North', 'North']));
   });
 
-  it('takes each bidder once, and settles only after the close', async () => {
-    await refuses('auction bid -a lot --credential East.key -o x 10995116277.76', /OUT_OF_RANGE/);
+  it('refuses terms that leave something unsaid, and leaves no folder', async () => {
+    await refuses(CREATE, /needs --reserve.*--no-reserve/);
+    await refuses(`${CREATE} --no-reserve --closes-at 2020-01-01T00:00Z`, /has passed/);
     await refuses(
-      `auction bid -a lot --auction-id ${'0'.repeat(64)} --credential East.key -o x 1`,
-      /KEY_MISMATCH/,
+      `${CREATE} --no-reserve --bidders twice.csv`,
+      /twice\.csv, row 3: .*twice\.csv, row 2/,
     );
-    await run('auction bid -a lot --credential North.key -o again.bid 50');
-    const { stdout, stderr } = await refuses(
-      'auction submit -b box again.bid lot 2.bid',
-      /took 1, and refused 2/,
-    );
-    expect(stdout).toBe(`file,place,bidder,code\n2.bid,3,East,${codes[2]}\n`);
-    expect(stderr).toMatch(/Expected a bid, but this is an auction.*DUPLICATE_BID: again\.bid/s);
-    await refuses(settle('box', hold('state')), /WRONG_STATE/);
-    expect(statSync(join(cwd, 'box')).mode & 0o077).toBe(0);
-    await Promise.all(['box', 'short'].map((box) => run(`auction close -b ${box}`)));
+    expect(existsSync(join(cwd, 'lot'))).toBe(false);
   });
 
-  it('gives up on a key holder that is missing, silent, gone or talks nonsense', async () => {
-    await refuses(settle('box', [join(cwd, 'no-such-program')]), /UNAVAILABLE.*did not start/);
-    await refuses(
-      settle('box', script('process.stdin.resume()'), '--timeout', '1'),
-      /UNAVAILABLE.*silent/,
-    );
-    await refuses(settle('box', script('')), /UNAVAILABLE/);
-    await refuses(settle('box', script('console.log("Welcome")')), /INVALID_MESSAGE.*greeting/);
+  it('holds an auction from its terms to its verified record', async () => {
+    expect(await run(`${CREATE} --reserve 5 --currency EUR --bidders bidders.csv`)).toBe('lot\n');
+    const id = fingerprintIn(await follow(' --until-open'));
+    expect(await run('show lot')).toMatch(new RegExp(`^auction: ${id}\\n.*reserve: 5.00\\n`, 's'));
+
+    const bid = (name, flags = '') =>
+      `bid -b lot --auction-id ${id} --credential ${name}.key -o ${name}.receipt${flags}`;
+    await refuses(bid('East'), /OUT_OF_RANGE/, '40.96');
+    await refuses(bid('East'), /below the reserve/, '4.99');
+    await refuses(bid('seller'), /UNAUTHORIZED/, '9');
+    await refuses(bid('East').replace(id, '0'.repeat(64)), /KEY_MISMATCH/, '9');
+    await run(bid('East', ' --even-if-it-cannot-win'), '4.99');
+    await run(bid('North', ' 20.01'));
+    const code = (await run(bid('South'), '40,95\n')).trim();
+    await refuses(bid('North', ' --force 30'), /DUPLICATE_BID/);
+
+    await refuses('close -b lot --credential North.key', /UNAUTHORIZED/);
+    await run('close -b lot --credential seller.key');
+    await follow();
+    expect(await run('find North.receipt -b lot')).toBe('counted\n');
+    const outcome = 'auction,winner,price\nClock,South,20.01\n';
+    expect(await run('verify lot --receipt North.receipt --out record')).toBe(outcome);
+    expect(await run(`verify record --auction-id ${id} --code ${code}`)).toBe(outcome);
+  });
+});
+
+describe('an auction that version 1 stored', () => {
+  const line = commandLine('auction');
+  const { cwd, run, refuses } = line;
+  const follow = trusteesOf(line);
+  const OUTCOME = 'auction,winner,price\nClock,North,7.25\n';
+  cpSync(join(FIXTURES, 'auction'), cwd, { recursive: true });
+
+  it('shows its bids and its outcome', async () => {
+    expect(await run('list --box box')).toMatch(/^place,bidder,code\n1,North,/);
+    expect(await run('outcome --box box --state holder')).toBe(OUTCOME);
+    await refuses('outcome --box box --state mistyped', /no outcome/);
+    await refuses('close --box box', /auction resume/);
   });
 
-  it('has a key holder give up on a silent evaluator', async () => {
-    const [program, ...args] = hold('idle', '--timeout', '1');
-    const { status, stderr } = await start(program, args, { cwd, input: null }).ended;
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/UNAVAILABLE.*silent/)]);
-  });
-
-  it('settles after the key holder is killed halfway, and only that list', async () => {
-    const dying = `
-      const [program, ...args] = ${JSON.stringify(hold('state'))};
-      const child = require('node:child_process').spawn(program, args, { stdio: [0, 'pipe', 2] });
-      let size = 0;
-      child.stdout.on('data', (bytes) =>
-        (size += bytes.length) > 20000 ? child.kill('SIGKILL') : process.stdout.write(bytes));`;
-    await refuses(settle('box', script(dying)), /UNAVAILABLE/);
-    expect(readdirSync(join(cwd, 'state'))).toEqual([expect.stringMatching(/-list$/)]);
-    await refuses(settle('short', hold('state')), /WRONG_STATE.*settles no other/);
-
-    const listId = (await run('auction close -b box')).trim();
-    const flags = ['--list-id', listId, '-o', 'outcome.csv', '--list', 'list.csv'];
-    expect(await run(settle('box', hold('state', ...flags)))).toBe(OUTCOME);
-    expect([read('outcome.csv'), read('list.csv')]).toEqual([
-      OUTCOME,
-      await run('auction list -b box'),
-    ]);
-    expect(read('list.csv')).toContain(`\n2,South,${codes[1]}\n`);
+  it('is finished by trustees, once its holder has dealt them the key', async () => {
+    const settled = readdirSync(join(cwd, 'holder')).find((name) => name.endsWith('-outcome'));
+    rmSync(join(cwd, 'holder', settled));
+    await Promise.all(['seller', 'ash', 'elm'].map((name) => run(`credential -o ${name}`)));
+    await run(`resume box ${PARTIES}`);
+    const id = fingerprintIn(await follow(' --until-open'));
+    await run(`deal-key -b lot --auction-id ${id} -a box/auction -k holder.key --state holder`);
+    await run('submit -b lot', await run('list --box box --bids'));
+    await run('close -b lot --credential seller.key');
+    await follow();
+    expect(await run('verify lot')).toBe(OUTCOME);
   });
 });

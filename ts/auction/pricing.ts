@@ -7,7 +7,7 @@ const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
 export type Rule = (typeof RULES)[number];
 
 export const MAX_BIDS = 10_000;
-const MAX_BITS = 40;
+export const MAX_BITS = 40;
 const MAX_UNITS = 1_000_000;
 const MAX_DECIMALS = 18;
 

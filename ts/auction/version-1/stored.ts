@@ -22,7 +22,7 @@ import {
 import { BlindsumError } from '../../runtime/errors.js';
 import type { TrusteeStore } from '../../threshold/store.js';
 import { Auction } from '../auction.js';
-import { type Bid, bidSpecOf, readBid } from '../bid.js';
+import { type Bid, type BidSpec, bidSpecOf, checkSeals, readBid } from '../bid.js';
 import type { ListedBid } from '../outcome.js';
 import { PRICING_FIELDS } from '../pricing.js';
 import { type AuctionTerms, buildTerms } from '../terms.js';
@@ -79,11 +79,14 @@ export class StoredAuction {
   /** Its terms. */
   readonly terms: StoredTerms;
   readonly #auction: Version1;
+  readonly #spec: BidSpec;
 
   private constructor(auction: Version1) {
     this.id = toHex(auction.id);
     this.terms = auction.terms;
     this.#auction = auction;
+    const key = openPoint(auction.algebra.module, auction.key);
+    this.#spec = bidSpecOf({ ...auction, key }, auction.terms.bits, true);
   }
 
   /** Takes the bytes of a stored auction, or their text. */
@@ -93,8 +96,8 @@ export class StoredAuction {
 
   /** Reads the log of its box, and checks each bid's signature. It changes nothing. */
   async readBox(log: BallotLog): Promise<StoredBox> {
-    const { algebra, id, key, terms } = this.#auction;
-    const spec = bidSpecOf({ algebra, id, key: openPoint(algebra.module, key) }, terms.bits, true);
+    const { algebra, id } = this.#auction;
+    const spec = this.#spec;
     const header = headerOf(algebra, 'auction', id);
     const bids: Bid[] = [];
     const seen = new Set<string | undefined>();
@@ -157,7 +160,8 @@ export class StoredAuction {
     checkOptions(input, fields);
     const { bidders: _, ...own } = this.terms;
     const given = { ...copyFields(input, fields), ...own } as Parameters<typeof buildTerms>[0];
-    const { bids } = await this.readBox(log);
+    const { bids, entries } = await this.readBox(log);
+    await this.#checkBids(entries.map((entry) => readBid(this.#spec, entry)));
     const codes = bids.map(({ code }) => toText(fromHex(code)));
     const resumes = { id: this.id, key: toText(this.#auction.key), codes };
     return (await buildTerms(given, { resumes })).whole;
@@ -206,6 +210,19 @@ export class StoredAuction {
     } finally {
       secret.fill(0);
     }
+  }
+
+  /** The board must take every bid that its terms name, so none may be one that it would refuse. */
+  async #checkBids(bids: Bid[]): Promise<void> {
+    const { bidders } = this.terms;
+    const names = bidders && new Map(bidders.map(({ credential, name }) => [credential, name]));
+    const findings = await Activity.run({}, (activity) => checkSeals(this.#spec, bids, activity));
+    const bad = bids.findIndex(
+      ({ bidder }, at) =>
+        findings[at]?.error || (names && names.get(bidder.credential) !== bidder.name),
+    );
+    if (bad >= 0)
+      throw damaged(`has bid ${bad + 1}, whose proof fails or whose bidder is not listed.`);
   }
 
   #secretOf(secretKey: SecretKey): Scalar {

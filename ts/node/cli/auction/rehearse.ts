@@ -1,7 +1,7 @@
 // Every role of each auction in a file, in one process: real bids and proofs, on a board in memory.
 import { join } from 'node:path';
 import { Auction, type AuctionResult, createTerms, sealBid } from '../../../auction/index.js';
-import type { Pricing } from '../../../auction/pricing.js';
+import { MAX_BITS, type Pricing } from '../../../auction/pricing.js';
 import { asName } from '../../../board/fields.js';
 import {
   type BoardHost,
@@ -9,7 +9,6 @@ import {
   Credential,
   closeBoard,
   endorsementsNeeded,
-  follow,
   hostBoards,
   memoryStorage,
   memoryStore,
@@ -21,8 +20,10 @@ import { MAX_TRUSTEES } from '../../../threshold/committee.js';
 import { writeAtomically } from '../../files.js';
 import { safeCsv } from '../csv/output.js';
 import { writeText } from '../output.js';
+import type { Quorum } from '../roles/flags.js';
 import { mapConcurrently } from '../roles/map-concurrently.js';
 import { fillNewFolder } from '../roles/outputs.js';
+import { followAll } from '../roles/rehearsal.js';
 import { sourceOf } from '../streams.js';
 import { remark, signal, withProgress } from '../terminal.js';
 import { pricingOf } from './inputs.js';
@@ -32,11 +33,10 @@ import { OUTCOME_HEADER, outcomeRows } from './report.js';
 /** Enough auctions to keep the threads busy while the trustees of one wait for each other. */
 const AUCTIONS_AT_ONCE = 4;
 const BIDS_AT_ONCE = 16;
-/** No trustee can fall silent here, however slow the machine is. */
-const PATIENCE_SECONDS = 10 ** 6;
 
-interface Options extends BidOptions {
-  trustees: { threshold: number; count: number };
+interface Options extends Omit<BidOptions, 'bits'> {
+  trustees: Quorum;
+  bits?: number;
   out?: string;
 }
 
@@ -71,11 +71,8 @@ async function play(host: BoardHost, cast: Cast, lot: Lot): Promise<BoardLink> {
     complaintSeconds: 0,
   });
   const board = await publish(host, terms, { signal });
-  const trustees = invitations.map((invitation) => ({
-    ...{ store: memoryStore(), invitation: invitation.toBytes(), approve: () => true },
-    ...{ patience: PATIENCE_SECONDS, signal },
-  }));
-  await Promise.all(trustees.map((trustee) => follow(board, { ...trustee, untilOpen: true })));
+  const trustees = invitations.map((one) => ({ store: memoryStore(), invitation: one.toBytes() }));
+  await followAll(board, trustees, true);
 
   const auction = await Auction.fetch(board);
   const bids = await mapConcurrently([...lot.bids.values()], BIDS_AT_ONCE, async (bid, place) => {
@@ -87,8 +84,15 @@ async function play(host: BoardHost, cast: Cast, lot: Lot): Promise<BoardLink> {
   await Promise.all(bids.map(({ bytes }) => board.submit(bytes)));
   await closeBoard(board, seller);
   const needed = endorsementsNeeded(threshold, trustees.length);
-  await Promise.all(trustees.slice(0, needed).map((trustee) => follow(board, trustee)));
+  await followAll(board, trustees.slice(0, needed), false);
   return board;
+}
+
+/** The fewest bits that hold the reserve and every amount. */
+function bitsFor({ reserve }: Pricing, lots: Lot[]): number {
+  let all = BigInt(reserve ?? 0);
+  for (const { bids } of lots) for (const { amount } of bids.values()) all |= amount;
+  return all.toString(2).length;
 }
 
 /** Such as 007-clock.jsonl, for the seventh of some hundreds of auctions. */
@@ -106,8 +110,10 @@ export async function rehearse(path: string | undefined, options: Options): Prom
       '--out names a new folder, for the records.',
       'Redirect the output to keep the CSV.',
     );
-  const pricing = await pricingOf({ ...options, reserve: options.reserve ?? false });
-  const lots = await readPlainBids(sourceOf(path), options);
+  const flags = { ...options, bits: options.bits ?? MAX_BITS, reserve: options.reserve ?? false };
+  const widest = await pricingOf(flags);
+  const lots = await readPlainBids(sourceOf(path), flags);
+  const pricing = { ...widest, bits: options.bits ?? bitsFor(widest, lots) };
   const cast: Cast = {
     pricing,
     threshold: trustees.threshold,

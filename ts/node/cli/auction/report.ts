@@ -1,7 +1,9 @@
-// The outcome of an auction, and its list of bids, as CSV.
+// An auction for a person to read: its terms, and its outcome and its list of bids as CSV.
 import type { AuctionTerms, ListedBid, Outcome } from '../../../auction/index.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { safeCsv } from '../csv/output.js';
+import { asVisibleJson } from '../roles/text.js';
+import { largestAmount } from './inputs.js';
 
 export const OUTCOME_HEADER = ['auction', 'winner', 'price'];
 
@@ -24,12 +26,23 @@ export function outcomeCsv(
   return safeCsv([OUTCOME_HEADER, ...outcomeRows(terms.title, names, price, terms.decimals)]);
 }
 
-export const LIST_HEADER = ['place', 'bidder', 'code'];
+export const listCsv = (bids: ListedBid[]): string =>
+  safeCsv([
+    ['place', 'bidder', 'code'],
+    ...bids.map(({ place, name, code }) => [place + 1, name, code]),
+  ]);
 
-export const listRow = ({ place, name, code }: ListedBid): (string | number)[] => [
-  place + 1,
-  name,
-  code,
-];
-
-export const listCsv = (bids: ListedBid[]): string => safeCsv([LIST_HEADER, ...bids.map(listRow)]);
+/** A line for each field that an auction adds to a board's terms. */
+export function describeLot(terms: AuctionTerms): string[] {
+  const { rule, lowest, units, reserve, decimals, currency, roll, mayCloseEarly, resumes } = terms;
+  const stored =
+    resumes && `resumes: the stored auction ${resumes.id}, with its ${resumes.codes.length} bids`;
+  return [
+    `rule: ${rule}, and the ${lowest ? 'lowest' : 'highest'} bid wins`,
+    `units: ${units}`,
+    `reserve: ${reserve === null ? 'none' : formatScaled(BigInt(reserve), decimals)}`,
+    `amounts: up to ${largestAmount(terms)}${currency && ` in ${asVisibleJson(currency)}`}`,
+    stored ?? `bidders: ${roll ? `${roll.size}, invited` : 'anyone'}`,
+    ...(mayCloseEarly ? ['the seller may close it early'] : []),
+  ];
+}

@@ -10,6 +10,7 @@ import {
   addComplain,
   addFind,
   addFollow,
+  addInvite,
   addReplace,
   addServe,
   addStatus,
@@ -33,7 +34,6 @@ const ROLES = {
   credentials: () => import('../election/credentials.js'),
   manifest: () => import('../election/manifest.js'),
   organiser: () => import('../election/organiser.js'),
-  invitations: () => import('../election/invitations.js'),
   trustee: () => import('../election/trustee.js'),
   voter: () => import('../election/voter.js'),
   box: () => import('../election/ballot-box.js'),
@@ -143,12 +143,7 @@ function addOrganiser(election: Command): void {
     .argument('[manifest]', '(default: standard input)')
     .requiredOption('-b, --box <host>', `${HOST}; a server's token is in BLINDSUM_TOKEN`)
     .action(async (path, options) => (await ROLES.organiser()).publish(path, options));
-  addBoxFlags(election.command('invite'))
-    .description('write the link for each voter and trustee, as CSV')
-    .argument('<secrets...>', 'secret credentials, or folders of them')
-    .requiredOption('-o, --out <file>', 'the links, with mode 600', fileName)
-    .addOption(forceOption())
-    .action(async (paths, options) => (await ROLES.invitations()).invite(paths, options));
+  addInvite(election, 'voter');
   addReplace(election);
   addClose(election);
   addCancel(election);

@@ -1,18 +1,14 @@
-// `cast`: hands ballots from files to a board, and prints what became of each.
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Board } from '../../../board/board.js';
 import type { BoardLink } from '../../../board/link.js';
 import type { Receipt } from '../../../board/receipt.js';
 import { send } from '../../../parties/sender.js';
-import { BlindsumError, invalid, unavailable } from '../../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../../runtime/errors.js';
 import { Election } from '../../../voting/index.js';
-import { fileError } from '../../files.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import { withWorkers } from '../redis.js';
 import { type BoxOptions, withBoard } from '../roles/board.js';
 import type { ObjectInFile } from '../roles/objects.js';
-import { writeReceipt } from '../roles/receipts.js';
+import { makeReceiptFolder, saveReceiptIn } from '../roles/receipts.js';
 import { submitAll } from '../roles/submissions.js';
 import { signal } from '../terminal.js';
 
@@ -40,15 +36,6 @@ function withSequenceFlag(error: unknown): never {
   throw error.with({ hint: error.hint?.replace('the sequence', '--sequence') });
 }
 
-/** A failure is the disk's, and must not read as a refusal of the ballot. */
-const saveIn = (folder: string, receipt: Receipt): Promise<void> =>
-  writeReceipt(receipt, { out: join(folder, `${receipt.trackingCode}.json`), force: true }).catch(
-    (cause: BlindsumError) => {
-      const problem = `The box took it, but its receipt was not saved. ${cause.problem}`;
-      throw unavailable(problem, 'Cast it again, which counts it once.', cause);
-    },
-  );
-
 export async function cast(
   paths: string[],
   options: BoxOptions & MaybeRedis & { receipts?: string },
@@ -61,10 +48,7 @@ export async function cast(
       if (isRemote && workers)
         throw invalid('A server checks ballots itself.', 'Leave out --redis.');
       const { batchSize } = Election.openingOf(await Election.fetch(link, { signal })).rules;
-      if (receipts !== undefined)
-        await mkdir(receipts, { recursive: true }).catch((cause) => {
-          throw fileError('write', receipts, cause);
-        });
+      if (receipts !== undefined) await makeReceiptFolder(receipts);
       await submitAll(paths, {
         kinds: ['ballot', 'ballot audit'],
         header: ['file', 'status', 'code', 'replaces'],
@@ -72,7 +56,7 @@ export async function cast(
         group: isRemote ? REQUESTS_AT_ONCE : workers && workers.batchesAtOnce() * batchSize,
         async submit(object) {
           const { receipt, replaces = '' } = await castOne(link, object).catch(withSequenceFlag);
-          if (receipts !== undefined) await saveIn(receipts, receipt);
+          if (receipts !== undefined) await saveReceiptIn(receipts, receipt);
           return [
             receipt.status === 'replaced' ? 'replaced' : 'cast',
             receipt.trackingCode,

@@ -9,9 +9,9 @@ import { writeText } from '../output.js';
 import type { NetworkOptions } from '../roles/board.js';
 import { withReceiptKey } from '../roles/host.js';
 import { readJsonAs } from '../roles/json-file.js';
-import { objectsIn, readObject } from '../roles/objects.js';
+import { readObject, readTrustees } from '../roles/objects.js';
 import { checkOutput } from '../roles/outputs.js';
-import { openSources, sourceOf } from '../streams.js';
+import { sourceOf } from '../streams.js';
 import { describeVoters, type ListedVoter, type ListOptions, readVoterList } from './voter-list.js';
 
 interface Options extends ListOptions, OutputOptions, NetworkOptions {
@@ -86,15 +86,6 @@ function inInputFiles(
     if (!voter) return formatPath(path);
     return path[1] === index ? `${list}, row ${voter.row}` : `row ${voter.row}`;
   });
-}
-
-/** Each trustee's identity, or the public half of the credential that will invite it. */
-async function readTrustees(paths: string[]): Promise<Uint8Array[]> {
-  const trustees: Uint8Array[] = [];
-  for (const source of openSources(paths))
-    for (const { bytes } of await objectsIn(source, ['trustee identity', 'public credential']))
-      trustees.push(bytes);
-  return trustees;
 }
 
 export async function writeManifest(path: string | undefined, options: Options): Promise<void> {

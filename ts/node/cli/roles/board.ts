@@ -1,6 +1,7 @@
 // Reaches the board that an argument names: a box's folder, a link, a file that holds a link, or "-"
 // for a link that is pasted.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { WorkersOption } from '../../../board/check.js';
 import { Credential } from '../../../board/credential.js';
 import type { BoardLink } from '../../../board/link.js';
@@ -54,6 +55,13 @@ export async function boardIdIn(folder: string): Promise<string> {
   if (hasOldLog(folder) && !existsSync(labelOf(folder)))
     await (await import('../election/migration.js')).migrateBox(folder);
   const id = await readLabel(folder);
+  if (!id && existsSync(join(folder, 'bids.log'))) {
+    const problem = `${folder} holds an auction under one holder's key, and no board.`;
+    throw invalid(
+      problem,
+      'Read it with "auction list" or "outcome", or finish it with "auction resume".',
+    );
+  }
   if (!id) {
     const hint = existsSync(databaseOf(folder))
       ? 'Put its manifest there, with "publish" or "open".'

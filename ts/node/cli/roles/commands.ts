@@ -81,6 +81,15 @@ export function addComplain(parent: Command): void {
     .action(async (options) => (await import('./complaint.js')).complain(options));
 }
 
+export function addInvite(parent: Command, sender: 'voter' | 'bidder'): void {
+  addBoxFlags(parent.command('invite'))
+    .description(`write the link for each ${sender} and trustee, as CSV`)
+    .argument('<secrets...>', 'secret credentials, or folders of them')
+    .requiredOption('-o, --out <file>', 'the links, with mode 600', fileName)
+    .addOption(forceOption())
+    .action(async (paths, options) => (await import('./invitations.js')).invite(paths, options));
+}
+
 const addOrderFlags = (command: Command): Command =>
   addBoxFlags(command).addOption(credentialOption("the organiser's"));
 

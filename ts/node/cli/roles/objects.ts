@@ -79,3 +79,12 @@ export const writeObject = (
   bytes: Uint8Array,
   options: OutputOptions & { secret?: boolean },
 ): Promise<void> => writeText([`${toText(bytes)}\n`], options);
+
+/** Each trustee's identity, or the public half of the credential that will invite it. */
+export async function readTrustees(paths: string[]): Promise<Uint8Array[]> {
+  const trustees: Uint8Array[] = [];
+  for (const source of openSources(paths))
+    for (const { bytes } of await objectsIn(source, ['trustee identity', 'public credential']))
+      trustees.push(bytes);
+  return trustees;
+}

@@ -47,7 +47,11 @@ type Trustee = Pick<FollowOptions, 'store' | 'invitation'>;
 const PATIENCE_SECONDS = 7 * 24 * 3600;
 
 /** The others would wait for ever for one that has failed, so its failure ends them all. */
-function followAll(link: BoardLink, trustees: Trustee[], untilOpen: boolean): Promise<BoardState> {
+export function followAll(
+  link: BoardLink,
+  trustees: Trustee[],
+  untilOpen: boolean,
+): Promise<BoardState> {
   return withLinkedAbort(signal, async (own) => {
     const options = { untilOpen, patience: PATIENCE_SECONDS, signal: own.signal };
     const onStatus: FollowOptions['onStatus'] = ({ step, message, state }) => {

@@ -1,25 +1,21 @@
 // A board's terms, for a person to read.
+import type { AuctionTerms } from '../../../auction/index.js';
 import { nameKey } from '../../../board/fields.js';
 import { endorsementsNeeded } from '../../../board/release.js';
-import { TERMS_FIELDS, type Terms } from '../../../board/terms.js';
+import type { Terms } from '../../../board/terms.js';
 import { invalid } from '../../../runtime/errors.js';
 import type { Manifest } from '../../../voting/index.js';
-import { describeRoll } from './roll.js';
 import { asVisibleJson, asVisibleText } from './text.js';
 
-const COMMON_FIELDS: readonly string[] = [...TERMS_FIELDS, 'version', 'kind', 'nonce', 'roll'];
+type Describer = (terms: Terms) => Promise<string[]>;
 
-/** The lines for each kind's own fields. */
-const DESCRIBERS: Record<string, (terms: Terms) => Promise<string[]>> = {
+/** The lines for each kind's own fields. Nothing that a trustee signs may go unseen. */
+const DESCRIBERS: Record<string, Describer> = {
   election: async (terms) =>
     (await import('../election/report.js')).describeQuestions(terms as Manifest),
+  auction: async (terms) =>
+    (await import('../auction/report.js')).describeLot(terms as AuctionTerms),
 };
-
-/** Nothing that is signed may go unseen, so a kind without a describer shows every field. */
-const describeFields = async (terms: Terms): Promise<string[]> =>
-  Object.entries(terms).flatMap(([field, value]) =>
-    COMMON_FIELDS.includes(field) ? [] : `${field}: ${asVisibleJson(value)}`,
-  );
 
 /** A trustee's number, with its name unless that is the default. */
 export function trusteeLabel({ trusteeNames }: Terms, number: number): string {
@@ -47,8 +43,7 @@ export async function describeTerms(terms: Terms): Promise<string[]> {
   return [
     `title: ${asVisibleJson(title)}`,
     ...(description ? [`description: ${asVisibleJson(description)}`] : []),
-    ...(await (DESCRIBERS[terms.kind] ?? describeFields)(terms)),
-    ...(terms.kind in DESCRIBERS ? [] : [`roll: ${describeRoll(terms.roll)}`]),
+    ...(await (DESCRIBERS[terms.kind] as Describer)(terms)),
     `trustees: ${threshold} of ${trustees.length}`,
     ...trustees.map((identity, at) => `${trusteeLabel(terms, at + 1)}: ${identity}`),
     `organiser: ${terms.organiser}`,
