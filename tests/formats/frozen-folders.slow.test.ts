@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { commandLine } from '../support/election-cli.js';
 import { FIXTURES } from '../support/fixtures.js';
-import { CLI } from '../support/helpers.js';
 
 const [election, auction] = ['election', 'auction'].map((name) => {
   const line = commandLine(name);
@@ -31,9 +30,8 @@ it('finishes the frozen election', async () => {
   expect(read('record')).toContain('The café');
 });
 
-it('settles the frozen auction again', async () => {
-  const hold = 'auction hold -a box/auction --key holder.key --state holder'.split(' ');
-  expect(await auction.run(['settle', '--box', 'box', '--', process.execPath, CLI, ...hold])).toBe(
+it('reads the outcome of the frozen auction', async () => {
+  expect(await auction.run('outcome --box box --state holder')).toBe(
     'auction,winner,price\nClock,North,7.25\n',
   );
 });

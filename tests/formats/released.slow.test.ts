@@ -2,15 +2,13 @@
 // writes every format afresh: its library through tests/formats/released, and its command line here.
 import { join } from 'node:path';
 import { fromText, importPublicKey, importSecretKey, schemes } from 'blindsum';
-import { Auction, BidBox, settleAsKeyHolder } from 'blindsum/auction';
+import { StoredAuction } from 'blindsum/auction';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { Packing } from 'blindsum/encoding';
 import { importPheSecretKey, PheNumber } from 'blindsum/paillier/interop';
-import { Ledger, readAmount, Wallet } from 'blindsum/payments';
 import * as pem from 'blindsum/pem';
 import { verifyMany } from 'blindsum/proofs';
-import { memoryChannels } from 'blindsum/protocols';
 import { importSigningKey, importVerifyingKey } from 'blindsum/signatures';
 import { ClTrustee, PaillierTrustee, Trustee } from 'blindsum/threshold';
 import { Recipients } from 'blindsum/twisted-elgamal';
@@ -172,34 +170,12 @@ describeWith(['the first release in git'], 'the first release', () => {
 
     it("wrote an auction's log and its key holder's store", async () => {
       const lot = jsonFixture('auction.json');
-      const [auction, key] = [await Auction.import(lot.auction), await keyIn(lot.secretKey)];
-      for (const store of [lot.store, {}].map(storeOf)) {
-        const box = await BidBox.open(auction, logOf(lot.log.map(fromText)));
-        const [left, right] = memoryChannels();
-        const [{ winners, price }] = await Promise.all([
-          box.settle(left),
-          settleAsKeyHolder(right, auction, key, { store }),
-        ]);
-        expect([winners.map(({ name }) => name), price]).toEqual([['b1'], 2001n]);
-      }
-    });
-
-    it.each(['secp256k1', 'ristretto255'])('wrote a ledger and a transfer on %s', async (group) => {
-      const sample = jsonFixture('payments.json')[group];
-      const [payer, payee] = [await keyIn(sample.payerKey), await keyIn(sample.payeeKey)];
-      const ledger = await Ledger.fromBytes(fromText(sample.before));
-      await ledger.apply(fromText(sample.transfer));
-      const wallet = await Wallet.open(ledger.terms, payee);
-      await ledger.apply(await wallet.collect(ledger.account(payee.publicKey)));
-      const auditor = await keyIn(sample.auditorKey);
-      for (const [owner, balance] of [
-        [payer, 2n ** 33n + 750n],
-        [payee, 250n],
-      ]) {
-        const [own, audited] = [ledger.account(owner.publicKey), ledger.audit(owner.publicKey)];
-        expect(await readAmount(ledger.terms, owner, own.available)).toBe(balance);
-        expect(await readAmount(ledger.terms, auditor, audited.available)).toBe(balance);
-      }
+      const [auction, log] = [
+        await StoredAuction.import(lot.auction),
+        logOf(lot.log.map(fromText)),
+      ];
+      const { winners, price } = await auction.readOutcome(log, storeOf(lot.store));
+      expect([winners.map(({ name }) => name), price]).toEqual([['b1'], 2001n]);
     });
   });
 
@@ -302,16 +278,25 @@ describeWith(['the first release in git'], 'the first release', () => {
       ])
         await runOld(`auction ${line}`);
 
-      await run('auction submit --box bids south.bid');
-      await run('auction close --box bids');
-      const hold = [
-        process.execPath,
-        CLI,
-        ...'auction hold -a lot --key holder.key --state held'.split(' '),
-      ];
-      expect(await run(['auction', 'settle', '--box', 'bids', '--', ...hold])).toBe(
-        'auction,winner,price\nClock,South,95.00\n',
+      for (const name of ['seller', 'ash']) await run(`auction credential --out ${name}`);
+      const parties =
+        '--organiser seller.pub --trustees ash.pub --threshold 1 --complaint-seconds 0';
+      await run(`auction resume bids south.bid --box board ${parties}`);
+      const trustee = 'auction trustee board --yes --state ash --invitation ash.key';
+      const [, id] = /fingerprint: (\w+)/.exec(
+        await outputOf(process.execPath, [CLI, ...`${trustee} --until-open`.split(' ')], {
+          cwd,
+          env: { ...process.env, BLINDSUM_PASSPHRASE: 'a passphrase for a test' },
+        }),
       );
+      await run(`auction deal-key -b board --auction-id ${id} -a lot -k holder.key --state held`);
+      await run(
+        'auction submit --box board - south.bid',
+        await run('auction list --box bids --bids'),
+      );
+      await run('auction close --box board --credential seller.key');
+      await run(trustee);
+      expect(await run('auction verify board')).toBe('auction,winner,price\nClock,South,95.00\n');
     });
   });
 });

@@ -1,6 +1,6 @@
 // What callers may do while an async call is running.
 import { PassThrough } from 'node:stream';
-import { Auction } from 'blindsum/auction';
+import { createTerms } from 'blindsum/auction';
 import { DlogTable } from 'blindsum/dlog';
 import { generateKeys } from 'blindsum/elgamal';
 import { Ledger } from 'blindsum/payments';
@@ -45,8 +45,9 @@ it('may change a manifest, an election, an auction or a saved ledger at once', a
   expect((await spoiling(json, Election.fromJSON)).id).toBe(election.id);
 
   const bidders = [{ name: 'Ada', credential: voters[0].publicCredential.slice() }];
-  const input = { title: 'A lot', rule: 'first-price', publicKey, bidders };
-  expect((await spoiling(input, Auction.create)).terms).toMatchObject({
+  const parties = { organiser: manifest.organiser, trustees: [...manifest.trustees], threshold: 1 };
+  const input = { title: 'A lot', rule: 'first-price', ...parties, bidders };
+  expect(await spoiling(input, createTerms)).toMatchObject({
     title: 'A lot',
     bidders: [{ name: 'Ada', credential: manifest.voters[0].credential }],
   });

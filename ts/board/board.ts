@@ -48,6 +48,8 @@ const MAX_WAITING_BYTES = 2 ** 28;
 const MAX_WAIT_SECONDS = 25;
 /** How often a wait looks for what other processes have appended. */
 const POLL_MS = 250;
+/** The same at the start of a wait in a run, which is hundreds of short waits one after another. */
+const RUN_POLL_MS = 10;
 const MAX_CONFLICTS = 100;
 
 /** The options of opening a board in this process. */
@@ -155,8 +157,10 @@ export class Board implements BoardLink {
     const end = Date.now() + 1000 * Math.min(seconds ?? MAX_WAIT_SECONDS, MAX_WAIT_SECONDS);
     let ledger = await this.#current();
     const { stage } = ledger;
+    let pause = ledger.head.run ? RUN_POLL_MS : POLL_MS;
     while (ledger.head.length <= (after ?? -1) && ledger.stage === stage && Date.now() < end) {
-      await this.#nextAppend(ledger.head, Math.min(POLL_MS, end - Date.now()), signal);
+      await this.#nextAppend(ledger.head, Math.min(pause, end - Date.now()), signal);
+      pause = Math.min(1.25 * pause, POLL_MS);
       ledger = await this.#current();
     }
     return stateOf(this.archive, ledger);
