@@ -220,6 +220,24 @@ describe('a wait', () => {
     expect(await Promise.all(waits)).toMatchObject([{ count: 1 }, { count: 1 }]);
   });
 
+  it('costs the storage no more reads when many hold one', async () => {
+    const storage = memoryStorage();
+    const lookup = vi.fn((id, keys) => storage.log(id).lookup(keys));
+    const log = (id) => ({ ...storage.log(id), lookup: (keys) => lookup(id, keys) });
+    const { server } = serverWith({ storage: { ...storage, log } });
+    const { link, ballot } = await electionOn(server);
+    const [cast, { length }] = [await ballot(0), await link.state()];
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const waits = range(500).map(() => link.state({ after: length }));
+    await vi.advanceTimersByTimeAsync(50);
+    lookup.mockClear();
+    await vi.advanceTimersByTimeAsync(1000);
+    expect(lookup).toHaveBeenCalledTimes(10);
+    await send(link, cast);
+    expect((await Promise.all(waits)).map(({ count }) => count)).toEqual(waits.map(() => 1));
+  });
+
   it('ends when the server closes, which still answers the ballots that it has', async () => {
     const { server, host } = serverWith();
     const { link, ballot } = await electionOn(host);

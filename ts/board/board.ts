@@ -41,15 +41,12 @@ import { checkIntact, checkMayStop, summaryOf } from './stopping.js';
 import type { BoardLog } from './storage.js';
 import { deadlineOf, type Terms } from './terms.js';
 import { membershipOf, openingJsonOf, stateOf } from './views.js';
+import { Watch } from './watch.js';
 
 export const MAX_MESSAGE_BYTES = 2 ** 20;
 /** The most that may wait to be checked, past which a board tells senders to try again later. */
 const MAX_WAITING_BYTES = 2 ** 28;
 const MAX_WAIT_SECONDS = 25;
-/** How often a wait looks for what other processes have appended. */
-const POLL_MS = 250;
-/** The same at the start of a wait in a run, which is hundreds of short waits one after another. */
-const RUN_POLL_MS = 10;
 const MAX_CONFLICTS = 100;
 
 /** The options of opening a board in this process. */
@@ -76,8 +73,7 @@ export class Board implements BoardLink {
   readonly #writing = new Mutex();
   readonly #finisher: Finisher;
   #waitingBytes = 0;
-  /** What ends each wait for the next append. */
-  readonly #waiting = new Set<() => void>();
+  readonly #watch = new Watch(() => this.#current());
 
   readonly #intake = memoizeAsync<void, Intake<Submission, BlindsumError | undefined, Admitted>>(
     async () => {
@@ -154,16 +150,13 @@ export class Board implements BoardLink {
   }
 
   async state({ after, seconds, signal }: StateOptions = {}): Promise<BoardState> {
-    const end = Date.now() + 1000 * Math.min(seconds ?? MAX_WAIT_SECONDS, MAX_WAIT_SECONDS);
-    let ledger = await this.#current();
-    const { stage } = ledger;
-    let pause = ledger.head.run ? RUN_POLL_MS : POLL_MS;
-    while (ledger.head.length <= (after ?? -1) && ledger.stage === stage && Date.now() < end) {
-      await this.#nextAppend(ledger.head, Math.min(pause, end - Date.now()), signal);
-      pause = Math.min(1.25 * pause, POLL_MS);
-      ledger = await this.#current();
-    }
-    return stateOf(this.archive, ledger);
+    const ms = 1000 * Math.min(seconds ?? MAX_WAIT_SECONDS, MAX_WAIT_SECONDS);
+    const first = await this.#current();
+    const isDue = ({ head, stage }: Ledger): boolean =>
+      head.length > (after ?? -1) || stage !== first.stage;
+    if (isDue(first)) return stateOf(this.archive, first);
+    if (first.head.run) this.#watch.hurry(); // a run is hundreds of short waits, one after another
+    return stateOf(this.archive, await this.#watch.until(isDue, ms, signal));
   }
 
   async rollPage(page: number): Promise<RollPage> {
@@ -336,17 +329,6 @@ export class Board implements BoardLink {
     return this.#read();
   }
 
-  /** Waits until this process appends past `head`, or for some milliseconds. */
-  async #nextAppend(head: Head, ms: number, signal: AbortSignal | undefined): Promise<void> {
-    if (this.head.length > head.length) return;
-    let wake = (): void => {};
-    const woken = new Promise<void>((resolve) => {
-      wake = resolve;
-    });
-    this.#waiting.add(wake);
-    await sleep(ms, signal, woken).finally(() => this.#waiting.delete(wake));
-  }
-
   /** Runs `work` on the latest ledger and commits it, again and again while another writer wins. */
   async #transact<T>(
     keys: readonly string[],
@@ -369,7 +351,7 @@ export class Board implements BoardLink {
         continue;
       }
       this.#saw(ledger.hasEntries ? ledger.head : (await this.archive.ledger()).head);
-      if (ledger.hasEntries) for (const wake of this.#waiting) wake();
+      if (ledger.hasEntries) this.#watch.prompt();
       return outcome;
     }
     throw unavailable('Too many other processes are writing to this board.', 'Send it again.');

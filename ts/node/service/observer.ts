@@ -1,9 +1,9 @@
 // What the service tells of itself: metrics and a log. Both take only names from the configuration,
 // codes and counts, and never a text from a request.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Admission } from '../../http/admission.js';
 import type { ServiceLog } from '../../http/logger.js';
 import type { ErrorCode } from '../../runtime/errors.js';
-import type { Admission } from '../../http/admission.js';
 import type { Queue } from './queue.js';
 import type { ThreadBackend } from './thread-backend.js';
 

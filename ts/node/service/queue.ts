@@ -5,9 +5,9 @@
 // lane, or if that is full, is stopped and waits to start afresh there. The backend shares its
 // threads evenly between the running jobs, so at most a quarter of a full load is work thrown away.
 
+import { CountByOwner } from '../../http/admission.js';
 import { tooMany } from '../../http/refusal.js';
 import { aborted, withLinkedAbort } from '../../runtime/abort.js';
-import { CountByOwner } from '../../http/admission.js';
 
 const SHORT_SLOTS = 4;
 const LONG_SLOTS = 12;

@@ -1,7 +1,7 @@
+import { Admission } from '../../http/admission.js';
 import { unlessAborted } from '../../runtime/abort.js';
 import { type Cancellable, checkCallOptions } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
-import { Admission } from '../../http/admission.js';
 import { closed, HttpServer, type ListenOptions } from './http-server.js';
 import { readSettings, type ServiceOptions } from './settings.js';
 import { ThreadBackend } from './thread-backend.js';
