@@ -27,14 +27,14 @@ describe.each([
   });
 
   test('gets one verdict from both when the sender signs such a change', async () => {
-    expect(await disputed(binaryChanges(record, signAgain))).toEqual([]);
+    expect(await disputed(binaryChanges(record, signAgain), 2)).toEqual([]);
   });
 });
 
 test('a record of version 1 fails in both verifiers after a change', async () => {
   const record = String(fixture('election.jsonl'));
   const changes = [jsonChanges, binaryChanges, lineChanges].flatMap((of) => [...of(record)]);
-  expect(await missed(changes, 3)).toEqual([]);
+  expect(await missed(changes, 7)).toEqual([]);
 });
 
 test.each([

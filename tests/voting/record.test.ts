@@ -3,12 +3,18 @@
 import { fromText, importSecretKey } from 'blindsum';
 import { StoredAuction } from 'blindsum/auction';
 import { memoryStore, send } from 'blindsum/board';
-import { countRankings } from 'blindsum/voting';
+import {
+  BallotBox,
+  countRankings,
+  ElectionTrustee,
+  tallyElection,
+  verifyElection,
+} from 'blindsum/voting';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openBoard } from '../support/auction.js';
-import { openOnBoard } from '../support/board.js';
-import { fixture, jsonFixture } from '../support/fixtures.js';
+import { openOnBoard, textOf } from '../support/board.js';
+import { fixture, jsonFixture, storeOf } from '../support/fixtures.js';
 import { binaryChanges, jsonChanges, lineChanges, parse, write } from '../support/noble/changes.js';
 import { G, H, times } from '../support/noble/notation.js';
 import { checkProof } from '../support/noble/proof.js';
@@ -54,8 +60,8 @@ describe.each([
 
   test('fails in both after a change, and at its place in ours', async () => {
     const changes = [jsonChanges, binaryChanges, lineChanges].flatMap((of) => [...of(record)]);
-    expect(await missed(changes, 41)).toEqual([]);
-    expect(await disputed(binaryChanges(record, signAgain), 41)).toEqual([]);
+    expect(await missed(changes, 67)).toEqual([]);
+    expect(await disputed(binaryChanges(record, signAgain), 67)).toEqual([]);
   });
 
   test.each([
@@ -83,6 +89,27 @@ describe('both verifiers accept', () => {
         { totals: [20, 292], blank: 0 },
       ],
     }));
+
+  test('an election of version 1 that is finished today, with a release and a bare share', async () => {
+    const [old, secrets] = [
+      String(fixture('election.jsonl')),
+      jsonFixture('election-secrets.json'),
+    ];
+    const { election, results } = await verifyElection(old);
+    const box = await BallotBox.open(election, {
+      read: () => secrets.log.map(fromText),
+      append() {},
+    });
+    const closed = await textOf(box.record());
+    const trustee = await ElectionTrustee.open(storeOf(secrets.trustee));
+    const release = await trustee.decrypt(election, secrets.endorsements.map(fromText), {
+      gone: [2],
+    });
+    const other = parse(old).find((line) => line.trustee && line.trustee !== release[15]);
+    const { ending } = await (await tallyElection(closed)).finish([release, fromText(other.bytes)]);
+    await expectBothToFind(closed + ending, { result: results });
+    expect(await missed(lineChanges(closed + ending), 5)).toEqual([]);
+  });
 
   test('a roll of several pages, and no roll', async () => {
     for (const voters of [513, 0]) {

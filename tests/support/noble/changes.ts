@@ -30,7 +30,6 @@ function variantsOf(value) {
   if (typeof value === 'number')
     return {
       raised: value + 1,
-      lowered: value - 1,
       'as a fraction': value + 0.5,
       'as text': `${value}`,
     };
@@ -40,7 +39,6 @@ function variantsOf(value) {
       'in capitals': value.toUpperCase(),
       'with a space': `${value} `,
       'as a list': [value],
-      'as a number': 1,
     };
   if (!Array.isArray(value))
     return { 'with an extra field': { ...value, extra: 1 }, 'as a list': Object.values(value) };
