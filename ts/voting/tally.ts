@@ -8,8 +8,8 @@ import {
   readClosedList,
   readComplaints,
   readHead,
-  weighComplaint,
 } from '../board/record/read.js';
+import { weighComplaint } from '../board/record/weigh.js';
 import { type Release, readRelease } from '../board/release.js';
 import type { Solver } from '../core/search.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';

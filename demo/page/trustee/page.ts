@@ -39,7 +39,6 @@ import { allDuties, changeDuty, type Duty } from './duty.js';
 import { type Kind, kindOf } from './kinds.js';
 import { failureOf, newsOf } from './news.js';
 import { ask } from './requests.js';
-import { drawTools, offerTools } from './tools.js';
 
 const NO_KEY_CODES: unknown[] = ['KEY_MISMATCH', 'UNAUTHORIZED'];
 
@@ -78,8 +77,7 @@ class TrusteePage {
       byId('announce-hint'),
       `Tell the ${sender}s this yourself, and not through the organiser. If their ${entry} shows the same, it is sealed with the key that you helped to make.`,
     );
-    onPress(byId('retry'), this.restart);
-    offerTools(this);
+    onPress(byId('retry'), () => location.reload());
     await this.restart();
     await watchBoard(board, (state) => {
       this.#drawProgress(state);
@@ -108,7 +106,7 @@ class TrusteePage {
 
   async #change(changes: Partial<Duty>): Promise<Duty> {
     this.#duty = await changeDuty(this.board.id, () => changes);
-    drawTools(this.terms, this.#duty);
+    if (this.#duty.key) (await import('./tools.js')).showTools(this, this.#duty);
     byId('tools').hidden = this.#duty.key !== 'held' || this.#following.signal.aborted;
     return this.#duty;
   }

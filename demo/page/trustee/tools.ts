@@ -35,7 +35,7 @@ async function checkSigned(board: BoardLink, receipt: Receipt): Promise<void> {
   await checkReceipt(offline as BoardLink, receipt);
 }
 
-export function drawTools({ trusteeNames, threshold }: Terms, duty: Duty): void {
+function drawTools({ trusteeNames, threshold }: Terms, duty: Duty): void {
   const { receipts = [], gone = [], trustee, keyId } = duty;
   byId('announcing').hidden = !keyId;
   setText(byId('fingerprint'), fingerprint(keyId ?? ''));
@@ -63,7 +63,7 @@ export function drawTools({ trusteeNames, threshold }: Terms, duty: Duty): void 
   byId('others').replaceChildren(...others);
 }
 
-export function offerTools({ board, terms, restart }: Post): void {
+function offerTools({ board, terms, restart }: Post): void {
   onPress(byId('copy-fingerprint'), () => copy(byId('fingerprint').textContent, 'the fingerprint'));
   onFile(byId('receipt-file'), async (file) => {
     const receipt = await receiptIn(file, board.id);
@@ -106,4 +106,10 @@ export function offerTools({ board, terms, restart }: Post): void {
     await restart();
     say('Your key is destroyed. Now delete your backup too.');
   });
+}
+
+/** Call it after each change of the duty. */
+export function showTools(post: Post, duty: Duty): void {
+  drawTools(post.terms, duty);
+  offerTools(post);
 }

@@ -11,7 +11,7 @@ import type { ApplicationOf, CheckedTerms, Closing, Count, Sent } from '../appli
 import { inBatches } from '../batches.js';
 import { type BallotWorkers, batchesAtOnce, checkProofs, checkSignatures } from '../check.js';
 import { checkClosing, readClosing, shortfallOf } from '../closing.js';
-import { notASender, type Objection, readComplaint } from '../complaint.js';
+import type { Objection } from '../complaint.js';
 import { checkCanonical } from '../fields.js';
 import {
   List,
@@ -23,10 +23,8 @@ import {
   senderKey,
 } from '../list.js';
 import { leafHash, MerkleTree } from '../merkle.js';
-import type { Notice } from '../notice.js';
 import { type KeyJson, type Opening, readKeyJson } from '../opening.js';
 import { PackedMap } from '../packed-map.js';
-import { brokenPromise } from '../receipt.js';
 import { checkRoll, type Member, PAGE_SIZE, type Roll } from '../roll.js';
 import type { Terms } from '../terms.js';
 import { type LineReader, onLine } from './line-reader.js';
@@ -281,36 +279,6 @@ export async function readClosedList(
   const { size, list, notes, tree, count, audits, replacedMembers } = state;
   const voided = new Set(state.voided.keys());
   return { ...head, ...closed, size, list, notes, tree, count, voided, audits, replacedMembers };
-}
-
-/** Whether a closed list starts with the list that a receipt was given for. */
-export function extendsReceipt(
-  { tree, list }: CheckedList,
-  { code, position, root }: Notice<'receipt'>,
-): boolean {
-  const isInPlace = list.placementOf(toHex(code))?.position === position;
-  return isInPlace && sameBytes(tree.root(0, position + 1), root);
-}
-
-/** Checks a complaint against the list. It gives an objection, and throws for evidence. */
-export async function weighComplaint(
-  list: CheckedList,
-  bytes: Uint8Array,
-  onEvidence?: () => Promise<void>,
-): Promise<Objection[]> {
-  const { terms } = list.opening;
-  const complaint = await readComplaint(terms, bytes);
-  if (complaint.type === 'receipt') {
-    if (extendsReceipt(list, complaint)) return [];
-    await onEvidence?.();
-    throw brokenPromise(terms, complaint);
-  }
-  const standing = list.notes.get(senderKey(complaint.point)) as Standing | undefined;
-  if (!standing) throw notASender(terms);
-  const { number, name } = standing;
-  return [
-    { credential: complaint.credential, number, ...(name && { name }), text: complaint.text },
-  ];
 }
 
 /** Reads the complaints that follow the closing line, and gives what `weigh` makes of them. */

@@ -16,13 +16,8 @@ import { type Release, readRelease } from '../release.js';
 import { replayRun, unmaskTotals } from './ending.js';
 import { LineReader, onLine, type RecordSource } from './line-reader.js';
 import { bytesIn, type Line, mismatch } from './lines.js';
-import {
-  type CheckedList,
-  readClosedList,
-  readComplaints,
-  readHead,
-  weighComplaint,
-} from './read.js';
+import { type CheckedList, readClosedList, readComplaints, readHead } from './read.js';
+import { weighComplaint } from './weigh.js';
 
 const MAX_RESULT_LENGTH = 2 ** 26;
 

@@ -25,7 +25,7 @@ import { encodeReceipt } from '../receipt.js';
 import { backUpTrustee } from './backup.js';
 import { readGone, type TrusteeKey } from './key.js';
 import { Keyring } from './keyring.js';
-import { Opener } from './opener.js';
+import type { Opener } from './opener.js';
 import type { Approval, FollowOptions, FollowStatus } from './options.js';
 
 const OPTIONS = [
@@ -147,6 +147,8 @@ class Follower {
       this.#report('open', `The key is made. ${due}`);
       return undefined;
     }
+    // A page that only helps to make the key downloads none of this.
+    const { Opener } = await import('./opener.js');
     this.#opener ??= new Opener({
       ...{ link, opening, key, number, patience, signal },
       receipts: this.#receipts,

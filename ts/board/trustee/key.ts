@@ -20,7 +20,8 @@ import type { CheckedTerms } from '../application.js';
 import type { Objection } from '../complaint.js';
 import type { Opening } from '../opening.js';
 import { brokenPromise, readSignedReceipt } from '../receipt.js';
-import { type CheckedList, weighComplaint } from '../record/read.js';
+import type { CheckedList } from '../record/read.js';
+import { weighComplaint } from '../record/weigh.js';
 import { checkEndorsements, releaseBody } from '../release.js';
 import { deadlineOf } from '../terms.js';
 
