@@ -126,6 +126,8 @@ function draw(desk: Desk, state: BoardState): void {
   byId('samples').hidden = samples === 0 || (isRehearsal(terms) && state.count >= samples);
   byId('close').hidden = (stage !== 'open' && stage !== 'stopped') || obstacle !== '';
   byId('play').hidden = !office.trustees || (stage !== 'key' && stage !== 'closed');
+  byId('close').classList.toggle('plain', state.count < office.voters.length);
+  byId('steering').hidden = byId('close').hidden && byId('play').hidden;
   byId('cancelling').hidden = isOver(state) || state.trustees.some((one) => one.hasReleased);
   byId('forgetting').hidden = !isOver(state);
 }
