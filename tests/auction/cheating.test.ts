@@ -2,6 +2,8 @@ import { Auction, createTerms, RecordError, sealBid, verifyAuction } from 'blind
 import { Credential, closeBoard, memoryStore, publish, send } from 'blindsum/board';
 import { describe, expect, it } from 'vitest';
 import { Keyring } from '../../dist/board/trustee/keyring.js';
+import { offerBody } from '../../dist/board/turns.js';
+import { unframed } from '../../dist/core/framing.js';
 import { typeOf } from '../../dist/threshold/committee.js';
 import { briefly, linkWith, openAuction } from '../support/auction.js';
 import { textOf } from '../support/board.js';
@@ -112,6 +114,44 @@ describe('a trustee who cheats', () => {
     };
     expect((await withCheat(vanish, { patience: 1 })).named).toEqual([]);
   });
+});
+
+it('leaves out a trustee who keeps ending runs by a new offer', async () => {
+  const { board, auction, seller, stores, trustee, bidAll } = await openAuction({ bits: 2 });
+  await bidAll(AMOUNTS);
+  await closeBoard(board, seller);
+  const opening = Auction.openingOf(auction);
+  const key = await new Keyring(stores[1]).find(opening.terms);
+  const offerAsLeaver = async (like) => {
+    const fields = { listHash: unframed(bodyOf(like), 4)[0], cheats: [], silent: [3] };
+    await board.post(
+      await key.sign(opening, 'offer', offerBody(opening.ceremony.committee, fields)),
+    );
+  };
+  // Trustees 2 and 3 endorse and release, and stop where they would offer.
+  const untilOffer = linkWith(board, {
+    post: (message) =>
+      typeOf(message) === 'offer' ? Promise.reject(new Error('Stop.')) : board.post(message),
+  });
+  const stopped = Promise.allSettled([2, 3].map((number) => trustee(number, {}, untilOffer)));
+  const offers = [];
+  let spare = Promise.resolve();
+  // Trustee 2 leaves whenever trustee 1 is about to send it a turn.
+  const harassed = linkWith(board, {
+    async post(message) {
+      const type = typeOf(message);
+      if (type === 'offer' && offers.push(message) === 1)
+        await stopped.then(() => offerAsLeaver(message));
+      if (type === 'turn' && (await board.state()).run.acting.includes(2))
+        await offerAsLeaver(offers[0]);
+      await board.post(message);
+      if (type === 'offer' && offers.length === 3) spare = trustee(3);
+    },
+  });
+  await trustee(1, {}, harassed);
+  await spare;
+  expect(offers.map((offer) => [...unframed(bodyOf(offer), 4)[3]])).toEqual([[], [], [2]]);
+  expect(briefly(await verifyAuction(board.record()))).toEqual(OUTCOME);
 });
 
 it('gives a second auction of the same trustees another key, and takes no bid of the first', async () => {

@@ -11,7 +11,7 @@ import type { CheckedList } from '../record/read.js';
 import { offerBody, runFrom } from '../turns.js';
 import type { TrusteeKey } from './key.js';
 
-/** A trustee who has spoilt so many runs by silence is left out, while the others make a quorum. */
+/** A trustee who has spoilt so many runs, by silence or by leaving, is left out, while the others make a quorum. */
 const MAX_STRIKES = 2;
 
 /** Ends a run that cannot go on, through no fault that anyone could prove. */
@@ -23,6 +23,8 @@ class Interruption extends Error {
     this.blamed = blamed;
   }
 }
+
+type RunState = NonNullable<BoardState['run']>;
 
 interface Seat {
   link: BoardLink;
@@ -43,7 +45,7 @@ export class Runner {
   /** The latest, until it has been played. */
   #offer: { text: string; at: number } | undefined;
   /** The run that it has played to its end. */
-  #ended: string | undefined;
+  #ended: RunState | undefined;
 
   constructor(seat: Seat) {
     this.#seat = seat;
@@ -53,12 +55,13 @@ export class Runner {
     const { run, trustees } = state;
     const own = trustees[this.#seat.number - 1] as TrusteeState;
     const offer = this.#offer;
-    if (run && run.id === this.#ended) return;
+    if (run && run.id === this.#ended?.id) return;
     if ((offer || this.#ended) && !this.#made.includes(own.offer as string)) {
       const problem = 'This trustee has gone on in another window or on another machine.';
       throw new BlindsumError('WRONG_STATE', problem, 'Use only one.');
     }
-    if (offer && run?.offers.includes(offer.text)) return this.#play(state);
+    if (this.#ended) this.#strike(this.#leavers(this.#ended, state));
+    if (offer && run?.offers.includes(offer.text)) return this.#play(state, run);
     if (offer && own.isOffering) {
       if (this.#silent.length === 0 || Date.now() < offer.at + this.#seat.patienceMs) return;
       this.#strikes.clear(); // there is no quorum without them
@@ -72,6 +75,17 @@ export class Runner {
     );
   }
 
+  /** The others in a run who have since made a new offer, and so have ended it. */
+  #leavers({ acting, offers }: RunState, { trustees }: BoardState): number[] {
+    return acting.filter(
+      (one, at) => one !== this.#seat.number && trustees[one - 1]?.offer !== offers[at],
+    );
+  }
+
+  #strike(trustees: readonly number[]): void {
+    for (const one of trustees) this.#strikes.set(one, 1 + (this.#strikes.get(one) ?? 0));
+  }
+
   async #makeOffer(): Promise<void> {
     const { link, key, list, signal } = this.#seat;
     const fields = { listHash: list.hash, cheats: [...this.#cheats], silent: this.#silent };
@@ -83,22 +97,26 @@ export class Runner {
     this.#offer = { text: toText(offer), at: Date.now() };
   }
 
-  async #play(state: BoardState): Promise<void> {
+  async #play(state: BoardState, run: RunState): Promise<void> {
     // Whatever happens now, this offer is never played again.
     this.#offer = undefined;
     try {
       await Activity.run({ signal: this.#seat.signal }, (activity) =>
         this.#playIn(state, activity),
       );
-      this.#ended = state.run?.id;
+      this.#ended = run;
       return;
     } catch (error) {
       if (error instanceof TrusteeError && error.cheated) {
         this.#cheats.add(error.trustee);
         this.#seat.onCheat(error);
       } else if (error instanceof Interruption) {
-        for (const one of error.blamed) this.#strikes.set(one, 1 + (this.#strikes.get(one) ?? 0));
-      } else if (!(error instanceof BlindsumError && error.code === 'WRONG_STATE')) throw error;
+        this.#strike(error.blamed);
+      } else if (error instanceof BlindsumError && error.code === 'WRONG_STATE') {
+        // The board refused a turn, since the run is over.
+        const { link, signal } = this.#seat;
+        this.#strike(this.#leavers(run, await link.state({ signal })));
+      } else throw error;
     }
     await this.#makeOffer();
   }
@@ -128,18 +146,15 @@ export class Runner {
     trustee: number,
     part: number,
   ): Promise<Uint8Array> {
-    const { link, patienceMs, signal, number } = this.#seat;
-    const { id, acting, offers } = run as NonNullable<BoardState['run']>;
+    const { link, patienceMs, signal } = this.#seat;
+    const { id } = run as RunState;
     for (const since = Date.now(); ; ) {
       const bytes = await link.turn(id, trustee, part, { signal });
       if (bytes) return bytes;
       const { state } = latest;
       const waited = Date.now() - since;
-      if (state.run?.id !== id && waited < patienceMs / 2) {
-        const hasLeft = (one: number, at: number): boolean =>
-          one !== number && state.trustees[one - 1]?.offer !== offers[at];
-        throw new Interruption(acting.filter(hasLeft));
-      }
+      if (state.run?.id !== id && waited < patienceMs / 2)
+        throw new Interruption(this.#leavers(run as RunState, state));
       if (state.run?.id !== id || waited >= patienceMs) throw new Interruption([trustee]);
       const seconds = (patienceMs - waited) / 1000;
       latest.state = await link.state({ after: state.length, seconds, signal });
