@@ -166,8 +166,8 @@ describe('the organiser', () => {
     });
   });
 
-  test('cannot reach the minimum with the credentials that it has replaced', async () => {
-    const { board, organiser, voters, vote } = await openOnBoard();
+  test.each([3, 5])('cannot reach the minimum by replacing 2 credentials of %i', async (count) => {
+    const { board, organiser, voters, vote } = await openOnBoard({ voters: count });
     for (const { publicCredential: lost } of voters.slice(1, 3)) {
       const own = await Credential.generate();
       await replaceCredential(board, organiser, { lost, credential: own.publicCredential });

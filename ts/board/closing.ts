@@ -43,10 +43,12 @@ type Senders = Pick<ListSize, 'count' | 'standIns'>;
 
 /**
  * Why so few entries may not be opened, if they are too few. The organiser could have sent those of
- * replaced credentials itself, so they hide nothing, and help only where the whole roll has sent.
+ * replaced credentials itself, so they hide nothing. Only so that a lost credential does not
+ * strand a small roll, they help where all of it has sent and they are fewer than half.
  */
 export function shortfallOf(terms: CheckedTerms, { count, standIns }: Senders): string | undefined {
-  const cover = count === terms.json.roll?.size ? count : Math.max(count - standIns, 0);
+  const isExcused = count === terms.json.roll?.size && 2 * standIns < count;
+  const cover = isExcused ? count : Math.max(count - standIns, 0);
   if (cover >= terms.minCount) return undefined;
   const { entry } = terms.application.words;
   const apart = cover < count ? ', apart from those of replaced credentials' : '';

@@ -127,8 +127,9 @@ export class List<Contents> {
     check(closesAt === undefined || isLate || earlyClose || isComplete, 'the list closed early');
     check(count <= maximum, 'too many senders');
     const valid = this.counted.length;
-    const standIns = valid === roll?.size ? 0 : senders.filter((one) => one.isStandIn).length;
-    check(minimum === 0 || valid - standIns >= minimum, 'too few senders');
+    const standIns = senders.filter((one) => one.isStandIn).length;
+    const isExcused = valid === roll?.size && 2 * standIns < valid;
+    check(minimum === 0 || valid - (isExcused ? 0 : standIns) >= minimum, 'too few senders');
     check(
       senders.every(({ entries }) => entries.at(-1)),
       "a sender's last entry does not count",
