@@ -72,8 +72,11 @@ export interface Roll {
 
 /** Up to 256 members in a row, with the path from their subtree to the roll's root, in base64. */
 export interface RollPage {
+  /** The page's number, from 0. */
   page: number;
+  /** Its members, in the roll's order. */
   members: readonly Member[];
+  /** The inclusion path of their subtree. */
   path: string[];
 }
 
