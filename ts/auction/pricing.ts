@@ -2,6 +2,7 @@
 import { asChoice, asCount, asFlag, asInteger, type Integer } from '../runtime/arguments.js';
 import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
 
+/** What winners pay: the best bid, the second best, or the best that wins no unit. */
 const RULES = ['first-price', 'second-price', 'uniform-price'] as const;
 /** What winners pay: the best bid, the second best, or the best that wins no unit. */
 export type Rule = (typeof RULES)[number];
