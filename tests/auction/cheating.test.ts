@@ -154,6 +154,28 @@ it('leaves out a trustee who keeps ending runs by a new offer', async () => {
   expect(briefly(await verifyAuction(board.record()))).toEqual(OUTCOME);
 });
 
+it('does not let a trustee who ends runs use up the offers of the others', async () => {
+  const { board, auction, seller, stores, trustee } = await openAuction({ bits: 1 });
+  await closeBoard(board, seller);
+  const opening = Auction.openingOf(auction);
+  const untilOffer = linkWith(board, {
+    post: (message) =>
+      typeOf(message) === 'offer' ? Promise.reject(message) : board.post(message),
+  });
+  const [unsent] = await Promise.all(
+    [1, 2, 3].map((number) => trustee(number, {}, untilOffer).catch((thrown) => thrown)),
+  );
+  const fields = { listHash: unframed(bodyOf(unsent), 4)[0], cheats: [], silent: [] };
+  // Trustee 2 ends each run, and trustee 1 answers with a new offer.
+  for (const number of [1, 2, 2, 1, 2, 1, 2, 1]) {
+    const key = await new Keyring(stores[number - 1]).find(opening.terms);
+    const body = offerBody(opening.ceremony.committee, fields);
+    await board.post(await key.sign(opening, 'offer', body));
+  }
+  const counts = board.head.offers.map((offer) => [offer.trustee, offer.made]);
+  expect(Object.fromEntries(counts)).toEqual({ 1: 1, 2: 4 });
+});
+
 it('gives a second auction of the same trustees another key, and takes no bid of the first', async () => {
   const first = await openAuction();
   const { terms, host, seller } = first;

@@ -22,7 +22,7 @@ export interface HeldOffer {
   text: string;
   cheats: number[];
   silent: number[];
-  /** How many offers the trustee has made. */
+  /** How many offers the trustee has made, but for those after a run that another ended. */
   made: number;
   isWaiting: boolean;
 }

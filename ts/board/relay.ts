@@ -168,7 +168,10 @@ const takeOffer: Handler = async ({ archive, ledger, bytes, activity }) => {
       cheated: false,
       code: 'WRONG_STATE',
     });
-  const made = 1 + (head.offers.find((one) => one.trustee === trustee)?.made ?? 0);
+  const last = head.offers.find((one) => one.trustee === trustee);
+  // An offer that follows a run which another ended is free, or cheats could use up everyone's.
+  const isFree = last && !last.isWaiting && !head.run?.acting.includes(trustee);
+  const made = (last?.made ?? 0) + (isFree ? 0 : 1);
   if (made > MAX_OFFERS)
     throw new BlindsumError('LIMIT_EXCEEDED', `A trustee may make ${MAX_OFFERS} offers at most.`);
   head.offers = head.offers.filter((one) => one.trustee !== trustee);
