@@ -14,8 +14,8 @@ const AMOUNTS = [1, 3, 2];
 const OUTCOME = { winners: [1], price: 2 };
 /** A trustee's messages for one bit, and so the numbers of its first parts. */
 const STEPS = ['sign-flip', 'decryption', 'refresh', 'shuffle', 'blinding', 'decryption'];
-/** A part's body is the run's id, its number and its payload. */
-const PAYLOAD_AT = 36;
+/** A part's body is the run's id, its number, its view and its payload. */
+const PAYLOAD_AT = 68;
 const partOf = (body) => Buffer.from(body).readUInt32BE(32);
 
 /**
@@ -104,6 +104,15 @@ describe('a trustee who cheats', () => {
       return Uint8Array.of(...body.subarray(0, PAYLOAD_AT), ...earlier);
     });
     expect(named[0]).toContain("Trustee 2's decryption");
+  });
+
+  it('by claiming to have seen other turns is passed over', async () => {
+    const lie = (body, stop) => {
+      if (partOf(body) < 1) return body;
+      stop.abort();
+      return flipped(body, PAYLOAD_AT - 1);
+    };
+    expect(await withCheat(lie, { patience: 1 })).toMatchObject({ named: [], answered: 2 });
   });
 
   it('by falling silent is passed over', async () => {

@@ -24,7 +24,7 @@ export const LABELS = [
   'cl/share', 'cl/weight', 'cl/logarithm',
   // Runs of the trustees
   'run', 'run/turn', 'run/context', 'run/nonces', 'vector/challenge', 'vector/dleq', 'vector/zeros', 'vector/sign-flip',
-  'vector/blinding',
+  'vector/blinding', 'run/trail', 'run/view',
   // Boards
   'terms', 'notice', 'list', 'offers',
   // Elections

@@ -21,6 +21,7 @@ export class Run {
   readonly #id: Buffer;
   readonly #lines: Lines;
   readonly #partsSent = new Map<number, number>();
+  readonly #trails = new Map<number, Buffer>();
   #steps = 0;
   /** The hash of every turn so far, which fixes the input of the next. */
   #history: Buffer = Buffer.alloc(0);
@@ -41,7 +42,7 @@ export class Run {
     this.#lines = lines;
   }
 
-  #receive(trustee: number, length: number): Buffer {
+  #receive(trustee: number, length: number, view: Buffer): Buffer {
     const parts: Buffer[] = [];
     for (let left = length; left > 0; left -= PART_BYTES) {
       const line = this.#lines.take('turn', 'trustee', 'bytes');
@@ -51,7 +52,10 @@ export class Run {
       this.#partsSent.set(trustee, sent + 1);
       reader.expect(this.#id, 'run');
       reader.expect(numberBytes(sent, 4), 'number of a part');
-      parts.push(reader.take(Math.min(left, PART_BYTES)));
+      reader.expect(view, 'view');
+      const part = reader.take(Math.min(left, PART_BYTES));
+      this.#trails.set(trustee, H('run/trail', [this.#trails.get(trustee) ?? '', part]));
+      parts.push(part);
       reader.end();
     }
     return Buffer.concat(parts);
@@ -60,9 +64,11 @@ export class Run {
   #take<Value>(trustees: readonly number[], step: Step<Value>): Value[] {
     const run = H('run', [this.key.transcript, this.#id, ...this.acting]);
     this.#steps++;
+    const trails = this.key.terms.seats.map((_, i) => this.#trails.get(i + 1) ?? '');
+    const view = H('run/view', trails);
     return trustees.map((trustee) => {
       const context = H('run/turn', [run, this.#steps, trustee]);
-      const message = this.#receive(trustee, step.length);
+      const message = this.#receive(trustee, step.length, view);
       this.#history = H('history', [this.#history, context, message]);
       return remember(['step', this.#history], () => {
         const reader = new Reader(message);

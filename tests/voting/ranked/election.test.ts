@@ -172,8 +172,9 @@ it.each([
     cheat = this;
     const forged = body.slice();
     const size = step === 'shuffle' ? 66 : 33;
-    forged.set(body.subarray(36, 36 + size), 36 + size);
-    forged.set(body.subarray(36 + size, 36 + 2 * size), 36);
+    const at = 68; // after the run's id, the part's number and the view
+    forged.set(body.subarray(at, at + size), at + size);
+    forged.set(body.subarray(at + size, at + 2 * size), at);
     return sign.call(this, opening, type, forged);
   });
   const messages = [];

@@ -112,6 +112,8 @@ export class Runner {
         this.#seat.onCheat(error);
       } else if (error instanceof Interruption) {
         this.#strike(error.blamed);
+      } else if (error instanceof TrusteeError && error.code === 'WRONG_STATE') {
+        this.#strike([error.trustee]); // it claims to have seen other turns
       } else if (error instanceof BlindsumError && error.code === 'WRONG_STATE') {
         // The board refused a turn, since the run is over.
         const { link, signal } = this.#seat;

@@ -10,12 +10,15 @@ import { TrusteeError } from '../errors.js';
 import type { Ceremony } from '../scheme.js';
 import type { Run, Step, Turn } from './run.js';
 
-/** Carries each trustee's messages in order. It must deliver only what that trustee has signed. */
+/**
+ * Carries each trustee's messages in order. It must deliver only what that trustee has signed, and
+ * in answer to the same earlier steps. `position` is the number of the message's step.
+ */
 export interface Exchange {
   /** Publishes the next message of a trustee whom this party plays. */
-  send(trustee: number, message: Uint8Array, name: string): Promise<void>;
+  send(trustee: number, message: Uint8Array, name: string, position: number): Promise<void>;
   /** The next message of another trustee, which should have `bytes` bytes. */
-  receive(trustee: number, name: string, bytes: number): Promise<Uint8Array>;
+  receive(trustee: number, name: string, bytes: number, position: number): Promise<Uint8Array>;
 }
 
 export interface RunSetup {
@@ -43,12 +46,12 @@ export function openRun({ ceremony, acting, id, shares, exchange, activity }: Ru
   let steps = 0;
 
   /** This party's own turn, or `undefined` if the message is another's. */
-  async function play<Value>(turn: Turn, step: Step<Value>) {
+  async function play<Value>(turn: Turn, step: Step<Value>, position: number) {
     const share = shares.get(turn.trustee);
     if (!share) return undefined;
     const copy = share.slice();
     const { message, value } = await step.make(turn, copy).finally(() => wipeAll([copy]));
-    await exchange.send(turn.trustee, message, step.name);
+    await exchange.send(turn.trustee, message, step.name, position);
     return { value };
   }
 
@@ -70,13 +73,13 @@ export function openRun({ ceremony, acting, id, shares, exchange, activity }: Ru
       context: Transcript.hash(algebra, 'run/turn', [run, position, trustee]),
     }));
     const played = [];
-    for (const turn of turns) played.push(await play(turn, step));
+    for (const turn of turns) played.push(await play(turn, step, position));
     const values: Value[] = [];
     for (const [at, turn] of turns.entries()) {
       const own = played[at];
       if (own) values.push(own.value);
       else {
-        const message = await exchange.receive(turn.trustee, step.name, step.bytes);
+        const message = await exchange.receive(turn.trustee, step.name, step.bytes, position);
         values.push(await check(turn, step, position, message));
       }
     }
