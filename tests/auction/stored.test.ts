@@ -61,7 +61,7 @@ describe('an auction that version 1 stored', () => {
     for (const bid of bids.toReversed()) await send(board, bid);
     await fails(closeBoard(board, seller), 'WRONG_STATE');
     await fails(sealBid(auction, await Credential.generate(), 1, { name: 'Late' }), 'WRONG_STATE');
-    const options = { store: memoryStore(), listId: frozen.listId };
+    const options = { store: memoryStore(), auctionId: auction.id, listId: frozen.listId };
     await send(board, await stored.dealKey(auction, secretKey, options));
     const outcome = await verifyAuction(await finish([2, 3, 4]));
     expect(namesOf(outcome)).toEqual(OUTCOME);
@@ -76,7 +76,8 @@ describe('an auction that version 1 stored', () => {
       });
     const [whole, short, store] = [await resumed(3), await resumed(2), memoryStore()];
     const deal = ({ auction }, options = {}, key = secretKey) =>
-      stored.dealKey(auction, key, { store, ...options });
+      stored.dealKey(auction, key, { store, auctionId: auction.id, ...options });
+    await fails(deal(whole, { auctionId: short.auction.id }), 'KEY_MISMATCH');
     await fails(deal(whole, { store: storeOf(frozen.store) }), 'WRONG_STATE');
     await fails(deal(short, { listId: frozen.listId }), 'KEY_MISMATCH');
     await fails(deal(whole, {}, (await generateKeys()).secretKey), 'KEY_MISMATCH');

@@ -25,7 +25,7 @@ export async function outcomeIn(folder) {
     const trustees = { seats: 1, threshold: 1 };
     const { board, auction, finish } = await openBoard((all) => stored.resume(log, all), trustees);
     const key = await importSecretKey(readFileSync(join(folder, 'holder.key')));
-    await send(board, await stored.dealKey(auction, key, { store }));
+    await send(board, await stored.dealKey(auction, key, { store, auctionId: auction.id }));
     for (const bid of (await stored.readBox(log)).entries) await send(board, bid);
     return verifyAuction(await finish());
   }

@@ -133,7 +133,10 @@ describe('both verifiers accept', () => {
       seats: 2,
     });
     const secretKey = await importSecretKey(frozen.secretKey);
-    await send(board, await stored.dealKey(auction, secretKey, { store: memoryStore() }));
+    await send(
+      board,
+      await stored.dealKey(auction, secretKey, { store: memoryStore(), auctionId: auction.id }),
+    );
     for (const bid of log.read().reverse()) await send(board, bid);
     await expectBothToFind(await finish(), { counted: 4, result: { count: 3 } });
   });

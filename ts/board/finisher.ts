@@ -21,11 +21,15 @@ const inGoodStanding = ({ steps, faults }: Head): number[] =>
     .filter((trustee) => !faults.some((fault) => fault.trustee === trustee))
     .sort((a, b) => a - b);
 
+const endsOf = ({ run }: Head): string => `${run?.id} ${run?.ends}`;
+
 export class Finisher {
   readonly #archive: Archive;
   readonly #publish: (notice: Uint8Array) => Promise<void>;
   #list: CheckedList | undefined;
   #working: Promise<void> | undefined;
+  /** The run and its count of ends when it last proved incomplete. Only another end can change that. */
+  #incomplete: string | undefined;
   #tried = { length: 0, at: 0 };
 
   /** `publish` appends a result or a fault to the log. */
@@ -53,7 +57,8 @@ export class Finisher {
   #isDue(head: Head): boolean {
     const { json, hasRun } = this.#archive.terms;
     if (head.isFinished || head.faults.some(({ trustee }) => trustee === null)) return false;
-    return inGoodStanding(head).length >= json.threshold && (!hasRun || head.run?.isEnded === true);
+    const hasEnded = (head.run?.ends ?? 0) > 0 && endsOf(head) !== this.#incomplete;
+    return inGoodStanding(head).length >= json.threshold && (!hasRun || hasEnded);
   }
 
   async #work(): Promise<void> {
@@ -64,6 +69,7 @@ export class Finisher {
       length = this.#tried.length = head.length;
       const notice = await Activity.run({}, (activity) => this.#verdictOn(head, activity));
       if (notice) await this.#publish(notice);
+      else this.#incomplete = endsOf(head);
     }
   }
 

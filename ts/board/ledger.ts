@@ -45,8 +45,8 @@ export interface Head {
   cancellation?: string;
   /** Oldest first. */
   offers: HeldOffer[];
-  /** `parts` counts the parts that each acting trustee has sent. */
-  run?: { id: string; acting: number[]; offers: string[]; parts: number[]; isEnded: boolean };
+  /** `parts` counts the parts that each acting trustee has sent, and `ends` those who are done. */
+  run?: { id: string; acting: number[]; offers: string[]; parts: number[]; ends: number };
   isFinished?: boolean;
 }
 

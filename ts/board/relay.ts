@@ -151,7 +151,7 @@ export async function startRunIfDue(archive: Archive, head: Head): Promise<void>
   const offers = quorum.map(({ text }) => text);
   const id = toHex(runIdOf(committee, offers.map(fromText)));
   const acting = quorum.map(({ trustee }) => trustee);
-  head.run = { id, acting, offers, parts: acting.map(() => 0), isEnded: false };
+  head.run = { id, acting, offers, parts: acting.map(() => 0), ends: 0 };
 }
 
 const takeOffer: Handler = async ({ archive, ledger, bytes, activity }) => {
@@ -208,7 +208,7 @@ const takeEndOfRun: Handler = async ({ archive, ledger, bytes, activity }) => {
   const { run } = ledger.head;
   if (ledger.stage === 'finished') return false;
   if (run?.id !== toHex(body) || !run.acting.includes(sender.number)) throw runIsOver();
-  run.isEnded = true;
+  run.ends++;
   return isUnseen(ledger, Uint8Array.of(sender.number, ...body));
 };
 

@@ -59,6 +59,8 @@ export interface StoredOutcome {
 export interface DealKeyOptions {
   /** The key holder's store, which keeps it to one list of bids. */
   store: TrusteeStore;
+  /** The new auction's `id`, as its trustees announce it. Anyone can make a board that looks like it. */
+  auctionId: string;
   /** Refuses any list but this one, such as the one that was published at the close. */
   listId?: string | undefined;
 }
@@ -172,8 +174,10 @@ export class StoredAuction {
    * auction. `send` the result to that board, and destroy the key before the bids go there.
    */
   async dealKey(resumed: Auction, secretKey: SecretKey, options: DealKeyOptions): Promise<Bytes> {
-    checkOptions(options, ['store', 'listId']);
+    checkOptions(options, ['store', 'auctionId', 'listId']);
     const opening = Auction.openingOf(resumed);
+    if (readCode(options.auctionId, 'auctionId') !== resumed.id)
+      throw mismatch('That board has another key than its trustees announced.', 'Do not deal.');
     const { key } = this.#auction;
     const notes = new HolderNotes(options.store, this.#auction);
     const { resumes } = resumed.terms;

@@ -79,7 +79,8 @@ export async function dealKey(flags: DealFlags): Promise<void> {
   await withBoard(flags.box, flags, async ({ link }) => {
     const resumed = await fetchAuction(link, flags.auctionId);
     const secretKey = (await readSecretKey(flags)) as SecretKey;
-    const options = { store: folderStore(flags.state), listId: flags.listId };
+    const { auctionId, listId } = flags;
+    const options = { store: folderStore(flags.state), auctionId, listId };
     const deal = await stored
       .dealKey(resumed, secretKey, options)
       .finally(() => secretKey.dispose());
