@@ -11,7 +11,7 @@ import { BlindsumError, phrase } from '../runtime/errors.js';
 import { type Committee, MAX_TRUSTEES, senderOf, typeOf } from '../threshold/committee.js';
 import { TrusteeError } from '../threshold/errors.js';
 import type { Opening } from './opening.js';
-import { UNRELATED_CODES } from './record/line-reader.js';
+import { UNRELATED_CODES } from './record/lines.js';
 
 export interface Release {
   trustee: number;

@@ -59,7 +59,8 @@ async function restore(): Promise<string> {
   });
   // Merely opening an invitation makes a key, which was never used if the trustee joined elsewhere.
   const folder = `trustee/${id}/`;
-  if (!(await dutyOf(id))?.key)
+  const duty = await dutyOf(id);
+  if (!duty?.key && !duty?.trustee)
     for (const name of (await recallAll(folder)).keys()) await forget(folder + name);
   await restoreTrustee(trusteeStore(id), backup, field.value).catch((error) => {
     if (codeOf(error) !== 'KEY_MISMATCH') throw error;

@@ -8,8 +8,8 @@ export interface Duty {
   startedAt: number;
   /** Where the key stands. It is missing until the board has the key's public half. */
   key?: 'held' | 'retired';
-  /** The trustee's number, once it is known. */
-  trustee?: number;
+  /** The trustee's number, from the moment that its owner approves. */
+  trustee?: number | undefined;
   /** The fingerprint of the key, as this trustee checked it. */
   keyId?: string;
   hasBackup?: boolean;

@@ -131,6 +131,8 @@ class TrusteePage {
     showTitle(this.terms.title);
     document.title = `Your turn · ${document.title}`;
     await ask(request, this.#kind, signal);
+    // Kept before the key is used, since the tab may close the moment after.
+    await this.#change({ trustee: request.trustee });
     this.#showNews(verdict('wait', 'You have approved. One moment…'));
     return true;
   }
@@ -142,7 +144,7 @@ class TrusteePage {
     if (step === 'checking' && isSmallBuild && state && hasMuchToCheck(state)) location.reload();
     if (step === 'cheat') byId('cheats').append(element('p', { className: 'note bad' }, message));
     this.#showNews(newsOf(status, this.#kind, this.#windowEndsAt));
-    const isNew = trustee !== this.#duty?.trustee || (keyId && keyId !== this.#duty?.keyId);
+    const isNew = !this.#duty?.key || !this.#duty.trustee || (keyId && keyId !== this.#duty.keyId);
     if (!trustee || !isNew) return;
     this.#drawRole(trustee);
     await this.#change({ trustee, key: 'held', ...(keyId && { keyId }) });
@@ -155,12 +157,13 @@ class TrusteePage {
     showView('standing');
   }
 
-  #showFailure(error: unknown): void {
+  async #showFailure(error: unknown): Promise<void> {
     if (this.#duty?.key || !NO_KEY_CODES.includes(codeOf(error))) {
       this.#showNews(failureOf(error));
       byId('retry').hidden = false;
       return;
     }
+    await this.#change({ trustee: undefined }); // the board has no key of this browser's
     const why = this.#invitation
       ? verdict(
           'warn',

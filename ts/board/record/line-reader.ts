@@ -3,14 +3,9 @@ import { concatenateAll } from '../../core/bytes.js';
 import { encodingOf } from '../../core/text.js';
 import { aborted, unlessAborted } from '../../runtime/abort.js';
 import { isBytes, wrongType } from '../../runtime/arguments.js';
-import {
-  BlindsumError,
-  describeCause,
-  type ErrorCode,
-  type ErrorRecord,
-} from '../../runtime/errors.js';
+import { BlindsumError, describeCause, type ErrorRecord } from '../../runtime/errors.js';
 import { yieldIfDue } from '../../runtime/scheduler.js';
-import { hasFields, LINE_FIELDS, type Line, type LineType } from './lines.js';
+import { hasFields, LINE_FIELDS, type Line, type LineType, UNRELATED_CODES } from './lines.js';
 
 /** A piece of a record, cut anywhere. */
 type Chunk = string | Uint8Array;
@@ -34,9 +29,6 @@ export class RecordError extends BlindsumError {
     this.line = line;
   }
 }
-
-/** Failures that say nothing about the record. */
-export const UNRELATED_CODES: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
 
 /** Turns a failure into the fault of one line, unless the record is not to blame for it. */
 export function onLine(error: unknown, line: number, what?: string): unknown {

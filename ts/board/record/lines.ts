@@ -2,7 +2,7 @@
 // feed.
 import { decodeText } from '../../core/text.js';
 import type { Bytes } from '../../runtime/arguments.js';
-import { BlindsumError, type Path, phrase } from '../../runtime/errors.js';
+import { BlindsumError, type ErrorCode, type Path, phrase } from '../../runtime/errors.js';
 
 /** The fields of each type of line, beside `type`, in the order in which the types come. */
 export const LINE_FIELDS = {
@@ -21,6 +21,9 @@ export const LINE_FIELDS = {
   turn: ['trustee', 'bytes'],
   result: ['totals', 'result'],
 } as const;
+
+/** Failures that say nothing about the record. */
+export const UNRELATED_CODES: readonly ErrorCode[] = ['ABORTED', 'UNAVAILABLE', 'OUT_OF_MEMORY'];
 
 export type LineType = keyof typeof LINE_FIELDS;
 export type Line<Type extends LineType = LineType> = Type extends LineType
