@@ -35,6 +35,8 @@ type Env = { Bindings: { caller: string | undefined } };
 /** How many callers' rates are remembered. The longest silent are forgotten first. */
 const MAX_CALLERS = 100_000;
 
+const EVERY_ANSWER = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+
 /** Where a board's statuses differ from those of the decryption service. */
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   UNAUTHORIZED: 403,
@@ -67,12 +69,15 @@ function checked(name: ParameterName, value: string | undefined): [string, strin
   return [name, value];
 }
 
-async function responseOf(c: Context, { gives }: Route, answer: unknown): Promise<Response> {
-  if (gives === 'octets')
-    return c.body(answer as Uint8Array<ArrayBuffer>, 200, { 'content-type': OCTETS });
-  if (gives !== 'record') return c.json(answer as object);
+/** The headers are a plain object, which Node's adapter writes without building a `Headers`. */
+const respond = (body: BodyInit, type: string): Response =>
+  new Response(body, { headers: { ...EVERY_ANSWER, 'content-type': type } });
+
+async function responseOf({ gives }: Route, answer: unknown): Promise<Response> {
+  if (gives === 'octets') return respond(answer as Uint8Array<ArrayBuffer>, OCTETS);
+  if (gives !== 'record') return respond(JSON.stringify(answer), 'application/json');
   const stream = await recordStream(answer as AsyncIterable<string>);
-  return c.body(stream, 200, { 'content-type': `${RECORD_TYPE}; charset=utf-8` });
+  return respond(stream, `${RECORD_TYPE}; charset=utf-8`);
 }
 
 export class Routes {
@@ -137,8 +142,6 @@ export class Routes {
     const [inPath, inQuery] = [namesInPath(route), route.query ?? []];
     return async (c) => {
       const [request, { caller }] = [c.req.raw, c.env];
-      c.header('cache-control', 'no-store');
-      c.header('x-content-type-options', 'nosniff');
       this.#uploads.checkNotDraining();
       if (caller !== undefined) this.#countRequest(caller);
       const parameters = Object.fromEntries([
@@ -153,7 +156,7 @@ export class Routes {
           hold: (wait) => this.#hold(caller ?? '', request, wait),
         });
       const answered = route.takes ? this.#uploads.admit(caller ?? '', ask) : ask(() => {});
-      return responseOf(c, route, await answered);
+      return responseOf(route, await answered);
     };
   }
 
@@ -162,6 +165,7 @@ export class Routes {
     const isOwnFailure = !(error instanceof BlindsumError) || reply.status >= 500;
     if (isOwnFailure && !this.#uploads.isDraining && !c.req.raw.signal.aborted)
       this.#settings.log.error({ route, reason: describeCause(error) }, 'request failed');
+    for (const [name, value] of Object.entries(EVERY_ANSWER)) c.header(name, value);
     return send(c, reply);
   }
 }
