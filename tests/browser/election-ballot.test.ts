@@ -53,7 +53,7 @@ describeWith(['Chromium'], "an election's ballot and public page", () => {
     for (const [points, problem] of [
       ['1.5', 'whole number'],
       ['16', 'You have given 46'],
-      ['15', 'Check your answers'],
+      ['15', 'Check your answers, and cast'],
     ]) {
       await type('Against', points);
       await press('Encrypt my ballot');
@@ -131,7 +131,7 @@ describeWith(['Chromium'], "an election's ballot and public page", () => {
     };
     await voter.page.getByLabel('yes').check();
     await clickOn('Encrypt my ballot', 1);
-    await voter.sees('Check your answers');
+    await voter.sees('Check your answers, and cast');
     await voter.page.evaluate(() => document.querySelector('details').setAttribute('open', ''));
     await clickOn('Audit this ballot', 2);
     await clickOn('Cast this ballot', 2);

@@ -36,7 +36,7 @@ describeWith(['Chromium'], 'a ranked ballot', () => {
     await typist.sees('too long');
     await type('Write your own', '=1+1');
     await press('Encrypt my ballot');
-    await typist.sees('Check your answers');
+    await typist.sees('Check your answers, and cast');
     expect(await typist.page.locator('#answers bdi').allInnerTexts()).toEqual(
       expect.arrayContaining(['=1+1']),
     );
@@ -53,7 +53,7 @@ describeWith(['Chromium'], 'a ranked ballot', () => {
     await phone.sees('You can rank 3');
     await tap('Move Bo down');
     await tap('Encrypt my ballot');
-    await phone.sees('Check your answers');
+    await phone.sees('Check your answers, and cast');
     expect(await phone.page.locator('#answers li').allInnerTexts()).toEqual(['Zoë', 'Bo', 'Ann']);
     await cast(phone, (name) => phone.control(name).press('Enter'));
     expect(await phone.downloaded()).toBeLessThan(100_000);

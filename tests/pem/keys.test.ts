@@ -7,7 +7,7 @@ import { importPublicKey, importSecretKey, toDer, toPem } from 'blindsum/pem';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { unwrapKey } from '../../dist/core/key-source.js';
-import { seal } from '../../dist/pem/cipher.js';
+import { seal } from '../../dist/core/passphrase-cipher.js';
 import { parse } from '../../dist/pem/der.js';
 import { readEncryptedInfo, writeEncryptedInfo } from '../../dist/pem/encrypted-info.js';
 import { filesIn } from '../../scripts/wasm/sources.js';

@@ -7,7 +7,7 @@ import * as x509 from '@peculiar/x509';
 import { generateKeys } from 'blindsum/elgamal';
 import { importPublicKey, importSecretKey, toDer, toPem } from 'blindsum/pem';
 import { expect, it } from 'vitest';
-import { seal } from '../../dist/pem/cipher.js';
+import { seal } from '../../dist/core/passphrase-cipher.js';
 import { writeEncryptedInfo } from '../../dist/pem/encrypted-info.js';
 import { execute, fails, hex, outputOf, scratchFolder } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';

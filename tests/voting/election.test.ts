@@ -249,7 +249,7 @@ describe('a trustee', async () => {
     await fails(trustees[2].decrypt(election, endorsements), 'INVALID_MESSAGE');
     const restarted = await ElectionTrustee.open(stores[0]);
     expect((await fails(restarted.decrypt(election, endorsements), 'WRONG_STATE')).hint).toContain(
-      '`gone`',
+      'state that with gone',
     );
     const shares = await Promise.all(
       [restarted, trustees[1]].map((each) => each.decrypt(election, endorsements, { gone: [3] })),

@@ -1,8 +1,8 @@
 // EncryptedPrivateKeyInfo (RFC 5958) under PBES2 (RFC 8018), with PBKDF2-HMAC-SHA-256 and AES-256-CBC.
 import { type AsnType, Integer, Null, ObjectIdentifier, OctetString, Sequence } from 'asn1js';
+import { BLOCK_BYTES, KEY_BYTES, MAX_ITERATIONS, type Sealed } from '../core/passphrase-cipher.js';
 import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
-import { BLOCK_BYTES, KEY_BYTES, MAX_ITERATIONS, type Sealed } from './cipher.js';
 import { algorithmOf, damaged, fieldsOf } from './der.js';
 
 const PBES2 = '1.2.840.113549.1.5.13';

@@ -1,11 +1,16 @@
 import { concatenate } from '../core/bytes.js';
 import { hasMagic, readHeader } from '../core/header.js';
 import { derPrefix } from '../core/key-info.js';
+import {
+  DEFAULT_ITERATIONS,
+  MAX_ITERATIONS,
+  MIN_ITERATIONS,
+  seal,
+} from '../core/passphrase-cipher.js';
 import type { PemLabel } from '../core/pem-text.js';
 import { toText } from '../core/text.js';
 import { asCount, type Bytes, checkOptions, isBytes, wrongType } from '../runtime/arguments.js';
 import { invalid, phrase } from '../runtime/errors.js';
-import { DEFAULT_ITERATIONS, MAX_ITERATIONS, MIN_ITERATIONS, seal } from './cipher.js';
 import { writeEncryptedInfo } from './encrypted-info.js';
 import { type Passphrase, passphraseBytes } from './passphrase.js';
 

@@ -2,9 +2,9 @@
 import { hasMagic } from '../core/header.js';
 import { keyInDer, looksLikeDer } from '../core/key-info.js';
 import { decodeKeyFile, type KeySource } from '../core/key-source.js';
+import { type Sealed, unseal } from '../core/passphrase-cipher.js';
 import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
-import { type Sealed, unseal } from './cipher.js';
 import { damaged, parse, tryParse } from './der.js';
 import { diagnose, isSomeKey } from './diagnose.js';
 import { readEncryptedInfo } from './encrypted-info.js';

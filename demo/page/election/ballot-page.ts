@@ -93,7 +93,8 @@ class BallotPage {
     onSubmit(byId('form'), () => this.#encrypt());
     onPress(byId('cast'), () => this.#cast());
     onPress(byId('audit'), () => this.#audit());
-    onPress(byId('replace'), () => this.#startVoting());
+    // Drawing first learns of any later ballot, whose sequence number the new one must follow.
+    onPress(byId('replace'), () => this.#redraw().then(() => this.#startVoting()));
     onPress(byId('keep'), () => this.#stopVoting('cast-ballot'));
     for (const id of ['back', 'again']) onPress(byId(id), () => showView('marking'));
     onSubmit(byId('complaint'), () => this.#complain());

@@ -7,11 +7,17 @@ import { bigEndian, concatenateAll, sameBytes } from '../../core/bytes.js';
 import { framed, unframed } from '../../core/framing.js';
 import { HEADER_BYTES, readHeader } from '../../core/header.js';
 import { decodeKeyFile, type KeySource } from '../../core/key-source.js';
+import {
+  BLOCK_BYTES,
+  DEFAULT_ITERATIONS,
+  MAX_ITERATIONS,
+  seal,
+  unseal,
+} from '../../core/passphrase-cipher.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { SHA256_BYTES, sha256 } from '../../core/sha256.js';
 import { fromHex, toHex } from '../../core/text.js';
 import { PrimeOrderGroup } from '../../group/prime-order-group.js';
-import { BLOCK_BYTES, DEFAULT_ITERATIONS, MAX_ITERATIONS, seal, unseal } from '../../pem/cipher.js';
 import { type Bytes, wrongType } from '../../runtime/arguments.js';
 import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { recall, settle, type TrusteeStore } from '../../threshold/store.js';

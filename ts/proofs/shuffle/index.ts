@@ -197,6 +197,7 @@ function readInput<Input extends ShuffleInput>(input: Input, ...more: (keyof Inp
  * const input = { publicKey, rows, context: 'poll 7, mixer 1' };
  * const { shuffled, proof } = await shuffle(input);
  * await verifyShuffle({ ...input, shuffled }, proof);
+ * console.log(shuffled.length); // 3
  * ```
  */
 export async function shuffle(input: ShuffleInput, options: CallOptions = {}): Promise<Shuffled> {

@@ -1,7 +1,8 @@
 // Encryption under a passphrase, by WebCrypto: PBKDF2-HMAC-SHA-256, then AES-256-CBC.
-import { randomBytes } from '../core/random.js';
+
 import type { Bytes } from '../runtime/arguments.js';
 import { describeCause, unavailable } from '../runtime/errors.js';
+import { randomBytes } from './random.js';
 
 export const KEY_BYTES = 32;
 export const BLOCK_BYTES = 16;
