@@ -162,7 +162,7 @@ describeWith(['the first release in git'], 'the first release', () => {
       expect(record.slice(0, closed.length)).toBe(closed);
       const first = await ElectionTrustee.open(storeOf(trustee));
       const shares = [
-        await first.decrypt(election, endorsements.map(fromText)),
+        await first.decrypt(election, endorsements.map(fromText), { gone: [3] }),
         fromText(otherShare),
       ];
       expect(await (await tallyElection(closed)).finish(shares)).toMatchObject({ results });
