@@ -99,8 +99,8 @@ class TrusteePage {
       approve: (request) => this.#approve(request, signal),
       onStatus: (status) => signal.aborted || this.#hear(status),
     }).then(
-      (state) => signal.aborted || this.#showEnd(state),
-      (error) => signal.aborted || this.#showFailure(error),
+      (state) => (signal.aborted ? undefined : this.#showEnd(state)),
+      (error) => (signal.aborted ? undefined : this.#showFailure(error)),
     );
   };
 
