@@ -93,8 +93,7 @@ function attach(module, memory, exports) {
     if (!IS_TAINTING) return runNatively(name, job, buffers);
 
     const secrets = secretsOf(module, name, job[COUNT], buffers);
-    if (secrets || (name === 'sizes' && module.startsWith('payments')))
-      return runNatively(name, job, buffers, secrets);
+    if (secrets) return runNatively(name, job, buffers, secrets);
     if (SETTING_UP.includes(name) && !module.startsWith('dlog'))
       runNatively(name, job.slice(), buffers);
     return exports.blindsum_step(pointer);

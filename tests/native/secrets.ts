@@ -5,13 +5,6 @@ const whole = (view) => [[0, view.length]];
 const slots = (view, count) =>
   Array.from({ length: count }, (_, i) => [1 + (i * view.length) / count, view.length / count - 1]);
 
-/** All of a range prover's state but the number of its round (wasm/payments/range_prove.c). */
-const ROUND_AT = 688;
-const proverState = (view) => [
-  [0, ROUND_AT],
-  [ROUND_AT + 8, view.length - ROUND_AT - 8],
-];
-
 /** For each operation, its inputs by their places, and `output` where it works in place. */
 const TUPLES = { scale: { 1: whole }, dot: { 1: whole } };
 const KEYS = {
@@ -34,13 +27,21 @@ const ELGAMAL = {
   point_dot: { 1: whole },
 };
 const ON_CURVES = { ...ELGAMAL, blind: {}, add_plain: KEYS.spend_zero };
-const PAYMENTS = {
-  range_begin: { 2: whole },
-  range_cross: { output: proverState },
-  range_fold_scalars: { output: proverState },
-  range_fold_points: { output: proverState },
-  range_finish: { output: proverState },
-  sign: { 2: whole },
+const VECTORS = { dot_parts: { 1: whole }, add_vectors: { 0: whole, 1: whole } };
+/** Input 0 is the prover, and input 1 the factors or masks that it last gave. */
+const ARGUMENT = {
+  ...VECTORS,
+  argument_cross: { 0: whole },
+  argument_fold_scalars: { 0: whole, 1: whole },
+  argument_mask: { 0: whole },
+  argument_respond: { 0: whole, 1: whole },
+};
+const PAYMENTS = { ...ARGUMENT, range_begin: { 2: whole }, sign: { 2: whole } };
+const AGGREGATE = {
+  ...ARGUMENT,
+  aggregate_solve: { 1: whole },
+  aggregate_invert: { 1: whole },
+  aggregate_link: { 1: whole, 3: whole },
 };
 const ELEMENTWISE = {
   add_each: { 0: whole, 1: whole, 2: whole },
@@ -54,9 +55,8 @@ const ELEMENTWISE = {
 };
 /** Input 1 is the seed of all the prover's randomness. */
 const SHUFFLE = {
+  ...VECTORS,
   sort_records: { 0: whole },
-  dot_parts: { 1: whole },
-  add_vectors: { 0: whole, 1: whole },
   shuffle_refresh: { 1: whole },
   shuffle_unpack: { 1: whole, 2: whole },
   shuffle_commit: { 1: whole, 3: whole },
@@ -81,6 +81,8 @@ export const SECRETS = {
   'joint-secp256k1': { ...ELEMENTWISE, ...SHUFFLE },
   'payments-secp256k1': PAYMENTS,
   'payments-ristretto255': PAYMENTS,
+  'range-secp256k1': AGGREGATE,
+  'range-ristretto255': AGGREGATE,
   'residue-rings': { dot: { 3: whole }, evaluate: {} },
 };
 

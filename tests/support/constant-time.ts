@@ -216,7 +216,8 @@ async function paymentCalls(
   { Ledger, Wallet },
   { loadPayments },
 ) {
-  const { algebra, engine } = await loadPayments(group);
+  const { algebra, vectors } = await loadPayments(group);
+  const { engine } = vectors;
   const over = tracing(engine);
   const point = (await generateKeys({ group })).publicKey;
   const { terms } = await Ledger.create({ auditor: point, maxSupply: 2 ** 48 - 1 });

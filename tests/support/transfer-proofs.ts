@@ -17,7 +17,7 @@ export async function checkTransferProofs(group) {
   const noble = nobleTransfers(group);
   const { G, H, size, dot, decode, encode } = noble;
   const module = await loadPayments(group);
-  const { algebra, engine, generators } = module;
+  const { algebra, vectors, generators } = module;
   const bank = await fundedLedger(group, 1000);
   const { ledger, payer, payee, auditor } = bank;
   const about = aboutTransfer(bank);
@@ -55,7 +55,7 @@ export async function checkTransferProofs(group) {
         joined([statement, other]),
         algebra.scalars.writer([...secrets.amount, secrets.rest[1], secrets.key]),
       ];
-      const sigma = engine.call({
+      const sigma = vectors.engine.call({
         operation: 'sign',
         inputs,
         output: SIGMA_BYTES,

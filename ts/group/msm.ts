@@ -1,4 +1,4 @@
-// Long lists of points in the joint module (wasm/joint/vectors.c): decoding, and multi-scalar
+// Long lists of points (wasm/proofs/vectors.c): decoding, and multi-scalar
 // multiplication (MSM). An element is a point as the C core holds it; the identity is all zeros.
 import { COMPACT } from '../core/groups.js';
 import { words } from '../core/integers.js';
@@ -6,6 +6,12 @@ import type { Bytes } from '../runtime/arguments.js';
 import { copied, type Part } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { ElGamalModule } from './module.js';
+
+/** A module with those jobs: that of the joint protocols, of aggregate proofs or of payments. */
+export type VectorModule = Pick<
+  ElGamalModule,
+  'group' | 'order' | 'engine' | 'elementBytes' | 'integerBytes'
+>;
 
 /** The most terms in one window of Pippenger's method: WINDOW_MAX_TERMS in wasm/groups/group.h. */
 export const SLICE_POINTS = 8192;
@@ -23,7 +29,7 @@ export function windowWidth(points: number): number {
 
 /** The elements of some compact points, or `undefined` if one is not in the group. */
 export async function decodePoints(
-  { engine, group, elementBytes }: ElGamalModule,
+  { engine, group, elementBytes }: VectorModule,
   points: Uint8Array,
   part: Part,
 ): Promise<Bytes | undefined> {
@@ -38,14 +44,14 @@ export async function decodePoints(
 }
 
 /** Adds to a vector of elements any number of vectors of its length, in constant time. */
-export function addVectors({ engine }: ElGamalModule, start: Uint8Array, more: Uint8Array): Bytes {
+export function addVectors({ engine }: VectorModule, start: Uint8Array, more: Uint8Array): Bytes {
   const inputs = [start, more];
   return engine.call({ operation: 'add_vectors', inputs, output: start.length, read: copied });
 }
 
 /** The element that is the sum of scalars[i]·elements[i], for public elements and secret scalars. */
 export async function multiScalarMul(
-  module: ElGamalModule,
+  module: VectorModule,
   elements: Uint8Array,
   scalars: Uint8Array,
   part: Part,
@@ -62,7 +68,7 @@ export async function multiScalarMul(
 
 /** The element that is the sum of scalars[i]·elements[i], for public terms. */
 export async function multiScalarMulVartime(
-  module: ElGamalModule,
+  module: VectorModule,
   elements: Uint8Array,
   scalars: Uint8Array,
   part: Part,

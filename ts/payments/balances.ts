@@ -46,7 +46,10 @@ export function combineBalances(
   operation: 'add' | 'subtract',
   ...operands: [Balance, Balance]
 ): Balance {
-  const { algebra, engine } = module;
+  const {
+    algebra,
+    vectors: { engine },
+  } = module;
   const output = 1 + POINTS * algebra.group.pointBytes[WORKING];
   const inputs = operands.map((balance) => {
     const slot = new Uint8Array(output).fill(COMPACT, 0, 1);

@@ -4,11 +4,12 @@ import { files as RISTRETTO255_FILES } from '#wasm/payments-ristretto255';
 import { files as SECP256K1_FILES } from '#wasm/payments-secp256k1';
 import type { GroupName } from '../core/groups.js';
 import { type KeyPoint, openPoint } from '../group/key-point.js';
+import type { VectorModule } from '../group/msm.js';
 import { PrimeOrderGroup } from '../group/prime-order-group.js';
+import { argumentBytes } from '../proofs/aggregate/argument.js';
 import { Relation, sameLogarithm } from '../proofs/sigma/relation.js';
 import { Activity } from '../runtime/activity.js';
-import { asWords, Engine, ignored } from '../runtime/engine.js';
-import type { Block } from '../runtime/heap.js';
+import { copied, Engine } from '../runtime/engine.js';
 import { instantiate } from '../runtime/loader.js';
 import { memoizeAsync } from '../runtime/memoize.js';
 import type { LoadedVariant } from '../schemes/elgamal/variant.js';
@@ -16,8 +17,9 @@ import { blindingGenerator } from '../schemes/twisted-elgamal/generator.js';
 import { TWISTED } from '../schemes/twisted-elgamal/variant.js';
 
 // As in wasm/payments/range.h and transfer.h.
-export const RANGE = { length: 96, rounds: 5, points: 13, scalars: 7, ownPoints: 15 } as const;
-export const GENERATOR_COUNT = 2 * RANGE.length + 2;
+export const RANGE_SHAPE = { length: 96, rounds: 5 } as const;
+export const RANGE_OWN_POINTS = 15;
+const GENERATOR_COUNT = 2 * RANGE_SHAPE.length + 2;
 export const SIGMA_BYTES = 144;
 
 export interface PaymentsModule {
@@ -28,14 +30,11 @@ export interface PaymentsModule {
   /** An owner's Schnorr signature under the key P: a proof of knowledge of the s with H = s·P. */
   ownership: Relation;
   twisted: LoadedVariant;
-  engine: Engine;
-  generators: Block;
+  /** The module of payments itself. */
+  vectors: VectorModule;
+  /** U, W, G and H, as elements. */
+  generators: Uint8Array;
   rangeProofBytes: number;
-  proverBytes: number;
-  /** The bytes of one transfer in a batch that is being verified. */
-  entryBytes: number;
-  /** The bytes of one term of a multi-scalar multiplication: a point and its scalar. */
-  termBytes: number;
 }
 
 export const loadPayments = memoizeAsync(async (group: GroupName): Promise<PaymentsModule> => {
@@ -43,15 +42,11 @@ export const loadPayments = memoizeAsync(async (group: GroupName): Promise<Payme
   const files = group === 'secp256k1' ? SECP256K1_FILES : RISTRETTO255_FILES;
   const [algebra, instance] = await Promise.all([PrimeOrderGroup.of(group), instantiate(files)]);
   const engine = new Engine(instance);
-  const [proverBytes = 0, entryBytes = 0, termBytes = 0] = engine.call({
-    operation: 'sizes',
-    output: 12,
-    read: asWords,
-  });
-  const generators = engine.heap.allocate(GENERATOR_COUNT * algebra.module.elementBytes);
-  const call = { operation: 'generators_vartime', count: GENERATOR_COUNT, inputs: [point] };
-  await Activity.run({}, (activity) =>
-    engine.run({ ...call, output: generators, read: ignored }, { activity }),
+  const vectors: VectorModule = { ...algebra.module, engine };
+  const call = { operation: 'range_generators_vartime', count: GENERATOR_COUNT, inputs: [point] };
+  const output = GENERATOR_COUNT * vectors.elementBytes;
+  const generators = await Activity.run({}, (activity) =>
+    engine.run({ ...call, output, read: copied }, { activity }),
   );
   const blinding = openPoint(algebra.module, point);
   const [H, P] = [1, 2];
@@ -60,12 +55,8 @@ export const loadPayments = memoizeAsync(async (group: GroupName): Promise<Payme
     blinding,
     ownership: new Relation(algebra, [blinding], 1, [sameLogarithm([H, P])]),
     twisted: await TWISTED.load(group),
-    engine,
+    vectors,
     generators,
-    rangeProofBytes:
-      RANGE.points * algebra.pointBytes + RANGE.scalars * algebra.scalars.encodedBytes,
-    proverBytes,
-    entryBytes,
-    termBytes,
+    rangeProofBytes: algebra.pointBytes + argumentBytes(vectors, RANGE_SHAPE),
   };
 });

@@ -1,11 +1,11 @@
 // The proofs of a transfer: the jobs of wasm/payments/range.h and transfer.h, in their order.
 import { concatenate } from '../core/bytes.js';
 import type { Scalar } from '../group/scalars.js';
+import { Proving, proveArgument, proverBytes } from '../proofs/aggregate/argument.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Bytes } from '../runtime/arguments.js';
-import { copied, ignored } from '../runtime/engine.js';
-import type { Input } from '../runtime/job.js';
-import { type PaymentsModule, RANGE, SIGMA_BYTES } from './module.js';
+import { copied } from '../runtime/engine.js';
+import { type PaymentsModule, RANGE_SHAPE, SIGMA_BYTES } from './module.js';
 
 /** The opening of a Pedersen commitment: its value, and its blinding factor. */
 type Opening = readonly [value: Scalar, blind: Scalar];
@@ -22,26 +22,16 @@ async function proveRanges(
   openings: readonly Opening[],
   activity: Activity,
 ): Promise<Bytes> {
-  const { algebra, engine, generators, proverBytes, rangeProofBytes } = module;
-  const state = engine.heap.allocate(proverBytes);
-  const step = (operation: string, count = 1, share = 0, inputs: Input[] = []): Promise<void> =>
-    engine.run({ operation, count, inputs, output: state, read: ignored }, { activity, share });
+  const { algebra, vectors, generators } = module;
+  const stateBytes = proverBytes(vectors, RANGE_SHAPE.length);
+  const inputs = [generators, statement, algebra.scalars.writer(openings.flat())];
+  const proving = new Proving(vectors, { activity, share: 1 });
   try {
-    await step('range_begin', 1, 0, [
-      generators,
-      statement,
-      algebra.scalars.writer(openings.flat()),
-    ]);
-    for (let round = 1; round <= RANGE.rounds; round++) {
-      const share = 2 ** -(round + 1);
-      await step('range_cross', 2, share);
-      await step('range_fold_scalars');
-      await step('range_fold_points', RANGE.length >> round, share);
-    }
-    await step('range_finish');
-    return state.view(0, rangeProofBytes).slice();
+    const begun = await proving.run('range_begin', inputs, stateBytes + algebra.pointBytes);
+    const [prover, A] = [begun.subarray(0, stateBytes), begun.subarray(stateBytes)];
+    return concatenate(A, await proveArgument(proving, RANGE_SHAPE, generators, prover));
   } finally {
-    state.release();
+    proving.wipe();
   }
 }
 
@@ -52,7 +42,7 @@ export async function proveTransfer(
   { amount, rest, key }: TransferSecrets,
   activity: Activity,
 ): Promise<Bytes> {
-  const { algebra, engine, generators } = module;
+  const { algebra, vectors, generators } = module;
   const ranges = await proveRanges(module, statement, [amount, rest], activity);
   const inputs = [
     generators,
@@ -60,5 +50,5 @@ export async function proveTransfer(
     algebra.scalars.writer([...amount, rest[1], key]),
   ];
   const call = { operation: 'sign', inputs, output: SIGMA_BYTES, read: copied };
-  return concatenate(ranges, await engine.run(call, { activity }));
+  return concatenate(ranges, await vectors.engine.run(call, { activity }));
 }

@@ -1,8 +1,8 @@
-// The generators H[0], H[1], … of Pedersen vector commitments in the joint module. They are hashed
-// to the curve, so nobody knows a relation between them (docs/formats/shuffle.md).
+// The generators H[0], H[1], … of Pedersen vector commitments. They are hashed to the curve, so
+// nobody knows a relation between them (docs/formats/shuffle.md).
 import { concatenateAll } from '../core/bytes.js';
 import { words } from '../core/integers.js';
-import type { ElGamalModule } from '../group/module.js';
+import type { VectorModule } from '../group/msm.js';
 import { BoundedMap } from '../runtime/bounded-map.js';
 import { copied, type Part } from '../runtime/engine.js';
 import { Transcript } from './transcript.js';
@@ -10,16 +10,17 @@ import { Transcript } from './transcript.js';
 const PAGE_GENERATORS = 256;
 const MAX_CACHED_BYTES = 16 * 2 ** 20;
 
-const pages = new BoundedMap<number, Uint8Array>(
+const pages = new BoundedMap<string, Uint8Array>(
   MAX_CACHED_BYTES,
   (page) => page.length,
   () => {},
 );
 
-async function pageOf(module: ElGamalModule, number: number, part: Part): Promise<Uint8Array> {
-  const cached = pages.get(number);
-  if (cached) return cached;
+async function pageOf(module: VectorModule, number: number, part: Part): Promise<Uint8Array> {
   const { engine, group, elementBytes } = module;
+  const name = `${group.name} ${number}`;
+  const cached = pages.get(name);
+  if (cached) return cached;
   const digest = Transcript.hash({ engine, domainFields: [group.name] }, 'generators', []);
   const page = await engine.run(
     {
@@ -31,13 +32,13 @@ async function pageOf(module: ElGamalModule, number: number, part: Part): Promis
     },
     { ...part, share: 0 },
   );
-  pages.set(number, page);
+  pages.set(name, page);
   return page;
 }
 
 /** The elements H[first] to H[first + count − 1]. */
 export async function hashedGenerators(
-  module: ElGamalModule,
+  module: VectorModule,
   first: number,
   count: number,
   part: Part,

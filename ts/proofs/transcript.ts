@@ -12,7 +12,7 @@ export const LABELS = [
   'key-set', 'nonce',
   // Proofs about ciphertexts: ElGamal, Paillier and CL
   'proof/secret-key', 'proof/plaintext', 'proof/set', 'proof/range', 'proof/sum', 'proof/equal',
-  'proof/decryption',
+  'proof/decryption', 'proof/aggregate', 'proof/context',
   'paillier/plaintext', 'paillier/set', 'paillier/decryption', 'paillier/modulus',
   'proof/cl/plaintext', 'proof/cl/discrete-log',
   // Shuffles, and the generators of vector commitments

@@ -3,6 +3,8 @@
 #include "payments/operations.h"
 
 const module_definition this_module = {
-    .subject = &(const payment_scheme){{&ristretto255, BALANCE_WIDTH}, shape_hash_ristretto255},
-    .operation_lists = {tuple_operations, payment_operations},
+    .subject =
+        &(const vector_scheme){{&ristretto255, BALANCE_WIDTH}, shape_hash_ristretto255, NULL},
+    .operation_lists = {tuple_operations, vector_operations, argument_operations,
+                        payment_operations},
 };

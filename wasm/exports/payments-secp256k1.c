@@ -1,8 +1,11 @@
 #include "exports/module.h"
+#include "groups/secp256k1/comb.h"
 #include "groups/secp256k1/secp256k1.h"
 #include "payments/operations.h"
 
 const module_definition this_module = {
-    .subject = &(const payment_scheme){{&secp256k1, BALANCE_WIDTH}, shape_hash_secp256k1},
-    .operation_lists = {tuple_operations, payment_operations},
+    .subject = &(
+        const vector_scheme){{&secp256k1, BALANCE_WIDTH}, shape_hash_secp256k1, secp256k1_comb_sum},
+    .operation_lists = {tuple_operations, vector_operations, argument_operations,
+                        payment_operations},
 };

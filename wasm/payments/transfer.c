@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bignum/natural.h"
+#include "range/equation.h"
 
 enum { V, R, REST_R, S };
 
@@ -109,8 +110,9 @@ status transfer_sign(chunk *work) {
   return STATUS_OK;
 }
 
-bool transfer_is_signed(algebra f, const element *generators, const element *statement,
-                        const uint8_t *record) {
+// Whether a record's sigma proof holds. `statement` has its points.
+static bool is_signed(algebra f, const element *generators, const element *statement,
+                      const uint8_t *record) {
   const uint8_t *proof = &record[transfer_statement_bytes(&f) + range_proof_bytes(&f)];
   scalar z[WITNESS_COUNT];
   if (!scalar_list_decode(z, &f, &proof[CHALLENGE_BYTES], WITNESS_COUNT)) {
@@ -119,4 +121,28 @@ bool transfer_is_signed(algebra f, const element *generators, const element *sta
   const element *points = all_points(&f, generators, statement);
   const transcript hashed = hash_commitments(f, points, record, z, read_challenge(proof));
   return memcmp(hashed.hash, proof, CHALLENGE_BYTES) == 0;
+}
+
+status transfer_weigh_vartime(chunk *work) {
+  algebra f = algebra_of(work);
+  const group *g = f.group;
+  const size_t proof_at = transfer_statement_bytes(&f);
+  const uint8_t *record = (const uint8_t *)chunk_input(work, 1) +
+                          (work->first * (proof_at + range_proof_bytes(&f) + SIGMA_BYTES));
+  const equation out = equation_of(work, RANGE_OWN_POINTS, GENERATOR_COUNT);
+  element *points = elements_take(g, &f.scratch, STATEMENT_POINTS + RANGE_POINTS);
+  random_stream stream = chunk_random(work, 0);
+
+  *out.is_well_formed =
+      point_list_decode(points, &f, &record[SHA256_BYTES], STATEMENT_POINTS + RANGE_POINTS) &&
+      is_signed(f, chunk_input(work, 0), points, record) &&
+      range_weigh_vartime(out.of_generators, out.of_points, f, transcript_of(record, proof_at),
+                          &record[proof_at], uniform(&f, &stream));
+  if (*out.is_well_formed) {
+    // C, and then C', which the proof's points follow.
+    memcpy(out.points, element_at(g, points, AMOUNT), g->element_size);
+    memcpy(element_at(g, out.points, 1), element_at(g, points, REST),
+           (1 + RANGE_POINTS) * g->element_size);
+  }
+  return STATUS_OK;
 }

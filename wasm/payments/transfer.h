@@ -42,6 +42,7 @@ static inline size_t transfer_statement_bytes(const algebra *f) {
 // Constant-time in those and its nonces.
 status transfer_sign(chunk *work);
 
-// Whether a record's sigma proof holds. `statement` has its points.
-bool transfer_is_signed(algebra f, const element *generators, const element *statement,
-                        const uint8_t *record);
+// Checks the sigma proof of each public transfer, and reduces its range proof to an equation
+// (range/equation.h). That is not well formed if the record is not, or if its sigma proof fails.
+// (generators, records) -> an equation for each
+status transfer_weigh_vartime(chunk *work);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// Terms in one call of `dot`, whose scratch grows with them.
-enum { DOT_TERMS = 48 };
+// The most in one call of `dot` and of `decode`, whose scratch grows with them.
+enum { DOT_TERMS = 48, DECODED_POINTS = 256 };
 
 void linear_combination(element *out, const algebra *f, const element *in, integers k,
                         size_t count) {
@@ -20,13 +20,32 @@ void linear_combination(element *out, const algebra *f, const element *in, integ
   }
 }
 
+void scalar_list_invert(scalar *out, const algebra *f, const scalar *in, size_t count) {
+  scalar product = small(1);
+  for (size_t i = 0; i < count; i++) {
+    out[i] = product;
+    product = times(f, product, in[i]);
+  }
+  product = inverse(f, product);
+  for (size_t i = count; i-- > 0;) {
+    out[i] = times(f, out[i], product);
+    product = times(f, product, in[i]);
+  }
+}
+
 bool point_list_decode(element *out, const algebra *f, const uint8_t *in, size_t count) {
   arena scratch = f->scratch;
-  encoding *encodings = ARENA_ARRAY(&scratch, encoding, count);
-  for (size_t i = 0; i < count; i++) {
-    encodings[i] = (encoding){&in[i * f->point_bytes], ENCODING_COMPACT};
+  encoding *encodings = ARENA_ARRAY(&scratch, encoding, MIN(DECODED_POINTS, count));
+  for (size_t done = 0; done < count; done += DECODED_POINTS) {
+    const size_t size = MIN(DECODED_POINTS, count - done);
+    for (size_t i = 0; i < size; i++) {
+      encodings[i] = (encoding){&in[(done + i) * f->point_bytes], ENCODING_COMPACT};
+    }
+    if (f->group->decode(element_at(f->group, out, done), encodings, size, scratch) != size) {
+      return false;
+    }
   }
-  return f->group->decode(out, encodings, count, scratch) == count;
+  return true;
 }
 
 void point_list_encode(uint8_t *out, const algebra *f, const element *in, size_t count) {

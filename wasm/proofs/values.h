@@ -43,6 +43,8 @@ static inline scalar minus(const algebra *f, scalar a, scalar b) {
   return a;
 }
 
+static inline scalar negative(const algebra *f, scalar a) { return minus(f, small(0), a); }
+
 static inline scalar times(const algebra *f, scalar a, scalar b) {
   f->group->multiply_scalars(a.words, a.words, b.words, f->scratch);
   return a;
@@ -79,6 +81,9 @@ static inline scalar input_scalar(const algebra *f, const uint32_t *list, size_t
 // out = the sum of k[i] * in[i], for lists of any length.
 void linear_combination(element *out, const algebra *f, const element *in, integers k,
                         size_t count);
+
+// out[i] = 1 / in[i], by Montgomery's trick. If any is zero, all of `out` is. They may not overlap.
+void scalar_list_invert(scalar *out, const algebra *f, const scalar *in, size_t count);
 
 // Lists of consecutive encodings. Decoding tells whether all of them are valid.
 bool point_list_decode(element *out, const algebra *f, const uint8_t *in, size_t count);

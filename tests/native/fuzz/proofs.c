@@ -1,7 +1,8 @@
-// Proofs of relations and of transfers. No change to a true one is accepted.
+// Proofs of relations, of transfers and of circuits. No change to a true one is accepted.
 #include "fuzz.h"
-#include "payments/batch.h"
+#include "payments/transfer.h"
 #include "proofs/relation.h"
+#include "range/aggregate.h"
 
 enum { VERDICT_WORDS = 3, WIDTH = 6, MAX_CHANGES = 3 };
 
@@ -105,13 +106,30 @@ static algebra algebra_for(const decoder *self) {
   return algebra_of(&(chunk){.subject = module_named(self->name)->subject, .scratch = scratch});
 }
 
+static buffer room_for_equation(const algebra *f, size_t points, size_t generators) {
+  return room(sizeof(uint32_t) + (points * f->group->element_size) +
+              ((points + generators) * sizeof(scalar)));
+}
+
+// Whether a sum of own points and generators is the identity. Its factors are in that order.
+static bool adds_up_to_zero(const algebra *f, buffer own, buffer generators, const scalar *k) {
+  const group *g = f->group;
+  const size_t count = own.length / g->element_size;
+  element *sums = room(2 * g->element_size).data, *second = element_at(g, sums, 1);
+  linear_combination(sums, f, own.data, as_integers(f, k), count);
+  linear_combination(second, f, generators.data, as_integers(f, &k[count]),
+                     generators.length / g->element_size);
+  g->add(sums, sums, second, 1, scratch);
+  return element_is_identity(g, sums) != 0;
+}
+
 // (changes to a record), as far as its sigma proof, which signs all of it
 static bool check_transfer(const decoder *self) {
   const algebra f = algebra_for(self);
   const buffer genuine = sample(self->name, "record");
   const buffer record = take_changed(
       genuine, (point_places){SHA256_BYTES, STATEMENT_POINTS + RANGE_POINTS, f.point_bytes});
-  const buffer entry = room(batch_entry_bytes(&f));
+  const buffer entry = room_for_equation(&f, RANGE_OWN_POINTS, GENERATOR_COUNT);
   REQUIRE(RUN(self->name, "weigh_vartime", 1, entry, sample(self->name, "generators"), record) ==
           0);
   REQUIRE(*bytes_at(entry, 0) == are_same(record, genuine));
@@ -128,23 +146,36 @@ static bool check_range(const decoder *self) {
   const buffer proof = take_changed(genuine, (point_places){0, RANGE_POINTS, f.point_bytes});
   const buffer generators = sample(self->name, "generators");
   const buffer own = room(RANGE_OWN_POINTS * g->element_size);
-  range_factors *k = room(sizeof *k).data;
+  scalar *k = room((RANGE_OWN_POINTS + GENERATOR_COUNT) * sizeof *k).data;
   const uint8_t *statement = &record[SHA256_BYTES];
   REQUIRE(point_list_decode(own.data, &f, &statement[AMOUNT * f.point_bytes], 1));
   REQUIRE(point_list_decode(element_at(g, own.data, 1), &f, &statement[REST * f.point_bytes], 1));
 
-  bool holds =
+  const bool holds =
       point_list_decode(element_at(g, own.data, RANGE_VALUES), &f, proof.data, RANGE_POINTS) &&
-      range_weigh_vartime(k, &f, transcript_of(record, proof_at), proof.data, small(7));
-  if (holds) {
-    element *sums = room(2 * g->element_size).data, *second = element_at(g, sums, 1);
-    linear_combination(sums, &f, generators.data, as_integers(&f, k->of_generators),
-                       GENERATOR_COUNT);
-    linear_combination(second, &f, own.data, as_integers(&f, k->of_own), RANGE_OWN_POINTS);
-    g->add(sums, sums, second, 1, scratch);
-    holds = element_is_identity(g, sums) != 0;
-  }
+      range_weigh_vartime(&k[RANGE_OWN_POINTS], k, f, transcript_of(record, proof_at), proof.data,
+                          small(7)) &&
+      adds_up_to_zero(&f, own, generators, k);
   REQUIRE(holds == are_same(proof, genuine));
+  return holds;
+}
+
+// (changes to a record of an aggregate proof)
+static bool check_aggregate(const decoder *self) {
+  const algebra f = algebra_for(self);
+  const buffer compiled = sample(self->name, "circuit");
+  const buffer generators = sample(self->name, "generators");
+  const buffer genuine = sample(self->name, "record");
+  const circuit *c = compiled.data;
+  const size_t leading = (2 * (size_t)c->ciphertext_count) + AGGREGATE_POINTS;
+  const size_t points = leading + argument_points(c->shape);
+  const buffer record = take_changed(genuine, (point_places){SHA256_BYTES, leading, f.point_bytes});
+  const buffer out = room_for_equation(&f, points, generators.length / f.group->element_size);
+  REQUIRE(RUN(self->name, "aggregate_weigh_vartime", 1, out, compiled, record) == 0);
+  const buffer own = {bytes_at(out, sizeof(uint32_t)), points * f.group->element_size};
+  const bool holds = *bytes_at(out, 0) &&
+                     adds_up_to_zero(&f, own, generators, element_at(f.group, own.data, points));
+  REQUIRE(holds == are_same(record, genuine));
   return holds;
 }
 
@@ -158,5 +189,7 @@ const decoder proof_decoders[] = {
     {check_transfer, seed_change, "payments-ristretto255", 0},
     {check_range, seed_change, "payments-secp256k1", 0},
     {check_range, seed_change, "payments-ristretto255", 0},
+    {check_aggregate, seed_change, "range-secp256k1", 0},
+    {check_aggregate, seed_change, "range-ristretto255", 0},
     {0},
 };

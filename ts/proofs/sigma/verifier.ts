@@ -1,5 +1,6 @@
 // Batch verification: a random linear combination of many proofs of one relation is checked with one
 // MSM (wasm/proofs/verify.c and total.c). If that fails, bisection finds the bad proofs.
+
 import { concatenateAll, pieces } from '../../core/bytes.js';
 import { WORKING } from '../../core/groups.js';
 import { words } from '../../core/integers.js';
@@ -11,6 +12,7 @@ import type { Bytes } from '../../runtime/arguments.js';
 import { asWords, copied, ignored } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import { inPages } from '../../runtime/pages.js';
+import { bisect } from '../bisect.js';
 import { Relation } from './relation.js';
 
 /** A statement's bytes and then its proof, in pieces of any size. */
@@ -135,17 +137,11 @@ class Batch {
 
   /** The indices of the records whose equations fail. */
   async failures(share: number): Promise<number[]> {
-    return (await this.#holds(0, this.#count, share)) ? [] : this.#failuresAmong(0, this.#count);
-  }
-
-  /** Bisects a range that is known to fail: if its first half holds, its second does not. */
-  async #failuresAmong(first: number, count: number): Promise<number[]> {
-    if (count === 1) return [first];
-    const half = count >> 1;
-    if (await this.#holds(first, half, 0)) return this.#failuresAmong(first + half, count - half);
-    const early = await this.#failuresAmong(first, half);
-    if (await this.#holds(first + half, count - half, 0)) return early;
-    return early.concat(await this.#failuresAmong(first + half, count - half));
+    if (await this.#holds(0, this.#count, share)) return [];
+    const holds = (first: number, count: number): Promise<boolean> => this.#holds(first, count, 0);
+    const found: number[] = [];
+    for await (const index of bisect(holds, 0, this.#count)) found.push(index);
+    return found;
   }
 
   ownPoints(): Promise<Bytes[]> {

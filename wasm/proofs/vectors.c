@@ -1,10 +1,9 @@
-#include "joint/vectors.h"
+#include "proofs/vectors.h"
 
 #include <string.h>
 
 #include "base/bytes.h"
 #include "groups/secp256k1/comb.h"
-#include "proofs/generators.h"
 #include "proofs/windows.h"
 
 // (points in the compact form) -> elements
@@ -21,6 +20,7 @@ static status decode_points(chunk *work) {
 // (a digest, the number of the first) -> elements
 static status generators_vartime(chunk *work) {
   enum { MESSAGE_BYTES = SHA256_BYTES + sizeof(uint32_t) + 1 };
+  const vector_scheme *scheme = work->subject;
   algebra f = algebra_of(work);
   const uint32_t first = *(const uint32_t *)chunk_input(work, 1) + (uint32_t)work->first;
   uint8_t *messages = arena_take(&f.scratch, work->count * MESSAGE_BYTES);
@@ -30,7 +30,7 @@ static status generators_vartime(chunk *work) {
     message[MESSAGE_BYTES - 1] = 0;
   }
   generators_hash_vartime(element_at(f.group, chunk_output(work), work->first), &f,
-                          shape_hash_secp256k1, messages, MESSAGE_BYTES, work->count);
+                          scheme->shape_hash, messages, MESSAGE_BYTES, work->count);
   return STATUS_OK;
 }
 
@@ -51,13 +51,14 @@ static status add_vectors(chunk *work) {
 // Computes parts of a constant-time multi-scalar multiplication. An item is a term.
 // (public elements, scalars) -> an element for each chunk
 static status dot_parts(chunk *work) {
+  const vector_scheme *scheme = work->subject;
   const algebra f = algebra_of(work);
   element *out = element_at(f.group, chunk_output(work), work->first / COMB_MAX_TERMS);
   const element *in = element_at(f.group, chunk_input(work, 0), work->first);
   const integers k = as_integers(&f, (const scalar *)chunk_input(work, 1) + work->first);
   random_stream stream = chunk_random(work, 0);
-  if (work->count < COMB_MIN_TERMS ||
-      !secp256k1_comb_sum(out, in, k, work->count, &stream, f.scratch)) {
+  if (scheme->comb_sum == NULL || work->count < COMB_MIN_TERMS ||
+      !scheme->comb_sum(out, in, k, work->count, &stream, f.scratch)) {
     linear_combination(out, &f, in, k, work->count);
   }
   return STATUS_OK;

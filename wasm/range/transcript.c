@@ -1,4 +1,4 @@
-#include "payments/algebra.h"
+#include "range/transcript.h"
 
 #include <string.h>
 

@@ -1,19 +1,10 @@
-// What the proofs of a payment share: their module's subject, and their transcript.
+// The Fiat-Shamir transcript of a proof with many rounds: a hash of the statement and of every
+// message of the prover so far.
 #pragma once
 
 #include "base/sha256.h"
-#include "proofs/generators.h"
 #include "proofs/values.h"
 
-// The subject of a module. Its tuples are balances: a commitment and two handles.
-typedef struct {
-  tuple_scheme balances;
-  hash_shaper *shape_hash;
-} payment_scheme;
-
-enum { BALANCE_WIDTH = 3 };
-
-// The Fiat-Shamir transcript: a hash of the statement and of every message of the prover so far.
 typedef struct {
   uint8_t hash[SHA256_BYTES];
 } transcript;
