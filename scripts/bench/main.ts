@@ -6,6 +6,7 @@ import { bgn } from './sections/bgn.js';
 import { boardGrowth, boardIntake, boardVoter } from './sections/boards.js';
 import { candidates } from './sections/candidates.js';
 import { classGroups } from './sections/class-groups.js';
+import { commandLine } from './sections/command-line.js';
 import { download } from './sections/download.js';
 import { arithmetic, decryption, threads } from './sections/elgamal.js';
 import { joyeLibert } from './sections/joye-libert.js';
@@ -60,6 +61,7 @@ const SECTIONS: Record<string, Section> = {
 const LONG_SECTIONS: Record<string, Section> = {
   'board-voter': boardVoter,
   'board-growth': boardGrowth,
+  'command-line': commandLine,
   'kangaroo-64': kangaroo64,
   'learning-mnist': learningMnist,
   ranked,

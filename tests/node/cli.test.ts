@@ -171,7 +171,7 @@ describe.each(['sum --key k.pub', 'decrypt --key k.key', 'inspect --key k.pub'])
     await refuses(line, /line 4: This should be row 3/, lines.slice(0, 4).join('\n').slice(0, -50));
     await refuses(line, /should have 3 rows, but has 2/, lines.toSpliced(1, 1).join('\n'));
     await refuses(line, /other columns/, box + box.replace('"yes","no"', '"no","yes"'));
-    await refuses(line, /UNSUPPORTED_VERSION/, box.replace('"version":2', '"version":3'));
+    await refuses(line, /UNSUPPORTED_VERSION/, box.replace('"version":2', '"version":4'));
     if (line.startsWith('inspect')) return; // which takes other files too
     await refuses(line, /not the start of a box/, 'yes,no\n1,0\n');
     await refuses(line, /is empty/, '');

@@ -115,7 +115,8 @@ it.each([
   ['nothing', '\n\n', /empty/],
   ['a tail of NULs', 'a,b\n1,2\0\0', /not a text file/],
   ['a hole of NULs', `a,b\n1${'\0'.repeat(512)},2\n`, /not a text file/],
-  ['a spreadsheet', 'PK\u0003\u0004\0\0', /not a text file/],
+  ['a damaged workbook', 'PK\u0003\u0004\0\0', /not an .xlsx workbook/],
+  ['an older spreadsheet', Buffer.from('d0cf11e0a1b11ae10000', 'hex'), /not a text file/],
 ])('refuses %s', async (_, content, pattern) => {
   expect((await fails(read(content), 'INVALID_ARGUMENT')).message).toMatch(pattern);
 });
@@ -168,7 +169,7 @@ it('reads what Intl writes, and nothing that only looks like it', async () => {
         expect(parseAmount(format(cents / 100), { decimals: 2, decimalMark })).toBe(BigInt(cents));
   }
   const odd =
-    '1,23,4|12,34.5|1.234.56|1,234,5|1 23|1\n200|--5|-(5)|(-5)|5--|(5|$5$|50¢|5%|5²|()|-|$';
+    '1,23,4|12,34.5|1.234.56|1,234,5|1 23|1\n200|--5|-(5)|(-5)|5--|(5|$5$|50¢|5%%|$5%|5²|()|-|$';
   for (const text of odd.split('|'))
     await fails(() => parseAmount(text, { decimals: 2 }), 'INVALID_ARGUMENT');
 });

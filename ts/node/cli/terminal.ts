@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import progress from 'cli-progress';
 import type { Option } from 'commander';
 import { type BlindsumError, formatPath, type Path } from '../../runtime/errors.js';
+import { FaultList } from '../csv/faults.js';
 import { withoutLogins } from '../secrets.js';
 
 const GRACE_MS = 2000;
@@ -46,6 +47,12 @@ export function clearBar(): void {
   shownBar?.stop();
 }
 
+/** Tells of a choice that was made for the user, which a script's log should show too. */
+export function notify(text: string): void {
+  clearBar();
+  console.error(text);
+}
+
 /** Tells a person at a terminal what was done, so that a misread file shows. Scripts hear nothing. */
 export function remark(text: string): void {
   clearBar();
@@ -65,6 +72,10 @@ function flagOrField(path: Path): string {
 }
 
 export function printError(error: BlindsumError): void {
+  if (error instanceof FaultList) {
+    for (const fault of error.faults) printError(fault);
+    return;
+  }
   // The message may repeat an argument, or a name from a stranger's file.
   const text = withoutLogins(error.renamed(flagOrField).message.replace(/\p{Cc}/gu, ' '));
   console.error(`blindsum: ${error.code}: ${text}`);

@@ -4,9 +4,24 @@ import type { BlindsumError } from '../../runtime/errors.js';
 import { invalid } from '../../runtime/errors.js';
 import { decimalsMeant } from './amounts.js';
 import type { Numeral } from './numerals.js';
+import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
 
-export const LIST_ADVICE = 'give each choice a column of its own, with 0 or 1 in it';
+/** What to do about each kind of cell that is no number. A command with more flags knows more ways. */
+export interface Remedies {
+  /** A sentence. */
+  word: string;
+  /** A clause, to follow "If it is a list,". */
+  list: string;
+  /** A clause, to follow "Fill it in, or". */
+  empty: string;
+}
+
+export const remediesUnder = ({ blankAsZero }: CsvOptions): Remedies => ({
+  word: 'Remove any words and units, or pick other columns with --columns.',
+  list: 'give each choice a column of its own, with 0 or 1 in it',
+  empty: blankAsZero === false ? 'remove the row' : 'pass --blank-as-zero',
+});
 
 const PAIR = /^[1-9]\d*,[1-9]\d*$/;
 
@@ -46,10 +61,10 @@ export class DecimalsAdvice {
     this.#meant = Math.max(this.#meant, decimalsMeant(numeral));
   }
 
-  refusal(): BlindsumError {
+  refusal({ list }: Remedies): BlindsumError {
     const flags = `--decimals ${this.#meant}${this.#needed > this.#meant ? ' --round' : ''}`;
     if (this.#mayBeList) {
-      const hint = `If it is a list, ${LIST_ADVICE}. Only if it is a fraction, pass ${flags}.`;
+      const hint = `If it is a list, ${list}. Only if it is a fraction, pass ${flags}.`;
       return invalid(`${this.#place}: This may be a list of choices, or a fraction.`, hint);
     }
     const problem = `${this.#place}: This is a fraction with more than ${this.#allowed} decimals.`;

@@ -3,7 +3,7 @@
 import { invalid } from '../../runtime/errors.js';
 import { looksLikeAmount } from './amounts.js';
 import type { CsvSelection } from './cells.js';
-import { countFilled, type Header, hasAmount, isMetadata } from './header.js';
+import { countFilled, folded, type Header, hasAmount, isMetadata } from './header.js';
 import { type FileName, invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
 import type { Row } from './records.js';
@@ -52,9 +52,15 @@ function furtherHeaderRows(below: Row[], numeric: readonly number[], hasTexts: b
 }
 
 /** Why the first row below the header may not be data, or '' if there is no doubt. */
-function doubtAbout([first, second]: [Row, ...Row[]], numeric: readonly number[]): string {
+function doubtAbout(
+  [first, second]: [Row, ...Row[]],
+  numeric: readonly number[],
+  na: readonly string[],
+): string {
   const cells = cellsAt(first, numeric);
-  if (cells.length > 1 && cells.every((cell) => /^\P{N}+$/u.test(cell)))
+  const missing = new Set(na.map(folded));
+  const isWord = (cell: string): boolean => /^\P{N}+$/u.test(cell) && !missing.has(folded(cell));
+  if (cells.length > 1 && cells.every(isWord))
     return 'has no numbers, and may be a row of units or faulty data';
   if (first.cells.join().includes('(1),(2)'))
     return 'may number the columns, or hold negative amounts';
@@ -81,7 +87,7 @@ export function findFirstRow(
   rows: { top: Row[]; below: Row[] },
   header: Header,
   { texts = [], amounts = [], floats = [] }: CsvSelection,
-  { headerRow, firstRow, onSkip, byLine }: CsvOptions,
+  { headerRow, firstRow, onSkip, byLine, na = [] }: CsvOptions,
 ): number {
   const source = { name, byLine };
   const numeric = [...amounts, ...floats];
@@ -93,7 +99,7 @@ export function findFirstRow(
 
   const skipped = furtherHeaderRows(rows.below, numeric, texts.length > 0);
   const [first, ...rest] = rows.below.slice(skipped.length);
-  const doubt = first && doubtAbout([first, ...rest], numeric);
+  const doubt = first && doubtAbout([first, ...rest], numeric, na);
   if (first && doubt) {
     const hint = `To leave it out, pass --first-row ${first.number + 1}; if it is data, pass --first-row ${first.number}.`;
     throw invalidRow(source, first.number, `This ${doubt}.`, hint);

@@ -49,6 +49,15 @@ export class Header implements CsvHeader {
   }
 
   find(name: string): number {
+    const place = this.lookUp(name);
+    if (place !== undefined) return place;
+    const { names } = this;
+    checkDecoded(names.join(), this.#encoding);
+    throw invalid(`There is no column ${quoted(name)}.`, `The columns are ${quotedList(names)}.`);
+  }
+
+  /** Like `find`, but gives `undefined` if there is no such column. */
+  lookUp(name: string): number | undefined {
     const { names } = this;
     const [place, twin] = this.#places.get(folded(name)) ?? [];
     if (place !== undefined && twin !== undefined) {
@@ -59,8 +68,7 @@ export class Header implements CsvHeader {
     // Among names such as 0 and 1, a number is more likely a mistaken name than a position.
     if (/^[1-9]\d*$/.test(name) && Number(name) <= names.length && !names.some(looksLikeAmount))
       return Number(name) - 1;
-    checkDecoded(names.join(), this.#encoding);
-    throw invalid(`There is no column ${quoted(name)}.`, `The columns are ${quotedList(names)}.`);
+    return undefined;
   }
 }
 

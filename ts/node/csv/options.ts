@@ -37,6 +37,11 @@ export interface CsvOptions {
   round?: boolean | undefined;
   /** Reads an empty cell as 0. With `false`, messages do not suggest that. */
   blankAsZero?: boolean | undefined;
+  /**
+   * The texts that mark a missing number, in any letter case, such as `['N/A']`. With this option
+   * an empty cell is missing too, unless `blankAsZero` is set.
+   */
+  na?: readonly string[] | undefined;
   /** Takes a row of nothing but separators as data, instead of skipping it. */
   keepEmptyRows?: boolean | undefined;
   /** Takes a row as data even if its amounts are the sums of other rows. */
@@ -58,6 +63,7 @@ export const CSV_OPTIONS = [
   'headerRow',
   'firstRow',
   'decimals',
+  'na',
   ...SWITCHES,
   'onSkip',
 ] as const;
@@ -66,12 +72,20 @@ export const isSeparator = (text: string): boolean => /^[^"\r\n\d]$/.test(text);
 
 export function checkCsvOptions(options: CsvOptions): void {
   checkOptions(options, CSV_OPTIONS);
-  const { encoding = 'utf-8', separator = ',', columns = [], headerRow, firstRow } = options;
+  const {
+    encoding = 'utf-8',
+    separator = ',',
+    columns = [],
+    na = [],
+    headerRow,
+    firstRow,
+  } = options;
   if (typeof encoding !== 'string') throw wrongType('encoding', 'a name', encoding);
   if (typeof separator !== 'string' || !isSeparator(separator))
     throw invalid('--separator must be one character, and no digit, quote or line break.');
-  if (!Array.isArray(columns) || columns.some((name) => typeof name !== 'string'))
-    throw invalid('columns must be a list of names.');
+  for (const [name, list] of Object.entries({ columns, na }))
+    if (!Array.isArray(list) || list.some((text) => typeof text !== 'string'))
+      throw invalid(`${name} must be a list of texts.`);
   asChoice(options.decimalMark ?? '.', '--decimal-mark', ['.', ',']);
   asChoice(options.header ?? true, 'header', [true, false, 'optional']);
   for (const name of SWITCHES) asFlag(options[name] ?? false, name);

@@ -5,8 +5,9 @@ import { BlindsumError, invalid, located } from '../../runtime/errors.js';
 import { readChunks } from '../files.js';
 import { asPath, type FilePath, isPath } from '../path.js';
 import type { Source } from '../text.js';
-import { CellReader, type CsvRow, type CsvSelection } from './cells.js';
+import { CellReader, type CsvRow, type CsvSelection, type Selection } from './cells.js';
 import { checkDecoded } from './encoding.js';
+import { FaultList, Faults } from './faults.js';
 import { findFirstRow } from './first-row.js';
 import { type CsvHeader, countFilled, type Header, readHeader } from './header.js';
 import { type CsvOptions, checkCsvOptions } from './options.js';
@@ -46,7 +47,6 @@ async function readTop(
 }
 
 function checkSelection(selection: CsvSelection, { names }: Header, options: CsvOptions): void {
-  checkOptions(selection, ['texts', 'emptyTexts', 'amounts', 'floats', 'exhaustive', 'individual']);
   const { texts = [], amounts = [], floats = [] } = selection;
   const places = [texts, amounts, floats].flat();
   if (places.length === 0 || new Set(places).size < places.length)
@@ -58,11 +58,83 @@ function checkSelection(selection: CsvSelection, { names }: Header, options: Csv
   }
 }
 
+/** The rows of a file in any format, and the name by which messages call it. */
+export interface Table {
+  name: string;
+  batches: AsyncGenerator<Row[]>;
+}
+
+/** Says which columns to read. `sample` is the first rows below the header. */
+export type Select = (header: Header, sample: readonly Row[]) => Selection;
+
+/** A row, and whether the file has had no fault so far. */
+export type CheckedRow = [row: CsvRow, isSound: boolean];
+
+/**
+ * Reads a table to its end, and then throws all its faults. It yields the rows after a fault too,
+ * so that the caller can add to `faults` what it finds in them.
+ */
+export async function* checkRows(
+  { name, batches }: Table,
+  select: Select,
+  options: CsvOptions,
+  faults = new Faults({ name, byLine: options.byLine }),
+): AsyncGenerator<CheckedRow> {
+  try {
+    const { top, taken } = await readTop(batches, options);
+    let [header, below, selection]: [Header?, Row[]?, Selection?] = [];
+    try {
+      [header, below] = readHeader(top, options);
+      selection = select(header, below);
+      checkSelection(selection, header, options);
+    } catch (error) {
+      throw located(error, name);
+    }
+    const firstRow = findFirstRow(name, { top, below }, header, selection, options);
+    const data = below.filter(({ number }) => number >= firstRow);
+    const cells = new CellReader(name, header, selection, options, data, faults);
+    cells.checkForLists(top.slice(0, top.length - data.length), data);
+    const { amounts = [] } = selection;
+    const isSummed = amounts.length > 0 && !options.keepTotals;
+    const totals = isSummed ? new TotalsFinder(name, amounts, options) : undefined;
+    // An empty line is a row only in a table of one column.
+    const leastCells = options.keepEmptyRows ? Math.min(header.names.length, 2) : Infinity;
+    const isData = (row: Row): boolean =>
+      row.number >= firstRow && (row.cells.length >= leastCells || row.cells.some(Boolean));
+
+    try {
+      for (let rows: Row[] | undefined = taken; rows; rows = (await batches.next()).value) {
+        for (const row of rows.filter(isData)) {
+          const read = cells.read(row);
+          if (!read) continue;
+          totals?.add(row, read.amounts);
+          yield [read, faults.isEmpty && !cells.needsDecimals && !totals?.fault];
+        }
+      }
+      if (!selection.individual) totals?.finish();
+    } catch (error) {
+      if (
+        !(error instanceof BlindsumError) ||
+        error instanceof FaultList ||
+        error.code === 'ABORTED'
+      )
+        throw error;
+      faults.add(error); // it ends the reading, as an open quote does
+    }
+    cells.finish();
+    if (totals?.fault) faults.add(totals.fault);
+    faults.throwIfAny();
+  } finally {
+    await batches.return(undefined);
+  }
+}
+
 /**
  * Reads a table as people and spreadsheets save it, and gives its rows of data. `select` gets the
  * header and says which columns to read. Where the file could be read in two ways, or a row holds
  * the totals of others, it throws `INVALID_ARGUMENT` and names the row and the option that settles
- * it, spelt as a flag. That may come after the last row, so use no result before the end.
+ * it, spelt as a flag. It reads on to the end first, and the message has a line for each kind of
+ * fault. A fault may show only after the last row, so use no result before the end.
  *
  * @example
  * ```ts
@@ -79,46 +151,18 @@ export async function* readCsv(
   checkCsvOptions(options);
   if (typeof select !== 'function') throw wrongType('select', 'a function', select);
   const source = asSource(file);
-  const batches = readRows(source, options);
-  try {
-    const { top, taken } = await readTop(batches, options);
-    let [header, below, selection]: [Header?, Row[]?, CsvSelection?] = [];
-    try {
-      [header, below] = readHeader(top, options);
-      selection = select(header);
-      checkSelection(selection, header, options);
-    } catch (error) {
-      throw located(error, source.name);
-    }
-    const firstRow = findFirstRow(source.name, { top, below }, header, selection, options);
-    const data = below.filter(({ number }) => number >= firstRow);
-    const cells = new CellReader(source.name, header, selection, options, data);
-    cells.checkForLists(top.slice(0, top.length - data.length), data);
-    const { amounts = [] } = selection;
-    const isSummed = amounts.length > 0 && !options.keepTotals;
-    const totals = isSummed ? new TotalsFinder(source.name, amounts, options) : undefined;
-    // An empty line is a row only in a table of one column.
-    const leastCells = options.keepEmptyRows ? Math.min(header.names.length, 2) : Infinity;
-    const isData = (row: Row): boolean =>
-      row.number >= firstRow && (row.cells.length >= leastCells || row.cells.some(Boolean));
-
-    try {
-      for (let rows: Row[] | undefined = taken; rows; rows = (await batches.next()).value) {
-        for (const row of rows.filter(isData)) {
-          const read = cells.read(row);
-          if (cells.advice) continue;
-          totals?.add(row, read.amounts);
-          yield read;
-        }
-      }
-    } catch (error) {
-      // The first fault is the one to report, even if reading on for its advice met another.
-      if (!(cells.advice && error instanceof BlindsumError && error.code === 'INVALID_ARGUMENT'))
-        throw error;
-    }
-    if (cells.advice) throw cells.advice.refusal();
-    if (!selection.individual) totals?.finish();
-  } finally {
-    await batches.return(undefined);
-  }
+  const checked = (header: CsvHeader): CsvSelection => {
+    const selection = select(header);
+    checkOptions(selection, [
+      'texts',
+      'emptyTexts',
+      'amounts',
+      'floats',
+      'exhaustive',
+      'individual',
+    ]);
+    return selection;
+  };
+  const table = { name: source.name, batches: readRows(source, options) };
+  for await (const [row, isSound] of checkRows(table, checked, options)) if (isSound) yield row;
 }

@@ -5,6 +5,7 @@
 // adds up. A chain is believed if it is unlikely to have arisen anywhere in the table, or, on far
 // less evidence, if it accounts for the whole table. Arithmetic misses a total that is stale or skips
 // a row, so a row that is called a total is refused too, unless a row above it is larger.
+import type { BlindsumError } from '../../runtime/errors.js';
 import { type DataRow, type Evidence, gcd, isNear, weigh } from './evidence.js';
 import { type FileName, invalidRow } from './messages.js';
 import type { CsvOptions } from './options.js';
@@ -49,6 +50,8 @@ const bitsFromTop = ({ start, bits, weakBits }: Chain): number =>
 const rank = (chain: Chain): number => Math.max(bitsAnywhere(chain), bitsFromTop(chain));
 
 export class TotalsFinder {
+  /** The refusal of the first row that is clearly a total. The search ends with it. */
+  fault: BlindsumError | undefined;
   readonly #source: FileName;
   readonly #amounts: Set<number>;
   readonly #unit: number;
@@ -74,8 +77,9 @@ export class TotalsFinder {
     this.#divisors = amounts.map(() => 0);
   }
 
-  /** Takes the next row, and throws as soon as some row is clearly a total. */
+  /** Takes the next row. */
   add({ number, cells }: Row, amounts: bigint[]): void {
+    if (this.fault) return;
     const values = amounts.map(Number);
     const last: Entry = {
       index: (this.#window.at(-1)?.index ?? -1) + 1,
@@ -172,10 +176,10 @@ export class TotalsFinder {
     if (!this.#chain || rank(chain) > rank(this.#chain)) this.#chain = chain;
   }
 
-  #refuse(row: number): never {
+  #refuse(row: number): void {
     const problem =
       'This looks like the total of the rows next to it, which would be counted twice.';
     const hint = 'Remove every total and subtotal, or if this is data, pass --keep-totals.';
-    throw invalidRow(this.#source, row, problem, hint);
+    this.fault ??= invalidRow(this.#source, row, problem, hint);
   }
 }

@@ -1,5 +1,5 @@
 // Under a modular key a total wraps around with no trace. So each box carries one more ciphertext,
-// its bound: the size of its largest column total, in whole steps. The size of a sum is its
+// its bound: the size of its largest column total in any group, in whole steps. The size of a sum is its
 // magnitude, and that of a product is its logarithm. Bounds are combined as cells are, so the key's
 // holder learns how large a total can be, and nobody else learns anything.
 import { bitLength } from '../../../bignum/natural.js';
@@ -8,7 +8,8 @@ import { guardedRange } from '../../../core/plaintexts.js';
 import type { AnyPublicKey } from '../../../core/public-key.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
 import { BlindsumError } from '../../../runtime/errors.js';
-import type { Batch } from '../sheet.js';
+import { groupKey } from '../groups.js';
+import { type Batch, inRows } from '../sheet.js';
 import { signal } from '../terminal.js';
 import { PART_BYTES, type Summary } from './format.js';
 
@@ -27,21 +28,26 @@ function scaleOf({ operation, plaintextModulus }: AnyPublicKey): { limit: bigint
 /** Works out the bound of a box while its amounts are encrypted. */
 export class BoundMeter {
   readonly #key: AnyPublicKey;
-  readonly #totals: bigint[] = [];
+  /** The total of each column, by the key of its group. */
+  readonly #totals = new Map<string, bigint[]>();
 
   constructor(key: AnyPublicKey) {
     this.#key = key;
   }
 
-  add({ cells, columns }: Batch<bigint>): void {
+  add({ cells, columns, groups }: Batch<bigint>): void {
     if (!wrapsUnseen(this.#key)) return;
     const { operation, plaintextModulus } = this.#key;
-    for (const [cell, amount] of cells.entries()) {
-      const column = cell % columns.length;
-      const total = this.#totals[column];
-      if (total === undefined) this.#totals[column] = amount;
-      else if (operation === 'add') this.#totals[column] = total + amount;
-      else if (total < plaintextModulus) this.#totals[column] = total * amount;
+    for (const [row, amounts] of inRows(cells, columns.length).entries()) {
+      const group = groupKey(groups?.[row]?.names ?? []);
+      const totals = this.#totals.get(group) ?? [];
+      this.#totals.set(group, totals);
+      for (const [column, amount] of amounts.entries()) {
+        const total = totals[column];
+        if (total === undefined) totals[column] = amount;
+        else if (operation === 'add') totals[column] = total + amount;
+        else if (total < plaintextModulus) totals[column] = total * amount;
+      }
     }
   }
 
@@ -51,7 +57,7 @@ export class BoundMeter {
     if (!wrapsUnseen(key)) return undefined;
     const { limit, step } = scaleOf(key);
     let largest = 0n;
-    for (const total of this.#totals) {
+    for (const total of [...this.#totals.values()].flat()) {
       const size = key.operation === 'add' ? magnitude(total) : BigInt(bitLength(total - 1n));
       if (size > largest) largest = size;
     }

@@ -39,6 +39,7 @@ export class TotalContents {
   readonly #oldTotals: OldTotals;
   #neutral: Uint8Array | undefined;
   #terms = 0;
+  #atLeast: true | undefined;
   /** The bounds of the boxes, combined after each batch. It is `undefined` once a box has had no bound. */
   #bounds: Uint8Array[] | undefined = [];
 
@@ -52,10 +53,12 @@ export class TotalContents {
   async add(blocks: Block[]): Promise<void> {
     for (const block of blocks) {
       const { source, version, cells, rows, summary } = block;
+      this.#atLeast ??= summary?.atLeast;
       if (version === 1 && mayBeTotal(block)) {
         this.#neutral ??= await this.#key.combine([]);
         if (sameBytes(cells[0] as Uint8Array, this.#neutral)) continue; // all totals of no rows are alike
         this.#checkNotOutput(source);
+        this.#atLeast = true;
       }
       await this.#oldTotals.add(block);
       this.#addIds(block);
@@ -109,6 +112,11 @@ export class TotalContents {
       const problem = `Rows would be counted twice: ${total} holds the total of the other boxes, or of some of them.`;
       throw invalid(problem, 'Leave it out.');
     }
-    return { terms: this.#terms, bound: this.#bounds?.[0], parts: this.#parts.toBytes() };
+    return {
+      terms: this.#terms,
+      atLeast: this.#atLeast,
+      bound: this.#bounds?.[0],
+      parts: this.#parts.toBytes(),
+    };
   }
 }

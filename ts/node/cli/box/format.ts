@@ -5,7 +5,8 @@ import { createHash } from 'node:crypto';
 import { BATCH_BYTES, BATCH_CELLS } from '../sheet.js';
 
 export const FORMAT = 'blindsum box';
-export const BOX_VERSION = 2;
+/** The latest version. Only a box with groups, choices or counts needs it, and any other is written as 2. */
+export const BOX_VERSION = 3;
 /** The length of the id by which a total remembers a box. */
 export const PART_BYTES = 8;
 
@@ -15,6 +16,8 @@ export interface Summary {
   units?: string[] | undefined;
   /** Only in a total: how many rows went into it. */
   terms?: number | undefined;
+  /** Only in a total: whether `terms` may be too low, since it counts a total of version 1 as one row. */
+  atLeast?: true | undefined;
   /** Only under a modular key: how large a column's total can be, encrypted (bound.ts). */
   bound?: Uint8Array | undefined;
   /** Only in a total: the ids of the boxes that went into it. */

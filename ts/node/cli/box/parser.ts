@@ -1,9 +1,16 @@
-// Parses the lines of one file, which may hold any number of boxes of version 1 or 2.
+// Parses the lines of one file, which may hold any number of boxes of any version.
 import { BlindsumError, type ErrorCode, invalid } from '../../../runtime/errors.js';
 import { MAX_DECIMALS } from '../../csv/amounts.js';
 import { placeOf, quotedList } from '../../csv/messages.js';
 import { MAX_COLUMNS } from '../../csv/records.js';
-import type { Layout } from '../sheet.js';
+import { type Group, MAX_GROUPS } from '../groups.js';
+import {
+  COLUMN_KINDS,
+  type ColumnKind,
+  type Layout,
+  MAX_ROW_BYTES,
+  valueColumns,
+} from '../sheet.js';
 import {
   BOX_VERSION,
   FORMAT,
@@ -24,6 +31,8 @@ export interface Block {
   bytes: number;
   /** The number of each row in the file. */
   rows: number[];
+  /** The group of each row, or none if the box has no groups. */
+  groups: Group[];
   isFirst: boolean;
   /** The box's summary, if this is its last block. */
   summary?: Summary;
@@ -68,8 +77,31 @@ const isCount = (value: unknown): value is number =>
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((text) => typeof text === 'string');
 
-const describe = ({ columns, decimals }: Layout): string =>
-  `${quotedList(columns)} with ${decimals} decimals`;
+const isKinds = (value: unknown): value is ColumnKind[] =>
+  isTexts(value) && value.every((kind) => COLUMN_KINDS.includes(kind as ColumnKind));
+
+/** The layout in a header, or `undefined` if it is damaged. */
+function layoutIn({ version, columns, decimals, by, kinds }: Fields): Layout | undefined {
+  const isNames = (value: unknown): value is string[] =>
+    isTexts(value) && value.length > 0 && value.length <= MAX_COLUMNS;
+  if (!isNames(columns) || !isCount(decimals) || decimals > MAX_DECIMALS) return undefined;
+  if (version !== BOX_VERSION) return by || kinds ? undefined : { columns, decimals };
+  const byFits = by === undefined || isNames(by);
+  const kindsFit = kinds === undefined || (isKinds(kinds) && kinds.length === columns.length);
+  return byFits && kindsFit ? { columns, decimals, by, kinds } : undefined;
+}
+
+function describe(layout: Layout): string {
+  const { decimals, by, kinds } = layout;
+  const more = (kinds?.includes('count') ? ' and --na' : '') + (by ? `, by ${quotedList(by)}` : '');
+  return `${quotedList(valueColumns(layout))} with ${decimals} decimals${more}`;
+}
+
+/** Whether a block has all the rows that it may. A total with groups is one block, and may be longer. */
+const takesNoMore = ({ cells, bytes, groups }: Block): boolean =>
+  groups[0]?.terms === undefined
+    ? isFull(cells.length, bytes)
+    : groups.length >= MAX_GROUPS || bytes >= MAX_ROW_BYTES;
 
 export class BoxParser {
   readonly #name: string;
@@ -113,6 +145,8 @@ export class BoxParser {
     if (typeof fields.rows === 'number') return this.#close(box, fields, line);
     if (box.hash && 'sha256' in fields) {
       this.#checkHash(box, line);
+      if (box.block.groups.some(({ terms }) => terms !== undefined))
+        throw this.#refuse('A total has no hash before its last line.');
       return this.#takeBlock(box);
     }
     box.hash?.add(`${line}\n`);
@@ -123,7 +157,7 @@ export class BoxParser {
   }
 
   #newBlock(version: number, isFirst: boolean): Block {
-    return { source: this.#name, version, cells: [], bytes: 0, rows: [], isFirst };
+    return { source: this.#name, version, cells: [], bytes: 0, rows: [], groups: [], isFirst };
   }
 
   #takeBlock(box: OpenBox): Block {
@@ -132,27 +166,29 @@ export class BoxParser {
     return block;
   }
 
-  #open({ format, version, columns, decimals }: Fields): OpenBox {
+  #open(header: Fields): OpenBox {
+    const { format, version } = header;
     if (format !== FORMAT)
       throw this.#refuse(
         'This is not the start of a box.',
         'Make one with "blindsum encrypt".',
         'INVALID_ARGUMENT',
       );
-    if (version !== 1 && version !== BOX_VERSION)
+    if (version !== 1 && version !== 2 && version !== BOX_VERSION)
       throw this.#refuse(
         `This release reads boxes up to version ${BOX_VERSION}.`,
         'Upgrade blindsum.',
         'UNSUPPORTED_VERSION',
       );
-    const namesFit = isTexts(columns) && columns.length > 0 && columns.length <= MAX_COLUMNS;
-    if (!namesFit || !isCount(decimals) || decimals > MAX_DECIMALS)
-      throw this.#refuse("The box's header is damaged.");
-    this.layout ??= { columns, decimals };
-    if (JSON.stringify(this.layout) !== JSON.stringify({ columns, decimals })) {
+    const layout = layoutIn(header);
+    if (!layout) throw this.#refuse("The box's header is damaged.");
+    this.layout ??= layout;
+    if (JSON.stringify(this.layout) !== JSON.stringify(layout)) {
+      const hasChoices = [layout, this.layout].some(({ kinds }) => kinds?.includes('choice'));
+      const listing = hasChoices ? ', and list the choices, as in --choices "COLUMN=A;B;C"' : '';
       throw this.#refuse(
-        `This box has other columns or decimals than the first: ${describe({ columns, decimals })}, against ${describe(this.layout)}.`,
-        'Encrypt both with the same --columns and --decimals.',
+        `This box has other columns or decimals than the first: ${describe(layout)}, against ${describe(this.layout)}.`,
+        `Encrypt both with the same --columns, --decimals, --by and --na${listing}.`,
         'INVALID_ARGUMENT',
       );
     }
@@ -166,16 +202,18 @@ export class BoxParser {
   }
 
   /** With no hash to wait for, a full block of version 1 is complete when the next row comes. */
-  #addRow(box: OpenBox, texts: unknown): Block | undefined {
-    const { columns } = this.layout as Layout;
+  #addRow(box: OpenBox, line: unknown): Block | undefined {
+    const { columns, by } = this.layout as Layout;
     this.#row++;
-    if (!Array.isArray(texts) || texts.length !== columns.length) {
+    const items: unknown[] = Array.isArray(line) ? line : [];
+    const texts = by ? items.slice(1) : items;
+    if (texts.length !== columns.length) {
       throw this.#refuse(
         `This should be row ${this.#row}, with ${columns.length} ciphertexts.`,
         'The box was cut or damaged: get it again.',
       );
     }
-    const full = isFull(box.block.cells.length, box.block.bytes) ? this.#takeBlock(box) : undefined;
+    const full = takesNoMore(box.block) ? this.#takeBlock(box) : undefined;
     if (full && box.hash)
       throw this.#refuse(
         'This should be a hash of the rows above.',
@@ -192,7 +230,17 @@ export class BoxParser {
       block.bytes += cell.length;
     }
     block.rows.push(this.#row);
+    if (by) block.groups.push(this.#groupIn(Object(items[0]), by));
     return full;
+  }
+
+  #groupIn({ group, terms }: Fields, by: string[]): Group {
+    if (isTexts(group) && group.length === by.length && (terms === undefined || isCount(terms)))
+      return { names: group, terms };
+    throw this.#refuse(
+      `Row ${this.#row} should start with its group.`,
+      'The box is damaged: get it again.',
+    );
   }
 
   #checkHash({ hash, block }: OpenBox, line: string): void {
@@ -210,19 +258,23 @@ export class BoxParser {
     return box.block;
   }
 
-  #summary(box: OpenBox, { rows, units, terms, bound }: Fields): Summary {
+  #summary(box: OpenBox, { rows, units, terms, atLeast, bound }: Fields): Summary {
     const parts = box.parts.length > 0 ? Buffer.concat(box.parts) : undefined;
     const unitsFit =
       units === undefined || (isTexts(units) && units.length === this.layout?.columns.length);
     const boundFits = bound === undefined || fromBase64(bound) !== undefined;
     const termsFit = terms === undefined || isCount(terms);
+    const { groups, isFirst } = box.block;
+    const rowsFit = this.layout?.by
+      ? groups.reduce((sum, group) => sum + (group.terms ?? Number.NaN), 0) === terms
+      : rows === 1;
     const totalFits =
       terms === undefined
-        ? !parts
-        : rows === 1 && box.block.isFirst && (parts?.length ?? 0) % PART_BYTES === 0;
+        ? !parts && groups.every((group) => group.terms === undefined)
+        : rowsFit && isFirst && (parts?.length ?? 0) % PART_BYTES === 0;
     if (!unitsFit || !boundFits || !termsFit || !totalFits)
       throw this.#refuse("The box's last line is damaged.");
-    return { units, terms, bound: fromBase64(bound), parts };
+    return { units, terms, atLeast: atLeast ? true : undefined, bound: fromBase64(bound), parts };
   }
 
   end(): void {

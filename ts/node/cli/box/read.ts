@@ -48,6 +48,7 @@ function batchOf(blocks: Block[], layout: Layout): BoxBatch {
     sources: blocks.flatMap(({ source, rows }) => rows.map(() => source)),
     cells: ([] as Uint8Array[]).concat(...blocks.map(({ cells }) => cells)),
     rows: blocks.flatMap(({ rows }) => rows),
+    groups: layout.by && blocks.flatMap(({ groups }) => groups),
   };
 }
 

@@ -1,5 +1,6 @@
 // Currency signs, which keep dollars from being added to euros.
 import { invalid } from '../../../runtime/errors.js';
+import { commonCurrency } from '../../csv/currencies.js';
 import { quoted } from '../../csv/messages.js';
 import type { Layout } from '../sheet.js';
 import type { Block } from './parser.js';
@@ -21,9 +22,10 @@ export class Units {
   add({ source, summary }: Block, { columns }: Layout): void {
     if (!summary?.units) return;
     this.signs = summary.units.map((sign, column) => {
-      const known = this.signs[column];
-      if (!known) this.#sources[column] = source;
-      if (!known || !sign || known === sign) return known || sign;
+      const known = this.signs[column] ?? '';
+      const common = commonCurrency(known, sign);
+      if (common !== undefined && common !== known) this.#sources[column] = source;
+      if (common !== undefined) return common;
       const problem = `${source} has amounts in ${quoted(sign)}, but ${this.#sources[column]} has ${quoted(known)} in column ${quoted(columns[column] as string)}.`;
       throw invalid(problem, 'Keep the currencies apart, or convert one before you encrypt it.');
     });

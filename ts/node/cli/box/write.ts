@@ -1,5 +1,5 @@
 // Rows of ciphertexts as the text of a box.
-import { inRows, type Layout } from '../sheet.js';
+import { type Batch, inRows, type Layout } from '../sheet.js';
 import {
   asciiJson,
   BOX_VERSION,
@@ -11,32 +11,40 @@ import {
   toBase64,
 } from './format.js';
 
+const PIECE_CHARACTERS = 2 ** 23;
 const PARTS_LINE_BYTES = 8192 * PART_BYTES;
 
 /** Writes a box from one batch or more. The first gives the layout, and the last the summary. */
 export async function* writeBox(
-  batches: AsyncIterable<Layout & Summary & { cells: Uint8Array[] }>,
+  batches: AsyncIterable<Layout & Summary & Pick<Batch<Uint8Array>, 'cells' | 'groups'>>,
 ): AsyncGenerator<string> {
   const hash = new RunningHash();
   let summary: Summary | undefined;
   let [rows, blockCells, blockBytes] = [0, 0, 0];
-  for await (const { columns, decimals, cells, ...latest } of batches) {
-    const header = { format: FORMAT, version: BOX_VERSION, columns, decimals };
+  for await (const { columns, decimals, by, kinds, cells, groups, ...latest } of batches) {
+    const version = by || kinds ? BOX_VERSION : 2;
+    const header = { format: FORMAT, version, columns, decimals, by, kinds };
     let text = summary ? '' : hash.add(`${asciiJson(header)}\n`);
     summary = latest;
-    for (const row of inRows(cells, columns.length)) {
-      if (isFull(blockCells, blockBytes)) {
+    for (const [at, row] of inRows(cells, columns.length).entries()) {
+      // A total is one block, since its last line is needed to judge any of its rows.
+      if (isFull(blockCells, blockBytes) && latest.terms === undefined) {
         text += hash.writeLine({});
         [blockCells, blockBytes] = [0, 0];
       }
-      text += hash.add(`["${row.map(toBase64).join('","')}"]\n`);
+      const group = groups?.[at];
+      const start = group ? `${asciiJson({ group: group.names, terms: group.terms })},` : '';
+      text += hash.add(`[${start}"${row.map(toBase64).join('","')}"]\n`);
       rows++;
       blockCells += row.length;
       for (const cell of row) blockBytes += cell.length;
+      if (text.length < PIECE_CHARACTERS) continue;
+      yield text;
+      text = '';
     }
     yield text;
   }
-  const { parts = new Uint8Array(), units, terms, bound } = summary as Summary;
+  const { parts = new Uint8Array(), units, terms, atLeast, bound } = summary as Summary;
   for (let at = 0; at < parts.length; at += PARTS_LINE_BYTES)
     yield hash.add(`{"parts":"${toBase64(parts.subarray(at, at + PARTS_LINE_BYTES))}"}\n`);
   const hasUnits = units?.some((unit) => unit !== '');
@@ -44,6 +52,7 @@ export async function* writeBox(
     rows,
     units: hasUnits ? units : undefined,
     terms,
+    atLeast,
     bound: bound && toBase64(bound),
   });
 }

@@ -6,6 +6,7 @@ import type { Source } from '../../text.js';
 import { TotalContents } from '../box/contents.js';
 import type { Summary } from '../box/format.js';
 import { readBoxes } from '../box/read.js';
+import { Totals } from '../box/totals.js';
 import { writeBox } from '../box/write.js';
 import { RESULT_NAMES, readPublicKey } from '../keys.js';
 import {
@@ -16,42 +17,33 @@ import {
   type OutputOptions,
 } from '../options.js';
 import { writeText } from '../output.js';
-import { atCell, type Batch, RowCount } from '../sheet.js';
+import { type Batch, RowCount } from '../sheet.js';
 import { openSources } from '../streams.js';
-import { remark, signal, withProgress } from '../terminal.js';
+import { remark, withProgress } from '../terminal.js';
 
 type Options = KeyOptions & OutputOptions;
 
-/** Combines all rows, and yields the total as one batch of one row. */
+/** Combines all rows, and yields the total as one batch, with a row for each group. */
 async function* combineRows(
   publicKey: AnyPublicKey,
   sources: Source[],
   { out }: Options,
 ): AsyncGenerator<Batch<Uint8Array> & Summary> {
   const contents = new TotalContents(publicKey, out);
-  let totals: Batch<Uint8Array> | undefined;
+  const totals = new Totals(publicKey);
   const rowCount = new RowCount();
+  let last: Batch<Uint8Array> | undefined;
   for await (const batch of readBoxes(sources, publicKey)) {
     rowCount.add(batch);
-    const width = batch.columns.length;
-    const cells: Uint8Array[] = [];
-    for (let column = 0; column < width; column++) {
-      const cellOf = (row: number): number => row * width + column;
-      const operands = batch.rows.map((_, row) => batch.cells[cellOf(row)] as Uint8Array);
-      if (totals) operands.push(totals.cells[column] as Uint8Array);
-      cells.push(
-        await publicKey
-          .combine(operands, { signal })
-          .catch((error) => Promise.reject(atCell(error, batch, cellOf))),
-      );
-    }
+    await totals.add(batch);
     await contents.add(batch.blocks);
-    totals = { ...batch, cells, rows: [1] };
+    last = batch;
   }
-  if (!totals) return;
+  if (!last) return;
   const summary = contents.summary();
   remark(`${publicKey.operation === 'add' ? 'Added' : 'Combined'} ${rowCount}.`);
-  yield { ...totals, ...summary };
+  const { cells, groups } = totals.rows();
+  yield { ...last, ...summary, cells, groups: last.by && groups };
 }
 
 async function combine(publicKey: AnyPublicKey, paths: string[], options: Options): Promise<void> {
@@ -83,7 +75,8 @@ function addCommand(program: Command, name: string, description: string): Comman
 }
 
 export function addCombine(program: Command): void {
-  const sums = 'add up each column of one or more boxes, into a box of one row';
+  const sums =
+    'add up each column of one or more boxes, into a box of one row, or one for each group';
   addCommand(program, 'sum', sums).action(sum);
   const combines = "like sum, but by the key's own operation: a sum, an XOR or a product";
   addCommand(program, 'combine', combines).action(async (paths: string[], options: Options) =>

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
-import { stringify } from 'csv-stringify/sync';
 import type { Bounds } from '../../../core/search.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
 import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
-import { formatScaled } from '../../../encoding/digits.js';
 import { invalid } from '../../../runtime/errors.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
@@ -14,8 +12,8 @@ import { openTable, planOfFile } from '../../table-file.js';
 import { checkUnwrapped } from '../box/bound.js';
 import { mayBeTotal } from '../box/parser.js';
 import { type BoxBatch, readBoxes } from '../box/read.js';
-import { safeCsv } from '../csv/output.js';
-import { readSecretKey } from '../keys.js';
+import { resultHeader, resultRows, STATS, type Stat, statList, termsOf } from '../box/results.js';
+import { RESULT_NAMES, readSecretKey } from '../keys.js';
 import {
   addOutputFlags,
   insecureOption,
@@ -27,7 +25,7 @@ import {
 import { writeText } from '../output.js';
 import { between, type Explanation, explainOutOfRange } from '../ranges.js';
 import { addRedisFlags, withWorkers } from '../redis.js';
-import { atCell, inRows } from '../sheet.js';
+import { atCell } from '../sheet.js';
 import { openSources } from '../streams.js';
 import { signal, withProgress } from '../terminal.js';
 
@@ -37,6 +35,7 @@ interface Options extends KeyOptions, OutputOptions, MaybeRedis {
   max?: string;
   unsigned?: boolean;
   modular?: boolean;
+  stats?: Stat[];
 }
 
 type Table = DlogTable | RemoteTable;
@@ -135,6 +134,47 @@ async function tableFor(
   return table;
 }
 
+/** Decrypts the amounts, and then the choices and counts, which have no decimals, --min or --max. */
+async function decryptBatch(
+  secretKey: AnySecretKey,
+  table: Table | undefined,
+  batch: BoxBatch,
+  options: Options,
+  report: (fraction: number) => void,
+): Promise<bigint[]> {
+  const { cells, columns, kinds } = batch;
+  const values = cells.map(() => 0n);
+  const amountBounds = boundsOf(options, batch.decimals);
+  let done = 0;
+  for (const areAmounts of [true, false]) {
+    const places = [...cells.keys()].filter(
+      (cell) => ((kinds?.[cell % columns.length] ?? 'amount') === 'amount') === areAmounts,
+    );
+    if (places.length === 0) continue;
+    const bounds = areAmounts ? amountBounds : { ...amountBounds, min: undefined, max: undefined };
+    const outOfRange = outOfRangeExplanation(
+      secretKey,
+      table,
+      bounds,
+      areAmounts ? batch.decimals : 0,
+    );
+    const onProgress = (fraction: number): void =>
+      report((done + fraction * places.length) / cells.length);
+    const cellOf = (at: number): number => places[at] as number;
+    const found = await secretKey
+      .decryptMany(
+        places.map((cell) => cells[cell] as Uint8Array),
+        { ...bounds, table, signal, onProgress },
+      )
+      .catch((error) =>
+        Promise.reject(atCell(explainOutOfRange(error, outOfRange), batch, cellOf)),
+      );
+    for (const [at, value] of found.entries()) values[cellOf(at)] = value;
+    done += places.length;
+  }
+  return values;
+}
+
 async function* decryptAll(
   secretKey: AnySecretKey,
   table: Table | undefined,
@@ -149,30 +189,27 @@ async function* decryptAll(
   });
   let isFirst = true;
   for await (const batch of readBoxes(sources, secretKey.publicKey)) {
-    const { columns, decimals } = batch;
-    const bounds = boundsOf(options, decimals);
-    const outOfRange = outOfRangeExplanation(secretKey, table, bounds, decimals);
-    const onProgress = (fraction: number): void =>
-      report(searched + fraction * ((read || 1) - searched));
-    const values = await secretKey
-      .decryptMany(batch.cells, { ...bounds, table, signal, onProgress })
-      .catch((error) => Promise.reject(atCell(explainOutOfRange(error, outOfRange), batch)));
+    if (options.stats) termsOf(batch, options.stats); // refuses before the slow part
+    const values = await decryptBatch(secretKey, table, batch, options, (fraction) =>
+      report(searched + fraction * ((read || 1) - searched)),
+    );
     if (!options.modular) await checkTotals(secretKey, batch, values);
     searched = read;
-    if (isFirst) yield safeCsv([columns]);
+    if (isFirst) yield resultHeader(batch, options.stats);
     isFirst = false;
-    yield stringify(
-      inRows(
-        values.map((value) => formatScaled(value, decimals)),
-        columns.length,
-      ),
-    );
+    yield resultRows(batch, values, options.stats);
   }
 }
 
 async function decrypt(paths: string[], options: Options): Promise<void> {
   const secretKey = await readSecretKey(options);
   try {
+    const { scheme, operation } = secretKey.publicKey;
+    if (options.stats && operation !== 'add')
+      throw invalid(
+        `The scheme ${scheme} gives ${RESULT_NAMES[operation]}, not a sum.`,
+        'Leave out --stats.',
+      );
     const search = searchOptions(secretKey, options);
     await withWorkers(search, async (workers) => {
       const table = await tableFor(secretKey, search.table, workers);
@@ -194,6 +231,11 @@ export function addDecrypt(program: Command): void {
     .argument('[boxes...]', 'usually a total from "blindsum sum" (default: standard input)')
     .addOption(keyOption('secret'))
     .addOption(tableOption())
+    .option(
+      '--stats <names>',
+      `what to print of a total, with commas between: ${STATS.join(', ')}`,
+      statList,
+    )
     .option('--min <amount>', 'refuse a lower amount; with a table, 0 halves the search')
     .option('--max <amount>', 'refuse a higher amount')
     .option(

@@ -14,6 +14,7 @@ import { isBoardDatabase } from '../../sqlite-header.js';
 import type { Source } from '../../text.js';
 import { BOX_VERSION } from '../box/format.js';
 import { readBoxes, validateCells } from '../box/read.js';
+import { groupKey, MAX_GROUPS } from '../groups.js';
 import { standardEncodingOf } from '../key-encoding.js';
 import { publicKeyIn, readPublicKey, type Strength, secretKeyIn } from '../keys.js';
 import { insecureOption } from '../options.js';
@@ -25,10 +26,13 @@ import { signal, withProgress } from '../terminal.js';
 /** Describes a box. Without a key, only its hashes and the headers of its ciphertexts are checked. */
 async function describeBox(source: Source, publicKey: AnyPublicKey | undefined): Promise<object> {
   const keys = new Set<string | undefined>();
+  const groups = new Map<string, string>();
   let layout: Layout | undefined;
   let [version, rows, terms] = [BOX_VERSION, 0, 0];
   for await (const batch of readBoxes([source], publicKey)) {
     layout = batch;
+    for (const { names } of batch.groups ?? [])
+      if (groups.size < MAX_GROUPS) groups.set(groupKey(names), names.join(', '));
     for (const block of batch.blocks) {
       version = Math.min(version, block.version);
       rows += block.rows.length;
@@ -42,13 +46,15 @@ async function describeBox(source: Source, publicKey: AnyPublicKey | undefined):
     }
     if (publicKey) await validateCells(batch, publicKey);
   }
-  const { columns, decimals, units = [] } = layout as Layout;
+  const { columns, decimals, units = [], by, kinds } = layout as Layout;
   return {
     kind: 'box',
     version,
     rows,
     ...(terms !== rows && { terms }),
+    ...(by && { by, groups: [...groups.values()] }),
     columns,
+    ...(kinds && { kinds }),
     decimals,
     ...(units.length > 0 && { units }),
     fingerprints: [...keys],

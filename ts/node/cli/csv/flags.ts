@@ -10,14 +10,21 @@ function separator(text: string): string {
   throw new InvalidArgumentError('It must be one character, or "tab".');
 }
 
+/** Parses a list with commas between its items, for a flag that may be repeated. */
+export const commaList = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...splitRow(text),
+];
+
 /** Adds the flags for reading any CSV file. `columns` is the help for `--columns`. */
 export function addTableFlags(command: Command, columns: string): Command {
   return command
     .option(
       '-c, --columns <names>',
       `by name or number, with commas between: ${columns}`,
-      (text, earlier: string[] = []) => [...earlier, ...splitRow(text)],
+      commaList,
     )
+    .option('--sheet <name>', 'of an .xlsx file, by name or number (default: the only one)')
     .option('--encoding <name>', 'such as windows-1252 (default: UTF-8, or by byte order mark)')
     .addOption(
       new Option('--decimal-mark <mark>', 'the only one in the file (default: either)').choices([
@@ -38,9 +45,9 @@ export function addTableFlags(command: Command, columns: string): Command {
 }
 
 /** Adds the flags for reading a CSV file of numbers. */
-export function addAmountFlags(command: Command): Command {
-  return addTableFlags(command, 'the columns to take (default: all)').option(
-    '--blank-as-zero',
-    'count an empty cell as 0',
-  );
+export function addAmountFlags(
+  command: Command,
+  columns = 'the columns to take (default: all)',
+): Command {
+  return addTableFlags(command, columns).option('--blank-as-zero', 'count an empty cell as 0');
 }
