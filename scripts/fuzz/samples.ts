@@ -95,6 +95,22 @@ for (const group of CURVES) {
   save(`payments-${group}`, 'weigh_vartime', ['generators', 'record']);
 }
 
+for (const group of CURVES) {
+  const { publicKey } = await elgamal.generateKeys({ group });
+  const { ciphertext, opening } = await encryptWithOpening(publicKey, 2);
+  const range = { type: 'range', publicKey, ciphertext, min: 0, max: 999, context: null } as const;
+  await verify(range, await prove(range, opening));
+  save(`range-${group}`, 'aggregate_weigh_vartime', ['circuit', 'record']);
+  // The last sum is the verifier's, whose terms start with its generators: U, W and four more.
+  const [circuit] = lastInputs.get('aggregate_weigh_vartime') as [Uint8Array];
+  const [terms] = lastInputs.get('dot_parts') as [Uint8Array];
+  const length = new DataView(circuit.buffer).getUint32(32, true);
+  writeFileSync(
+    join(folder, `range-${group}.generators`),
+    terms.subarray(0, 64 * (2 * length + 4)),
+  );
+}
+
 function saveJson(name: string, value: unknown): void {
   const asText = (_: string, part: unknown): unknown =>
     part instanceof Uint8Array ? toText(part) : part;

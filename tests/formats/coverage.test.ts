@@ -10,7 +10,7 @@ import { LINE_FIELDS } from '../../dist/board/record/lines.js';
 import { GROUPS } from '../../dist/core/groups.js';
 import { HEADER_BYTES, hasMagic, KINDS } from '../../dist/core/header.js';
 import { TYPES as PAYMENT_TYPES } from '../../dist/payments/format.js';
-import { PROOF_TYPES } from '../../dist/proofs/statement.js';
+import { TYPES as PROOF_TYPES } from '../../dist/proofs/header.js';
 import { systemFor } from '../../dist/proofs/systems.js';
 import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';

@@ -1,10 +1,12 @@
 // What a later release wrote is refused as such, and never called damaged or misread.
 import { fromText, inspect, toText } from 'blindsum';
 import { verifyRecord } from 'blindsum/board';
+import { importOpening } from 'blindsum/proofs';
 import { importVerifyingKey } from 'blindsum/signatures';
 import { Election, ElectionTrustee, manifestId, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
 import { KINDS } from '../../dist/core/header.js';
+import { frozenAggregates } from '../support/aggregate.js';
 import {
   FIXTURES,
   FIXTURES_V2,
@@ -18,7 +20,12 @@ import { boardReaders, bytesOf, named, readersIn } from './readers.js';
 
 /** No header has this version yet. */
 const LATER = 3;
-const READERS = { ...(await readersIn(FIXTURES)), ...boardReaders() };
+const [aggregate] = await frozenAggregates();
+const READERS = {
+  ...(await readersIn(FIXTURES)),
+  ...boardReaders(),
+  opening: [aggregate.opening, (bytes) => importOpening(aggregate.publicKey, bytes)],
+};
 const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;

@@ -7,9 +7,10 @@ import { DlogTable } from 'blindsum/dlog';
 import { encodeDecimal } from 'blindsum/encoding';
 import * as interop from 'blindsum/paillier/interop';
 import * as pem from 'blindsum/pem';
-import { verify, verifyShuffle } from 'blindsum/proofs';
+import { importOpening, verify, verifyShuffle } from 'blindsum/proofs';
 import { importSigningKey, importVerifyingKey } from 'blindsum/signatures';
 import { Recipients } from 'blindsum/twisted-elgamal';
+import { frozenAggregates } from '../support/aggregate.js';
 import { readShuffle } from '../support/shuffle.js';
 import {
   bytesCase,
@@ -168,6 +169,17 @@ for (const { proof, ...statement } of PROVED) {
     await verify(statement, bytes);
     assert(forger.isAtWork || toText(bytes) === proof);
   });
+}
+
+for (const [at, { publicKey, opening, proved }] of (await frozenAggregates()).entries()) {
+  for (const { statement, proof } of proved)
+    bytesCase(`aggregate proof ${at} of ${statement.type}`, proof, async (bytes) => {
+      await verify(statement, bytes);
+      assert(forger.isAtWork || toText(bytes) === toText(proof));
+    });
+  bytesCase(`opening ${at}`, opening, async (bytes) =>
+    (await importOpening(publicKey, bytes)).opening.dispose(),
+  );
 }
 
 const frozenShuffle = await readShuffle(jsonFixture('shuffle.json'));

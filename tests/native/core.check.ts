@@ -19,6 +19,7 @@ import { verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, it } from 'vitest';
 import { encryptBlocks } from '../../dist/group/embedding.js';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
+import { AggregateProof } from '../../dist/proofs/aggregate/index.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { played, replayed } from '../support/joint.js';
@@ -115,6 +116,35 @@ describe.each(CURVES)(
     );
 
     it('proves each statement', () => checkProofs(group));
+    // The longer list fills a comb, and its batch is summed by windows.
+    it.each(IS_TAINTING ? [1] : [1, 150])(
+      'proves %i ranges and a product at once',
+      async (count) => {
+        const { publicKey } = await keysOf('elgamal', { group });
+        const constraints = [
+          ...range(count).map((value) => ({ type: 'range', value, min: -9n, max: 99_999n })),
+          { type: 'product', left: 0, right: 0, product: { terms: [], constant: 49n } },
+          { type: 'squares', values: [0], max: 50n },
+        ];
+        const system = await AggregateProof.create(publicKey, count, constraints);
+        const context = new Uint8Array(32);
+        await Activity.run({}, async (activity) => {
+          const made = await system.encrypt(context, new Array(count).fill(-7n), activity);
+          const records = [made.proof, flipped(made.proof, -1)].map((proof) => ({
+            ...made,
+            context,
+            proof,
+          }));
+          const [good, bad] = await system.verify(records, { activity });
+          expect(bad).toEqual({ fault: 'false' });
+          const zeros = await system.fromRaw(new Uint8Array(system.ciphertextBytes), { activity });
+          expect(system.toRaw(await system.sum([good.points, zeros], { activity }))).toEqual(
+            made.ciphertexts,
+          );
+        });
+      },
+    );
+
     it('shares a key', () => checkThreshold(group));
 
     unlessTainting('finds the false proof in a batch that is summed by windows', async () => {
@@ -368,7 +398,7 @@ unlessTainting('has run every operation of every module', () => {
   expect(new Set(all.map((both) => `${both.split(' ')[0]}.c`))).toEqual(new Set(modules));
   // These modules have these operations, but no call in the API leads there.
   const unreachable =
-    /^payments-\w+ (negate|scale|sum|dot)$|^elgamal-(ristretto255|modp) own_points$|^joint-\w+ generate_secret$/;
+    /^payments-\w+ (negate|scale|sum|dot|decode_points|generators_vartime)$|^elgamal-(ristretto255|modp) own_points$|^joint-\w+ generate_secret$/;
   expect(all.filter((both) => !native.ran.has(both) && !unreachable.test(both))).toEqual([]);
 });
 

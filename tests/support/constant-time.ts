@@ -259,6 +259,62 @@ export const paymentsPlan = (group) => [
   1,
 ];
 
+async function aggregateCalls(
+  tracing,
+  group,
+  { generateKeys },
+  { AggregateProof },
+  { loadRangeModule },
+  { PrimeOrderGroup },
+  { Activity },
+) {
+  const algebra = await PrimeOrderGroup.of(group);
+  const { engine } = await loadRangeModule(algebra);
+  const over = tracing(engine);
+  // Enough gates for the comb, and each way of finding a wire.
+  const system = await AggregateProof.create((await generateKeys({ group })).publicKey, 3, [
+    { type: 'range', value: 0, min: -99n, max: 2n ** 40n },
+    { type: 'range', value: 1, min: 0n, max: 1n },
+    { type: 'product', left: 0, right: 1, product: 2 },
+    { type: 'squares', values: [2], max: 2n ** 80n },
+  ]);
+  const encrypt = ([value, bit]) =>
+    Activity.run({}, (activity) =>
+      system.encrypt(new Uint8Array(32), [value, bit, value * bit], activity),
+    );
+  await over(
+    'prove',
+    [
+      [-99n, 1n],
+      [0n, 0n],
+      [2n ** 40n, 1n],
+    ],
+    encrypt,
+  );
+  // The verifier's sums are the control: they skip a digit that is zero.
+  const sum = (k) =>
+    engine.call({
+      operation: 'window_parts_vartime',
+      inputs: [algebra.generator, algebra.scalars.of(k), Uint8Array.of(6, 0, 0, 0)],
+      output: algebra.generator.length,
+      read: () => {},
+    });
+  await over('short against long', [0n, 1n], sum);
+}
+
+export const aggregatePlan = (group) => [
+  aggregateCalls,
+  group,
+  [
+    'schemes/elgamal/index',
+    'proofs/aggregate/index',
+    'proofs/aggregate/module',
+    'group/prime-order-group',
+    'runtime/activity',
+  ],
+  1,
+];
+
 /** `build` is such as 'residue-rings.simd'. */
 export async function checkConstantTime(build, folder, plan = MODULES[build.split('.')[0]]) {
   const [calls, group, imports, expected] = plan;

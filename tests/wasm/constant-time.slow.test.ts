@@ -1,5 +1,5 @@
 import { it } from 'vitest';
-import { checkConstantTime, twistedPlan } from '../support/constant-time.js';
+import { aggregatePlan, checkConstantTime, twistedPlan } from '../support/constant-time.js';
 import { scratchFolder } from '../support/helpers.js';
 
 const folder = scratchFolder();
@@ -15,4 +15,8 @@ it.each([
 
 it.each(['secp256k1', 'ristretto255'])('twisted ElGamal on %s does too', (group) =>
   checkConstantTime(`elgamal-${group}.simd`, folder, twistedPlan(group)),
+);
+
+it.each(['secp256k1.simd', 'ristretto255.scalar'])('the aggregate prover of %s does too', (build) =>
+  checkConstantTime(`range-${build}`, folder, aggregatePlan(build.split('.')[0])),
 );

@@ -35,6 +35,7 @@ const CODES = {
   transfer: 'INVALID_MESSAGE',
   notice: 'INVALID_MESSAGE',
   'trustee backup': 'INVALID_KEY',
+  opening: 'INVALID_ARGUMENT',
 } as const satisfies Record<string, ErrorCode>;
 
 export type Kind = keyof typeof CODES;

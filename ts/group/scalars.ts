@@ -44,14 +44,19 @@ export class Scalars {
 
   /** Reads a scalar in constant time, or gives `undefined` if it is not below the order. */
   decode(bytes: Uint8Array): Scalar | undefined {
-    const order = this.of(this.#module.order);
-    const scalar = new Uint8Array(order.length);
+    const scalar = new Uint8Array(this.#module.integerBytes);
     scalar.subarray(0, this.encodedBytes).set(bytes);
     scalar.subarray(0, this.encodedBytes).reverse();
-    const borrow = scalar.reduce((owed, byte, at) => (byte - (order[at] as number) + owed) >> 8, 0);
-    if (borrow !== 0) return scalar;
+    if (this.isReduced(scalar)) return scalar;
     scalar.fill(0);
     return undefined;
+  }
+
+  /** Whether bytes are a scalar from 0 up to the order, in constant time. */
+  isReduced(scalar: Uint8Array): boolean {
+    const order = this.of(this.#module.order);
+    if (scalar.length !== order.length) return false;
+    return scalar.reduce((owed, byte, at) => (byte - (order[at] as number) + owed) >> 8, 0) !== 0;
   }
 
   /** Writes scalars straight into one input of the C core, so that no other copy is made. */

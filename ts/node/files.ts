@@ -130,7 +130,7 @@ export async function checkWritable(path: string, options: WriteOptions): Promis
   const secret = existing && existing.size <= MAX_KEY_FILE_BYTES && (await secretAt(path));
   // An election's secrets are never overwritten, so their refusal does not suggest --force.
   if (secret && (secret !== 'secret key' || (options.overwrite && !options.isKey)))
-    throw refuse(`it holds a ${secret}`);
+    throw refuse(`it holds ${secret === 'opening' ? 'an' : 'a'} ${secret}`);
   if (existing && (await isDurableState(path)))
     throw refuse("it is a box's log or an entry of a store");
   if (existing && !options.overwrite) throw fileError('write', path, { code: 'EEXIST' });

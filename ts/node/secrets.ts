@@ -9,6 +9,7 @@ const SECRET_KINDS = [
   'secret credential',
   'trustee secret',
   'trustee backup',
+  'opening',
 ] as const satisfies Kind[];
 type SecretKind = (typeof SECRET_KINDS)[number];
 

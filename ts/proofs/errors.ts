@@ -11,6 +11,16 @@ export function falseProof(): BlindsumError {
   return new BlindsumError('INVALID_PROOF', problem, 'Check both, or refuse the item.');
 }
 
+/** The error of a verifier's verdict, if it has a fault. */
+export function errorFor({
+  fault,
+}: {
+  fault?: 'malformed' | 'false' | undefined;
+}): BlindsumError | undefined {
+  if (!fault) return undefined;
+  return fault === 'malformed' ? damagedProof() : falseProof();
+}
+
 /** What `prove` throws for a false statement, whose proof would fail only later and far away. */
 export function falseStatement(fault: string): BlindsumError {
   return new BlindsumError('OUT_OF_RANGE', `${fault}, so there is nothing to prove.`);

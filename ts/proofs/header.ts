@@ -6,7 +6,7 @@ import type { Bytes } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 
 /** A type's number is its place here, from 1. */
-const TYPES = [
+export const TYPES = [
   'secret-key',
   'plaintext',
   'set',
@@ -16,6 +16,8 @@ const TYPES = [
   'decryption',
   'discrete-log',
   'shuffle',
+  'ranges',
+  'product',
 ] as const;
 
 type Type = (typeof TYPES)[number];
@@ -25,6 +27,10 @@ export function proofHeader(key: PublicKey, type: Type): Bytes {
   return concatenate(header, [TYPES.indexOf(type) + 1]);
 }
 
+/** The type that a proof says it has. */
+export const typeOfProof = (proof: Uint8Array): Type | undefined =>
+  TYPES[(proof[HEADER_BYTES] ?? 0) - 1];
+
 /** A view of what follows the header. It throws unless the proof is of this key and this type. */
 export function proofBody(proof: Uint8Array, key: PublicKey, type: Type): Uint8Array {
   const header = proofHeader(key, type);
@@ -32,7 +38,7 @@ export function proofBody(proof: Uint8Array, key: PublicKey, type: Type): Uint8A
   readHeader(proof, 'proof');
   if (!startsWith(proof, header.subarray(0, HEADER_BYTES)))
     throw new BlindsumError('KEY_MISMATCH', "The proof is for another key than the statement's.");
-  const found = TYPES[(proof[HEADER_BYTES] ?? 0) - 1] ?? 'unknown';
+  const found = typeOfProof(proof) ?? 'unknown';
   const problem = `The proof has the type "${found}", but the statement "${type}".`;
   throw new BlindsumError('INVALID_PROOF', problem, 'Check that they belong together.');
 }

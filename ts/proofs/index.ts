@@ -20,6 +20,7 @@
 
 export type { Context } from './context.js';
 export type { Evidence } from './evidence.js';
+export { importOpening } from './import-opening.js';
 export { Opening } from './opening.js';
 export { encryptWithOpening, prove, type Witness, type WitnessFor } from './prove.js';
 export {
@@ -30,12 +31,15 @@ export {
   verifyShuffle,
 } from './shuffle/index.js';
 export type {
+  Bounds,
   DecryptionStatement,
   DiscreteLogStatement,
   EqualStatement,
   KeyWithProof,
   PlaintextStatement,
+  ProductStatement,
   RangeStatement,
+  RangesStatement,
   SecretKeyStatement,
   SetStatement,
   Statement,

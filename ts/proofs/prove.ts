@@ -9,6 +9,7 @@ import { refuseEmptyContext } from './context.js';
 import { falseStatement } from './errors.js';
 import { proofHeader } from './header.js';
 import { Opening } from './opening.js';
+import { statementToProve } from './range-forms.js';
 import {
   asPublicKey,
   type CheckedStatement,
@@ -26,7 +27,7 @@ export type Witness = SecretKey | Opening | readonly Opening[];
 /** The witness that proves one type of statement. */
 type RightWitness<Type extends ProofType> = Type extends 'secret-key' | 'decryption'
   ? SecretKey
-  : readonly Opening[] | (Type extends 'equal' ? never : Opening);
+  : readonly Opening[] | (Type extends 'equal' | 'product' ? never : Opening);
 
 /** The type `Given`, unless no value of it can be the witness of this type of statement. */
 export type WitnessFor<Type extends ProofType, Given> = [
@@ -83,7 +84,15 @@ function checkTruth({ type, numbers }: CheckedStatement, secrets: CiphertextSecr
     fault = `The ${type === 'sum' ? 'sum' : 'plaintext'} is not between ${min} and ${max}`;
   if (type === 'equal' && secrets[0]?.plaintext !== secrets[1]?.plaintext)
     fault = 'The two plaintexts differ';
+  const [left = 0n, right = 0n, product] = secrets.map(({ plaintext }) => plaintext);
+  if (type === 'product' && left * right !== product)
+    fault = 'The product is not that of the factors';
   if (fault) throw falseStatement(fault);
+  for (const [index, { plaintext }] of type === 'ranges' ? secrets.entries() : []) {
+    const [low = 0n, high = 0n] = numbers.slice(2 * index, 2 * index + 2);
+    if (plaintext < low || plaintext > high)
+      throw falseStatement(`The plaintext is not between ${low} and ${high}`).with({ index });
+  }
 }
 
 /** Makes a zero-knowledge proof of a true statement, which shows nothing else about the witness. */
@@ -103,8 +112,9 @@ export async function prove<Type extends ProofType, Given extends Witness>(
     checkTruth(checked, secrets);
     return await Activity.run(options, async (activity) => {
       const system = await systemFor(checked.keys[0], checked.type);
-      const body = await system.prove(checked, secretKey ?? secrets, activity);
-      return concatenate(proofHeader(checked.keys[0], checked.type), body);
+      const proved = statementToProve(checked);
+      const body = await system.prove(proved, secretKey ?? secrets, activity);
+      return concatenate(proofHeader(checked.keys[0], proved.type), body);
     });
   } finally {
     for (const { randomness } of secrets) randomness.fill(0);

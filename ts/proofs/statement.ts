@@ -11,7 +11,7 @@ import {
   type Name,
   wrongType,
 } from '../runtime/arguments.js';
-import { BlindsumError, invalid, phrase } from '../runtime/errors.js';
+import { BlindsumError, invalid, type Path, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { type Context, readProofContext } from './context.js';
 
@@ -53,6 +53,33 @@ export interface RangeStatement extends BaseStatement<'range'> {
   min: Integer;
   /** The highest value allowed. */
   max: Integer;
+}
+
+/** The values that a plaintext may have. */
+export interface Bounds {
+  /** The lowest value allowed. */
+  min: Integer;
+  /** The highest value allowed. */
+  max: Integer;
+}
+
+/** Each plaintext of a list is within its bounds. It is one short proof, for ElGamal on a curve. */
+export interface RangesStatement extends BaseStatement<'ranges'> {
+  /** Ciphertexts under `publicKey`. */
+  ciphertexts: Iterable<Uint8Array>;
+  /** The bounds of each ciphertext in order, or one pair for all. */
+  bounds: Bounds | Iterable<Bounds>;
+}
+
+/**
+ * One plaintext is the product of two others, for ElGamal on a curve. That holds modulo the group's
+ * order, so prove the factors' ranges too.
+ */
+export interface ProductStatement extends BaseStatement<'product'> {
+  /** Two ciphertexts under `publicKey`. For a square, give one twice. */
+  factors: Iterable<Uint8Array>;
+  /** A ciphertext of their product. */
+  product: Uint8Array;
 }
 
 /** min ≤ the sum of the plaintexts ≤ max. It says nothing of each: one may be negative. */
@@ -97,6 +124,8 @@ export type Statement =
   | PlaintextStatement
   | SetStatement
   | RangeStatement
+  | RangesStatement
+  | ProductStatement
   | SumStatement
   | EqualStatement
   | DecryptionStatement
@@ -112,6 +141,8 @@ const MEMBERS = {
   equal: ['ciphertext', 'otherKey', 'otherCiphertext'],
   decryption: ['ciphertext', 'plaintext'],
   'discrete-log': ['ciphertext', 'point'],
+  ranges: ['ciphertexts', 'bounds'],
+  product: ['factors', 'product'],
 } as const;
 
 export type ProofType = keyof typeof MEMBERS;
@@ -136,7 +167,7 @@ export type KeyWithProof<Type extends ProofType> = PublicKey &
   >;
 
 const MAX_SET_SIZE = 1024;
-const MAX_SUMMANDS = 16_384;
+const MAX_CIPHERTEXTS = 16_384;
 const MAX_RANGE_SIZE = 2n ** 64n;
 
 /** Any statement, checked and copied. */
@@ -148,7 +179,7 @@ export interface CheckedStatement<Type extends ProofType = ProofType> {
   ciphertexts: Uint8Array[];
   /** The raw sum of the ciphertexts, in a `sum` statement. */
   total?: Uint8Array;
-  /** The set in rising order; or min and max; or the plaintext. All are in `plaintextRange`. */
+  /** The set in rising order; or min and max, for each range; or the plaintext. All are in `plaintextRange`. */
   numbers: bigint[];
   context: Uint8Array;
   /** The point of a `discrete-log` statement, which is not yet validated. */
@@ -176,12 +207,43 @@ function readNumbers(statement: Statement): bigint[] {
     const distinct = new Set(values.map((value, at) => inRange(value, ['values', at])));
     return [...distinct].sort((a, b) => (a < b ? -1 : 1));
   }
-  if (statement.type !== 'range' && statement.type !== 'sum') return [];
-  const [min, max] = [inRange(statement.min, 'min'), inRange(statement.max, 'max')];
-  if (min > max) throw invalid(phrase`${['min']} must not be above ${['max']}.`);
+  return statement.type === 'range' || statement.type === 'sum'
+    ? readBounds(statement.publicKey, statement, [])
+    : [];
+}
+
+function readBounds({ plaintextRange }: PublicKey, bounds: Bounds, path: Path): bigint[] {
+  const read = (name: keyof Bounds): bigint =>
+    asPlaintext(asInteger(bounds[name], [...path, name]), plaintextRange);
+  const [min, max] = [read('min'), read('max')];
+  if (min > max) throw invalid(phrase`${[...path, 'min']} must not be above ${[...path, 'max']}.`);
   if (max - min < MAX_RANGE_SIZE) return [min, max];
   const problem = 'A range may span 2^64 values at most.';
   throw new BlindsumError('LIMIT_EXCEEDED', problem, 'Narrow it.');
+}
+
+/** min and max for each of `count` ciphertexts. */
+function readEachBounds({ publicKey, bounds }: RangesStatement, count: number): bigint[] {
+  const read = (pair: Bounds, path: Path): bigint[] => {
+    if (typeof pair !== 'object' || pair === null) throw wrongType(path, 'a { min, max }', pair);
+    return readBounds(publicKey, pair, path);
+  };
+  if (!(Symbol.iterator in Object(bounds)))
+    return new Array<bigint[]>(count).fill(read(bounds as Bounds, ['bounds'])).flat();
+  const list = asList(bounds as Iterable<Bounds>, 'bounds');
+  if (list.length === count) return list.flatMap((pair, at) => read(pair, ['bounds', at]));
+  const problem = phrase`There are ${count} ciphertexts, but ${['bounds']} has ${list.length} items.`;
+  throw invalid(problem, 'Give a { min, max } for each, or one for all.');
+}
+
+/** The raw forms of a list of ciphertexts. */
+async function readRaw(key: PublicKey, ciphertexts: Uint8Array[]): Promise<Uint8Array[]> {
+  const raw: Uint8Array[] = [];
+  for (const ciphertext of ciphertexts) {
+    raw.push(key.toRaw(ciphertext));
+    await yieldIfDue();
+  }
+  return raw;
 }
 
 export async function checkStatement(statement: Statement): Promise<CheckedStatement> {
@@ -198,12 +260,21 @@ export async function checkStatement(statement: Statement): Promise<CheckedState
     context: readProofContext(statement.context),
   };
   if (statement.type === 'sum') {
-    const summands = nonEmptyList(statement.ciphertexts, 'ciphertexts', MAX_SUMMANDS);
-    for (const summand of summands) {
-      checked.ciphertexts.push(key.toRaw(summand));
-      await yieldIfDue();
-    }
+    const summands = nonEmptyList(statement.ciphertexts, 'ciphertexts', MAX_CIPHERTEXTS);
+    checked.ciphertexts = await readRaw(key, summands);
     checked.total = key.toRaw(await key.sum(summands));
+  } else if (statement.type === 'ranges') {
+    const list = nonEmptyList(statement.ciphertexts, 'ciphertexts', MAX_CIPHERTEXTS);
+    checked.numbers = readEachBounds(statement, list.length);
+    checked.ciphertexts = await readRaw(key, list);
+  } else if (statement.type === 'product') {
+    const factors = asList(statement.factors, 'factors');
+    if (factors.length !== 2)
+      throw invalid(
+        phrase`${['factors']} must be two ciphertexts.`,
+        'For a square, give one twice.',
+      );
+    checked.ciphertexts = await readRaw(key, [...factors, statement.product]);
   } else if (statement.type !== 'secret-key') {
     checked.ciphertexts.push(key.toRaw(statement.ciphertext));
   }

@@ -29,6 +29,8 @@ export interface ProofSystem<Type extends ProofType = ProofType> {
     plaintext: bigint,
     activity: Activity,
   ): Promise<{ ciphertext: Bytes; randomness: Uint8Array }>;
+  /** Whether bytes from outside have the form of that randomness, so that `prove` can take them. */
+  isRandomness(publicKey: PublicKey, randomness: Uint8Array): Promise<boolean>;
   /** Makes a proof's body. The caller has checked all that needs no arithmetic of the scheme. */
   prove(
     statement: CheckedStatement<Type>,

@@ -3,6 +3,7 @@ import { asBytes, asList, checkOptions, wrongType } from '../runtime/arguments.j
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
 import { proofBody } from './header.js';
+import { statementToVerify } from './range-forms.js';
 import { checkStatement, type Statement } from './statement.js';
 import type { ProofSystem, UnverifiedProof } from './system.js';
 import { systemFor } from './systems.js';
@@ -22,7 +23,7 @@ async function readProved(item: Proved): Promise<UnverifiedProof> {
   if (typeof item !== 'object' || item === null)
     throw wrongType('Each item', 'a { statement, proof }', item);
   const proof = new Uint8Array(asBytes(item.proof, 'A proof', 'INVALID_PROOF'));
-  const statement = await checkStatement(item.statement);
+  const statement = statementToVerify(await checkStatement(item.statement), proof);
   return { statement, body: proofBody(proof, statement.keys[0], statement.type) };
 }
 

@@ -12,8 +12,8 @@ import { entrant, type Figures, race, repeat } from '../timing.js';
 
 const BATCH = 64;
 
-/** Those that ElGamal has. */
-type ProofType = Exclude<Statement['type'], 'discrete-log'>;
+/** Those about one or two ciphertexts under ElGamal. */
+type ProofType = Exclude<Statement['type'], 'discrete-log' | 'ranges'>;
 
 export const PROOFS = {
   'secret-key': '`secret-key`',
@@ -21,6 +21,7 @@ export const PROOFS = {
   set: '`set` of 2',
   range: '`range` of 32 bits',
   sum: '`sum` of 10, from 1 to 3',
+  product: '`product`',
   equal: '`equal`',
   decryption: '`decryption`',
 } satisfies Record<ProofType, string>;
@@ -50,6 +51,11 @@ async function exampleOf(
       const ciphertexts = all.map((each) => each.ciphertext);
       return [{ type, ...about, ciphertexts, min: 1, max: 3 }, all.map((each) => each.opening)];
     }
+    case 'product':
+      return [
+        { type, ...about, factors: [ciphertext, ciphertext], product: ciphertext },
+        [opening, opening, opening],
+      ];
     case 'equal': {
       const other = await encryptWithOpening(otherKey, 1);
       return [

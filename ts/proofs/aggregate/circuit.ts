@@ -4,7 +4,7 @@ import { concatenateAll } from '../../core/bytes.js';
 import { integerWriter, words } from '../../core/integers.js';
 import type { VectorModule } from '../../group/msm.js';
 import type { Bytes } from '../../runtime/arguments.js';
-import { BlindsumError } from '../../runtime/errors.js';
+import { BlindsumError, invalid } from '../../runtime/errors.js';
 import { type ArgumentShape, shapeFor } from './argument.js';
 import { type Constraint, expand, type Linear } from './constraints.js';
 import { type DigitPlan, decompose, planDigits } from './digits.js';
@@ -67,7 +67,13 @@ export class Circuit {
   }
 
   #addTerms(row: number, terms: readonly Term[]): void {
-    for (const term of terms) this.#terms.push({ row, term });
+    for (const term of terms) {
+      const [, kind, index] = term;
+      // The C core trusts indices.
+      if (kind === PLAINTEXT && !(index >= 0 && index < this.#ciphertextCount))
+        throw invalid(`A constraint names ciphertext ${index} of ${this.#ciphertextCount}.`);
+      this.#terms.push({ row, term });
+    }
   }
 
   #addRow(terms: readonly Term[]): void {

@@ -154,6 +154,9 @@ export const system: ProofSystem<Type> = {
       return { ciphertext, randomness: r.toBytes().slice() };
     }),
 
+  isRandomness: async (publicKey, r) =>
+    r.length <= Math.ceil(backendOf(publicKey).parameterSet.exponentBits / 8),
+
   prove,
 
   verify: (proofs, activity, share) =>

@@ -8,11 +8,12 @@ import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Scalar } from '../../group/scalars.js';
 import type { Activity } from '../../runtime/activity.js';
 import type { Bytes } from '../../runtime/arguments.js';
+import type { Part } from '../../runtime/engine.js';
 import { type BlindsumError, invalid } from '../../runtime/errors.js';
 import type { PublicComponents } from '../../schemes/elgamal/index.js';
-import { damagedProof, falseProof, falseStatement } from '../errors.js';
+import { errorFor, falseStatement } from '../errors.js';
 import { proveRelation } from '../sigma/prover.js';
-import { type Verdict, verifyRelation } from '../sigma/verifier.js';
+import { verifyRelation } from '../sigma/verifier.js';
 import { type CheckedStatement, PROOF_TYPES, type SchemeProofs } from '../statement.js';
 import type { CheckedWitness, CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
@@ -21,6 +22,13 @@ import { keyPointOf, secretScalarOf } from './keys.js';
 import { relationFor } from './relations.js';
 
 type Type = SchemeProofs['elgamal'];
+/** The types that are sigma proofs. */
+type SigmaType = Exclude<Type, 'ranges' | 'product'>;
+
+const isAggregate = ({ type }: CheckedStatement<Type>): boolean =>
+  type === 'ranges' || type === 'product';
+const loadAggregate = (): Promise<typeof import('../aggregate/statements.js')> =>
+  import('../aggregate/statements.js');
 
 function keyMismatch({ keys }: CheckedStatement<Type>): BlindsumError | undefined {
   const groups = keys.map(
@@ -48,7 +56,7 @@ async function encodeStatements(
       const { point, blinding } = keyPointOf(algebra, key);
       return concatenateAll([point, blinding?.point ?? []]);
     });
-    const hash = Transcript.hash(algebra, `proof/${type}`, [
+    const hash = Transcript.hash(algebra, `proof/${type as SigmaType}`, [
       ...keyPoints,
       context,
       concatenateAll(ciphertexts),
@@ -95,6 +103,8 @@ async function prove(
 ): Promise<Bytes> {
   const fault = keyMismatch(statement);
   if (fault) throw fault;
+  if (isAggregate(statement) && Array.isArray(witness))
+    return (await loadAggregate()).proveAggregate(statement, witness, activity);
   const algebra = await PrimeOrderGroup.under(statement.keys[0]);
   const relation = relationFor(algebra, statement);
   const [bytes = []] = await encodeStatements(algebra, [statement], activity);
@@ -114,9 +124,17 @@ async function prove(
   }
 }
 
-function errorFor({ fault }: Verdict): BlindsumError | undefined {
-  if (!fault) return undefined;
-  return fault === 'malformed' ? damagedProof() : falseProof();
+/** Checks sigma proofs of statements with one shape. */
+async function verifySigma(
+  batch: UnverifiedProof<Type>[],
+  part: Part,
+): Promise<(BlindsumError | undefined)[]> {
+  const statements = batch.map(({ statement }) => statement);
+  const first = statements[0] as CheckedStatement<Type>;
+  const algebra = await PrimeOrderGroup.under(first.keys[0]);
+  const bytes = await encodeStatements(algebra, statements, part.activity);
+  const records = batch.map(({ body }, at) => [...(bytes[at] ?? []), body]);
+  return (await verifyRelation(relationFor(algebra, first), records, part)).map(errorFor);
 }
 
 /** Statements with the same shape share a relation, and so a batch. */
@@ -140,17 +158,11 @@ async function verify(
   }
   for (const indices of batches.values()) {
     const batch = indices.map((index) => proofs[index] as UnverifiedProof<Type>);
-    const statements = batch.map(({ statement }) => statement);
-    const first = statements[0] as CheckedStatement<Type>;
-    const algebra = await PrimeOrderGroup.under(first.keys[0]);
-    const relation = relationFor(algebra, first);
-    const bytes = await encodeStatements(algebra, statements, activity);
-    const records = batch.map(({ body }, at) => [...(bytes[at] ?? []), body]);
-    const verdicts = await verifyRelation(relation, records, {
-      activity,
-      share: (share * batch.length) / proofs.length,
-    });
-    for (const [at, index] of indices.entries()) errors[index] = errorFor(verdicts[at] as Verdict);
+    const part = { activity, share: (share * batch.length) / proofs.length };
+    const found = isAggregate((batch[0] as UnverifiedProof<Type>).statement)
+      ? await (await loadAggregate()).verifyAggregate(batch, part)
+      : await verifySigma(batch, part);
+    for (const [at, index] of indices.entries()) errors[index] = found[at];
   }
   return errors;
 }
@@ -169,6 +181,8 @@ export const system: ProofSystem<Type> = {
       throw error;
     }
   },
+  isRandomness: async (publicKey, randomness) =>
+    (await PrimeOrderGroup.under(publicKey)).scalars.isReduced(randomness),
   prove,
   verify,
 };

@@ -18,7 +18,7 @@ import { damagedProof, falseProof, falseStatement } from '../errors.js';
 import type { CheckedStatement, SchemeProofs } from '../statement.js';
 import type { CiphertextSecrets, ProofSystem, UnverifiedProof } from '../system.js';
 import { Transcript } from '../transcript.js';
-import { PaillierGroup } from './group.js';
+import { byteLength, PaillierGroup } from './group.js';
 import { modulusProofBytes, proveModulus, verifyModulus } from './modulus.js';
 import {
   type Claim,
@@ -130,6 +130,8 @@ export const system: ProofSystem<Type> = {
       return { ciphertext: key.fromRaw(c), randomness: x.slice() };
     });
   },
+
+  isRandomness: (key, x) => PaillierGroup.with(key, async ({ n }) => x.length === byteLength(n)),
 
   prove: (statement, witness, activity) =>
     PaillierGroup.with(statement.keys[0], (group) => {
