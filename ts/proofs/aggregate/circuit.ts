@@ -1,6 +1,6 @@
 // Compiles constraints into the gates and rows of wasm/range/circuit.h. The order of both is part of
 // the format (docs/formats/aggregate.md).
-import { concatenateAll } from '../../core/bytes.js';
+import { concatenate } from '../../core/bytes.js';
 import { integerWriter, words } from '../../core/integers.js';
 import type { VectorModule } from '../../group/msm.js';
 import type { Bytes } from '../../runtime/arguments.js';
@@ -16,6 +16,7 @@ const MAX_SPAN = 2n ** 200n;
 // As in wasm/range/circuit.h.
 const [WIRE_A, WIRE_B, PLAINTEXT, CONSTANT] = [0, 1, 2, 3];
 const [KNOWN, DIGIT, REST] = [0, 1, 2];
+const TERM_HEAD_BYTES = 16;
 
 type Term = readonly [role: number, kind: number, index: number, factor: bigint];
 
@@ -132,13 +133,33 @@ export class Circuit {
   toBytes({ order, integerBytes }: VectorModule, digest: Uint8Array, maskedPlace: number): Bytes {
     const { length, rounds } = this.shape;
     const counts = [this.#plan.digitCount, this.#tableSize, this.#ciphertextCount];
-    const parts = [digest, words(length, rounds, ...counts, maskedPlace, this.#terms.length)];
+    const head = concatenate(
+      digest,
+      words(length, rounds, ...counts, maskedPlace, this.#terms.length),
+    );
+    const termBytes = TERM_HEAD_BYTES + integerBytes;
+    const bytes = new Uint8Array(head.length + this.#terms.length * termBytes);
+    bytes.set(head);
+    const view = new DataView(bytes.buffer);
+    // Few factors differ, so each is reduced and written once, and then copied.
+    const written = new Map<bigint, number>();
+    let at = head.length;
     for (const { row, term } of this.#terms) {
       const [role, kind, index, factor] = term;
-      const reduced = new Uint8Array(integerBytes);
-      integerWriter([((factor % order) + order) % order], integerBytes).write(reduced);
-      parts.push(words(row, role, kind, index), reduced);
+      for (const word of [row, role, kind, index]) {
+        view.setUint32(at, word, true);
+        at += 4;
+      }
+      const earlier = written.get(factor);
+      if (earlier === undefined) {
+        const reduced = ((factor % order) + order) % order;
+        integerWriter([reduced], integerBytes).write(bytes.subarray(at, at + integerBytes));
+        written.set(factor, at);
+      } else {
+        bytes.copyWithin(at, earlier, earlier + integerBytes);
+      }
+      at += integerBytes;
     }
-    return concatenateAll(parts);
+    return bytes;
   }
 }

@@ -30,19 +30,21 @@ export interface DigitPlan {
 }
 
 /** A rest of 1 is a bit. A larger one is a digit, and is still a digit when it is raised to the top. */
-function planIn(base: number, spans: readonly bigint[]): DigitPlan {
+function planIn(base: number, spanCounts: ReadonlyMap<bigint, number>): DigitPlan {
   let [digitCount, bits] = [0, 0];
-  for (const span of spans) {
+  for (const [span, count] of spanCounts) {
     const { steps, rest } = decompose(span, base);
-    digitCount += steps.length + (rest > 1 ? 2 : 0);
-    bits += Number(rest === 1);
+    digitCount += count * (steps.length + (rest > 1 ? 2 : 0));
+    if (rest === 1) bits += count;
   }
   return { base, digitCount, gates: digitCount + (digitCount > 0 ? base : 0) + bits };
 }
 
 /** The least of the bases that take the fewest gates for these spans. */
 export function planDigits(spans: readonly bigint[]): DigitPlan {
-  return BASES.map((base) => planIn(base, spans)).reduce((best, plan) =>
+  const spanCounts = new Map<bigint, number>();
+  for (const span of spans) spanCounts.set(span, (spanCounts.get(span) ?? 0) + 1);
+  return BASES.map((base) => planIn(base, spanCounts)).reduce((best, plan) =>
     plan.gates < best.gates ? plan : best,
   );
 }
