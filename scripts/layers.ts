@@ -14,7 +14,7 @@ const LAYERS = [
   ['pem', 'signatures', 'interop', 'recommend', 'proofs', 'two-party'],
   ['threshold'],
   ['board'],
-  ['voting', 'auction', 'payments', 'protocols'],
+  ['voting', 'auction', 'survey', 'payments', 'protocols'],
   ['parties'],
   ['client', 'inspect.ts'],
   ['http'],

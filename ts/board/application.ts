@@ -13,7 +13,7 @@ import type { CommonTerms } from './terms.js';
 
 export interface Application {
   /** What messages and record lines call things, such as "election", "ballot" and "voter". */
-  words: { event: string; entry: 'ballot' | 'bid'; sender: string };
+  words: { event: string; entry: 'ballot' | 'bid' | 'report'; sender: string };
   /** The code of the error for a sender's second entry. */
   duplicateCode: ErrorCode;
   /** Checks terms that came through JSON, with or without the members of their roll. */
@@ -118,10 +118,12 @@ export interface Rules<S extends Submission = Submission> {
 export interface Count<S extends Submission = Submission, Joint = unknown> {
   /** Takes entries that count, in the list's order. Their proofs hold. */
   add(batch: readonly (Sent<S> & { points: Uint8Array })[], activity: Activity): Promise<void>;
-  /** The ciphertexts that trustees decrypt directly, if any, and the most that one can hold. */
+  /** The ciphertexts that trustees decrypt directly, if any, and the most that any total can be. */
   totals(): { ciphertexts: Uint8Array[]; max: number };
   /** The trustees' steps, where the terms have a run. It may be called again, for another run. */
   joint?(run: Run): Promise<Joint>;
+  /** The points m·G of further totals m, which a run opened. They follow the others in the record. */
+  totalsOpened?(joint: Joint): Uint8Array[];
   /** The result as plain JSON, from the decrypted totals and what the run gave. */
   result(totals: readonly number[], joint: Joint | undefined): unknown;
 }

@@ -108,9 +108,11 @@ export class Finisher {
     const releases: Release[] = [];
     for (const trustee of trustees)
       releases.push(await readRelease(list.opening, fromText(texts[trustee - 1] ?? ''), activity));
-    const totals = await solveTotals(list, await unmaskTotals(list, releases, activity), {});
-    if (!head.run)
+    const points = await unmaskTotals(list, releases, activity);
+    if (!head.run) {
+      const totals = await solveTotals(list, points, {});
       return { totals, result: list.count.result(totals, undefined), trustees, run: null };
+    }
 
     const { id, offers } = head.run;
     const senders: number[] = [];
@@ -121,6 +123,8 @@ export class Finisher {
       throw new BlindsumError('WRONG_STATE', 'The run is not complete.');
     };
     const { joint } = await replayRun(list, offers.map(fromText), get, activity);
+    const all = [...points, ...(list.count.totalsOpened?.(joint) ?? [])];
+    const totals = await solveTotals(list, all, {});
     const result = list.count.result(totals, joint);
     return { totals, result, trustees, run: { id, offers, senders } };
   }

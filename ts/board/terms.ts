@@ -1,5 +1,6 @@
 // What every board fixes before its key is made: who runs it, who may send, who opens, and when.
 // An application adds fields of its own, and the board's id is the hash of the whole.
+import { canonicalJson } from '../core/canonical-json.js';
 import { readHeader } from '../core/header.js';
 import { type KeySource, unwrapKey } from '../core/key-source.js';
 import { toHex, toText } from '../core/text.js';
@@ -204,14 +205,6 @@ export async function readCommonTerms(
   };
   return { json, algebra, organiserPoint: organiser.point, boardPoint: board?.point, seats };
 }
-
-/** JSON with sorted keys and no white space: RFC 8785, for texts and whole numbers. */
-export const canonicalJson = (value: unknown): string =>
-  JSON.stringify(value, (_, item) =>
-    typeof item === 'object' && item !== null && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item,
-  );
 
 /** The id of a board, from its whole terms without the members of the roll. */
 export const termsIdOf = (algebra: PrimeOrderGroup, json: Terms): Bytes =>

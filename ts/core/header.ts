@@ -36,6 +36,8 @@ const CODES = {
   notice: 'INVALID_MESSAGE',
   'trustee backup': 'INVALID_KEY',
   opening: 'INVALID_ARGUMENT',
+  report: 'INVALID_MESSAGE',
+  'survey total': 'INVALID_MESSAGE',
 } as const satisfies Record<string, ErrorCode>;
 
 export type Kind = keyof typeof CODES;

@@ -5,6 +5,7 @@ import { BlindsumError } from '../runtime/errors.js';
 const APPLICATIONS: Record<string, () => Promise<Application>> = {
   election: async () => (await import('../voting/on-demand.js')).ELECTIONS,
   auction: async () => (await import('../auction/on-demand.js')).AUCTIONS,
+  survey: async () => (await import('../survey/board/on-demand.js')).SURVEYS,
 };
 
 /** Terms of version 1 name no kind, and are an election's. */

@@ -32,6 +32,8 @@ export const LABELS = [
   'ballot', 'tracking', 'list/ballot', 'list/audit',
   // Auctions
   'auction', 'auction/list', 'auction/deal', 'auction/pad', 'auction/store', 'bid', 'bid/seal', 'bid/ticket',
+  // Surveys
+  'survey', 'survey/total', 'report', 'report/code',
   // Payments. wasm/payments/range.c also hashes "payments/generator", with no framing.
   'payments/terms', 'payments/ledger', 'payments/issue', 'payments/issue-id', 'payments/transfer',
   'payments/registration', 'payments/collection', 'payments/exact-collection',

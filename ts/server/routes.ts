@@ -41,6 +41,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   WRONG_STATE: 409,
   DUPLICATE_BALLOT: 409,
   DUPLICATE_BID: 409,
+  DUPLICATE_REPORT: 409,
   OUT_OF_RANGE: 400,
 };
 

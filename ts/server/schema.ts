@@ -160,7 +160,7 @@ export const ROUTES = {
   },
   submit: {
     path: '/:id/entries',
-    summary: 'Send a ballot or a bid, and get its receipt once it is durable',
+    summary: 'Send a ballot, a bid or a report, and get its receipt once it is durable',
     takes: ['octets'],
     gives: 'Receipt',
   },

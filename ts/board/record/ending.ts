@@ -4,6 +4,7 @@ import type { Solver } from '../../core/search.js';
 import { toText } from '../../core/text.js';
 import type { Activity, CallOptions } from '../../runtime/activity.js';
 import { BlindsumError } from '../../runtime/errors.js';
+import { withTableUpTo } from '../../schemes/elgamal/fitted-table.js';
 import { solverFor } from '../../schemes/elgamal/solver.js';
 import { combineQuorum, readRequest } from '../../threshold/decryption.js';
 import { loadDecryption } from '../../threshold/elgamal/key.js';
@@ -14,10 +15,6 @@ import type { Release } from '../release.js';
 import { runFrom } from '../turns.js';
 import { writeLine } from './lines.js';
 import type { CheckedList } from './read.js';
-
-/** The bits that the built-in table of discrete logarithms covers. */
-const BUILT_IN_BITS = 32;
-const TABLE_BYTES = 32e6;
 
 /** Checks the releases of a quorum against the list, and gives m·G for each total m. */
 export async function unmaskTotals(
@@ -53,14 +50,11 @@ export async function solveTotals(
 ): Promise<number[]> {
   if (points.length === 0) return [];
   const { max } = list.count.totals();
-  const bits = max.toString(2).length;
-  let own: (Solver & { dispose(): void }) | undefined;
-  if (!table && bits > BUILT_IN_BITS) {
-    const { DlogTable } = await import('../../dlog/entry.js');
-    own = await DlogTable.create({ bits, maxBytes: TABLE_BYTES, signal });
-  }
-  const solve = solverFor(list.opening.algebra.group, { table: table ?? own, min: 0, max });
-  return (await solve(points, { signal }).finally(() => own?.dispose())).map(Number);
+  const { group } = list.opening.algebra;
+  const totals = await withTableUpTo(group.name, max, { table, signal }, (fitted) =>
+    solverFor(group, { table: fitted, min: 0, max })(points, { signal }),
+  );
+  return totals.map(Number);
 }
 
 /** Checks every turn of a run, as one who is not a trustee, and gives what it opened. */

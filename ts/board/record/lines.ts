@@ -13,6 +13,7 @@ export const LINE_FIELDS = {
   key: ['id', 'joins', 'deals', 'confirmations'],
   ballot: ['code', 'counts', 'bytes'],
   bid: ['code', 'counts', 'bytes'],
+  report: ['code', 'counts', 'bytes'],
   replacement: ['bytes'],
   close: ['count', 'bytes'],
   complaint: ['bytes'],

@@ -163,7 +163,7 @@ class ListReader {
   }
 
   /** Applies the list's rules to a line. Its `counts` lets a reader add up as it goes. */
-  addEntry(line: Line<'ballot' | 'bid'>, number: number, what: string): Listed {
+  addEntry(line: Line<'ballot' | 'bid' | 'report'>, number: number, what: string): Listed {
     const { rules, algebra } = this.#head.opening;
     const submission = rules.read(bytesIn(line));
     const { code, point, isAudit } = submission;

@@ -159,7 +159,8 @@ async function readResult(
 ): Promise<unknown> {
   const line = await reader.next('result');
   return reader.blaming('result', async () => {
-    const result = list.count.result(await checkTotals(list, line.totals, points, activity), joint);
+    const all = [...points, ...(list.count.totalsOpened?.(joint) ?? [])];
+    const result = list.count.result(await checkTotals(list, line.totals, all, activity), joint);
     checkCanonical(line.result, result, 'result', 'what the trustees decrypted');
     return result;
   });
