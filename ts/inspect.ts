@@ -23,7 +23,7 @@ export interface Description {
   /**
    * The fingerprint of the public key, or of the public half of a credential or a trustee's keys.
    * For a ballot, an audit or a closing message it is the start of the election's id, for an auction
-   * or a bid of the auction's, and for a trustee message of its setup's.
+   * or a bid of the auction's, for a report or a total of the survey's, and for a trustee message of its setup's.
    */
   fingerprint?: string;
   /** Whether a key is modular, if its header says. An imported key always tells. */

@@ -3,11 +3,13 @@ import { fromText, type KeyPair, toText } from 'blindsum';
 import * as cl from 'blindsum/cl';
 import * as elgamal from 'blindsum/elgamal';
 import * as paillier from 'blindsum/paillier';
+import { Survey } from 'blindsum/survey';
 import type { Page } from 'playwright-core';
 import { startDemo } from '../../demo/server/app.js';
 import { launchChromium } from '../chromium.js';
 import { scaleOn } from './scale.js';
 import { type ExtraFile, withSite } from './site.js';
+import { SALARY_AND_CHOICE } from './survey-fields.js';
 import { expectSame } from './timing.js';
 import { withVoters } from './voter.js';
 
@@ -81,3 +83,11 @@ export const clDownload = async (): Promise<number> =>
 
 export const ballotDownload = (): Promise<number> =>
   withVoters(async (elect) => (await (await elect(10))()).bytes);
+
+export async function reportDownload(): Promise<number> {
+  const { publicKey } = await elgamal.generateKeys();
+  const survey = await Survey.create({ publicKey, fields: SALARY_AND_CHOICE });
+  return weighSite('./survey-page', ['survey.json', JSON.stringify(survey)], (report) =>
+    survey.aggregate([report]),
+  );
+}

@@ -23,6 +23,7 @@ import { everyScheme } from './sections/schemes.js';
 import { service, serviceLong } from './sections/service.js';
 import { shuffle } from './sections/shuffle.js';
 import { slowDevices } from './sections/slow-devices.js';
+import { surveyGrowth, surveys } from './sections/surveys.js';
 import { twistedElGamal } from './sections/twisted-elgamal.js';
 import { voting } from './sections/voting.js';
 import { workers } from './sections/workers.js';
@@ -51,6 +52,7 @@ const SECTIONS: Record<string, Section> = {
   'slow-devices': slowDevices,
   protocols,
   auctions,
+  surveys,
   service,
   workers,
   download,
@@ -66,6 +68,7 @@ const LONG_SECTIONS: Record<string, Section> = {
   'learning-mnist': learningMnist,
   ranked,
   'service-long': serviceLong,
+  'survey-growth': surveyGrowth,
   ...LARGE_PAPERS,
 };
 

@@ -84,8 +84,8 @@ it('has a key of every variant, and every line of a record', () => {
   expect(Object.keys(frozenVariants())).toEqual(
     expect.arrayContaining(EVERY_VARIANT.map(({ label }) => label)),
   );
-  const later = ['election', 'auction'].map((name) =>
-    samplesIn(FIXTURES_V2).fixture(`board/${name}.jsonl`),
+  const later = ['board/election', 'board/auction', 'survey/survey'].map((name) =>
+    samplesIn(FIXTURES_V2).fixture(`${name}.jsonl`),
   );
   const records = [fixture('election.jsonl'), ...later].join('');
   const isMissing = (type) => !records.includes(`{"type":"${type}"`);

@@ -10,6 +10,7 @@ import { Ledger, readMessage, readTerms } from 'blindsum/payments';
 import { importPublicKey as importPem } from 'blindsum/pem';
 import { verify } from 'blindsum/proofs';
 import { importVerifyingKey } from 'blindsum/signatures';
+import { Survey } from 'blindsum/survey';
 import { ClThresholdKey, PaillierThresholdKey, ThresholdKey, Trustee } from 'blindsum/threshold';
 import {
   BallotBox,
@@ -144,5 +145,15 @@ export function boardReaders() {
       fixture('trustee.backup'),
       (bytes) => restoreTrustee(memoryStore(), bytes, passphrase),
     ],
+  };
+}
+
+/** The same for a survey's objects. */
+export async function surveyReaders() {
+  const frozen = samplesIn(FIXTURES_V2).jsonFixture('survey/survey.json');
+  const survey = await Survey.fromJSON(frozen.survey);
+  return {
+    report: [frozen.reports[0], (bytes) => survey.aggregate([bytes])],
+    'survey total': [frozen.total, (bytes) => survey.restore(bytes)],
   };
 }

@@ -16,7 +16,7 @@ import {
   storeOf,
 } from '../support/fixtures.js';
 import { fails } from '../support/helpers.js';
-import { boardReaders, bytesOf, named, readersIn } from './readers.js';
+import { boardReaders, bytesOf, named, readersIn, surveyReaders } from './readers.js';
 
 /** No header has this version yet. */
 const LATER = 3;
@@ -26,6 +26,7 @@ const READERS = {
   ...boardReaders(),
   opening: [aggregate.opening, (bytes) => importOpening(aggregate.publicKey, bytes)],
 };
+const READERS = { ...(await readersIn(FIXTURES)), ...boardReaders(), ...(await surveyReaders()) };
 const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;

@@ -6,13 +6,15 @@ import { memoryBoardLog } from '../../dist/board/storage.js';
 import { applicationOf } from '../../dist/parties/applications.js';
 import { bytesCase, fixture, jsonCase, jsonFixture, listCases, textOf } from './cases.js';
 
-const recordOf = (name) => textOf(fixture(`board/${name}.jsonl`, 'v2'));
+const recordOf = (name) =>
+  textOf(fixture(`${name === 'survey' ? name : 'board'}/${name}.jsonl`, 'v2'));
 const logs = jsonFixture('board/logs.json', 'v2');
 
 for (const [name, types] of Object.entries({
   election: ['terms', 'roll', 'key', 'replacement', 'close', 'complaint', 'share', 'result'],
   ranked: ['terms', 'ballot'],
   auction: ['terms', 'bid', 'run', 'turn'],
+  survey: ['terms', 'report', 'turn', 'result'],
 })) {
   const lines = recordOf(name).trimEnd().split('\n');
   for (const type of types) {

@@ -20,6 +20,7 @@ configure({ threads: 1 });
 await import('./keys.js');
 await import('./messages.js');
 await import('./board.js');
+await import('./survey.js');
 assert(cases.length <= 256);
 
 /** A mistake in the code stays one when a BlindsumError carries it. */

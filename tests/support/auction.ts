@@ -1,42 +1,12 @@
 // Plays every role of an auction on a board.
 import { Auction, Credential, createTerms, sealBid, verifyAuction } from 'blindsum/auction';
-import {
-  closeBoard,
-  follow,
-  hostBoards,
-  memoryStorage,
-  memoryStore,
-  publish,
-  send,
-} from 'blindsum/board';
-import { credentials, textOf } from './board.js';
-import { range } from './helpers.js';
+import { send } from 'blindsum/board';
+import { openBoard as openAnyBoard } from './board.js';
 
-/**
- * A board for the terms that `termsOf` makes of the parties, once 2 of 4 invited trustees have made
- * its key.
- */
-export async function openBoard(termsOf, { seats = 4, threshold = 2, host = undefined } = {}) {
-  host ??= await hostBoards(memoryStorage());
-  const [seller, ...invitations] = await credentials(1 + seats);
-  const terms = await termsOf({
-    organiser: seller.publicCredential,
-    board: await host.credential(),
-    trustees: invitations.map(({ publicCredential }) => publicCredential),
-    threshold,
-    complaintSeconds: 0,
-  });
-  const board = await publish(host, terms);
-  const stores = invitations.map(() => memoryStore());
-  /** Has the trustee with this number follow the board, or another link to it. */
-  const trustee = (number, options = {}, link = board) =>
-    follow(link, {
-      store: stores[number - 1],
-      invitation: invitations[number - 1].toBytes(),
-      approve: () => true,
-      ...options,
-    });
-  await Promise.all(range(seats, 1).map((number) => trustee(number, { untilOpen: true })));
+/** The board of the auction that `termsOf` makes of the parties, once its key is made. */
+export async function openBoard(termsOf, options = {}) {
+  const { organiser: seller, ...parties } = await openAnyBoard(termsOf, options);
+  const { board } = parties;
   const auction = await Auction.fetch(board);
 
   /** Seals and sends the amounts in order, as the bidders b0, b1 and so on. */
@@ -50,13 +20,7 @@ export async function openBoard(termsOf, { seats = 4, threshold = 2, host = unde
     }
     return receipts;
   }
-  /** Closes the list, has these trustees settle it, and gives the whole record. */
-  async function finish(numbers = range(Math.min(seats, 3), 1)) {
-    await closeBoard(board, seller);
-    await Promise.all(numbers.map((number) => trustee(number)));
-    return textOf(board.record());
-  }
-  return { host, board, terms, auction, seller, stores, trustee, bidAll, finish };
+  return { ...parties, auction, seller, bidAll };
 }
 
 /** An open auction, by default of second price, with 3-bit bids and no reserve. */

@@ -11,6 +11,7 @@ import {
   send,
 } from 'blindsum/board';
 import { createManifest, Election, encryptBallot } from 'blindsum/voting';
+import { range } from './helpers.js';
 
 export const credentials = (count) =>
   Promise.all(Array.from({ length: count }, () => Credential.generate()));
@@ -84,4 +85,39 @@ export async function openOnBoard(settings = {}) {
     return textOf(board.record());
   };
   return { ...parties, election, ballot, vote, finish };
+}
+
+/**
+ * A board for the terms that `termsOf` makes of the parties, once 2 of 4 invited trustees have made
+ * its key.
+ */
+export async function openBoard(termsOf, { seats = 4, threshold = 2, host = undefined } = {}) {
+  host ??= await hostBoards(memoryStorage());
+  const [organiser, ...invitations] = await credentials(1 + seats);
+  const terms = await termsOf({
+    organiser: organiser.publicCredential,
+    board: await host.credential(),
+    trustees: invitations.map(({ publicCredential }) => publicCredential),
+    threshold,
+    complaintSeconds: 0,
+  });
+  const board = await publish(host, terms);
+  const stores = invitations.map(() => memoryStore());
+  /** Has the trustee with this number follow the board, or another link to it. */
+  const trustee = (number, options = {}, link = board) =>
+    follow(link, {
+      store: stores[number - 1],
+      invitation: invitations[number - 1].toBytes(),
+      approve: () => true,
+      ...options,
+    });
+  await Promise.all(range(seats, 1).map((number) => trustee(number, { untilOpen: true })));
+
+  /** Closes the list, has these trustees settle it, and gives the whole record. */
+  async function finish(numbers = range(Math.min(seats, 3), 1)) {
+    await closeBoard(board, organiser);
+    await Promise.all(numbers.map((number) => trustee(number)));
+    return textOf(board.record());
+  }
+  return { host, board, terms, organiser, stores, trustee, finish };
 }

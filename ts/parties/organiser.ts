@@ -15,8 +15,8 @@ import type { BoardHost } from './host.js';
 import { fetchMembership } from './sender.js';
 
 /**
- * Starts the board of an election's manifest or an auction's terms, and sends it their roll. After
- * a failure, the same call goes on where it left off.
+ * Starts the board of an election's manifest or of an auction's or a survey's terms, and sends it
+ * their roll. After a failure, the same call goes on where it left off.
  */
 export async function publish(
   host: BoardHost,

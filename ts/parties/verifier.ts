@@ -21,8 +21,8 @@ export interface VerifiedRecord extends VerifiedList {
 }
 
 /**
- * Checks the record of an election or an auction from end to end, with no secret. Without the
- * board's `id`, a record is only shown to agree with itself. A fault rejects with a `RecordError`.
+ * Checks the record of an election, an auction or a survey from end to end, with no secret. Without
+ * the board's `id`, a record is only shown to agree with itself. A fault rejects with a `RecordError`.
  */
 export async function verifyRecord(
   record: RecordSource,

@@ -176,6 +176,9 @@ export type Results<Q extends Questionnaire = Questionnaire> = Summary<Q> &
 
 /** What results have if the survey has `groupBy`. */
 export interface Grouped<Q extends Questionnaire = Questionnaire> {
-  /** Each group's results, by its option's name or number, or by "no" and "yes". */
-  groups: Record<string, Summary<Q>>;
+  /** Each group's results for the other fields, by its option's name or number, or "no" and "yes". */
+  groups: Record<
+    string,
+    Q extends { groupBy: infer Name extends string } ? Omit<Summary<Q>, Name> : Summary<Q>
+  >;
 }

@@ -1,15 +1,10 @@
 // The bytes of a report, and its proof, which is bound to the survey and the sender.
 //
 //   report   header | the sender's length in one byte | sender | ciphertexts | proof
+import { headerOf } from '../board/submission.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, startsWith } from '../core/bytes.js';
-import {
-  FINGERPRINT_BYTES,
-  HEADER_BYTES,
-  type Kind,
-  readHeader,
-  writeHeader,
-} from '../core/header.js';
+import { HEADER_BYTES, readHeader } from '../core/header.js';
 import type { PublicKey } from '../core/public-key.js';
 import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { AggregateProof, type Points } from '../proofs/aggregate/index.js';
@@ -55,19 +50,9 @@ export class ReportSpec {
     this.key = key;
     this.layout = layout;
     this.id = id;
-    this.#header = this.headerOf('report');
+    this.#header = headerOf(algebra, 'report', id);
     this.#ciphertextBytes = 2 * layout.width * algebra.pointBytes;
     this.maxBytes = HEADER_BYTES + 1 + MAX_SENDER_BYTES + this.#ciphertextBytes + MAX_PROOF_BYTES;
-  }
-
-  headerOf(kind: Kind): Bytes {
-    const { scheme, group } = readHeader(this.key.toBytes());
-    return writeHeader({
-      kind,
-      scheme,
-      group,
-      fingerprint: this.id.subarray(0, FINGERPRINT_BYTES),
-    });
   }
 
   /** The compiled constraints. Its module is loaded on first use, and again after a failure. */

@@ -26,40 +26,35 @@ function resultOf(
   return { result: codec.summarise(slots.map(totalAt), count), missing: reports - count };
 }
 
+function summaryOf({ json, columns }: Layout, groups: readonly Group[], opened: Opened): Summary {
+  const found = new Map(columns.map((column) => [column.name, resultOf(column, groups, opened)]));
+  const names = Object.keys(json.fields).filter((name) => found.has(name));
+  const optional = names.filter((name) => json.fields[name]?.optional);
+  const missing = optional.flatMap((name) => {
+    const one = found.get(name);
+    return one ? [[name, one.missing]] : [];
+  });
+  return {
+    count: groups.reduce((sum, { size }) => sum + size, 0),
+    ...Object.fromEntries(names.map((name) => [name, found.get(name)?.result ?? null])),
+    ...(optional.length > 0 && { missing: Object.fromEntries(missing) }),
+  } as Summary;
+}
+
 /** `opened` is what `openAllowed` gave for the total of `count` reports. */
 export function resultsOf(layout: Layout, count: number, opened: Opened): Results {
-  const { json, columns, blocks, groups: names } = layout;
-  const { groupBy } = json;
-  const hasSizes = names.length > 0 && opened.has(0);
-  const all = blocks.map((block, flag) => ({
-    block,
-    size: hasSizes ? Number(opened.get(flag)) : count,
-  }));
-  const groupCounts = (groups: readonly Group[]): unknown => {
-    const sizes = all.map((group) => (groups.includes(group) ? group.size : 0));
-    const isBoolean = json.fields[groupBy as string]?.type === 'boolean';
-    return isBoolean ? { yes: sizes[1], no: sizes[0] } : sizes;
-  };
-  const summaryOf = (groups: readonly Group[], size: number): Summary => {
-    const results = new Map<string, unknown>();
-    const missing: [string, number][] = [];
-    for (const column of columns) {
-      const found = resultOf(column, groups, opened);
-      results.set(column.name, found?.result);
-      if (found && column.presence !== undefined) missing.push([column.name, found.missing]);
-    }
-    if (hasSizes) results.set(groupBy as string, groupCounts(groups));
-    const hasOptional = columns.some(({ presence }) => presence !== undefined);
-    return {
-      count: size,
-      ...Object.fromEntries(
-        Object.keys(json.fields).map((name) => [name, results.get(name) ?? null]),
-      ),
-      ...(hasOptional && { missing: Object.fromEntries(missing) }),
-    } as Summary;
-  };
-  const overall = summaryOf(all, count);
-  if (groupBy === null) return overall;
-  const groups = hasSizes ? all.map((one, at) => [names[at], summaryOf([one], one.size)]) : [];
-  return Object.assign(overall, { groups: Object.fromEntries(groups) });
+  const { fields, groupBy } = layout.json;
+  const whole = [{ block: layout.blocks[0] as number, size: count }];
+  if (groupBy === null) return summaryOf(layout, whole, opened);
+  // With too few reports in all, not even the groups' sizes are opened.
+  if (!opened.has(0))
+    return Object.assign(summaryOf(layout, whole, opened), { [groupBy]: null, groups: {} });
+
+  const groups = layout.blocks.map((block, flag) => ({ block, size: Number(opened.get(flag)) }));
+  const sizes = groups.map(({ size }) => size);
+  const each = groups.map((one, at) => [layout.groups[at], summaryOf(layout, [one], opened)]);
+  return Object.assign(summaryOf(layout, groups, opened), {
+    [groupBy]: fields[groupBy]?.type === 'boolean' ? { yes: sizes[1], no: sizes[0] } : sizes,
+    groups: Object.fromEntries(each),
+  });
 }

@@ -1,6 +1,7 @@
 // A total as bytes. The checksum finds damage. It does not show that anyone checked the reports.
 //
 //   total   header | survey's id | ciphertexts | each sender after its length in one byte | checksum
+import { headerOf } from '../board/submission.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, sameBytes } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
@@ -30,7 +31,7 @@ function checksumOf({ algebra }: ReportSpec, bytes: Uint8Array): Uint8Array {
 
 export function writeTotal(spec: ReportSpec, ciphertexts: Uint8Array, senders: Set<string>): Bytes {
   const encoder = new TextEncoder();
-  const parts = [spec.headerOf('survey total'), spec.id, ciphertexts];
+  const parts = [headerOf(spec.algebra, 'survey total', spec.id), spec.id, ciphertexts];
   const page: ArrayLike<number>[] = [];
   for (const sender of senders) {
     const bytes = encoder.encode(sender);

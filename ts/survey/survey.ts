@@ -121,7 +121,7 @@ export class Survey<Q extends Questionnaire = Questionnaire> {
     return Survey.create(input) as Promise<Survey>;
   }
 
-  /** @internal */
+  /** @internal For tests that play a cheating sender. */
   static specOf(survey: Survey): ReportSpec {
     return survey.#spec;
   }

@@ -119,10 +119,9 @@ export async function settlement(subject: string): Promise<Figures> {
 
 /** `subject` is the number of bids. */
 export async function releaseSettlement(subject: string): Promise<Figures> {
-  const checkout = process.env.BLINDSUM_RELEASE as string;
-  await (await prepareRelease(checkout, amountsOf(20)))();
+  await (await prepareRelease(amountsOf(20)))();
   const amounts = amountsOf(Number(subject));
-  const [{ price }, settle] = await timed(await prepareRelease(checkout, amounts));
+  const [{ price }, settle] = await timed(await prepareRelease(amounts));
   expectSame(String(price), priceOf(amounts, 1));
   return { settle };
 }

@@ -48,6 +48,8 @@ export const JOBS = {
   comparison: async () => (await import('./protocols.js')).comparison(),
   auction: async (subject) => (await import('./auctions.js')).settlement(subject),
   releaseAuction: async (bids) => (await import('./auctions.js')).releaseSettlement(bids),
+  reports: async () => (await import('./surveys.js')).reports(),
+  reportStream: async (count) => (await import('./surveys.js')).stream(count),
   proofs: async () => (await import('./proofs.js')).everyType(),
   ...PAPER_JOBS,
 } satisfies Record<string, (subject: string) => Promise<Figures>>;

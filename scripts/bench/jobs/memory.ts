@@ -1,13 +1,8 @@
 // A million mixed operations, with readings of memory on the way. Figures are in bytes.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { Heap } from '../../../dist/runtime/heap.js';
+import { collectGarbage } from '../garbage.js';
 import { readings } from '../memory-readings.js';
 import { type Figures, pace } from '../timing.js';
-
-setFlagsFromString('--expose-gc');
-const collectGarbage: () => void = runInNewContext('gc');
 
 const heaps: WeakRef<Heap>[] = [];
 const held = new WeakMap<Heap, { bytes: number }>();
@@ -33,11 +28,7 @@ function watch(heap: Heap): void {
 }
 
 async function reading(): Promise<Figures> {
-  // Finalizers run, and threads end, between collections.
-  for (let turn = 0; turn < 3; turn++) {
-    await sleep(100);
-    collectGarbage();
-  }
+  await collectGarbage();
   const sum = (size: (heap: Heap) => number): number =>
     heaps.flatMap((heap) => heap.deref() ?? []).reduce((total, heap) => total + size(heap), 0);
   const { heapUsed, rss } = process.memoryUsage();

@@ -1,18 +1,11 @@
 // Second price by the first release's two-party settlement, from a built checkout of commit eb1c21e.
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { loadRelease } from './release.js';
 
 /** Takes and checks the bids, and gives the settlement, which is what is timed. */
 export async function prepareRelease(
-  checkout: string,
   amounts: readonly bigint[],
 ): Promise<() => Promise<{ price: bigint }>> {
-  const load = (entry: string) =>
-    import(pathToFileURL(join(checkout, 'dist', entry, 'index.js')).href);
-  const [root, lots, elgamal, protocols] = await Promise.all(
-    ['.', 'auction', 'schemes/elgamal', 'protocols'].map(load),
-  );
-  root.configure({ threads: 1 });
+  const [lots, elgamal, protocols] = await loadRelease(['auction', 'schemes/elgamal', 'protocols']);
   const { publicKey, secretKey } = await elgamal.generateKeys();
   const auction = await lots.Auction.create({ title: 'A lot', rule: 'second-price', publicKey });
   const box = await lots.BidBox.open(auction, lots.memoryLog());

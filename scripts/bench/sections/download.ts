@@ -8,6 +8,7 @@ const PAGES = [
   ['class groups, from a public key to its first ciphertext', 'clDownload', 100e3],
   ['an election of 10 voters, to a signed ballot', 'ballotDownload'],
   ["the demo's quick vote, to a checked receipt", 'voteDownload', 100e3],
+  ['a survey of a salary and a choice, to a report', 'reportDownload', 100e3],
 ] as const;
 
 export async function download(): Promise<void> {

@@ -63,7 +63,8 @@ function describeRecord(source: Source): Promise<object> {
     );
     reader.close();
     const { json } = opening.terms;
-    const checked = `the terms and key only; "blindsum ${json.kind} verify" checks the rest`;
+    const verifier = json.kind === 'survey' ? 'verifySurvey' : `"blindsum ${json.kind} verify"`;
+    const checked = `the terms and key only; ${verifier} checks the rest`;
     return { ...factsOf(`${json.kind} record`, toHex(opening.id), json), checked };
   });
 }

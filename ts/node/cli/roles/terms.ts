@@ -4,7 +4,9 @@ import { nameKey } from '../../../board/fields.js';
 import { endorsementsNeeded } from '../../../board/release.js';
 import type { Terms } from '../../../board/terms.js';
 import { invalid } from '../../../runtime/errors.js';
+import type { SurveyTerms } from '../../../survey/index.js';
 import type { Manifest } from '../../../voting/index.js';
+import { describeSurvey } from './survey-terms.js';
 import { asVisibleJson, asVisibleText } from './text.js';
 
 type Describer = (terms: Terms) => Promise<string[]>;
@@ -15,6 +17,7 @@ const DESCRIBERS: Record<string, Describer> = {
     (await import('../election/report.js')).describeQuestions(terms as Manifest),
   auction: async (terms) =>
     (await import('../auction/report.js')).describeLot(terms as AuctionTerms),
+  survey: async (terms) => describeSurvey(terms as SurveyTerms),
 };
 
 /** A trustee's number, with its name unless that is the default. */
