@@ -40,13 +40,13 @@ it('has the id, the slots and the checksum that the format gives', () => {
   const block = [...age, ...pay, ...perks, ...team, ...tilt];
   const slots = [0, 1, ...block.map(() => 0), ...block];
   const report = new Reader(fromText(frozen.reports[0]));
-  report.expect(Buffer.concat([header(22, id), Buffer.from('\x04Zoë')]), 'start');
+  report.expect(Buffer.concat([header(23, id), Buffer.from('\x04Zoë')]), 'start');
   const secret = toNumber(Buffer.from(fromText(frozen.secretKey).subarray(14, 46)));
   const opened = report.ciphertexts(slots.length).map(([C1, C2]) => C2.subtract(times(secret, C1)));
   expect(opened.map((point, at) => point.equals(times(slots[at], G)))).not.toContain(false);
 
   const total = fromText(frozen.total);
-  expect(hex(total.subarray(0, 46))).toBe(hex(header(23, id)) + hex(id));
+  expect(hex(total.subarray(0, 46))).toBe(hex(header(24, id)) + hex(id));
   expect(hex(total.subarray(-32))).toBe(hex(H('survey/total', ['', total.subarray(0, -32)])));
 });
 
