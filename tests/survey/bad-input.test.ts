@@ -22,7 +22,8 @@ it.each([
   [null, 'INVALID_ARGUMENT', /must be an object/],
 ])('refuses the field %o by name', async (field, code, message) => {
   const error = await fails(create({ mine: field }), code);
-  expect([error.message, error.message]).toEqual([/fields\.mine/, message].map(expect.stringMatching));
+  expect(error.message).toContain('fields.mine');
+  expect(error.message).toMatch(message);
 });
 
 it('refuses names, groups and keys that it cannot use', async () => {

@@ -1,10 +1,4 @@
-import {
-  Credential,
-  closeBoard,
-  RecordError,
-  send,
-  verifyRecord,
-} from 'blindsum/board';
+import { Credential, closeBoard, RecordError, send, verifyRecord } from 'blindsum/board';
 import { BoardSurvey, createSurveyTerms, sealReport, verifySurvey } from 'blindsum/survey';
 import { expect, it } from 'vitest';
 import { withSignature } from '../../dist/board/notice.js';
@@ -60,7 +54,10 @@ it('holds a survey on a server, opens no small group, and verifies', async () =>
     lines.with(-1, { ...last, result: { ...last.result, team: [1, 2, 0] } }),
     lines.with(0, { ...lines[0], terms: { ...lines[0].terms, minCount: 1 } }),
     lines.toSpliced(-2, 1),
-    lines.toSpliced(lines.findIndex(({ type }) => type === 'report'), 1),
+    lines.toSpliced(
+      lines.findIndex(({ type }) => type === 'report'),
+      1,
+    ),
   ];
   for (const forged of forgeries)
     await expect(verifySurvey(textOfLines(forged))).rejects.toBeInstanceOf(RecordError);
@@ -71,7 +68,10 @@ it("refuses a false report, a copy of another's, and a stranger's", async () => 
   const [first, second] = respondents;
   const signed = (report) => withSignature(report, codeOf(specOf(survey), report), second);
   const point = Credential.pointOf(second);
-  await fails(send(board, await signed(await forgeReport(survey, point, [1001n]))), 'INVALID_PROOF');
+  await fails(
+    send(board, await signed(await forgeReport(survey, point, [1001n]))),
+    'INVALID_PROOF',
+  );
 
   const original = await sealReport(survey, first, { pay: 5 });
   const copy = original.slice(0, (await forgeReport(survey, point, [5n])).length);
@@ -81,7 +81,7 @@ it("refuses a false report, a copy of another's, and a stranger's", async () => 
   const stranger = await Credential.generate();
   await fails(send(board, await sealReport(survey, stranger, { pay: 5 })), 'UNAUTHORIZED');
 
-  expect(await send(board, original)).toEqual(await send(board, original));
+  for (const _ of ['sent', 'sent again']) expect((await send(board, original)).position).toBe(0);
   await send(board, await signed(await forgeReport(survey, point, [1000n])));
   expect((await board.state()).count).toBe(2);
 });
@@ -106,6 +106,12 @@ it('refuses terms that could not be carried out, and the board of an auction', a
   const make = (more) => createSurveyTerms({ ...input, respondents: 'anyone', ...more });
   expect((await make({})).minCount).toBe(5);
   await fails(make({ respondents: undefined }), 'INVALID_ARGUMENT');
-  await fails(make({ respondents: [(await Credential.generate()).publicCredential] }), 'INVALID_ARGUMENT');
-  await fails(make({ fields: { v: { type: 'vector', length: 15_001, clip: 1 } } }), 'LIMIT_EXCEEDED');
+  await fails(
+    make({ respondents: [(await Credential.generate()).publicCredential] }),
+    'INVALID_ARGUMENT',
+  );
+  await fails(
+    make({ fields: { v: { type: 'vector', length: 15_001, clip: 1 } } }),
+    'LIMIT_EXCEEDED',
+  );
 });

@@ -24,7 +24,13 @@ describeWith(['../shared'], 'wdbc.data', () => {
     const byName = (make) => Object.fromEntries(features.map((one) => [one.name, make(one)]));
     const fields = {
       diagnosis: { type: 'choice', options: ['B', 'M'] },
-      ...byName(({ decimals, max }) => ({ type: 'decimal', decimals, min: 0, max, variance: true })),
+      ...byName(({ decimals, max }) => ({
+        type: 'decimal',
+        decimals,
+        min: 0,
+        max,
+        variance: true,
+      })),
     };
     const settings = { fields, groupBy: 'diagnosis' };
     const { board, survey, respondents, finish } = await openSurvey(rows.length, settings);

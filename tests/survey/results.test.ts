@@ -16,9 +16,9 @@ async function totalOf(questionnaire, answers, key = publicKey) {
   return { survey, reports, total: await survey.aggregate(reports) };
 }
 
-async function resultsOf(questionnaire, answers): Promise<Record<string, any>> {
+async function resultsOf(questionnaire, answers) {
   const { survey, total } = await totalOf(questionnaire, answers);
-  return survey.decrypt(total, secretKey);
+  return JSON.parse(JSON.stringify(await survey.decrypt(total, secretKey)));
 }
 
 const resultOf = async (field, answers) =>
@@ -48,8 +48,8 @@ it('adds up a salary, a choice and a gradient, in reports of under 26 kB', async
     salary: {
       ...{ count: 3, sum: '1052300.51', mean: 105230051 / 300 },
       sumOfSquares: '1002735342300.2501',
-      variance: expect.closeTo(211207740394.78894, 3),
-      sampleVariance: expect.closeTo(316811610592.1834, 3),
+      variance: 211207740394.94336, // both from Python's statistics on fractions
+      sampleVariance: 316811610592.41504,
     },
     bucket: [2, ...Array(18).fill(0), 1],
     gradient: { count: 3, sum: Array.from(gradient, (x) => 3 * x), mean: [...gradient] },
@@ -149,8 +149,14 @@ const BY_TEAM = {
   minCount: 2,
 };
 const STAFF = [
-  ...[{ team: 'a', pay: 10, bonus: 20 }, { team: 'a', pay: 30, bonus: 40 }],
-  ...[{ team: 'b', pay: 50, bonus: 777 }, { team: 'b', pay: 70 }],
+  ...[
+    { team: 'a', pay: 10, bonus: 20 },
+    { team: 'a', pay: 30, bonus: 40 },
+  ],
+  ...[
+    { team: 'b', pay: 50, bonus: 777 },
+    { team: 'b', pay: 70 },
+  ],
   { team: 'c', pay: 888, bonus: 999 },
 ];
 
@@ -174,7 +180,7 @@ it('decrypts nothing of too few answers, and leaves it out of the overall figure
       d: { count: 0, pay: of(0, 0), bonus: of(0, 0), missing: { bonus: 0 } },
     },
   });
-  expect(seen.filter((value) => value > 2n)).toEqual([40n, 60n, 120n]);
+  expect(seen.filter((value) => value > 2n)).toEqual([60n, 40n, 120n]);
 });
 
 it('opens nothing at all of too few reports', async () => {

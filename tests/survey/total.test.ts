@@ -8,7 +8,9 @@ import { specOf } from '../support/survey.js';
 const { publicKey, secretKey } = await generateKeys();
 const fields = { x: { type: 'integer', min: 0, max: 65_535 } } as const;
 const survey = await Survey.create({ publicKey, fields });
-const reports = await Promise.all(range(6).map((x) => survey.encrypt({ x: 2 ** x }, { sender: `${x}` })));
+const reports = await Promise.all(
+  range(6).map((x) => survey.encrypt({ x: 2 ** x }, { sender: `${x}` })),
+);
 const sumOf = async (total) => Number((await survey.decrypt(total, secretKey)).x.sum);
 
 it('names the bad reports of a stream, and keeps the good ones', async () => {

@@ -14,7 +14,7 @@ import { counted, fingerprint, listed } from './words.js';
 export interface Expectation<Verified = VerifiedRecord> {
   /** The id in the page's link. Without it, a record is only shown to agree with itself. */
   id?: string;
-  /** "ballot", "vote" or "bid". */
+  /** "ballot", "vote", "bid" or "report". */
   noun: string;
   /** The result that the server gave, if it gave one. */
   claimed?: unknown;

@@ -3,7 +3,12 @@ import { randomBits } from '../timing.js';
 import { loadRelease } from './release.js';
 
 /** The greatest salary in cents, its square, 20 options and 200 values of 16 bits. */
-const BOUNDS: bigint[] = [10n ** 8n, 10n ** 16n, ...Array(20).fill(1n), ...Array(200).fill(65_535n)];
+const BOUNDS: bigint[] = [
+  10n ** 8n,
+  10n ** 16n,
+  ...Array(20).fill(1n),
+  ...Array(200).fill(65_535n),
+];
 
 export interface ProvedValue {
   statement: { ciphertext: Uint8Array };

@@ -28,7 +28,12 @@ export async function surveys(): Promise<void> {
     ['checking it, in a batch', 'check', duration, 20],
   ] as const) {
     const gain = figure(`release/${job}`) / figure(`large/${job}`);
-    printRow(label, show(figure(`release/${job}`)), ratio(gain), target ? atLeast(gain, target) : '');
+    printRow(
+      label,
+      show(figure(`release/${job}`)),
+      ratio(gain),
+      target ? atLeast(gain, target) : '',
+    );
   }
 }
 
