@@ -5,6 +5,7 @@ import { fromText, importSecretKey, toText } from 'blindsum';
 import { Survey, verifySurvey } from 'blindsum/survey';
 import { expect, it } from 'vitest';
 import { FIXTURES_V2, samplesIn } from '../support/fixtures.js';
+import { range } from '../support/helpers.js';
 import { G, H, header, hex, Reader, times, toNumber } from '../support/noble/notation.js';
 
 const { fixture, jsonFixture } = samplesIn(join(FIXTURES_V2, 'survey'));
@@ -28,16 +29,15 @@ it('has the id, the slots and the checksum that the format gives', () => {
   expect(hex(id)).toBe(survey.id);
 
   // The pay of 1000.25 is 101,025 cents above the least, which is −10.
-  const [age, pay] = [
-    [41, 0, 1, 1],
-    [35_489, 1, 24_449, 24_660, 2],
-  ];
-  const [perks, team, tilt] = [
-    [1, 0, 1],
-    [0, 1],
-    [128 + 32, 128 - 64],
-  ];
-  const block = [...age, ...pay, ...perks, ...team, ...tilt];
+  const limbs = (value, count) =>
+    range(count).map((at) => Math.floor(value / 65_536 ** at) % 65_536);
+  const block = Object.values({
+    age: [41, 0, 1, 1],
+    pay: [...limbs(101_025, 2), ...limbs(101_025 ** 2, 3)],
+    perks: [1, 0, 1],
+    team: [0, 1],
+    tilt: [128 + 32, 128 - 64],
+  }).flat();
   const slots = [0, 1, ...block.map(() => 0), ...block];
   const report = new Reader(fromText(frozen.reports[0]));
   report.expect(Buffer.concat([header(23, id), Buffer.from('\x04Zoë')]), 'start');
