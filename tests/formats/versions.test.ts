@@ -24,9 +24,9 @@ const [aggregate] = await frozenAggregates();
 const READERS = {
   ...(await readersIn(FIXTURES)),
   ...boardReaders(),
+  ...(await surveyReaders()),
   opening: [aggregate.opening, (bytes) => importOpening(aggregate.publicKey, bytes)],
 };
-const READERS = { ...(await readersIn(FIXTURES)), ...boardReaders(), ...(await surveyReaders()) };
 const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;
