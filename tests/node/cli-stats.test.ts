@@ -1,6 +1,7 @@
 // Groups and statistics, from a file through encrypt and sum to decrypt.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { importPublicKey } from 'blindsum';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readBoxes } from '../../dist/node/cli/box/read.js';
 import { writeBox } from '../../dist/node/cli/box/write.js';
@@ -87,7 +88,7 @@ it('refuses a group that wraps around, though the whole column does not', async 
   const { publicKey, secretKey } = jsonFixture('keys/dgk.128.json');
   write('dgk.pub', publicKey);
   write('dgk.key', secretKey);
-  const { max } = (await (await import('blindsum')).importPublicKey(publicKey)).plaintextRange;
+  const { max } = (await importPublicKey(publicKey)).plaintextRange;
   const rows = (amount) => `g,n\n${`a,${amount}\nb,-${amount}\n`.repeat(3)}`;
   const flags = '--by g --keep-totals';
   expect(await stats('sum', await encrypt(flags, rows(5), 'dgk'), 'dgk')).toBe(

@@ -66,6 +66,13 @@ describe('columns', () => {
   });
 });
 
+it('takes the spellings of a group for one', async () => {
+  const { group } = await read('g,n\nNew York,1\nnew  york.,1\nＮＥＷ York,1\nYork,1\n', {
+    by: ['g'],
+  });
+  expect(group).toEqual(['New York', 'New York', 'New York', 'York']);
+});
+
 describe('ids', () => {
   it.each(['id', 'Voter ID', 'voter_id', 'ResponseId', 'Postcode'])(
     'under %s are left out',
@@ -273,6 +280,14 @@ describe('a workbook', () => {
     ['that is CSV', 'a\n1\n', { sheet: '1' }, /Leave out --sheet/],
   ])('is refused: one %s', async (_, content, flags, pattern) => {
     expect(await refusal(content, flags)).toMatch(pattern);
+  });
+
+  it('may have notes beside its table', async () => {
+    const sheets = [
+      { name: 'Read me', rows: [['Costs in May']] },
+      { name: 'Costs', rows: [['a'], [5]] },
+    ];
+    expect(await read(await writeXlsx({ sheets }))).toEqual({ a: [5] });
   });
 
   it('is refused past its limit', async () => {

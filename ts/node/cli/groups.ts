@@ -12,8 +12,10 @@ export interface Group {
   terms?: number | undefined;
 }
 
-/** What tells groups apart. Their letter case and spacing do not. */
-export const groupKey = (names: readonly string[]): string => names.map(folded).join('\n');
+/** A name without what varies as people type it: letter case, width, spacing and a final full stop. */
+export const nameKey = (name: string): string => folded(name.normalize('NFKC')).replace(/\.$/, '');
+
+export const groupKey = (names: readonly string[]): string => names.map(nameKey).join('\n');
 
 let collator: Intl.Collator | undefined;
 

@@ -1,9 +1,8 @@
 // A column whose cells name choices, as forms export them. Google Forms writes "Pond;Shed" in a CSV
 // file and "Pond, Shed" in a linked sheet. Microsoft Forms writes "Pond;Shed;", for a ranking too.
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
-import { folded } from '../../csv/header.js';
 import { quoted, quotedList } from '../../csv/messages.js';
-import { compareNames } from '../groups.js';
+import { compareNames, nameKey } from '../groups.js';
 import type { Question } from './columns.js';
 
 const MAX_CHOICES = 1000;
@@ -13,7 +12,11 @@ const partsOf = (text: string): string[] =>
     .split(';')
     .map((part) => part.trim())
     .filter(Boolean);
-const keyOf = (choice: string): string => folded(choice).replace(/ ?, ?/g, ',');
+const keyOf = (choice: string): string =>
+  choice
+    .split(',')
+    .map((piece) => nameKey(piece.trim()))
+    .join();
 
 export class ChoiceColumn {
   readonly name: string;

@@ -2,6 +2,7 @@
 import type { Cell, CellValue, Sheet } from 'hucre';
 import { aborted } from '../../../runtime/abort.js';
 import { BlindsumError, invalid } from '../../../runtime/errors.js';
+import { looksLikeAmount } from '../../csv/amounts.js';
 import { isCurrency } from '../../csv/currencies.js';
 import { folded } from '../../csv/header.js';
 import { quoted, quotedList } from '../../csv/messages.js';
@@ -58,6 +59,13 @@ function spreadLabels({ rows, merges = [] }: Sheet): void {
   }
 }
 
+/** Whether a sheet is one column of prose, as a "Read me" is. */
+const isNotes = ({ rows }: Sheet): boolean =>
+  rows.every((row) => {
+    const [text = '', other] = row.filter((value) => value !== null);
+    return other === undefined && typeof text === 'string' && !looksLikeAmount(text);
+  });
+
 function pickSheet(name: string, sheets: Sheet[], wanted: string | undefined): Sheet | undefined {
   const shown = sheets.filter(({ hidden, veryHidden }) => !hidden && !veryHidden);
   const namesOf = (list: Sheet[]): string => quotedList(list.map((sheet) => sheet.name));
@@ -68,7 +76,8 @@ function pickSheet(name: string, sheets: Sheet[], wanted: string | undefined): S
     throw invalid(`${name} has no sheet ${quoted(wanted)}.`, `Its sheets are ${namesOf(shown)}.`);
   }
   const filled = shown.filter(({ rows }) => rows.some((row) => row.some((cell) => cell !== null)));
-  if (filled.length <= 1) return filled[0];
+  const tables = filled.filter((sheet) => !isNotes(sheet));
+  if (filled.length <= 1 || tables.length === 1) return tables[0] ?? filled[0];
   throw invalid(`${name} has the sheets ${namesOf(filled)}.`, 'Pick one with --sheet.');
 }
 
@@ -89,7 +98,7 @@ async function bytesOf({ name, chunks }: Source): Promise<Uint8Array> {
   return Buffer.concat(pieces);
 }
 
-/** The rows of the sheet that is `wanted`, or else of the only one that is shown and not empty. */
+/** The rows of the sheet that is `wanted`, or else of the only visible one that holds a table. */
 export async function* readWorkbook(
   source: Source,
   wanted: string | undefined,
