@@ -1,19 +1,12 @@
 // Proofs of relations, of transfers and of circuits. No change to a true one is accepted.
-#include "fuzz.h"
+#include "proofs.h"
+
 #include "payments/transfer.h"
 #include "proofs/relation.h"
-#include "range/aggregate.h"
 
 enum { VERDICT_WORDS = 3, WIDTH = 6, MAX_CHANGES = 3 };
 
-// Where the points of a proof are.
-typedef struct {
-  size_t start, count, length;
-} point_places;
-
-// An input is a few changes to a true proof, since bytes that are wrong throughout show little.
-// Each is (its kind, a place, a byte).
-static buffer take_changed(buffer genuine, point_places points) {
+buffer take_changed(buffer genuine, point_places points) {
   enum { FLIP_BITS, SET_BYTE, FILL_POINT, COPY_POINT, KIND_COUNT };
   const buffer out = copy_of(genuine.data, genuine.length);
   for (size_t i = 0; i < MAX_CHANGES && input_left() > 0; i++) {
@@ -102,17 +95,16 @@ static bool check_relation(const decoder *self) {
   return holds;
 }
 
-static algebra algebra_for(const decoder *self) {
+algebra algebra_for(const decoder *self) {
   return algebra_of(&(chunk){.subject = module_named(self->name)->subject, .scratch = scratch});
 }
 
-static buffer room_for_equation(const algebra *f, size_t points, size_t generators) {
+buffer room_for_equation(const algebra *f, size_t points, size_t generators) {
   return room(sizeof(uint32_t) + (points * f->group->element_size) +
               ((points + generators) * sizeof(scalar)));
 }
 
-// Whether a sum of own points and generators is the identity. Its factors are in that order.
-static bool adds_up_to_zero(const algebra *f, buffer own, buffer generators, const scalar *k) {
+bool adds_up_to_zero(const algebra *f, buffer own, buffer generators, const scalar *k) {
   const group *g = f->group;
   const size_t count = own.length / g->element_size;
   element *sums = room(2 * g->element_size).data, *second = element_at(g, sums, 1);
@@ -157,25 +149,6 @@ static bool check_range(const decoder *self) {
                           small(7)) &&
       adds_up_to_zero(&f, own, generators, k);
   REQUIRE(holds == are_same(proof, genuine));
-  return holds;
-}
-
-// (changes to a record of an aggregate proof)
-static bool check_aggregate(const decoder *self) {
-  const algebra f = algebra_for(self);
-  const buffer compiled = sample(self->name, "circuit");
-  const buffer generators = sample(self->name, "generators");
-  const buffer genuine = sample(self->name, "record");
-  const circuit *c = compiled.data;
-  const size_t leading = (2 * (size_t)c->ciphertext_count) + AGGREGATE_POINTS;
-  const size_t points = leading + argument_points(c->shape);
-  const buffer record = take_changed(genuine, (point_places){SHA256_BYTES, leading, f.point_bytes});
-  const buffer out = room_for_equation(&f, points, generators.length / f.group->element_size);
-  REQUIRE(RUN(self->name, "aggregate_weigh_vartime", 1, out, compiled, record) == 0);
-  const buffer own = {bytes_at(out, sizeof(uint32_t)), points * f.group->element_size};
-  const bool holds = *bytes_at(out, 0) &&
-                     adds_up_to_zero(&f, own, generators, element_at(f.group, own.data, points));
-  REQUIRE(holds == are_same(record, genuine));
   return holds;
 }
 
