@@ -6,7 +6,7 @@ const SECTIONS = [
   { name: 'election', label: 'Election', href: './election.html' },
   { name: 'auction', label: 'Auction', href: './auction.html' },
   { name: 'survey', label: 'Survey', href: './survey.html' },
-  { name: 'vote', label: 'Quick vote', href: './vote.html' },
+  { name: 'vote', label: 'Vote', href: './vote.html' },
   { name: 'playground', label: 'Playground', href: './playground.html' },
 ];
 

@@ -16,10 +16,10 @@ describeWith(['Chromium'], "the survey's page", () => {
     await visitor.fill('Yearly salary', '250000');
     for (const wish of ['More pay', 'More holiday', 'Training'])
       await page.getByLabel(wish).check();
-    await visitor.press('Encrypt and send my answers');
+    await visitor.press('Encrypt and send');
     await visitor.seesInView('Choose two wishes at most');
     await page.getByLabel('Training').uncheck();
-    await visitor.control('Encrypt and send my answers').dblclick();
+    await visitor.control('Encrypt and send').dblclick();
     await visitor.sees(/41 reports on the list. Yours is counted/);
     expect(await page.locator('.badge').allInnerTexts()).toEqual(['Refused', 'Refused']);
 

@@ -64,7 +64,7 @@ function reportNote(report: Uint8Array): HTMLElement {
       {},
       `It is ${size}, hides even your team, and proves that each answer is allowed.`,
     ),
-    element('code', { className: 'code' }, `…${toText(report.subarray(...EXCERPT))}…`),
+    element('code', { className: 'code' }, `${toText(report.subarray(...EXCERPT))}…`),
   );
 }
 

@@ -12,15 +12,11 @@ import {
   publish,
 } from 'blindsum/board';
 import { prepareRelease } from '../peers/two-party-auction.js';
+import { processorMs } from '../processor-time.js';
 import { expectSame, type Figures, randomBits, repeat } from '../timing.js';
 
 /** Where a trustee's message has its type, and two of the types (docs/formats/trustees.md). */
 const [TYPE_AT, OFFER, END_OF_RUN] = [14, 7, 9];
-
-function processorMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 async function timed<T>(work: () => Promise<T>): Promise<[result: T, ms: number]> {
   const start = processorMs();

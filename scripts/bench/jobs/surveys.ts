@@ -3,6 +3,7 @@ import { generateKeys } from 'blindsum/elgamal';
 import { Survey } from 'blindsum/survey';
 import { collectGarbage } from '../garbage.js';
 import { releaseReports } from '../peers/range-proofs.js';
+import { processorMs } from '../processor-time.js';
 import { SALARY_AND_CHOICE, WITH_GRADIENT } from '../survey-fields.js';
 import {
   checked,
@@ -83,15 +84,15 @@ export async function stream(subject: string): Promise<Figures> {
   let making = 0;
   async function* arriving(): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < count; at++) {
-      const start = performance.now();
+      const start = processorMs();
       const report = await survey.encrypt({ age: ageOf(at), remote: true }, { sender: `s${at}` });
-      making += performance.now() - start;
+      making += processorMs() - start;
       yield report;
     }
   }
-  const start = performance.now();
+  const start = processorMs();
   const total = await survey.aggregate(arriving());
-  const adding = performance.now() - start - making;
+  const adding = processorMs() - start - making;
   const peak = 1024 * process.resourceUsage().maxRSS;
 
   const held = await heldBytes();
