@@ -187,7 +187,7 @@ it('restarts every kind of job from the very bytes that it started from', async 
   }
 
   expect([...restarted]).toEqual(
-    expect.arrayContaining(['sieve_vartime', 'commit', 'range_fold_points', 'hunt_vartime']),
+    expect.arrayContaining(['sieve_vartime', 'commit', 'argument_fold_points', 'hunt_vartime']),
   );
   // These are only written, and in the same way again.
   expect([...changed].sort()).toEqual([

@@ -100,7 +100,7 @@ async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proo
   if (!isCurve) return;
   await over('encryptWithOpening', short, encrypted);
   await over('prove plaintext', values, proving({ type: 'plaintext' }), opened);
-  await over('prove range', [0n, 77n, 999n], proving({ type: 'range', min: 0, max: 999 }), opened);
+  await over('prove range', [0n, 77n, 249n], proving({ type: 'range', min: 0, max: 249 }), opened);
   const statement = { type: 'secret-key', publicKey, context: null };
   await over('prove secret-key', scalars, () => proofs.prove(statement, secretKey), setSecret);
 }
