@@ -11,7 +11,7 @@ const LAYERS = [
   ['bignum', 'group'],
   ['classgroup', 'dlog', 'encoding'],
   ['schemes'],
-  ['pem', 'signatures', 'interop', 'recommend', 'proofs', 'two-party'],
+  ['pem', 'signatures', 'interop', 'recommend', 'proofs', 'two-party', 'vectors'],
   ['threshold'],
   ['board'],
   ['voting', 'auction', 'survey', 'payments', 'protocols'],

@@ -24,7 +24,13 @@ export type {
   XorPublicKey,
 } from './core/public-key.js';
 export type { Bounds, SearchOptions, Solver } from './core/search.js';
-export type { AnySecretKey, DecryptOptions, KeyPair, SecretKey } from './core/secret-key.js';
+export type {
+  AnySecretKey,
+  DecryptManyOptions,
+  DecryptOptions,
+  KeyPair,
+  SecretKey,
+} from './core/secret-key.js';
 export { fromText, toText } from './core/text.js';
 export { type Description, inspect } from './inspect.js';
 export type { Needs } from './recommend/needs.js';

@@ -6,6 +6,7 @@
 //
 // The guest keeps the trees, with the host's columns and bins as bare numbers. The host keeps the
 // edges of its bins.
+import { sumMany } from 'blindsum/vectors';
 import { Evaluator, KeyHolder, type Plan } from './exchange.js';
 import { FixedPoint } from './fixed-point.js';
 import {
@@ -187,22 +188,18 @@ export const secureboost: Model = {
     const evaluator = await Evaluator.open(session, planDerivatives(session)[1]);
     const toBins = binner(columns, settings.bins);
     const binned = toBins(columns);
-    // Many bins of a deep node hold one row or none, and a call of `sum` has a cost of its own.
-    const zero = evaluator.publicKey.encrypt(0);
-    const total = async (terms: Uint8Array[]): Promise<Uint8Array> =>
-      terms.length > 1 ? evaluator.publicKey.sum(terms) : (terms[0] ?? zero);
     return {
       async iterate() {
         const derivatives = await evaluator.receiveValues(2 * count);
         const parts = upTo(derivatives.length / count); // one if slope and curvature are packed
-        const totals = (bin: number[]): Promise<Uint8Array>[] =>
-          parts.map((part) => total(bin.map((row) => at(derivatives, parts.length * row + part))));
+        const termsIn = (bin: number[]): Uint8Array[][] =>
+          parts.map((part) => bin.map((row) => at(derivatives, parts.length * row + part)));
         await serve(session, binned, count, async (rows) => {
           const sums: Uint8Array[] = [];
-          for (const column of binned)
-            sums.push(
-              ...(await Promise.all(rowsByBin(column, rows, settings.bins).flatMap(totals))),
-            );
+          for (const column of binned) {
+            const lists = rowsByBin(column, rows, settings.bins).flatMap(termsIn);
+            sums.push(...(await sumMany(evaluator.publicKey, lists)));
+          }
           await evaluator.sendSums(sums);
         });
       },

@@ -52,7 +52,7 @@ export class Link {
     for (const page of inRuns(list, PAGE_ITEMS)) await this.send(kind, ...(await write(page)));
   }
 
-  /** Exactly `count` items. `read` must check an item's length. */
+  /** Exactly `count` items. Their length is for the caller to check. */
   async receiveList<T>(kind: Kind, count: number, read: (item: Buffer) => T): Promise<T[]> {
     const list: T[] = [];
     while (list.length < count) {

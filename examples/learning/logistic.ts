@@ -8,6 +8,7 @@
 // Whoever gets encrypted errors multiplies them by its features, and has the result decrypted behind
 // a mask.
 import { BlindsumError } from 'blindsum';
+import { multiplyMatrix } from 'blindsum/vectors';
 import { Evaluator, KeyHolder, type Plan } from './exchange.js';
 import { FixedPoint } from './fixed-point.js';
 import { badMessage, type Link } from './link.js';
@@ -113,11 +114,9 @@ async function errorReceiver(
   const finisher = await evaluator.finisher();
   return async (features) => {
     const errors = await evaluator.receiveValues(batchSize(session));
-    const products: Uint8Array[] = [];
-    for (const list of features) {
-      const factors = list.map((value) => FEATURE.encode(value));
-      products.push(await evaluator.publicKey.dot(errors, factors));
-    }
+    // The features are secret, so this is not the place for `multiplyMatrixVartime`.
+    const matrix = features.map((list) => list.map((value) => FEATURE.encode(value)));
+    const products = await multiplyMatrix(evaluator.publicKey, matrix, errors);
     const answers = await evaluator.sendMasked(products, finisher);
     return async () => (await answers()).map((sum) => sum / (FEATURE.one * error.one));
   };

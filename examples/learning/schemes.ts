@@ -4,7 +4,6 @@ import type { KeyPair, PublicKey } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import * as elgamal from 'blindsum/elgamal';
 import * as paillier from 'blindsum/paillier';
-import { bitLength, type Room } from './fixed-point.js';
 import { badMessage } from './link.js';
 import { at } from './lists.js';
 import type { Settings } from './settings.js';
@@ -20,6 +19,12 @@ export interface Finisher {
   removeMasks(answers: Uint8Array[], masks: bigint[]): Promise<bigint[]>;
 }
 
+/** What decrypts under a key: every m with |m| < 2^`bits`, and quickly up to `quickBits`. */
+interface Room {
+  bits: number;
+  quickBits: number;
+}
+
 export interface Scheme {
   generateKeys(settings: Settings): Promise<Keys>;
   importPublicKey(bytes: Uint8Array): Promise<PublicKey>;
@@ -27,6 +32,8 @@ export interface Scheme {
   /** Makes the table or other means to decrypt values with |m| < 2^bits. */
   finisher(publicKey: PublicKey, bits: number): Promise<Finisher>;
 }
+
+export const bitLength = (value: bigint): number => value.toString(2).length;
 
 export const toInteger = (bytes: Uint8Array): bigint =>
   BigInt(`0x0${Buffer.from(bytes).toString('hex')}`);
@@ -38,7 +45,7 @@ export const residueBytes = (publicKey: PublicKey): number =>
 const ELGAMAL: Scheme = {
   async generateKeys() {
     const keys = await elgamal.generateKeys({ modular: true });
-    return { ...keys, answer: async (masked) => masked.map((c) => keys.secretKey.unmask(c)) };
+    return { ...keys, answer: (masked) => keys.secretKey.unmaskMany(masked) };
   },
   importPublicKey: elgamal.importPublicKey,
   // A search takes time in proportion to the value, so past 32 bits two short ones beat a long one.

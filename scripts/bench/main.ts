@@ -25,6 +25,7 @@ import { shuffle } from './sections/shuffle.js';
 import { slowDevices } from './sections/slow-devices.js';
 import { surveyGrowth, surveys } from './sections/surveys.js';
 import { twistedElGamal } from './sections/twisted-elgamal.js';
+import { vectors } from './sections/vectors.js';
 import { voting } from './sections/voting.js';
 import { workers } from './sections/workers.js';
 import type { Section } from './selection.js';
@@ -44,6 +45,7 @@ const SECTIONS: Record<string, Section> = {
   bgn,
   schemes: everyScheme,
   'npm-peers': npmPeers,
+  vectors,
   learning,
   payments,
   voting,

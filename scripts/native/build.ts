@@ -99,6 +99,7 @@ async function sealedCurve(curve: Curve, core: string[], flavour: Flavour): Prom
         `${curve}_walk`,
         `${curve}_operations`,
         `${curve}_comb_sum`,
+        `${curve}_horner_vartime`,
         '___asan_globals_registered',
       ];
       await tools.run('llvm-objcopy', [

@@ -15,6 +15,7 @@ const LAYERS = [
   'dlog',
   'schemes',
   'proofs',
+  'linear',
   'range',
   'payments',
   'joint',

@@ -1,9 +1,8 @@
 import { configure } from 'blindsum';
 import { DlogTable } from 'blindsum/dlog';
 import { memoryChannels } from 'blindsum/protocols';
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { FixedPoint, Slots } from '../../examples/learning/fixed-point.js';
+import { FixedPoint } from '../../examples/learning/fixed-point.js';
 import { runGuest, runHost } from '../../examples/learning/parties.js';
 import { rehearse } from '../../examples/learning/rehearse.js';
 import { MODELS, readSettings } from '../../examples/learning/settings.js';
@@ -106,35 +105,11 @@ it('sends a list of several pages', async () => {
 });
 
 describe('ranges', () => {
-  it('keeps sums apart up to their bound, within what decrypts', () => {
-    const room = { bits: 200, quickBits: 200 };
-    fc.assert(
-      fc.property(
-        fc.integer({ min: 1 }),
-        fc.infiniteStream(fc.constantFrom(-1, 0, 1)),
-        (bound, signs) => {
-          const slots = new Slots(BigInt(bound), room, true);
-          const sums = [...signs.take(slots.count)].map((sign) => sign * bound);
-          const plaintext = slots.join(sums);
-          expect(plaintext ** 2n).toBeLessThan(4n ** BigInt(Math.min(slots.bits, room.bits)));
-          expect(slots.split(plaintext, slots.count)).toEqual(sums);
-        },
-      ),
-    );
-  });
-
-  it('refuses a value past its limit, and a sum past its bound', async () => {
+  it('refuses a value past its limit', async () => {
     const fixed = new FixedPoint(1, 4);
     expect([-1, 0.53, 1].map((value) => fixed.encode(value))).toEqual([-16, 8, 16]);
     for (const value of [1.001, -1.001, Number.NaN])
       await fails(() => fixed.encode(value), 'OUT_OF_RANGE');
-    const slots = new Slots(100n, { bits: 32, quickBits: 32 }, true);
-    for (const sums of [
-      [101, 0],
-      [0, -101],
-      [0, 0, 1],
-    ])
-      await fails(() => slots.split(slots.join(sums), 2), 'OUT_OF_RANGE');
   });
 
   it('stops a training that diverges', async () => {

@@ -15,6 +15,7 @@ import {
 } from 'blindsum/proofs';
 import { generateSigningKeys } from 'blindsum/signatures';
 import { memoryStore, Trustee } from 'blindsum/threshold';
+import { dotVartime, multiplyMatrixVartime, scaleMany } from 'blindsum/vectors';
 import { verifyElection } from 'blindsum/voting';
 import { afterEach, describe, expect, it } from 'vitest';
 import { encryptBlocks } from '../../dist/group/embedding.js';
@@ -48,6 +49,8 @@ async function checkLaws(
   const list = await key.encryptMany(values);
   await key.precompute(1);
   const total = values.reduce((sum, m) => sum + m);
+  const rows = await multiplyMatrixVartime(key, range(9).fill([2, -4, 1]), [a, b, a]);
+  const scaled = await scaleMany(key, [a, b], [2, -5]);
   const results = [
     [key.encrypt(-9), -9n],
     [key.add(a, b), 4n],
@@ -58,6 +61,9 @@ async function checkLaws(
     [key.rerandomize(b), -3n],
     [await key.sum(list), total],
     [await key.dot([a, b, a], [2, -4, 0]), 26n],
+    [await dotVartime(key, range(count).fill(b), range(count).fill(-9)), 27n * BigInt(count)],
+    [rows[8], 33n],
+    [scaled[1], 15n],
   ];
   expect(await open(results.map(([c]) => c))).toEqual(results.map(([, m]) => m));
 }

@@ -79,6 +79,8 @@ export const SECRETS = {
     unmask_product: { 0: whole },
   },
   'joint-secp256k1': { ...ELEMENTWISE, ...SHUFFLE },
+  'linear-secp256k1': { scale_each: { 1: whole } },
+  'linear-ristretto255': { scale_each: { 1: whole } },
   'payments-secp256k1': PAYMENTS,
   'payments-ristretto255': PAYMENTS,
   'range-secp256k1': AGGREGATE,

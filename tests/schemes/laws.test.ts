@@ -1,5 +1,7 @@
 // The laws that every scheme in the list keeps.
 import { fromText, importPublicKey, importSecretKey, inspect, toText } from 'blindsum';
+import { BoundedPacking } from 'blindsum/encoding';
+import * as vectors from 'blindsum/vectors';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fails, range } from '../support/helpers.js';
@@ -122,6 +124,31 @@ describe.each(EVERY_VARIANT)('$label', async ({ name, options }) => {
     await fails(secretKey.decryptMany([key.encrypt(1), x], { max: 8 }), 'OUT_OF_RANGE', 1);
   });
 
+  it('rerandomizes, exports and unmasks a vector as it does each item', async () => {
+    const x = key.encrypt(3);
+    const list = [x, key.compress(x), key.encrypt(4)];
+    const fresh = await vectors.rerandomizeMany(key, list);
+    expect(new Set([x, ...fresh].map(toText)).size).toBe(4);
+    expect(await secretKey.decryptMany(fresh)).toEqual([3n, 3n, 4n]);
+    const raws = await vectors.toRawMany(key, list);
+    expect(raws).toEqual(list.map((c) => key.toRaw(c)));
+    expect(await vectors.fromRawMany(key, raws)).toEqual([x, x, list[2]]);
+    if (secretKey.usesTable)
+      expect(await secretKey.unmaskMany(list)).toEqual(list.map((c) => secretKey.unmask(c)));
+  });
+
+  it('settles each item of a batch on its own', async () => {
+    const [x, y] = [key.encrypt(1), key.encrypt(9)];
+    const list = [y, x, x.subarray(0, -1), x, y];
+    expect(await secretKey.decryptMany(list, { max: 8, settle: true })).toMatchObject([
+      { code: 'OUT_OF_RANGE', index: 0 },
+      1n,
+      { code: 'INVALID_CIPHERTEXT', index: 2 },
+      1n,
+      { code: 'OUT_OF_RANGE', index: 4 },
+    ]);
+  });
+
   it('offers no operation of another kind', () => {
     expect(key.operation).toBe(operation);
     expect(Object.keys(OPERATIONS).filter((method) => method in key)).toEqual(
@@ -181,6 +208,38 @@ describe.each(thatDo('add'))('adding under $label', async ({ name, options }) =>
         total(pairs.map(([m, k]) => m * k)),
       );
     }
+  });
+
+  it('adds and scales a vector as it does each item', async () => {
+    const ks = fc.sample(tiny, 5);
+    const [a, b] = [await key.encryptMany(fc.sample(tiny, 5)), await key.encryptMany(ks)];
+    expect(await vectors.addMany(key, a, b)).toEqual(a.map((c, i) => key.add(c, b[i])));
+    expect(await vectors.subtractMany(key, a, b)).toEqual(a.map((c, i) => key.subtract(c, b[i])));
+    expect(await vectors.addPlainMany(key, a, ks)).toEqual(a.map((c, i) => key.addPlain(c, ks[i])));
+    expect(await vectors.scaleMany(key, a, ks)).toEqual(a.map((c, i) => key.scale(c, ks[i])));
+    const columns = await vectors.sumColumns(key, [a, b]);
+    expect(columns).toEqual(a.map((c, i) => key.add(c, b[i])));
+    const sums = await vectors.sumMany(key, [b, [], [b[0]]]);
+    expect(await secretKey.decryptMany(sums)).toEqual([total(ks), 0n, ks[0]]);
+  });
+
+  it('multiplies a matrix by a vector, with secret or public weights', async () => {
+    const values = fc.sample(tiny, 7);
+    const vector = await key.encryptMany(values);
+    const matrix = range(3).map(() => fc.sample(tiny, 7));
+    const product = await vectors.multiplyMatrix(key, matrix, vector);
+    expect(await secretKey.decryptMany(product)).toEqual(
+      matrix.map((row) => total(row.map((k, j) => k * values[j]))),
+    );
+    expect(await vectors.multiplyMatrixVartime(key, matrix, vector)).toEqual(product);
+    expect(await vectors.dotVartime(key, vector, matrix[0])).toEqual(product[0]);
+  });
+
+  it('packs ciphertexts as it packs plaintexts', async () => {
+    const packing = new BoundedPacking({ publicKey: key, bound: 100 });
+    const values = [100n, -100n, ...fc.sample(tiny, Math.min(packing.slots, 12))];
+    const packed = await vectors.packCiphertexts(key, await key.encryptMany(values), packing);
+    expect(await secretKey.decryptMany(packed)).toEqual(packing.packMany(values));
   });
 
   it('hides, once rerandomized, that a zero came from 0·x or x - x', async () => {

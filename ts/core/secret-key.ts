@@ -1,14 +1,24 @@
-import { asList, type Bytes, checkOptions } from '../runtime/arguments.js';
-import { onlyItem } from '../runtime/errors.js';
+import { asFlag, asList, type Bytes, checkOptions } from '../runtime/arguments.js';
+import { type BlindsumError, onlyItem } from '../runtime/errors.js';
 import type { BasePublicKey } from './base-public-key.js';
 import type { AnyPublicKey, PublicKey } from './public-key.js';
 import { SEARCH_OPTIONS, type SearchOptions, type Solver } from './search.js';
 import { type Secret, SecretHolder } from './secret-holder.js';
+import { settleEach } from './settle.js';
 
-/** The options of `decrypt` and `decryptMany`. */
+/** The options of `decrypt`. */
 export interface DecryptOptions extends SearchOptions {
   /** The table to search. Default: a built-in one for 32 bits. A scheme that needs none ignores it. */
   table?: Solver | undefined;
+}
+
+/** The options of `decryptMany`. */
+export interface DecryptManyOptions extends DecryptOptions {
+  /**
+   * `true` gives a `BlindsumError` in the place of each item that is damaged, of another key or out
+   * of range, and decrypts the others. Any other failure still ends the call. Default: `false`.
+   */
+  settle?: boolean | undefined;
 }
 
 /** The result of `generateKeys`. */
@@ -44,18 +54,32 @@ export abstract class SecretKey<
    * @example
    * await secretKey.decrypt(total, { table, min: 0 });
    */
-  decrypt(ciphertext: Uint8Array, options: DecryptOptions = {}): Promise<bigint> {
+  async decrypt(ciphertext: Uint8Array, options: DecryptOptions = {}): Promise<bigint> {
+    this.secret();
+    checkOptions(options, ['table', ...SEARCH_OPTIONS]);
     return onlyItem(this.decryptMany([ciphertext], options));
   }
 
   /** The plaintext of each, in order. A failure has the `index` of an item at fault. */
+  decryptMany(
+    ciphertexts: Iterable<Uint8Array>,
+    options?: DecryptOptions & { settle?: false | undefined },
+  ): Promise<bigint[]>;
+  /** With `settle: true`, an item at fault gives its error in place of a plaintext. */
+  decryptMany(
+    ciphertexts: Iterable<Uint8Array>,
+    options: DecryptManyOptions,
+  ): Promise<(bigint | BlindsumError)[]>;
   async decryptMany(
     ciphertexts: Iterable<Uint8Array>,
-    options: DecryptOptions = {},
-  ): Promise<bigint[]> {
+    options: DecryptManyOptions = {},
+  ): Promise<(bigint | BlindsumError)[]> {
     this.secret();
-    checkOptions(options, ['table', ...SEARCH_OPTIONS]);
-    const plaintexts = await this.decryptList(asList(ciphertexts, 'ciphertexts'), options);
+    checkOptions(options, ['table', 'settle', ...SEARCH_OPTIONS]);
+    const list = asList(ciphertexts, 'ciphertexts');
+    const plaintexts = await (asFlag(options.settle ?? false, 'settle')
+      ? settleEach(list, { ...options }, (some, search) => this.decryptList(some, search))
+      : this.decryptList(list, options));
     this.secret(); // a key that was disposed of meanwhile gives no more answers
     return plaintexts;
   }

@@ -11,6 +11,7 @@
  *
  * @module
  */
+export { BoundedPacking, type BoundedPackingOptions } from './bounded-packing.js';
 export { type DecimalOptions, decodeDecimal, encodeDecimal } from './decimal.js';
 export type { PackingKey, PackingOptions } from './layout.js';
 export { Packing, type Unpacked, type UnpackOptions } from './packing.js';

@@ -50,22 +50,27 @@ export interface Layout {
   detectsUpTo: bigint;
 }
 
-const MAX_BITS = 2 ** 16;
+export const MAX_BITS = 2 ** 16;
 const SPARE_BITS_IF_MODULAR = 64n;
 /** The schemes whose keys encrypt far more than the table that decrypts is likely to cover. */
 const SCHEMES_WITH_TABLES = ['elgamal', 'twisted-elgamal', 'bgn'];
 
-const bitLength = (value: bigint): number => value.toString(2).length;
+export const usesTable = (key: PackingKey): boolean => SCHEMES_WITH_TABLES.includes(key?.scheme);
+
+export const bitLength = (value: bigint): number => value.toString(2).length;
 
 /** The largest total that does not wrap, and the largest that the layout may count on. */
-function roomOf({ publicKey, range }: PackingOptions): { limit: bigint; room: bigint } {
+export function roomOf({ publicKey, range }: Pick<PackingOptions, 'publicKey' | 'range'>): {
+  limit: bigint;
+  room: bigint;
+} {
   if ((publicKey === undefined) === (range === undefined))
     throw invalid(
       phrase`Give a packing either ${['publicKey']} or, if a table decrypts, that table's range.`,
     );
   if (publicKey !== undefined && publicKey?.operation !== 'add')
     throw wrongType('publicKey', 'a public key that adds', publicKey);
-  if (publicKey && SCHEMES_WITH_TABLES.includes(publicKey.scheme)) {
+  if (publicKey && usesTable(publicKey)) {
     const hint = phrase`In place of ${['publicKey']}, give that table's range, such as { min: 0, max: 2 ** 32 - 1 } for the built-in one.`;
     throw invalid(`A table decrypts under ${publicKey.scheme}.`, hint);
   }

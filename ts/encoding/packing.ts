@@ -2,6 +2,7 @@ import { asCount, asInteger, asList, checkOptions, type Integer } from '../runti
 import { BlindsumError, invalid, mapItems, phrase, type Text } from '../runtime/errors.js';
 import { type PackingOptions, planLayout } from './layout.js';
 import { holds, type Range } from './range.js';
+import { joinSlots, splitSlots } from './slots.js';
 
 /** What you know of a total, for `unpack` to check. */
 export interface UnpackOptions {
@@ -129,22 +130,13 @@ export class Packing {
   }
 
   #join(values: bigint[]): bigint {
-    const width = BigInt(this.slotBits);
-    const count = 1n << (BigInt(this.slots) * width);
-    return count + values.reduceRight((above, value) => (above << width) + value, 0n);
+    return (1n << BigInt(this.slots * this.slotBits)) + joinSlots(values, this.slotBits);
   }
 
   #split(plaintext: Integer): Unpacked {
     const { min, max } = this.valueRange;
-    const least = this.terms * min;
-    const values: bigint[] = [];
-    let rest = asInteger(plaintext, 'A plaintext');
-    while (values.length < this.slots) {
-      const value = least + BigInt.asUintN(this.slotBits, rest - least);
-      values.push(value);
-      rest = (rest - value) >> BigInt(this.slotBits);
-    }
-    const count = rest;
+    const digits = { count: this.slots, slotBits: this.slotBits, least: this.terms * min };
+    const { values, rest: count } = splitSlots(asInteger(plaintext, 'A plaintext'), digits);
     const reach = { min: count * min, max: count * max };
     if (count >= 0n && count <= this.terms && values.every((value) => holds(reach, value)))
       return { values, count };

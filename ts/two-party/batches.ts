@@ -7,12 +7,12 @@ import {
   type KeyOperation,
   type PublicKeyBackend,
 } from '../core/base-public-key.js';
+import { computeInPages } from '../core/batch.js';
 import { formByte } from '../core/ciphertext.js';
 import { WORKING } from '../core/groups.js';
 import type { Activity } from '../runtime/activity.js';
 import type { Bytes } from '../runtime/arguments.js';
 import type { Input } from '../runtime/job.js';
-import { inPages, pageItems } from '../runtime/pages.js';
 import { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { ResidueBackend } from '../schemes/residue/public-key.js';
 import { type AnyResidueSecretKey, ResidueSecretKey } from '../schemes/residue/secret-key.js';
@@ -140,13 +140,10 @@ export class Batches {
 
   async #run(operation: Operation, count: number, operands: Operand[]): Promise<Bytes[]> {
     const backend = backendOf(this.key);
-    const { engine, codec } = backend;
     await backend.prepare();
-    const pages = { activity: this.activity, share: 0, size: pageItems(codec.slotBytes) };
-    return inPages(new Array(count), pages, ({ length }, part, start) => {
-      const inputs = operands.map((operand) => operand(start, start + length));
-      const call = { count: length, output: length * codec.slotBytes, read: codec.fromSlots };
-      return engine.run({ ...jobOf(this.key, operation, inputs), ...call }, part);
+    return computeInPages(backend, count, { activity: this.activity, share: 0 }, (start, end) => {
+      const inputs = operands.map((operand) => operand(start, end));
+      return jobOf(this.key, operation, inputs);
     });
   }
 }

@@ -4,10 +4,17 @@ import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { wipeAll } from '../../core/secret-holder.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
-import type { Bytes } from '../../runtime/arguments.js';
+import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { asList, type Bytes, checkOptions } from '../../runtime/arguments.js';
 import type { Block } from '../../runtime/heap.js';
 import { inPartitions } from '../../runtime/partitions.js';
-import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero } from '../elgamal/unmasking.js';
+import {
+  type Unmasking,
+  unmask,
+  unmaskAndSolve,
+  unmaskMany,
+  unmasksToZero,
+} from '../elgamal/unmasking.js';
 import type { Levels } from './backends.js';
 import { G1, GT } from './module.js';
 import { isProduct } from './products.js';
@@ -44,6 +51,19 @@ export class BgnSecretKey extends SecretKey<SecretComponents<Bytes>, BgnPublicKe
    */
   unmask(ciphertext: Uint8Array): Bytes {
     return unmask(this.#levelOf(ciphertext), ciphertext);
+  }
+
+  /** `unmask` of each ciphertext, in order. It is faster than one by one. */
+  async unmaskMany(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes[]> {
+    const list = asList(ciphertexts, 'ciphertexts');
+    if (!list.some(isProduct)) return unmaskMany(this.#fresh, list, options);
+    checkOptions(options, CALL_OPTIONS);
+    return inPartitions(
+      list,
+      (ciphertext) => this.#levelOf(ciphertext),
+      options,
+      (level, pick, call) => unmaskMany(level, pick(list), call),
+    );
   }
 
   isZero(ciphertext: Uint8Array): boolean {

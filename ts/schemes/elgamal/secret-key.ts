@@ -5,11 +5,18 @@ import { writeHeader } from '../../core/header.js';
 import type { Modularity } from '../../core/plaintexts.js';
 import { PublicKey } from '../../core/public-key.js';
 import { type DecryptOptions, SecretKey } from '../../core/secret-key.js';
-import type { Activity } from '../../runtime/activity.js';
-import type { Bytes } from '../../runtime/arguments.js';
+import type { Activity, CallOptions } from '../../runtime/activity.js';
+import { asList, type Bytes } from '../../runtime/arguments.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Backend, PublicComponents } from './public-key.js';
-import { type Unmasking, unmask, unmaskAndSolve, unmasksToZero, zeroFlags } from './unmasking.js';
+import {
+  type Unmasking,
+  unmask,
+  unmaskAndSolve,
+  unmaskMany,
+  unmasksToZero,
+  zeroFlags,
+} from './unmasking.js';
 import type { LoadedVariant } from './variant.js';
 
 /** A secret key's plain parts. */
@@ -55,6 +62,11 @@ export class ElGamalSecretKey extends SecretKey<
    */
   unmask(ciphertext: Uint8Array): Bytes {
     return unmask(this.#unmasking, ciphertext);
+  }
+
+  /** `unmask` of each ciphertext, in order. It is faster than one by one. */
+  async unmaskMany(ciphertexts: Iterable<Uint8Array>, options: CallOptions = {}): Promise<Bytes[]> {
+    return unmaskMany(this.#unmasking, asList(ciphertexts, 'ciphertexts'), options);
   }
 
   isZero(ciphertext: Uint8Array): boolean {

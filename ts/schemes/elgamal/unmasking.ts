@@ -2,8 +2,8 @@
 import { type CiphertextCodec, formByte } from '../../core/ciphertext.js';
 import { COMPACT, type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
-import { Activity } from '../../runtime/activity.js';
-import type { Bytes } from '../../runtime/arguments.js';
+import { Activity, CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
+import { type Bytes, checkOptions } from '../../runtime/arguments.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Block } from '../../runtime/heap.js';
 import type { Call } from '../../runtime/job.js';
@@ -27,6 +27,22 @@ export interface Unmasking {
 
 export function unmask(key: Unmasking, ciphertext: Uint8Array): Bytes {
   return key.engine.call(unmasking(key, [ciphertext], COMPACT))[0] as Bytes;
+}
+
+export function unmaskMany(
+  key: Unmasking,
+  ciphertexts: Uint8Array[],
+  options: CallOptions,
+): Promise<Bytes[]> {
+  checkOptions(options, CALL_OPTIONS);
+  key.secret();
+  return Activity.run(options, async (activity) => {
+    const points = await inPages(ciphertexts, { activity, size: UNMASK_PAGE_ITEMS }, (page, part) =>
+      key.engine.run(unmasking(key, page, COMPACT), part),
+    );
+    key.secret(); // a key that was disposed of meanwhile gives no more answers
+    return points;
+  });
 }
 
 export function unmasksToZero(key: Unmasking, ciphertext: Uint8Array): boolean {

@@ -4,6 +4,7 @@
 // parameters.h with:
 //
 //   CURVE_GROUP, CURVE_WALK   the names of its `group` and `group_walk`
+//   CURVE_HORNER              the name of its function in groups/horner.h
 //   CURVE_FORMULAS            the file of its law, for point.c
 //   CURVE_IS_EDWARDS          1 for a twisted Edwards curve, 0 for a short Weierstrass one
 //   CURVE_HAS_GLV             1 if it has a GLV endomorphism, which halves the length of scalars

@@ -6,6 +6,7 @@
 
 #define CURVE_GROUP ristretto255
 #define CURVE_WALK ristretto255_walk
+#define CURVE_HORNER ristretto255_horner_vartime
 #define CURVE_FORMULAS "groups/ristretto255/point_formulas.inc"
 #define CURVE_IS_EDWARDS 1
 #define CURVE_HAS_GLV 0

@@ -6,6 +6,7 @@
 
 #define CURVE_GROUP secp256k1
 #define CURVE_WALK secp256k1_walk
+#define CURVE_HORNER secp256k1_horner_vartime
 #define CURVE_FORMULAS "groups/secp256k1/point_formulas.inc"
 #define CURVE_IS_EDWARDS 0
 #define CURVE_HAS_GLV 1

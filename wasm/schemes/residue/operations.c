@@ -74,6 +74,8 @@ const operation residue_operations[] = {
     {"evaluate", 1, formula_evaluate, RANDOM},
     {"sum", 256, totals_of_chunk, DETERMINISTIC},
     {"dot", 192, totals_of_chunk, DETERMINISTIC},
+    {"subset_sums", 1, totals_subset_sums, DETERMINISTIC},
+    {"rows_by_tables_vartime", 1, totals_rows_by_tables_vartime, DETERMINISTIC},
     {"sieve_vartime", SIEVE_SEGMENT, sieve_vartime, DETERMINISTIC},
     {"find_prime_vartime", 1, find_prime_vartime, DETERMINISTIC},
     {"test_prime_vartime", 1, test_prime_vartime, RANDOM},

@@ -13,3 +13,11 @@ typedef struct {
 // (ring, shape, ciphertexts, weights or nothing) -> one ciphertext for each chunk, for the caller
 // to sum again. Constant-time in the weights.
 status totals_of_chunk(chunk *work);
+
+// (ring, shape, ciphertexts, nothing, matrix_shape) -> the tables of schemes/matrix.h. An item is a
+// run.
+status totals_subset_sums(chunk *work);
+
+// (ring, shape, those tables, weights, matrix_shape) -> a ciphertext for each row of a public
+// matrix
+status totals_rows_by_tables_vartime(chunk *work);
