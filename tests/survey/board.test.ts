@@ -1,4 +1,11 @@
-import { Credential, closeBoard, RecordError, send, verifyRecord } from 'blindsum/board';
+import {
+  Credential,
+  closeBoard,
+  RecordError,
+  replaceCredential,
+  send,
+  verifyRecord,
+} from 'blindsum/board';
 import { BoardSurvey, createSurveyTerms, sealReport, verifySurvey } from 'blindsum/survey';
 import { expect, it } from 'vitest';
 import { withSignature } from '../../dist/board/notice.js';
@@ -61,6 +68,33 @@ it('holds a survey on a server, opens no small group, and verifies', async () =>
   ];
   for (const forged of forgeries)
     await expect(verifySurvey(textOfLines(forged))).rejects.toBeInstanceOf(RecordError);
+});
+
+it('opens no small group that the organiser has filled through replaced credentials', async () => {
+  const { board, organiser, survey, respondents, answer, finish } = await openSurvey(5, BY_TEAM);
+  const credential = await Credential.generate();
+  await replaceCredential(board, organiser, {
+    lost: respondents[4].publicCredential,
+    credential: credential.publicCredential,
+  });
+  await send(board, await sealReport(survey, credential, { team: 'b', pay: 0 }));
+  for (const [at, answers] of [...STAFF, STAFF[0]].entries()) await answer(at, answers);
+  const record = await finish();
+  expect((await verifySurvey(record)).results).toMatchObject({
+    pay: { count: 3, sum: '50' },
+    groups: { a: { count: 3, bonus: null }, b: { count: 2, pay: null } },
+  });
+  expect(parse(record).at(-1).totals).not.toContain(888);
+});
+
+it('opens what everyone answered, though one credential was replaced', async () => {
+  const settings = { fields: { pay: { ...PAY, optional: true } }, minCount: 3 };
+  const { board, organiser, respondents, answer, finish } = await openSurvey(3, settings);
+  const lost = respondents[0].publicCredential;
+  respondents[0] = await Credential.generate();
+  await replaceCredential(board, organiser, { lost, credential: respondents[0].publicCredential });
+  for (const at of [0, 1, 2]) await answer(at, { pay: 7 });
+  expect((await verifySurvey(await finish())).results.pay).toMatchObject({ sum: '21' });
 });
 
 it("refuses a false report, a copy of another's, and a stranger's", async () => {

@@ -77,6 +77,8 @@ export interface Sender {
   weight: number;
   budget?: number;
   name?: string;
+  /** The notice, in base64, by which its credential took the place of a lost one. */
+  replacement?: string;
 }
 
 export interface Sent<S extends Submission = Submission> {

@@ -21,8 +21,6 @@ export interface Notes {
 export interface Standing extends Sender {
   /** Whether the organiser has replaced it. */
   isRevoked?: boolean;
-  /** The notice, in base64, by which it took the place of a lost credential. */
-  replacement?: string;
   /** The entry that counts, and how many the sender has sent. */
   last?: { code: string; sequence: number; sent: number };
 }

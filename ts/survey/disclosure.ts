@@ -12,7 +12,7 @@ import type { Layout } from './layout.js';
 export interface Decryption<Opened> {
   /** Decrypts the totals at these places, of which there is at least one. */
   open(places: number[], kind: 'counts' | 'values'): Promise<Opened[]>;
-  /** Whether a count is from 1 to `minCount` − 1. The totals of nobody hide nothing. */
+  /** Whether a count is below the minimum, and not 0. The totals of nobody hide nothing. */
   isTooFew(count: Opened): boolean;
 }
 

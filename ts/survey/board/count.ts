@@ -1,6 +1,7 @@
 // Every trustee and verifier adds the reports up for itself. What may be opened depends on counts
 // that are encrypted, so the trustees decrypt in a run, step by step.
 import type { Count, Submission } from '../../board/application.js';
+import type { ListSize } from '../../board/list.js';
 import { concatenateAll, pieces } from '../../core/bytes.js';
 import { toHex } from '../../core/text.js';
 import type { Points } from '../../proofs/aggregate/index.js';
@@ -13,10 +14,20 @@ import { resultsOf } from '../results.js';
 /** The point m·G of each total m that the run opened, by place and in the order of opening. */
 type Opened = Map<number, Uint8Array>;
 
+type Senders = Pick<ListSize, 'count' | 'standIns'>;
+
+/**
+ * The fewest answers that may be opened. The organiser could have sent the reports of replaced
+ * credentials itself, all into one group, so each of them raises the minimum. The whole list has
+ * passed the board's own rule.
+ */
+const minimumFor = (minCount: number, { count, standIns }: Senders): number =>
+  minCount === 1 ? 1 : Math.min(minCount + standIns, count);
+
 async function openInRun(
   spec: ReportSpec,
   sum: Points[],
-  count: number,
+  senders: Senders,
   run: Run,
 ): Promise<Opened> {
   // A respondent needs none of that code.
@@ -26,10 +37,11 @@ async function openInRun(
   const proof = await spec.proof();
   const raws = pieces(proof.toRaw(await proof.sum(sum, { activity })), 2 * algebra.pointBytes);
   // A count that is too small is known by its point, so a verifier needs no table.
-  const few = slotsFrom(1, layout.json.minCount - 1).map((n) => algebra.scalars.of(BigInt(n)));
+  const minimum = minimumFor(layout.json.minCount, senders);
+  const few = slotsFrom(1, minimum - 1).map((n) => algebra.scalars.of(BigInt(n)));
   const points = few.length > 0 ? await algebra.timesGenerator(few, activity) : [];
   const tooFew = new Set(points.map(toHex));
-  return openAllowed(layout, count, {
+  return openAllowed(layout, senders.count, {
     async open(places) {
       const ciphertexts = concatenateAll(places.map((place) => raws[place] as Uint8Array));
       return pieces(await decrypt(run, ciphertexts), algebra.pointBytes);
@@ -42,14 +54,16 @@ export function startCount<S extends Submission>(spec: ReportSpec): Count<S, Ope
   /** Nothing, or the sum so far. */
   let sum: Points[] = [];
   let count = 0;
+  let standIns = 0;
   return {
     async add(batch, activity) {
       const vectors = [...sum, ...batch.map(({ points }) => points)];
       sum = [await (await spec.proof()).sum(vectors, { activity })];
       count += batch.length;
+      standIns += batch.filter(({ sender }) => sender.replacement).length;
     },
     totals: () => ({ ciphertexts: [], max: count * Number(MAX_SLOT) }),
-    joint: (run) => openInRun(spec, sum, count, run),
+    joint: (run) => openInRun(spec, sum, { count, standIns }, run),
     totalsOpened: (opened) => [...opened.values()],
     result(totals, opened) {
       const places = [...(opened as Opened).keys()];
