@@ -25,12 +25,15 @@ export async function openSurvey(count, settings, options = {}) {
 
 export const specOf = (survey) => (survey instanceof Survey ? Survey : BoardSurvey).specOf(survey);
 
-/** A report of any plaintexts, from the honest prover with its check of them left out. */
-export async function forgeReport(survey, sender, plaintexts) {
+/** A report of any plaintexts and any one nonce, from the honest prover without its check of them. */
+export async function forgeReport(survey, sender, plaintexts, nonce = undefined) {
   const spec = specOf(survey);
   const { algebra, key } = spec;
   const name = typeof sender === 'string' ? new TextEncoder().encode(sender) : sender;
-  const randomness = algebra.scalars.random(plaintexts.length);
+  const randomness =
+    nonce === undefined
+      ? algebra.scalars.random(plaintexts.length)
+      : plaintexts.map(() => algebra.scalars.of(nonce));
   const secrets = plaintexts.map((plaintext, at) => ({ plaintext, randomness: randomness[at] }));
   return Activity.run({}, async (activity) => {
     const raws = await algebra.encrypt(algebra.pointOf(key), plaintexts, randomness, activity);

@@ -68,6 +68,18 @@ it.each([
   expect(error.message).not.toContain('7777');
 });
 
+it('does not take a rating for the place of an option', async () => {
+  const rated = await create({ stars: { type: 'choice', options: ['1', '2', '3'] } });
+  const error = await fails(rated.encrypt({ stars: 2 }, { sender: 'a' }), 'INVALID_ARGUMENT');
+  expect(error.message).toMatch(/stars.*name or its place/);
+  const total = await rated.aggregate([await rated.encrypt({ stars: '2' }, { sender: 'a' })]);
+  expect((await rated.decrypt(total, secretKey)).stars).toEqual([0, 1, 0]);
+
+  const fromZero = await create({ stars: { type: 'choice', options: ['0', '1'] } });
+  const report = await fromZero.encrypt({ stars: 1 }, { sender: 'a' });
+  expect((await fromZero.aggregate([report])).count).toBe(1);
+});
+
 it('wants a sender, a list of reports and a total', async () => {
   for (const options of [undefined, {}, { sender: '' }, { sender: 7 }, { sender: '\ud800' }])
     await fails(survey.encrypt({ age: 1 }, options as never), 'INVALID_ARGUMENT');

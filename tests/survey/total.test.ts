@@ -3,7 +3,7 @@ import { Survey } from 'blindsum/survey';
 import { expect, it } from 'vitest';
 import { writeTotal } from '../../dist/survey/saved-total.js';
 import { fails, flipped, inFreshNode, range } from '../support/helpers.js';
-import { specOf } from '../support/survey.js';
+import { forgeReport, specOf } from '../support/survey.js';
 
 const { publicKey, secretKey } = await generateKeys();
 const fields = { x: { type: 'integer', min: 0, max: 65_535 } } as const;
@@ -91,3 +91,29 @@ it('finds a table for the greatest total of 100,000 reports', async () => {
   const total = await survey.restore(writeTotal(specOf(survey), raw, senders));
   expect(await sumOf(total)).toBe(6_553_500_000);
 });
+
+it.each(['secp256k1', 'ristretto255'] as const)(
+  'adds, saves and opens points that are equal, opposite or the identity, on %s',
+  async (group) => {
+    const keys = await generateKeys({ group });
+    const wide = await Survey.create({
+      publicKey: keys.publicKey,
+      fields: { x: { type: 'choices', options: 80 } },
+    });
+    const { order } = specOf(wide).algebra;
+    const answers = range(80).map((at) => BigInt(at % 2));
+    const odd = await Promise.all(
+      [0n, 1n, 1n, order - 1n, order - 1n].map((nonce, at) =>
+        forgeReport(wide, `${at}`, answers, nonce),
+      ),
+    );
+    const total = await wide.restore((await wide.aggregate()).toBytes());
+    await fails(
+      total.add([...odd, await forgeReport(wide, 'a', answers.with(0, 2n), 1n)]),
+      'INVALID_PROOF',
+      5,
+    );
+    const { x } = await wide.decrypt(await wide.restore(total.toBytes()), keys.secretKey);
+    expect(x).toEqual(answers.map((answer) => 5 * Number(answer)));
+  },
+);

@@ -36,6 +36,8 @@ function placeOf(option: unknown, names: readonly string[], count: number): numb
   if (typeof option !== 'string' && !Number.isInteger(option))
     throw wrongType('A choice', "an option's name or number", option);
   const place = typeof option === 'string' ? names.indexOf(option) : (option as number);
+  if (![-1, place].includes(names.indexOf(String(option))))
+    throw invalid("The number could be an option's name or its place.", 'Give the name as text.');
   if (place >= 0 && place < count) return place;
   const hint = `Give ${names.length > 0 ? "an option's name, or " : ''}a number from 0 to ${count - 1}.`;
   throw new BlindsumError('OUT_OF_RANGE', 'There is no such option.', hint);
