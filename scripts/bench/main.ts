@@ -6,6 +6,7 @@ import { bgn } from './sections/bgn.js';
 import { boardGrowth, boardIntake, boardVoter } from './sections/boards.js';
 import { candidates } from './sections/candidates.js';
 import { classGroups } from './sections/class-groups.js';
+import { commandLine } from './sections/command-line.js';
 import { download } from './sections/download.js';
 import { arithmetic, decryption, threads } from './sections/elgamal.js';
 import { joyeLibert } from './sections/joye-libert.js';
@@ -22,7 +23,9 @@ import { everyScheme } from './sections/schemes.js';
 import { service, serviceLong } from './sections/service.js';
 import { shuffle } from './sections/shuffle.js';
 import { slowDevices } from './sections/slow-devices.js';
+import { surveyGrowth, surveys } from './sections/surveys.js';
 import { twistedElGamal } from './sections/twisted-elgamal.js';
+import { vectors } from './sections/vectors.js';
 import { voting } from './sections/voting.js';
 import { workers } from './sections/workers.js';
 import type { Section } from './selection.js';
@@ -42,6 +45,7 @@ const SECTIONS: Record<string, Section> = {
   bgn,
   schemes: everyScheme,
   'npm-peers': npmPeers,
+  vectors,
   learning,
   payments,
   voting,
@@ -50,6 +54,7 @@ const SECTIONS: Record<string, Section> = {
   'slow-devices': slowDevices,
   protocols,
   auctions,
+  surveys,
   service,
   workers,
   download,
@@ -60,10 +65,12 @@ const SECTIONS: Record<string, Section> = {
 const LONG_SECTIONS: Record<string, Section> = {
   'board-voter': boardVoter,
   'board-growth': boardGrowth,
+  'command-line': commandLine,
   'kangaroo-64': kangaroo64,
   'learning-mnist': learningMnist,
   ranked,
   'service-long': serviceLong,
+  'survey-growth': surveyGrowth,
   ...LARGE_PAPERS,
 };
 

@@ -15,6 +15,8 @@ const LAYERS = [
   'dlog',
   'schemes',
   'proofs',
+  'linear',
+  'range',
   'payments',
   'joint',
   'exports',

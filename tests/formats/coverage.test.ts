@@ -10,7 +10,7 @@ import { LINE_FIELDS } from '../../dist/board/record/lines.js';
 import { GROUPS } from '../../dist/core/groups.js';
 import { HEADER_BYTES, hasMagic, KINDS } from '../../dist/core/header.js';
 import { TYPES as PAYMENT_TYPES } from '../../dist/payments/format.js';
-import { PROOF_TYPES } from '../../dist/proofs/statement.js';
+import { TYPES as PROOF_TYPES } from '../../dist/proofs/header.js';
 import { systemFor } from '../../dist/proofs/systems.js';
 import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';
@@ -84,8 +84,8 @@ it('has a key of every variant, and every line of a record', () => {
   expect(Object.keys(frozenVariants())).toEqual(
     expect.arrayContaining(EVERY_VARIANT.map(({ label }) => label)),
   );
-  const later = ['election', 'auction'].map((name) =>
-    samplesIn(FIXTURES_V2).fixture(`board/${name}.jsonl`),
+  const later = ['board/election', 'board/auction', 'survey/survey'].map((name) =>
+    samplesIn(FIXTURES_V2).fixture(`${name}.jsonl`),
   );
   const records = [fixture('election.jsonl'), ...later].join('');
   const isMissing = (type) => !records.includes(`{"type":"${type}"`);

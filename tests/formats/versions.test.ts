@@ -1,10 +1,12 @@
 // What a later release wrote is refused as such, and never called damaged or misread.
 import { fromText, inspect, toText } from 'blindsum';
 import { verifyRecord } from 'blindsum/board';
+import { importOpening } from 'blindsum/proofs';
 import { importVerifyingKey } from 'blindsum/signatures';
 import { Election, ElectionTrustee, manifestId, verifyElection } from 'blindsum/voting';
 import { expect, it } from 'vitest';
 import { KINDS } from '../../dist/core/header.js';
+import { frozenAggregates } from '../support/aggregate.js';
 import {
   FIXTURES,
   FIXTURES_V2,
@@ -14,11 +16,17 @@ import {
   storeOf,
 } from '../support/fixtures.js';
 import { fails } from '../support/helpers.js';
-import { boardReaders, bytesOf, named, readersIn } from './readers.js';
+import { boardReaders, bytesOf, named, readersIn, surveyReaders } from './readers.js';
 
 /** No header has this version yet. */
 const LATER = 3;
-const READERS = { ...(await readersIn(FIXTURES)), ...boardReaders() };
+const [aggregate] = await frozenAggregates();
+const READERS = {
+  ...(await readersIn(FIXTURES)),
+  ...boardReaders(),
+  ...(await surveyReaders()),
+  opening: [aggregate.opening, (bytes) => importOpening(aggregate.publicKey, bytes)],
+};
 const record = String(fixture('election.jsonl'));
 const { election } = await verifyElection(record);
 const { manifest } = election;

@@ -100,7 +100,7 @@ async function groupCalls(tracing, group, { generateKeys }, { loadModule }, proo
   if (!isCurve) return;
   await over('encryptWithOpening', short, encrypted);
   await over('prove plaintext', values, proving({ type: 'plaintext' }), opened);
-  await over('prove range', [0n, 77n, 999n], proving({ type: 'range', min: 0, max: 999 }), opened);
+  await over('prove range', [0n, 77n, 249n], proving({ type: 'range', min: 0, max: 249 }), opened);
   const statement = { type: 'secret-key', publicKey, context: null };
   await over('prove secret-key', scalars, () => proofs.prove(statement, secretKey), setSecret);
 }
@@ -216,7 +216,8 @@ async function paymentCalls(
   { Ledger, Wallet },
   { loadPayments },
 ) {
-  const { algebra, engine } = await loadPayments(group);
+  const { algebra, vectors } = await loadPayments(group);
+  const { engine } = vectors;
   const over = tracing(engine);
   const point = (await generateKeys({ group })).publicKey;
   const { terms } = await Ledger.create({ auditor: point, maxSupply: 2 ** 48 - 1 });
@@ -255,6 +256,62 @@ export const paymentsPlan = (group) => [
   paymentCalls,
   group,
   ['schemes/twisted-elgamal/index', 'payments/index', 'payments/module'],
+  1,
+];
+
+async function aggregateCalls(
+  tracing,
+  group,
+  { generateKeys },
+  { AggregateProof },
+  { loadRangeModule },
+  { PrimeOrderGroup },
+  { Activity },
+) {
+  const algebra = await PrimeOrderGroup.of(group);
+  const { engine } = await loadRangeModule(algebra);
+  const over = tracing(engine);
+  // Enough gates for the comb, and each way of finding a wire.
+  const system = await AggregateProof.create((await generateKeys({ group })).publicKey, 3, [
+    { type: 'range', value: 0, min: -99n, max: 2n ** 40n },
+    { type: 'range', value: 1, min: 0n, max: 1n },
+    { type: 'product', left: 0, right: 1, product: 2 },
+    { type: 'squares', values: [2], max: 2n ** 80n },
+  ]);
+  const encrypt = ([value, bit]) =>
+    Activity.run({}, (activity) =>
+      system.encrypt(new Uint8Array(32), [value, bit, value * bit], activity),
+    );
+  await over(
+    'prove',
+    [
+      [-99n, 1n],
+      [0n, 0n],
+      [2n ** 40n, 1n],
+    ],
+    encrypt,
+  );
+  // The verifier's sums are the control: they skip a digit that is zero.
+  const sum = (k) =>
+    engine.call({
+      operation: 'window_parts_vartime',
+      inputs: [algebra.generator, algebra.scalars.of(k), Uint8Array.of(6, 0, 0, 0)],
+      output: algebra.generator.length,
+      read: () => {},
+    });
+  await over('short against long', [0n, 1n], sum);
+}
+
+export const aggregatePlan = (group) => [
+  aggregateCalls,
+  group,
+  [
+    'schemes/elgamal/index',
+    'proofs/aggregate/index',
+    'proofs/aggregate/module',
+    'group/prime-order-group',
+    'runtime/activity',
+  ],
   1,
 ];
 

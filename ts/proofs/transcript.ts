@@ -12,7 +12,7 @@ export const LABELS = [
   'key-set', 'nonce',
   // Proofs about ciphertexts: ElGamal, Paillier and CL
   'proof/secret-key', 'proof/plaintext', 'proof/set', 'proof/range', 'proof/sum', 'proof/equal',
-  'proof/decryption',
+  'proof/decryption', 'proof/aggregate', 'proof/context',
   'paillier/plaintext', 'paillier/set', 'paillier/decryption', 'paillier/modulus',
   'proof/cl/plaintext', 'proof/cl/discrete-log',
   // Shuffles, and the generators of vector commitments
@@ -32,6 +32,8 @@ export const LABELS = [
   'ballot', 'tracking', 'list/ballot', 'list/audit',
   // Auctions
   'auction', 'auction/list', 'auction/deal', 'auction/pad', 'auction/store', 'bid', 'bid/seal', 'bid/ticket',
+  // Surveys
+  'survey', 'survey/total', 'report', 'report/code',
   // Payments. wasm/payments/range.c also hashes "payments/generator", with no framing.
   'payments/terms', 'payments/ledger', 'payments/issue', 'payments/issue-id', 'payments/transfer',
   'payments/registration', 'payments/collection', 'payments/exact-collection',

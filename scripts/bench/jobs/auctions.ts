@@ -12,15 +12,11 @@ import {
   publish,
 } from 'blindsum/board';
 import { prepareRelease } from '../peers/two-party-auction.js';
+import { processorMs } from '../processor-time.js';
 import { expectSame, type Figures, randomBits, repeat } from '../timing.js';
 
 /** Where a trustee's message has its type, and two of the types (docs/formats/trustees.md). */
 const [TYPE_AT, OFFER, END_OF_RUN] = [14, 7, 9];
-
-function processorMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 async function timed<T>(work: () => Promise<T>): Promise<[result: T, ms: number]> {
   const start = processorMs();
@@ -119,10 +115,9 @@ export async function settlement(subject: string): Promise<Figures> {
 
 /** `subject` is the number of bids. */
 export async function releaseSettlement(subject: string): Promise<Figures> {
-  const checkout = process.env.BLINDSUM_RELEASE as string;
-  await (await prepareRelease(checkout, amountsOf(20)))();
+  await (await prepareRelease(amountsOf(20)))();
   const amounts = amountsOf(Number(subject));
-  const [{ price }, settle] = await timed(await prepareRelease(checkout, amounts));
+  const [{ price }, settle] = await timed(await prepareRelease(amounts));
   expectSame(String(price), priceOf(amounts, 1));
   return { settle };
 }

@@ -28,6 +28,8 @@ export const JOBS = {
   classGroups: async () => (await import('./class-groups.js')).besidePeers(),
   classGroups192: async () => (await import('./class-groups.js')).besidePaillier(),
   classGroupsHalves: async () => (await import('./class-groups.js')).oneEncryption(),
+  matrices: async (key) => (await import('./vectors.js')).matrices(key),
+  batches: async (key) => (await import('./vectors.js')).batches(key),
   learning: async (subject) => (await import('./learning.js')).learning(subject),
   bgn: async () => (await import('./bgn.js')).besideNoble(),
   bgnAlone: async () => (await import('./bgn.js')).alone(),
@@ -48,6 +50,8 @@ export const JOBS = {
   comparison: async () => (await import('./protocols.js')).comparison(),
   auction: async (subject) => (await import('./auctions.js')).settlement(subject),
   releaseAuction: async (bids) => (await import('./auctions.js')).releaseSettlement(bids),
+  reports: async () => (await import('./surveys.js')).reports(),
+  reportStream: async (count) => (await import('./surveys.js')).stream(count),
   proofs: async () => (await import('./proofs.js')).everyType(),
   ...PAPER_JOBS,
 } satisfies Record<string, (subject: string) => Promise<Figures>>;
