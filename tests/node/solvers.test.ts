@@ -11,6 +11,8 @@ import { tallyElection } from 'blindsum/voting';
 import { describe, expect, it } from 'vitest';
 import { groupNamed } from '../../dist/core/groups.js';
 import { loadModule } from '../../dist/group/module.js';
+import { BGN_SOLVING } from '../../dist/schemes/bgn/solver.js';
+import { ELGAMAL_SOLVING } from '../../dist/schemes/elgamal/solver.js';
 import { checkAnswers } from '../../dist/schemes/elgamal/solver-check.js';
 import { finishElection, openElection } from '../support/election.js';
 import { fails, range } from '../support/helpers.js';
@@ -66,7 +68,8 @@ describe.each([
   it('are checked against compressed points too', async () => {
     const { secretKey, values, ciphertexts } = await prepare();
     const points = ciphertexts.map((one) => secretKey.unmask(one));
-    const check = (answers) => checkAnswers(groupNamed(group), points, answers, {});
+    const { arithmeticOf } = group.startsWith('bls') ? BGN_SOLVING : ELGAMAL_SOLVING;
+    const check = (answers) => checkAnswers(arithmeticOf, groupNamed(group), points, answers, {});
     expect(await check(values)).toEqual(values);
     await fails(check(values.with(2, 7n)), 'UNAVAILABLE', 2);
     points[3].fill(0xff);

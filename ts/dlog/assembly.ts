@@ -12,6 +12,7 @@ import {
   phrase,
   unavailable,
 } from '../runtime/errors.js';
+import { anySearchModule } from './any-search-module.js';
 import { writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { LINE_BYTES, type TablePlan } from './layout.js';
@@ -117,7 +118,7 @@ export async function buildWhole(table: Kangaroo, building: Building): Promise<v
 
 /** Makes a searcher that only builds pieces, and so holds no table. */
 export async function walkerFor(plan: TablePlan, activity: Activity): Promise<Kangaroo> {
-  const walker = new Kangaroo(plan, [await Shard.create(plan.group, LINE_BYTES)]);
+  const walker = new Kangaroo(plan, [await Shard.create(anySearchModule, plan.group, LINE_BYTES)]);
   try {
     await walker.prepare(activity);
     return walker;
@@ -153,19 +154,25 @@ export async function merge(
   try {
     let next = await pieces.next();
     if (next.done) throw new BlindsumError('INVALID_TABLE', 'The parts hold no piece.', advice);
-    return await Searcher.create(Kangaroo, next.value.plan, activity, async (table) => {
-      const missing = new MissingPieces(table.plan);
-      for (; !next.done; next = await pieces.next()) {
-        if (!missing.take(next.value)) continue;
-        await table.store(next.value, activity);
-        activity.advance(share / missing.total);
-      }
-      if (missing.numbers.size > 0) {
-        const fault = `${missing.numbers.size} of the table's ${missing.total} pieces are missing or damaged`;
-        throw new BlindsumError('INVALID_TABLE', `${fault}.`, advice);
-      }
-      await finish(table);
-    });
+    return await Searcher.create(
+      anySearchModule,
+      Kangaroo,
+      next.value.plan,
+      activity,
+      async (table) => {
+        const missing = new MissingPieces(table.plan);
+        for (; !next.done; next = await pieces.next()) {
+          if (!missing.take(next.value)) continue;
+          await table.store(next.value, activity);
+          activity.advance(share / missing.total);
+        }
+        if (missing.numbers.size > 0) {
+          const fault = `${missing.numbers.size} of the table's ${missing.total} pieces are missing or damaged`;
+          throw new BlindsumError('INVALID_TABLE', `${fault}.`, advice);
+        }
+        await finish(table);
+      },
+    );
   } finally {
     await pieces.return(undefined);
   }

@@ -10,6 +10,7 @@ import { BlindsumError, reindex } from '../runtime/errors.js';
 import { memoizeAsync } from '../runtime/memoize.js';
 import { Bsgs } from './bsgs.js';
 import { planTable } from './plan.js';
+import { elGamalSearchModule, type SearchModuleLoader } from './search-module.js';
 import { Searcher } from './searcher.js';
 import { intervalOf, nearPart, searchAllVartime, throwOnMiss } from './solve.js';
 
@@ -28,13 +29,13 @@ export class DefaultTable implements Solver {
   #small: Bsgs | undefined;
   #smallUsers = 0;
 
-  constructor(group: Group) {
+  constructor(group: Group, load: SearchModuleLoader = elGamalSearchModule) {
     this.#group = group;
     // A build is shared by every call that waits for it, so it answers to none of their signals.
     this.#sized = memoizeAsync(async (maxBytes) => {
       const plan = planTable({ group: group.name, bits: DEFAULT_BITS, maxBytes });
       const table = await Activity.run({}, (activity) =>
-        Searcher.create(Bsgs, plan, activity, (empty) => empty.build({ activity })),
+        Searcher.create(load, Bsgs, plan, activity, (empty) => empty.build({ activity })),
       );
       if (maxBytes === SMALL_BYTES) this.#small = table;
       return table;

@@ -8,6 +8,7 @@ import type { Bytes } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
+import { anySearchModule } from './any-search-module.js';
 import { isPiece, readTableHeader, type TableHeader, writeParameters } from './format.js';
 import { LINE_BYTES, TABLE_HEADER_BYTES, type TablePlan } from './layout.js';
 import { Shard } from './shard.js';
@@ -78,7 +79,7 @@ export async function* readPieces(
         const { plan, piece: number } = headerIfSound(bytes) ?? {};
         if (!plan || number === undefined || number >= pieceCount(plan)) continue;
         const piece = { number, hashes: bytes.subarray(TABLE_HEADER_BYTES) };
-        hasher ??= await Shard.create(plan.group, LINE_BYTES);
+        hasher ??= await Shard.create(anySearchModule, plan.group, LINE_BYTES);
         if (sameBytes(bytes, writePiece(hasher.engine, plan, piece))) yield { ...piece, plan };
       }
     } finally {

@@ -9,6 +9,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { Mutex } from '../runtime/mutex.js';
 import { writeParameters } from './format.js';
 import type { TablePlan } from './layout.js';
+import type { SearchModuleLoader } from './search-module.js';
 import { Shard } from './shard.js';
 
 /** The values that a search covers, with both ends included. */
@@ -38,12 +39,13 @@ export abstract class Searcher {
    * are let go.
    */
   static async create<T extends Searcher>(
+    load: SearchModuleLoader,
     kind: new (plan: TablePlan, shards: Shards) => T,
     plan: TablePlan,
     activity: Activity,
     fill: (table: T) => Promise<void>,
   ): Promise<T> {
-    const table = new kind(plan, (await Shard.createAll(plan)) as [Shard]);
+    const table = new kind(plan, (await Shard.createAll(load, plan)) as [Shard]);
     try {
       await table.prepare(activity);
       await fill(table);

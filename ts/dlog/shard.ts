@@ -1,6 +1,5 @@
 // An instance of a group's search module, with the lines of a hash table in its memory.
 import { memoryBytes } from '#platform';
-import { files as SECP256K1_FILES } from '#wasm/dlog-secp256k1';
 import { type Group, type GroupName, groupNamed, WORKING } from '../core/groups.js';
 import { SHA256_BYTES } from '../core/sha256.js';
 import type { Activity } from '../runtime/activity.js';
@@ -9,21 +8,10 @@ import { asWords, copied, Engine, type Part } from '../runtime/engine.js';
 import { BlindsumError, phrase } from '../runtime/errors.js';
 import type { Block } from '../runtime/heap.js';
 import type { Writer } from '../runtime/job.js';
-import { instantiate, type ModuleFiles } from '../runtime/loader.js';
+import { instantiate } from '../runtime/loader.js';
 import { kangarooAdvice } from './kangaroo-plan.js';
 import { TABLE_HEADER_BYTES, type TablePlan } from './layout.js';
-
-interface SearchModule {
-  files: ModuleFiles;
-  selectGroup?(engine: Engine, group: Group): void;
-}
-
-const MODULES: Record<Group['family'], () => Promise<SearchModule>> = {
-  secp256k1: async () => ({ files: SECP256K1_FILES }),
-  ristretto255: () => import('#wasm/dlog-ristretto255'),
-  modp: () => import('./modp.js'),
-  'bls12-381': () => import('./bls12-381.js'),
-};
+import type { SearchModuleLoader } from './search-module.js';
 
 /** The memory beside the hash table: staged jobs, and the scratch of the most threads allowed. */
 const WORKING_MEMORY_BYTES = 96 * 2 ** 20;
@@ -58,16 +46,23 @@ export class Shard {
     this.#elementBytes = this.sizes('sizes', 2)[1] as number;
   }
 
-  static async create(name: GroupName, lineBytes: number): Promise<Shard> {
+  static async create(
+    load: SearchModuleLoader,
+    name: GroupName,
+    lineBytes: number,
+  ): Promise<Shard> {
     const group = groupNamed(name);
-    const module = await MODULES[group.family]();
+    const module = await load(group);
     const engine = new Engine(await instantiate(module.files, lineBytes + WORKING_MEMORY_BYTES));
     module.selectGroup?.(engine, group);
     return new Shard(engine, group, lineBytes);
   }
 
   /** The empty shards of a table. */
-  static createAll({ group, byteLength, shards }: TablePlan): Promise<Shard[]> {
+  static createAll(
+    load: SearchModuleLoader,
+    { group, byteLength, shards }: TablePlan,
+  ): Promise<Shard[]> {
     // A system grants more than it has, and then kills the process that uses it.
     if (byteLength > memoryBytes()) {
       const problem = `The table takes ${byteLength} bytes, and this machine has ${memoryBytes()}.`;
@@ -75,7 +70,7 @@ export class Shard {
       throw new BlindsumError('OUT_OF_MEMORY', problem, hint);
     }
     const lineBytes = (byteLength - TABLE_HEADER_BYTES) / shards;
-    return Promise.all(Array.from({ length: shards }, () => Shard.create(group, lineBytes)));
+    return Promise.all(Array.from({ length: shards }, () => Shard.create(load, group, lineBytes)));
   }
 
   /** The sizes of the module's own structures, as an operation lists them. */

@@ -16,6 +16,7 @@ import {
 } from '../runtime/arguments.js';
 import { BlindsumError, onlyItem, phrase } from '../runtime/errors.js';
 import { yieldIfDue } from '../runtime/scheduler.js';
+import { anySearchModule } from './any-search-module.js';
 import {
   buildPart,
   buildWhole,
@@ -131,7 +132,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
     const journal = options.journal === undefined ? undefined : checkJournal(options.journal);
     const share = CHECKSUM_SHARE[plan.method];
     return DlogTable.#open(options, (activity) =>
-      Searcher.create(METHODS[plan.method], plan, activity, async (empty) => {
+      Searcher.create(anySearchModule, METHODS[plan.method], plan, activity, async (empty) => {
         const building = { activity, share: 1 - share, journal, workers, signal };
         await (empty instanceof Kangaroo ? buildWhole(empty, building) : empty.build(building));
         await empty.seal({ activity, share });
@@ -188,12 +189,18 @@ export class DlogTable extends Handle implements Solver, TableShape {
           const hint = 'Finish its build, or merge its parts.';
           throw new BlindsumError('INVALID_TABLE', problem, hint);
         }
-        return await Searcher.create(METHODS[plan.method], plan, activity, async (empty) => {
-          await readLines(empty, reader, activity);
-          await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
-          if (!startsWith(empty.checksum, checksum))
-            throw damagedTable('does not match its checksum');
-        });
+        return await Searcher.create(
+          anySearchModule,
+          METHODS[plan.method],
+          plan,
+          activity,
+          async (empty) => {
+            await readLines(empty, reader, activity);
+            await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
+            if (!startsWith(empty.checksum, checksum))
+              throw damagedTable('does not match its checksum');
+          },
+        );
       } finally {
         await reader.close();
       }

@@ -3,6 +3,7 @@ import { isConfirmed, markConfirmed } from '../core/confirmed.js';
 import { type Group, type GroupName, groupNamed } from '../core/groups.js';
 import { checkGroup, type Solver } from '../core/search.js';
 import type { AnySecretKey } from '../core/secret-key.js';
+import { anySearchModule } from '../dlog/any-search-module.js';
 import { DefaultTable } from '../dlog/default-table.js';
 import type { DlogTable } from '../dlog/table.js';
 import { inspect } from '../inspect.js';
@@ -16,7 +17,7 @@ export function searchedGroup(key: AnySecretKey | undefined): GroupName | undefi
 const builtIns = new Map<GroupName, DefaultTable>();
 
 export function builtInOf(group: GroupName): DefaultTable {
-  const table = builtIns.get(group) ?? new DefaultTable(groupNamed(group));
+  const table = builtIns.get(group) ?? new DefaultTable(groupNamed(group), anySearchModule);
   builtIns.set(group, table);
   return table;
 }

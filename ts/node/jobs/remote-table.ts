@@ -9,6 +9,8 @@ import { intervalOf } from '../../dlog/solve.js';
 import { Activity } from '../../runtime/activity.js';
 import { checkOptions } from '../../runtime/arguments.js';
 import { onlyItem } from '../../runtime/errors.js';
+import { BGN_SOLVING } from '../../schemes/bgn/solver.js';
+import { ELGAMAL_SOLVING } from '../../schemes/elgamal/solver.js';
 import { checkAnswers } from '../../schemes/elgamal/solver-check.js';
 import { builtInOf } from '../key-table.js';
 import { type Dispatcher, NO_WORKER } from './dispatcher.js';
@@ -78,7 +80,9 @@ export async function remoteTable(
         const { signal } = options;
         const search = new RemoteSearch(dispatcher, await find(bits, signal), list, activity);
         const answers = await search.solve(interval, signal);
-        return checkAnswers(groupNamed(group), list, answers, { ...interval, signal });
+        const searched = groupNamed(group);
+        const { arithmeticOf } = searched.family === 'bls12-381' ? BGN_SOLVING : ELGAMAL_SOLVING;
+        return checkAnswers(arithmeticOf, searched, list, answers, { ...interval, signal });
       }),
     );
   }

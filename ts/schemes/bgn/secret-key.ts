@@ -12,6 +12,7 @@ import type { Levels } from './backends.js';
 import { G1, GT } from './module.js';
 import { isProduct } from './products.js';
 import { BgnPublicKey } from './public-key.js';
+import { BGN_SOLVING } from './solver.js';
 
 /** A secret key's plain parts. */
 export interface SecretComponents<Data = Uint8Array> extends Modularity {
@@ -32,7 +33,7 @@ export class BgnSecretKey extends SecretKey<SecretComponents<Bytes>, BgnPublicKe
   constructor(levels: Levels, secret: Block) {
     super(new BgnPublicKey(levels), secret);
     const { module, fresh, products } = levels;
-    const common = { engine: module.engine, secret: () => this.secret() };
+    const common = { engine: module.engine, secret: () => this.secret(), solving: BGN_SOLVING };
     this.#levels = levels;
     this.#fresh = { ...common, group: G1, codec: fresh.codec, operation: 'unmask' };
     this.#products = { ...common, group: GT, codec: products.codec, operation: 'unmask_product' };

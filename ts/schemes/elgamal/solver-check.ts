@@ -8,8 +8,9 @@ import { type BlindsumError, eachItem, mapItems, unavailable } from '../../runti
 import { inPages, pageItems } from '../../runtime/pages.js';
 import { type Arithmetic, addToPage, identityFlag, readPairs, writePairs } from './points.js';
 
-async function arithmeticOf(group: Group): Promise<Arithmetic> {
-  if (group.family === 'bls12-381') return (await import('./solver-bgn.js')).arithmeticOf(group);
+export type ArithmeticLoader = (group: Group) => Promise<Arithmetic>;
+
+export async function elGamalArithmetic(group: Group): Promise<Arithmetic> {
   const module = await loadModule(group.name);
   return {
     order: module.order,
@@ -40,6 +41,7 @@ function wrongAnswer(fault: string): BlindsumError {
  * solver must not have been able to change `points`.
  */
 export async function checkAnswers(
+  arithmeticOf: ArithmeticLoader,
   group: Group,
   points: readonly Uint8Array[],
   answers: unknown,

@@ -7,13 +7,25 @@ import type { DecryptOptions } from '../../core/secret-key.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { wrongType } from '../../runtime/arguments.js';
 import { memoizeAsync } from '../../runtime/memoize.js';
-import { checkAnswers } from './solver-check.js';
+import { type ArithmeticLoader, checkAnswers, elGamalArithmetic } from './solver-check.js';
 
-// Imported on demand, so that a page that only encrypts downloads no search.
-const defaultTable = memoizeAsync(async (group: Group): Promise<Solver> => {
-  const { DefaultTable } = await import('../../dlog/default-table.js');
-  return new DefaultTable(group);
-});
+/**
+ * What solving needs for a scheme's groups. BGN brings its own, so that no ElGamal page imports
+ * BGN's modules.
+ */
+export interface Solving {
+  defaultTable(group: Group): Promise<Solver>;
+  arithmeticOf: ArithmeticLoader;
+}
+
+export const ELGAMAL_SOLVING: Solving = {
+  // Imported on demand, so that a page that only encrypts downloads no search.
+  defaultTable: memoizeAsync(async (group: Group) => {
+    const { DefaultTable } = await import('../../dlog/default-table.js');
+    return new DefaultTable(group);
+  }),
+  arithmeticOf: elGamalArithmetic,
+};
 
 /**
  * Checks the table and the bounds now, before any work is spent on the points. Every use of a
@@ -22,6 +34,7 @@ const defaultTable = memoizeAsync(async (group: Group): Promise<Solver> => {
 export function solverFor(
   group: Group,
   options: DecryptOptions,
+  { defaultTable, arithmeticOf } = ELGAMAL_SOLVING,
 ): (points: Uint8Array[], call: CallOptions) => Promise<bigint[]> {
   const { table } = options;
   const solveMany = table?.solveMany; // read once, so that the function that is judged is the one called
@@ -36,6 +49,6 @@ export function solverFor(
       Reflect.apply(solveMany, table, [list, search]);
     if (isConfirmed(solveMany)) return ask(points);
     const answers = await withPoints(points, group.name, ask); // it gets only copies
-    return checkAnswers(group, points, answers, { ...bounds, signal: call.signal });
+    return checkAnswers(arithmeticOf, group, points, answers, { ...bounds, signal: call.signal });
   };
 }

@@ -9,7 +9,7 @@ import type { Block } from '../../runtime/heap.js';
 import type { Call } from '../../runtime/job.js';
 import { inPages } from '../../runtime/pages.js';
 import { identityFlag } from './points.js';
-import { solverFor } from './solver.js';
+import { type Solving, solverFor } from './solver.js';
 
 const UNMASK_SHARE = 0.2; // of the progress; how long the search takes is not known beforehand
 const UNMASK_PAGE_ITEMS = 1024;
@@ -23,6 +23,8 @@ export interface Unmasking {
   /** Throws once the key is disposed of. */
   secret(): Block;
   blindingTable?: Block | undefined;
+  /** By default, ElGamal's. */
+  solving?: Solving;
 }
 
 export function unmask(key: Unmasking, ciphertext: Uint8Array): Bytes {
@@ -51,7 +53,7 @@ export async function unmaskAndSolve(
   ciphertexts: Uint8Array[],
   options: DecryptOptions,
 ): Promise<bigint[]> {
-  const solve = solverFor(key.group, options);
+  const solve = solverFor(key.group, options, key.solving);
 
   const made: Uint8Array[][] = [];
   try {

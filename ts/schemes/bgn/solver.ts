@@ -1,13 +1,15 @@
-// The arithmetic that checks answers in BGN's two groups. It is loaded only for them.
+// The built-in tables of BGN's two groups, and the arithmetic that checks answers in them.
 import { type Group, type PointEncoding, WORKING } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
-import { G1, G2_POINT_BYTES, loadModule, ON_PRODUCTS, ORDER } from '../bgn/module.js';
-import { type Arithmetic, formOf, identityOf, notAPoint } from './points.js';
+import { memoizeAsync } from '../../runtime/memoize.js';
+import { type Arithmetic, formOf, identityOf, notAPoint } from '../elgamal/points.js';
+import type { Solving } from '../elgamal/solver.js';
+import { G1, G2_POINT_BYTES, loadModule, ON_PRODUCTS, ORDER } from './module.js';
 
 const FRESH_PAGE_ITEMS = 256;
 
 /** A point goes through `add_plain` in a ciphertext whose other parts are the identity. */
-export async function arithmeticOf(group: Group): Promise<Arithmetic> {
+async function arithmeticOf(group: Group): Promise<Arithmetic> {
   const { engine, baseTables, targetTable, integerBytes } = await loadModule();
   const isFresh = group === G1;
   const parts = isFresh
@@ -61,3 +63,11 @@ export async function arithmeticOf(group: Group): Promise<Arithmetic> {
     },
   };
 }
+
+export const BGN_SOLVING: Solving = {
+  defaultTable: memoizeAsync(async (group: Group) => {
+    const { DefaultTable } = await import('../../dlog/default-table.js');
+    return new DefaultTable(group, () => import('../../dlog/bls12-381.js'));
+  }),
+  arithmeticOf,
+};
