@@ -1,7 +1,7 @@
 // Checks that each file of ts/ imports only from its own folder and from the layers before it.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { parseSync } from 'vite';
+import { importsOf } from './imports.js';
 import { filesIn } from './wasm/sources.js';
 
 /** Lowest first. The folders of one row are siblings, of which none may import another. */
@@ -34,22 +34,17 @@ function layerOf(file: string): { name: string; row: number } | undefined {
     .sort((a, b) => b.name.length - a.name.length)[0];
 }
 
-function importsOf(file: string, source: string): string[] {
-  const { staticImports, staticExports, dynamicImports } = parseSync(file, source).module;
-  return [
-    ...staticImports.map(({ moduleRequest }) => moduleRequest.value),
-    ...staticExports.flatMap(({ entries }) => entries.map((one) => one.moduleRequest?.value ?? '')),
-    ...dynamicImports.map(({ moduleRequest: { start, end } }) => source.slice(start + 1, end - 1)),
-  ]
-    .filter((specifier) => specifier.startsWith('.'))
-    .map((specifier) => posix.join(file, '..', specifier).replace(/\.js$/, '.ts'));
+function importedFiles(file: string, source: string): string[] {
+  return importsOf(file, source)
+    .filter(({ specifier }) => specifier.startsWith('.'))
+    .map(({ specifier }) => posix.join(file, '..', specifier).replace(/\.js$/, '.ts'));
 }
 
 /** A sentence for each import of `source` that breaks the order. */
 export function violations(file: string, source: string): string[] {
   const own = layerOf(file);
   if (!own) return [`${file} is in no layer. Add its folder to scripts/layers.ts.`];
-  return importsOf(file, source).flatMap((target) => {
+  return importedFiles(file, source).flatMap((target) => {
     const other = layerOf(target);
     const isAllowed = other && (other.name === own.name || other.row < own.row);
     return isAllowed ? [] : [`${file} imports ${target}, which is not in a lower layer.`];

@@ -1,6 +1,9 @@
 // Makes a fresh checkout ready: installs dependencies and compiles TypeScript, each only if it is
 // out of date. Plain JavaScript, since it runs before anything is installed. `--build` is for npm's
-// own `prepare`: it adds dist/browser, and makes do with whatever is installed if that has the tools.
+// own steps: it adds dist/browser, and makes do with whatever is installed if that has the tools.
+//
+// Those steps are `prepack`, for a tarball, and `postprepare`, which npm runs in its clone of a git
+// URL. `prepare` would serve for both, but npm warns of it wherever the tarball is installed.
 import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -45,10 +48,13 @@ const filesIn = (folder, ending) =>
 /** @type {(...args: string[]) => unknown} */
 const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
 
-const sources = [...filesIn('ts', /\.ts$/), 'tsconfig.json', 'package.json'];
+const VENDOR = 'scripts/package/vendor.ts';
+const settings = ['tsconfig.json', 'package.json', 'package-lock.json'];
+const sources = [...filesIn('ts', /\.ts$/), ...settings, VENDOR];
 unlessCurrent('dist/.built', sources, () => {
   rmSync('dist', { recursive: true, force: true });
   node(COMPILER);
+  node('--import=tsx', VENDOR);
   chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.blindsum, 0o755);
 });
 
@@ -58,7 +64,5 @@ unlessCurrent('dist/.wrapped', modules, () => {
   node('--import=tsx', 'scripts/package/on-demand.ts');
 });
 if (process.argv.includes('--build')) {
-  unlessCurrent('dist/.bundled', [...modules, 'package-lock.json'], () =>
-    node('--import=tsx', 'scripts/package/browser.ts'),
-  );
+  unlessCurrent('dist/.bundled', modules, () => node('--import=tsx', 'scripts/package/browser.ts'));
 }

@@ -6,9 +6,9 @@ const manifest: { exports: Record<string, unknown> } = JSON.parse(
   readFileSync(join(ROOT, 'package.json'), 'utf8'),
 );
 
-/** All that users can import, such as `blindsum/elgamal`. */
+/** The public entry points, such as `blindsum/elgamal`. */
 export const ENTRIES: string[] = Object.keys(manifest.exports)
-  .filter((subpath) => !subpath.endsWith('.json'))
+  .filter((subpath) => !subpath.endsWith('.json') && !subpath.startsWith('./internal/'))
   .map((subpath) => posix.join('blindsum', subpath));
 
 export const BROWSER_ENTRIES: string[] = ENTRIES.filter(

@@ -1,19 +1,23 @@
 // The reference of the command line, from the same definitions as `--help`.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { ROOT } from '../run.js';
+
+const importBuilt = (path: string) => import(pathToFileURL(join(ROOT, 'dist', path)).href);
 
 /** The program of `blindsum`, which its entry point hands to `parseAsync`, without running it. */
 async function loadProgram(): Promise<Command> {
-  const { parseAsync } = Command.prototype;
+  const bundled: typeof import('commander') = await importBuilt('vendor/commander/index.js');
+  const { prototype } = bundled.Command;
+  const { parseAsync } = prototype;
   let program: Command | undefined;
-  Command.prototype.parseAsync = async function (this: Command) {
+  prototype.parseAsync = async function (this: Command) {
     program = this;
     return this;
   };
-  await import(pathToFileURL(join(ROOT, 'dist/node/cli/main.js')).href);
-  Command.prototype.parseAsync = parseAsync;
+  await importBuilt('node/cli/main.js');
+  prototype.parseAsync = parseAsync;
   if (!program) throw new Error('The entry point of the command line parsed no arguments.');
   return program;
 }

@@ -1,5 +1,5 @@
 // Prints every command of `blindsum` with its arguments and flags, in the place of running one.
-import { Command } from 'commander';
+import { Command } from '../../dist/vendor/commander/index.js';
 
 function detailsOf({ mandatory, argChoices, defaultValue, envVar, conflictsWith }) {
   const details = [

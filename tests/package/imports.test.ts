@@ -10,7 +10,7 @@ import { filesIn } from '../../scripts/wasm/sources.js';
 import { ROOT } from '../support/helpers.js';
 
 const { resolve } = createRequire(import.meta.url);
-const files = filesIn(['dist'], /^dist\/(?!node\/|browser\/|wasm\/).*\.js$/);
+const files = filesIn(['dist'], /^dist\/(?!node\/|browser\/|vendor\/|wasm\/).*\.js$/);
 
 const targets = (pattern) =>
   files.flatMap((file) =>

@@ -1,5 +1,5 @@
 // JSON as people type it, with comments, commas before a bracket, or a code fence around it.
-import jsonc from 'jsonc-parser';
+import { visit } from 'jsonc-parser';
 import { invalid } from '../../runtime/errors.js';
 import { CODE_FENCE } from '../text.js';
 
@@ -27,7 +27,7 @@ export function parseJson(text: string, name: string): unknown {
     open = outer.pop() as Container;
     open.values.push(value);
   };
-  jsonc.visit(
+  visit(
     text.replace(/^`.*/gm, (line) => line.replace(CODE_FENCE, '')),
     {
       onArrayBegin: begin,

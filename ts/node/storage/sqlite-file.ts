@@ -40,8 +40,8 @@ export class SqliteFile {
 
   static async open(given: string): Promise<SqliteFile> {
     const { default: Database } = await importOnDemand<{ default: typeof Libsql }>(
-      'libsql',
-      'SQLite needs the package libsql with its binary for this platform, and that did not load.',
+      'blindsum/internal/libsql',
+      "SQLite needs libsql's binary for this platform, and that did not load.",
       'Install blindsum again without --omit=optional, or use postgresStorage.',
     );
     const path = resolve(given); // libsql would take a URL for a remote database
