@@ -11,7 +11,7 @@ const LAYERS = [
   ['bignum', 'group'],
   ['classgroup', 'dlog', 'encoding'],
   ['schemes'],
-  ['pem', 'signatures', 'interop', 'recommend', 'proofs', 'two-party'],
+  ['pem', 'signatures', 'interop', 'paillier-bigint', 'recommend', 'proofs', 'two-party'],
   ['threshold'],
   ['board'],
   ['voting', 'auction', 'payments', 'protocols'],

@@ -7,6 +7,7 @@ import { boardGrowth, boardIntake, boardVoter } from './sections/boards.js';
 import { candidates } from './sections/candidates.js';
 import { classGroups } from './sections/class-groups.js';
 import { download } from './sections/download.js';
+import { dropIn } from './sections/drop-in.js';
 import { arithmetic, decryption, threads } from './sections/elgamal.js';
 import { joyeLibert } from './sections/joye-libert.js';
 import { kangaroo, kangaroo64 } from './sections/kangaroo.js';
@@ -36,6 +37,7 @@ const SECTIONS: Record<string, Section> = {
   kangaroo,
   'twisted-elgamal': twistedElGamal,
   paillier,
+  'paillier-bigint': dropIn,
   'paillier-proofs': paillierProofs,
   'joye-libert': joyeLibert,
   'class-groups': classGroups,

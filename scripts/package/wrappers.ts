@@ -4,6 +4,8 @@
 //   node      files beside the package, for Node, Bun and Deno
 //   assets    literal URLs, for Vite, webpack and Turbopack, which copy the files that they name
 //   embedded  base64 in scripts, for any other bundler and for bundles that run on a server
+//
+// `#inline/*` is the same on every host: the `InlineBuilds` of a module that has synchronous callers.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT } from '../run.js';
@@ -49,6 +51,15 @@ export { default as glue } from '#glue/${name}';
 export const script = import.meta.url;
 export const createWorker = () => startThread(script);`;
 
+const base64Of = (name: string, build: string): string =>
+  readFileSync(join(PREBUILT, `${name}.${build}.wasm`), 'base64');
+
+const inline = (name: string): string => `import { decodeBuild } from '../../runtime/embedded.js';
+export const builds = {
+  scalar: () => decodeBuild('${base64Of(name, 'scalar')}'),
+  simd: () => decodeBuild('${base64Of(name, 'simd')}'),
+};`;
+
 function write(path: string, text: string): void {
   mkdirSync(dirname(join(OUTPUT, path)), { recursive: true });
   writeFileSync(join(OUTPUT, path), `${text}\n`);
@@ -63,8 +74,7 @@ for (const file of readdirSync(PREBUILT).filter((file) => file.endsWith('.scalar
   write(`assets/${name}.threads.js`, assetThreads(name));
   write(`embedded/${name}.js`, embedded(name));
   write(`embedded/${name}.threads.js`, embeddedThreads(name));
-  for (const build of BUILDS) {
-    const base64 = readFileSync(join(PREBUILT, `${name}.${build}.wasm`), 'base64');
-    write(`embedded/${name}.${build}.base64.js`, `export default '${base64}';`);
-  }
+  for (const build of BUILDS)
+    write(`embedded/${name}.${build}.base64.js`, `export default '${base64Of(name, build)}';`);
 }
+write('inline/residue-rings.js', inline('residue-rings'));

@@ -9,7 +9,11 @@ import type { Workspace } from './workspace.js';
 
 export type Operand = Natural | bigint | number;
 
-export const bitLength = (value: bigint): number => (value > 0n ? value.toString(2).length : 0);
+export function bitLength(value: bigint): number {
+  if (value <= 0n) return 0;
+  const hex = value.toString(16);
+  return 4 * hex.length + 28 - Math.clz32(Number.parseInt(hex.charAt(0), 16));
+}
 
 /** The square root of a value that is not negative, rounded down, by Newton's method. */
 export function squareRoot(value: bigint): bigint {

@@ -2,11 +2,12 @@
 import { concatenate } from '../core/bytes.js';
 import { words } from '../core/integers.js';
 import type { Activity } from '../runtime/activity.js';
-import { ignored, type Part } from '../runtime/engine.js';
+import { ignored } from '../runtime/engine.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { Input } from '../runtime/job.js';
 import { bitLength, Natural, type Operand } from './natural.js';
 import { MARGIN_BITS } from './ring.js';
+import { resultOf, runAsync, type Steps } from './steps.js';
 import type { Workspace } from './workspace.js';
 
 export interface PrimeSpec {
@@ -41,18 +42,15 @@ export function completing(others: Natural, bits: number): Pick<PrimeSpec, 'low'
 }
 
 /** Miller-Rabin to random bases, for an n of more than 64 bits. */
-export async function isPrimeVartime(
-  n: Natural,
-  activity: Activity,
-  rounds = roundsFor(n.bits),
-): Promise<boolean> {
+export function isPrimeVartime(n: Natural, activity: Activity, rounds?: number): Promise<boolean> {
+  return runAsync(n.workspace.engine, millerRabin(n, rounds), activity);
+}
+
+function* millerRabin(n: Natural, rounds = roundsFor(n.bits)): Steps<boolean> {
   if (n.bits <= 64 || !n.isOdd) return false;
   const call = { operation: 'test_prime_vartime', count: rounds, inputs: [n.cell.bytes] };
   try {
-    await n.workspace.engine.run(
-      { ...call, output: 0, isHeavy: true, read: ignored },
-      { activity },
-    );
+    yield* resultOf({ ...call, output: 0, isHeavy: true, read: ignored });
     return true;
   } catch (error) {
     if (error instanceof BlindsumError && error.code === 'INVALID_KEY') return false;
@@ -61,12 +59,10 @@ export async function isPrimeVartime(
 }
 
 /** The places in a stretch of a progression at which no small prime divides the candidate. */
-async function sieve(
-  { engine }: Workspace,
+function sieve(
   progression: Input[],
   { stretch, limit }: { stretch: number; limit: number },
-  activity: Activity,
-): Promise<Uint32Array> {
+): Steps<Uint32Array> {
   const read = (struck: Uint8Array): Uint32Array => {
     const left = new Uint32Array(stretch - struck.reduce((count, flag) => count + flag, 0));
     for (let i = 0; i < left.length; i++) left[i] = struck.indexOf(0, (left[i - 1] ?? -1) + 1);
@@ -79,7 +75,7 @@ async function sieve(
     output: stretch,
     read,
   };
-  return engine.run(call, { activity });
+  return resultOf(call);
 }
 
 /** The bound on sieving primes. It grows as the cube of the size, as the cost of a test does. */
@@ -87,17 +83,12 @@ const sieveLimit = (bits: number, safe = false): number =>
   Math.ceil(Math.min(Math.max((bits / 30) ** 3, 256) * (safe ? 32 : 1), MAX_SIEVE_LIMIT));
 
 /** Which of some places, given as words, is the first to pass a test to base 2; or -1. */
-function firstToPass(
-  { engine }: Workspace,
-  progression: Input[],
-  places: Uint8Array,
-  part: Part,
-): Promise<number> {
+function firstToPass(progression: Input[], places: Uint8Array, share = 0): Steps<number> {
   const count = places.length / 4;
   const inputs = [...progression, places];
   const read = (passed: Uint8Array): number => passed.indexOf(1);
   const call = { operation: 'find_prime_vartime', count, inputs, output: count, read };
-  return engine.run({ ...call, isHeavy: true }, part);
+  return resultOf({ ...call, isHeavy: true }, share);
 }
 
 /** The first prime that `accept` takes among the public, odd and long `start`, `start + step`, … */
@@ -108,20 +99,16 @@ export async function firstPrimeVartime(
   accept: (candidate: bigint) => boolean,
   activity: Activity,
 ): Promise<bigint> {
+  const run = <T>(steps: Steps<T>): Promise<T> => runAsync(workspace.engine, steps, activity);
   const stretch = bitLength(start);
   for (let first = start; ; first += step * BigInt(stretch)) {
     const at = (place: number): bigint => first + step * BigInt(place);
     // The spare word leaves room for a candidate that is longer than the first.
     const firstBytes = concatenate(Natural.of(workspace, first).cell.bytes as Uint8Array, words(0));
     const progression = [firstBytes, words(Number(step)), words(0)];
-    const sieved = await sieve(
-      workspace,
-      progression,
-      { stretch, limit: sieveLimit(stretch) },
-      activity,
-    );
+    const sieved = await run(sieve(progression, { stretch, limit: sieveLimit(stretch) }));
     for (let places = [...sieved].filter((place) => accept(at(place))); places.length > 0; ) {
-      const found = await firstToPass(workspace, progression, words(...places), { activity });
+      const found = await run(firstToPass(progression, words(...places)));
       if (found < 0) break;
       const prime = at(places[found] as number);
       if (await isPrimeVartime(Natural.of(workspace, prime), activity)) return prime;
@@ -137,19 +124,29 @@ export async function hasFactorBelow(
   activity: Activity,
 ): Promise<boolean> {
   const progression = [n.cell.bytes, words(2), words(0)];
-  return (await sieve(n.workspace, progression, { stretch: 1, limit }, activity)).length === 0;
+  const sieving = sieve(progression, { stretch: 1, limit });
+  return (await runAsync(n.workspace.engine, sieving, activity)).length === 0;
 }
 
-/**
- * Finds a random prime. `share` is the search's part in the progress. Its length is known only on
- * average, so each average search's worth of tests takes up two thirds of what is left.
- */
-export async function findPrimeVartime(
+/** Finds a random prime. `share` is the search's part in the progress. */
+export function findPrimeVartime(
   workspace: Workspace,
   spec: PrimeSpec,
   activity: Activity,
   share: number,
 ): Promise<Natural> {
+  return runAsync(workspace.engine, primeSearchVartime(workspace, spec, share), activity);
+}
+
+/**
+ * The steps that find a random prime. Their number is known only on average, so each average
+ * search's worth of tests takes up two thirds of what is left of `share`.
+ */
+export function* primeSearchVartime(
+  workspace: Workspace,
+  spec: PrimeSpec,
+  share: number,
+): Steps<Natural> {
   const { safe = false, rest = 3, accept = () => true } = spec;
   const [low, high, step] = [spec.low, spec.high, spec.step ?? 4].map((value) =>
     Natural.of(workspace, value),
@@ -166,20 +163,20 @@ export async function findPrimeVartime(
     const offset = Natural.random(workspace, span.bits + MARGIN_BITS).remainderVartime(span);
     const start = first.plus(offset).times(step).plus(rest);
     const progression = [start.cell.bytes, step.cell.bytes, words(Number(safe))];
-    const places = await sieve(workspace, progression, { stretch, limit }, activity);
+    const places = yield* sieve(progression, { stretch, limit });
     const bytes = workspace.hold(new Uint8Array(places.buffer));
 
     for (let from = 0; from < places.length; from += averageTests) {
       const count = Math.min(averageTests, places.length - from);
-      const part = { activity, share: (2 * left * count) / (3 * averageTests) };
-      left -= part.share;
+      const part = (2 * left * count) / (3 * averageTests);
+      left -= part;
       const some = bytes.subarray(4 * from, 4 * (from + count));
-      const found = await firstToPass(workspace, progression, some, part);
+      const found = yield* firstToPass(progression, some, part);
       if (found < 0) continue;
       const prime = start.plus(step.times(places[from + found] as number));
       // With (p - 1) / 2 prime, the test to base 2 has proved p prime (Pocklington).
-      if (accept(prime) && (await isPrimeVartime(safe ? prime.slice(1) : prime, activity))) {
-        activity.advance(left);
+      if (accept(prime) && (yield* millerRabin(safe ? prime.slice(1) : prime))) {
+        yield { share: left };
         return prime;
       }
       from += found + 1 - averageTests; // go on from the next candidate

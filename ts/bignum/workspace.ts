@@ -5,6 +5,7 @@ import { copied, type Engine } from '../runtime/engine.js';
 import type { Call } from '../runtime/job.js';
 import { type Cell, type Opcode, Recorder, roomFor } from './formula.js';
 import { loadRings } from './module.js';
+import { resultOf, type Steps } from './steps.js';
 
 export class Workspace {
   readonly engine: Engine;
@@ -47,6 +48,11 @@ export class Workspace {
   /** Works out a recorded result off the calling thread. */
   evaluateAsync(result: Cell, activity: Activity): Promise<Cell> {
     return this.engine.run(this.#working(result), { activity });
+  }
+
+  /** Works out a recorded result as one of several steps. */
+  evaluation(result: Cell): Steps<Cell> {
+    return resultOf(this.#working(result));
   }
 
   #working(result: Cell): Call<Cell> {

@@ -1,20 +1,21 @@
 // The keys of paillier-bigint, which decrypts as m = L(c^lambda mod n²) · mu mod n, where
 // L(x) = (x - 1) / n and lambda is any multiple of both p - 1 and q - 1.
-import { squareRoot } from '../bignum/natural.js';
-import { MAX_RING_BITS } from '../bignum/ring.js';
 import { inverseVartime } from '../core/integers.js';
-import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { KeyImportOptions } from '../schemes/import-options.js';
+import {
+  asKeyPart,
+  type Factors,
+  factorsFromLambdaVartime,
+} from '../schemes/paillier/bigint-parts.js';
 import {
   importPublicKey,
   importSecretKey,
   type PaillierPublicKey,
   type PaillierSecretKey,
 } from '../schemes/paillier/index.js';
-import { badKey, tooLong } from '../schemes/residue/parts.js';
 import { ciphertextFromBigInt } from './ciphertexts.js';
-import { asFields, type Fields } from './json.js';
+import { asFields } from './json.js';
 import { classicParts, publicHalf } from './keys.js';
 
 /** A `PublicKey` of paillier-bigint, or the same fields in a plain object. */
@@ -43,31 +44,14 @@ export interface BigintSecretParts extends BigintPrivateKey {
   readonly q: bigint;
 }
 
-function readPart(key: Fields, name: string): bigint {
-  const part = key[name];
-  if (typeof part !== 'bigint')
-    throw wrongType(`The key's ${name}`, 'a bigint', part, 'INVALID_KEY');
-  if (part <= 0n) throw badKey(`${name} is not positive`);
-  if (part >> BigInt(MAX_RING_BITS) > 0n) throw tooLong(name);
-  return part;
-}
-
 function readPublic(source: unknown): BigintPublicKey {
   const key = asFields(source, 'The public key', 'INVALID_KEY');
-  return { n: readPart(key, 'n'), g: readPart(key, 'g') };
+  return { n: asKeyPart(key.n, 'n'), g: asKeyPart(key.g, 'g') };
 }
 
-/**
- * Factors n, since that package's keys are often stored without p and q. Either form of lambda divides
- * (p - 1)(q - 1) = n - (p + q - 1), and for random primes far exceeds p + q, so n mod lambda gives
- * their sum, and a square root their difference.
- */
-function factorsOf(n: bigint, lambda: bigint): { p: bigint; q: bigint } {
-  const sum = (n % lambda) + 1n;
-  const square = sum * sum - 4n * n;
-  const difference = square > 0n ? squareRoot(square) : 0n;
-  const [p, q] = [(sum + difference) / 2n, (sum - difference) / 2n];
-  if (p * q === n) return { p, q };
+function factorsOf(n: bigint, lambda: bigint): Factors {
+  const factors = factorsFromLambdaVartime(n, lambda);
+  if (factors) return factors;
   const problem = "The key's lambda does not give the factors of its n.";
   const hint = 'Check that they belong together, or pass { p, q, g } to importSecretKey.';
   throw new BlindsumError('INVALID_KEY', problem, hint);
@@ -87,7 +71,7 @@ export async function importBigintSecretKey(
   options?: KeyImportOptions,
 ): Promise<PaillierSecretKey> {
   const key = asFields(source, 'The private key', 'INVALID_KEY');
-  const lambda = readPart(key, 'lambda');
+  const lambda = asKeyPart(key.lambda, 'lambda');
   const { n, g } = readPublic(key.publicKey);
   return importSecretKey({ n, g, ...factorsOf(n, lambda) }, options);
 }

@@ -6,12 +6,17 @@ import { memoizeAsync } from './memoize.js';
 /** A script whose default export is a build in base64. */
 type Carrier = () => Promise<{ default: string }>;
 
-const compileCarried = memoizeAsync(async (carrier: Carrier) => {
-  const text = atob((await carrier()).default);
+/** The bytes of a build that comes as base64. */
+export function decodeBuild(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return WebAssembly.compile(bytes);
-});
+  return bytes;
+}
+
+const compileCarried = memoizeAsync(async (carrier: Carrier) =>
+  WebAssembly.compile(decodeBuild((await carrier()).default)),
+);
 
 /**
  * `threadScript` exports its own URL as `script`, and workers run that. If a bundler has merged it

@@ -14,6 +14,9 @@ export interface ModuleFiles {
   threads(): Promise<ThreadedBuild>;
 }
 
+/** The builds of a module that have no threads, for calls that cannot wait for a file. */
+export type InlineBuilds = Record<'scalar' | 'simd', () => BufferSource>;
+
 const PAGE_BYTES = 65536;
 const MAX_PAGES = 65535; // so that the size in bytes fits in 32 bits
 // Small enough for iOS. Staged batches, cached tables and threads are each bounded well below it.
@@ -60,6 +63,19 @@ function withoutPrefix(functions: object, prefix: string): Exports & ThreadExpor
   return Object.fromEntries(renamed);
 }
 
+const importsFor = (memory: WebAssembly.Memory): WebAssembly.Imports => ({
+  env: { memory, emscripten_notify_memory_growth: () => {} },
+});
+
+function initialize(
+  { exports }: WebAssembly.Instance,
+  memory: WebAssembly.Memory,
+  simd: boolean,
+): LoadedInstance {
+  (exports._initialize as () => void)();
+  return { memory, exports: withoutPrefix(exports, 'blindsum_'), simd };
+}
+
 async function instantiatePlain(
   build: Build,
   maxBytes: number,
@@ -67,10 +83,7 @@ async function instantiatePlain(
 ): Promise<LoadedInstance> {
   const module = await compile(build);
   const memory = createMemory(maxBytes, false);
-  const env = { memory, emscripten_notify_memory_growth: () => {} };
-  const { exports } = await WebAssembly.instantiate(module, { env });
-  (exports._initialize as () => void)();
-  return { memory, exports: withoutPrefix(exports, 'blindsum_'), simd };
+  return initialize(await WebAssembly.instantiate(module, importsFor(memory)), memory, simd);
 }
 
 async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promise<LoadedInstance> {
@@ -89,13 +102,21 @@ async function instantiateThreaded(files: ModuleFiles, maxBytes: number): Promis
   };
 }
 
+const useSimd = (): boolean => settings.simd && WebAssembly.validate(new Uint8Array(SIMD_SAMPLE));
+
+function failureToStart(cause: unknown): BlindsumError {
+  if (cause instanceof BlindsumError) return cause;
+  const reason = `Could not start WebAssembly: ${describeCause(cause)}.`;
+  return new BlindsumError('UNAVAILABLE', reason, { cause });
+}
+
 /** A new instance, whose memory may grow to `maxBytes`. */
 export async function instantiate(
   files: ModuleFiles,
   maxBytes = DEFAULT_MAX_BYTES,
 ): Promise<LoadedInstance> {
   try {
-    const simd = settings.simd && WebAssembly.validate(new Uint8Array(SIMD_SAMPLE));
+    const simd = useSimd();
     if (simd && canStartThreads()) {
       // Where the threaded build cannot be had, the next gives the same results.
       const threaded = await instantiateThreaded(files, maxBytes).catch(() => undefined);
@@ -103,8 +124,18 @@ export async function instantiate(
     }
     return await instantiatePlain(simd ? files.simd() : files.scalar(), maxBytes, simd);
   } catch (cause) {
-    if (cause instanceof BlindsumError) throw cause;
-    const reason = `Could not start WebAssembly: ${describeCause(cause)}.`;
-    throw new BlindsumError('UNAVAILABLE', reason, { cause });
+    throw failureToStart(cause);
+  }
+}
+
+/** A new instance without threads, compiled on the calling thread. */
+export function instantiateSync(builds: InlineBuilds): LoadedInstance {
+  try {
+    const simd = useSimd();
+    const module = new WebAssembly.Module(simd ? builds.simd() : builds.scalar());
+    const memory = createMemory(DEFAULT_MAX_BYTES, false);
+    return initialize(new WebAssembly.Instance(module, importsFor(memory)), memory, simd);
+  } catch (cause) {
+    throw failureToStart(cause);
   }
 }

@@ -2,3 +2,7 @@
 declare module '#wasm/*' {
   export const files: import('./loader.js').ModuleFiles;
 }
+
+declare module '#inline/*' {
+  export const builds: import('./loader.js').InlineBuilds;
+}

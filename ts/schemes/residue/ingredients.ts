@@ -1,8 +1,14 @@
 // Pieces of keys and equations that several schemes use.
 import type { Recorder } from '../../bignum/formula.js';
 import { Natural, type Operand } from '../../bignum/natural.js';
-import { findPrimeVartime, ofLength, type PrimeSpec } from '../../bignum/primes.js';
+import {
+  findPrimeVartime,
+  ofLength,
+  type PrimeSpec,
+  primeSearchVartime,
+} from '../../bignum/primes.js';
 import { chineseRemainder, type Residue, Ring } from '../../bignum/ring.js';
+import { runAsync, type Steps } from '../../bignum/steps.js';
 import type { Workspace } from '../../bignum/workspace.js';
 import type { Activity } from '../../runtime/activity.js';
 import { demand, type Parts } from './parts.js';
@@ -11,20 +17,31 @@ import type { Size } from './size.js';
 /** The prime search's part in the progress of making a key. */
 export const PRIMES_SHARE = 0.9;
 
+export type TwoPrimes = Record<'p' | 'q' | 'n', Natural>;
+
 /** Primes 3 modulo 4 whose product has `bits` bits, with gcd(p - 1, q - 1) = 2. */
-export async function twoPrimes(
+export function twoPrimes(
   workspace: Workspace,
   bits: number,
   activity: Activity,
   safe = false,
-): Promise<{ p: Natural; q: Natural; n: Natural }> {
+): Promise<TwoPrimes> {
+  return runAsync(workspace.engine, twoPrimesSearch(workspace, bits, safe), activity);
+}
+
+/** The steps of {@link twoPrimes}. */
+export function* twoPrimesSearch(
+  workspace: Workspace,
+  bits: number,
+  safe = false,
+): Steps<TwoPrimes> {
   // Half of all primes are 1 modulo 3, and would rule out half of the others. A safe one never is.
   const spec = { step: 12, rest: 11, safe };
-  const find = (range: PrimeSpec): Promise<Natural> =>
-    findPrimeVartime(workspace, { ...spec, ...range }, activity, PRIMES_SHARE / 2);
-  const p = await find(ofLength(bits - (bits >> 1)));
+  const find = (range: PrimeSpec): Steps<Natural> =>
+    primeSearchVartime(workspace, { ...spec, ...range }, PRIMES_SHARE / 2);
+  const p = yield* find(ofLength(bits - (bits >> 1)));
   const accept = (q: Natural): boolean => q.minus(1).gcdVartime(p.minus(1)).equals(2).isSet;
-  const q = await find({ ...ofLength(bits >> 1), accept });
+  const q = yield* find({ ...ofLength(bits >> 1), accept });
   return { p, q, n: p.times(q) };
 }
 

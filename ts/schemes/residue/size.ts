@@ -84,15 +84,21 @@ export function readSize(options: SizeOptions): Size {
   return { ...sizeOf(bits - (bits % 2), options.insecure === true), bits }; // ours may not be a bit short
 }
 
+/** Checks that a key's modulus is neither too long nor, unless `insecure`, too weak. */
+export function checkModulusBits(bits: number, insecure: boolean): Size {
+  if (bits > MAX_BITS) throw tooLong('modulus');
+  const size = sizeOf(bits, insecure);
+  if (size.security >= WEAKEST.security || insecure) return size;
+  throw tooWeak('INVALID_KEY', `A modulus of ${bits} bits`, WEAKEST.bits);
+}
+
 /** Checks what can be seen of a modulus without its factors. */
 export function checkModulus(n: Natural, insecure: boolean): Size {
-  if (n.bits > MAX_BITS) throw tooLong('modulus');
+  checkModulusBits(n.bits, true);
   demand(n.bits >= MIN_BITS - 1, `its modulus has only ${n.bits} bits`);
   demand(n.isOdd, 'its modulus is even');
   demand(n.gcdVartime(SMALL_PRIMES).equals(1), 'its modulus has a small factor');
-  const size = sizeOf(n.bits, insecure);
-  if (size.security >= WEAKEST.security || insecure) return size;
-  throw tooWeak('INVALID_KEY', `A modulus of ${n.bits} bits`, WEAKEST.bits);
+  return checkModulusBits(n.bits, insecure);
 }
 
 /** The slower checks, for a modulus from outside that has passed {@link checkModulus}. */
