@@ -8,7 +8,7 @@ import { ignored } from '../runtime/engine.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
 import { onePlusToThe, unit } from '../schemes/residue/ingredients.js';
 import { compile, type Evaluate, inlineEngine } from './formulas.js';
-import { Products, modulo } from './integers.js';
+import { modulo, Products } from './integers.js';
 
 const MAX_EXPONENT_BITS = 4 * MAX_RING_BITS;
 const MAX_FORMULAS = 64;
@@ -95,7 +95,9 @@ export class Encryption {
 
   productVartime(factors: readonly bigint[]): bigint {
     const residues = factors.map((factor) => modulo(factor, this.#n2));
-    return residues.length > 0 ? residues.reduce((a, b) => this.#products.productVartime(a, b)) : 1n;
+    return residues.length > 0
+      ? residues.reduce((a, b) => this.#products.productVartime(a, b))
+      : 1n;
   }
 
   /** c · g^m. */
