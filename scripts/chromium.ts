@@ -6,10 +6,10 @@ import { onPath } from './run.js';
 export const chromiumPath: string | undefined =
   process.env.CHROMIUM ?? onPath(['chromium', 'chromium-browser', 'google-chrome']);
 
-export function launchChromium(): Promise<Browser> {
-  if (!chromiumPath) throw new Error('Chromium is not on PATH. Install it, or set CHROMIUM.');
+export function launchChromium(executablePath = chromiumPath): Promise<Browser> {
+  if (!executablePath) throw new Error('Chromium is not on PATH. Install it, or set CHROMIUM.');
   return chromium.launch({
-    executablePath: chromiumPath,
+    executablePath,
     args: ['--disable-gpu', '--disable-quic'],
   });
 }

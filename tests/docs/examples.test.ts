@@ -1,17 +1,13 @@
-// The examples in the README and in docs/ run as they are written. In a `js` block, a comment after
-// console.log is what it prints. In a `console` block, the lines after a `$` line are what it prints.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+// The examples in the README and in docs/ run as they are written.
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ERROR_CODES } from '../../dist/runtime/errors.js';
 import { filesIn } from '../../scripts/wasm/sources.js';
+import { found, itRunsExamples, programsOf, read } from '../support/examples.js';
 import { CLI, execute, outputOf, ROOT, scratchFolder } from '../support/helpers.js';
 
 const PAGES = ['README.md', ...filesIn(['docs'], /\.md$/)];
-const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const found = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
-/** In the reference, the example of a member is indented under it. */
-const programsOf = (page) => found(read(page), /^ *```js\n(.*?)^ *```/gms);
 
 /** As GitHub makes them: a heading that comes again gets a number. */
 function anchorsOf(page) {
@@ -41,23 +37,7 @@ describe.each(PAGES)('%s', (page) => {
   const cwd = join(project, page);
   mkdirSync(cwd, { recursive: true });
 
-  for (const [number, code] of programsOf(page).entries()) {
-    it(`runs program ${number + 1}`, async () => {
-      const printed = await outputOf(process.execPath, ['--input-type=module', '-e', code], {
-        cwd,
-      });
-      expect(printed.trimEnd().split('\n')).toEqual(found(code, /console\.log.*; \/\/ (.*)/g));
-    });
-  }
-
-  for (const [number, session] of found(text, /^```console\n(.*?)^```/gms).entries()) {
-    it(`runs session ${number + 1}`, async () => {
-      const script = found(session, /^\$ (.*)/gm).join('\n');
-      expect(await outputOf('sh', ['-ec', script], { cwd, env })).toBe(
-        session.replace(/^\$ .*\n/gm, ''),
-      );
-    });
-  }
+  itRunsExamples(page, { cwd, env });
 
   it('names only files that exist', () => {
     const links = found(text, /\]\(([^)#:]+)[)#]/g).map((link) => join(dirname(page), link));

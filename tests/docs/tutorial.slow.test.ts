@@ -19,7 +19,7 @@ describeWith(['Chromium'], "the tutorial's app", () => {
     writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
     const flags = ['--no-audit', '--no-fund', '--prefer-offline'];
     await outputOf('npm', ['install', ...flags, await pack(cwd)], options);
-    for (const tool of ['tsx', '@types/node']) {
+    for (const tool of ['hono', '@hono/node-server', 'tsx', '@types/node']) {
       const link = join(cwd, 'node_modules', tool);
       mkdirSync(dirname(link), { recursive: true });
       symlinkSync(join(ROOT, 'node_modules', tool), link);

@@ -8,6 +8,7 @@ import { start } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
 import { serveSite, siteHeaders, useChromium, VITE } from '../support/site.js';
 import { openInFirefox } from './firefox.js';
+import { lowestChromium, lowestFirefox } from './lowest.js';
 import {
   BUILD_MS,
   createApp,
@@ -15,15 +16,20 @@ import {
   esbuild,
   installed,
   quietly,
+  SERVED,
   tool,
   WARNING,
   worked,
 } from './project.js';
 
-const CELLS = ['Chromium', 'Firefox'].flatMap((browser) => [
-  [browser, true],
-  [browser, false],
-]);
+const cellsOf = (...browsers) =>
+  browsers.flatMap((browser) => [
+    [browser, true],
+    [browser, false],
+  ]);
+const CELLS = cellsOf('Chromium', 'Firefox');
+const LOWEST_CELLS = cellsOf('Chromium 111', 'Firefox 119');
+const [CHROMIUM_111, FIREFOX_119] = [await lowestChromium(), await lowestFirefox()];
 
 /** Starts a tool's server on loopback. `stop` expects it to have warned of nothing. */
 async function startServer(app, ...args) {
@@ -66,14 +72,16 @@ const BUILDS = {
 };
 
 describeWith(['Chromium', 'Firefox'], 'a site', () => {
-  const openInChromium = useChromium();
+  const drivenBy = (openPage) => async (url) => {
+    const { page, problems } = await openPage(url);
+    const shown = () => page.evaluate("document.querySelector('#browser')?.textContent");
+    return { problems, shown };
+  };
   const open = {
-    async Chromium(url) {
-      const { page, problems } = await openInChromium(url);
-      const shown = () => page.evaluate("document.querySelector('#browser')?.textContent");
-      return { problems, shown };
-    },
+    Chromium: drivenBy(useChromium()),
     Firefox: openInFirefox,
+    'Chromium 111': drivenBy(useChromium(CHROMIUM_111)),
+    'Firefox 119': (url) => openInFirefox(url, FIREFOX_119),
   };
 
   async function expectWork(browser, url, threads) {
@@ -90,13 +98,14 @@ describeWith(['Chromium', 'Firefox'], 'a site', () => {
       cpSync(join(app, 'index.html'), join(app, 'dist/index.html'), { force: false });
     }, BUILD_MS);
 
-    it.each(CELLS)('works in %s, isolated: %s', async (browser, isolated) => {
+    const cells = ['Vite build', 'no bundler'].includes(name) ? [...CELLS, ...LOWEST_CELLS] : CELLS;
+    it.each(cells)('works in %s, isolated: %s', async (browser, isolated) => {
       const url = await serveSite(join(app, 'dist'), { isolated });
       await expectWork(browser, url, isolated && name !== 'esbuild, one file' ? 2 : 1);
     });
 
     if (name !== 'no bundler') return;
-    it.each(Object.keys(open))(
+    it.each(['Chromium', 'Firefox'])(
       'names a policy that forbids WebAssembly, in %s',
       async (browser) => {
         const policy = { 'script-src': "'self'" };
@@ -155,6 +164,10 @@ describeWith(['Chromium', 'Firefox'], 'a site', () => {
 
     it('has a DecryptionWorker in a route', async () => {
       expect(await get('/decrypt')).toBe('-42');
+    });
+
+    it('has the service, and a board in SQLite, in a route', async () => {
+      expect(JSON.parse(await get('/servers'))).toEqual(SERVED);
     });
   });
 });

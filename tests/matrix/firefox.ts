@@ -24,13 +24,13 @@ const PREFERENCES = {
 /** Firefox's own loggers start with a bare name, where a page's text is quoted. */
 const PROBLEM = /^console\.(warn|error): (?![\w.]+: )|^JavaScript (warning|error): http:/;
 
-export function openInFirefox(url) {
+export function openInFirefox(url, program = FIREFOX) {
   const profile = mkdtempSync(join(tmpdir(), 'blindsum-firefox-'));
   const lines = Object.entries(PREFERENCES).map(
     ([name, value]) => `user_pref("${name}", ${value});`,
   );
   writeFileSync(join(profile, 'user.js'), lines.join('\n'));
-  const child = spawn(FIREFOX, ['--headless', '--no-remote', '--profile', profile, url]);
+  const child = spawn(program, ['--headless', '--no-remote', '--profile', profile, url]);
   onTestFinished(async () => {
     await killed(child);
     rmSync(profile, { recursive: true, force: true, maxRetries: 10 });

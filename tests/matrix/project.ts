@@ -63,3 +63,6 @@ export const worked = (threads) => ({
   simd: true,
   threads,
 });
+
+/** What app/servers.js gives. */
+export const SERVED = { decrypted: '42', metrics: true, sameReceiptKey: true };

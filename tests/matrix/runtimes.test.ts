@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { fromConda, fromNpm } from '../../scripts/install.js';
 import { ENTRIES } from '../../scripts/package/entries.js';
 import { outputOf, scratchFolder } from '../support/helpers.js';
-import { createApp, ENV, esbuild, quietly, tool, worked } from './project.js';
+import { createApp, ENV, esbuild, quietly, SERVED, tool, worked } from './project.js';
 
 const app = createApp('runtimes');
 const node = async (version) => [join(await fromConda([`nodejs=${version}`]), 'bin/node')];
@@ -13,12 +13,18 @@ const oldBun = join(await fromNpm([`${BUN}@1.3.3`]), 'node_modules', BUN, 'bin/b
 const DENO_RUN = ['run', '--cached-only', '--no-lock', '--no-prompt', '--allow-read'];
 
 describe.each([
-  ['Node 20', await node(20)],
+  ['Node 20.19', await node('20.19.3')],
+  ['Node 22.12', [...(await node('22.12.0')), '--disable-warning=ExperimentalWarning']],
   ['Node 26', await node(26)],
   ['Bun', [tool(`${BUN}/bin/bun`), '--no-install']],
   ['Bun 1.3.3', [oldBun, '--no-install']],
-  ['Deno', [tool('@deno/linux-x64-glibc/deno'), ...DENO_RUN], ['--allow-env', '--allow-sys']],
-])('%s', (_, command, forNodeEntry = []) => {
+  [
+    'Deno',
+    [tool('@deno/linux-x64-glibc/deno'), ...DENO_RUN],
+    ['--allow-env', '--allow-sys'],
+    ['--allow-write', '--allow-ffi'],
+  ],
+])('%s', (_, command, forNodeEntry = [], forServers = []) => {
   const run = async (...args) => JSON.parse(await quietly(app, ...command, ...args));
 
   it('imports it', async () => {
@@ -31,6 +37,11 @@ describe.each([
 
   it("runs it in the caller's worker", async () => {
     expect(await run(...forNodeEntry, 'own-worker.js')).toEqual([worked(2), '-42']);
+  });
+
+  it('runs the service, and a board in SQLite', async () => {
+    const served = await run(...forNodeEntry, ...forServers, 'serving.js');
+    expect(served).toEqual(SERVED);
   });
 });
 

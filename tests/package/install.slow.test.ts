@@ -1,16 +1,24 @@
 // The package as users get it, outside the checkout. tests/matrix takes it to other hosts.
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ENTRIES } from '../../scripts/package/entries.js';
 import { pack } from '../../scripts/package/pack.js';
-import { outputOf, ROOT, scratchFolder } from '../support/helpers.js';
+import { itRunsExamples } from '../support/examples.js';
+import { execute, outputOf, ROOT, scratchFolder, start } from '../support/helpers.js';
 import { USER_ENV } from '../support/site.js';
 
 const folder = scratchFolder();
 const run = (cwd, program, ...args) => outputOf(program, args, { cwd, env: USER_ENV });
 
+/** From git, npm installs the tools and builds the package first. */
+const INSTALL_MS = 900_000;
+
+const TOKEN = 'the-token-of-this-test';
+
 const PROGRAM = `
+  ${ENTRIES.map((entry, at) => `export * as entry${at} from '${entry}';`).join('\n')}
   import { generateKeys } from 'blindsum/elgamal';
   import { DecryptionWorker } from 'blindsum/node';
   const { publicKey, secretKey } = await generateKeys();
@@ -51,21 +59,40 @@ describe.each([
   ['git', makeRepository],
 ])('installed from %s', (name, makeSource) => {
   const app = join(folder, `app-${name}`);
+  const bin = join(app, 'node_modules/.bin');
+  const env = { ...USER_ENV, PATH: bin + delimiter + USER_ENV.PATH };
+  let installing = null;
   beforeAll(async () => {
     mkdirSync(app);
     writeFileSync(join(app, 'package.json'), '{ "type": "module", "private": true }');
-    await run(
-      app,
-      'npm',
-      'install',
-      '--no-audit',
-      '--no-fund',
-      '--prefer-offline',
-      await makeSource(),
-    );
+    const flags = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=notice'];
+    const options = { cwd: app, env, timeout: INSTALL_MS };
+    installing = await execute('npm', ['install', ...flags, await makeSource()], options);
+    expect(installing.status, installing.stderr).toBe(0);
+  }, INSTALL_MS);
+
+  it("brings no other package than libsql's binaries", async () => {
+    const names = JSON.parse(await run(app, 'npm', 'query', ':root *')).map(({ name }) => name);
+    expect(names.filter((name) => !name.startsWith('@libsql/'))).toEqual(['blindsum']);
+    expect(names.length).toBeLessThanOrEqual(3);
   });
 
-  it('has types that compile strictly, and runs in Node', async () => {
+  it('gives npm no script to warn of', () => {
+    expect(installing.stdout + installing.stderr).not.toMatch(/script/i);
+  });
+
+  it('has the licences of the libraries that it holds', () => {
+    const notice = (path) => readFileSync(join(app, 'node_modules/blindsum/dist', path), 'utf8');
+    const licence = (name) => readFileSync(join(ROOT, 'node_modules', name, 'LICENSE'), 'utf8');
+    expect(notice('vendor/pino/LICENSES.md')).toContain(licence('sonic-boom').trim());
+    expect(notice('browser/LICENSES.md')).toContain(licence('asn1js').trim());
+  });
+
+  describe.each(['README.md', 'docs/guides/service.md', 'docs/guides/server.md'])('%s', (page) =>
+    itRunsExamples(page, { cwd: app, env }),
+  );
+
+  it('has types for every entry that need no other package, and runs in Node', async () => {
     writeFileSync(join(app, 'program.ts'), PROGRAM);
     await run(
       app,
@@ -81,8 +108,36 @@ describe.each([
     expect(await run(app, process.execPath, 'program.js')).toBe('6000\n');
   });
 
-  it('has the command', async () => {
-    await run(app, join(app, 'node_modules/.bin/blindsum'), 'keygen', '--out', 'k');
-    expect(existsSync(join(app, 'k.pub'))).toBe(true);
+  it('has the command, for npx', async () => {
+    await run(app, 'npx', '--no', 'blindsum', 'keygen', '--out', 'served');
+    expect(existsSync(join(app, 'served.pub'))).toBe(true);
+  });
+
+  /** Starts a server of the command, which ends with the test. */
+  async function serve(...args) {
+    const server = start(join(bin, 'blindsum'), [...args, '--port', '0'], {
+      cwd: app,
+      env: { ...env, BLINDSUM_TOKEN: TOKEN },
+    });
+    onTestFinished(async () => void (server.child.kill() && (await server.ended)));
+    const [url] = await server.printed(/http:\/\/127\.0\.0\.1:\d+/);
+    const get = (path) => fetch(url + path, { headers: { authorization: `Bearer ${TOKEN}` } });
+    return { ...server, get };
+  }
+
+  it('serves a key, with its log and its metrics', async () => {
+    const { get, printed } = await serve('serve', '--key', 'served.key');
+    await vi.waitFor(async () => expect((await get('/v1/public-key')).status).toBe(200), 60_000);
+    expect(await (await get('/metrics')).text()).toMatch(/^# TYPE blindsum_/m);
+    await printed(/^\{"level":"info","time":"/m);
+  });
+
+  it('serves the board of a frozen SQLite file', async () => {
+    cpSync(join(ROOT, 'tests/fixtures/v2/election-box/box'), join(app, 'frozen'), {
+      recursive: true,
+    });
+    const { get, printed } = await serve('election', 'serve', 'frozen');
+    const [path] = await printed(/\/v1\/boards\/[0-9a-f]{64}/);
+    expect(await (await get(path)).json()).toMatchObject({ terms: { version: 2 } });
   });
 });

@@ -7,7 +7,7 @@ import configure from '../../vitest.config.js';
 import { ROOT } from '../support/helpers.js';
 
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
-const { engines, scripts } = readJson('package.json');
+const { engines, optionalDependencies, scripts } = readJson('package.json');
 
 it('allows no version of Node that an installed dependency refuses', () => {
   const installed = Object.keys(readJson('package-lock.json').packages)
@@ -16,6 +16,11 @@ it('allows no version of Node that an installed dependency refuses', () => {
   expect(installed.map(({ name }) => name)).toEqual(expect.arrayContaining(['vite', 'asn1js']));
   const stricter = installed.filter((other) => !subset(engines.node, other.engines?.node ?? '*'));
   expect(stricter.map((other) => `${other.name} needs ${other.engines.node}`)).toEqual([]);
+});
+
+it('depends on the very binaries that the bundled libsql loads', () => {
+  const libsql = readJson('node_modules/libsql/package.json');
+  expect(optionalDependencies).toEqual(libsql.optionalDependencies);
 });
 
 it("has only scripts that Windows' cmd.exe reads as a POSIX shell does", () => {

@@ -89,10 +89,10 @@ export async function serveSite(root, { service, ...options } = {}) {
 }
 
 /** One browser for a suite. Gives a function that opens a page and records what happens in it. */
-export function useChromium() {
+export function useChromium(program?) {
   let browser = null;
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await launchChromium(program);
   });
   afterAll(() => browser.close());
   return async (url) => {

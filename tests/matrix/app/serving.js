@@ -1,0 +1,3 @@
+import { serve } from './servers.js';
+
+console.log(JSON.stringify(await serve()));
