@@ -84,7 +84,21 @@ export function encodingOf(start: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be'
   return start[0] === 0xfe && start[1] === 0xff ? 'utf-16be' : 'utf-8';
 }
 
-/** The bytes of hex digits that the caller has checked. It is for public values. */
+/** Whether a text is pairs of hex digits, in either case. */
+export function isHex(text: string): boolean {
+  let holds = text.length % 2 === 0 ? -1 : 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    holds &= within(code, 48, 57) | within(code | 32, 97, 102);
+  }
+  return holds !== 0;
+}
+
+/** The bytes of hex digits that the caller has checked. */
 export function fromHex(hex: string): Bytes {
-  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+  const digit = (at: number): number => (hex.charCodeAt(at) & 15) + 9 * (hex.charCodeAt(at) >> 6);
+  return Uint8Array.from(
+    { length: hex.length >> 1 },
+    (_, i) => 16 * digit(2 * i) + digit(2 * i + 1),
+  );
 }
