@@ -20,8 +20,13 @@ function combined(first, second, method) {
     .join('');
 }
 
-it.each([0n, 1n, 65_536n, 2n ** 32n - 1n /*WIDE*/])('reads %i', async (amount) => {
+it.each([0n, 1n, 65_536n, 2n ** 32n - 1n])('reads %i', async (amount) => {
   expect(await readBalance(await encrypt(amount), key)).toBe(amount);
+});
+
+it("searches the caller's table", async () => {
+  const table = await DlogTable.create({ bits: 36, maxBytes: 1e6 });
+  expect(await readBalance(await encrypt(2n ** 36n - 1n), key, { table })).toBe(2n ** 36n - 1n);
 });
 
 it('reads what the peer reads, after money has come and gone', async () => {
