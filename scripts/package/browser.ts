@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build, type Plugin } from 'vite';
 import { ROOT } from '../run.js';
+import { BINARY, BINARY_FOLDER } from './binaries.js';
 import { BROWSER_ENTRIES, browserName } from './entries.js';
 
 const { resolve } = createRequire(import.meta.url);
@@ -32,6 +33,7 @@ await build({
   plugins: [licences],
   build: {
     outDir: 'dist/browser',
+    emptyOutDir: false, // wrappers.ts has emptied it, and put the binaries there
     modulePreload: false,
     rolldownOptions: {
       checks: { bundlerTimings: false },
@@ -39,7 +41,11 @@ await build({
         BROWSER_ENTRIES.map((entry) => [browserName(entry), resolve(entry)]),
       ),
       preserveEntrySignatures: 'strict',
-      output: { entryFileNames: '[name].js' },
+      output: {
+        entryFileNames: '[name].js',
+        assetFileNames: ({ names: [name = ''] }) =>
+          BINARY.test(name) ? `${BINARY_FOLDER}/[name][extname]` : 'assets/[name]-[hash][extname]',
+      },
     },
   },
 });

@@ -6,15 +6,20 @@
 //   embedded  base64 in scripts, for any other bundler and for bundles that run on a server
 //
 // `#inline/*` is the same on every host: the `InlineBuilds` of a module that has synchronous callers.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { ROOT } from '../run.js';
+import { BINARY, BINARY_FOLDER, BINARY_SOURCES } from './binaries.js';
 
 const PREBUILT = join(ROOT, 'wasm/prebuilt');
 const OUTPUT = join(ROOT, 'dist/wasm');
+const BROWSER = join(ROOT, 'dist/browser');
 const BUILDS = ['scalar', 'simd', 'threads'];
 
-const pathOf = (file: string): string => `'../../../wasm/prebuilt/${file}'`;
+const pathOf = (file: string): string =>
+  BINARY.test(file)
+    ? `'../../browser/${BINARY_FOLDER}/${file}'`
+    : `'../../../wasm/prebuilt/${file}'`;
 const urlOf = (file: string): string => `new URL(${pathOf(file)}, import.meta.url)`;
 
 const withFiles = (name: string): string => `export const files = {
@@ -65,7 +70,8 @@ function write(path: string, text: string): void {
   writeFileSync(join(OUTPUT, path), `${text}\n`);
 }
 
-rmSync(OUTPUT, { recursive: true, force: true });
+for (const folder of [OUTPUT, BROWSER]) rmSync(folder, { recursive: true, force: true });
+for (const path of BINARY_SOURCES) cpSync(path, join(BROWSER, BINARY_FOLDER, basename(path)));
 for (const file of readdirSync(PREBUILT).filter((file) => file.endsWith('.scalar.wasm'))) {
   const name = file.slice(0, file.indexOf('.'));
   write(`node/${name}.js`, withFiles(name));

@@ -1,8 +1,9 @@
 // The package as users get it, outside the checkout. tests/matrix takes it to other hosts.
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { BINARY, BINARY_SOURCES } from '../../scripts/package/binaries.js';
 import { ENTRIES } from '../../scripts/package/entries.js';
 import { pack } from '../../scripts/package/pack.js';
 import { itRunsExamples } from '../support/examples.js';
@@ -75,6 +76,14 @@ describe.each([
     const names = JSON.parse(await run(app, 'npm', 'query', ':root *')).map(({ name }) => name);
     expect(names.filter((name) => !name.startsWith('@libsql/'))).toEqual(['blindsum']);
     expect(names.length).toBeLessThanOrEqual(3);
+  });
+
+  it('holds each module and table once', () => {
+    const files = readdirSync(join(app, 'node_modules/blindsum'), { recursive: true });
+    const held = files.filter((path) => BINARY.test(path));
+    expect(held.map((path) => basename(path)).sort()).toEqual(
+      BINARY_SOURCES.map((path) => basename(path)).sort(),
+    );
   });
 
   it('gives npm no script to warn of', () => {

@@ -4,6 +4,7 @@ import type { AnyPublicKey } from '../core/public-key.js';
 import type { AnySecretKey, KeyPair } from '../core/secret-key.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { KeyImportOptions } from './import-options.js';
+import { SIGNATURE_SCHEMES } from './signature-schemes.js';
 
 /** What the subpath of every scheme exports. */
 export interface SchemeModule {
@@ -120,9 +121,6 @@ export const schemes: readonly Scheme[] = Object.freeze(
 /** The options that the list gives for a scheme. */
 export const optionsOf = (name: string): readonly string[] =>
   LIST.find((scheme) => scheme.name === name)?.options ?? [];
-
-/** The numbers of the schemes in `blindsum/signatures`. */
-export const SIGNATURE_SCHEMES = { paillier: 128, elgamal: 129 } as const;
 
 export function signatureSchemeNumbered(id: number): string | undefined {
   const [name] = Object.entries(SIGNATURE_SCHEMES).find(([, known]) => known === id) ?? [];

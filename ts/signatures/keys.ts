@@ -14,8 +14,8 @@ import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js
 import { asBytes, type Bytes, checkOptions } from '../runtime/arguments.js';
 import type { Engine } from '../runtime/engine.js';
 import { BlindsumError, invalid } from '../runtime/errors.js';
-import { SIGNATURE_SCHEMES } from '../schemes/list.js';
 import { Parts } from '../schemes/residue/parts.js';
+import { SIGNATURE_SCHEMES } from '../schemes/signature-schemes.js';
 import type { Pair, SignatureDescriptor } from './descriptor.js';
 
 /** A message to sign. A string stands for its UTF-8. */
