@@ -12,7 +12,7 @@ import { HEADER_BYTES, hasMagic, KINDS } from '../../dist/core/header.js';
 import { TYPES as PAYMENT_TYPES } from '../../dist/payments/format.js';
 import { PROOF_TYPES } from '../../dist/proofs/statement.js';
 import { systemFor } from '../../dist/proofs/systems.js';
-import { SIGNATURE_SCHEMES } from '../../dist/schemes/list.js';
+import { SIGNATURE_SCHEMES } from '../../dist/schemes/signature-schemes.js';
 import { MESSAGE_TYPES } from '../../dist/threshold/message-types.js';
 import { FIXTURES, FIXTURES_V2, fixture, frozenVariants, samplesIn } from '../support/fixtures.js';
 import { EVERY_VARIANT } from '../support/keys.js';

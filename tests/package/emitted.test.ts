@@ -38,6 +38,11 @@ it.each([
   expect(await emittedFor({ [entry]: 'generateKeys' })).toEqual(modules);
 });
 
+it('emits no search for signatures', async () => {
+  const emitted = await emittedFor({ 'blindsum/signatures': 'generateSigningKeys' });
+  expect(emitted).toEqual([...ENCRYPTING, 'residue-rings']);
+});
+
 it("emits no more for the root entry's helpers, with the option of the guide", async () => {
   const imports = { blindsum: 'toText', 'blindsum/elgamal': 'generateKeys' };
   expect(await emittedFor(imports, { lazyBarrel: true })).toEqual(ELGAMAL);
