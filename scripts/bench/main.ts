@@ -8,6 +8,7 @@ import { candidates } from './sections/candidates.js';
 import { classGroups } from './sections/class-groups.js';
 import { commandLine } from './sections/command-line.js';
 import { download } from './sections/download.js';
+import { dropIn } from './sections/drop-in.js';
 import { arithmetic, decryption, threads } from './sections/elgamal.js';
 import { joyeLibert } from './sections/joye-libert.js';
 import { kangaroo, kangaroo64 } from './sections/kangaroo.js';
@@ -39,6 +40,7 @@ const SECTIONS: Record<string, Section> = {
   kangaroo,
   'twisted-elgamal': twistedElGamal,
   paillier,
+  'paillier-bigint': dropIn,
   'paillier-proofs': paillierProofs,
   'joye-libert': joyeLibert,
   'class-groups': classGroups,
