@@ -291,7 +291,7 @@ describe('a workbook', () => {
   });
 
   it('is refused past its limit', async () => {
-    const large = Buffer.concat([accounts, Buffer.alloc(26e6)]);
+    const large = Buffer.concat([accounts, Buffer.alloc(11e6)]);
     expect(await refusal(large, {}, 'LIMIT_EXCEEDED')).toMatch(/as CSV/);
   });
 });

@@ -11,8 +11,8 @@ import type { Source } from '../../text.js';
 import { signal } from '../terminal.js';
 
 export const SIGNATURE_BYTES = 4;
-/** A workbook is read whole, and takes some hundred times its size in memory. */
-const MAX_MEGABYTES = 25;
+/** A workbook is read whole, and a dense one takes over 200 times its size in memory. */
+const MAX_MEGABYTES = 10;
 const BATCH_ROWS = 1024;
 /** The digits of a float that a spreadsheet shows. The rest are the noise of its arithmetic. */
 const SHOWN_DIGITS = 15;
