@@ -39,6 +39,9 @@ const ARGUMENT = {
 const PAYMENTS = { ...ARGUMENT, range_begin: { 2: whole }, sign: { 2: whole } };
 const AGGREGATE = {
   ...ARGUMENT,
+  generate_secret: {},
+  random_scalars: {},
+  products: ELGAMAL.products,
   aggregate_solve: { 1: whole },
   aggregate_invert: { 1: whole },
   aggregate_link: { 1: whole, 3: whole },

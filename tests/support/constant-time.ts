@@ -264,12 +264,12 @@ async function aggregateCalls(
   group,
   { generateKeys },
   { AggregateProof },
-  { loadRangeModule },
+  { loadRangeGroup },
   { PrimeOrderGroup },
   { Activity },
 ) {
   const algebra = await PrimeOrderGroup.of(group);
-  const { engine } = await loadRangeModule(algebra);
+  const { engine } = await loadRangeGroup(algebra.group.name);
   const over = tracing(engine);
   // Enough gates for the comb, and each way of finding a wire.
   const system = await AggregateProof.create((await generateKeys({ group })).publicKey, 3, [

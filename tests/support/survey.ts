@@ -2,6 +2,7 @@
 import { send } from 'blindsum/board';
 import { BoardSurvey, createSurveyTerms, Survey, sealReport } from 'blindsum/survey';
 import { concatenateAll } from '../../dist/core/bytes.js';
+import { openPoint } from '../../dist/group/key-point.js';
 import { Activity } from '../../dist/runtime/activity.js';
 import { credentials, openBoard } from './board.js';
 
@@ -36,7 +37,12 @@ export async function forgeReport(survey, sender, plaintexts, nonce = undefined)
       : plaintexts.map(() => algebra.scalars.of(nonce));
   const secrets = plaintexts.map((plaintext, at) => ({ plaintext, randomness: randomness[at] }));
   return Activity.run({}, async (activity) => {
-    const raws = await algebra.encrypt(algebra.pointOf(key), plaintexts, randomness, activity);
+    const raws = await algebra.encrypt(
+      openPoint(algebra.module, key),
+      plaintexts,
+      randomness,
+      activity,
+    );
     const ciphertexts = concatenateAll(raws);
     const prover = await spec.proof();
     const proof = await prover.prove(spec.contextOf(name), ciphertexts, secrets, activity);

@@ -2,7 +2,7 @@ import { generateKeys } from 'blindsum/elgamal';
 import { Survey } from 'blindsum/survey';
 import * as twisted from 'blindsum/twisted-elgamal';
 import { expect, it } from 'vitest';
-import { fails } from '../support/helpers.js';
+import { fails, flipped } from '../support/helpers.js';
 
 const { publicKey, secretKey } = await generateKeys();
 const create = (fields, more = {}) => Survey.create({ publicKey, fields, ...more });
@@ -32,8 +32,15 @@ it('refuses names, groups and keys that it cannot use', async () => {
   const fields = { age: AGE, ill: { type: 'boolean', optional: true } };
   for (const groupBy of ['age', 'ill', 'toString', 3])
     await fails(create(fields, { groupBy }), 'INVALID_ARGUMENT');
+  const bytes = publicKey.toBytes();
+  const damaged = [flipped(bytes, 14), flipped(bytes, 6), bytes.slice(0, -1)];
   const others = [await twisted.generateKeys(), await generateKeys({ group: 'modp' })];
-  for (const key of [secretKey, secretKey.toBytes(), ...others.map((one) => one.publicKey)])
+  for (const key of [
+    secretKey,
+    secretKey.toBytes(),
+    ...damaged,
+    ...others.map((one) => one.publicKey),
+  ])
     await fails(create(fields, { publicKey: key }), 'INVALID_KEY');
   const wide = { g: { type: 'choice', options: 200 }, v: { type: 'vector', length: 200, clip: 1 } };
   await fails(create(wide, { groupBy: 'g' }), 'LIMIT_EXCEEDED');

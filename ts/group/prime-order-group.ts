@@ -35,7 +35,8 @@ export class PrimeOrderGroup {
   readonly #identity: Uint8Array;
   readonly #keys = new WeakMap<PublicKey, KeyPoint>();
 
-  private constructor(module: ElGamalModule) {
+  /** `of` gives the group in ElGamal's own module, which has every operation below. */
+  constructor(module: ElGamalModule) {
     ({ group: this.group, order: this.order, engine: this.engine } = module);
     this.module = module;
     this.domainFields = [module.group.name];

@@ -5,7 +5,6 @@ import { headerOf } from '../board/submission.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { concatenateAll, startsWith } from '../core/bytes.js';
 import { HEADER_BYTES, readHeader } from '../core/header.js';
-import type { PublicKey } from '../core/public-key.js';
 import type { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { AggregateProof, type Points } from '../proofs/aggregate/index.js';
 import { Transcript } from '../proofs/transcript.js';
@@ -36,7 +35,8 @@ const notWhole = (): BlindsumError =>
 /** What one survey fixes for its reports. */
 export class ReportSpec {
   readonly algebra: PrimeOrderGroup;
-  readonly key: PublicKey;
+  /** The point of the public key. */
+  readonly key: Uint8Array;
   readonly layout: Layout;
   /** A hash of the key, the layout and whatever else tells this survey from others. */
   readonly id: Uint8Array;
@@ -45,7 +45,7 @@ export class ReportSpec {
   readonly #ciphertextBytes: number;
   #proof: Promise<AggregateProof> | undefined;
 
-  constructor(algebra: PrimeOrderGroup, key: PublicKey, layout: Layout, id: Uint8Array) {
+  constructor(algebra: PrimeOrderGroup, key: Uint8Array, layout: Layout, id: Uint8Array) {
     this.algebra = algebra;
     this.key = key;
     this.layout = layout;
@@ -57,13 +57,16 @@ export class ReportSpec {
 
   /** The compiled constraints. Its module is loaded on first use, and again after a failure. */
   proof(): Promise<AggregateProof> {
-    const { key, layout } = this;
-    this.#proof ??= AggregateProof.create(key, layout.width, constraintsOf(layout)).catch(
-      (error) => {
-        this.#proof = undefined;
-        throw error;
-      },
-    );
+    const { algebra, key, layout } = this;
+    this.#proof ??= AggregateProof.underPoint(
+      algebra.group.name,
+      key,
+      layout.width,
+      constraintsOf(layout),
+    ).catch((error) => {
+      this.#proof = undefined;
+      throw error;
+    });
     return this.#proof;
   }
 

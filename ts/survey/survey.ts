@@ -1,23 +1,20 @@
 import { asText } from '../board/fields.js';
 import { canonicalJson } from '../core/canonical-json.js';
-import { readHeader } from '../core/header.js';
-import { type KeySource, unwrapKey } from '../core/key-source.js';
+import type { KeySource } from '../core/key-source.js';
 import { laterVersion } from '../core/later-version.js';
 import type { PublicKey } from '../core/public-key.js';
 import type { Solver } from '../core/search.js';
 import type { DecryptOptions } from '../core/secret-key.js';
 import { toHex } from '../core/text.js';
-import { SCHEME } from '../group/module.js';
-import { PrimeOrderGroup } from '../group/prime-order-group.js';
 import { Transcript } from '../proofs/transcript.js';
 import { Activity, CALL_OPTIONS, type CallOptions } from '../runtime/activity.js';
 import { asCount, type Bytes, checkOptions, wrongType } from '../runtime/arguments.js';
-import { BlindsumError, phrase, reindex } from '../runtime/errors.js';
+import { reindex } from '../runtime/errors.js';
 import { withTableUpTo } from '../schemes/elgamal/fitted-table.js';
-import { importPublicKey } from '../schemes/elgamal/index.js';
 import { MAX_SLOT } from './codecs/codec.js';
 import { openAllowed } from './disclosure.js';
 import type { Answers, Questionnaire, Results } from './fields.js';
+import { readKey } from './key.js';
 import { Layout, type WholeQuestionnaire } from './layout.js';
 import { ReportSpec } from './report.js';
 import { resultsOf } from './results.js';
@@ -65,17 +62,6 @@ export interface ResultOptions extends CallOptions {
   table?: Solver | undefined;
 }
 
-async function readKey(given: SurveyInput['publicKey']): Promise<PublicKey> {
-  const isObject = typeof given === 'object' && given !== null && 'toBytes' in given;
-  // A secret key has `toBytes` too, which must not be called.
-  if (isObject && !('encrypt' in given))
-    throw wrongType('publicKey', 'a public key', given, 'INVALID_KEY');
-  const bytes = isObject ? given.toBytes() : unwrapKey(given);
-  if (readHeader(bytes, 'public key').scheme === SCHEME.id) return importPublicKey(bytes);
-  const problem = phrase`The ${['publicKey']} of a survey must be of the scheme elgamal.`;
-  throw new BlindsumError('INVALID_KEY', problem, "Make one with 'blindsum/elgamal'.");
-}
-
 /**
  * Typed fields under one key. It makes reports, adds them up and reads their total, and is public.
  *
@@ -99,16 +85,14 @@ export class Survey<Q extends Questionnaire = Questionnaire> {
     checkOptions<SurveyInput>(input, INPUT_FIELDS);
     const layout = new Layout(input);
     const context = (input.context ?? null) === null ? null : asText(input.context, 'context');
-    const key = await readKey(input.publicKey);
-    const algebra = await PrimeOrderGroup.under(key);
-    const { point } = algebra.pointOf(key);
+    const { algebra, point, text } = await readKey(input.publicKey);
     const id = Transcript.hash(algebra, 'survey', [
       point,
       canonicalJson({ ...layout.json, context }),
     ]);
-    const spec = new ReportSpec(algebra, key, layout, id);
+    const spec = new ReportSpec(algebra, point, layout, id);
     await spec.proof(); // a survey that is too large to prove is refused now
-    const json = { version: VERSION, publicKey: key.toJSON(), ...layout.json, context } as const;
+    const json = { version: VERSION, publicKey: text, ...layout.json, context } as const;
     return new Survey(spec, Object.freeze(json));
   }
 
@@ -167,12 +151,14 @@ export class Survey<Q extends Questionnaire = Questionnaire> {
     options: ResultOptions = {},
   ): Promise<Results<Q>> {
     checkOptions(options, ['table', ...CALL_OPTIONS]);
-    const { algebra, key, layout } = this.#spec;
+    const { algebra, layout } = this.#spec;
     const { count } = SurveyTotal.of(this.#spec, total);
     if (typeof secretKey?.decryptMany !== 'function')
       throw wrongType('The key', 'a secret key', secretKey, 'INVALID_KEY');
     const raws = SurveyTotal.rawsOf(total);
     return Activity.run(options, async (activity) => {
+      // A sender needs none of that code.
+      const key = await (await import('#scheme/elgamal')).importPublicKey(this.#json.publicKey);
       const open = (places: number[], kind: 'counts' | 'values'): Promise<bigint[]> => {
         const max = kind === 'counts' ? count : count * Number(MAX_SLOT);
         return withTableUpTo(algebra.group.name, max, options, async (table) => {

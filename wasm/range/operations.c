@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "proofs/operations.h"
 #include "range/aggregate.h"
 
 // (elements) -> points in the compact form
@@ -60,5 +61,12 @@ const operation aggregate_operations[] = {
     {"aggregate_link", 1, aggregate_link, RANDOM},
     {"aggregate_weigh_vartime", 1, aggregate_weigh_vartime, RANDOM},
     {"sum_columns_vartime", 8, sum_columns_vartime, DETERMINISTIC},
+    {0},
+};
+
+const operation encryption_operations[] = {
+    {"generator", 1, algebra_generator, DETERMINISTIC},
+    {"random_scalars", 1024, algebra_random, RANDOM},
+    {"products", 48, algebra_products, DETERMINISTIC},
     {0},
 };

@@ -8,3 +8,5 @@
 extern const operation argument_operations[];
 // The aggregate proof about ciphertexts.
 extern const operation aggregate_operations[];
+// With key_operations, these let a sender encrypt without ElGamal's own module.
+extern const operation encryption_operations[];

@@ -1,10 +1,11 @@
 // One short zero-knowledge proof that a list of ElGamal ciphertexts satisfies any number of ranges
 // and products (wasm/range/aggregate.h). It is sound even against the holder of the secret key.
 import { concatenate, concatenateAll, pieces } from '../../core/bytes.js';
+import type { GroupName } from '../../core/groups.js';
 import { integerWriter } from '../../core/integers.js';
 import type { PublicKey } from '../../core/public-key.js';
 import { wipeAll } from '../../core/secret-holder.js';
-import type { KeyPoint } from '../../group/key-point.js';
+import { type KeyPoint, openPoint } from '../../group/key-point.js';
 import { decodePoints, type VectorModule } from '../../group/msm.js';
 import { PrimeOrderGroup } from '../../group/prime-order-group.js';
 import type { Activity } from '../../runtime/activity.js';
@@ -30,7 +31,7 @@ import {
 import { BatchVerifier, type Equation } from './batch.js';
 import { Circuit } from './circuit.js';
 import { type Constraint, constraintFields, isSatisfiedVartime } from './constraints.js';
-import { loadRangeModule } from './module.js';
+import { loadRangeGroup } from './module.js';
 
 export type { Combination, Constraint, Linear } from './constraints.js';
 
@@ -74,8 +75,20 @@ export class AggregateProof {
     constraints: readonly Constraint[],
   ): Promise<AggregateProof> {
     const algebra = await curveOf(key);
-    const module = await loadRangeModule(algebra);
+    const { module } = await loadRangeGroup(algebra.group.name);
     return new AggregateProof(algebra, module, keyPointOf(algebra, key), count, constraints);
+  }
+
+  /** Compiles them under the point of a plain ElGamal key on a curve, without ElGamal's module. */
+  static async underPoint(
+    curve: GroupName,
+    point: Uint8Array,
+    count: number,
+    constraints: readonly Constraint[],
+  ): Promise<AggregateProof> {
+    const algebra = await loadRangeGroup(curve);
+    const { module } = algebra;
+    return new AggregateProof(algebra, module, openPoint(module, point), count, constraints);
   }
 
   /** The length of all the raw ciphertexts. */

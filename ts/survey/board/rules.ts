@@ -44,8 +44,8 @@ function readEntry(spec: ReportSpec, bytes: Uint8Array): SignedReport {
   };
 }
 
-export function reportRulesOf(layout: Layout, { algebra, id, ceremony }: BoardKey): ReportRules {
-  const spec = new ReportSpec(algebra, ceremony.publicKey, layout, id);
+export function reportRulesOf(layout: Layout, { algebra, id, key }: BoardKey): ReportRules {
+  const spec = new ReportSpec(algebra, key.point, layout, id);
   return {
     spec,
     maxBytes: spec.maxBytes + signatureBytes(algebra),
