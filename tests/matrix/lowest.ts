@@ -5,7 +5,9 @@ import { brotliDecompressSync } from 'node:zlib';
 import { inject } from 'vitest';
 import { fromConda, fromNpm } from '../../scripts/install.js';
 
-export const lowestFirefox = async () => join(await fromConda(['firefox=119.0']), 'bin/firefox');
+/** The script bin/firefox would leave the browser running when it is killed. */
+export const lowestFirefox = async () =>
+  join(await fromConda(['firefox=119.0']), 'bin/FirefoxApp/firefox');
 
 /** Neither Debian nor conda-forge keeps a Chromium as old. This package has a headless build. */
 export async function lowestChromium() {
