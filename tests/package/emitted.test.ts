@@ -27,8 +27,7 @@ async function emittedFor(imports, experimental = {}) {
 }
 
 const GROUPS = ['modp', 'ristretto255', 'secp256k1'];
-const ENCRYPTING = GROUPS.map((group) => `elgamal-${group}`);
-const ELGAMAL = [...GROUPS.map((group) => `dlog-${group}`), ...ENCRYPTING];
+const ELGAMAL = ['dlog', 'elgamal'].flatMap((job) => GROUPS.map((group) => `${job}-${group}`));
 
 it.each([
   ['blindsum/elgamal', ELGAMAL],
@@ -38,9 +37,9 @@ it.each([
   expect(await emittedFor({ [entry]: 'generateKeys' })).toEqual(modules);
 });
 
-it('emits no search for signatures', async () => {
+it('emits only the module of rings for signatures', async () => {
   const emitted = await emittedFor({ 'blindsum/signatures': 'generateSigningKeys' });
-  expect(emitted).toEqual([...ENCRYPTING, 'residue-rings']);
+  expect(emitted).toEqual(['residue-rings']);
 });
 
 it("emits no more for the root entry's helpers, with the option of the guide", async () => {
