@@ -10,7 +10,7 @@ const LAYERS = [
   ['core'],
   ['bignum', 'group'],
   ['classgroup', 'dlog', 'encoding'],
-  ['schemes'],
+  ['schemes', 'tables'],
   [
     'pem',
     'signatures',

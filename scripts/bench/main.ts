@@ -19,6 +19,7 @@ import { paillierProofs } from './sections/paillier-proofs.js';
 import { payments } from './sections/payments.js';
 import { protocols } from './sections/protocols.js';
 import { ranked } from './sections/ranked.js';
+import { readyTables } from './sections/ready-tables.js';
 import { everyScheme } from './sections/schemes.js';
 import { service, serviceLong } from './sections/service.js';
 import { shuffle } from './sections/shuffle.js';
@@ -35,6 +36,7 @@ const SECTIONS: Record<string, Section> = {
   threads,
   memory,
   kangaroo,
+  'ready-tables': readyTables,
   'twisted-elgamal': twistedElGamal,
   paillier,
   'paillier-bigint': dropIn,

@@ -8,7 +8,7 @@ import { ROOT } from '../run.js';
 export const BINARY = /\.(wasm|table)$/;
 
 /** Their paths in the checkout. */
-export const BINARY_SOURCES: string[] = ['wasm/prebuilt']
+export const BINARY_SOURCES: string[] = ['wasm/prebuilt', 'tables']
   .flatMap((folder) => readdirSync(join(ROOT, folder)).map((file) => join(ROOT, folder, file)))
   .filter((path) => BINARY.test(path))
   .sort();

@@ -5,6 +5,7 @@
 //   assets    literal URLs, for Vite, webpack and Turbopack, which copy the files that they name
 //   embedded  base64 in scripts, for any other bundler and for bundles that run on a server
 //
+// The ready tables travel in the same three forms, as `#wasm/tables/*`.
 // `#inline/*` is the same on every host: the `InlineBuilds` of a module that has synchronous callers.
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -12,6 +13,7 @@ import { ROOT } from '../run.js';
 import { BINARY, BINARY_FOLDER, BINARY_SOURCES } from './binaries.js';
 
 const PREBUILT = join(ROOT, 'wasm/prebuilt');
+const TABLES = join(ROOT, 'tables');
 const OUTPUT = join(ROOT, 'dist/wasm');
 const BROWSER = join(ROOT, 'dist/browser');
 const BUILDS = ['scalar', 'simd', 'threads'];
@@ -65,6 +67,9 @@ export const builds = {
   simd: () => decodeBuild('${base64Of(name, 'simd')}'),
 };`;
 
+const embeddedTable = (name: string): string => `import { decodeBuild } from '../../../runtime/embedded.js';
+export const file = async () => decodeBuild((await import('./${name}.base64.js')).default);`;
+
 function write(path: string, text: string): void {
   mkdirSync(dirname(join(OUTPUT, path)), { recursive: true });
   writeFileSync(join(OUTPUT, path), `${text}\n`);
@@ -84,3 +89,13 @@ for (const file of readdirSync(PREBUILT).filter((file) => file.endsWith('.scalar
     write(`embedded/${name}.${build}.base64.js`, `export default '${base64Of(name, build)}';`);
 }
 write('inline/residue-rings.js', inline('residue-rings'));
+
+for (const file of readdirSync(TABLES)) {
+  const name = basename(file, '.table');
+  const located = `export const file = () => new URL('../../../browser/${BINARY_FOLDER}/${file}', import.meta.url);`;
+  write(`node/tables/${name}.js`, located);
+  write(`assets/tables/${name}.js`, located);
+  write(`embedded/tables/${name}.js`, embeddedTable(name));
+  const base64 = readFileSync(join(TABLES, file), 'base64');
+  write(`embedded/tables/${name}.base64.js`, `export default '${base64}';`);
+}

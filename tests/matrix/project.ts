@@ -58,6 +58,7 @@ for (const entry of BROWSER_ENTRIES) exported[entry] = Object.keys(await import(
 export const worked = (threads) => ({
   elgamal: [String(((1000 * 1001) / 2) * -100_000), 'INVALID_PROOF'],
   paillier: String(((50n * 51n * 101n) / 6n) * 10n ** 20n),
+  ready: [String(2e14), String(2e14)],
   exported,
   memories: [threads > 1 ? 'shared' : 'plain'],
   simd: true,

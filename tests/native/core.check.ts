@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { fromText, importSecretKey } from 'blindsum';
 import { ClassGroup } from 'blindsum/classgroup';
 import { DlogTable } from 'blindsum/dlog';
+import { buildCompact } from '../../scripts/tables/compact.js';
+import { smallCompactPlan } from '../support/compact.js';
 import {
   encryptWithOpening,
   findInvalid,
@@ -152,6 +154,15 @@ describe.each(CURVES)(
       const built = await DlogTable.create({ group, ...options });
       const table = await DlogTable.fromBytes(built.toBytes());
       const values = [0n, -1n, 777_777n, 1n - 2n ** 20n];
+      expect(await table.solveMany(values.map((m) => encode(times(m))))).toEqual(values);
+      await fails(table.solve(encode(times(2n ** 99n))), 'OUT_OF_RANGE');
+      const fixed = { min: -5, max: 777_777, fixedLength: true };
+      expect(await table.solve(encode(times(777_777n)), fixed)).toBe(777_777n);
+    });
+
+    unlessTainting('builds and searches a compact table', async () => {
+      const table = await DlogTable.fromBytes(await buildCompact(smallCompactPlan(group)));
+      const values = [0n, 77_777_777n, 1n - 2n ** 28n];
       expect(await table.solveMany(values.map((m) => encode(times(m))))).toEqual(values);
       await fails(table.solve(encode(times(2n ** 99n))), 'OUT_OF_RANGE');
     });

@@ -4,7 +4,8 @@ import { DlogTable } from 'blindsum/dlog';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { Admission } from '../../dist/http/admission.js';
 import { Queue } from '../../dist/node/service/queue.js';
-import { checkSearchWork } from '../../dist/node/service/search-work.js';
+import { readyPlan } from '../../dist/dlog/compact-plan.js';
+import { limitSearchWork } from '../../dist/node/service/search-work.js';
 import { unlessAborted } from '../../dist/runtime/abort.js';
 import { fails, inFreshNode, range } from '../support/helpers.js';
 
@@ -91,7 +92,7 @@ it("bounds the bytes of all open requests together, but for each token's first",
 it('counts one miss for a request to a kangaroo table, whatever its bounds', async () => {
   const plan = DlogTable.plan({ bits: 56, method: 'kangaroo' });
   const check = (count, seconds) => () =>
-    checkSearchWork(
+    limitSearchWork(
       { items: range(count), bounds: { min: 0n, max: 1n } },
       { table: plan },
       seconds,
@@ -106,10 +107,21 @@ it("counts by the slower of a key's two tables, within the bounds", () => {
   const table = DlogTable.plan({ group: 'bls12-381-g1', bits: 16 });
   const otherTable = DlogTable.plan({ group: 'bls12-381-gt', bits: 32 });
   const check = (count, bounds) => () =>
-    checkSearchWork({ items: range(count), bounds }, { table, otherTable }, otherTable.missSeconds);
+    limitSearchWork({ items: range(count), bounds }, { table, otherTable }, otherTable.missSeconds);
   expect(check(2, {})).toThrow(/at most 1 items/);
   expect(check(4, { min: 2n ** 31n, max: 10n ** 400n })).not.toThrow();
   expect(check(5, { min: 2n ** 31n })).toThrow(/at most 4 items/);
+});
+
+it('keeps a request to 32 bits if it has no time for the ready table', () => {
+  const [table, firstTable] = [readyPlan('secp256k1'), DlogTable.plan({ bits: 32 })];
+  const limit = (count, bounds = {}) =>
+    limitSearchWork({ items: range(count), bounds }, { table, firstTable }, table.missSeconds).bounds;
+  expect(limit(1)).toEqual({});
+  expect(limit(2)).toEqual({ min: 1n - 2n ** 32n, max: 2n ** 32n - 1n });
+  expect(limit(2, { min: 5n, max: 2n ** 40n })).toEqual({ min: 5n, max: 2n ** 32n - 1n });
+  expect(() => limit(2, { min: 2n ** 32n })).toThrow(/at most 1 items/);
+  expect(() => limit(1e6)).toThrow(/at most \d{3,} items/);
 });
 
 describe('the client', () => {

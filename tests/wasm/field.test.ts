@@ -4,6 +4,8 @@ import { range } from '../support/helpers.js';
 import { CURVES, fromLittleEndian, joined, mod, toLittleEndian } from '../support/oracle.js';
 import { pieces, probeOf, word } from '../support/probe.js';
 
+const invert = (a, _b, _lane, Fp) => (Fp.create(a) === 0n ? 0n : Fp.inv(Fp.create(a)));
+
 // In the order of probe.c.
 const ACTIONS = Object.entries({
   add: (a, b) => a + b,
@@ -12,23 +14,33 @@ const ACTIONS = Object.entries({
   'square at magnitude 2': (a) => 4n * a * a,
   scale: (a) => 24n * a,
   'carry at magnitude 5': (a, b) => a + 4n * b,
-  invert: (a, _b, _lane, Fp) => (Fp.create(a) === 0n ? 0n : Fp.inv(Fp.create(a))),
+  invert,
   'move if': (a, b, lane) => (lane % 2 ? b : a),
   'multiply at magnitudes 1 and 4': (a, b) => 4n * a * b,
   'multiply at magnitudes 2 and 2': (a, b) => 4n * a * b,
   'store at magnitude 7': (a) => 7n * a,
+  'invert in variable time': invert,
 }).map(([name, model], number) => ({ name, model, number }));
 
-function check({ name, model, Fp }, output, serial, vector) {
+const RESULT_BYTES = 480;
+
+function check({ model, Fp }, output, serial, vector) {
   const answers = ([as, bs]) => as.map((a, lane) => mod(model(a, bs[lane], lane, Fp), Fp.ORDER));
   const [fromSerial, fromVector] = [answers(serial), answers(vector)];
-  if (name === 'invert' && fromVector.includes(0n)) fromVector.fill(0n); // the lanes share one inversion
+  if (model === invert && fromVector.includes(0n)) fromVector.fill(0n); // the lanes share one inversion
   const all = [...fromSerial, ...fromVector];
   expect(pieces(output.subarray(0, 256), 32).map(fromLittleEndian)).toEqual(all);
-  expect(pieces(output.subarray(256), 8).map(fromLittleEndian)).toEqual(
+  expect(pieces(output.subarray(256, 320), 8).map(fromLittleEndian)).toEqual(
     [serial, vector].flatMap(([as, bs]) =>
       as.map((a, lane) => BigInt.asUintN(64, mod(4n * a * a - 2n * bs[lane], Fp.ORDER))),
     ),
+  );
+  const [as, bs] = [0, 1].map((side) => [...serial[side], ...vector[side]]);
+  expect(pieces(output.subarray(320, 448), 16).map(fromLittleEndian)).toEqual(
+    as.map((a) => BigInt.asUintN(128, mod(a, Fp.ORDER))),
+  );
+  expect(pieces(output.subarray(448), 4).map(fromLittleEndian)).toEqual(
+    bs.map((b) => mod(2n * b, Fp.ORDER) % 2n),
   );
 }
 
@@ -78,7 +90,7 @@ describe.each(CASES)('$group: $name', async (action) => {
         word(action.number),
         ...[as, bs].map((lanes) => joined(lanes.map((v) => toLittleEndian(v)))),
       ];
-      check(action, probe('field', inputs, 320), [as, bs], [as, bs]);
+      check(action, probe('field', inputs, RESULT_BYTES), [as, bs], [as, bs]);
     });
     fc.assert(property, { numRuns: 500 });
   });
@@ -92,7 +104,7 @@ describe.each(CASES)('$group: $name', async (action) => {
       ];
       check(
         action,
-        probe('field_limbs', inputs, 320),
+        probe('field_limbs', inputs, RESULT_BYTES),
         [valuesOf(a[0], 29), valuesOf(b[0], 29)],
         [valuesOf(a[1], 13), valuesOf(b[1], 13)],
       );
@@ -111,7 +123,7 @@ it.each(CURVES)('$group: has the low bits of a square less b that nearly cancel'
   const property = fc.property(four(uniform), gap, fc.nat(3), (as, wanted, lane) => {
     const bs = as.with(lane, Fp.div(Fp.create(4n * as[lane] ** 2n - wanted), 2n));
     const operands = [as, bs].map((lanes) => joined(lanes.map((v) => toLittleEndian(v))));
-    check({ ...ACTIONS[0], Fp }, probe('field', [word(0), ...operands], 320), [as, bs], [as, bs]);
+    check({ ...ACTIONS[0], Fp }, probe('field', [word(0), ...operands], RESULT_BYTES), [as, bs], [as, bs]);
   });
   fc.assert(property, { numRuns: 1000 });
 });

@@ -6,9 +6,23 @@
 #include "groups/curve/fixed_base.h"
 #include "groups/curve/scalar.h"
 
-enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUCT_2_2, SUM_OF_7 };
+enum {
+  ADD,
+  SUB,
+  MUL,
+  SQUARE,
+  SCALE,
+  CARRY,
+  INVERT,
+  MOVE_IF,
+  PRODUCT_1_4,
+  PRODUCT_2_2,
+  SUM_OF_7,
+  INVERT_VARTIME
+};
 
-// CARRY and the last three take each argument to the largest magnitude that the contract allows.
+// CARRY, the PRODUCTs and SUM_OF_7 take each argument to the largest magnitude that the contract
+// allows.
 #define APPLY(action, out, a, b, choice)                                                           \
   switch (action) {                                                                                \
   case ADD: field_add(out, a, b); break;                                                           \
@@ -20,6 +34,7 @@ enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUC
     field_add(b, b, b), field_add(b, b, b), field_add(a, a, b), field_carry(out, a);               \
     break;                                                                                         \
   case INVERT: field_invert(out, a); break;                                                        \
+  case INVERT_VARTIME: field_invert_by(out, a, invert_modulo_prime_vartime); break;                \
   case MOVE_IF: *(out) = *(a), field_move_if(out, b, choice); break;                               \
   case PRODUCT_1_4: field_add(b, b, b), field_add(b, b, b), field_mul(out, a, b); break;           \
   case PRODUCT_2_2: field_add(a, a, a), field_add(b, b, b), field_mul(out, a, b); break;           \
@@ -32,7 +47,9 @@ enum { ADD, SUB, MUL, SQUARE, SCALE, CARRY, INVERT, MOVE_IF, PRODUCT_1_4, PRODUC
 
 typedef struct {
   u256 serial[4], vector[4];
-  uint64_t serial_low[4], vector_low[4]; // of (2a)^2 - 2b, whatever the action
+  uint64_t serial_low[4], vector_low[4];           // of (2a)^2 - 2b, whatever the action
+  uint32_t serial_words[4][4], vector_words[4][4]; // the low four of a
+  uint32_t serial_parity[4], vector_parity[4];     // of 2b
 } field_results;
 
 static void apply_both(field_results *out, uint32_t action, fe a[4], fe b[4], fe4 *a4, fe4 *b4) {
@@ -41,12 +58,14 @@ static void apply_both(field_results *out, uint32_t action, fe a[4], fe b[4], fe
     fe result, twice;
     field_add(&result, &a[lane], &a[lane]), field_add(&twice, &b[lane], &b[lane]);
     field_square_sub_low_vartime(&out->serial_low[lane], &result, &twice);
+    field_low_bits_vartime(&out->serial_words[lane], &out->serial_parity[lane], &a[lane], &twice);
     APPLY(action, &result, &a[lane], &b[lane], &ODD_LANES[lane])
     fe_store(&out->serial[lane], &result);
   }
   fe4 result, twice;
   field_add(&result, a4, a4), field_add(&twice, b4, b4);
   field_square_sub_low_vartime(out->vector_low, &result, &twice);
+  field_low_bits_vartime(out->vector_words, out->vector_parity, a4, &twice);
   APPLY(action, &result, a4, b4, ODD_LANES)
   fe4_store(out->vector, &result);
 }

@@ -1,6 +1,6 @@
 // The client of the decryption service.
 import type { AnyPublicKey, PublicKey } from '../core/public-key.js';
-import { readBounds } from '../core/search.js';
+import { readBounds, refuseFixedLength } from '../core/search.js';
 import { decodeText, toText } from '../core/text.js';
 import { DEFAULT_MAX_BATCH, isDecimal } from '../core/wire.js';
 import { RemoteDecryptor, type Search } from '../proofs/remote-decryptor.js';
@@ -115,7 +115,8 @@ export class Client extends RemoteDecryptor {
   }
 
   /** Sends a search in pages. With weights it is one request, since each sum takes every item. */
-  #search({ action, items, bounds, evidence }: Search, options: CallOptions): Promise<bigint[]> {
+  #search({ action, items, bounds, order, evidence }: Search, options: CallOptions): Promise<bigint[]> {
+    refuseFixedLength(order);
     const weights = evidence?.weights?.map((row) => row.map(String));
     const { min, max } = readBounds(bounds);
     const sentBounds = { ...bounds, min: min?.toString(), max: max?.toString() };

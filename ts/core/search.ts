@@ -19,10 +19,22 @@ export interface Bounds {
   modular?: boolean | undefined;
 }
 
-/** The options of a search in a table. */
-export interface SearchOptions extends Bounds, CallOptions {}
+/** The order in which a table tries values. It changes a search's time, and never its result. */
+export interface SearchOrder {
+  /** A guess at the plaintext, such as the last known balance. The search starts there. Default: 0. */
+  near?: Integer | undefined;
+  /**
+   * `true` tries every value from `min` to `max`, which must both be given, so that the time does
+   * not show the plaintext's size. Memory accesses still depend on the plaintext.
+   */
+  fixedLength?: boolean | undefined;
+}
 
-export const SEARCH_OPTIONS = ['min', 'max', 'signed', 'modular', ...CALL_OPTIONS] as const;
+/** The options of a search in a table. */
+export interface SearchOptions extends Bounds, SearchOrder, CallOptions {}
+
+export const BOUNDS_OPTIONS = ['min', 'max', 'signed', 'modular', ...CALL_OPTIONS] as const;
+export const SEARCH_OPTIONS = [...BOUNDS_OPTIONS, 'near', 'fixedLength'] as const;
 
 /** Turns points m·G into values m: a `DlogTable`, a `DecryptionWorker` or a service's client. */
 export interface Solver {
@@ -51,4 +63,21 @@ export function readBounds(bounds: Bounds): { min: bigint | undefined; max: bigi
     throw invalid(problem, phrase`Check ${['min']}, ${['max']} and ${['signed']}.`);
   }
   return { min, max };
+}
+
+/** Checks the order of a search, and gives only the options that are set. */
+export function readOrder(options: Bounds & SearchOrder): { near?: bigint; fixedLength?: true } {
+  const guess = options.near === undefined ? {} : { near: asInteger(options.near, 'near') };
+  if (!asFlag(options.fixedLength ?? false, 'fixedLength')) return guess;
+  const { min, max } = readBounds(options);
+  if (min === undefined || max === undefined)
+    throw invalid(phrase`${['fixedLength']} needs both ${['min']} and ${['max']}.`);
+  return { fixedLength: true };
+}
+
+/** For a solver on other machines, whose time this one cannot answer for. */
+export function refuseFixedLength({ fixedLength }: SearchOrder): void {
+  if (!fixedLength) return;
+  const problem = phrase`A search on another machine cannot have ${['fixedLength']}.`;
+  throw invalid(problem, 'Search with a table of your own.');
 }

@@ -15,7 +15,7 @@ export const MAX_SHARDS = 16;
 const MAX_SHARD_BYTES = 4e9; // WebAssembly's memory ends at 4 GiB
 const LONGEST_SEARCH_SECONDS = 1800;
 /** The giant steps that one thread takes in about that time. */
-const MAX_STEPS: Record<GroupName, number> = {
+export const MAX_STEPS: Record<GroupName, number> = {
   secp256k1: 2 ** 34,
   ristretto255: 2 ** 34,
   ffdhe2048: 2 ** 32,
@@ -53,6 +53,16 @@ export function bsgsPlanOf(shape: TableShape): TablePlan | undefined {
     missSeconds,
     failureProbability: 0,
   };
+}
+
+/**
+ * The baby steps that a kangaroo table tries first. They cover two thirds of its bits, up to 32, in
+ * a few percent of its mean search.
+ */
+export function babyStepsFor({ group, bits: all }: TableShape): TablePlan {
+  const bits = Math.min(Math.ceil((2 * all) / 3), 32);
+  const entries = Math.ceil(2 ** ((19 / 32) * bits));
+  return bsgsPlanOf({ group, method: 'bsgs', bits, entries, shards: 1, walkSteps: 0 }) as TablePlan;
 }
 
 export function planBsgs({ group, bits, maxBytes, shards: asked }: TableRequest): TablePlan {

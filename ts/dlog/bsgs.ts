@@ -7,6 +7,7 @@ import type { Input } from '../runtime/job.js';
 import { settings } from '../runtime/settings.js';
 import { type Depth, type Interval, Searcher } from './searcher.js';
 import type { Shard } from './shard.js';
+import { originOf } from './solve.js';
 
 // struct answer_sheet
 const ANSWERS_AT = 8;
@@ -22,6 +23,10 @@ const BLOCK_STEPS = 1025;
 const THOROUGH_BLOCKS = 4096;
 
 const integers = (...values: (number | bigint)[]): Input => integerWriter(values.map(BigInt), 8);
+
+/** Writes a struct interval. */
+const intervalWriter = (interval: Interval): Input =>
+  integers(interval.min, interval.max, originOf(interval), interval.fixedLength ? 1 : 0);
 
 function readAnswers(sheet: Uint8Array): (bigint | undefined)[] {
   const view = new DataView(sheet.buffer, sheet.byteOffset, sheet.length);
@@ -43,6 +48,11 @@ interface Stretch {
 export class Bsgs extends Searcher {
   readonly #states = new Map<Shard, Block>();
   #lastAsked: (Interval & { rounds: number }) | undefined;
+
+  /** The first shard's struct bsgs. */
+  get state(): Block | undefined {
+    return this.#states.get(this.shards[0]);
+  }
 
   get #stepsEach(): number {
     return this.plan.entries / this.plan.shards;
@@ -69,7 +79,7 @@ export class Bsgs extends Searcher {
     }
   }
 
-  protected async holdsSample(depth: Depth, activity: Activity): Promise<boolean> {
+  async holdsSample(depth: Depth, activity: Activity): Promise<boolean> {
     const blocks = Math.ceil(this.#stepsEach / BLOCK_STEPS);
     const sampled =
       depth === 'spot' ? Math.min(blocks / 512, 32) : THOROUGH_BLOCKS / this.shards.length;
@@ -80,12 +90,13 @@ export class Bsgs extends Searcher {
   }
 
   /** How many chunks it takes to search a whole interval for one point. */
-  #rounds({ min, max }: Interval): number {
-    if (this.#lastAsked?.min === min && this.#lastAsked.max === max) return this.#lastAsked.rounds;
-    const [first] = this.shards;
-    const inputs = [this.#states.get(first), integers(min, max)];
+  #rounds(interval: Interval): number {
+    const last = this.#lastAsked;
+    if (last?.min === interval.min && last.max === interval.max && last.near === interval.near)
+      return last.rounds;
+    const inputs = [this.state, intervalWriter(interval)];
     const call = { operation: 'count_rounds', inputs, output: 4, read: asWords };
-    this.#lastAsked = { min, max, rounds: first.engine.call(call)[0] as number };
+    this.#lastAsked = { ...interval, rounds: this.shards[0].engine.call(call)[0] as number };
     return this.#lastAsked.rounds;
   }
 
@@ -99,26 +110,46 @@ export class Bsgs extends Searcher {
     interval: Interval,
     part: Part,
   ): Promise<(bigint | undefined)[]> {
-    const [first] = this.shards;
-    return first.withElements(points, part.activity, async (elements) => {
-      const rounds = this.#rounds(interval);
-      const whole = { elements, count: points.length, interval, first: 0, rounds };
-      return this.shards.length === 1
-        ? this.#search(first, whole, undefined, part)
-        : [await this.#relay(whole, part)];
-    });
+    return this.shards[0].withElements(points, part.activity, (elements) =>
+      this.searchElementsVartime(elements, points.length, interval, part),
+    );
+  }
+
+  /** `searchVartime` for points that the first shard's instance has decoded. */
+  async searchElementsVartime(
+    elements: Uint8Array,
+    count: number,
+    wanted: Interval,
+    part: Part,
+  ): Promise<(bigint | undefined)[]> {
+    const interval = wanted.fixedLength ? this.#shiftedAtRandom(wanted) : wanted;
+    const whole = { elements, count, interval, first: 0, rounds: this.#rounds(interval) };
+    return this.shards.length === 1
+      ? this.#search(this.shards[0], whole, undefined, part)
+      : [await this.#relay(whole, part)];
+  }
+
+  /**
+   * An interval one giant step wider, whose steps lie anywhere. A value on a giant step takes a
+   * slower formula, and a false match takes time to refute. Both are then as likely for any value.
+   */
+  #shiftedAtRandom({ min, max }: Interval): Interval {
+    const stride = BigInt(2 * this.plan.entries - 1);
+    const shift = (crypto.getRandomValues(new BigUint64Array(1))[0] as bigint) % stride;
+    const [low, high] = [min - shift, max - shift + stride];
+    return { min: low, max: high, near: low + (high - low) / 2n, fixedLength: true };
   }
 
   #search(
     shard: Shard,
-    { elements, count, interval: { min, max }, first, rounds }: Stretch,
+    { elements, count, interval, first, rounds }: Stretch,
     hashes: Input,
     part: Part,
   ): Promise<(bigint | undefined)[]> {
     const call = {
       operation: 'search_vartime',
       count: count * rounds,
-      inputs: [this.#states.get(shard), integers(min, max), elements, integers(first), hashes],
+      inputs: [this.#states.get(shard), intervalWriter(interval), elements, integers(first), hashes],
       output: ANSWERS_AT + count * ANSWER_BYTES,
       read: readAnswers,
     };
@@ -129,6 +160,8 @@ export class Bsgs extends Searcher {
   async #relay(whole: Stretch, { activity, share = 0 }: Part): Promise<bigint | undefined> {
     const [leader, ...others] = this.shards;
     const longest = Math.min(16 * settings.threads, MAX_RELAY_ROUNDS);
+    const stopsEarly = !whole.interval.fixedLength;
+    let found: bigint | undefined;
     for (let first = 0; first < whole.rounds; ) {
       const rounds = Math.min(first + 1, longest, whole.rounds - first);
       const stretch = { ...whole, first, rounds };
@@ -136,17 +169,17 @@ export class Bsgs extends Searcher {
       const hashes = leader.engine.heap.allocate(rounds * ROUND_BYTES);
       try {
         const [own] = await this.#search(leader, stretch, hashes, part);
-        if (own !== undefined) return own;
+        if (own !== undefined && stopsEarly) return own;
         const answers = await Promise.all(
           others.map((shard) => this.#search(shard, stretch, hashes.view(), { ...part, share: 0 })),
         );
-        const found = answers.flat().find((value) => value !== undefined);
-        if (found !== undefined) return found;
+        found ??= own ?? answers.flat().find((value) => value !== undefined);
+        if (found !== undefined && stopsEarly) return found;
       } finally {
         hashes.release();
       }
       first += rounds;
     }
-    return undefined;
+    return found;
   }
 }

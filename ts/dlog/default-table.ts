@@ -1,6 +1,7 @@
 // What `decrypt` uses when it is given no table: 32 bits, one for each group, kept for the life of
 // the process. It starts at 160 kB, so that a first value needs no wait, and is replaced by one of
-// 10.5 MB once long searches have cost about as much as building that does.
+// 10.5 MB once long searches have cost about as much as building that does. The command line and
+// the service put a larger table behind it.
 import type { Group } from '../core/groups.js';
 import { withPoints } from '../core/points.js';
 import type { SearchOptions, Solver } from '../core/search.js';
@@ -9,19 +10,27 @@ import { Activity } from '../runtime/activity.js';
 import { BlindsumError, reindex } from '../runtime/errors.js';
 import { memoizeAsync } from '../runtime/memoize.js';
 import { Bsgs } from './bsgs.js';
+import type { TablePlan } from './layout.js';
 import { planTable } from './plan.js';
 import { elGamalSearchModule, type SearchModuleLoader } from './search-module.js';
-import { Searcher } from './searcher.js';
+import { type Interval, Searcher } from './searcher.js';
 import { intervalOf, nearPart, searchAllVartime, throwOnMiss } from './solve.js';
 
-const DEFAULT_BITS = 32;
+export const DEFAULT_BITS = 32;
+const EDGE = 2n ** BigInt(DEFAULT_BITS) - 1n;
 const SMALL_BYTES = 160e3;
 /** The small table finds values of this size as fast as the large one finds any. */
 const NEAR = 2n ** 24n;
 const FAR_SEARCHES_BEFORE_GROWING = 24;
 
+/** A table for the values past 32 bits, which is opened only when one is met. */
+export interface LargerTable {
+  plan: TablePlan;
+  open(): Promise<Searcher>;
+}
+
 export class DefaultTable implements Solver {
-  readonly bits = DEFAULT_BITS;
+  readonly #larger: LargerTable | undefined;
   readonly #group: Group;
   readonly #sized: (maxBytes: number | undefined) => Promise<Bsgs>;
   readonly #built = new Map<number | undefined, Promise<Bsgs>>();
@@ -29,8 +38,9 @@ export class DefaultTable implements Solver {
   #small: Bsgs | undefined;
   #smallUsers = 0;
 
-  constructor(group: Group, load: SearchModuleLoader = elGamalSearchModule) {
+  constructor(group: Group, load: SearchModuleLoader = elGamalSearchModule, larger?: LargerTable) {
     this.#group = group;
+    this.#larger = larger;
     // A build is shared by every call that waits for it, so it answers to none of their signals.
     this.#sized = memoizeAsync(async (maxBytes) => {
       const plan = planTable({ group: group.name, bits: DEFAULT_BITS, maxBytes });
@@ -40,6 +50,15 @@ export class DefaultTable implements Solver {
       if (maxBytes === SMALL_BYTES) this.#small = table;
       return table;
     }, this.#built);
+  }
+
+  /** The plan of the widest table that it searches. */
+  get plan(): TablePlan {
+    return this.#larger?.plan ?? planTable({ group: this.#group.name, bits: DEFAULT_BITS });
+  }
+
+  get bits(): number {
+    return this.#larger?.plan.bits ?? DEFAULT_BITS;
   }
 
   get #hasGrown(): boolean {
@@ -80,31 +99,33 @@ export class DefaultTable implements Solver {
     options: SearchOptions,
     activity: Activity,
   ): Promise<bigint[]> {
-    const interval = intervalOf(DEFAULT_BITS, options);
-    const values = this.#hasGrown
-      ? []
-      : await this.#withTable(options, (table) =>
-          searchAllVartime(
-            table,
-            points,
-            nearPart(interval, NEAR),
-            { activity, share: 0, isFinal: false },
-            (m) => m,
-          ),
-        );
+    const whole = intervalOf(this.bits, options);
+    const values: (bigint | undefined)[] = points.map(() => undefined);
+    const unsolved = (): number[] => [...values.keys()].filter((at) => values[at] === undefined);
+    /** Searches for the points that are left. A miss in the `whole` interval is an error. */
+    const pass = async (table: Searcher, interval: Interval): Promise<void> => {
+      const left = unsolved();
+      const isFinal = interval === whole;
+      const found = await searchAllVartime(
+        table,
+        left.map((index) => points[index] as Uint8Array),
+        interval,
+        { activity, share: isFinal ? 1 : 0, isFinal },
+        isFinal ? throwOnMiss(whole, table.plan.failureProbability) : (m) => m,
+      ).catch((error) => Promise.reject(reindex(error, (at) => (at === undefined ? at : left[at]))));
+      for (const [place, index] of left.entries()) values[index] = found[place];
+    };
 
-    const far = [...points.keys()].filter((index) => values[index] === undefined);
-    if (far.length === 0) return values as bigint[];
-    this.#farSearches += far.length;
-    const farPoints = far.map((index) => points[index] as Uint8Array);
-    try {
-      const found = await this.#withTable(options, (table) =>
-        searchAllVartime(table, farPoints, interval, { activity }, throwOnMiss(interval)),
-      );
-      for (const [place, index] of far.entries()) values[index] = found[place];
-      return values as bigint[];
-    } catch (error) {
-      throw reindex(error, (place) => (place === undefined ? place : far[place]));
+    // A search of fixed length is one pass, in a table that its bounds alone decide.
+    const fits = whole.min >= -EDGE && whole.max <= EDGE;
+    if (!this.#hasGrown && !whole.fixedLength)
+      await this.#withTable(options, (table) => pass(table, nearPart(whole, NEAR)));
+    if (unsolved().length > 0 && (fits || !whole.fixedLength)) {
+      if (whole.max - whole.min > NEAR) this.#farSearches += unsolved().length;
+      await this.#withTable(options, (table) => pass(table, fits ? whole : nearPart(whole, EDGE)));
     }
+    if (unsolved().length > 0 && this.#larger)
+      await pass(await unlessAborted(this.#larger.open(), options.signal), whole);
+    return values as bigint[];
   }
 }

@@ -13,7 +13,7 @@ import { BlindsumError } from '../runtime/errors.js';
 import { TABLE_HEADER_BYTES, type TablePlan, type TableShape } from './layout.js';
 import { planOf } from './plan.js';
 
-const METHODS = { bsgs: 1, kangaroo: 2, piece: 3 } as const;
+const METHODS = { bsgs: 1, kangaroo: 2, piece: 3, compact: 4 } as const;
 const METHOD_AT = HEADER_BYTES;
 const BITS_AT = 15;
 const ENTRIES_AT = 16; // six bytes
@@ -33,7 +33,8 @@ export function writeParameters(shape: TableShape, piece?: number): Bytes {
   const group = groupNamed(shape.group).id;
   const fingerprint = new Uint8Array(FINGERPRINT_BYTES);
   bytes.set(writeHeader({ kind: 'table', scheme: 0, group, fingerprint }));
-  bytes[METHOD_AT] = METHODS[piece === undefined ? shape.method : 'piece'];
+  const method = shape.isCompact ? 'compact' : shape.method;
+  bytes[METHOD_AT] = METHODS[piece === undefined ? method : 'piece'];
   bytes[BITS_AT] = shape.bits;
   view.setBigUint64(ENTRIES_AT, BigInt(shape.entries), true);
   bytes[SHARDS_AT] = shape.shards - 1;
@@ -65,6 +66,7 @@ export function readTableHeader(bytes: Uint8Array): TableHeader {
     entries: Number(BigInt.asUintN(48, view.getBigUint64(ENTRIES_AT, true))),
     shards: view.getUint8(SHARDS_AT) + 1,
     walkSteps: view.getUint32(WALK_STEPS_AT, true),
+    ...(bytes[METHOD_AT] === METHODS.compact && { isCompact: true }),
   });
   if (!plan || !startsWith(bytes, writeParameters(plan, piece)))
     throw damagedTable('has a damaged header');

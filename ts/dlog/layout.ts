@@ -18,6 +18,8 @@ export interface TableShape {
   shards: number;
   /** The mean length of a kangaroo's walk; 0 for `'bsgs'`. */
   walkSteps: number;
+  /** @internal Set for a kangaroo table of three bytes an entry, as the ready ones are. */
+  isCompact?: true;
 }
 
 /**
@@ -25,7 +27,7 @@ export interface TableShape {
  * docs/benchmarks.md.
  */
 export interface TablePlan extends TableShape {
-  /** The table's size, in memory and in a file alike. */
+  /** The table's size in a file. In memory, a kangaroo table adds up to 2.6 MB of baby steps. */
   byteLength: number;
   /** Steps in a search that finds nothing. */
   maxSteps: number;

@@ -3,6 +3,7 @@ import { type GroupOptions, groupNamed, hasKangaroos, MAX_TABLE_BITS } from '../
 import { asChoice, asCount } from '../runtime/arguments.js';
 import { BlindsumError, invalid, optionSetTo, phrase } from '../runtime/errors.js';
 import { bsgsPlanOf, MAX_SHARDS, planBsgs } from './bsgs-plan.js';
+import { compactPlanOf } from './compact-plan.js';
 import { kangarooPlanOf, planKangaroo } from './kangaroo-plan.js';
 import type { Method, TablePlan, TableRequest, TableShape } from './layout.js';
 
@@ -44,6 +45,7 @@ const TYPICAL_SEARCHES = 1000;
 export const KANGAROO_HANDICAP = 2;
 
 export function planOf(shape: TableShape): TablePlan | undefined {
+  if (shape.isCompact) return compactPlanOf(shape);
   return shape.method === 'bsgs' ? bsgsPlanOf(shape) : kangarooPlanOf(shape);
 }
 

@@ -12,8 +12,11 @@ import type { TablePlan } from './layout.js';
 import type { SearchModuleLoader } from './search-module.js';
 import { Shard } from './shard.js';
 
-/** The values that a search covers, with both ends included. */
-export type Interval = Range;
+/** The values that a search covers, with both ends included, and the order in which it does. */
+export interface Interval extends Range {
+  near?: bigint;
+  fixedLength?: true;
+}
 
 export type Shards = readonly [Shard, ...Shard[]];
 
@@ -45,7 +48,16 @@ export abstract class Searcher {
     activity: Activity,
     fill: (table: T) => Promise<void>,
   ): Promise<T> {
-    const table = new kind(plan, (await Shard.createAll(load, plan)) as [Shard]);
+    const shards = (await Shard.createAll(load, plan)) as [Shard];
+    return Searcher.complete(new kind(plan, shards), activity, fill);
+  }
+
+  /** Does the work of `create` for an empty table that has its shards already. */
+  static async complete<T extends Searcher>(
+    table: T,
+    activity: Activity,
+    fill: (table: T) => Promise<void>,
+  ): Promise<T> {
     try {
       await table.prepare(activity);
       await fill(table);
@@ -62,7 +74,7 @@ export abstract class Searcher {
   abstract prepare(activity: Activity): Promise<void>;
 
   /** Whether a search would find a sample of the entries, which are worked out again. */
-  protected abstract holdsSample(depth: Depth, activity: Activity): Promise<boolean>;
+  abstract holdsSample(depth: Depth, activity: Activity): Promise<boolean>;
 
   /** Recomputes a sample of entries. Unlike a checksum, that shows a fault of the building machine. */
   async #check(depth: Depth, activity: Activity): Promise<void> {

@@ -73,6 +73,11 @@ export class Shard {
     return Promise.all(Array.from({ length: shards }, () => Shard.create(load, group, lineBytes)));
   }
 
+  /** Lines for another table in the same instance, so that one job can read both. */
+  beside({ byteLength }: TablePlan): Shard {
+    return new Shard(this.engine, this.#group, byteLength - TABLE_HEADER_BYTES);
+  }
+
   /** The sizes of the module's own structures, as an operation lists them. */
   sizes(operation: string, count: number): Uint32Array {
     return this.engine.call({ operation, output: 4 * count, read: asWords });

@@ -1,28 +1,31 @@
 // A batch of searches, from the caller's bounds to values or an error.
-import { type Bounds, readBounds } from '../core/search.js';
+import { type Bounds, readBounds, readOrder, type SearchOrder } from '../core/search.js';
 import type { Activity } from '../runtime/activity.js';
 import { BlindsumError, mapItems } from '../runtime/errors.js';
 import { inPages } from '../runtime/pages.js';
 import type { Interval, Searcher } from './searcher.js';
 
 /** The part of a table's range that lies within bounds. */
-export function intervalOf(bits: number, bounds: Bounds): Interval {
+export function intervalOf(bits: number, bounds: Bounds & SearchOrder): Interval {
   const edge = (1n << BigInt(bits)) - 1n;
   const { min = -edge, max = edge } = readBounds(bounds);
   if (min > edge || max < -edge) {
     const problem = `These bounds lie outside the table's ${bits} bits.`;
     throw new BlindsumError('OUT_OF_RANGE', problem, 'Use a table with more bits.');
   }
-  return { min: min < -edge ? -edge : min, max: max > edge ? edge : max };
+  return { min: min < -edge ? -edge : min, max: max > edge ? edge : max, ...readOrder(bounds) };
 }
 
-/** The value nearest to zero, from which a search runs outward. */
-export const originOf = ({ min, max }: Interval): bigint => (min > 0n ? min : max < 0n ? max : 0n);
+/** The value nearest to the guess or to zero, from which a search runs outward. */
+export const originOf = ({ min, max, near = 0n }: Interval): bigint =>
+  min > near ? min : max < near ? max : near;
 
 /** The part of an interval that a search reaches first. */
-export function nearPart({ min, max }: Interval, reach: bigint): Interval {
-  const origin = originOf({ min, max });
+export function nearPart(interval: Interval, reach: bigint): Interval {
+  const { min, max } = interval;
+  const origin = originOf(interval);
   return {
+    near: origin,
     min: min > origin - reach ? min : origin - reach,
     max: max < origin + reach ? max : origin + reach,
   };

@@ -27,6 +27,7 @@ import {
   type TableJournal,
 } from './assembly.js';
 import { Bsgs } from './bsgs.js';
+import { Compact } from './compact.js';
 import { damagedTable, readTableHeader, writeParameters } from './format.js';
 import { Kangaroo } from './kangaroo.js';
 import { type Method, TABLE_HEADER_BYTES, type TablePlan, type TableShape } from './layout.js';
@@ -67,8 +68,8 @@ const closeWhenDropped = new FinalizationRegistry((table: Searcher) => table.clo
 
 /**
  * Finds m from m·G, for every m with |m| < 2^bits. It holds no secret, and serves every key of its
- * group. A search is not constant-time: its memory accesses show m, and with `'bsgs'`, which runs
- * outward from zero, its length shows the size of m.
+ * group. A search is not constant-time: its memory accesses show m, and without `fixedLength` its
+ * length shows the size of m.
  *
  * @example
  * const table = await DlogTable.create({ bits: 40 });
@@ -84,7 +85,7 @@ export class DlogTable extends Handle implements Solver, TableShape {
   readonly entries: number;
   readonly shards: number;
   readonly walkSteps: number;
-  /** The table's size, in memory and in a file alike. */
+  /** The table's size in a file. In memory, a kangaroo table adds up to 2.6 MB of baby steps. */
   readonly byteLength: number;
   /** A bound on the chance that a search gives up on a value in range: 0 for `'bsgs'`. */
   readonly failureProbability: number;
@@ -189,18 +190,13 @@ export class DlogTable extends Handle implements Solver, TableShape {
           const hint = 'Finish its build, or merge its parts.';
           throw new BlindsumError('INVALID_TABLE', problem, hint);
         }
-        return await Searcher.create(
-          anySearchModule,
-          METHODS[plan.method],
-          plan,
-          activity,
-          async (empty) => {
-            await readLines(empty, reader, activity);
-            await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
-            if (!startsWith(empty.checksum, checksum))
-              throw damagedTable('does not match its checksum');
-          },
-        );
+        const kind = plan.isCompact ? Compact : METHODS[plan.method];
+        return await Searcher.create<Searcher>(anySearchModule, kind, plan, activity, async (empty) => {
+          await readLines(empty, reader, activity);
+          await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
+          if (!startsWith(empty.checksum, checksum))
+            throw damagedTable('does not match its checksum');
+        });
       } finally {
         await reader.close();
       }
@@ -210,6 +206,11 @@ export class DlogTable extends Handle implements Solver, TableShape {
   /** @internal */
   static searcherOf(table: DlogTable): Searcher {
     return table.#live();
+  }
+
+  /** @internal */
+  static isDisposed(table: DlogTable): boolean {
+    return table.#table === undefined;
   }
 
   #live(): Searcher {

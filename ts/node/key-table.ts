@@ -4,10 +4,12 @@ import { type Group, type GroupName, groupNamed } from '../core/groups.js';
 import { checkGroup, type Solver } from '../core/search.js';
 import type { AnySecretKey } from '../core/secret-key.js';
 import { anySearchModule } from '../dlog/any-search-module.js';
-import { DefaultTable } from '../dlog/default-table.js';
-import type { DlogTable } from '../dlog/table.js';
+import { readyPlan } from '../dlog/compact-plan.js';
+import { DefaultTable, type LargerTable } from '../dlog/default-table.js';
+import { DlogTable } from '../dlog/table.js';
 import { inspect } from '../inspect.js';
 import { inPartitions } from '../runtime/partitions.js';
+import { hasReadyTable, readyTable } from '../tables/by-group.js';
 
 /** The group in which a key's decryption searches, if it needs a table. */
 export function searchedGroup(key: AnySecretKey | undefined): GroupName | undefined {
@@ -16,8 +18,15 @@ export function searchedGroup(key: AnySecretKey | undefined): GroupName | undefi
 
 const builtIns = new Map<GroupName, DefaultTable>();
 
+function readyTableOf(group: GroupName): LargerTable | undefined {
+  if (!hasReadyTable(group)) return undefined;
+  const open = async () => DlogTable.searcherOf(await readyTable(group));
+  return { plan: readyPlan(group), open };
+}
+
+/** The built-in table of a group: 32 bits, and on a curve the ready table for values past those. */
 export function builtInOf(group: GroupName): DefaultTable {
-  const table = builtIns.get(group) ?? new DefaultTable(groupNamed(group), anySearchModule);
+  const table = builtIns.get(group) ?? new DefaultTable(groupNamed(group), anySearchModule, readyTableOf(group));
   builtIns.set(group, table);
   return table;
 }

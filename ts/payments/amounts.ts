@@ -1,6 +1,5 @@
-// Decrypts any amount that a ledger allows. Past the built-in table's 32 bits it builds larger ones.
+// Decrypts any amount that a ledger allows. Past the built-in table's 32 bits it loads the ready one.
 import type { Solver } from '../core/search.js';
-import { unlessAborted } from '../runtime/abort.js';
 import type { CallOptions } from '../runtime/activity.js';
 import { wrongType } from '../runtime/arguments.js';
 import { BlindsumError } from '../runtime/errors.js';
@@ -29,13 +28,11 @@ export async function decryptAmount(
 ): Promise<bigint> {
   const decrypt = (solver: Solver | undefined): Promise<bigint> =>
     secretKey.decrypt(ciphertext, { ...call, table: solver, min: 0, max: maxSupply });
-  const orLarger = async (error: unknown, place = 0): Promise<bigint> => {
+  return decrypt(table).catch(async (error) => {
     const isMiss = error instanceof BlindsumError && error.code === 'OUT_OF_RANGE';
     if (!isMiss || table || maxSupply <= DEFAULT_MAX_SUPPLY) throw error;
-    const next = (await import('./larger-tables.js')).LARGER_TABLES[place];
-    if (!next || maxSupply <= next.above) throw error;
-    const larger = await unlessAborted(next.open(group), call.signal);
-    return decrypt(larger).catch((miss) => orLarger(miss, place + 1));
-  };
-  return decrypt(table).catch(orLarger);
+    const { hasReadyTable, readyTable } = await import('../tables/by-group.js');
+    if (!hasReadyTable(group)) throw error;
+    return decrypt(await readyTable(group, { signal: call.signal }));
+  });
 }

@@ -2,8 +2,10 @@
 import {
   type Bounds,
   readBounds,
+  readOrder,
   SEARCH_OPTIONS,
   type SearchOptions,
+  type SearchOrder,
   type Solver,
 } from '../core/search.js';
 import { type CallOptions, checkCallOptions } from '../runtime/activity.js';
@@ -16,20 +18,22 @@ export interface Search {
   action: 'decrypt' | 'solve';
   items: Uint8Array[];
   bounds: Bounds;
+  order: SearchOrder;
   evidence: CheckedEvidence | undefined;
 }
 
 export function searchOf(
   action: Search['action'],
   list: Iterable<Uint8Array>,
-  options: Bounds & Evidence,
+  options: Bounds & SearchOrder & Evidence,
 ): Search {
   const name = action === 'decrypt' ? 'ciphertext' : 'point';
   const code = action === 'decrypt' ? 'INVALID_CIPHERTEXT' : 'INVALID_ARGUMENT';
   const items = mapItems(asList(list, `${name}s`), (item) => asBytes(item, `A ${name}`, code));
   // To a key that needs no table, `signed` and `modular` say which residue is meant.
   const bounds = { ...readBounds(options), signed: options.signed, modular: options.modular };
-  return { action, items, bounds, evidence: readEvidence(options, items.length) };
+  const order = readOrder(options);
+  return { action, items, bounds, order, evidence: readEvidence(options, items.length) };
 }
 
 type Send = (search: Search, options: CallOptions) => Promise<bigint[]>;

@@ -6,7 +6,7 @@ import { memoizeAsync } from './memoize.js';
 /** A script whose default export is a build in base64. */
 type Carrier = () => Promise<{ default: string }>;
 
-/** The bytes of a build that comes as base64. */
+/** The bytes of a build or a table that comes as base64. */
 export function decodeBuild(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

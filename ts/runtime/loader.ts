@@ -28,17 +28,22 @@ const SIMD_SAMPLE = [
   0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11,
 ];
 
-const compileFile = memoizeAsync(async (href: string) => {
+/** Reads a file of the package, and gives it to `open`. */
+export async function loadFile<T>(href: string, open: (bytes: BufferSource) => Promise<T>): Promise<T> {
   try {
     // Next.js makes `href` a path.
     const url = new URL(href, baseUrl());
-    return await WebAssembly.compile(await (settings.loadWasm ?? readWasm)(url));
+    return await open(await (settings.loadWasm ?? readWasm)(url));
   } catch (cause) {
     const hint =
       'Check that it is served and try again, or supply it with configure({ loadWasm }).';
     throw unavailable(`Could not load ${href}: ${describeCause(cause)}.`, hint, cause);
   }
-});
+}
+
+const compileFile = memoizeAsync((href: string) =>
+  loadFile(href, (bytes) => WebAssembly.compile(bytes)),
+);
 
 function compile(build: Build): Promise<WebAssembly.Module> {
   return 'href' in build ? compileFile(build.href) : build;

@@ -7,7 +7,7 @@ export interface Settings {
   threads: number;
   /** `false` picks the scalar build, which has one thread, for modules that load from now on. */
   simd: boolean;
-  /** Supplies a module's bytes, in place of reading its URL. */
+  /** Supplies the bytes of a module or of a ready table, in place of reading its URL. */
   loadWasm: ((url: URL) => BufferSource | Promise<BufferSource>) | undefined;
 }
 

@@ -2,12 +2,15 @@
 
 #include "base/compiler.h"
 
+// Every value that a search meets is shorter.
+enum { INTERVAL_BITS = 62 };
+
 static size_t aligned(size_t size) { return DIVIDE_UP(size, ARENA_ALIGNMENT) * ARENA_ALIGNMENT; }
 
 static int64_t giant_stride(const bsgs *table) { return (2 * table->steps.all) - 1; }
 
-static element *shifted(const bsgs *table, const element *start, logarithm value, arena *scratch) {
-  return multiples_vartime(table->multiples, start, &value, 1, scratch);
+static element *shifted(multiples of, const element *start, logarithm value, arena *scratch) {
+  return multiples_vartime(of, start, &value, 1, scratch);
 }
 
 size_t bsgs_size(const group_walk *walk) {
@@ -22,13 +25,13 @@ void bsgs_init(bsgs *out, const group_walk *walk, store babies, baby_steps steps
   arena_take(&parts, sizeof *out);
   *out = (bsgs){.walk = walk, .babies = babies, .steps = steps};
   out->hint_shift = store_hint_shift((uint32_t)steps.count);
-  out->multiples = (multiples){g, arena_take(&parts, g->table_size)};
+  out->multiples = (multiples){.group = g, .table = arena_take(&parts, g->table_size)};
   out->baby_multiples = arena_take(&parts, walk->step_multiples_size);
   out->giant_multiples = arena_take(&parts, walk->step_multiples_size);
 
   g->build_table(out->multiples.table, g->generator, scratch);
   walk->build_step_multiples(out->baby_multiples, g->generator, scratch);
-  const element *giant_step = shifted(out, NULL, giant_stride(out), &scratch);
+  const element *giant_step = shifted(out->multiples, NULL, giant_stride(out), &scratch);
   walk->build_step_multiples(out->giant_multiples, giant_step, scratch);
 }
 
@@ -77,7 +80,7 @@ bool bsgs_check_vartime(const bsgs *table, uint32_t block, arena scratch) {
 
 // How blocks of 2 * reach + 1 giant steps tile an interval.
 typedef struct {
-  int64_t origin; // the value nearest to zero, and the middle of the first block
+  int64_t origin; // the middle of the first block
   size_t reach;
   int64_t block_width; // in values
   uint64_t blocks_above, blocks_below;
@@ -85,7 +88,7 @@ typedef struct {
 
 static tiling tile(const bsgs *table, interval range) {
   const int64_t stride = giant_stride(table);
-  const int64_t origin = MIN(MAX(0, range.min), range.max);
+  const int64_t origin = MIN(MAX(range.near, range.min), range.max);
   const int64_t steps = (MAX(range.max - origin, origin - range.min) + (stride / 2)) / stride;
   // A short search is cut finer, so that it ends soon after it passes the answer.
   const int64_t reach = steps <= 64 ? steps : MIN(MAX(steps / 5, 64), WALK_MAX_REACH);
@@ -118,9 +121,12 @@ uint32_t bsgs_round_count(const bsgs *table, interval range) {
 // One block under search: hashes[i] is that of target - (middle - walk_offset(i) * stride) * G.
 typedef struct {
   const bsgs *table;
+  multiples multiples;
   const element *target;
+  bool is_fixed_length;
   int64_t middle;
   uint64_t *hashes;
+  bool is_found;
   logarithm answer;
 } block;
 
@@ -131,7 +137,7 @@ static bool confirm(void *context, tag_match found, arena scratch) {
   const size_t reach = ((size_t)1 << table->hint_shift) / 2;
   const int64_t middle =
       table->steps.first + ((int64_t)found.hint << table->hint_shift) + (int64_t)reach;
-  const element *centre = shifted(table, NULL, middle, &scratch);
+  const element *centre = shifted(b->multiples, NULL, middle, &scratch);
   uint64_t *babies = ARENA_ARRAY(&scratch, uint64_t, WALK_MAX_HASHES);
   table->walk->hash_vartime(babies, centre, table->baby_multiples, reach, scratch);
 
@@ -139,39 +145,48 @@ static bool confirm(void *context, tag_match found, arena scratch) {
   for (size_t i = 0; i <= 2 * reach; i++) {
     const int64_t baby = middle + walk_offset(i);
     if (babies[i] == b->hashes[found.index] &&
-        multiples_match_vartime(&b->answer, table->multiples, b->target,
+        multiples_match_vartime(&b->answer, b->multiples, b->target,
                                 (logarithm[]){giant + baby, giant - baby}, scratch)) {
-      return true;
+      b->is_found = true;
+      return !b->is_fixed_length;
     }
   }
   return false;
 }
 
-static bool look_up(block *b, size_t reach, arena scratch) {
-  return store_search_vartime(b->table->babies, b->hashes, (2 * reach) + 1, confirm, b, scratch);
+static void look_up(block *b, size_t reach, arena scratch) {
+  store_search_vartime(b->table->babies, b->hashes, (2 * reach) + 1, confirm, b, scratch);
 }
 
 static void hash_block(block *b, size_t reach, arena scratch) {
   const bsgs *table = b->table;
   const element *centre =
-      b->middle == 0 ? b->target : shifted(table, b->target, -b->middle, &scratch);
+      b->middle == 0 ? b->target : shifted(b->multiples, b->target, -b->middle, &scratch);
   table->walk->hash_vartime(b->hashes, centre, table->giant_multiples, reach, scratch);
 }
 
 bool bsgs_search_vartime(int64_t *m, const bsgs *table, bsgs_round round, arena scratch) {
-  block current = {.table = table, .target = round.target};
+  const bool is_fixed_length = round.range.is_fixed_length != 0;
+  block current = {
+      .table = table,
+      .multiples = table->multiples,
+      .target = round.target,
+      .is_fixed_length = is_fixed_length,
+      .middle = round.range.near,
+  };
+  current.multiples.least_bits = is_fixed_length ? INTERVAL_BITS : 0;
   current.hashes = ARENA_ARRAY(&scratch, uint64_t, WALK_MAX_HASHES);
-  bool found = false;
-  if (round.number == 0) {
-    // Most totals are baby steps themselves, and need no walk.
+  if (round.number == 0 && !is_fixed_length) {
+    // Most totals are within the baby steps of the guess, and need no walk.
     hash_block(&current, 0, scratch);
-    found = look_up(&current, 0, scratch);
+    look_up(&current, 0, scratch);
   }
 
   const tiling t = tile(table, round.range);
   const uint64_t first = (uint64_t)round.number * ROUND_BLOCKS;
   const size_t blocks = (size_t)MIN(ROUND_BLOCKS, block_count(&t) - first);
-  for (size_t b = 0; b < blocks && !found && !*round.settled; b++) {
+  for (size_t b = 0; b < blocks && (is_fixed_length || (!current.is_found && !*round.settled));
+       b++) {
     current.middle = block_middle(&t, first + b);
     if (round.hashes) {
       current.hashes = round.hashes + (b * WALK_MAX_HASHES);
@@ -179,8 +194,8 @@ bool bsgs_search_vartime(int64_t *m, const bsgs *table, bsgs_round round, arena 
     if (table->steps.first == 0) {
       hash_block(&current, t.reach, scratch);
     }
-    found = look_up(&current, t.reach, scratch);
+    look_up(&current, t.reach, scratch);
   }
   *m = (int64_t)current.answer;
-  return found;
+  return current.is_found;
 }

@@ -2,13 +2,14 @@
 //
 // The store holds hash(i * G) for 0 <= i < N. A hash does not see the sign, so T - c * G is in the
 // store exactly when |m - c| < N, and giant steps c that are 2N - 1 apart cover every m. They are
-// taken a block at a time, outward from zero. Step 0 is an entry like any other, so a giant step
+// taken a block at a time, outward from a guess. Step 0 is an entry like any other, so a giant step
 // that lands on T needs no special case.
 //
 // A table too large for one memory is cut into shards, each with a run of the baby steps. The first
 // shard computes the hashes of the giant steps, and hands them on to the others.
 //
-// Nothing here is constant-time: a search's length and its memory accesses reveal m.
+// Nothing here is constant-time: a search's memory accesses reveal m, and so does its length
+// unless that is fixed.
 #pragma once
 
 #include "dlog/multiples.h"
@@ -35,9 +36,12 @@ typedef struct {
   void *giant_multiples;
 } bsgs;
 
-// Both ends are included, and lie within 2^60 of zero.
+// Both ends are included, and all three values lie within 2^60 of zero. ts/dlog/bsgs.ts writes
+// this.
 typedef struct {
   int64_t min, max;
+  int64_t near;            // the search runs outward from here
+  int64_t is_fixed_length; // if set, it takes every step, also after the answer
 } interval;
 
 // Bytes for a bsgs and the precomputed multiples that follow it.

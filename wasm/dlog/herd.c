@@ -17,7 +17,7 @@ enum {
   SET_UP_BATCH = 64,
 };
 
-static uint64_t hash_of(const affine_point *at) { return (uint64_t)at->x[1] << 32 | at->x[0]; }
+static uint64_t hash_of(const uint32_t x[2]) { return (uint64_t)x[1] << 32 | x[0]; }
 
 static void affine_multiples(affine_point *out, const jump_table *jumps, const element *base,
                              const logarithm *values, size_t count, arena scratch) {
@@ -74,20 +74,21 @@ static const affine_point *point_of_move(const jump_table *jumps, const walk_ran
 }
 
 // Equal hashes stand in for equal x, and 0 for the identity. A false alarm only loses a walk.
-static bool has_chord(const affine_point *at, const affine_point *by) {
-  return hash_of(at) != 0 && hash_of(at) != hash_of(by);
+static bool has_chord(const uint32_t x[2], const affine_point *by) {
+  return hash_of(x) != 0 && hash_of(x) != hash_of(by->x);
 }
 
 // A move that undid the last would trap the walk in a fruitless cycle of two points, so the
 // neighbouring jump is taken.
-static uint32_t next_move(const affine_point *at, uint32_t last) {
-  const uint32_t move = (2 * (at->x[3] % JUMP_COUNT)) + (at->y[0] % 2);
+static uint32_t next_move(const landing *at, uint32_t last) {
+  const uint32_t move = (2 * (at->x[3] % JUMP_COUNT)) + at->y_parity;
   return move == (last ^ 1) ? move ^ 2 : move;
 }
 
-static endpoint endpoint_of(const walker *w, uint64_t hash, const walk_range *range) {
+static endpoint endpoint_of(const walker *w, uint64_t hash, const jump_table *jumps,
+                            const walk_range *range) {
   const logarithm start = range->origin + ((logarithm)(w->number + 1) * range->starts->spacing);
-  return (endpoint){w->number, hash, start + w->distance};
+  return (endpoint){w->number, hash, start + w->distance, jumps->max_steps - w->steps_left};
 }
 
 // Fills the herd's free places with new walks. Returns the number that were lost at once.
@@ -102,11 +103,11 @@ static size_t start_walks(endpoint *lost, size_t *cost, herd *h, const jump_tabl
       *cost += BLOCK_COST;
     }
     const walker fresh = {h->started++, 0, jumps->max_steps, MOVE_COUNT + offset};
-    if (has_chord(&h->block_base, &range->starts->offsets[offset])) {
-      h->positions[h->walking] = h->block_base;
+    if (has_chord(h->block_base.x, &range->starts->offsets[offset])) {
+      jumps->hop->put(h->positions, h->walking, &h->block_base);
       h->walkers[h->walking++] = fresh;
     } else {
-      lost[lost_count++] = endpoint_of(&fresh, 0, range);
+      lost[lost_count++] = endpoint_of(&fresh, 0, jumps, range);
     }
   }
   return lost_count;
@@ -125,19 +126,22 @@ size_t herd_advance_vartime(endpoint out[HERD_MAX_WIDTH], size_t *cost, herd *h,
   for (size_t i = 0; i < h->walking; i++) {
     by[i] = point_of_move(jumps, range, h->walkers[i].move);
   }
-  jumps->hop->hop_vartime(h->positions, by, h->walking, scratch);
+  landing *landings = ARENA_ARRAY(&scratch, landing, h->walking);
+  jumps->hop->hop_vartime(landings, h->positions, by, h->walking, scratch);
 
   // Downwards, since the last walker takes the place of one that ends.
   for (size_t i = h->walking; i-- > 0;) {
     walker *w = &h->walkers[i];
-    const affine_point *at = &h->positions[i];
+    const landing *at = &landings[i];
     w->distance += w->move < MOVE_COUNT ? jumps->move_sizes[w->move] : 0;
     w->move = next_move(at, w->move);
     const bool distinguished = at->x[2] < jumps->distinguished_below;
-    if (distinguished || --w->steps_left == 0 || !has_chord(at, &jumps->moves[w->move])) {
-      out[ended++] = endpoint_of(w, distinguished ? hash_of(at) : 0, range);
+    if (distinguished || --w->steps_left == 0 || !has_chord(at->x, &jumps->moves[w->move])) {
+      out[ended++] = endpoint_of(w, distinguished ? hash_of(at->x) : 0, jumps, range);
       h->walking--;
-      h->positions[i] = h->positions[h->walking];
+      affine_point last;
+      jumps->hop->get(&last, h->positions, h->walking);
+      jumps->hop->put(h->positions, i, &last);
       *w = h->walkers[h->walking];
     }
   }

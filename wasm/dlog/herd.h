@@ -56,7 +56,7 @@ typedef struct {
   uint32_t walking;
   uint64_t started;
   affine_point block_base;
-  affine_point positions[HERD_MAX_WIDTH];
+  position positions[HERD_MAX_WIDTH];
   walker walkers[HERD_MAX_WIDTH];
 } herd;
 
@@ -64,6 +64,7 @@ typedef struct {
   uint64_t number;
   uint64_t hash;   // of the last point; 0 if the walk was lost, as one in a cycle is
   logarithm value; // the last point is base + value * G
+  uint32_t steps;
 } endpoint;
 
 // Chooses jumps for walks of `walk_steps` steps on average, which spread over about 2^bits / 100.

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-enum { SLICE_HOPS = 8192, CHECK_HOPS = SLICE_HOPS / 4 };
+enum { CHECK_HOPS = SLICE_HOPS / 4 };
 
 void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, store ends,
                    kangaroo_shape shape, arena scratch) {
@@ -19,9 +19,9 @@ void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, sto
   start_offsets_init(&out->wild, &out->jumps, 1, scratch);
 }
 
-// Up to `count` tame walks from number `first`. The 1 keeps the base of every block apart from
-// every start offset, so that no walk depends on the block that it is run in.
-static walk_range tame_range(const kangaroo *table, uint32_t first, uint32_t count) {
+// The 1 keeps the base of every block apart from every start offset, so that no walk depends on the
+// block that it is run in.
+walk_range kangaroo_tame_range(const kangaroo *table, uint32_t first, uint32_t count) {
   return (walk_range){
       .starts = &table->tame,
       .origin = ((logarithm)first * table->tame.spacing) + 1,
@@ -31,7 +31,7 @@ static walk_range tame_range(const kangaroo *table, uint32_t first, uint32_t cou
 
 uint32_t kangaroo_trace_vartime(uint64_t hashes[PIECE_WALKS], herd *h, const kangaroo *table,
                                 uint32_t piece, arena scratch) {
-  const walk_range range = tame_range(table, piece * PIECE_WALKS, PIECE_WALKS);
+  const walk_range range = kangaroo_tame_range(table, piece * PIECE_WALKS, PIECE_WALKS);
   endpoint *ends = ARENA_ARRAY(&scratch, endpoint, HERD_MAX_WIDTH);
   h->width = HERD_MAX_WIDTH;
   for (size_t cost = 0; cost < SLICE_HOPS && herd_ended(h) < range.count;) {
@@ -59,7 +59,7 @@ bool kangaroo_store_vartime(const kangaroo *table, const uint64_t hashes[PIECE_W
 
 bool kangaroo_check_vartime(const kangaroo *table, uint32_t block, arena scratch) {
   const uint32_t first = MAX(table->walks - (block * BLOCK_WALKS), BLOCK_WALKS) - BLOCK_WALKS;
-  const walk_range range = tame_range(table, first, BLOCK_WALKS);
+  const walk_range range = kangaroo_tame_range(table, first, BLOCK_WALKS);
   herd *h = memset(ARENA_ARRAY(&scratch, herd, 1), 0, sizeof(herd));
   endpoint *ends = ARENA_ARRAY(&scratch, endpoint, HERD_MAX_WIDTH);
   uint64_t *hashes = ARENA_ARRAY(&scratch, uint64_t, BLOCK_WALKS);
@@ -129,7 +129,7 @@ static bool resolve_collision(logarithm *m, time_slice *b, arena scratch) {
   const kangaroo *table = b->table;
   const collision *last = &h->collisions[h->collision_count - 1];
   const walk_range range =
-      tame_range(table, last->hint << table->hint_shift, 1U << table->hint_shift);
+      kangaroo_tame_range(table, last->hint << table->hint_shift, 1U << table->hint_shift);
   const size_t ended =
       herd_advance_vartime(b->ends, &b->cost, &h->tame, &table->jumps, &range, scratch);
   for (size_t i = 0; i < ended; i++) {

@@ -16,6 +16,7 @@
 
 // A table is built in pieces of this many walks.
 enum { PIECE_WALKS = 8192, MAX_COLLISIONS = 8 };
+enum { SLICE_HOPS = 8192 };
 
 // ts/dlog/kangaroo.ts writes this. 24 <= bits <= 64, and there are at most 2^27 walks.
 typedef struct {
@@ -34,6 +35,9 @@ typedef struct {
 // `generator` must outlive the table.
 void kangaroo_init(kangaroo *out, const group_hop *hop, multiples generator, store ends,
                    kangaroo_shape shape, arena scratch);
+
+// Up to `count` tame walks from number `first`.
+walk_range kangaroo_tame_range(const kangaroo *table, uint32_t first, uint32_t count);
 
 // Runs the tame walks of one piece of a kangaroo table for a time slice. The herd starts as zeros,
 // and each walk leaves its hash in `hashes`. Returns how many of the piece's PIECE_WALKS need no

@@ -1,3 +1,4 @@
+#include "dlog/compact.h"
 #include "dlog/kangaroo.h"
 #include "dlog/operations.h"
 #include "groups/walk.h"
@@ -17,7 +18,7 @@ static status prepare_kangaroo(chunk *work) {
   const group_walk *walk = work->subject;
   const buffer lines = work->job->inputs[0];
   const kangaroo_shape *shape = chunk_input(work, 1);
-  const multiples generator = {walk->group, work->job->inputs[2].data};
+  const multiples generator = {.group = walk->group, .table = work->job->inputs[2].data};
   walk->group->build_table(generator.table, walk->group->generator, work->scratch);
   kangaroo_init(chunk_output(work), walk->hop, generator, store_over(lines.data, lines.length),
                 *shape, work->scratch);
@@ -58,6 +59,16 @@ static status check_walks_vartime(chunk *work) {
   return STATUS_OK;
 }
 
+// Runs some tame walks of a compact table for one time slice.
+// (kangaroo, tame_batch, their ends, a herd) -> the walks done
+static status trace_compact_vartime(chunk *work) {
+  const tame_batch *batch = chunk_input(work, 1);
+  *(uint32_t *)chunk_output(work) =
+      compact_trace_vartime(work->job->inputs[2].data, work->job->inputs[3].data,
+                            chunk_input(work, 0), *batch, work->scratch);
+  return STATUS_OK;
+}
+
 // (kangaroo, the walks and the width of each hunter) -> hunters
 static status send_hunters(chunk *work) {
   const uint64_t *orders = chunk_input(work, 1);
@@ -74,12 +85,16 @@ typedef struct {
 } report;
 
 // Searches for a discrete logarithm with a kangaroo table. An item is one time slice of a hunter.
-// (kangaroo, element, hunters) -> a report from each
+// (kangaroo, element, hunters, and for a compact table its fingerprints and a bsgs) -> a report
+// from each
 static status hunt_vartime(chunk *work) {
   hunter *own = (hunter *)work->job->inputs[2].data + work->first;
   report *out = (report *)chunk_output(work) + work->first;
-  out->state = kangaroo_hunt_vartime(&out->value, own, chunk_input(work, 0), chunk_input(work, 1),
-                                     work->scratch);
+  const compact_table table = {chunk_input(work, 0), chunk_input(work, 3), chunk_input(work, 4)};
+  const element *target = chunk_input(work, 1);
+  out->state = table.fingerprints
+                   ? compact_hunt_vartime(&out->value, own, table, target, work->scratch)
+                   : kangaroo_hunt_vartime(&out->value, own, table.walks, target, work->scratch);
   out->walks_ended = herd_ended(&own->wild);
   if (out->state == HUNT_FOUND) {
     work->job->stopped = true;
@@ -93,6 +108,7 @@ const operation kangaroo_operations[] = {
     {"trace_vartime", 1, trace_vartime, DETERMINISTIC},
     {"store_pieces_vartime", 1, store_pieces_vartime, DETERMINISTIC},
     {"check_walks_vartime", 1, check_walks_vartime, DETERMINISTIC},
+    {"trace_compact_vartime", 1, trace_compact_vartime, DETERMINISTIC},
     {"send_hunters", 1, send_hunters, RANDOM},
     {"hunt_vartime", 1, hunt_vartime, DETERMINISTIC},
     {0},

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/compiler.h"
+
 static unsigned bit_length(logarithm value) {
   const logarithm absolute = value < 0 ? -value : value;
   const uint64_t high = (uint64_t)(absolute >> 64);
@@ -18,7 +20,7 @@ element *multiples_vartime(multiples of, const element *start, const logarithm *
     for (size_t word = 0; word < SHORT_WORDS; word++) {
       k[word] = (uint32_t)(values[i] >> (32 * word));
     }
-    sums[i] = (fixed_sum){start, {{of.table, k, bit_length(values[i])}}};
+    sums[i] = (fixed_sum){start, {{of.table, k, MAX(bit_length(values[i]), of.least_bits)}}};
   }
   of.group->multiply_fixed(out, sums, count, rest);
   return out;

@@ -8,7 +8,8 @@ typedef __int128 logarithm;
 
 typedef struct {
   const group *group;
-  void *table; // of the generator
+  void *table;         // of the generator
+  unsigned least_bits; // shorter values take as long as one of this length
 } multiples;
 
 // Computes small multiples of the generator, in a time that depends on their lengths. It gives

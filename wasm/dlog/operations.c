@@ -121,10 +121,12 @@ static status search_vartime(chunk *work) {
   };
 
   int64_t m = 0;
-  if (!own->settled && bsgs_search_vartime(&m, chunk_input(work, 0), round, work->scratch) &&
+  const bool stops_early = !range->is_fixed_length;
+  if (!(stops_early && own->settled) &&
+      bsgs_search_vartime(&m, chunk_input(work, 0), round, work->scratch) &&
       !atomic_exchange(&own->settled, true)) {
     own->value = m;
-    if (++results->settled_count == target_count) {
+    if (++results->settled_count == target_count && stops_early) {
       work->job->stopped = true;
     }
   }

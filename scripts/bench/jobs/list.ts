@@ -20,6 +20,7 @@ export const JOBS = {
   kangarooBuild: async (bits) => (await import('./kangaroo.js')).build(bits),
   kangarooSearch: async (bits) => (await import('./kangaroo.js')).besidePeer(bits),
   kangarooOnce: async (bits) => (await import('./kangaroo.js')).once(bits),
+  readyTables: async () => (await import('./ready-tables.js')).besideAptos(),
   twistedElGamal: async () => (await import('./twisted-elgamal.js')).besideSdk(),
   paillier: async () => (await import('./paillier.js')).besidePeers(),
   paillierAlone: async () => (await import('./paillier.js')).alone(),

@@ -4,6 +4,8 @@ import { DlogTable } from 'blindsum/dlog';
 import * as elgamal from 'blindsum/elgamal';
 import * as paillier from 'blindsum/paillier';
 import { encryptWithOpening, prove, verify } from 'blindsum/proofs';
+import * as ristretto255 from 'blindsum/tables/ristretto255';
+import * as secp256k1 from 'blindsum/tables/secp256k1';
 import { entries } from './entries.js';
 
 // `capabilities` speaks of one module. The others show their build by the memory that they make.
@@ -32,6 +34,14 @@ async function withElGamal() {
   return [String(value), copied];
 }
 
+async function withReadyTable(group, { loadTable }) {
+  const { publicKey, secretKey } = await elgamal.generateKeys({ group });
+  const table = await loadTable();
+  const value = await secretKey.decrypt(publicKey.encrypt(2e14), { table });
+  table.dispose();
+  return String(value);
+}
+
 async function withPaillier() {
   const { publicKey, secretKey } = await paillier.generateKeys({ bits: 768, insecure: true });
   const squares = await publicKey.dot(await publicKey.encryptMany(upTo(50)), upTo(50));
@@ -45,6 +55,10 @@ export async function work() {
   return {
     elgamal: await withElGamal(),
     paillier: await withPaillier(),
+    ready: [
+      await withReadyTable('secp256k1', secp256k1),
+      await withReadyTable('ristretto255', ristretto255),
+    ],
     exported,
     memories: [...memories],
     ...(await capabilities()),

@@ -37,7 +37,7 @@ static const element *point_of(const decoder *self, logarithm m) {
 
 static bool search(int64_t *m, const bsgs *table, const element *target) {
   const _Atomic uint32_t settled = 0;
-  bsgs_round round = {target, {-REACH, REACH}, .settled = &settled};
+  bsgs_round round = {target, {.min = -REACH, .max = REACH}, .settled = &settled};
   for (; round.number < bsgs_round_count(table, round.range); round.number++) {
     if (bsgs_search_vartime(m, table, round, scratch)) {
       return true;

@@ -2,7 +2,8 @@
 import { markConfirmed } from '../../core/confirmed.js';
 import { type GroupName, groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
-import { SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import { refuseFixedLength, SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import { DEFAULT_BITS } from '../../dlog/default-table.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import { planTable } from '../../dlog/plan.js';
 import { intervalOf } from '../../dlog/solve.js';
@@ -12,7 +13,6 @@ import { onlyItem } from '../../runtime/errors.js';
 import { BGN_SOLVING } from '../../schemes/bgn/solver.js';
 import { ELGAMAL_SOLVING } from '../../schemes/elgamal/solver.js';
 import { checkAnswers } from '../../schemes/elgamal/solver-check.js';
-import { builtInOf } from '../key-table.js';
 import { type Dispatcher, NO_WORKER } from './dispatcher.js';
 import { type Offer, planNamed } from './protocol.js';
 import { type OfferedTable, RemoteSearch } from './remote-search.js';
@@ -36,7 +36,7 @@ function choose(
   bits?: number,
 ): OfferedTable | undefined {
   if (offers.length === 0) return undefined;
-  const builtIn = { plan: planTable({ group, bits: builtInOf(group).bits }), name: undefined };
+  const builtIn = { plan: planTable({ group, bits: DEFAULT_BITS }), name: undefined };
   const loaded = offers.flatMap(({ tables }) =>
     tables.map((name) => ({ plan: planNamed(name), name })),
   );
@@ -56,7 +56,7 @@ export async function remoteTable(
 ): Promise<RemoteTable> {
   const find = (bits: number | undefined, own: AbortSignal | undefined): Promise<OfferedTable> => {
     const missing =
-      bits === undefined || bits <= builtInOf(group).bits
+      bits === undefined || bits <= DEFAULT_BITS
         ? NO_WORKER
         : {
             problem: `No worker has a table of ${bits} bits on ${group}.`,
@@ -73,6 +73,7 @@ export async function remoteTable(
     options: SearchOptions = {},
   ): Promise<bigint[]> {
     checkOptions(options, SEARCH_OPTIONS);
+    refuseFixedLength(options);
     const interval = intervalOf(bits, options);
     return withPoints(points, group, (list) =>
       Activity.run(options, async (activity) => {

@@ -18,7 +18,7 @@ import { Observer, type RequestSummary } from './observer.js';
 import { openApiDocument } from './openapi.js';
 import { Queue } from './queue.js';
 import { limitsFor, readMessage, readSearch } from './requests.js';
-import { checkSearchWork } from './search-work.js';
+import { limitSearchWork } from './search-work.js';
 import type { ServiceSettings } from './settings.js';
 import type { ThreadBackend } from './thread-backend.js';
 import { authorize, covers, type Grant } from './tokens.js';
@@ -150,9 +150,9 @@ export function createRoutes(
     const decrypting = action === 'decrypt' ? key.publicKey : undefined;
     const mayLeak = settings.keys.get(name)?.allowKeyLeak;
     if (decrypting && needsProofs(decrypting) && !mayLeak && !job.evidence) throw missingProofs();
-    if (settings.maxSearchSeconds !== undefined && (key.usesTable || !decrypting))
-      checkSearchWork(job, key, settings.maxSearchSeconds);
-    return (await run((signal) => backend.search(name, job, signal))).map(String);
+    const seconds = key.usesTable || !decrypting ? settings.maxSearchSeconds : undefined;
+    const limited = seconds === undefined ? job : limitSearchWork(job, key, seconds);
+    return (await run((signal) => backend.search(name, limited, signal))).map(String);
   }
 
   app.use(async (c, next) => {

@@ -26,6 +26,8 @@ export interface Loaded {
   /** Decryption finds every value below 2^bits. */
   bits: number;
   table: TablePlan;
+  /** The built-in table of 32 bits, if `table` is the ready one that is searched after it. */
+  firstTable: TablePlan | undefined;
   /** The built-in table of a key's second group, if it has one. */
   otherTable: TablePlan | undefined;
   /** The size of all the tables that the thread has loaded so far, without the built-in ones. */

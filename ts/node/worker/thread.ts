@@ -1,9 +1,10 @@
 // A worker's thread, which holds keys and the tables that they share.
 import { realpath } from 'node:fs/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { type GroupName, groupNamed } from '../../core/groups.js';
+import { type GroupName } from '../../core/groups.js';
 import type { Solver } from '../../core/search.js';
 import type { AnySecretKey } from '../../core/secret-key.js';
+import { DEFAULT_BITS } from '../../dlog/default-table.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import { planTable } from '../../dlog/plan.js';
 import { DlogTable } from '../../dlog/table.js';
@@ -19,6 +20,7 @@ import { recordOf } from '../jobs/protocol.js';
 import { connectWorkers, type Workers } from '../jobs/workers.js';
 import { openKey, readKey } from '../key-file.js';
 import {
+  builtInOf,
   builtInTable,
   checkTableSuits,
   otherGroup,
@@ -95,7 +97,7 @@ async function tableOf(
   }
   if (source === undefined) {
     const table = builtInTable(secretKey);
-    return { table, plan: planTable({ group: groupNamed(group).name, bits: table.bits }) };
+    return { table, plan: table.plan };
   }
   const table = await loadTable(source, group, options);
   checkTableSuits(secretKey, table);
@@ -131,7 +133,11 @@ async function load(name: string, setup: Setup, options: CallOptions): Promise<L
     usesTable: secretKey?.usesTable ?? false,
     bits: secretKey && !secretKey.usesTable ? bitsHeld(secretKey) : plan.bits,
     table: plan,
-    otherTable: other && planTable({ group: other.name, bits: builtIn.bits }),
+    firstTable:
+      table === builtIn && plan.bits > DEFAULT_BITS
+        ? planTable({ group: plan.group, bits: DEFAULT_BITS })
+        : undefined,
+    otherTable: other && builtInOf(other.name).plan,
     tableBytes: [...tables.values()].reduce((sum, { byteLength }) => sum + byteLength, 0),
   };
 }
@@ -154,15 +160,15 @@ const operations: {
 } = {
   load,
 
-  async search(name, { action, items, evidence, bounds }, options) {
+  async search(name, { action, items, evidence, bounds, order }, options) {
     const { secretKey, table } = held(name);
-    if (action === 'solve') return table.solveMany(items, { ...bounds, ...options });
+    if (action === 'solve') return table.solveMany(items, { ...bounds, ...order, ...options });
     if (!secretKey)
       throw invalid('This worker has no key, and can only solve.', 'Create one with a key.');
     const list = evidence
       ? await verifyEvidence(secretKey.publicKey, items, evidence, options)
       : items;
-    return secretKey.decryptMany(list, { table, ...bounds, ...options });
+    return secretKey.decryptMany(list, { table, ...bounds, ...order, ...options });
   },
 
   async answer(name, message, options) {

@@ -2,7 +2,7 @@
 import { isConfirmed } from '../../core/confirmed.js';
 import type { Group } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
-import { checkGroup, readBounds, type Solver } from '../../core/search.js';
+import { checkGroup, readBounds, readOrder, type Solver } from '../../core/search.js';
 import type { DecryptOptions } from '../../core/secret-key.js';
 import type { CallOptions } from '../../runtime/activity.js';
 import { wrongType } from '../../runtime/arguments.js';
@@ -42,8 +42,9 @@ export function solverFor(
     throw wrongType('table', 'a DlogTable', table);
   checkGroup(table, group.name);
   const bounds = readBounds(options);
+  const order = readOrder(options);
   return async (points, call) => {
-    const search = { ...bounds, ...call };
+    const search = { ...bounds, ...order, ...call };
     if (!solveMany) return (await defaultTable(group)).solveMany(points, search);
     const ask = (list: Uint8Array[]): Promise<bigint[]> =>
       Reflect.apply(solveMany, table, [list, search]);

@@ -1,4 +1,4 @@
-import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
+import { type Bounds, BOUNDS_OPTIONS } from '../../core/search.js';
 import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';
@@ -75,7 +75,7 @@ export class ClThresholdKey extends BaseThresholdKey {
     shares: Iterable<Uint8Array>,
     options: ShareOptions & Evidence & Bounds = {},
   ): Promise<bigint[]> {
-    checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...SEARCH_OPTIONS]);
+    checkOptions(options, ['context', ...EVIDENCE_OPTIONS, ...BOUNDS_OPTIONS]);
     return combineShares(loadDecryption, this.#ceremony, ciphertexts, shares, options);
   }
 }

@@ -1,4 +1,4 @@
-import { type Bounds, SEARCH_OPTIONS } from '../../core/search.js';
+import { type Bounds, BOUNDS_OPTIONS } from '../../core/search.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { type Bytes, checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
@@ -71,7 +71,7 @@ export class PaillierThresholdKey extends BaseThresholdKey {
     shares: Iterable<Uint8Array>,
     options: ShareOptions & Bounds = {},
   ): Promise<bigint[]> {
-    checkOptions(options, ['context', ...SEARCH_OPTIONS]);
+    checkOptions(options, ['context', ...BOUNDS_OPTIONS]);
     return combineShares(loadDecryption, this.#ceremony, ciphertexts, shares, options);
   }
 }

@@ -1,7 +1,6 @@
 #include "groups/curve/fe.h"
 
 #include "base/integer.h"
-#include "groups/curve/invert.h"
 
 enum {
   LIMB_MASK = (1 << FE_LIMB_BITS) - 1,
@@ -161,10 +160,18 @@ void fe_square_sub_low_vartime(uint64_t out[1], const fe *a, const fe *b) {
   out[0] = u256_low_64(&value);
 }
 
-mask fe_invert(fe *out, const fe *a) {
+void fe_low_bits_vartime(uint32_t x_low[1][4], uint32_t y_parity[1], const fe *x, const fe *y) {
+  u256 value;
+  to_words(&value, x);
+  UNROLLED for (int i = 0; i < 4; i++) { x_low[0][i] = value.words[i]; }
+  to_words(&value, y);
+  y_parity[0] = value.words[0] % 2;
+}
+
+mask fe_invert(fe *out, const fe *a, inverter *invert) {
   u256 value;
   fe_store(&value, a);
-  invert_modulo_prime(&value, &value);
+  invert(&value, &value);
   fe_load(out, (const u256 *[]){&value});
   return ~u256_is_zero(&value);
 }

@@ -1,7 +1,6 @@
 #include "groups/curve/fe4.h"
 
 #include "groups/curve/fe4_steps.h"
-#include "groups/curve/invert.h"
 
 #ifdef BLINDSUM_SIMD
 
@@ -162,17 +161,6 @@ void fe4_rotate(fe4 *out, const fe4 *a) {
   }
 }
 
-ALWAYS_INLINE void transpose(u32x4 v[4]) {
-  const u32x4 low01 = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5);
-  const u32x4 low23 = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
-  const u32x4 high01 = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
-  const u32x4 high23 = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
-  v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
-  v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
-  v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
-  v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
-}
-
 // Limbs are Booth digits, as in integer_digit: a window read as signed, plus the bit below it.
 NEVER_INLINE void fe4_load(fe4 *out, const u256 *const in[4]) {
   u32x4 words[10] = {0}; // with a zero word at each end
@@ -228,7 +216,7 @@ NEVER_INLINE void fe4_store(u256 out[4], const fe4 *a) {
 }
 
 // 1/a = bcd / abcd, in each lane with its own three neighbours.
-mask fe4_invert(fe4 *out, const fe4 *a) {
+mask fe4_invert(fe4 *out, const fe4 *a, inverter *invert) {
   fe4 neighbour;
   fe4_rotate(&neighbour, a);
   fe4 others = neighbour;
@@ -240,7 +228,7 @@ mask fe4_invert(fe4 *out, const fe4 *a) {
   u256 value[4];
   fe4_mul(&all, &others, a);
   fe4_store(value, &all);
-  invert_modulo_prime(value, value);
+  invert(value, value);
   fe4_load(&all, (const u256 *[]){value, value, value, value});
   fe4_mul(out, &all, &others);
   return ~u256_is_zero(value);

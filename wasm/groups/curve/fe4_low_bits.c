@@ -1,5 +1,5 @@
-// The last step of a hash in FastECDLP, which needs only the lowest and highest columns of a
-// square.
+// The low bits of canonical values, which are all that a search looks at. They depend only on the
+// lowest and the highest limbs.
 #include "groups/curve/fe4_steps.h"
 
 #ifdef BLINDSUM_SIMD
@@ -7,6 +7,10 @@
 ALWAYS_INLINE void store_low(uint64_t out[4], u32x4 first, u32x4 second) {
   simd_store(&out[0], __builtin_shufflevector(first, second, 0, 4, 1, 5));
   simd_store(&out[2], __builtin_shufflevector(first, second, 2, 6, 3, 7));
+}
+
+ALWAYS_INLINE i32x4 limb_of(const fe4 *a, int k) {
+  return simd_dot(a->pairs[k / 2], k % 2 == 0 ? repeat_pair(1, 0) : repeat_pair(0, 1));
 }
 
 // Column n of a square, given its doubled pairs.
@@ -36,9 +40,7 @@ static NEVER_INLINE bool try_low_bits_vartime(uint64_t out[4], const fe4 *a, con
   UNROLLED for (int k = 0; k < FE4_PAIRS; k++) { pairs[k] = a->pairs[k] + a->pairs[k]; }
   UNROLLED for (int k = 0; k < FE4_LIMBS; k++) {
     if (k < LOW || k >= HIGH) {
-      const i32x4 of_b =
-          simd_dot(b->pairs[k / 2], k % 2 == 0 ? repeat_pair(1, 0) : repeat_pair(0, 1));
-      lower[k] = square_column(pairs, falling, k) - of_b;
+      lower[k] = square_column(pairs, falling, k) - limb_of(b, k);
     }
     if (k < LOW || (k >= HIGH_UPPER && k < FE4_LIMBS - 1)) {
       upper[k] = square_column(pairs, falling, FE4_LIMBS + k);
@@ -83,6 +85,47 @@ void fe4_square_sub_low_vartime(uint64_t out[4], const fe4 *a, const fe4 *b) {
       out[lane] = u256_low_64(&values[lane]);
     }
   }
+}
+
+// floor(a / p), from the top two limbs. The others move those by less than 4, and lanes in which
+// that could change the quotient are set in `is_unsure`.
+ALWAYS_INLINE i32x4 quotient_of(i32x4 *is_unsure, const fe4 *a) {
+  enum { FRACTION_BITS = TOP_BITS + FE4_LIMB_BITS, MARGIN = 8 };
+  const i32x4 top = simd_dot(a->pairs[FE4_PAIRS - 1], repeat_pair(1, 1 << FE4_LIMB_BITS));
+  *is_unsure |= ((top + MARGIN) & ((1 << FRACTION_BITS) - 1)) < 2 * MARGIN;
+  return top >> FRACTION_BITS;
+}
+
+static NEVER_INLINE void exact_low_bits(uint32_t x_low[4][4], uint32_t y_parity[4], const fe4 *x,
+                                        const fe4 *y) {
+  u256 xs[4], ys[4];
+  fe4_store(xs, x);
+  fe4_store(ys, y);
+  for (size_t lane = 0; lane < 4; lane++) {
+    simd_store(x_low[lane], simd_load(xs[lane].words));
+    y_parity[lane] = ys[lane].words[0] % 2;
+  }
+}
+
+void fe4_low_bits_vartime(uint32_t x_low[4][4], uint32_t y_parity[4], const fe4 *x, const fe4 *y) {
+  enum { LOW = 10 };
+  i32x4 is_unsure = ZERO;
+  const i32x4 of_x = quotient_of(&is_unsure, x), of_y = quotient_of(&is_unsure, y);
+  if (simd_any_vartime(is_unsure)) {
+    exact_low_bits(x_low, y_parity, x, y);
+    return;
+  }
+  simd_store(y_parity, (u32x4)(((i32x4)y->pairs[0] ^ of_y) & 1)); // since p is odd
+
+  i32x4 digits[LOW];
+  i32x4 carry = ZERO;
+  UNROLLED for (int k = 0; k < LOW; k++) {
+    digits[k] = carry_through(&carry, limb_of(x, k) + gap_times(of_x, k));
+  }
+  u32x4 words[4];
+  UNROLLED for (int i = 0; i < 4; i++) { words[i] = word_of(digits, LOW, i); }
+  transpose(words);
+  UNROLLED for (int lane = 0; lane < 4; lane++) { simd_store(x_low[lane], words[lane]); }
 }
 
 #endif

@@ -80,6 +80,17 @@ ALWAYS_INLINE i16x8 factor_of(const i16x8 pairs[FE4_PAIRS], int j, int n, bool i
   return (i16x8[]){low, once, once + low, pair}[n % 4];
 }
 
+ALWAYS_INLINE void transpose(u32x4 v[4]) {
+  const u32x4 low01 = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5);
+  const u32x4 low23 = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
+  const u32x4 high01 = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+  const u32x4 high23 = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+  v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+  v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+  v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+  v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+}
+
 // What q * (2^PRIME_BITS - p) adds to column k.
 ALWAYS_INLINE i32x4 gap_times(i32x4 q, int k) {
   return q * ((k == 0) * GAP_LOW + (k == 2) * (GAP_HIGH << (32 - (2 * FE4_LIMB_BITS))));

@@ -18,6 +18,8 @@ typedef fe lanes;
 #define field_load(out, in) KERNEL(out, load)(out, in)
 #define field_store(out, a) KERNEL(a, store)(out, a)
 #define field_square_sub_low_vartime(out, a, b) KERNEL(a, square_sub_low_vartime)(out, a, b)
+#define field_low_bits_vartime(x_low, y_parity, x, y)                                              \
+  KERNEL(x, low_bits_vartime)(x_low, y_parity, x, y)
 #define field_add(out, a, b) KERNEL(out, add)(out, a, b)
 #define field_sub(out, a, b) KERNEL(out, sub)(out, a, b)
 #define field_mul(out, a, b) KERNEL(out, mul)(out, a, b)
@@ -25,7 +27,8 @@ typedef fe lanes;
 #define field_scale(out, a, factor) KERNEL(out, scale)(out, a, factor)
 #define field_carry(out, a) KERNEL(out, carry)(out, a)
 #define field_move_if(out, a, choice) KERNEL(out, move_if)(out, a, choice)
-#define field_invert(out, a) KERNEL(out, invert)(out, a)
+#define field_invert_by(out, a, inverter) KERNEL(out, invert)(out, a, inverter)
+#define field_invert(out, a) field_invert_by(out, a, invert_modulo_prime)
 #define field_rotate(out, a) KERNEL(out, rotate)(out, a)
 
 // Loads one value into every lane.

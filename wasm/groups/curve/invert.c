@@ -41,3 +41,8 @@ void invert_modulo_prime(u256 *out, const u256 *a) {
   const signed_limbs inverse = safegcd_invert(from_words(a), from_words(&FIELD_PRIME));
   to_residue(out, &inverse);
 }
+
+void invert_modulo_prime_vartime(u256 *out, const u256 *a) {
+  const signed_limbs inverse = safegcd_invert_vartime(from_words(a), from_words(&FIELD_PRIME));
+  to_residue(out, &inverse);
+}

@@ -33,6 +33,10 @@ enum { TERM_BITS = 255 };
 #include "groups/curve/point_multi_mul.inc"
 #include CURVE_FORMULAS
 
+mask points_invert_all_vartime(lanes *out, const lanes *in, size_t count) {
+  return points_invert_all_by(out, in, count, invert_modulo_prime_vartime);
+}
+
 void points_fold(points *a) {
   for (int distance = 1; distance < LANES; distance *= 2) {
     points rotated = *a;

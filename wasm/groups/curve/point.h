@@ -47,6 +47,7 @@ void points_move_if(points *out, const points *a, const mask choice[LANES]);
 // most; `out` may not overlap `in`.
 mask point_invert_all(fe *out, const fe *in, size_t count);
 mask points_invert_all(lanes *out, const lanes *in, size_t count);
+mask points_invert_all_vartime(lanes *out, const lanes *in, size_t count);
 
 // Multi-scalar multiplication by Straus's method. Lane l becomes the sum of k[i] * in[i] over the i
 // < count with i % lanes = l.

@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { stringify } from 'csv-stringify/sync';
 import type { Bounds } from '../../../core/search.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
+import { DefaultTable } from '../../../dlog/default-table.js';
+import { MAX_BITS } from '../../../dlog/plan.js';
 import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
 import { formatScaled } from '../../../encoding/digits.js';
@@ -39,7 +41,7 @@ interface Options extends KeyOptions, OutputOptions, MaybeRedis {
   modular?: boolean;
 }
 
-type Table = DlogTable | RemoteTable;
+type Table = DlogTable | RemoteTable | DefaultTable;
 
 /** The bounds that the flags set, in units of the last decimal. */
 function boundsOf(options: Options, decimals: number): Bounds {
@@ -66,16 +68,17 @@ function outOfRangeExplanation(
   bounds: Bounds,
   decimals: number,
 ): Explanation {
-  if (secretKey.usesTable) {
-    const searched = intervalOf((table ?? builtInTable(secretKey)).bits, bounds);
+  if (table) {
+    const searched = intervalOf(table.bits, bounds);
     const products = productGroup(secretKey)
       ? `, or for products --group ${productGroup(secretKey)}`
       : '';
-    const isRemote = table !== undefined && 'plan' in table;
-    const chance = (isRemote ? table.plan : table)?.failureProbability ?? 0;
+    const moreBits = table.bits < 40 ? 40 : Math.min(table.bits + 4, MAX_BITS);
+    const isRemote = 'plan' in table && !(table instanceof DefaultTable);
+    const chance = ('plan' in table ? table.plan : table).failureProbability;
     return {
       problem: `The amount is not ${between(searched, decimals)}${caveat(chance)}.`,
-      hint: `Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits 40"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`,
+      hint: `Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits ${moreBits}"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`,
     };
   }
   const { scheme, plaintextRange, modular } = secretKey.publicKey;
@@ -124,7 +127,9 @@ async function tableFor(
   path: string | undefined,
   workers: Workers | undefined,
 ): Promise<Table | undefined> {
-  if (path === undefined) return workers?.table({ group: searchedGroup(secretKey), signal });
+  if (!secretKey.usesTable) return undefined;
+  if (path === undefined)
+    return workers?.table({ group: searchedGroup(secretKey), signal }) ?? builtInTable(secretKey);
   if (workers) {
     const { group, bits } = await planOfFile(path);
     checkTableSuits(secretKey, { group });
