@@ -58,7 +58,11 @@ unlessCurrent('dist/.built', sources, () => {
   chmodSync(JSON.parse(readFileSync('package.json', 'utf8')).bin.blindsum, 0o755);
 });
 
-const modules = [...filesIn('wasm/prebuilt', /\.(wasm|mjs)$/), ...filesIn('tables', /./), ...filesIn('scripts/package', /./)];
+const modules = [
+  ...filesIn('wasm/prebuilt', /\.(wasm|mjs)$/),
+  ...filesIn('tables', /./),
+  ...filesIn('scripts/package', /./),
+];
 unlessCurrent('dist/.wrapped', modules, () => {
   node('--import=tsx', 'scripts/package/wrappers.ts');
   node('--import=tsx', 'scripts/package/on-demand.ts');

@@ -67,7 +67,9 @@ export const builds = {
   simd: () => decodeBuild('${base64Of(name, 'simd')}'),
 };`;
 
-const embeddedTable = (name: string): string => `import { decodeBuild } from '../../../runtime/embedded.js';
+const embeddedTable = (
+  name: string,
+): string => `import { decodeBuild } from '../../../runtime/embedded.js';
 export const file = async () => decodeBuild((await import('./${name}.base64.js')).default);`;
 
 function write(path: string, text: string): void {

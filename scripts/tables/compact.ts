@@ -35,13 +35,20 @@ async function fill(table: Compact, tracer: Tracer, activity: Activity): Promise
 }
 
 /** The file of a compact table. */
-export function buildCompact(plan: TablePlan, tracer: Tracer = (_, trace) => trace()): Promise<Buffer> {
+export function buildCompact(
+  plan: TablePlan,
+  tracer: Tracer = (_, trace) => trace(),
+): Promise<Buffer> {
   return Activity.run({}, async (activity) => {
     const table = await Searcher.create(anySearchModule, Compact, plan, activity, (empty) =>
       fill(empty, tracer, activity),
     );
     await table.seal({ activity });
-    const file = Buffer.concat([writeParameters(plan), table.checksum, table.shards[0].lines.view()]);
+    const file = Buffer.concat([
+      writeParameters(plan),
+      table.checksum,
+      table.shards[0].lines.view(),
+    ]);
     table.close();
     return file;
   });

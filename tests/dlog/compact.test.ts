@@ -22,7 +22,7 @@ function forged(cells, header = file.subarray(0, 32)) {
 }
 
 it('is built as the frozen sample was, and written as it was read', () => {
-  expect(file).toEqual(fixture('28.compact.table'));
+  expect(file).toEqual(new Uint8Array(fixture('28.compact.table')));
   expect(table.toBytes()).toEqual(file);
   expect(new Uint8Array(forged(file.subarray(64)))).toEqual(file);
   expect(inspect(file)).toMatchObject({ kind: 'table', group: 'secp256k1' });
@@ -57,7 +57,10 @@ it.each([
   ['empty', (cells) => cells.fill(0)],
   ['all alike', (cells) => cells.fill(7)],
   ['shifted by one', (cells) => cells.copyWithin(2, 0)],
-])('says that it was built wrongly, and not that a value is too large, if its cells are %s', async (_, spoil) => {
-  const wrong = await DlogTable.fromBytes(forged(spoil(file.slice(64))));
-  await fails(wrong.solve(pointOf(2 ** 40)), 'INVALID_TABLE');
-});
+])(
+  'says that it was built wrongly, and not that a value is too large, if its cells are %s',
+  async (_, spoil) => {
+    const wrong = await DlogTable.fromBytes(forged(spoil(file.slice(64))));
+    await fails(wrong.solve(pointOf(2 ** 40)), 'INVALID_TABLE');
+  },
+);

@@ -85,7 +85,8 @@ describe('a search', () => {
       spy.mockRestore();
       configure({ threads: 2 });
     });
-    for (const m of [0, 1 - 2 ** options.bits, 12_345_678]) {
+    // Baby steps find the values below 2^18 before any walk.
+    for (const m of [2 ** 20, 1 - 2 ** options.bits, 12_345_678]) {
       const point = pointOf(m);
       let misses = 0;
       for (const _ of range(800)) await least.solve(point).catch(() => misses++);

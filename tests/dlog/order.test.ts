@@ -70,13 +70,21 @@ it('tries zero after a wrong guess, before any walk', async () => {
   expect(chunks.hunt_vartime).toBeUndefined();
 });
 
+it('refuses a search of fixed length that would take hours', async () => {
+  const wide = await DlogTable.create({ bits: 55, method: 'kangaroo', buildSteps: 5e6 });
+  const options = { min: 0, max: 2 ** 55, fixedLength: true };
+  await fails(wide.solve(pointOf(1), options), 'LIMIT_EXCEEDED');
+});
+
 describe('decrypt', async () => {
   const { publicKey, secretKey } = await generateKeys();
 
   it('starts at the guess in the built-in table', async () => {
     await secretKey.decrypt(publicKey.encrypt(0));
     const chunks = await chunksOf(async () =>
-      expect(await secretKey.decrypt(publicKey.encrypt(4e9), { near: 4e9 + 9 })).toBe(4_000_000_000n),
+      expect(await secretKey.decrypt(publicKey.encrypt(4e9), { near: 4e9 + 9 })).toBe(
+        4_000_000_000n,
+      ),
     );
     expect(chunks.search_vartime).toBe(1);
     expect(await secretKey.decrypt(publicKey.encrypt(-4e9), { near: 4e9 })).toBe(-4_000_000_000n);

@@ -68,6 +68,7 @@ export async function readersIn(folder) {
     ciphertext: [jsonFixture('ciphertexts.json')[0].working, (c) => publicKey.validate(c)],
     table: [fixture('12.table'), DlogTable.fromBytes],
     'kangaroo table': [fixture('20.kangaroo.table'), DlogTable.fromBytes],
+    'compact table': [fixture('28.compact.table'), DlogTable.fromBytes],
     'piece of a table': [
       fixture('20.kangaroo.part'),
       (piece) => DlogTable.merge([piece]).catch(unlessHalfMerged),

@@ -5,8 +5,6 @@ import { join } from 'node:path';
 import { fromText, importSecretKey } from 'blindsum';
 import { ClassGroup } from 'blindsum/classgroup';
 import { DlogTable } from 'blindsum/dlog';
-import { buildCompact } from '../../scripts/tables/compact.js';
-import { smallCompactPlan } from '../support/compact.js';
 import {
   encryptWithOpening,
   findInvalid,
@@ -22,6 +20,8 @@ import { afterEach, describe, expect, it } from 'vitest';
 import { encryptBlocks } from '../../dist/group/embedding.js';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { Activity } from '../../dist/runtime/activity.js';
+import { buildCompact } from '../../scripts/tables/compact.js';
+import { smallCompactPlan } from '../support/compact.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { played, replayed } from '../support/joint.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';

@@ -59,16 +59,17 @@ it('adds boxes that are named, joined, compressed or empty', async () => {
   expect(await tally(empty)).toBe('yes,no\n0,0\n');
 });
 
-it('takes amounts exactly, and needs a table past 32 bits', async () => {
+it('takes amounts exactly, and needs a table past 48 bits', async () => {
   const amounts = await run(
     'encrypt --key k.pub --columns Price,tip --decimals 2',
     'who,tip,price\na,-0.05,2.01\nb,0,9000000000.1\n',
   );
   expect(await tally(amounts, ' --table 40.table')).toBe('price,tip\n9000000002.11,-0.05\n');
+  expect(await tally(amounts)).toBe('price,tip\n9000000002.11,-0.05\n');
   await refuses(
     'decrypt --key k.key',
-    /OUT_OF_RANGE: standard input, row 2, column "price": .* and 42949672\.95\. .*--table/,
-    amounts,
+    /OUT_OF_RANGE: standard input, row 2, column "price": .* and 2814749767106\.55, .*--bits 52.*--table/,
+    await run('encrypt --key k.pub --decimals 2', 'price\n2814749767106.55\n9000000000000.1\n'),
   );
   await refuses(
     'decrypt --key k.key --table 40.table --min 0',

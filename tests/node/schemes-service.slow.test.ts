@@ -39,7 +39,7 @@ describe.each(schemes)('$name', ({ name, oracleLeaksKey }) => {
     const values = [2n ** BigInt(bits) - 1n, ...(secretKey.usesTable ? [] : [min, max])];
     expect(await client.decryptMany(await publicKey.encryptMany(values))).toEqual(values);
     expect([tableBits, secretKey.usesTable || 2n ** BigInt(bits + 1) - 1n > max]).toEqual([
-      32,
+      name === 'bgn' ? 32 : 48,
       true,
     ]);
     const searched = secretKey.usesTable ? secretKey : curve.secretKey;

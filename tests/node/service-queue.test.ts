@@ -2,9 +2,9 @@
 import { createClient } from 'blindsum/client';
 import { DlogTable } from 'blindsum/dlog';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { readyPlan } from '../../dist/dlog/compact-plan.js';
 import { Admission } from '../../dist/http/admission.js';
 import { Queue } from '../../dist/node/service/queue.js';
-import { readyPlan } from '../../dist/dlog/compact-plan.js';
 import { limitSearchWork } from '../../dist/node/service/search-work.js';
 import { unlessAborted } from '../../dist/runtime/abort.js';
 import { fails, inFreshNode, range } from '../support/helpers.js';
@@ -116,7 +116,8 @@ it("counts by the slower of a key's two tables, within the bounds", () => {
 it('keeps a request to 32 bits if it has no time for the ready table', () => {
   const [table, firstTable] = [readyPlan('secp256k1'), DlogTable.plan({ bits: 32 })];
   const limit = (count, bounds = {}) =>
-    limitSearchWork({ items: range(count), bounds }, { table, firstTable }, table.missSeconds).bounds;
+    limitSearchWork({ items: range(count), bounds }, { table, firstTable }, table.missSeconds)
+      .bounds;
   expect(limit(1)).toEqual({});
   expect(limit(2)).toEqual({ min: 1n - 2n ** 32n, max: 2n ** 32n - 1n });
   expect(limit(2, { min: 5n, max: 2n ** 40n })).toEqual({ min: 5n, max: 2n ** 32n - 1n });

@@ -49,6 +49,12 @@ describe('the routes', () => {
     expect((await fetch(`${url}/healthz`)).status).toBe(200);
   });
 
+  it('pass over a guess, and promise no fixed length', async () => {
+    const nine = publicKey.encrypt(9);
+    expect(await client.decrypt(nine, { near: 7 })).toBe(9n);
+    await fails(client.decrypt(nine, { min: 0, max: 9, fixedLength: true }), 'INVALID_ARGUMENT');
+  });
+
   it('decrypt and solve', async () => {
     const ciphertexts = await publicKey.encryptMany([0, -7, 2 ** 34 - 1]);
     const texts = ['0', '-7', '17179869183'];

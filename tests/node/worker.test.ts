@@ -22,7 +22,7 @@ async function create(options) {
 it.each([
   ['files', { key: keyPath, table: tablePath }, 36],
   ['bytes and a table to build', { key: secretKey.toBytes(), table: { bits: 20 }, threads: 1 }, 20],
-  ['a key alone', { key: secretKey }, 32],
+  ['a key alone', { key: secretKey }, 48],
 ])('decrypts from %s', async (_, options, bits) => {
   const worker = await create(options);
   const values = [0n, -5n, 2n ** BigInt(bits) - 1n];
@@ -33,6 +33,15 @@ it.each([
   for (const bad of [flipped(ciphertexts[0], -1), () => {}])
     await fails(worker.decryptMany([...ciphertexts, bad]), 'INVALID_CIPHERTEXT', 3);
   expect(await worker.decrypt(ciphertexts[1])).toBe(-5n);
+});
+
+it('takes a guess and a fixed length to its thread', async () => {
+  const worker = await create({ key: secretKey });
+  const balance = publicKey.encrypt(2e14);
+  expect(await worker.decrypt(balance, { near: 2e14 - 7 })).toBe(200_000_000_000_000n);
+  const fixed = { min: 2e14 - 1e9, max: 2e14, fixedLength: true };
+  expect(await worker.decrypt(balance, fixed)).toBe(200_000_000_000_000n);
+  await fails(worker.decrypt(balance, { ...fixed, max: 2e14 - 1 }), 'OUT_OF_RANGE');
 });
 
 it('holds the table for a key that is elsewhere', async () => {

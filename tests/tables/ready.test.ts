@@ -79,6 +79,11 @@ describe.each(READY_GROUPS)('on %s', async (group) => {
     expect(chunks).not.toHaveProperty('hunt_vartime');
   });
 
+  it('searches a given range in a fixed length', async () => {
+    const options = { min: EDGE - 2n ** 33n, max: EDGE, fixedLength: true };
+    for (const m of [options.min, options.max]) expect(await decrypt(m, options)).toBe(m);
+  });
+
   it('is one table for all callers, until one disposes of it', async () => {
     const [table, same] = await Promise.all([loadTable(), loadTable()]);
     expect(same).toBe(table);

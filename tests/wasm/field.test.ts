@@ -123,7 +123,12 @@ it.each(CURVES)('$group: has the low bits of a square less b that nearly cancel'
   const property = fc.property(four(uniform), gap, fc.nat(3), (as, wanted, lane) => {
     const bs = as.with(lane, Fp.div(Fp.create(4n * as[lane] ** 2n - wanted), 2n));
     const operands = [as, bs].map((lanes) => joined(lanes.map((v) => toLittleEndian(v))));
-    check({ ...ACTIONS[0], Fp }, probe('field', [word(0), ...operands], RESULT_BYTES), [as, bs], [as, bs]);
+    check(
+      { ...ACTIONS[0], Fp },
+      probe('field', [word(0), ...operands], RESULT_BYTES),
+      [as, bs],
+      [as, bs],
+    );
   });
   fc.assert(property, { numRuns: 1000 });
 });

@@ -115,7 +115,10 @@ export class Client extends RemoteDecryptor {
   }
 
   /** Sends a search in pages. With weights it is one request, since each sum takes every item. */
-  #search({ action, items, bounds, order, evidence }: Search, options: CallOptions): Promise<bigint[]> {
+  #search(
+    { action, items, bounds, order, evidence }: Search,
+    options: CallOptions,
+  ): Promise<bigint[]> {
     refuseFixedLength(order);
     const weights = evidence?.weights?.map((row) => row.map(String));
     const { min, max } = readBounds(bounds);

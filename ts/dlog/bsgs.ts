@@ -149,7 +149,13 @@ export class Bsgs extends Searcher {
     const call = {
       operation: 'search_vartime',
       count: count * rounds,
-      inputs: [this.#states.get(shard), intervalWriter(interval), elements, integers(first), hashes],
+      inputs: [
+        this.#states.get(shard),
+        intervalWriter(interval),
+        elements,
+        integers(first),
+        hashes,
+      ],
       output: ANSWERS_AT + count * ANSWER_BYTES,
       read: readAnswers,
     };

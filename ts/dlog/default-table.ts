@@ -112,7 +112,9 @@ export class DefaultTable implements Solver {
         interval,
         { activity, share: isFinal ? 1 : 0, isFinal },
         isFinal ? throwOnMiss(whole, table.plan.failureProbability) : (m) => m,
-      ).catch((error) => Promise.reject(reindex(error, (at) => (at === undefined ? at : left[at]))));
+      ).catch((error) =>
+        Promise.reject(reindex(error, (at) => (at === undefined ? at : left[at]))),
+      );
       for (const [place, index] of left.entries()) values[index] = found[place];
     };
 

@@ -96,7 +96,9 @@ export abstract class KangarooSearcher extends Searcher {
   #suitsBabySteps({ min, max, fixedLength }: Interval): boolean {
     const stride = 2 * this.#babyPlan.entries - 1;
     const steps = Number(max - min) / stride;
-    const most = fixedLength ? MAX_STEPS[this.plan.group] : meanWalks(this.plan) * this.plan.walkSteps;
+    const most = fixedLength
+      ? MAX_STEPS[this.plan.group]
+      : meanWalks(this.plan) * this.plan.walkSteps;
     const suits = steps <= most && isWithinBabySteps(min) && isWithinBabySteps(max);
     if (suits || !fixedLength) return suits;
     const problem = 'A search of fixed length between these bounds could take hours.';

@@ -191,12 +191,18 @@ export class DlogTable extends Handle implements Solver, TableShape {
           throw new BlindsumError('INVALID_TABLE', problem, hint);
         }
         const kind = plan.isCompact ? Compact : METHODS[plan.method];
-        return await Searcher.create<Searcher>(anySearchModule, kind, plan, activity, async (empty) => {
-          await readLines(empty, reader, activity);
-          await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
-          if (!startsWith(empty.checksum, checksum))
-            throw damagedTable('does not match its checksum');
-        });
+        return await Searcher.create<Searcher>(
+          anySearchModule,
+          kind,
+          plan,
+          activity,
+          async (empty) => {
+            await readLines(empty, reader, activity);
+            await empty.seal({ activity, share: CHECKSUM_SHARE.reading });
+            if (!startsWith(empty.checksum, checksum))
+              throw damagedTable('does not match its checksum');
+          },
+        );
       } finally {
         await reader.close();
       }

@@ -26,7 +26,9 @@ function readyTableOf(group: GroupName): LargerTable | undefined {
 
 /** The built-in table of a group: 32 bits, and on a curve the ready table for values past those. */
 export function builtInOf(group: GroupName): DefaultTable {
-  const table = builtIns.get(group) ?? new DefaultTable(groupNamed(group), anySearchModule, readyTableOf(group));
+  const table =
+    builtIns.get(group) ??
+    new DefaultTable(groupNamed(group), anySearchModule, readyTableOf(group));
   builtIns.set(group, table);
   return table;
 }

@@ -29,7 +29,10 @@ const SIMD_SAMPLE = [
 ];
 
 /** Reads a file of the package, and gives it to `open`. */
-export async function loadFile<T>(href: string, open: (bytes: BufferSource) => Promise<T>): Promise<T> {
+export async function loadFile<T>(
+  href: string,
+  open: (bytes: BufferSource) => Promise<T>,
+): Promise<T> {
   try {
     // Next.js makes `href` a path.
     const url = new URL(href, baseUrl());

@@ -2,7 +2,12 @@
 import { markConfirmed } from '../../core/confirmed.js';
 import { type GroupName, groupNamed } from '../../core/groups.js';
 import { withPoints } from '../../core/points.js';
-import { refuseFixedLength, SEARCH_OPTIONS, type SearchOptions, type Solver } from '../../core/search.js';
+import {
+  refuseFixedLength,
+  SEARCH_OPTIONS,
+  type SearchOptions,
+  type Solver,
+} from '../../core/search.js';
 import { DEFAULT_BITS } from '../../dlog/default-table.js';
 import type { TablePlan } from '../../dlog/layout.js';
 import { planTable } from '../../dlog/plan.js';

@@ -31,7 +31,11 @@ function cutTo({ bits }: TablePlan, search: Search): Search | undefined {
  */
 export function limitSearchWork(
   search: Search,
-  { table: plan, firstTable, otherTable = plan }: Pick<Loaded, 'table' | 'firstTable' | 'otherTable'>,
+  {
+    table: plan,
+    firstTable,
+    otherTable = plan,
+  }: Pick<Loaded, 'table' | 'firstTable' | 'otherTable'>,
   maxSeconds: number,
 ): Search {
   const fitting = [plan, otherTable].map((each) => itemsWithin(maxSeconds, each, search));
@@ -39,7 +43,11 @@ export function limitSearchWork(
   if ((search.evidence?.weights ?? search.items).length <= most) return search;
   const cut = firstTable && cutTo(firstTable, search);
   if (cut)
-    return limitSearchWork(cut, { table: firstTable, firstTable: undefined, otherTable: undefined }, maxSeconds);
+    return limitSearchWork(
+      cut,
+      { table: firstTable, firstTable: undefined, otherTable: undefined },
+      maxSeconds,
+    );
   const fixes = [
     ...(most > 0 ? [`Send at most ${most} items at a time.`] : []),
     ...(plan.method === 'bsgs' ? ['Narrower bounds in min and max need less.'] : []),

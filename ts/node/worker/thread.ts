@@ -1,7 +1,7 @@
 // A worker's thread, which holds keys and the tables that they share.
 import { realpath } from 'node:fs/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { type GroupName } from '../../core/groups.js';
+import type { GroupName } from '../../core/groups.js';
 import type { Solver } from '../../core/search.js';
 import type { AnySecretKey } from '../../core/secret-key.js';
 import { DEFAULT_BITS } from '../../dlog/default-table.js';

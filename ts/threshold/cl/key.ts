@@ -1,4 +1,4 @@
-import { type Bounds, BOUNDS_OPTIONS } from '../../core/search.js';
+import { BOUNDS_OPTIONS, type Bounds } from '../../core/search.js';
 import { EVIDENCE_OPTIONS, type Evidence } from '../../proofs/evidence.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { checkOptions, wrongType } from '../../runtime/arguments.js';

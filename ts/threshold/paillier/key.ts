@@ -1,4 +1,4 @@
-import { type Bounds, BOUNDS_OPTIONS } from '../../core/search.js';
+import { BOUNDS_OPTIONS, type Bounds } from '../../core/search.js';
 import { CALL_OPTIONS, type CallOptions } from '../../runtime/activity.js';
 import { type Bytes, checkOptions, wrongType } from '../../runtime/arguments.js';
 import type { PaillierPublicKey } from '../../schemes/paillier/scheme.js';
