@@ -2,6 +2,7 @@
 // the process. It starts at 160 kB, so that a first value needs no wait, and is replaced by one of
 // 10.5 MB once long searches have cost about as much as building that does. The command line and
 // the service put a larger table behind it.
+import { markConfirmed } from '../core/confirmed.js';
 import type { Group } from '../core/groups.js';
 import { withPoints } from '../core/points.js';
 import type { SearchOptions, Solver } from '../core/search.js';
@@ -37,6 +38,10 @@ export class DefaultTable implements Solver {
   #farSearches = 0;
   #small: Bsgs | undefined;
   #smallUsers = 0;
+
+  static {
+    markConfirmed(DefaultTable.prototype.solveMany);
+  }
 
   constructor(group: Group, load: SearchModuleLoader = elGamalSearchModule, larger?: LargerTable) {
     this.#group = group;

@@ -21,9 +21,8 @@ export const originOf = ({ min, max, near = 0n }: Interval): bigint =>
   min > near ? min : max < near ? max : near;
 
 /** The part of an interval that a search reaches first. */
-export function nearPart(interval: Interval, reach: bigint): Interval {
-  const { min, max } = interval;
-  const origin = originOf(interval);
+export function nearPart({ min, max, near = 0n }: Interval, reach: bigint): Interval {
+  const origin = originOf({ min, max, near });
   return {
     near: origin,
     min: min > origin - reach ? min : origin - reach,

@@ -1,5 +1,6 @@
 import { concatenate, startsWith } from '../core/bytes.js';
 import { ChunkReader, type Chunks, withSources } from '../core/chunk-reader.js';
+import { markConfirmed } from '../core/confirmed.js';
 import type { GroupName } from '../core/groups.js';
 import { Handle } from '../core/handle.js';
 import { withPoints } from '../core/points.js';
@@ -91,6 +92,10 @@ export class DlogTable extends Handle implements Solver, TableShape {
   readonly failureProbability: number;
   readonly #header: Uint8Array;
   #table: Searcher | undefined;
+
+  static {
+    markConfirmed(DlogTable.prototype.solveMany);
+  }
 
   private constructor(table: Searcher) {
     super();

@@ -8,10 +8,11 @@ import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
 import { formatScaled } from '../../../encoding/digits.js';
 import { invalid } from '../../../runtime/errors.js';
+import { hasReadyTable } from '../../../tables/by-group.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { RemoteTable, Workers } from '../../jobs/workers.js';
-import { builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
+import { builtInOf, builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
 import { openTable, planOfFile } from '../../table-file.js';
 import { checkUnwrapped } from '../box/bound.js';
 import { mayBeTotal } from '../box/parser.js';
@@ -64,11 +65,12 @@ function boundsOf(options: Options, decimals: number): Bounds {
 /** Says why an amount would not decrypt, in the units of the box. */
 function outOfRangeExplanation(
   secretKey: AnySecretKey,
-  table: Table | undefined,
+  given: Table | undefined,
   bounds: Bounds,
   decimals: number,
 ): Explanation {
-  if (table) {
+  if (secretKey.usesTable) {
+    const table = given ?? builtInTable(secretKey);
     const searched = intervalOf(table.bits, bounds);
     const products = productGroup(secretKey)
       ? `, or for products --group ${productGroup(secretKey)}`
@@ -127,9 +129,11 @@ async function tableFor(
   path: string | undefined,
   workers: Workers | undefined,
 ): Promise<Table | undefined> {
-  if (!secretKey.usesTable) return undefined;
-  if (path === undefined)
-    return workers?.table({ group: searchedGroup(secretKey), signal }) ?? builtInTable(secretKey);
+  if (path === undefined) {
+    const group = searchedGroup(secretKey);
+    if (workers) return workers.table({ group, signal });
+    return group && hasReadyTable(group) ? builtInOf(group) : undefined;
+  }
   if (workers) {
     const { group, bits } = await planOfFile(path);
     checkTableSuits(secretKey, { group });
