@@ -54,11 +54,11 @@ it('reads a new account', async () => {
 });
 
 it('adds up transfers whose parts have grown', async () => {
-  const amounts = [65_535n, 65_535n, 2n ** 46n - 1n, 123_456_789n];
+  const amounts = [65_535n, 65_535n, 2n ** 46n - 1n, 2n ** 48n - 1n, 2n ** 63n];
   const sumOf = (part) =>
     amounts.map((amount) => encrypt(part(amount))).reduce((a, b) => combined(a, b));
   const [low, high] = [sumOf((amount) => amount & 0xffffn), sumOf((amount) => amount >> 16n)];
-  const available = 2n ** 32n - 1n;
+  const available = 2n ** 48n - 1n;
   expect(await readBalance(account({ low, high, available: encrypt(available) }), key)).toEqual(
     balance(
       available,

@@ -20,7 +20,7 @@ function combined(first, second, method) {
     .join('');
 }
 
-it.each([0n, 1n, 65_536n, 2n ** 32n - 1n])('reads %i', async (amount) => {
+it.each([0n, 1n, 65_536n, 2n ** 32n, 2n ** 48n - 1n])('reads %i', async (amount) => {
   expect(await readBalance(await encrypt(amount), key)).toBe(amount);
 });
 
@@ -55,7 +55,7 @@ it("reads its arguments at once, and leaves the caller's key as it was", async (
 it('finds the largest balance from a last known one on either side', async () => {
   const largest = 2n ** 63n - 1n;
   const field = await encrypt(largest);
-  for (const change of [0n, 1n, -4_000_000_000n])
+  for (const change of [0n, 1n, -(2n ** 47n)])
     expect(await readBalance(field, key, { near: largest + change })).toBe(largest);
 });
 

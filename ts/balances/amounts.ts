@@ -38,6 +38,11 @@ export function readNear({ near }: NearOption): bigint[] {
   throw invalid(phrase`${['near']} must be from 0 to 2^64 - 1.`, 'Pass the last known balance.');
 }
 
+/** A caller's options, and the way to the curve's ready table. */
+export interface Search extends TableOptions {
+  loadTable(options: Cancellable): Promise<Solver>;
+}
+
 export interface Amount {
   /** The ciphertext, as the chain stores it. */
   raw: Uint8Array;
@@ -53,7 +58,7 @@ export interface Amount {
 export async function findAmountVartime(
   secretKey: ElGamalSecretKey,
   { raw, guesses = [], signed = false, hint }: Amount,
-  { table, signal }: TableOptions,
+  { table: given, signal, loadTable }: Search,
 ): Promise<bigint> {
   const { publicKey } = secretKey;
   const ciphertext = publicKey.fromRaw(raw);
@@ -64,6 +69,7 @@ export async function findAmountVartime(
   const exact = starts.find(({ rest }) => secretKey.isZero(rest));
   if (exact) return exact.guess;
 
+  const table = given ?? (await loadTable({ signal }));
   for (const { guess, rest } of starts) {
     try {
       const min = signed ? undefined : -guess;

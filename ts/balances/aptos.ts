@@ -10,6 +10,7 @@ import { Scalars } from '../group/scalars.js';
 import { asFlag } from '../runtime/arguments.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { importSecretKey } from '../schemes/twisted-elgamal/index.js';
+import { loadTable } from '../tables/ristretto255.js';
 import { checkBalanceOptions, findAmountVartime, type TableOptions, withKey } from './amounts.js';
 import { type EncryptedBalance, readChunks } from './aptos-chunks.js';
 import { type BytesOrHex, readBytes } from './inputs.js';
@@ -60,7 +61,11 @@ export async function readBalance(
   return withKey(bytes, importReduced, async (secretKey) => {
     let total = 0n;
     for (const [place, raw] of chunks.entries()) {
-      const chunk = await findAmountVartime(secretKey, { raw, hint: HINT }, options);
+      const chunk = await findAmountVartime(
+        secretKey,
+        { raw, hint: HINT },
+        { ...options, loadTable },
+      );
       total += chunk << (CHUNK_BITS * BigInt(place));
     }
     return total;

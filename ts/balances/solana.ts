@@ -9,6 +9,7 @@ import { sameBytes } from '../core/bytes.js';
 import { BlindsumError } from '../runtime/errors.js';
 import type { ElGamalSecretKey } from '../schemes/elgamal/secret-key.js';
 import { importSecretKey } from '../schemes/twisted-elgamal/index.js';
+import { loadTable } from '../tables/ristretto255.js';
 import {
   type Amount,
   checkBalanceOptions,
@@ -55,7 +56,8 @@ async function decryptFields(
     const hint = 'Pass the ElGamal secret key with which the account was configured.';
     throw new BlindsumError('KEY_MISMATCH', "The key is not this token account's.", hint);
   }
-  const find = (amount: Amount): Promise<bigint> => findAmountVartime(secretKey, amount, options);
+  const find = (amount: Amount): Promise<bigint> =>
+    findAmountVartime(secretKey, amount, { ...options, loadTable });
   const hint = 'For an available balance past 48 bits, pass aesKey or near.';
   const available = await find({ raw: fields.available, guesses, hint });
   // A transfer's fee is subtracted part by part, which can leave the low part negative.

@@ -6,6 +6,7 @@
  */
 import { BlindsumError } from '../runtime/errors.js';
 import { importSecretKey } from '../schemes/elgamal/index.js';
+import { loadTable } from '../tables/secp256k1.js';
 import {
   checkBalanceOptions,
   findAmountVartime,
@@ -63,6 +64,6 @@ export async function readBalance(
   return withKey(
     readScalar(privateKey),
     (scalar) => importSecretKey({ group: 'secp256k1', scalar }),
-    (secretKey) => findAmountVartime(secretKey, amount, options),
+    (secretKey) => findAmountVartime(secretKey, amount, { ...options, loadTable }),
   );
 }
