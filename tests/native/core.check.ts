@@ -22,6 +22,8 @@ import { encryptBlocks } from '../../dist/group/embedding.js';
 import { PrimeOrderGroup } from '../../dist/group/prime-order-group.js';
 import { AggregateProof } from '../../dist/proofs/aggregate/index.js';
 import { Activity } from '../../dist/runtime/activity.js';
+import { buildCompact } from '../../scripts/tables/compact.js';
+import { smallCompactPlan } from '../support/compact.js';
 import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { played, replayed } from '../support/joint.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';
@@ -188,6 +190,15 @@ describe.each(CURVES)(
       const built = await DlogTable.create({ group, ...options });
       const table = await DlogTable.fromBytes(built.toBytes());
       const values = [0n, -1n, 777_777n, 1n - 2n ** 20n];
+      expect(await table.solveMany(values.map((m) => encode(times(m))))).toEqual(values);
+      await fails(table.solve(encode(times(2n ** 99n))), 'OUT_OF_RANGE');
+      const fixed = { min: -5, max: 777_777, fixedLength: true };
+      expect(await table.solve(encode(times(777_777n)), fixed)).toBe(777_777n);
+    });
+
+    unlessTainting('builds and searches a compact table', async () => {
+      const table = await DlogTable.fromBytes(await buildCompact(smallCompactPlan(group)));
+      const values = [0n, 77_777_777n, 1n - 2n ** 28n];
       expect(await table.solveMany(values.map((m) => encode(times(m))))).toEqual(values);
       await fails(table.solve(encode(times(2n ** 99n))), 'OUT_OF_RANGE');
     });

@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
 import type { Bounds } from '../../../core/search.js';
 import type { AnySecretKey } from '../../../core/secret-key.js';
+import { DefaultTable } from '../../../dlog/default-table.js';
+import { MAX_BITS } from '../../../dlog/plan.js';
 import { caveat, intervalOf } from '../../../dlog/solve.js';
 import type { DlogTable } from '../../../dlog/table.js';
 import { invalid } from '../../../runtime/errors.js';
+import { hasReadyTable } from '../../../tables/by-group.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { RemoteTable, Workers } from '../../jobs/workers.js';
-import { builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
+import { builtInOf, builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
 import { openTable, planOfFile } from '../../table-file.js';
 import { checkUnwrapped } from '../box/bound.js';
 import { mayBeTotal } from '../box/parser.js';
@@ -38,7 +41,7 @@ interface Options extends KeyOptions, OutputOptions, MaybeRedis {
   stats?: Stat[];
 }
 
-type Table = DlogTable | RemoteTable;
+type Table = DlogTable | RemoteTable | DefaultTable;
 
 /** The bounds that the flags set, in units of the last decimal. */
 function boundsOf(options: Options, decimals: number): Bounds {
@@ -61,20 +64,22 @@ function boundsOf(options: Options, decimals: number): Bounds {
 /** Says why an amount would not decrypt, in the units of the box. */
 function outOfRangeExplanation(
   secretKey: AnySecretKey,
-  table: Table | undefined,
+  given: Table | undefined,
   bounds: Bounds,
   decimals: number,
 ): Explanation {
   if (secretKey.usesTable) {
-    const searched = intervalOf((table ?? builtInTable(secretKey)).bits, bounds);
+    const table = given ?? builtInTable(secretKey);
+    const searched = intervalOf(table.bits, bounds);
     const products = productGroup(secretKey)
       ? `, or for products --group ${productGroup(secretKey)}`
       : '';
-    const isRemote = table !== undefined && 'plan' in table;
-    const chance = (isRemote ? table.plan : table)?.failureProbability ?? 0;
+    const moreBits = table.bits < 40 ? 40 : Math.min(table.bits + 4, MAX_BITS);
+    const isRemote = 'plan' in table && !(table instanceof DefaultTable);
+    const chance = ('plan' in table ? table.plan : table).failureProbability;
     return {
       problem: `The amount is not ${between(searched, decimals)}${caveat(chance)}.`,
-      hint: `Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits 40"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`,
+      hint: `Build a table with more bits ("blindsum table --group ${searchedGroup(secretKey)} --bits ${moreBits}"${products}) and pass it${isRemote ? ' to the workers' : ''} as --table, or widen --min and --max.`,
     };
   }
   const { scheme, plaintextRange, modular } = secretKey.publicKey;
@@ -123,7 +128,11 @@ async function tableFor(
   path: string | undefined,
   workers: Workers | undefined,
 ): Promise<Table | undefined> {
-  if (path === undefined) return workers?.table({ group: searchedGroup(secretKey), signal });
+  if (path === undefined) {
+    const group = searchedGroup(secretKey);
+    if (workers) return workers.table({ group, signal });
+    return group && hasReadyTable(group) ? builtInOf(group) : undefined;
+  }
   if (workers) {
     const { group, bits } = await planOfFile(path);
     checkTableSuits(secretKey, { group });
