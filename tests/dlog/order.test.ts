@@ -72,7 +72,7 @@ it('tries zero after a wrong guess, before any walk', async () => {
 
 it('refuses a search of fixed length that would take hours', async () => {
   const wide = await DlogTable.create({ bits: 55, method: 'kangaroo', buildSteps: 5e6 });
-  const options = { min: 0, max: 2 ** 55, fixedLength: true };
+  const options = { min: 0, max: 2n ** 55n, fixedLength: true };
   await fails(wide.solve(pointOf(1), options), 'LIMIT_EXCEEDED');
 });
 

@@ -38,6 +38,11 @@ it.each([
   expect(await emittedFor({ [entry]: 'generateKeys' })).toEqual(modules);
 });
 
+it.each(['secp256k1', 'ristretto255'])('emits the ready table of %s alone', async (group) => {
+  const emitted = await emittedFor({ [`blindsum/tables/${group}`]: 'loadTable' });
+  expect(emitted.filter((name) => !name.startsWith('dlog-'))).toEqual([group]);
+});
+
 it('emits no search for signatures', async () => {
   const emitted = await emittedFor({ 'blindsum/signatures': 'generateSigningKeys' });
   expect(emitted).toEqual([...ENCRYPTING, 'residue-rings']);

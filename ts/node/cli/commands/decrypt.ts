@@ -12,7 +12,13 @@ import { hasReadyTable } from '../../../tables/by-group.js';
 import { parseAmount } from '../../csv/amounts.js';
 import type { MaybeRedis } from '../../jobs/address.js';
 import type { RemoteTable, Workers } from '../../jobs/workers.js';
-import { builtInOf, builtInTable, checkTableSuits, productGroup, searchedGroup } from '../../key-table.js';
+import {
+  builtInOf,
+  builtInTable,
+  checkTableSuits,
+  productGroup,
+  searchedGroup,
+} from '../../key-table.js';
 import { openTable, planOfFile } from '../../table-file.js';
 import { checkUnwrapped } from '../box/bound.js';
 import { mayBeTotal } from '../box/parser.js';
