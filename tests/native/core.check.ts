@@ -14,6 +14,7 @@ import {
   verifyShuffle,
 } from 'blindsum/proofs';
 import { generateSigningKeys } from 'blindsum/signatures';
+import { Survey } from 'blindsum/survey';
 import { memoryStore, Trustee } from 'blindsum/threshold';
 import { dotVartime, multiplyMatrixVartime, scaleMany } from 'blindsum/vectors';
 import { verifyElection } from 'blindsum/voting';
@@ -28,7 +29,7 @@ import { fails, flipped, ROOT, range } from '../support/helpers.js';
 import { played, replayed } from '../support/joint.js';
 import { frozenKey, load, readFrozen } from '../support/keys.js';
 import { CURVES, fromBigEndian } from '../support/oracle.js';
-import { fundedLedger } from '../support/payments.js';
+import { accountAfter, fundedLedger } from '../support/payments.js';
 import { comparePrivately, evaluated } from '../support/protocols.js';
 import { sampleStatements } from '../support/statements.js';
 import { IS_TAINTING, native } from './bridge.js';
@@ -181,6 +182,29 @@ describe.each(CURVES)(
       await ledger.apply(transfer);
       expect(await payer.secretKey.decrypt(ledger.account(payer.publicKey).available)).toBe(750n);
       expect(await payee.secretKey.decrypt(ledger.account(payee.publicKey).pending)).toBe(250n);
+    });
+
+    unlessTainting('checks enough transfers at once to sum them by windows', async () => {
+      const parties = await fundedLedger(group, 1000);
+      const { ledger, payer, pay } = parties;
+      const transfers = [];
+      let account = ledger.account(payer.publicKey);
+      for (const _ of range(32)) {
+        transfers.push(await pay(1, { account }));
+        account = await accountAfter(parties, account, transfers.at(-1));
+      }
+      await ledger.verifyMany(transfers);
+      await fails(ledger.verifyMany([flipped(transfers[0], -200)]), 'INVALID_PROOF', 0);
+    });
+
+    it('encrypts and adds the reports of a survey', async () => {
+      const { publicKey, secretKey } = await keysOf('elgamal', { group });
+      const fields = { happy: { type: 'boolean' } };
+      const survey = await Survey.create({ publicKey, fields });
+      const total = await survey.aggregate([
+        await survey.encrypt({ happy: true }, { sender: 'a' }),
+      ]);
+      expect((await survey.decrypt(total, secretKey)).happy).toEqual({ yes: 1, no: 0 });
     });
 
     unlessTainting.each([
@@ -413,9 +437,10 @@ unlessTainting('has run every operation of every module', () => {
   const all = [...native.operations];
   const modules = readdirSync(join(ROOT, 'wasm/exports')).filter((name) => /-.*\.c$/.test(name));
   expect(new Set(all.map((both) => `${both.split(' ')[0]}.c`))).toEqual(new Set(modules));
-  // These modules have these operations, but no call in the API leads there.
+  // These modules have these operations, but no call in the API leads there. The joint module
+  // finds its generators in the cache that the module of ranges has filled.
   const unreachable =
-    /^payments-\w+ (negate|scale|sum|dot|decode_points|generators_vartime)$|^elgamal-(ristretto255|modp) own_points$|^joint-\w+ generate_secret$/;
+    /^payments-\w+ (negate|scale|sum|dot|decode_points|generators_vartime)$|^elgamal-(ristretto255|modp) own_points$|^(joint|range)-\w+ generate_secret$|^joint-\w+ generators_vartime$/;
   expect(all.filter((both) => !native.ran.has(both) && !unreachable.test(both))).toEqual([]);
 });
 

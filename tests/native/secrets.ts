@@ -39,7 +39,6 @@ const ARGUMENT = {
 const PAYMENTS = { ...ARGUMENT, range_begin: { 2: whole }, sign: { 2: whole } };
 const AGGREGATE = {
   ...ARGUMENT,
-  generate_secret: {},
   random_scalars: {},
   products: ELGAMAL.products,
   aggregate_solve: { 1: whole },
