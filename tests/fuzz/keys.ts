@@ -208,6 +208,7 @@ for (const file of ['12.table', '16.sharded.table', 'ristretto255.table'])
 const otherPart = fromText(sample('other-part.json'));
 for (const [file, open] of [
   ['20.kangaroo.table', (bytes) => DlogTable.fromBytes(bytes)],
+  ['28.compact.table', (bytes) => DlogTable.fromBytes(bytes)],
   ['20.kangaroo.part', (bytes) => DlogTable.merge([bytes, otherPart])],
 ]) {
   const [header, rest] = [fixture(file).slice(0, 64), fixture(file).subarray(64)];
