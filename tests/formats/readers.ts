@@ -21,7 +21,7 @@ import {
   memoryLog,
   verifyElection,
 } from 'blindsum/voting';
-import { FIXTURES_V2, samplesIn, storeOf } from '../support/fixtures.js';
+import { FIXTURES, FIXTURES_V2, samplesIn, storeOf } from '../support/fixtures.js';
 import { parse } from '../support/noble/changes.js';
 
 const WEAK = { insecure: true };
@@ -69,7 +69,8 @@ export async function readersIn(folder) {
     ciphertext: [jsonFixture('ciphertexts.json')[0].working, (c) => publicKey.validate(c)],
     table: [fixture('12.table'), DlogTable.fromBytes],
     'kangaroo table': [fixture('20.kangaroo.table'), DlogTable.fromBytes],
-    'compact table': [fixture('28.compact.table'), DlogTable.fromBytes],
+    // The first release wrote none of these.
+    'compact table': [samplesIn(FIXTURES).fixture('28.compact.table'), DlogTable.fromBytes],
     'piece of a table': [
       fixture('20.kangaroo.part'),
       (piece) => DlogTable.merge([piece]).catch(unlessHalfMerged),

@@ -21,6 +21,7 @@ import { commandLine } from '../support/election-cli.js';
 import { frozenVariants, samplesIn, storeOf } from '../support/fixtures.js';
 import { CLI, outputOf, range, scratchFolder } from '../support/helpers.js';
 import { describeWith } from '../support/needs.js';
+import { parse } from '../support/noble/changes.js';
 import { checkKeySample } from './check-key-sample.js';
 import { bytesOf, logOf, readersIn } from './readers.js';
 import { buildRelease, writeSamples } from './released/build.js';
@@ -159,7 +160,11 @@ describeWith(['the first release in git'], 'the first release', () => {
       let closed = '';
       for await (const line of (await BallotBox.open(election, logOf(log.map(fromText)))).record())
         closed += line;
-      expect(record.slice(0, closed.length)).toBe(closed);
+      // The lines are in today's layout, and hold what the release's did, up to its close.
+      const signedParts = (text) =>
+        parse(text).map(({ id, deals, code, bytes }) => ({ id, deals, code, bytes }));
+      const close = parse(record).findIndex(({ type }) => type === 'close');
+      expect(signedParts(closed)).toEqual(signedParts(record).slice(0, close + 1));
       const first = await ElectionTrustee.open(storeOf(trustee));
       const shares = [
         await first.decrypt(election, endorsements.map(fromText), { gone: [3] }),

@@ -52,6 +52,7 @@ const BUILDS = {
     quietly(
       app,
       tool('.bin/webpack'),
+      '--config=plain-webpack.js',
       '--mode=production',
       './page.js',
       '--output-filename=page.js',
