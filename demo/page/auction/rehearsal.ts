@@ -6,11 +6,11 @@ import {
   follow,
   hostBoards,
   memoryStorage,
-  memoryStore,
   publish,
   send,
 } from 'blindsum/board';
 import { element, factList } from '../shared/dom.js';
+import { credentials, makeKey } from '../shared/sample-people.js';
 import { stepList } from '../shared/steps.js';
 import { examine } from '../shared/verification.js';
 import { formatAmount } from './amounts.js';
@@ -34,9 +34,6 @@ const STEPS = [
   'Two trustees find the winner, and open no bid',
   'This browser verifies the record',
 ].map((title) => ({ title }));
-
-const credentials = (length: number): Promise<Credential[]> =>
-  Promise.all(Array.from({ length }, () => Credential.generate()));
 
 export async function rehearse(holder: HTMLElement): Promise<void> {
   const reach = (step: number, ...more: HTMLElement[]): void =>
@@ -62,12 +59,7 @@ export async function rehearse(holder: HTMLElement): Promise<void> {
       complaintSeconds: 0,
     });
     const board = await publish(host, terms);
-    const trustees = invitations.map((one) => ({
-      store: memoryStore(),
-      invitation: one.toBytes(),
-      approve: () => true,
-    }));
-    await Promise.all(trustees.map((trustee) => follow(board, { ...trustee, untilOpen: true })));
+    const trustees = await makeKey(board, invitations);
 
     reach(1);
     const auction = await Auction.fetch(board);

@@ -7,7 +7,6 @@ import {
   follow,
   hostBoards,
   memoryStorage,
-  memoryStore,
   publish,
   send,
 } from 'blindsum/board';
@@ -22,6 +21,7 @@ import { onPress } from '../shared/actions.js';
 import { disclosureNote } from '../shared/disclosures.js';
 import { byId, type Content, element, focusOn } from '../shared/dom.js';
 import { saveFile } from '../shared/files.js';
+import { credentials, makeKey } from '../shared/sample-people.js';
 import { type Step, standingList, stepList } from '../shared/steps.js';
 import { examine } from '../shared/verification.js';
 import { type PaySurvey, QUESTIONNAIRE } from './questions.js';
@@ -38,9 +38,6 @@ const STEPS = [
 ];
 /** The part of a report that is shown, which lies among its ciphertexts. */
 const EXCERPT = [48, 96];
-
-const credentials = (length: number): Promise<Credential[]> =>
-  Promise.all(Array.from({ length }, () => Credential.generate()));
 
 /** Shows the steps. The function that it gives ends the current one, with a note if there is one. */
 function startSteps(): (detail?: Content) => void {
@@ -113,12 +110,7 @@ export async function rehearse(answers: Answers<PaySurvey>): Promise<void> {
       complaintSeconds: 0,
     });
     const board = await publish(host, terms);
-    const trustees = invitations.map((one) => ({
-      store: memoryStore(),
-      invitation: one.toBytes(),
-      approve: () => true,
-    }));
-    await Promise.all(trustees.map((trustee) => follow(board, { ...trustee, untilOpen: true })));
+    const trustees = await makeKey(board, invitations);
     advance('None of them holds all of it. It takes two to decrypt.');
 
     const survey = await BoardSurvey.fetch(board);
