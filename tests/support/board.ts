@@ -54,15 +54,7 @@ export async function publishElection({
     ...settings,
   });
   const board = await publish(host, manifest);
-  const stores = invitations.map(() => memoryStore());
-  /** Has the trustee with this number follow the board, or another link to it. */
-  const trustee = (number, options = {}, link = board) =>
-    follow(link, {
-      store: stores[number - 1],
-      invitation: invitations[number - 1].toBytes(),
-      approve: () => true,
-      ...options,
-    });
+  const { stores, trustee } = invitedTrustees(board, invitations);
   return { host, storage, board, manifest, voters, organiser, invitations, stores, trustee };
 }
 
@@ -102,15 +94,7 @@ export async function openBoard(termsOf, { seats = 4, threshold = 2, host = unde
     complaintSeconds: 0,
   });
   const board = await publish(host, terms);
-  const stores = invitations.map(() => memoryStore());
-  /** Has the trustee with this number follow the board, or another link to it. */
-  const trustee = (number, options = {}, link = board) =>
-    follow(link, {
-      store: stores[number - 1],
-      invitation: invitations[number - 1].toBytes(),
-      approve: () => true,
-      ...options,
-    });
+  const { stores, trustee } = invitedTrustees(board, invitations);
   await Promise.all(range(seats, 1).map((number) => trustee(number, { untilOpen: true })));
 
   /** Closes the list, has these trustees settle it, and gives the whole record. */
@@ -120,4 +104,17 @@ export async function openBoard(termsOf, { seats = 4, threshold = 2, host = unde
     return textOf(board.record());
   }
   return { host, board, terms, organiser, stores, trustee, finish };
+}
+
+function invitedTrustees(board, invitations) {
+  const stores = invitations.map(() => memoryStore());
+  /** Has the trustee with this number follow the board, or another link to it. */
+  const trustee = (number, options = {}, link = board) =>
+    follow(link, {
+      store: stores[number - 1],
+      invitation: invitations[number - 1].toBytes(),
+      approve: () => true,
+      ...options,
+    });
+  return { stores, trustee };
 }
